@@ -1,0 +1,80 @@
+package securebrowser.cli.client;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import securebrowser.core.Failure;
+import securebrowser.core.Text;
+
+/** Copies the caller's files into the exchange, where the gate can read them. */
+public final class Staging {
+  private static final Set<PosixFilePermission> FILE = PosixFilePermissions.fromString("rw-rw----");
+
+  private Staging() {}
+
+  /** Stages {@code source} under its own name, numbered if that is taken; returns the new path. */
+  public static Path put(Path source, Path directory) {
+    if (!Files.isRegularFile(source) || !Files.isReadable(source)) {
+      throw new CodedFailure(
+          CodedFailure.FILE,
+          Text.quote(source.toString()) + " is not a file that you can read; check the path");
+    }
+    try (InputStream in = Files.newInputStream(source)) {
+      return put(in, source.getFileName().toString(), directory);
+    } catch (IOException e) {
+      throw cannotStage(directory, e);
+    }
+  }
+
+  /** Stages a stream under the base name {@code name}, numbered if that is taken. */
+  public static Path put(InputStream in, String name, Path directory) {
+    int dot = name.indexOf('.', 1) < 0 ? name.length() : name.indexOf('.', 1);
+    for (int number = 0; ; number++) {
+      String suffix = number == 0 ? "" : "-" + number;
+      Path target = directory.resolve(name.substring(0, dot) + suffix + name.substring(dot));
+      try {
+        create(in, target);
+        return target;
+      } catch (FileAlreadyExistsException taken) {
+        // Try the next number.
+      } catch (IOException e) {
+        throw cannotStage(directory, e);
+      }
+    }
+  }
+
+  private static void create(InputStream in, Path target) throws IOException {
+    OutputStream out =
+        Channels.newOutputStream(
+            Files.newByteChannel(
+                target, Set.of(CREATE_NEW, WRITE), PosixFilePermissions.asFileAttribute(FILE)));
+    try (out) {
+      Files.setPosixFilePermissions(target, FILE); // The umask may have narrowed it.
+      in.transferTo(out);
+    } catch (IOException e) {
+      Files.deleteIfExists(target);
+      throw e;
+    }
+  }
+
+  private static CodedFailure cannotStage(Path directory, IOException problem) {
+    return new CodedFailure(
+        CodedFailure.FILE,
+        problem instanceof AccessDeniedException
+            ? "you may not write in %s; ask a person to run: sudo secure-browser grant %s"
+                .formatted(directory, System.getProperty("user.name"))
+            : "cannot copy into %s (%s); check the free disk space and run: secure-browser status"
+                .formatted(directory, Failure.describe(problem)));
+  }
+}

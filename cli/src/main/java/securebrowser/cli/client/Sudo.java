@@ -1,0 +1,80 @@
+package securebrowser.cli.client;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import securebrowser.core.Text;
+import securebrowser.core.config.Layout;
+
+/**
+ * Starts the passwordless entry points.
+ *
+ * @param caller the user on whose behalf root makes the call; empty for this process's own user
+ */
+public record Sudo(Layout layout, Optional<String> caller) {
+  private static final List<String> NO_RULE =
+      List.of(
+          "password is required",
+          "authentication is required",
+          "afraid I can't do that",
+          "not allowed to execute",
+          "may not run sudo",
+          "not in the sudoers");
+
+  public static Sudo of(Layout layout) {
+    return new Sudo(layout, Optional.empty());
+  }
+
+  /** For root only: calls as {@code user} would, under the same sudo rules. */
+  public static Sudo as(String user, Layout layout) {
+    return new Sudo(layout, Optional.of(user));
+  }
+
+  /** Starts {@code bin/<launcher>} as the secrets user, with pipes for its three streams. */
+  public Process start(String launcher, List<String> arguments) {
+    List<String> command = new ArrayList<>();
+    caller.ifPresent(user -> command.addAll(List.of("sudo", "-n", "-u", user, "--")));
+    command.addAll(
+        List.of("sudo", "-n", "-u", layout.agentUser(), layout.launcher(launcher).toString()));
+    command.addAll(arguments);
+    // Our own directory may have been deleted, and sudo's refusals are recognised in English.
+    ProcessBuilder builder = new ProcessBuilder(command).directory(new File("/"));
+    builder.environment().put("LC_ALL", "C");
+    try {
+      return builder.start();
+    } catch (IOException e) {
+      throw new CodedFailure(
+          CodedFailure.SUDO_REFUSED, "cannot start sudo; install it, or put it on PATH");
+    }
+  }
+
+  /** Throws if {@code errors}, the output of a failed start, is sudo's own refusal. */
+  public void checkRefusal(String errors) {
+    if (errors.contains("\"no new privileges\"")) {
+      throw refusal(
+          "sudo cannot work here, because a sandbox set the no_new_privs flag; run this outside"
+              + " the sandbox, use the MCP tools, or connect to: secure-browser serve");
+    }
+    if (NO_RULE.stream().anyMatch(errors::contains)) {
+      String user = caller.orElse(System.getProperty("user.name"));
+      throw refusal(
+          "sudo does not let %s use the secure browser; ask a person to run: sudo secure-browser grant %s"
+              .formatted(user, user));
+    }
+    Optional<String> own =
+        errors
+            .lines()
+            .filter(line -> line.startsWith("sudo: ") || line.startsWith("sudo-rs: "))
+            .filter(line -> !line.contains("unable to resolve host")) // Only a warning.
+            .findFirst();
+    if (own.isPresent()) {
+      throw refusal(Text.oneLine(own.get(), 300) + "; run: secure-browser status");
+    }
+  }
+
+  private static CodedFailure refusal(String message) {
+    return new CodedFailure(CodedFailure.SUDO_REFUSED, message);
+  }
+}
