@@ -1,0 +1,71 @@
+// The fixed functions behind secure_act and secure_read. Arguments are data, never script.
+'use strict';
+const { selectorOf, untilDialog } = require('./tools');
+const files = require('./files');
+
+const actions = {
+  forward: ({ tab }) => tab.page.goForward({ waitUntil: 'commit', ...tab.navigationTimeoutOptions }),
+  reload: ({ tab }) => tab.page.reload(tab.navigationTimeoutOptions),
+  focus: ({ element, limit }) => element.focus(limit),
+  check: ({ element, limit }) => element.check(limit),
+  uncheck: ({ element, limit }) => element.uncheck(limit),
+  tap: ({ element, limit }) => element.tap(limit),
+  scroll_into_view: ({ element, limit }) => element.scrollIntoViewIfNeeded(limit),
+  async type({ element, tab, limit }, { text }) {
+    await element.press('ControlOrMeta+End', limit);
+    await tab.page.keyboard.type(text);
+  },
+  press: ({ element, limit }, { text }) => element.press(text, limit),
+  scroll: ({ element, tab }, { x = 0, y = 0 }) =>
+    element
+      ? element.evaluate((box, by) => box.scrollBy(by), { left: x, top: y, behavior: 'instant' })
+      : tab.page.evaluate(by => scrollBy(by), { left: x, top: y, behavior: 'instant' }),
+  set_files: ({ element, limit }, { paths }) => element.setInputFiles(paths.map(files.pathOf), limit),
+  wait_element: ({ tab, limit }, { target, state }) =>
+    tab.page.locator(selectorOf(target)).first().waitFor({ state, ...limit }),
+  wait_url: ({ tab, limit }, { text }) => tab.page.waitForURL(text, { waitUntil: 'commit', ...limit }),
+  wait_load: ({ tab, limit }, { state }) => tab.page.waitForLoadState(state, limit),
+  wait_download: ({ limit }) => files.nextDownload(limit.timeout),
+  offline: ({ tab }) => tab.page.context().setOffline(true),
+  online: ({ tab }) => tab.page.context().setOffline(false),
+};
+
+const readers = {
+  text: ({ element, limit }) => element.innerText(limit),
+  html: ({ element, tab, limit }, { target }) => (target ? element.innerHTML(limit) : tab.page.content()),
+  value: ({ element, limit }) => element.inputValue(limit),
+  attribute: ({ element, limit }, { name }) => element.getAttribute(name, limit),
+  shown: ({ element, limit }) => element.inputValue(limit).catch(() => element.innerText(limit)),
+  async state({ tab, limit }, { target }) {
+    const element = tab.page.locator(selectorOf(target));
+    if (!(await element.count())) return { exists: false, visible: false };
+    const checked = await element.isChecked(limit).catch(() => undefined);
+    return { exists: true, visible: await element.isVisible(), enabled: await element.isEnabled(limit), checked };
+  },
+  count: ({ tab }, { target }) => tab.page.locator(selectorOf(target)).count(),
+  async map({ tab, element, limit }, { target, fields }) {
+    await (target && element.waitFor({ state: 'attached', ...limit }));
+    const texts = selector => (target ? element : tab.page).locator(selectorOf(selector)).allInnerTexts();
+    const entries = Object.entries(fields).map(async ([name, selector]) => [name, await texts(selector)]);
+    return Object.fromEntries(await Promise.all(entries));
+  },
+};
+
+// These are about whether the target exists, so its absence is no error.
+const MAY_BE_ABSENT = ['wait_element', 'state', 'count'];
+
+const run = (table, name, args, fallback) =>
+  untilDialog(async tab => {
+    if (tab.modalStates().length) throw new Error('does not handle the modal state');
+    const target = MAY_BE_ABSENT.includes(name) ? undefined : (args.target ?? fallback);
+    const element = target && (await tab.targetLocator({ target })).locator;
+    const limit = args.timeout ? { timeout: args.timeout * 1000 } : tab.actionTimeoutOptions;
+    return table[name]({ tab, element, limit }, args);
+  });
+
+module.exports = {
+  methods: {
+    act: async args => void (await run(actions, args.action, args)),
+    read: args => run(readers, args.what, args, ':root > body'),
+  },
+};

@@ -1,0 +1,71 @@
+// Starts Chromium with a session in a new context, and holds the server's tabs.
+'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
+const { chromium, mcp, ffmpegPath, pageScript, processOf } = require('./playwright');
+const network = require('./network');
+
+// chrome-error is Chromium's page for a failed load.
+const WEB_PAGE = /^(https?:|about:blank|blob:|data:|chrome-error:|$)/;
+const live = { context: null, server: null, closedTabs: 0 };
+
+async function start(options) {
+  linkFfmpeg();
+  const browser = await chromium.launch({
+    executablePath: options.executable,
+    chromiumSandbox: options.sandbox,
+    args: options.flags,
+    headless: !options.display,
+    env: { ...process.env, DISPLAY: options.display },
+  });
+  // The launcher ends this process group, even if Node is killed or Chromium hangs.
+  fs.writeFileSync('browser.pid', String(processOf(browser).pid));
+  browser.on('disconnected', () => process.exit());
+  if (options.writeExceptions) await network.refuseWrites(browser, options.writeExceptions);
+
+  live.context = await browser.newContext({ ...options.context, storageState: options.state });
+  for (const script of options.initScripts) await live.context.addInitScript(script);
+  const config = {
+    webmcp: false,
+    timeouts: options.timeouts,
+    browser: { contextOptions: options.context, initScript: [pageScript('activity')] },
+  };
+  const backend = new mcp.BrowserBackend(config, live.context, []);
+  await backend.initialize({ cwd: process.cwd() });
+  live.server = backend._context;
+  watchNewTabs(options.maxTabs);
+}
+
+function watchNewTabs(maxTabs) {
+  const register = live.server._onPageCreated.bind(live.server);
+  let count = 0;
+  live.server._onPageCreated = (page, isolatedContext) => {
+    if (live.server.tabs().length >= maxTabs) {
+      live.closedTabs++;
+      return void page.close();
+    }
+    register(page, isolatedContext);
+    const tab = Object.assign(mcp.Tab.forPage(page), { id: ++count });
+    network.follow(tab);
+    page.on('framenavigated', () => WEB_PAGE.test(page.url()) || page.close());
+  };
+}
+
+async function reopen({ urls, current, timeout }) {
+  const loads = [];
+  for (const url of urls) {
+    const tab = await live.server.newTab();
+    loads.push(tab.page.goto(url, { timeout }));
+  }
+  await Promise.allSettled(loads);
+  await live.server.selectTab(current);
+}
+
+// Video needs ffmpeg where Playwright would have downloaded its own.
+function linkFfmpeg() {
+  if (!fs.existsSync('/usr/bin/ffmpeg')) return;
+  fs.mkdirSync(path.dirname(ffmpegPath()), { recursive: true });
+  fs.symlinkSync('/usr/bin/ffmpeg', ffmpegPath());
+}
+
+module.exports = { live, methods: { start, reopen } };

@@ -1,0 +1,99 @@
+// Reports the page after a call. The session is read last, so that whatever was read before it can
+// be masked with values that are at least as new.
+'use strict';
+const { setTimeout: sleep } = require('node:timers/promises');
+const { isolated, storageOfTabs } = require('./playwright');
+const { live } = require('./browser');
+const files = require('./files');
+const network = require('./network');
+const settle = require('./settle');
+
+const FRAME_MILLIS = 3000;
+let lastState;
+let covered = [];
+
+// Gives null for a frame that cannot be asked just now.
+function inFrame(frame, script, argument) {
+  if (!frame.url()) return Promise.resolve(undefined);
+  const gone = () => (frame.isDetached() ? undefined : null);
+  return Promise.race([isolated(frame, script, argument), sleep(FRAME_MILLIS, null, { ref: false })]).catch(gone);
+}
+
+// A list with depths, because a page's tree can be deeper than any JSON limit.
+function flatten(tree, depth = 0, nodes = []) {
+  for (const node of tree) {
+    const { children = [], ...own } = typeof node === 'string' ? { role: 'text', text: node } : node;
+    nodes.push({ ...own, depth });
+    flatten(children, depth + 1, nodes);
+  }
+  return nodes;
+}
+
+async function snapshot(tab, { target, boxes }) {
+  const options = { mode: 'ai', boxes, ...tab.navigationTimeoutOptions };
+  const root = target && (await tab.targetLocator({ target })).locator;
+  const part = root && flatten(await root.ariaSnapshotJSON(options));
+  // Refs resolve against the latest snapshot only, so the whole page comes last.
+  return { part, nodes: flatten(await tab.page.ariaSnapshotJSON(options)) };
+}
+
+// Gives undefined while nothing has changed.
+async function state({ origins, databases }) {
+  const frames = live.context.pages().flatMap(page => page.frames());
+  const own = frames.filter(frame => origins.some(origin => frame.url().startsWith(origin + '/')));
+  const [cookies, storage, stored] = await Promise.all([
+    live.context.cookies(),
+    Promise.all(own.map(frame => inFrame(frame, 'storage', origins))),
+    databases.length ? storageOfTabs(live.context, databases) : { origins: [] },
+  ]);
+  const now = { cookies, origins: [...stored.origins, ...storage.filter(Boolean)] };
+  const before = lastState;
+  lastState = JSON.stringify(now);
+  return lastState === before ? undefined : now;
+}
+
+async function observe(wanted) {
+  const seen = { settled: !wanted.settle || (await settle.wait(await live.server.ensureTab())) };
+  const tab = await live.server.ensureTab();
+  await tab._raceAgainstModalStates(async () => {
+    if (wanted.snapshot) Object.assign(seen, await snapshot(tab, wanted.snapshot));
+  });
+  const [modal] = tab.modalStates();
+  const frames = await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', null)));
+  const closedTabs = live.closedTabs;
+  live.closedTabs = 0;
+  return {
+    ...seen,
+    frames: frames.filter(frame => frame !== undefined),
+    url: tab.page.url(),
+    status: tab._mainDocumentStatus?.status,
+    modal: modal && { type: modal.type, description: modal.description },
+    tabs: live.server.tabs().map(other => ({
+      id: other.id,
+      url: other.page.url(),
+      current: other === tab,
+      isolated: !!other.isolatedContext,
+    })),
+    closedTabs,
+    downloads: files.takeDownloads(),
+    events: await network.takeEvents(),
+    state: await state(wanted),
+  };
+}
+
+module.exports = {
+  methods: {
+    observe,
+    state,
+    async 'cover.list'() {
+      covered = (await live.server.ensureTab()).page.frames();
+      return Promise.all(covered.map(async frame => {
+        const texts = await inFrame(frame, 'cover', { list: true });
+        return texts === undefined ? [] : texts;
+      }));
+    },
+    'cover.apply': ({ frames }) =>
+      Promise.all(frames.map((replace, i) => replace.length && isolated(covered[i], 'cover', { replace }))),
+    'cover.remove': () => Promise.all(covered.splice(0).map(frame => inFrame(frame, 'cover', {}))),
+  },
+};

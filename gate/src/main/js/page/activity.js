@@ -1,0 +1,45 @@
+// Runs in the page before its own script, and notes short timers and changes, so that a call can wait
+// for a debounced search but not for a poll. A page that lies here only changes how long we wait.
+(() => {
+  const LONGEST = 1000;
+  const pending = new Map();
+  const firings = new Map();
+  let changedAt = 0;
+  let inputAt = 0;
+
+  for (const type of ['click', 'input', 'change', 'keyup', 'submit']) {
+    addEventListener(type, () => (inputAt = Date.now()), true);
+  }
+  new MutationObserver(() => (changedAt = Date.now())).observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
+
+  window.setTimeout = new Proxy(setTimeout, {
+    apply(native, self, [callback, delay, ...rest]) {
+      if (typeof callback !== 'function' || delay > LONGEST) return native(callback, delay, ...rest);
+      const kind = delay + Function.prototype.toString.call(callback).slice(0, 200);
+      const id = native(() => {
+        pending.delete(id);
+        if (firings.size < 1000 || firings.has(kind)) firings.set(kind, [Date.now(), firings.get(kind)?.[0]]);
+        callback.apply(window, rest);
+      }, delay);
+      const now = Date.now();
+      const recurring = now - firings.get(kind)?.[1] < 2 * (delay || 0) + LONGEST;
+      if (!recurring || now - inputAt < 50) pending.set(id, now);
+      return id;
+    },
+  });
+  for (const name of ['clearTimeout', 'clearInterval']) {
+    window[name] = new Proxy(window[name], { apply: (native, self, [id]) => (pending.delete(id), native(id)) });
+  }
+
+  Object.defineProperty(window, Symbol.for('activity'), {
+    value: since => ({
+      busy: document.readyState === 'loading' || [...pending.values()].some(setAt => setAt >= since),
+      changedAt,
+    }),
+  });
+})();

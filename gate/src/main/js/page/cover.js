@@ -1,0 +1,34 @@
+// Lists the texts that a frame shows, replaces some of them for a capture, or puts them back.
+({ list, replace }) => {
+  const kept = (globalThis.cover ??= { places: [], undo: [] });
+
+  const walk = root => {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+    for (let node; (node = walker.nextNode()); ) {
+      if (node instanceof Text) {
+        if (!['script', 'style'].includes(node.parentElement?.localName)) kept.places.push([node, 'data']);
+      } else if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) {
+        if (!['hidden', 'file', 'checkbox', 'radio'].includes(node.type)) kept.places.push([node, 'value']);
+        kept.places.push([node, 'placeholder']);
+      }
+      if (node.shadowRoot) walk(node.shadowRoot);
+    }
+  };
+
+  if (list) {
+    kept.places = [];
+    walk(document);
+    return kept.places.map(([node, key]) => [key, node[key]]);
+  }
+  if (!replace) {
+    for (const [node, key, text, cover] of kept.undo.splice(0)) if (node[key] === cover) node[key] = text;
+    kept.places = [];
+  }
+  for (const [index, cover] of replace ?? []) {
+    const [node, key] = kept.places[index];
+    const text = node[key];
+    node[key] = cover;
+    kept.undo.push([node, key, text, node[key]]);
+  }
+  return true;
+}

@@ -1,0 +1,69 @@
+// Waits for what an action set in motion, and for nothing that was going on anyway.
+'use strict';
+const { setTimeout: sleep } = require('node:timers/promises');
+const { inPage } = require('./playwright');
+const files = require('./files');
+
+const CAP = 5000;
+const QUIET = 25;
+const REDRAW_CAP = 300;
+const POLL = 8;
+const AWAITED = ['document', 'xhr', 'fetch', 'script', 'stylesheet'];
+
+const inFlight = new Map();
+const action = { began: 0, lastWork: 0, counts: new Map() };
+const keyOf = request => request.method() + request.url().split('?')[0];
+
+function begin() {
+  action.began = action.lastWork = Date.now();
+  // Whatever is still open is a poll, and so is its next round.
+  action.counts = new Map([...inFlight.keys()].map(request => [keyOf(request), Infinity]));
+  for (const request of inFlight.keys()) inFlight.set(request, false);
+}
+
+function started(request) {
+  if (!AWAITED.includes(request.resourceType())) return;
+  const count = (action.counts.get(keyOf(request)) ?? 0) + 1;
+  if (Date.now() - action.began < 2 * CAP) action.counts.set(keyOf(request), count);
+  inFlight.set(request, count < 3 || request.isNavigationRequest());
+}
+
+function ended(request) {
+  if (inFlight.get(request)) action.lastWork = Date.now();
+  inFlight.delete(request);
+}
+
+function follow(page) {
+  const abandon = left => [...inFlight.keys()].filter(left).forEach(ended);
+  page.on('request', started).on('requestfinished', ended).on('requestfailed', ended);
+  page.on('response', response => {
+    if (response.headers()['content-type']?.startsWith('text/event-stream')) ended(response.request());
+  });
+  page.on('close', () => abandon(request => request.frame().page() === page));
+  page.on('framedetached', frame => abandon(request => request.frame() === frame));
+}
+
+async function activity(page) {
+  const ask = `window[Symbol.for('activity')](${action.began})`;
+  const ofFrame = frame => Promise.race([inPage(frame, ask), sleep(CAP)]).catch(() => undefined);
+  const [main, ...others] = await Promise.all(page.frames().map(ofFrame));
+  const all = [main, ...others].filter(Boolean);
+  return { busy: all.some(frame => frame.busy), changedAt: Math.max(0, ...all.map(frame => frame.changedAt)) };
+}
+
+// Returns false if the page was still working at the cap.
+async function wait(tab) {
+  const start = (action.lastWork = Date.now());
+  while (!tab.page.isClosed() && !tab.modalStates().length) {
+    const { busy, changedAt } = await activity(tab.page);
+    const now = Date.now();
+    if (busy || files.downloading(action.began) || [...inFlight.values()].includes(true)) action.lastWork = now;
+    const idle = now - action.lastWork;
+    if (idle >= QUIET && (now - changedAt >= QUIET || idle >= REDRAW_CAP)) break;
+    if (now - start >= CAP) return false;
+    await sleep(POLL);
+  }
+  return true;
+}
+
+module.exports = { begin, follow, wait };

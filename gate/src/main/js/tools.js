@@ -1,0 +1,91 @@
+// Runs the official tools. Their own reply writer is left out: it saves files and waits by the clock.
+'use strict';
+const fs = require('node:fs');
+const { mcp, jsonSchema, toSelector } = require('./playwright');
+const { live } = require('./browser');
+const files = require('./files');
+const settle = require('./settle');
+
+const REF = /^(f\d+)?e\d+$/;
+const APPEAR_MILLIS = 2000;
+const nothing = () => {};
+const selectorOf = target => (REF.test(target) ? `aria-ref=${target}` : toSelector(target));
+
+Object.assign(mcp.Tab.prototype, {
+  _addLogEntry: nothing,
+  _handleConsoleMessage: nothing,
+  _downloadStarted: async download => files.download(download),
+  async waitForCompletion(action) {
+    await this._raceAgainstModalStates(action);
+  },
+  targetLocators(wanted) {
+    return Promise.all(
+      wanted.map(async ({ target }) => {
+        const selector = selectorOf(target);
+        const locator = this.page.locator(selector);
+        const appear = () => locator.first().waitFor({ state: 'attached', timeout: APPEAR_MILLIS });
+        const found = REF.test(target)
+          ? await locator.count().catch(() => 0)
+          : (await locator.count()) || (await appear().then(() => 1, () => 0));
+        if (!found) throw new Error(`no match: ${target}`);
+        return { locator, selector, resolved: selector };
+      }),
+    );
+  },
+});
+
+// The official pair leaves a directory of parts; one archive can be carried to the exchange.
+const replaced = {
+  browser_start_tracing: () => live.context.tracing.start({ screenshots: true, snapshots: true }),
+  async browser_stop_tracing(server, args, response) {
+    const fileName = files.newPath('trace.zip');
+    await live.context.tracing.stop({ path: fileName });
+    response.addFileResult({ fileName }, null);
+  },
+};
+
+function collector(reply) {
+  return {
+    addTextResult: text => reply.texts.push(text),
+    addResult: (title, text) => reply.texts.push(text),
+    addError(message) {
+      throw new Error(message);
+    },
+    resolveClientFilename: files.pathOf,
+    resolveClientOutputFile({ prefix, ext, suggestedFilename }) {
+      const fileName = files.newPath(suggestedFilename ?? `${prefix}.${ext}`);
+      return { fileName, relativeName: '' };
+    },
+    addFileResult({ fileName }, data) {
+      if (data !== null) fs.writeFileSync(fileName, data);
+      reply.files.push(files.offer(fileName));
+    },
+    addAction: nothing,
+    addCode: nothing,
+    registerImageResult: nothing,
+    setIncludeSnapshot: nothing,
+  };
+}
+
+// Returns early when a dialog opens, since the action cannot end until that is answered.
+async function untilDialog(action) {
+  const tab = await live.server.ensureTab();
+  settle.begin();
+  if (tab.modalStates().length) return action(tab);
+  let result;
+  await tab._raceAgainstModalStates(async () => (result = await action(tab)));
+  return result;
+}
+
+async function tool({ name, args }) {
+  const { schema, handle } = mcp.browserTools.find(tool => tool.schema.name === name);
+  const reply = { texts: [], files: [] };
+  const run = replaced[name] ?? handle;
+  await untilDialog(() => run(live.server, schema.inputSchema.parse(args), collector(reply)));
+  return reply;
+}
+
+const schemas = () =>
+  mcp.browserTools.map(({ schema }) => ({ ...schema, inputSchema: jsonSchema(schema.inputSchema) }));
+
+module.exports = { selectorOf, untilDialog, methods: { tool, schemas } };
