@@ -1,5 +1,6 @@
 package securebrowser.core;
 
+import java.net.URL;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import securebrowser.core.Failure;
@@ -65,7 +66,7 @@ public record BrowserSettings(
         Duration.ofSeconds(key.apply("navigation_timeout_seconds").integer(1, 600, 30)),
         Duration.ofSeconds(key.apply("idle_seconds").integer(1, 604_800, 1800)),
         key.apply("max_tabs").integer(1, 500, 30),
-        key.apply("max_sessions").integer(1, 500, 16));
+        key.apply("max_sessions").integer(1, 500, 64));
   }
 
   /** The browser to start. Only root may be able to change it. */
@@ -79,6 +80,21 @@ public record BrowserSettings(
       path = " at " + path;
     }
     throw new Failure("browser missing" + path + "; run: sudo secure-browser browser install");
+  }
+
+  /** Our own words for Playwright's message about a browser that did not start. */
+  public static Failure startFailure(String message) {
+    String text = message.toLowerCase(Locale.ROOT);
+    if (text.contains("sandboxing failed")
+        || text.contains("no usable sandbox")
+        || text.contains("namespace")) {
+      return new Failure(
+          "the browser's sandbox cannot start; allow user namespaces (in a container, with a seccomp profile that permits them), or install again with --no-browser-sandbox");
+    }
+    return new Failure(
+        text.contains("xserver") || text.contains("x server")
+            ? "the browser cannot open the display; allow it with: xhost +si:localuser:USER, or use --human"
+            : "the browser did not start; run: secure-browser status");
   }
 
   /** The options for a new context, under the names that Playwright's JavaScript API gives them. */

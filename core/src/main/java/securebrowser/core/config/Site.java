@@ -93,6 +93,11 @@ public record Site(
     return union(origin, loginOrigins);
   }
 
+  /** Whether the agent's script is kept off the site, given what its sign-in found. */
+  public boolean refusesScript(boolean scriptReadable) {
+    return evaluate == Evaluate.DENY || (evaluate == Evaluate.AUTO && scriptReadable);
+  }
+
   private static Set<Origin> union(Origin first, List<Origin> rest) {
     Set<Origin> all = new LinkedHashSet<>(List.of(first));
     all.addAll(rest);

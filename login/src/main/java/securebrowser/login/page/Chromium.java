@@ -1,0 +1,104 @@
+package securebrowser.login.page;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserContext;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.PlaywrightException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import securebrowser.core.config.BrowserSettings;
+import securebrowser.core.config.Config;
+import securebrowser.core.config.Layout;
+import securebrowser.core.config.Profile;
+import securebrowser.core.config.Site;
+import securebrowser.core.json.Json;
+import securebrowser.core.net.Dialer;
+import securebrowser.core.net.Egress;
+import securebrowser.core.net.NetworkPolicy;
+import securebrowser.core.os.Subprocess;
+import securebrowser.core.session.BrowserState;
+import securebrowser.login.store.SecretStore;
+
+/** The helper's own browser, behind the same network rules and settings as the agent's. */
+public final class Chromium implements AutoCloseable {
+  private final Egress egress;
+  private final Browser browser;
+  private final Json options;
+  private final BrowserSettings settings;
+
+  /** {@code display} holds the X variables of a person's visible window; it is empty otherwise. */
+  public Chromium(Config config, Site site, SecretStore store, Map<String, String> display)
+      throws IOException {
+    Layout layout = config.layout();
+    Profile profile = config.profile(site.profile());
+    settings = profile.browser();
+    options = settings.contextOptions(layout);
+    Path executable = settings.executableIn(layout);
+    egress =
+        new Egress(
+            NetworkPolicy.forLogin(site, config.sites().of(site.profile())),
+            new Dialer(profile, store::read),
+            layout.agentUser());
+    Map<String, String> environment = new HashMap<>(display);
+    String scratch = System.getProperty("java.io.tmpdir");
+    environment.putAll(Map.of("PATH", Subprocess.SYSTEM_PATH, "HOME", scratch, "TMPDIR", scratch));
+    try {
+      browser =
+          Playwright.create()
+              .chromium()
+              .launch(
+                  new BrowserType.LaunchOptions()
+                      .setExecutablePath(executable)
+                      .setChromiumSandbox(layout.sandbox())
+                      .setHeadless(display.isEmpty())
+                      .setArgs(egress.chromiumFlags())
+                      .setEnv(environment));
+    } catch (PlaywrightException e) {
+      throw BrowserSettings.startFailure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** A new context that holds {@code state} and nothing else. */
+  public Window open(BrowserState state) {
+    Browser.NewContextOptions wanted =
+        new Browser.NewContextOptions()
+            .setStorageState(state.toPlaywright().toString())
+            .setAcceptDownloads(false)
+            .setIsMobile(options.get("isMobile").isTrue())
+            .setHasTouch(options.get("hasTouch").isTrue())
+            .setDeviceScaleFactor(options.get("deviceScaleFactor").asDouble(1))
+            .setViewportSize(
+                (int) options.get("viewport").get("width").asLong(1280),
+                (int) options.get("viewport").get("height").asLong(720));
+    Map<String, Consumer<String>> texts =
+        Map.of(
+            "userAgent",
+            wanted::setUserAgent,
+            "locale",
+            wanted::setLocale,
+            "timezoneId",
+            wanted::setTimezoneId);
+    texts.forEach(
+        (key, setter) -> {
+          if (options.has(key)) {
+            setter.accept(options.get(key).asString());
+          }
+        });
+    BrowserContext context = browser.newContext(wanted);
+    context.setDefaultTimeout((double) settings.actionTimeout().toMillis());
+    context.setDefaultNavigationTimeout((double) settings.navigationTimeout().toMillis());
+    state.sessionStorageScripts().values().forEach(context::addInitScript);
+    return new Window(context);
+  }
+
+  /** Nothing in the browser is worth an orderly exit, which would take a third of a second. */
+  @Override
+  public void close() {
+    egress.close();
+    ProcessHandle.current().children().forEach(Subprocess::kill);
+  }
+}

@@ -1,0 +1,85 @@
+package securebrowser.login.page;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import securebrowser.core.config.Site;
+import securebrowser.core.session.BrowserState;
+
+/**
+ * Loads a state into a fresh context, and compares {@code check_url} there with its signed-out
+ * view.
+ */
+public final class Proof {
+  private static final long PATIENCE_MILLIS = 6000;
+  private static final long SETTLED_MILLIS = 60;
+  private static final long LASTING_MILLIS = 1200;
+
+  /**
+   * What a trial showed.
+   *
+   * @param state the state afterwards: loading a page can rotate a token
+   * @param headers the request headers that were sent
+   */
+  public record Result(
+      boolean signedIn, boolean unsure, BrowserState state, Map<String, String> headers) {}
+
+  private final Chromium chromium;
+  private final Site site;
+  private @Nullable Window signedOut;
+
+  public Proof(Chromium chromium, Site site) {
+    this.chromium = chromium;
+    this.site = site;
+  }
+
+  public Result of(BrowserState state) {
+    signedOut();
+    try (Window window = chromium.open(state).visit(site.checkUrl())) {
+      View.Verdict verdict = judge(window);
+      return verdict == View.Verdict.SIGNED_IN
+          ? new Result(true, false, state.with(window.state()), window.headersSent())
+          : new Result(false, verdict == View.Verdict.UNSURE, state, Map.of());
+    }
+  }
+
+  /** Whether a page is beyond doubt a signed-in one, as it stands. */
+  boolean shownBy(Window window) {
+    return View.of(window, site).against(View.of(signedOut(), site), site)
+        == View.Verdict.SIGNED_IN;
+  }
+
+  /**
+   * Watches the page until a verdict has lasted: scripts show a shell first and the truth later.
+   */
+  View.Verdict judge(Window window) {
+    long start = System.currentTimeMillis();
+    long since = start;
+    View.Verdict last = View.Verdict.UNSURE;
+    while (true) {
+      window.pause();
+      View.Verdict verdict = View.of(window, site).against(View.of(signedOut(), site), site);
+      long now = System.currentTimeMillis();
+      since = verdict == last ? since : now;
+      last = verdict;
+      long quiet = Math.min(window.quietMillis(), signedOut().quietMillis());
+      boolean late = now - start > (quiet == 0 ? 3 * PATIENCE_MILLIS : PATIENCE_MILLIS);
+      boolean lasted =
+          verdict != View.Verdict.UNSURE
+              && now - since >= LASTING_MILLIS
+              && (quiet >= SETTLED_MILLIS || now - since > PATIENCE_MILLIS / 2);
+      if (lasted || (verdict == View.Verdict.SIGNED_IN && quiet >= SETTLED_MILLIS)) {
+        return verdict == View.Verdict.LIKELY ? View.Verdict.SIGNED_IN : verdict;
+      }
+      if (late && (verdict == View.Verdict.UNSURE || now - start > 4 * PATIENCE_MILLIS)) {
+        return View.Verdict.UNSURE;
+      }
+    }
+  }
+
+  private Window signedOut() {
+    if (signedOut == null) {
+      signedOut = chromium.open(BrowserState.EMPTY).visit(site.checkUrl());
+    }
+    return signedOut;
+  }
+}

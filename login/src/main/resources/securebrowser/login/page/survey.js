@@ -1,0 +1,75 @@
+// Describes a frame's controls, open shadow roots included. What they mean is decided in Java.
+() => {
+  const CONTROLS = 'input, button, a, summary, iframe, [role=button], [role=link], [onclick], [data-sitekey], div[class*=captcha i], div[id*=captcha i]';
+  const ids = new Map();
+  const idOf = node => ids.get(node) ?? ids.set(node, ids.size).get(node);
+  const attribute = (node, name) => (node && Element.prototype.getAttribute.call(node, name)) ?? '';
+  const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
+  const lineOf = node => (node ? [...lineOf(parentOf(node)), node] : []);
+  const find = root =>
+    [...root.querySelectorAll('*')].flatMap(node => [
+      ...(node.matches(CONTROLS) ? [node] : []),
+      ...(node.shadowRoot ? find(node.shadowRoot) : []),
+    ]);
+
+  const shown = (node, line) => {
+    const box = node.getBoundingClientRect();
+    if (box.width < 4 || box.height < 4 || !node.checkVisibility({ visibilityProperty: true })) return false;
+    if (box.right + scrollX <= 0 || box.bottom + scrollY <= 0 || box.left >= Math.max(innerWidth, 1280)) return false;
+    let escaped = false;
+    return line.toReversed().every(outer => {
+      const style = getComputedStyle(outer);
+      const edge = outer.getBoundingClientRect();
+      const overlap = (low, high) => Math.min(box[high], edge[high]) - Math.max(box[low], edge[low]);
+      const clips = !escaped && /^(hidden|clip)$/.test(style.overflow) && !outer.matches('html, body');
+      escaped ||= style.position === 'fixed';
+      if (style.opacity < 0.1 || /^rect\([01]px/.test(style.clip) || /inset\((50|100)%|circle\(0/.test(style.clipPath)) return false;
+      return !clips || Math.min(overlap('left', 'right'), overlap('top', 'bottom')) > 3;
+    });
+  };
+
+  const covered = node => {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    const top = node.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+    return !!top && !node.contains(top) && top.closest('label')?.control !== node;
+  };
+
+  const describe = node => {
+    const line = lineOf(node);
+    const form = node.form ?? line.findLast(outer => outer.localName === 'form');
+    const within = selector => line.some(outer => outer.matches(selector));
+    return {
+      tag: node.localName,
+      type: node.type ?? '',
+      autocomplete: attribute(node, 'autocomplete'),
+      text: [node.innerText, node.labels?.[0]?.innerText, node.matches('[type=submit], [type=button]') && node.value]
+        .concat(['aria-label', 'placeholder', 'title', 'alt'].map(name => attribute(node, name)))
+        .filter(Boolean).join(' ').slice(0, 200),
+      names: ['name', 'id', 'class', 'data-testid', 'data-action', 'onclick'].map(name => attribute(node, name)).join(' ').slice(0, 300),
+      link: String(node.href ?? node.src ?? '').slice(0, 500),
+      form: form ? idOf(form) : -1,
+      formNames: ['action', 'id', 'name'].map(name => attribute(form, name).split('?')[0]).join(' '),
+      ancestors: line.map(idOf),
+      shown: shown(node, line),
+      obscured: node.localName === 'input' && (covered(node) || node.tabIndex < 0 || within('[aria-hidden=true]')),
+      overlay: within('dialog, [role$=dialog], [aria-modal]') || line.some(outer => /fixed|sticky/.test(getComputedStyle(outer).position)),
+      aside: within('footer, search, [role=search], [role=contentinfo]'),
+      disabled: node.matches(':disabled, [aria-disabled=true]'),
+      readOnly: !!node.readOnly,
+      filled: !!node.value,
+      maxLength: node.maxLength ?? -1,
+      numeric: /numeric|decimal/.test(node.inputMode) || /\\d|0-9/.test(node.pattern ?? ''),
+    };
+  };
+
+  const nodes = find(document);
+  const kept = nodes.filter((node, index) => index < 1500 || node.matches('input, button'));
+  const facts = {
+    controls: kept.slice(0, 2500).map(describe),
+    text: document.body?.innerText.slice(0, 20000) ?? '',
+    title: document.title,
+    loading: document.readyState === 'loading',
+    busy: !!document.querySelector('meta[http-equiv=refresh i], [aria-busy=true], progress:not([value])'),
+  };
+  return { nodes: kept, facts: JSON.stringify(facts) };
+}
