@@ -68,4 +68,6 @@ function linkFfmpeg() {
   fs.symlinkSync('/usr/bin/ffmpeg', ffmpegPath());
 }
 
-module.exports = { live, methods: { start, reopen } };
+const ping = async () => void (await live.context.cookies('https://ping.invalid'));
+
+module.exports = { live, methods: { start, reopen, ping } };

@@ -33,6 +33,7 @@ async function frame() {
 }
 
 async function clearLogs() {
+  require('./files').takeDownloads();
   for (const tab of live.server.tabs()) await Promise.all([tab.clearRequests(), tab.clearConsoleMessages()]);
 }
 

@@ -1,5 +1,6 @@
 // Lists the texts that a frame shows, replaces some of them for a capture, or puts them back.
 ({ list, replace }) => {
+  const PAINT = { background: '#444', color: '#fff' };
   const kept = (globalThis.cover ??= { places: [], undo: [] });
 
   const walk = root => {
@@ -21,14 +22,19 @@
     return kept.places.map(([node, key]) => [key, node[key]]);
   }
   if (!replace) {
-    for (const [node, key, text, cover] of kept.undo.splice(0)) if (node[key] === cover) node[key] = text;
+    for (const [node, key, text, cover, paint] of kept.undo.splice(0)) {
+      if (node[key] === cover) node[key] = text;
+      paint?.cancel();
+    }
     kept.places = [];
   }
   for (const [index, cover] of replace ?? []) {
     const [node, key] = kept.places[index];
     const text = node[key];
     node[key] = cover;
-    kept.undo.push([node, key, text, node[key]]);
+    const box = node instanceof Text ? node.parentElement : node;
+    const paint = box && !box.childElementCount ? box.animate([PAINT, PAINT], { fill: 'forwards' }) : undefined;
+    kept.undo.push([node, key, text, node[key], paint]);
   }
   return true;
 }

@@ -3,13 +3,13 @@
   const fields = [];
   let before = '';
   let run = 0;
-  let password = false;
+  let passwords = 0;
   const textOf = element => element?.textContent.slice(0, 200) ?? '';
 
   const field = element => {
     // A "show password" button changes the type, not the content.
     element.wasPassword ||= element.type === 'password';
-    password ||= element.type === 'password' && element.checkVisibility();
+    passwords += element.type === 'password' && element.checkVisibility();
     if (!element.value && !element.defaultValue) return;
     const labelledBy = (element.getAttribute('aria-labelledby') ?? '').split(' ');
     const labels = [...(element.labels ?? []), ...labelledBy.map(id => element.getRootNode().getElementById(id))];
@@ -29,7 +29,9 @@
   const text = node => {
     const words = node.data.trim();
     if (!words || ['script', 'style', 'textarea'].includes(node.parentElement?.localName)) return;
-    if (/^[\w+/=.~-]{16,4096}$/.test(words)) fields.push({ type: 'word', before, values: [words], run: ++run });
+    if (/^[\w+/=.~-]{16,4096}$/.test(words)) {
+      fields.push({ type: 'word', before, linked: !!node.parentElement?.closest('a'), values: [words], run: ++run });
+    }
     if (!/\p{L}/u.test(words)) return;
     before = words.slice(-200);
     run++;
@@ -45,5 +47,5 @@
   };
 
   walk(document);
-  return { title: document.title, document: performance.timeOrigin, password, fields };
+  return { title: document.title, document: performance.timeOrigin, passwords, fields };
 }

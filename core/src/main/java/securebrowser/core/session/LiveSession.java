@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import securebrowser.core.Failure;
 import securebrowser.core.ProfileName;
 import securebrowser.core.config.Config;
 import securebrowser.core.config.Layout;
@@ -26,12 +27,22 @@ import securebrowser.core.os.SafeFiles;
 public record LiveSession(String id, ProfileName profile, String caller, Instant startedAt) {
 
   /** Lists this session for as long as the returned channel stays open. */
-  public FileChannel register(Layout layout) throws IOException {
+  public FileChannel register(Layout layout, int maxSessions) throws IOException {
     Path directory = directory(layout);
     return SafeFiles.locked(
         directory.resolve("lock"),
         () -> {
-          alive(layout);
+          if (alive(layout).stream()
+                  .filter(other -> other.profile.value().equals(profile.value()))
+                  .count()
+              >= maxSessions) {
+            throw new Failure(
+                "the profile "
+                    + profile
+                    + " has its "
+                    + maxSessions
+                    + " sessions already; end one, or raise max_sessions");
+          }
           Json entry =
               Json.object()
                   .put("profile", profile.value())

@@ -33,7 +33,7 @@ public record Saved(BrowserState state, Map<SiteName, SignIn> signIns) {
   }
 
   /** Drops a site and the items of which it wrote the current value. */
-  Saved without(SiteName site) {
+  public Saved without(SiteName site) {
     Map<SiteName, SignIn> rest = new HashMap<>(signIns);
     SignIn gone = rest.remove(site);
     return gone == null

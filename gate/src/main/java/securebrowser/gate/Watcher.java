@@ -1,0 +1,150 @@
+package securebrowser.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import securebrowser.core.Failure;
+import securebrowser.core.Origin;
+import securebrowser.core.json.Json;
+import securebrowser.core.mcp.LineReader;
+import securebrowser.core.mcp.Request;
+import securebrowser.core.os.Threads;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.tools.Call;
+
+/**
+ * The gate's end of {@code sudo secure-browser watch}: a socket in the secrets user's private
+ * directory. A person has control for as long as the connection that took it stays open.
+ */
+final class Watcher {
+  private static final Duration LIMIT = Duration.ofSeconds(30);
+
+  private final Call.Context context;
+  private final ReentrantLock turn;
+  private final Path socket;
+  // Odd while a person has control.
+  private final AtomicLong handovers = new AtomicLong();
+
+  Watcher(Call.Context context, ReentrantLock turn, Path socket) {
+    this.context = context;
+    this.turn = turn;
+    this.socket = socket;
+  }
+
+  boolean isTaken() {
+    return handovers.get() % 2 == 1;
+  }
+
+  /** Fails while a person has control. Returns a mark for {@link #requireFreeSince}. */
+  long requireFree() {
+    return requireFreeSince(handovers.get());
+  }
+
+  long requireFreeSince(long mark) {
+    if (mark % 2 == 1 || handovers.get() != mark) {
+      throw new ToolError(
+          ToolError.Code.TAKEN_OVER,
+          "a person has taken over this browser; wait, then try again, and take a new snapshot");
+    }
+    return mark;
+  }
+
+  void listen() {
+    Threads.start(
+        "watch",
+        () -> {
+          try (ServerSocketChannel listener =
+              ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+            Files.deleteIfExists(socket);
+            listener.bind(UnixDomainSocketAddress.of(socket));
+            while (true) {
+              SocketChannel person = listener.accept();
+              Threads.start("watcher", () -> serve(person));
+            }
+          } catch (IOException e) {
+            System.err.println("this session cannot be watched; run: secure-browser status");
+          }
+        });
+  }
+
+  private void serve(SocketChannel person) {
+    boolean control = false;
+    boolean casting = false;
+    try (person) {
+      LineReader lines = new LineReader(Channels.newInputStream(person), Request.MAX_BYTES);
+      for (Optional<byte[]> line = lines.next(); line.isPresent(); line = lines.next()) {
+        Json message = Json.parse(line.get());
+        String what = message.get("ask").asString();
+        control |= what.equals("take") && take();
+        casting |= what.equals("frame");
+        Json answer =
+            switch (what) {
+              case "tabs" -> ask(what, message);
+              case "frame" -> frame();
+              case "input", "select" -> control ? ask(what, message) : Json.NULL;
+              default -> Json.of(control);
+            };
+        Channels.newOutputStream(person).write((answer + "\n").getBytes(UTF_8));
+      }
+    } catch (IOException | Failure goneOrNoBrowser) {
+      // Closing the connection tells the watcher.
+    }
+    if (control) {
+      handBack();
+    }
+    if (casting && context.session().running().isPresent()) {
+      ask("stop", Json.object());
+    }
+  }
+
+  private synchronized boolean take() {
+    if (isTaken()) {
+      return false;
+    }
+    context.audit().record("taken over", Json.object());
+    return handovers.incrementAndGet() > 0;
+  }
+
+  private void handBack() {
+    turn.lock();
+    try {
+      ask("clear", Json.object());
+      context.audit().record("handed back", Json.object());
+    } catch (Failure notCleared) {
+      context.session().close();
+    } finally {
+      context.changes().forget();
+      handovers.incrementAndGet();
+      turn.unlock();
+    }
+  }
+
+  private Json frame() {
+    Json reply = ask("frame", Json.object());
+    Optional<Origin> origin = Origin.ofUrl(reply.get("url").asString(""));
+    return reply
+        .put("origin", origin.map(Origin::toString).orElse("no web origin"))
+        .put(
+            "registered",
+            origin.filter(context.session().setup().network().registered()::contains).isPresent());
+  }
+
+  private Json ask(String what, Json params) {
+    return context
+        .session()
+        .running()
+        .orElseThrow(() -> new Failure("no browser is open"))
+        .call("watch." + what, params, LIMIT);
+  }
+}

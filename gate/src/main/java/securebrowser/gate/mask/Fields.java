@@ -1,0 +1,102 @@
+package securebrowser.gate.mask;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import securebrowser.core.json.Json;
+
+/** Picks the secret ones among the fields and lone words that page/inspect.js lists. */
+final class Fields {
+  private static final Pattern KEY =
+      Pattern.compile(
+          "token|secret|(?<![a-z])key(?![a-z])|(api|access|private|license|app).?key|passphrase|password|(recovery|backup).?code|credential|schlüssel|clé|clave|chiave|chave|jeton|ключ|токен|密钥|令牌|トークン|キー|토큰",
+          Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+  private static final Pattern ABOUT_A_KEY =
+      Pattern.compile(
+          "(?i)(?<![a-z])(name|title|label|description|note|expir\\w*|scopes?|search|filter|public|sort|project|issue)(?![a-z])");
+  private static final Pattern CODE =
+      Pattern.compile(
+          "(?i)(?<![a-z])(t?otp|2fa|mfa)|one.?time|passcode|(verification|security|authentication).?code");
+  private static final int MIN_BOXES = 3;
+  private static final int MAX_BOX = 8;
+
+  private Fields() {}
+
+  /** Each secret value, with its kind. Split boxes give their parts and their whole. */
+  static Map<String, Span.Kind> secretsIn(List<Json> fields) {
+    Map<String, Span.Kind> secrets = new HashMap<>();
+    // Fields with no words between them form a run.
+    for (List<Json> run :
+        fields.stream()
+            .collect(Collectors.groupingBy(field -> field.get("run").asLong()))
+            .values()) {
+      List<String> parts =
+          run.stream().map(field -> field.get("values").get(0).asString("").strip()).toList();
+      boolean boxes =
+          run.size() >= MIN_BOXES && parts.stream().allMatch(part -> part.length() <= MAX_BOX);
+      boolean digits =
+          boxes
+              && run.size() > MIN_BOXES
+              && run.stream().allMatch(field -> field.get("maxLength").asLong(-1) == 1);
+      Optional<Span.Kind> shared =
+          !boxes
+              ? Optional.empty()
+              : run.stream()
+                  .flatMap(field -> kindOf(field, true).stream())
+                  .findFirst()
+                  .or(() -> Optional.of(Span.Kind.CODE).filter(kind -> digits));
+      shared.ifPresent(
+          kind ->
+              Stream.of("", " ", "-").forEach(glue -> secrets.put(String.join(glue, parts), kind)));
+      for (Json field : run) {
+        shared
+            .or(() -> kindOf(field, false))
+            .ifPresent(
+                kind ->
+                    field
+                        .get("values")
+                        .asStrings()
+                        .forEach(value -> secrets.put(value.strip(), kind)));
+      }
+    }
+    secrets.remove("");
+    return secrets;
+  }
+
+  private static Optional<Span.Kind> kindOf(Json field, boolean box) {
+    String type = field.get("type").asString("");
+    String autocomplete = field.get("autocomplete").asString("").toLowerCase(Locale.ROOT);
+    String label = field.get("label").asString("");
+    String name = field.get("name").asString("").replaceAll("([a-z])([A-Z])", "$1 $2");
+    String before = field.get("before").asString("");
+    String value = field.get("values").get(0).asString("");
+    if (type.equals("password") || autocomplete.contains("password")) {
+      return Optional.of(Span.Kind.PASSWORD);
+    }
+    if (type.matches("checkbox|radio|submit|button|reset|file|range|color|date.*")) {
+      return Optional.empty();
+    }
+    if (autocomplete.contains("one-time-code")
+        || (!type.equals("hidden")
+            && CODE.matcher(label + " " + name + (box ? " " + before : "")).find())) {
+      return Optional.of(Span.Kind.CODE);
+    }
+    boolean random = value.length() >= 16 && SessionValues.looksRandom(value);
+    boolean labelled =
+        KEY.matcher(label + " " + name).find()
+            && (random
+                || !(type.equals("hidden") || ABOUT_A_KEY.matcher(label + " " + name).find()));
+    // Nearby words are weak evidence: a commit's hash can follow a message about a token.
+    boolean announced =
+        (box || random)
+            && !type.equals("hidden")
+            && !field.get("linked").isTrue()
+            && KEY.matcher(before).find();
+    return labelled || announced ? Optional.of(Span.Kind.KEY) : Optional.empty();
+  }
+}

@@ -1,0 +1,126 @@
+package securebrowser.gate.mask;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import securebrowser.core.Failure;
+import securebrowser.core.json.Json;
+
+/**
+ * Tells the credentials among cookies and storage from ordinary values, which must stay readable.
+ */
+final class SessionValues {
+  private static final int MAX_LENGTH = 16 << 10;
+  private static final int MAX_NESTING = 3;
+  private static final Pattern PASSWORD = name("passw|passphrase|pwd|^pass$|^pw$");
+  private static final Pattern CREDENTIAL =
+      name(
+          "sess|sid$|token|auth(?!or)|authoriz|secret|jwt|cred|bearer|api.?key|remember|refresh|access|ticket|csrf|xsrf");
+  private static final Pattern ORDINARY =
+      name(
+          "user|name|e?mail|lang|locale|theme|project|repo|org|team|tenant|workspace|account|redirect|return|url|path|zone|version|recent|selected|last|current|id$");
+  private static final Pattern DESCRIBES_CREDENTIAL =
+      name("(user|user.?name|user.?id|mail|type|provider|method|url|scope|expir\\w*|_at|time)$");
+  private static final Pattern PLAIN =
+      Pattern.compile(
+          "(?s)[A-Z]?[a-z]{1,15}([ ._/-][A-Z]?[a-z]{1,15}){0,2}|\\d{1,13}(\\.\\d+)?|\\d{4}-\\d\\d-\\d\\d[T ][\\d:.Z+-]*|[\\w.+-]+@[\\w.-]+|(https?://|/\\w*/).*");
+  private static final Pattern TOKEN = Pattern.compile("[\\w+/=.~%:|-]+");
+
+  private SessionValues() {}
+
+  /** The credentials in a named value: the value itself, or the parts of one that has structure. */
+  static void collect(String name, Json value, boolean httpOnly, Consumer<String> found) {
+    collect(name, value, httpOnly, MAX_NESTING, found);
+  }
+
+  private static void collect(
+      String name, Json value, boolean httpOnly, int nesting, Consumer<String> found) {
+    value.items().forEach(item -> collect(name, item, httpOnly, nesting, found));
+    // Wrappers such as an IndexedDB record's "value" take their name from the key beside them.
+    String label =
+        value.get("key").asString(value.get("k").asString(value.get("name").asString(name)));
+    value
+        .members()
+        .forEach(
+            (key, member) -> {
+              if (!key.matches("k|name|keyPath") && !(key.equals("key") && value.has("value"))) {
+                collect(
+                    key.matches("v|o|a|value|valueEncoded|data|records") ? label : key,
+                    member,
+                    false,
+                    nesting,
+                    found);
+              }
+            });
+    if (!value.is(Json.Type.STRING)) {
+      return;
+    }
+    String text = value.asString();
+    String decoded = Unescaped.of(text).text();
+    Json inner =
+        nesting > 0 ? parsed(text).or(() -> parsed(decoded)).orElse(Json.MISSING) : Json.MISSING;
+    collect(name, inner, httpOnly, nesting - 1, found);
+    if (text.length() <= MAX_LENGTH
+        && (httpOnly || !inner.isPresent())
+        && isCredential(name, decoded, httpOnly)) {
+      found.accept(text);
+      // A signed cookie wraps the id that a site would show.
+      Stream.of(decoded.split("[.|:&=,; \"]", -1))
+          .filter(part -> part.length() >= 16 && looksRandom(part))
+          .forEach(found);
+    }
+  }
+
+  private static boolean isCredential(String name, String text, boolean httpOnly) {
+    if (PASSWORD.matcher(name).find()) {
+      return text.length() >= Needles.WINDOW;
+    }
+    if (text.length() < 8
+        || PLAIN.matcher(text).matches()
+        || DESCRIBES_CREDENTIAL.matcher(name).find()) {
+      return httpOnly && text.length() >= 32 && looksRandom(text);
+    }
+    if (CREDENTIAL.matcher(name).find()) {
+      return true;
+    }
+    if (ORDINARY.matcher(name).find()) {
+      return httpOnly && text.length() > 40 && looksRandom(text);
+    }
+    return httpOnly
+        ? text.length() >= 12 || looksRandom(text)
+        : text.length() >= 16 && looksRandom(text);
+  }
+
+  /** Whether digits, small and capital letters alternate as they do in no word or slug. */
+  static boolean looksRandom(String text) {
+    int changes = 0;
+    for (int i = 1; i < text.length(); i++) {
+      char before = text.charAt(i - 1);
+      char now = text.charAt(i);
+      changes +=
+          Character.isLetterOrDigit(before)
+                  && Character.isLetterOrDigit(now)
+                  && Character.getType(before) != Character.getType(now)
+              ? 1
+              : 0;
+    }
+    return changes >= 3
+        && changes * 8 >= Math.min(text.length(), 64)
+        && TOKEN.matcher(text).matches();
+  }
+
+  private static Optional<Json> parsed(String text) {
+    try {
+      return !text.isEmpty() && "{[\"".indexOf(text.charAt(0)) >= 0
+          ? Optional.of(Json.parse(text))
+          : Optional.empty();
+    } catch (Failure notJson) {
+      return Optional.empty();
+    }
+  }
+
+  private static Pattern name(String words) {
+    return Pattern.compile(words, Pattern.CASE_INSENSITIVE);
+  }
+}

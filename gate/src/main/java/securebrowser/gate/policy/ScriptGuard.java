@@ -1,0 +1,85 @@
+package securebrowser.gate.policy;
+
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import securebrowser.core.Origin;
+import securebrowser.core.Resources;
+import securebrowser.core.config.Site;
+import securebrowser.core.json.Json;
+import securebrowser.core.session.BrowserState;
+import securebrowser.core.session.Saved;
+import securebrowser.core.session.SignIn;
+import securebrowser.core.session.StateItem;
+
+/** Keeps the agent's script out of every frame that could read a login. */
+public final class ScriptGuard {
+  public static final String REFUSAL =
+      "browser_evaluate is refused here: script in this frame could read the login. Use secure_read, browser_snapshot or browser_find to read, and the click, type and form tools to act";
+
+  private final Set<String> origins = new TreeSet<>();
+  private final Set<String> domains = new TreeSet<>();
+
+  /** {@code live} is what the browser holds now, which a firm {@code deny} covers too. */
+  public ScriptGuard(List<Site> sites, Saved saved, BrowserState live) {
+    // Nothing is known about an item that no sign-in saved, so it may be a credential.
+    BrowserState unknown =
+        saved
+            .state()
+            .filter(
+                item ->
+                    !item.isHttpOnly()
+                        && saved.signIns().values().stream()
+                            .noneMatch(signIn -> signIn.keys().contains(item.key())));
+    guard(
+        unknown.filter(
+            item ->
+                sites.stream()
+                    .noneMatch(
+                        site ->
+                            site.evaluate() == Site.Evaluate.ALLOW
+                                && item.belongsTo(site.origin()))));
+    for (Site site : sites) {
+      if (site.refusesScript(saved.signIn(site.name()).map(SignIn::scriptReadable).orElse(false))) {
+        origins.add(site.origin().toString());
+        guard(saved.stateOf(site.name()));
+        guard(
+            live.filter(
+                item -> site.evaluate() == Site.Evaluate.DENY && item.belongsTo(site.origin())));
+      }
+      // The proof saw only the site's own origin, not what its identity provider keeps.
+      if (site.shareLoginOrigins() && site.evaluate() != Site.Evaluate.ALLOW) {
+        site.loginOrigins().forEach(origin -> origins.add(origin.toString()));
+        guard(saved.stateOf(site.name()).filter(item -> !item.belongsTo(site.origin())));
+      }
+    }
+  }
+
+  /** The function to evaluate in place of the agent's, whose source it holds as a string. */
+  public String wrap(String source) {
+    Json rules =
+        Json.object()
+            .put("origins", Json.strings(origins))
+            .put("domains", Json.strings(domains))
+            .put("refusal", REFUSAL)
+            .put(
+                "hosts",
+                Json.strings(
+                    origins.stream()
+                        .flatMap(origin -> Origin.ofUrl(origin).stream())
+                        .map(Origin::host)
+                        .toList()));
+    return "(\n%s)(%s, %s)"
+        .formatted(
+            Resources.text(ScriptGuard.class, "guarded.js"),
+            rules,
+            Json.of(source.strip().replaceFirst(";$", "")));
+  }
+
+  private void guard(BrowserState state) {
+    state.items().stream()
+        .filter(item -> !item.isHttpOnly())
+        .forEach(
+            item -> (item.kind() == StateItem.Kind.COOKIE ? domains : origins).add(item.scope()));
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * What a client may ask for. Runs as the secrets user, and distrusts every tool name, argument and
+ * URL. Start at {@link securebrowser.gate.policy.ToolPolicy}.
+ */
+@NullMarked
+package securebrowser.gate.policy;
+
+import org.jspecify.annotations.NullMarked;

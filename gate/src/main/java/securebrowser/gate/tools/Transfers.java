@@ -1,0 +1,162 @@
+package securebrowser.gate.tools;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import securebrowser.core.Failure;
+import securebrowser.core.json.Json;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.reply.Reply;
+
+/**
+ * Carries files between the exchange and the browser user, which shares no directory with anyone.
+ */
+final class Transfers {
+  private static final long MAX_BYTES = 2L << 30;
+  private static final int MAX_FILES = 200;
+  private static final int PIECE = 1 << 20;
+  // More than the longest session value in its longest spelling.
+  private static final int OVERLAP = 128 << 10;
+
+  private interface Pieces {
+    void accept(byte[] piece) throws IOException;
+  }
+
+  private Transfers() {}
+
+  /** Returns the ids under which the server knows its copies. */
+  static Json upload(Call call, List<String> paths) {
+    if (paths.size() > MAX_FILES) {
+      throw new ToolError(
+          ToolError.Code.FILE,
+          "one call takes at most " + MAX_FILES + " files; send them in parts");
+    }
+    return Json.array(paths.stream().map(path -> uploadOne(call, path)).toList());
+  }
+
+  /**
+   * Moves one of the server's files to the exchange unchanged, or withholds it whole. Returns its
+   * bytes too, if there are at most {@code inlineLimit}.
+   */
+  static Optional<byte[]> deliver(Call call, Json file, Reply reply, int inlineLimit) {
+    if (!file.has("id")) {
+      throw new ToolError(ToolError.Code.FILE, "it failed or was cancelled; try again");
+    }
+    // Spooled in a nameless file, so that no byte reaches the exchange before the last is checked.
+    try (FileChannel spool =
+        FileChannel.open(
+            Files.createTempFile(call.context.config().layout().run(), "spool-", ""),
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE)) {
+      StringBuilder recent = new StringBuilder();
+      fetch(
+          call,
+          file,
+          MAX_BYTES,
+          piece -> {
+            recent
+                .delete(0, Math.max(0, recent.length() - OVERLAP))
+                .append(new String(piece, ISO_8859_1));
+            if (reply.masker().holdsSessionValue(recent.toString())) {
+              throw new ToolError(
+                  ToolError.Code.WITHHELD,
+                  "the file is withheld, because it holds a session value");
+            }
+            Channels.newOutputStream(spool).write(piece);
+          });
+      reply.file(
+          file.get("name").asString("file"),
+          out -> Channels.newInputStream(spool.position(0)).transferTo(out));
+      return spool.size() > inlineLimit
+          ? Optional.empty()
+          : Optional.of(Channels.newInputStream(spool.position(0)).readAllBytes());
+    } catch (IOException e) {
+      throw cannotCarry(e);
+    }
+  }
+
+  /** One of the server's files as text, not yet masked. */
+  static String text(Call call, Json file, int limit) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      fetch(call, file, limit, bytes::write);
+    } catch (IOException e) {
+      throw cannotCarry(e);
+    }
+    return bytes.toString(UTF_8);
+  }
+
+  private static void fetch(Call call, Json file, long limit, Pieces pieces) throws IOException {
+    Json params = Json.object().put("id", file.get("id"));
+    try {
+      byte[] piece;
+      long offset = 0;
+      do {
+        piece =
+            Base64.getDecoder()
+                .decode(call.ask("file.read", params.put("offset", offset)).asString());
+        offset += piece.length;
+        requireWithin(offset, limit);
+        pieces.accept(piece);
+      } while (piece.length > 0);
+    } finally {
+      call.ask("file.remove", params);
+    }
+  }
+
+  private static Json uploadOne(Call call, String path) {
+    try (FileChannel file = openStaged(call, path)) {
+      requireWithin(file.size(), MAX_BYTES);
+      Json id =
+          call.ask(
+              "file.create",
+              Json.object().put("name", Path.of(path).normalize().getFileName().toString()));
+      InputStream in = Channels.newInputStream(file);
+      byte[] piece;
+      do {
+        piece = in.readNBytes(PIECE);
+        requireWithin(file.position(), MAX_BYTES);
+        call.ask(
+            "file.append",
+            Json.object().put("id", id).put("data", Base64.getEncoder().encodeToString(piece)));
+      } while (piece.length == PIECE);
+      return id;
+    } catch (IOException e) {
+      throw cannotCarry(e);
+    }
+  }
+
+  private static FileChannel openStaged(Call call, String path) throws IOException {
+    try {
+      return call.context.exchange().open(path);
+    } catch (Failure | InvalidPathException e) {
+      throw new ToolError(ToolError.Code.REFUSED, Failure.describe(e));
+    }
+  }
+
+  private static void requireWithin(long size, long limit) {
+    if (size > limit) {
+      throw new ToolError(
+          ToolError.Code.FILE, "the file is larger than the limit of " + (limit >> 20) + " MiB");
+    }
+  }
+
+  private static ToolError cannotCarry(IOException problem) {
+    return new ToolError(
+        ToolError.Code.FILE,
+        "cannot carry the file (" + Failure.describe(problem) + "); check the free disk space");
+  }
+}
