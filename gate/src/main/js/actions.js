@@ -1,5 +1,6 @@
 // The fixed functions behind secure_act and secure_read. Arguments are data, never script.
 'use strict';
+const { withTouch } = require('./playwright');
 const { selectorOf, untilDialog } = require('./tools');
 const files = require('./files');
 
@@ -9,7 +10,7 @@ const actions = {
   focus: ({ element, limit }) => element.focus(limit),
   check: ({ element, limit }) => element.check(limit),
   uncheck: ({ element, limit }) => element.uncheck(limit),
-  tap: ({ element, limit }) => element.tap(limit),
+  tap: ({ element, tab, limit }) => withTouch(tab.page.context(), () => element.tap(limit)),
   scroll_into_view: ({ element, limit }) => element.scrollIntoViewIfNeeded(limit),
   async type({ element, tab, limit }, { text }) {
     await element.press('ControlOrMeta+End', limit);

@@ -30,7 +30,16 @@ function storageOfTabs(context, origins) {
   return narrowed.storageState({ race: promise => promise }, { indexedDB: true });
 }
 
+// Playwright refuses to tap unless the whole context emulates a touch screen; Chromium does not.
+async function withTouch(context, action) {
+  const options = inner(context)._options;
+  const { hasTouch } = options;
+  options.hasTouch = true;
+  await action().finally(() => (options.hasTouch = hasTouch));
+}
+
 module.exports = {
+  withTouch,
   chromium: core.inprocess.playwright.chromium,
   mcp: core.tools,
   ffmpegPath: () => core.registry.registry.findExecutable('ffmpeg').executablePath(),

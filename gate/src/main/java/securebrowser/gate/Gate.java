@@ -76,7 +76,7 @@ final class Gate implements ToolHost {
           Schema.rebuild(
               catalog.describe(rule.name()).get("inputSchema"), request.arguments(), rule.name());
       startThreads();
-      long takeovers = watcher.requireFree(-1);
+      long mark = watcher.requireFree();
       context.audit().record("call", entry);
       Call call =
           new Call(
@@ -85,7 +85,7 @@ final class Gate implements ToolHost {
               rule,
               new ToolCall(rule.name(), arguments, request.structured(), request.cancelled()));
       Reply reply = call.run();
-      watcher.requireFree(takeovers);
+      watcher.requireFreeSince(mark);
       call.origin()
           .ifPresent(origin -> entry.put("origin", reply.masker().text(origin.toString())));
       context.audit().record(reply.outcome(), entry);

@@ -6,10 +6,12 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.PlaywrightException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import securebrowser.core.config.BrowserSettings;
 import securebrowser.core.config.Config;
 import securebrowser.core.config.Layout;
@@ -19,12 +21,14 @@ import securebrowser.core.json.Json;
 import securebrowser.core.net.Dialer;
 import securebrowser.core.net.Egress;
 import securebrowser.core.net.NetworkPolicy;
+import securebrowser.core.os.SafeFiles;
 import securebrowser.core.os.Subprocess;
 import securebrowser.core.session.BrowserState;
 import securebrowser.login.store.SecretStore;
 
 /** The helper's own browser, behind the same network rules and settings as the agent's. */
 public final class Chromium implements AutoCloseable {
+  private final Path scratch;
   private final Egress egress;
   private final Browser browser;
   private final Json options;
@@ -44,11 +48,18 @@ public final class Chromium implements AutoCloseable {
             new Dialer(profile, store::read),
             layout.agentUser());
     Map<String, String> environment = new HashMap<>(display);
-    String scratch = System.getProperty("java.io.tmpdir");
-    environment.putAll(Map.of("PATH", Subprocess.SYSTEM_PATH, "HOME", scratch, "TMPDIR", scratch));
+    scratch = newScratch(layout);
+    environment.putAll(
+        Map.of(
+            "PATH",
+            Subprocess.SYSTEM_PATH,
+            "HOME",
+            scratch.toString(),
+            "TMPDIR",
+            scratch.toString()));
     try {
       browser =
-          Playwright.create()
+          Playwright.create(new Playwright.CreateOptions().setEnv(environment))
               .chromium()
               .launch(
                   new BrowserType.LaunchOptions()
@@ -100,5 +111,25 @@ public final class Chromium implements AutoCloseable {
   public void close() {
     egress.close();
     ProcessHandle.current().children().forEach(Subprocess::kill);
+    discard(scratch);
+  }
+
+  /** A private directory named after this process. Those of helpers that were killed go first. */
+  private static Path newScratch(Layout layout) throws IOException {
+    Path parent = SafeFiles.privateDirectory(layout.run().resolve("tmp"));
+    try (Stream<Path> others = Files.list(parent)) {
+      others
+          .filter(other -> !Files.exists(Path.of("/proc").resolve(other.getFileName())))
+          .forEach(Chromium::discard);
+    }
+    return SafeFiles.privateDirectory(parent.resolve(Long.toString(ProcessHandle.current().pid())));
+  }
+
+  private static void discard(Path directory) {
+    try {
+      SafeFiles.deleteTree(directory);
+    } catch (IOException stillInUse) {
+      // The next login tries again.
+    }
   }
 }

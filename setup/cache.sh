@@ -1,0 +1,61 @@
+#!/bin/bash
+# Makes the tool list and the class-data archives. Without them everything works, only slower.
+# shellcheck source=setup/lib.sh
+. "$(dirname "$0")/lib.sh"
+require_root
+load_names
+install=$INSTALL
+# shellcheck source=bin/common.sh
+. "$INSTALL/bin/common.sh"
+cd /
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+chmod 711 "$work"
+install -d -o "$AGENT_USER" "$work/lists"
+
+as_agent() {
+  # shellcheck disable=SC2086 # The flags are a list of words.
+  runuser -u "$AGENT_USER" -- env -i LANG=C.UTF-8 "$JAVA" $jvm_flags "$@"
+}
+
+# train CLASS_PATH CLASS ARGUMENT... prints the classes that one run loads.
+train() {
+  as_agent -Xshare:off -XX:DumpLoadedClassList="$work/lists/run" -cp "$@" &>/dev/null || true
+  runuser -u "$AGENT_USER" -- sed '/^#/d; / source: /d; s/ id: .*//' "$work/lists/run"
+}
+
+classes_in() { unzip -Z1 "$1" | sed -n '/^META-INF/d; s/\.class$//p'; }
+
+# Root makes the archive from its own jars; a training run supplies only names.
+archive() { # NAME CLASS_PATH
+  awk '!seen[$0]++' >"$work/$1.list"
+  "$JAVA" -Xshare:dump -XX:+UseSerialGC -XX:-UsePerfData -XX:SharedClassListFile="$work/$1.list" \
+    -XX:SharedArchiveFile="$INSTALL/cache/.$1.jsa" -cp "$2" &>/dev/null &&
+    mv -f "$INSTALL/cache/.$1.jsa" "$INSTALL/cache/$1.jsa"
+}
+
+as_agent -cp "$gate_path" securebrowser.gate.ToolCacheMain >"$INSTALL/cache/.tools.json" ||
+  die "the secrets user cannot start the browser's server; check that /etc/sudoers includes /etc/sudoers.d"
+mv "$INSTALL/cache/.tools.json" "$INSTALL/cache/tools.json"
+
+train "$gate_path" securebrowser.gate.GateMain >"$work/gate" <<'END'
+{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/list"}
+END
+{
+  train "$cli_path" securebrowser.cli.Main hook <<<'{"tool_name":"Bash","tool_input":{"command":"echo agent-browser"}}'
+  train "$cli_path" securebrowser.cli.Main close --session cache </dev/null
+  train "$cli_path" securebrowser.cli.Main sites </dev/null
+  classes_in "$INSTALL/secure-browser.jar" | grep -E '^securebrowser/(cli|core)/'
+} >"$work/cli"
+{
+  train "$login_path" securebrowser.login.LoginMain --sites </dev/null
+  cat "$work/gate" "$work/cli" | grep -v picocli | grep -v securebrowser/
+  for jar in secure-browser.jar lib/playwright.jar lib/gson.jar; do classes_in "$INSTALL/$jar"; done | grep -Ev '^securebrowser/(cli|gate)/'
+} >"$work/login"
+
+archive gate "$gate_path" <"$work/gate" &
+archive cli "$cli_path" <"$work/cli" &
+archive login "$login_path" <"$work/login" || say "This JDK makes no class-data archive, so starts will be slower."
+wait

@@ -1,0 +1,102 @@
+# shellcheck shell=bash disable=SC2034
+# What the set-up scripts share.
+set -euo pipefail
+export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:$PATH
+umask 022
+
+# The tree that this script lies in: a checkout, an unpacked tarball or the install itself.
+TREE=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+# What an upgrade replaces. Everything else in the install directory is the user's.
+PRODUCT=(secure-browser.jar lib driver server bin setup claude share
+  hooks/guard-playwright hooks/browser-tools sites.d/README.md sites.d/site.schema.json sites.d/site.json.template)
+
+say() { echo "$*" >&2; }
+die() { say "secure-browser: $*" && exit 1; }
+wrong_call() { say "usage: $*" && exit 2; }
+require_root() { ((EUID == 0)) || die "this needs root; run it again with sudo in front"; }
+has() { command -v "$1" >/dev/null; }
+
+apt_install() {
+  has apt-get || die "install these first: $*"
+  say "Installing $*"
+  apt-get update -qq >&2 || say "apt-get update failed; trying with the package lists at hand"
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# need PROGRAM:PACKAGE...
+need() {
+  local pair missing=()
+  for pair; do has "${pair%:*}" || missing+=("${pair#*:}"); done
+  ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
+}
+
+# Whether only root can change a path, or any directory above it.
+root_only() {
+  local path
+  path=$(readlink -f "$1") || return
+  while :; do
+    [[ ! -e $path || -z $(find "$path" -maxdepth 0 \( ! -uid 0 -o -perm /022 \)) ]] || return
+    [[ $path != / ]] || return 0
+    path=$(dirname "$path")
+  done
+}
+
+# find_java java|javac prints the path of a Java 17 or later that only root can change.
+find_java() {
+  local path
+  for path in "/usr/bin/$1" /usr/lib/jvm/*/bin/"$1"; do
+    if [[ -x $path ]] && root_only "$path" && "$path" --version 2>/dev/null | grep -E '^[a-z]+ (1[7-9]|[2-9][0-9])' >/dev/null; then
+      echo "$path"
+      return
+    fi
+  done
+  return 1
+}
+
+need_java() { # java|javac
+  local kind=jre version
+  ! find_java "$1" >/dev/null || return 0
+  [[ $1 == java ]] || kind=jdk
+  has apt-get && apt-get update -qq >&2
+  for version in 17 21 25; do
+    if apt-cache show "openjdk-$version-$kind-headless" &>/dev/null; then
+      apt_install "openjdk-$version-$kind-headless"
+      return
+    fi
+  done
+  die "install a JDK, version 17 or later, first"
+}
+
+# Sets the five names: from the environment, else from the last install, else the defaults.
+load_names() {
+  local name
+  INSTALL=${SECURE_BROWSER_INSTALL:-/opt/secure-browser}
+  [[ -n ${SECURE_BROWSER_INSTALL:-} || ! -f $TREE/install.env ]] || INSTALL=$TREE
+  INSTALL=${INSTALL%/}
+  root_only "$INSTALL" || die "someone other than root can change $INSTALL or a directory above it; choose another SECURE_BROWSER_INSTALL"
+  AGENT_USER=pwagent BROWSER_USER=pwbrowser GROUP=browseragent EXCHANGE=/srv/secure-browser-exchange
+  AGENT_HOME='' BROWSER='' BROWSER_SANDBOX=on JAVA=''
+  # shellcheck source=/dev/null
+  [[ ! -f $INSTALL/install.env ]] || . "$INSTALL/install.env"
+  AGENT_USER=${SECURE_BROWSER_AGENT_USER:-$AGENT_USER}
+  BROWSER_USER=${SECURE_BROWSER_BROWSER_USER:-$BROWSER_USER}
+  GROUP=${SECURE_BROWSER_GROUP:-$GROUP}
+  EXCHANGE=${SECURE_BROWSER_EXCHANGE:-$EXCHANGE}
+  EXCHANGE=${EXCHANGE%/}
+  # They are written into sudo rules and scripts.
+  for name in "$AGENT_USER" "$BROWSER_USER" "$GROUP"; do
+    [[ $name =~ ^[a-z_][a-z0-9_-]{0,31}$ ]] || die "'$name' is no user or group name; use up to 32 small letters, digits, - and _"
+  done
+  for name in "$INSTALL" "$EXCHANGE"; do
+    [[ $name =~ ^(/[A-Za-z0-9_][A-Za-z0-9_.-]*){2,}$ ]] || die "'$name' is no usable directory; give an absolute path, two levels deep, of letters, digits and - _ ."
+  done
+  [[ $AGENT_USER != "$BROWSER_USER" ]] || die "the secrets user and the browser user must differ"
+}
+
+save_names() {
+  local name
+  for name in AGENT_USER BROWSER_USER GROUP EXCHANGE AGENT_HOME BROWSER BROWSER_SANDBOX JAVA; do
+    echo "$name=${!name}"
+  done >"$INSTALL/.install.env"
+  mv "$INSTALL/.install.env" "$INSTALL/install.env"
+}

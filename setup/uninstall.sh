@@ -1,0 +1,47 @@
+#!/bin/bash
+# Removes secure-browser. It stands alone, because the package runs it after its files are gone.
+set -euo pipefail
+export PATH=/usr/sbin:/usr/bin:/sbin:/bin
+die() { echo "secure-browser: $*" >&2 && exit 1; }
+
+case ${1:-} in
+  '' | --purge | --keep-secrets) choice=${1:-} ;;
+  *) echo "usage: sudo setup/uninstall.sh [--purge | --keep-secrets]" >&2 && exit 2 ;;
+esac
+((EUID == 0)) || die "this needs root; run it again with sudo in front"
+INSTALL=/opt/secure-browser
+[[ ! -f $(dirname "$0")/../install.env ]] || INSTALL=$(cd "$(dirname "$0")/.." && pwd)
+INSTALL=${SECURE_BROWSER_INSTALL:-$INSTALL}
+[[ -f $INSTALL/install.env ]] || die "nothing is installed in $INSTALL"
+# shellcheck source=/dev/null
+. "$INSTALL/install.env"
+
+if [[ -z $choice && -t 0 ]]; then
+  read -rp "Also delete the token, local secrets, sessions, site files and the exchange? [y/N] " answer
+  [[ $answer != [yY]* ]] || choice=--purge
+fi
+
+rm -f "/etc/sudoers.d/secure-browser-$AGENT_USER" "/etc/apparmor.d/secure-browser-$AGENT_USER"
+if pkill -u "$AGENT_USER,$BROWSER_USER" 2>/dev/null; then
+  sleep 2
+  pkill -KILL -u "$AGENT_USER,$BROWSER_USER" || true
+fi
+for link in /usr/local/{bin/secure-browser,share/man/man1/secure-browser.1.gz,share/bash-completion/completions/secure-browser}; do
+  [[ $(readlink "$link") != "$INSTALL"/* ]] || rm "$link"
+done
+# Left behind, this hook would fail and so block every shell command of the agent's.
+managed=/etc/claude-code/managed-settings.d/secure-browser.json
+! grep -qs "$INSTALL/hooks/" "$managed" || rm "$managed"
+rm -rf "${INSTALL:?}"/{secure-browser.jar,lib,driver,server,bin,setup,claude,share,cache,browser,hooks/guard-playwright,hooks/browser-tools}
+! id -u "$BROWSER_USER" &>/dev/null || userdel "$BROWSER_USER"
+
+if [[ $choice == --purge ]]; then
+  ! id -u "$AGENT_USER" &>/dev/null || userdel "$AGENT_USER"
+  ! getent group "$GROUP" >/dev/null || groupdel "$GROUP"
+  rm -rf "${AGENT_HOME:?}" "${EXCHANGE:?}" "${INSTALL:?}"
+  echo "secure-browser and everything that it stored are removed."
+else
+  rmdir "$EXCHANGE" 2>/dev/null || true
+  echo "secure-browser is removed. Its secrets stay in $AGENT_HOME and its settings in $INSTALL; a purge deletes them."
+fi
+echo "If an agent still names it, remove playwright-secure and the guard hook from that agent's settings."
