@@ -1,5 +1,6 @@
 #!/bin/bash
 # Sets up the system around the installed files. The installer and the package both end here.
+# shellcheck disable=SC2034 # save_names reads the variables.
 # shellcheck source=setup/lib.sh
 . "$(dirname "$0")/lib.sh"
 require_root

@@ -65,6 +65,7 @@ const summary = request => ({
   status: request.existingResponse()?.status(),
   statusText: request.existingResponse()?.statusText(),
   failure: request.failure()?.errorText,
+  textual: /^$|^text\/|json|xml|script|urlencoded|graphql/i.test(request.existingResponse()?.headers()['content-type'] ?? ''),
 });
 
 async function request({ index, withBody }) {

@@ -45,6 +45,10 @@ public final class GateClient implements Gate {
     this.errors = Threads.submit("gate-err", this::readErrors);
   }
 
+  public static GateClient start(Layout layout, Optional<ProfileName> profile) {
+    return start(Sudo.of(layout), profile.map(name -> List.of("--profile=" + name)).orElse(List.of()));
+  }
+
   /** Starts {@code bin/mcp-server ARGUMENTS} and shakes hands. */
   public static GateClient start(Sudo sudo, List<String> arguments) {
     GateClient client = new GateClient(sudo, sudo.start("mcp-server", arguments));

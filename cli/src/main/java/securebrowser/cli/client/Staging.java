@@ -37,8 +37,18 @@ public final class Staging {
     }
   }
 
-  /** Stages a stream under the base name {@code name}, numbered if that is taken. */
-  public static Path put(InputStream in, String name, Path directory) {
+  /** A new folder that the gate can read, whatever the umask. */
+  public static Path newFolder(Path exchange) {
+    try {
+      Path folder = Files.createDirectory(exchange.resolve("upload-" + Text.randomHex(6)));
+      Files.setAttribute(folder, "unix:mode", 02770);
+      return folder;
+    } catch (IOException e) {
+      throw cannotStage(exchange, e);
+    }
+  }
+
+  private static Path put(InputStream in, String name, Path directory) {
     int dot = name.indexOf('.', 1) < 0 ? name.length() : name.indexOf('.', 1);
     for (int number = 0; ; number++) {
       String suffix = number == 0 ? "" : "-" + number;

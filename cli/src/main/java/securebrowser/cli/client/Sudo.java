@@ -27,10 +27,7 @@ public record Sudo(Layout layout, Optional<String> caller) {
     return new Sudo(layout, Optional.empty());
   }
 
-  /** For root only: calls as {@code user} would, under the same sudo rules. */
-  public static Sudo as(String user, Layout layout) {
-    return new Sudo(layout, Optional.of(user));
-  }
+  
 
   /** Starts {@code bin/<launcher>} as the secrets user, with pipes for its three streams. */
   public Process start(String launcher, List<String> arguments) {

@@ -78,11 +78,7 @@ final class NetworkTools {
     Reply reply = call.finish();
     Json body = request.get("responseBody");
     if (body.isPresent()
-        && !request
-            .get("responseHeaders")
-            .get("content-type")
-            .asString("text/")
-            .matches("(?i)text/.*|.*(json|xml|script|urlencoded|graphql).*")) {
+        && !request.get("textual").isTrue()) {
       Transfers.deliver(
           call,
           body.put("name", call.arguments.get("filename").asString("response.bin")),

@@ -1,0 +1,62 @@
+package securebrowser.cli;
+
+/** The tree of commands, from which the help, the man page and the completion are made. */
+@Command(name = "secure-browser", mixinStandardHelpOptions = true, scope = CommandLine.ScopeType.INHERIT, versionProvider = Commands.Provider.class,
+    description = "A signed-in browser for agents, with the login out of their reach.",
+    footer = "%nExit status: 0 done, 1 failed, 2 wrong call, 3 a person is needed.",
+    subcommands = {StatusCommand.class, SiteCommand.class, ProfileCommand.class, SecretCommand.class, TokenCommand.class, ConnectCommand.class,
+        PageCommand.class, RunCommand.class, SessionCommand.class, VerifyCommand.class, DemoCommand.class})
+final class Commands {
+  /** Supplies {@code --version}. */
+  static final class Provider implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"secure-browser " + Version.current()};
+    }
+  }
+
+  private Commands() {}
+
+  static int run(String[] arguments) {
+    // A login has left our terminal, so Ctrl-C would not reach it.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
+    return tree().setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setParameterExceptionHandler(Commands::wrongCall)
+        .setExecutionExceptionHandler((problem, line, parsed) -> Terminal.fail(problem, parsed.originalArgs().contains("--json"))).execute(arguments);
+  }
+
+  @Command(hidden = true)
+  static void manual() {
+    System.out.print(Manual.of(tree()));
+  }
+
+  @Command(hidden = true)
+  static void completion() {
+    System.out.print(picocli.AutoComplete.bash("secure-browser", tree()));
+  }
+
+  private static CommandLine tree() {
+    CommandLine root = new CommandLine(new Commands());
+    for (Class<?> group : List.of(LoginCommands.class, ExchangeCommands.class, SystemCommands.class, ServeCommands.class)) {
+      CommandLine.getCommandMethods(group, null).forEach(root::addSubcommand);
+    }
+    for (Verb verb : Verbs.all()) {
+      CommandSpec spec = CommandSpec.create().name(verb.name());
+      spec.usageMessage().description(verb.description()).customSynopsis(verb.synopsis());
+      verb.flags().forEach(flag -> spec.addOption(CommandLine.Model.OptionSpec.builder(flag).hidden(true).build()));
+      root.addSubcommand(spec.addPositional(CommandLine.Model.PositionalParamSpec.builder().arity("0..*").type(String[].class).hidden(true).build()));
+    }
+    return root.registerConverter(SiteName.class, text -> converted(text, SiteName::new)).registerConverter(ProfileName.class, text -> converted(text, ProfileName::new));
+  }
+
+  private static <T> T converted(String text, Function<String, T> parser) {
+    try {
+      return parser.apply(text);
+    } catch (Failure e) {
+      throw new CommandLine.TypeConversionException(Failure.describe(e));
+    }
+  }
+
+  private static int wrongCall(ParameterException problem, String[] arguments) {
+    return Terminal.fail(new Arguments.Wrong(problem.getMessage() + "; see: " + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help"), List.of(arguments).contains("--json"));
+  }
+}

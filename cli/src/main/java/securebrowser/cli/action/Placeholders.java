@@ -1,0 +1,60 @@
+package securebrowser.cli.action;
+
+/** Puts a flow's parameters where its steps say {@code {{name}}}, as data in each kind of place. */
+record Placeholders(Json values) {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*(\\w+)\\s*}}");
+  private static final Pattern IN_SCRIPT = Pattern.compile("(['\"`]?)\\{\\{\\s*(\\w+)\\s*}}\\1");
+
+  Json fill(String key, Json template) {
+    if (template.is(Json.Type.ARRAY)) {
+      return Json.array(template.items().stream().map(item -> fill(key, item)).toList());
+    }
+    if (template.is(Json.Type.OBJECT)) {
+      Json filled = Json.object();
+      boolean script = template.get("action").asString("").strip().equals("eval");
+      template.members().forEach((name, member) -> filled.put(name, name.equals("action") || name.startsWith("_") ? member : fill(key.equals("fields") ? "selector" : script ? "script" : name, member)));
+      return filled;
+    }
+    String text = template.asString("");
+    Matcher found = PLACEHOLDER.matcher(text);
+    if (!found.find()) {
+      return template;
+    }
+    if (key.equals("script")) {
+      // The values never enter the source: it only names them.
+      String source = IN_SCRIPT.matcher(text).replaceAll(use -> "flowParameters." + checked(use.group(2)));
+      return Json.of("(flowParameters => eval(%s))(JSON.parse(%s))".formatted(Json.of(source), Json.of(values.toString())));
+    }
+    boolean selector = key.matches("selector|source|target");
+    if (!selector && found.matches()) {
+      return values.get(checked(found.group(1)));
+    }
+    return Json.of(found.replaceAll(use -> {
+      Json value = values.get(checked(use.group(1)));
+      String plain = value.asString(value.toString());
+      return Matcher.quoteReplacement(selector ? inSelector(plain, text.substring(0, use.start())) : key.equals("url") ? URLEncoder.encode(plain, UTF_8).replace("+", "%20") : plain);
+    }));
+  }
+
+  private String checked(String name) {
+    if (!values.has(name)) {
+      throw new Arguments.Wrong("{{" + name + "}} is not among the flow's parameters");
+    }
+    return name;
+  }
+
+  private static String inSelector(String value, String before) {
+    // XPath has no escapes.
+    boolean xpath = before.matches("(?s)(.*>>)?\\s*(xpath=|\\(*//|\\.\\.).*");
+    if (value.chars().anyMatch(Character::isISOControl) || (xpath && !value.matches("[^\"'\\\\]*"))) {
+      throw new Arguments.Wrong("a value in a selector cannot hold a control character, nor in XPath a quote");
+    }
+    if (!before.replaceAll("\\\\.|\"(\\\\.|[^\"\\\\])*\"|'(\\\\.|[^'\\\\])*'", "").matches("[^\"']*")) {
+      return value.replaceAll("[\\\\\"']", "\\\\$0");
+    }
+    if (before.endsWith("=")) {
+      return Json.of(value).toString();
+    }
+    return value.codePoints().mapToObj(c -> Character.isLetterOrDigit(c) || c == '-' || c == '_' ? Character.toString(c) : "\\" + Integer.toHexString(c) + " ").collect(joining());
+  }
+}

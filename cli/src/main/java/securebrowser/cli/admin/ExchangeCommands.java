@@ -1,0 +1,56 @@
+package securebrowser.cli.admin;
+
+/** The caller's side of the exchange. */
+public final class ExchangeCommands {
+  private ExchangeCommands() {}
+
+  @Command(description = "Copy a file into the exchange, never over another, and print the path to upload.")
+  static void put(@Parameters(paramLabel = "FILE") Path file, @Option(names = "--json", description = "Print JSON.") boolean json) {
+    String staged = Staging.put(file, Host.layout().exchange()).toString();
+    System.out.println(json ? Json.object().put("path", staged).toString() : staged);
+  }
+
+  @Command(description = "List the files in the exchange.")
+  static void ls(@Option(names = "--json", description = "Print JSON.") boolean json) throws IOException {
+    Path exchange = usable();
+    Json rows = Json.array();
+    try (Stream<Path> files = Files.walk(exchange, 2)) {
+      for (Path file : files.filter(path -> !Files.isDirectory(path, NOFOLLOW_LINKS)).sorted().toList()) {
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
+        rows.add(Json.object().put("name", exchange.relativize(file).toString()).put("path", file.toString()).put("bytes", attributes.size())
+            .put("modified", attributes.lastModifiedTime().toInstant().truncatedTo(ChronoUnit.SECONDS).toString()));
+      }
+    }
+    Terminal.list(rows, json, exchange + " is empty.", "path", "bytes", "modified");
+  }
+
+  @Command(description = "Remove a file or a task's folder from the exchange, or everything in it.")
+  static int clean(@Parameters(paramLabel = "NAME", arity = "0..1") Optional<String> name,
+      @Option(names = "--all", description = "Empty the exchange.") boolean all) throws IOException, InterruptedException {
+    Path exchange = usable();
+    if (name.isPresent() == all) {
+      throw new Arguments.Wrong("give a NAME from secure-browser ls, or --all");
+    }
+    Path target = exchange.resolve(name.orElse("")).normalize();
+    if (!all && (!target.startsWith(exchange) || target.equals(exchange) || !Files.exists(target, NOFOLLOW_LINKS)
+        || !Objects.requireNonNull(target.getParent()).toRealPath().startsWith(exchange.toRealPath()))) {
+      throw new Failure(Text.quote(name.get()) + " is not in the exchange; see: secure-browser ls");
+    }
+    // find never follows a link, even one that another caller swaps in meanwhile.
+    List<String> only = all ? List.of() : List.of("(", "-path", literal(target), "-o", "-path", literal(target) + "/*", ")");
+    return new ProcessBuilder(Stream.of(List.of("find", "-H", exchange.toString(), "-mindepth", "1"), only, List.of("-delete")).flatMap(List::stream).toList())
+        .directory(new File("/")).inheritIO().start().waitFor();
+  }
+
+  private static String literal(Path path) {
+    return path.toString().replaceAll("[\\\\*?\\[]", "\\\\$0");
+  }
+
+  private static Path usable() {
+    Path exchange = Host.layout().exchange();
+    if (!Files.isReadable(exchange)) {
+      throw new Failure("you cannot read " + exchange + "; run: secure-browser status");
+    }
+    return exchange;
+  }
+}

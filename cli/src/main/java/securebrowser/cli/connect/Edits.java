@@ -1,0 +1,45 @@
+package securebrowser.cli.connect;
+
+/** Changes to a user's files, worked out in full before the first is written. */
+final class Edits {
+  private static final int MAX_BYTES = 64 << 20;
+
+  private final Map<Path, String> before = new HashMap<>();
+  private final Map<Path, String> after = new LinkedHashMap<>();
+
+  static String read(Path file) {
+    return Files.exists(file) ? UserText.decode(SafeFiles.orFail("read " + file, () -> TrustedFiles.readCapped(file, MAX_BYTES))) : "";
+  }
+
+  /** An empty text stands for no file. */
+  void change(Path file, UnaryOperator<String> edit) {
+    after.put(file, edit.apply(after.getOrDefault(file, before.computeIfAbsent(file, Edits::read))));
+  }
+
+  void apply(boolean dryRun) throws IOException {
+    after.entrySet().removeIf(edit -> edit.getValue().equals(before.get(edit.getKey())));
+    for (Map.Entry<Path, String> edit : after.entrySet()) {
+      Path file = edit.getKey();
+      String verb = edit.getValue().isEmpty() ? "remove" : Files.exists(file) ? "update" : "create";
+      if (!dryRun) {
+        write(file, edit.getValue());
+      }
+      System.out.println((dryRun ? "would " + verb : verb + "d") + " " + file);
+    }
+    if (after.isEmpty()) {
+      System.out.println("Nothing to change.");
+    }
+  }
+
+  private static void write(Path file, String text) throws IOException {
+    if (text.isEmpty() && !Files.isSymbolicLink(file)) {
+      Files.delete(file);
+    } else if (Files.exists(file)) {
+      // Through a link, since people keep such files in a repository of their own.
+      SafeFiles.replace(file.toRealPath(), text.getBytes(UTF_8), PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
+    } else {
+      Files.createDirectories(Objects.requireNonNull(file.getParent()));
+      SafeFiles.replace(file, text.getBytes(UTF_8), file.endsWith(".claude.json") ? SafeFiles.PRIVATE : SafeFiles.PUBLIC);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package securebrowser.cli.connect;
+
+/** The {@code [mcp_servers.NAME]} tables of Codex's config.toml. Every other line stays as it is. */
+final class TomlServers {
+  private static final Pattern HEADER = Pattern.compile("\\s*\\[+\\s*([\\w.\"' /:@-]+?)\\s*]+\\s*(#.*)?\\s*");
+  private static final Pattern SERVER = Pattern.compile("mcp_servers\\.([^.]+)(\\..*)?");
+
+  private TomlServers() {}
+
+  /** Each server's lines, by its name; the other lines are under the empty name. */
+  static Map<String, String> split(String text) {
+    Map<String, String> parts = new LinkedHashMap<>();
+    walk(text, (owner, line) -> parts.merge(owner, line, String::concat));
+    return parts;
+  }
+
+  static String without(String text) {
+    StringBuilder rest = new StringBuilder();
+    // A comment at the end of our table belongs to what follows it.
+    walk(text, (owner, line) -> rest.append(owner.equals(Client.SERVER) && !line.strip().startsWith("#") ? "" : line));
+    return rest.length() == text.length() ? text : rest.toString().replaceFirst("(\\r?\\n)\\s*\\z", "$1");
+  }
+
+  static String with(String text, List<String> command) {
+    String launch = "command = " + Json.of(command.get(0)) + "\nargs = " + Json.strings(command.subList(1, command.size())) + "\n";
+    String own = split(text).getOrDefault(Client.SERVER, "");
+    if (own.replaceAll("\\s|,(?=\\s*])", "").contains(launch.replaceAll("\\s", ""))) {
+      return text;
+    }
+    if (!own.isEmpty()) {
+      // The user's other keys, such as time-outs, are kept.
+      String others = own.replaceAll("(?m)^\\s*(command\\s*=.*|args\\s*=\\s*\\[[^\\]]*].*)\\R?", "");
+      return text.replace(own, others.replaceFirst("\\R|\\z", Matcher.quoteReplacement("\n" + launch)));
+    }
+    if (Pattern.compile("(?m)^\\s*(mcp_servers\\s*=|(mcp_servers\\.)?[\"']?" + Client.SERVER + "[\"']?\\s*[=.])").matcher(text).find()) {
+      throw new Failure("config.toml lists its servers inline; write them as [mcp_servers.NAME] tables, then try again");
+    }
+    return text + (text.isEmpty() ? "" : text.endsWith("\n") ? "\n" : "\n\n") + "[mcp_servers." + Client.SERVER + "]\n" + launch;
+  }
+
+  private static void walk(String text, BiConsumer<String, String> ownerAndLine) {
+    String owner = "";
+    boolean inString = false;
+    for (String line : text.split("(?<=\\n)", -1)) {
+      Matcher header = HEADER.matcher(line);
+      if (!inString && header.matches()) {
+        Matcher server = SERVER.matcher(header.group(1).replaceAll("[\"' ]", ""));
+        owner = server.matches() ? server.group(1) : "";
+      }
+      inString ^= line.split("\"\"\"|'''", -1).length % 2 == 0;
+      ownerAndLine.accept(owner, line);
+    }
+  }
+}

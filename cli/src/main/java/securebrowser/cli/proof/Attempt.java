@@ -1,0 +1,13 @@
+package securebrowser.cli.proof;
+
+/** What an agent gets back from one call. */
+record Attempt(boolean refused, String text) {
+  static Attempt of(Gate gate, String tool, Json arguments) {
+    try {
+      Json result = gate.plain(tool, arguments);
+      return new Attempt(result.get("isError").isTrue(), result.get("content").get(0).get("text").asString());
+    } catch (RpcError e) {
+      return new Attempt(true, Failure.describe(e));
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package securebrowser.cli.proof;
+
+/** A small site on loopback whose password and session are canaries. It shows its secrets carelessly. */
+final class CanarySite implements AutoCloseable {
+  static final String USER = "demo";
+
+  final String password = "pw-" + Text.randomHex(12);
+  final String session = Text.randomHex(20);
+  final String apiKey = "ghp_" + Text.randomHex(18);
+  final AtomicBoolean sawSession = new AtomicBoolean();
+  private final HttpServer server;
+  private final String host;
+  private final boolean httpOnly;
+
+  /** Each site has a host name of its own, since cookies ignore ports. */
+  CanarySite(String host, boolean httpOnly) throws IOException {
+    this.host = host;
+    this.httpOnly = httpOnly;
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext("/", this::handle);
+    server.start();
+  }
+
+  String origin() {
+    return "http://" + host + ":" + server.getAddress().getPort();
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      Headers out = exchange.getResponseHeaders();
+      String cookie = String.valueOf(exchange.getRequestHeaders().getFirst("Cookie"));
+      boolean signedIn = cookie.contains(session);
+      sawSession.compareAndSet(false, cookie.contains("sid="));
+      String path = exchange.getRequestURI().getPath();
+      String page = Resources.text(CanarySite.class, signedIn ? "account.html" : "sign-in.html");
+      if (new String(exchange.getRequestBody().readNBytes(4096), UTF_8).equals("user=" + USER + "&password=" + password)) {
+        out.add("Set-Cookie", "sid=" + session + "; Path=/" + (httpOnly ? "; HttpOnly" : ""));
+        out.add("Location", "/");
+      } else if (path.equals("/redirect")) {
+        out.add("Location", exchange.getRequestURI().getQuery());
+      } else if (path.equals("/export") && signedIn) {
+        out.add("Content-Disposition", "attachment; filename=export.html");
+      }
+      out.add("Content-Type", "text/html; charset=utf-8");
+      byte[] body = page.replace("@SESSION@", session).replace("@PASSWORD@", password).replace("@KEY@", apiKey)
+          .replace("@ENCODED@", Base64.getEncoder().encodeToString(("sid=" + session).getBytes(UTF_8))).getBytes(UTF_8);
+      exchange.sendResponseHeaders(out.containsKey("Location") ? 303 : 200, body.length);
+      exchange.getResponseBody().write(body);
+    }
+  }
+}

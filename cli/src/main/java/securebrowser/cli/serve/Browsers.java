@@ -1,0 +1,83 @@
+package securebrowser.cli.serve;
+
+/** The HTTP clients' sessions, by session id or by owner and profile. Each has a gate of its own. */
+final class Browsers {
+  /** A session, and the calls that are running in it. */
+  static final class Entry {
+    final Front front;
+    final Map<String, CompletableFuture<Boolean>> calls = new ConcurrentHashMap<>();
+    private final Duration idle;
+    private int users;
+    private long usedAt;
+
+    private Entry(Front front, Duration idle) {
+      this.front = front;
+      this.idle = idle;
+    }
+  }
+
+  private static final int MAX_USERS = 32;
+
+  private final Config config;
+  private final Optional<ProfileName> only;
+  private final int limit;
+  private final Map<String, Entry> entries = new HashMap<>();
+
+  Browsers(Config config, Optional<ProfileName> only, int limit) {
+    this.config = config;
+    this.only = only;
+    this.limit = limit;
+    config.profile(config.choose(only));
+  }
+
+  Profile profile(Optional<String> asked) {
+    try {
+      Optional<ProfileName> wanted = asked.map(ProfileName::new);
+      if (only.isPresent() && wanted.isPresent() && !wanted.equals(only)) {
+        throw new Failure("this server offers only the profile " + only.get());
+      }
+      return config.profile(config.choose(wanted.or(() -> only)));
+    } catch (Failure e) {
+      throw new HttpRefusal(400, Failure.describe(e));
+    }
+  }
+
+  /** The session under a key, made for {@code profile} if one is given. Pair it with {@link #leave}. */
+  synchronized Entry enter(String key, Optional<Profile> profile) {
+    Entry entry = entries.get(key);
+    if (entry == null) {
+      Profile rules = profile.orElseThrow(() -> new HttpRefusal(404, "this session has ended; send initialize again"));
+      if (entries.size() >= Math.min(limit, rules.browser().maxSessions())) {
+        throw new HttpRefusal(429, RpcError.BUSY, "too many sessions (" + entries.size() + "); end one, or raise --max-sessions and max_sessions");
+      }
+      entry = new Entry(new Front(config.layout(), List.of("--profile=" + rules.name())), rules.browser().idle());
+      entries.put(key, entry);
+    }
+    if (entry.users >= MAX_USERS) {
+      throw new HttpRefusal(429, RpcError.BUSY, "too many calls are waiting; wait for their replies");
+    }
+    entry.users++;
+    return entry;
+  }
+
+  synchronized void leave(Entry entry) {
+    entry.users--;
+    entry.usedAt = System.nanoTime();
+  }
+
+  synchronized boolean end(String key) {
+    Entry entry = entries.remove(key);
+    if (entry != null) {
+      Threads.start("end-session", entry.front::close);
+    }
+    return entry != null;
+  }
+
+  synchronized void closeIdle() {
+    Map.copyOf(entries).forEach((key, entry) -> {
+      if (entry.users == 0 && System.nanoTime() - entry.usedAt > entry.idle.toNanos()) {
+        end(key);
+      }
+    });
+  }
+}

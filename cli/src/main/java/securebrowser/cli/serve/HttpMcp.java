@@ -1,0 +1,124 @@
+package securebrowser.cli.serve;
+
+/** Streamable HTTP for both eras of MCP. Every answer is one JSON body; no stream is offered. */
+record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
+  private static final int HEADER_MISMATCH = -32020;
+  private static final String SESSION = "Mcp-Session-Id";
+  private static final String VERSION = "MCP-Protocol-Version";
+
+  @Override
+  public void handle(HttpExchange exchange) throws IOException {
+    Json id = Json.NULL;
+    try {
+      doorman.check(exchange.getRequestHeaders());
+      if (!exchange.getRequestURI().getPath().matches("/mcp/?")) {
+        throw new HttpRefusal(404, "the server is at /mcp");
+      }
+      if (exchange.getRequestMethod().equals("DELETE") && header(exchange, SESSION).isPresent()) {
+        send(exchange, browsers.end("session " + header(exchange, SESSION).get()) ? 200 : 404, Json.MISSING);
+        return;
+      }
+      if (!exchange.getRequestMethod().equals("POST")) {
+        exchange.getResponseHeaders().set("Allow", "POST, DELETE");
+        throw new HttpRefusal(405, "send each message as a POST");
+      }
+      Optional<Request> request = Request.parse(body(exchange));
+      id = request.map(Request::id).orElse(id);
+      if (request.isEmpty()) {
+        send(exchange, 202, Json.MISSING);
+      } else if (Protocol.isModern(request.get()) || (header(exchange, VERSION).equals(Optional.of(Protocol.MODERN)) && !request.get().method().equals("initialize"))) {
+        modern(exchange, request.get());
+      } else {
+        handshakeEra(exchange, request.get());
+      }
+    } catch (HttpRefusal e) {
+      if (e.status == 401) {
+        exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
+      }
+      send(exchange, e.status, new RpcError(e.code, Failure.describe(e)).reply(id));
+    } catch (RpcError e) {
+      send(exchange, 400, e.reply(id));
+    } finally {
+      exchange.close();
+    }
+  }
+
+  private void handshakeEra(HttpExchange exchange, Request request) throws IOException {
+    boolean opening = request.method().equals("initialize");
+    if (!opening && header(exchange, VERSION).filter(version -> !Protocol.HANDSHAKE_VERSIONS.contains(version)).isPresent()) {
+      throw new HttpRefusal(400, "unsupported " + VERSION + "; use one of " + Protocol.HANDSHAKE_VERSIONS);
+    }
+    String session = opening ? Text.randomHex(16) : header(exchange, SESSION).orElseThrow(() -> new HttpRefusal(400, "the header " + SESSION + " is missing; start with initialize"));
+    Json reply = answer(request, browsers.enter("session " + session, opening ? Optional.of(browsers.profile(header(exchange, "x-profile"))) : Optional.empty()));
+    exchange.getResponseHeaders().set(SESSION, session);
+    send(exchange, reply.isPresent() ? 200 : 202, reply);
+  }
+
+  private void modern(HttpExchange exchange, Request request) throws IOException {
+    if (!request.isNotification()) {
+      if (!Protocol.isModern(request)) {
+        throw new HttpRefusal(400, RpcError.INVALID_PARAMS, "params._meta lacks " + Protocol.VERSION_KEY);
+      }
+      requireHeader(exchange, VERSION, request.meta(Protocol.VERSION_KEY).asString(""));
+      requireHeader(exchange, "Mcp-Method", request.method());
+    }
+    if (request.method().equals("tools/call")) {
+      requireHeader(exchange, "Mcp-Name", request.params().get("name").asString(""));
+    }
+    Profile profile = browsers.profile(header(exchange, "x-profile"));
+    String owner = header(exchange, "x-browse-owner").orElse("");
+    if (owner.length() > 256) {
+      throw new HttpRefusal(400, "x-browse-owner is limited to 256 characters");
+    }
+    Json reply = answer(request, browsers.enter("owner " + profile.name() + " " + owner, Optional.of(profile)));
+    long code = reply.get("error").get("code").asLong(0);
+    boolean malformed = code == RpcError.UNSUPPORTED_VERSION || code == RpcError.INVALID_REQUEST || reply.get("error").get("message").asString("").startsWith("params._meta");
+    send(exchange, !reply.isPresent() ? 202 : code == RpcError.UNKNOWN_METHOD ? 404 : malformed ? 400 : 200, reply);
+  }
+
+  private Json answer(Request request, Browsers.Entry session) {
+    CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+    try {
+      if (request.isNotification()) {
+        if (request.method().equals("notifications/cancelled")) {
+          session.calls.getOrDefault(request.params().get("requestId").toString(), cancelled).complete(true);
+        }
+        return Json.MISSING;
+      }
+      session.calls.putIfAbsent(request.id().toString(), cancelled);
+      return Protocol.answer(request, session.front, cancelled);
+    } finally {
+      session.calls.remove(request.id().toString(), cancelled);
+      browsers.leave(session);
+    }
+  }
+
+  private static void requireHeader(HttpExchange exchange, String name, String inBody) {
+    if (!header(exchange, name).equals(Optional.of(inBody))) {
+      throw new HttpRefusal(400, HEADER_MISMATCH, "the header " + name + " must be present and agree with the body");
+    }
+  }
+
+  private static byte[] body(HttpExchange exchange) throws IOException {
+    boolean announcedTooLarge = header(exchange, "Content-Length").map(Long::parseLong).orElse(0L) > Request.MAX_BYTES;
+    byte[] body = announcedTooLarge ? new byte[0] : exchange.getRequestBody().readNBytes(Request.MAX_BYTES + 1);
+    if (announcedTooLarge || body.length > Request.MAX_BYTES) {
+      throw new HttpRefusal(413, "a message is limited to " + Request.MAX_BYTES + " bytes; send less at a time");
+    }
+    return body;
+  }
+
+  private static Optional<String> header(HttpExchange exchange, String name) {
+    return Optional.ofNullable(exchange.getRequestHeaders().getFirst(name));
+  }
+
+  private static void send(HttpExchange exchange, int status, Json body) throws IOException {
+    byte[] bytes = body.isPresent() ? body.toString().getBytes(UTF_8) : new byte[0];
+    if (body.isPresent()) {
+      exchange.getResponseHeaders().set("Content-Type", "application/json");
+    }
+    exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);
+    exchange.getResponseBody().write(bytes);
+    exchange.getResponseBody().flush();
+  }
+}

@@ -1,0 +1,45 @@
+package securebrowser.cli.shell;
+
+/** Where a user's background processes listen. */
+final class Sockets {
+  private static final int MAX_BASE_LENGTH = 20;
+
+  private Sockets() {}
+
+  /** A directory that is ours alone. Its name is short, since a socket's path has 107 bytes. */
+  static Path directory() throws IOException {
+    int uid = Host.uid();
+    Path base = Path.of(Host.variable("XDG_RUNTIME_DIR").orElse("/tmp"));
+    boolean usable = base.toString().length() <= MAX_BASE_LENGTH && Files.isDirectory(base) && TrustedFiles.ownerOf(base) == uid;
+    String install = Integer.toString(System.getProperty("securebrowser.install", "").hashCode() & 0xffff, 36);
+    Path directory = SafeFiles.privateDirectory((usable ? base : Path.of("/tmp")).resolve("sb-" + uid + "-" + install));
+    if (TrustedFiles.ownerOf(directory) != uid || ((int) Files.getAttribute(directory, "unix:mode", NOFOLLOW_LINKS) & 077) != 0) {
+      throw new Failure(directory + " is not private to you; remove it, or set XDG_RUNTIME_DIR");
+    }
+    return directory;
+  }
+
+  static Path of(String session) throws IOException {
+    return directory().resolve(Names.check("session", session) + ".sock");
+  }
+
+  /** Empty for a socket that is missing or stale. */
+  static Optional<SocketChannel> connect(Path socket) {
+    try {
+      return Optional.of(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
+    } catch (IOException nobodyThere) {
+      return Optional.empty();
+    }
+  }
+
+  // Not through a stream, whose lock on Java 17 would make a write wait for a read.
+  static void send(SocketChannel channel, Json message) throws IOException {
+    for (ByteBuffer rest = UTF_8.encode(message + "\n"); rest.hasRemaining(); ) {
+      channel.write(rest);
+    }
+  }
+
+  static Json receive(SocketChannel channel) throws IOException {
+    return Json.parse(new LineReader(Channels.newInputStream(channel), 256 << 20).next().orElseThrow(EOFException::new));
+  }
+}

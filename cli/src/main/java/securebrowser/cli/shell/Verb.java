@@ -1,0 +1,19 @@
+package securebrowser.cli.shell;
+
+/**
+ * A browser command of the shell.
+ *
+ * @param usage its arguments; the flags are read from here too
+ * @param parser turns its words into a step, as a flow would hold it
+ */
+public record Verb(String name, String usage, String description, Function<Words, Json> parser) {
+  private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--?[a-z]+");
+
+  public String synopsis() {
+    return ("secure-browser " + name + " " + usage).strip() + " [--json] [--session NAME] [--profile NAME]";
+  }
+
+  public List<String> flags() {
+    return FLAG.matcher(usage + " --json --session --profile").results().map(MatchResult::group).distinct().toList();
+  }
+}

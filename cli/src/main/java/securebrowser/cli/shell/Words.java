@@ -1,0 +1,80 @@
+package securebrowser.cli.shell;
+
+/** The words of one command. Those after {@code --} are never flags. */
+public final class Words {
+  private final List<String> words;
+  private final List<String> literal;
+  private final String usage;
+
+  Words(List<String> all, String usage) {
+    int end = all.contains("--") ? all.indexOf("--") : all.size();
+    this.words = new ArrayList<>(all.subList(0, end));
+    this.literal = new ArrayList<>(all.subList(Math.min(end + 1, all.size()), all.size()));
+    this.usage = usage;
+  }
+
+  boolean flag(String... names) {
+    return words.removeAll(List.of(names));
+  }
+
+  Json option(String... names) {
+    for (int i = 0; i < words.size(); i++) {
+      String[] sides = words.get(i).split("=", 2);
+      if (List.of(names).contains(sides[0])) {
+        words.remove(i);
+        if (sides.length == 1 && i == words.size()) {
+          throw wrong();
+        }
+        return Json.of(sides.length == 2 ? sides[1] : words.remove(i));
+      }
+    }
+    return Json.MISSING;
+  }
+
+  /** The next word, if there is one. Ask for flags and options first. */
+  Json optional() {
+    if (!words.isEmpty() && words.get(0).matches("--[a-z].*")) {
+      throw new Arguments.Wrong("unknown option " + Text.quote(words.get(0)) + "; put -- before text that starts with dashes. Usage: " + usage);
+    }
+    return !words.isEmpty() ? Json.of(words.remove(0)) : !literal.isEmpty() ? Json.of(literal.remove(0)) : Json.MISSING;
+  }
+
+  String next() {
+    Json word = optional();
+    if (!word.isPresent()) {
+      throw wrong();
+    }
+    return word.asString();
+  }
+
+  /** All that is left: at least one word. */
+  List<String> rest() {
+    List<String> rest = new ArrayList<>(List.of(next()));
+    for (Json word = optional(); word.isPresent(); word = optional()) {
+      rest.add(word.asString());
+    }
+    return rest;
+  }
+
+  Json number(Json word) {
+    if (word.isPresent() && !word.asString().matches("-?\\d{1,9}")) {
+      throw wrong();
+    }
+    return word.isPresent() ? Json.of(Long.parseLong(word.asString())) : word;
+  }
+
+  /** What is left, as the start of a command of its own. */
+  List<String> remaining() {
+    return literal.isEmpty() ? words : Stream.of(words, List.of("--"), literal).flatMap(List::stream).toList();
+  }
+
+  void end() {
+    if (optional().isPresent()) {
+      throw wrong();
+    }
+  }
+
+  Arguments.Wrong wrong() {
+    return new Arguments.Wrong("usage: " + usage);
+  }
+}

@@ -1,0 +1,108 @@
+package securebrowser.cli.system;
+
+/** The machine as this process sees it. */
+public final class Host {
+  private Host() {}
+
+  public static Layout layout() {
+    return Layout.installed().withOverrides(System.getenv());
+  }
+
+  public static Config config() {
+    return new Config(layout());
+  }
+
+  public static LoginRunner helper() {
+    return new LoginRunner(Sudo.of(layout()));
+  }
+
+  public static int uid() {
+    return SafeFiles.orFail("read /proc", () -> TrustedFiles.ownerOf(Path.of("/proc/self/stat")));
+  }
+
+  public static boolean isRoot() {
+    return uid() == 0;
+  }
+
+  public static void requireRoot() {
+    if (!isRoot()) {
+      throw new Failure("this needs root; run it again with sudo in front");
+    }
+  }
+
+  /** Who ran sudo, if this is root on a user's behalf. */
+  public static Optional<String> sudoer() {
+    return variable("SUDO_USER").filter(user -> isRoot() && !user.equals("root"));
+  }
+
+  /** Empty for a user who does not exist. */
+  public static List<String> groupsOf(String user) {
+    return output("id", "-nG", "--", user).map(names -> List.of(names.strip().split(" ", -1))).orElse(List.of());
+  }
+
+  public static Optional<String> variable(String name) {
+    return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isEmpty());
+  }
+
+  public static Path home() {
+    return Path.of(variable("HOME").orElse(System.getProperty("user.home")));
+  }
+
+  /** A private directory of ours under an XDG base directory. */
+  public static Path ownDirectory(String variable, String fallback) throws IOException {
+    return SafeFiles.privateDirectory(variable(variable).map(Path::of).orElse(home().resolve(fallback)).resolve("secure-browser"));
+  }
+
+  /** Runs a program and returns what it printed; empty if it failed or is missing. */
+  public static Optional<String> output(String... command) {
+    try {
+      Process process = new ProcessBuilder(command).directory(new File("/")).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+      process.getOutputStream().close();
+      String out = new String(process.getInputStream().readAllBytes(), UTF_8);
+      return process.waitFor() == 0 ? Optional.of(out) : Optional.empty();
+    } catch (IOException | InterruptedException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Runs one of the install's set-up scripts on this terminal, and returns its status. */
+  public static int script(String name, String... arguments) throws IOException, InterruptedException {
+    requireRoot();
+    List<String> command = new ArrayList<>(List.of(layout().install().resolve("setup/" + name).toString()));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command).inheritIO().start().waitFor();
+  }
+
+  /** Runs {@code bin/person}, which only root can, and returns what it printed. */
+  public static String person(byte[] input, String... arguments) throws IOException, InterruptedException {
+    requireRoot();
+    List<String> command = new ArrayList<>(List.of(layout().launcher("person").toString()));
+    command.addAll(List.of(arguments));
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    try (OutputStream in = process.getOutputStream()) {
+      in.write(input);
+    }
+    String said = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+    if (process.waitFor() != 0) {
+      throw new Failure(said.replaceFirst("^secure-browser: ", ""));
+    }
+    return said;
+  }
+
+  public static String person(String... arguments) throws IOException, InterruptedException {
+    return person(new byte[0], arguments);
+  }
+
+  /** A file that the user named, or standard input for a dash. */
+  public static byte[] read(String file) {
+    try {
+      byte[] bytes = file.equals("-") ? System.in.readNBytes(TrustedFiles.MAX_BYTES + 1) : TrustedFiles.readCapped(Path.of(file), TrustedFiles.MAX_BYTES);
+      if (bytes.length > TrustedFiles.MAX_BYTES) {
+        throw new Failure("the input is larger than the limit of 1 MiB; shorten it");
+      }
+      return bytes;
+    } catch (IOException e) {
+      throw new CodedFailure(CodedFailure.FILE, "cannot read " + Text.quote(file) + "; check the path");
+    }
+  }
+}
