@@ -1,11 +1,56 @@
 package securebrowser.cli;
 
+import java.util.List;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import securebrowser.cli.action.PageCommand;
+import securebrowser.cli.action.RunCommand;
+import securebrowser.cli.admin.ExchangeCommands;
+import securebrowser.cli.admin.LoginCommands;
+import securebrowser.cli.admin.ProfileCommand;
+import securebrowser.cli.admin.SecretCommand;
+import securebrowser.cli.admin.SiteCommand;
+import securebrowser.cli.admin.StatusCommand;
+import securebrowser.cli.admin.SystemCommands;
+import securebrowser.cli.admin.TokenCommand;
+import securebrowser.cli.connect.ConnectCommand;
+import securebrowser.cli.proof.DemoCommand;
+import securebrowser.cli.proof.VerifyCommand;
+import securebrowser.cli.serve.ServeCommands;
+import securebrowser.cli.shell.SessionCommand;
+import securebrowser.cli.shell.Verb;
+import securebrowser.cli.shell.Verbs;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.Arguments;
+import securebrowser.core.Failure;
+import securebrowser.core.ProfileName;
+import securebrowser.core.SiteName;
+import securebrowser.core.Version;
+
 /** The tree of commands, from which the help, the man page and the completion are made. */
-@Command(name = "secure-browser", mixinStandardHelpOptions = true, scope = CommandLine.ScopeType.INHERIT, versionProvider = Commands.Provider.class,
+@Command(
+    name = "secure-browser",
+    mixinStandardHelpOptions = true,
+    scope = CommandLine.ScopeType.INHERIT,
+    versionProvider = Commands.Provider.class,
     description = "A signed-in browser for agents, with the login out of their reach.",
     footer = "%nExit status: 0 done, 1 failed, 2 wrong call, 3 a person is needed.",
-    subcommands = {StatusCommand.class, SiteCommand.class, ProfileCommand.class, SecretCommand.class, TokenCommand.class, ConnectCommand.class,
-        PageCommand.class, RunCommand.class, SessionCommand.class, VerifyCommand.class, DemoCommand.class})
+    subcommands = {
+      StatusCommand.class,
+      SiteCommand.class,
+      ProfileCommand.class,
+      SecretCommand.class,
+      TokenCommand.class,
+      ConnectCommand.class,
+      PageCommand.class,
+      RunCommand.class,
+      SessionCommand.class,
+      VerifyCommand.class,
+      DemoCommand.class
+    })
 final class Commands {
   /** Supplies {@code --version}. */
   static final class Provider implements CommandLine.IVersionProvider {
@@ -19,9 +64,17 @@ final class Commands {
 
   static int run(String[] arguments) {
     // A login has left our terminal, so Ctrl-C would not reach it.
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
-    return tree().setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true).setParameterExceptionHandler(Commands::wrongCall)
-        .setExecutionExceptionHandler((problem, line, parsed) -> Terminal.fail(problem, parsed.originalArgs().contains("--json"))).execute(arguments);
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
+    return tree()
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(Commands::wrongCall)
+        .setExecutionExceptionHandler(
+            (problem, line, parsed) ->
+                Terminal.fail(problem, parsed.originalArgs().contains("--json")))
+        .execute(arguments);
   }
 
   @Command(hidden = true)
@@ -36,16 +89,31 @@ final class Commands {
 
   private static CommandLine tree() {
     CommandLine root = new CommandLine(new Commands());
-    for (Class<?> group : List.of(LoginCommands.class, ExchangeCommands.class, SystemCommands.class, ServeCommands.class)) {
+    for (Class<?> group :
+        List.of(
+            LoginCommands.class,
+            ExchangeCommands.class,
+            SystemCommands.class,
+            ServeCommands.class)) {
       CommandLine.getCommandMethods(group, null).forEach(root::addSubcommand);
     }
     for (Verb verb : Verbs.all()) {
       CommandSpec spec = CommandSpec.create().name(verb.name());
       spec.usageMessage().description(verb.description()).customSynopsis(verb.synopsis());
-      verb.flags().forEach(flag -> spec.addOption(CommandLine.Model.OptionSpec.builder(flag).hidden(true).build()));
-      root.addSubcommand(spec.addPositional(CommandLine.Model.PositionalParamSpec.builder().arity("0..*").type(String[].class).hidden(true).build()));
+      verb.flags()
+          .forEach(
+              flag ->
+                  spec.addOption(CommandLine.Model.OptionSpec.builder(flag).hidden(true).build()));
+      root.addSubcommand(
+          spec.addPositional(
+              CommandLine.Model.PositionalParamSpec.builder()
+                  .arity("0..*")
+                  .type(String[].class)
+                  .hidden(true)
+                  .build()));
     }
-    return root.registerConverter(SiteName.class, text -> converted(text, SiteName::new)).registerConverter(ProfileName.class, text -> converted(text, ProfileName::new));
+    return root.registerConverter(SiteName.class, text -> converted(text, SiteName::new))
+        .registerConverter(ProfileName.class, text -> converted(text, ProfileName::new));
   }
 
   private static <T> T converted(String text, Function<String, T> parser) {
@@ -57,6 +125,12 @@ final class Commands {
   }
 
   private static int wrongCall(ParameterException problem, String[] arguments) {
-    return Terminal.fail(new Arguments.Wrong(problem.getMessage() + "; see: " + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help"), List.of(arguments).contains("--json"));
+    return Terminal.fail(
+        new Arguments.Wrong(
+            problem.getMessage()
+                + "; see: "
+                + problem.getCommandLine().getCommandSpec().qualifiedName()
+                + " --help"),
+        List.of(arguments).contains("--json"));
   }
 }

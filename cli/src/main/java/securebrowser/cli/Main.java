@@ -1,6 +1,14 @@
 package securebrowser.cli;
 
-/** Sends the hook and the browser commands on their way without loading picocli, which is slow to start. */
+import java.util.List;
+import securebrowser.cli.hook.Hook;
+import securebrowser.cli.shell.SessionServer;
+import securebrowser.cli.shell.ShellClient;
+
+/**
+ * Sends the hook and the browser commands on their way without loading picocli, which is slow to
+ * start.
+ */
 public final class Main {
   private Main() {}
 

@@ -1,14 +1,25 @@
 package securebrowser.cli;
 
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import securebrowser.core.Version;
+
 /** The man page, in roff. */
 final class Manual {
   private Manual() {}
 
   static String of(CommandLine root) {
-    StringBuilder page = new StringBuilder(".TH SECURE-BROWSER 1 \"\" \"secure-browser " + Version.current() + "\"\n.SH NAME\nsecure-browser \\- ");
-    page.append(escaped(root.getCommandSpec().usageMessage().description()[0])).append("\n.SH SYNOPSIS\n.B secure-browser\nCOMMAND [ARGUMENT...]\n.SH COMMANDS\n");
+    StringBuilder page =
+        new StringBuilder(
+            ".TH SECURE-BROWSER 1 \"\" \"secure-browser "
+                + Version.current()
+                + "\"\n.SH NAME\nsecure-browser \\- ");
+    page.append(escaped(root.getCommandSpec().usageMessage().description()[0]))
+        .append("\n.SH SYNOPSIS\n.B secure-browser\nCOMMAND [ARGUMENT...]\n.SH COMMANDS\n");
     root.getSubcommands().values().forEach(command -> describe(command, page));
-    return page.append(".SH EXIT STATUS\n0 done, 1 failed, 2 wrong call, 3 a person is needed.\n.SH SEE ALSO\nThe manual in /opt/secure-browser/share/docs.\n").toString();
+    return page.append(
+            ".SH EXIT STATUS\n0 done, 1 failed, 2 wrong call, 3 a person is needed.\n.SH SEE ALSO\nThe manual in /opt/secure-browser/share/docs.\n")
+        .toString();
   }
 
   private static void describe(CommandLine command, StringBuilder page) {
@@ -16,14 +27,32 @@ final class Manual {
     if (spec.usageMessage().hidden()) {
       return;
     }
-    String synopsis = new CommandLine.Help(spec, CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF)).synopsis(0);
-    page.append(".TP\n.B ").append(escaped(synopsis.replace("[-hV]", ""))).append('\n').append(escaped(String.join(" ", spec.usageMessage().description()))).append('\n');
-    spec.options().stream().filter(option -> !option.hidden() && !option.usageHelp() && !option.versionHelp()).forEach(option ->
-        page.append(".RS\n.TP\n.B ").append(escaped(option.longestName())).append('\n').append(escaped(String.join(" ", option.description()))).append("\n.RE\n"));
+    String synopsis =
+        new CommandLine.Help(spec, CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
+            .synopsis(0);
+    page.append(".TP\n.B ")
+        .append(escaped(synopsis.replace("[-hV]", "")))
+        .append('\n')
+        .append(escaped(String.join(" ", spec.usageMessage().description())))
+        .append('\n');
+    spec.options().stream()
+        .filter(option -> !option.hidden() && !option.usageHelp() && !option.versionHelp())
+        .forEach(
+            option ->
+                page.append(".RS\n.TP\n.B ")
+                    .append(escaped(option.longestName()))
+                    .append('\n')
+                    .append(escaped(String.join(" ", option.description())))
+                    .append("\n.RE\n"));
     command.getSubcommands().values().forEach(below -> describe(below, page));
   }
 
   private static String escaped(String text) {
-    return "\\&" + text.replaceAll("\\s+", " ").strip().replace("\\", "\\e").replace("-", "\\-").replace("\"", "\\(dq");
+    return "\\&"
+        + text.replaceAll("\\s+", " ")
+            .strip()
+            .replace("\\", "\\e")
+            .replace("-", "\\-")
+            .replace("\"", "\\(dq");
   }
 }

@@ -1,15 +1,33 @@
 package securebrowser.cli.action;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import securebrowser.core.json.Json;
+import securebrowser.core.json.UserJson;
+
 /**
  * A browser action.
  *
- * @param parameters words such as {@code selector text|value timeout?}: other names after a bar, and ? for optional
+ * @param parameters words such as {@code selector text|value timeout?}: other names after a bar,
+ *     and ? for optional
  * @param result the key of the result in JSON; empty for an action that only acts
  */
 public record Action(String name, String parameters, String result, Function<Step, Json> body) {
   private static final int MAX_MILLIS = 600_000;
-  private static final Set<String> NUMBERS = Set.of("x", "y", "ms", "timeout", "count", "depth", "width", "height", "index");
-  private static final Set<String> FLAGS = Set.of("full_page", "visible", "checked", "enabled", "interactive", "compact", "accept", "offline");
+  private static final Set<String> NUMBERS =
+      Set.of("x", "y", "ms", "timeout", "count", "depth", "width", "height", "index");
+  private static final Set<String> FLAGS =
+      Set.of(
+          "full_page",
+          "visible",
+          "checked",
+          "enabled",
+          "interactive",
+          "compact",
+          "accept",
+          "offline");
   private static final Set<String> LISTS = Set.of("values", "files");
 
   /** The arguments under their first names, each of its type. */
@@ -18,13 +36,15 @@ public record Action(String name, String parameters, String result, Function<Ste
     Json checked = Json.object();
     for (String parameter : parameters.isEmpty() ? new String[0] : parameters.split(" ", -1)) {
       List<String> names = List.of(parameter.replace("?", "").split("\\|", -1));
-      Optional<UserJson> value = names.stream().map(given::get).filter(UserJson::isPresent).findFirst();
+      Optional<UserJson> value =
+          names.stream().map(given::get).filter(UserJson::isPresent).findFirst();
       if (value.isEmpty() && !parameter.endsWith("?")) {
         throw given.get(names.get(0)).error("is required by " + name);
       }
       value.ifPresent(found -> checked.put(names.get(0), typed(names.get(0), found)));
     }
-    if (name.matches("wait_for|expect") && Set.of("timeout", "state").containsAll(checked.members().keySet())) {
+    if (name.matches("wait_for|expect")
+        && Set.of("timeout", "state").containsAll(checked.members().keySet())) {
       throw given.error(name + " needs one of: " + parameters.replace("?", ""));
     }
     return checked;
@@ -33,12 +53,16 @@ public record Action(String name, String parameters, String result, Function<Ste
   /** Runs it. The result is data under this action's key, or where the page now is. */
   public Json run(Step step) {
     Json value = body.apply(step);
-    return result.isEmpty() ? Json.object().put("url", value.get("url")).put("title", value.get("title")) : Json.object().put(result, value.isPresent() ? value : Json.NULL);
+    return result.isEmpty()
+        ? Json.object().put("url", value.get("url")).put("title", value.get("title"))
+        : Json.object().put(result, value.isPresent() ? value : Json.NULL);
   }
 
   private static Json typed(String name, UserJson given) {
     if (NUMBERS.contains(name)) {
-      return Json.of(given.integer(name.matches("[xy]") ? -MAX_MILLIS : name.equals("timeout") ? 1 : 0, MAX_MILLIS, 0));
+      return Json.of(
+          given.integer(
+              name.matches("[xy]") ? -MAX_MILLIS : name.equals("timeout") ? 1 : 0, MAX_MILLIS, 0));
     }
     if (FLAGS.contains(name)) {
       return Json.of(given.flag(false));
@@ -47,7 +71,9 @@ public record Action(String name, String parameters, String result, Function<Ste
       return given.json();
     }
     if (LISTS.contains(name)) {
-      return Json.array((given.json().is(Json.Type.ARRAY) ? given.items() : List.of(given)).stream().map(item -> typed("", item)).toList());
+      return Json.array(
+          (given.json().is(Json.Type.ARRAY) ? given.items() : List.of(given))
+              .stream().map(item -> typed("", item)).toList());
     }
     if (given.json().is(Json.Type.NUMBER)) {
       return Json.of(given.json().toString());

@@ -1,5 +1,12 @@
 package securebrowser.cli.action;
 
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import securebrowser.cli.client.CodedFailure;
+import securebrowser.core.Text;
+import securebrowser.core.json.Json;
+
 /** The expect action: it looks again until everything asked for holds, or the time is up. */
 final class Expectation {
   static final String UNMET = "expectation";
@@ -20,11 +27,22 @@ final class Expectation {
 
   private static Optional<String> firstUnmet(Step step) {
     Json wanted = step.arguments().copy().remove("selector").remove("timeout");
-    for (Map.Entry<String, Json> entry : (wanted.members().isEmpty() ? Json.object().put("visible", true) : wanted).members().entrySet()) {
+    for (Map.Entry<String, Json> entry :
+        (wanted.members().isEmpty() ? Json.object().put("visible", true) : wanted)
+            .members()
+            .entrySet()) {
       Json found = look(step, entry.getKey());
       boolean part = entry.getKey().matches("text|url|title");
-      if (!(part ? found.is(Json.Type.STRING) && found.asString().contains(entry.getValue().asString()) : found.equals(entry.getValue()))) {
-        return Optional.of("expected %s to %s %s, but found %s".formatted(entry.getKey(), part ? "contain" : "be", entry.getValue(), found.isPresent() ? Text.oneLine(found.toString(), 200) : "no such element"));
+      if (!(part
+          ? found.is(Json.Type.STRING) && found.asString().contains(entry.getValue().asString())
+          : found.equals(entry.getValue()))) {
+        return Optional.of(
+            "expected %s to %s %s, but found %s"
+                .formatted(
+                    entry.getKey(),
+                    part ? "contain" : "be",
+                    entry.getValue(),
+                    found.isPresent() ? Text.oneLine(found.toString(), 200) : "no such element"));
       }
     }
     return Optional.empty();

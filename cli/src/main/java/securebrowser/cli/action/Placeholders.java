@@ -1,5 +1,14 @@
 package securebrowser.cli.action;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.net.URLEncoder;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import securebrowser.core.Arguments;
+import securebrowser.core.json.Json;
+
 /** Puts a flow's parameters where its steps say {@code {{name}}}, as data in each kind of place. */
 record Placeholders(Json values) {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*(\\w+)\\s*}}");
@@ -12,7 +21,17 @@ record Placeholders(Json values) {
     if (template.is(Json.Type.OBJECT)) {
       Json filled = Json.object();
       boolean script = template.get("action").asString("").strip().equals("eval");
-      template.members().forEach((name, member) -> filled.put(name, name.equals("action") || name.startsWith("_") ? member : fill(key.equals("fields") ? "selector" : script ? "script" : name, member)));
+      template
+          .members()
+          .forEach(
+              (name, member) ->
+                  filled.put(
+                      name,
+                      name.equals("action") || name.startsWith("_")
+                          ? member
+                          : fill(
+                              key.equals("fields") ? "selector" : script ? "script" : name,
+                              member)));
       return filled;
     }
     String text = template.asString("");
@@ -22,18 +41,28 @@ record Placeholders(Json values) {
     }
     if (key.equals("script")) {
       // The values never enter the source: it only names them.
-      String source = IN_SCRIPT.matcher(text).replaceAll(use -> "flowParameters." + checked(use.group(2)));
-      return Json.of("(flowParameters => eval(%s))(JSON.parse(%s))".formatted(Json.of(source), Json.of(values.toString())));
+      String source =
+          IN_SCRIPT.matcher(text).replaceAll(use -> "flowParameters." + checked(use.group(2)));
+      return Json.of(
+          "(flowParameters => eval(%s))(JSON.parse(%s))"
+              .formatted(Json.of(source), Json.of(values.toString())));
     }
     boolean selector = key.matches("selector|source|target");
     if (!selector && found.matches()) {
       return values.get(checked(found.group(1)));
     }
-    return Json.of(found.replaceAll(use -> {
-      Json value = values.get(checked(use.group(1)));
-      String plain = value.asString(value.toString());
-      return Matcher.quoteReplacement(selector ? inSelector(plain, text.substring(0, use.start())) : key.equals("url") ? URLEncoder.encode(plain, UTF_8).replace("+", "%20") : plain);
-    }));
+    return Json.of(
+        found.replaceAll(
+            use -> {
+              Json value = values.get(checked(use.group(1)));
+              String plain = value.asString(value.toString());
+              return Matcher.quoteReplacement(
+                  selector
+                      ? inSelector(plain, text.substring(0, use.start()))
+                      : key.equals("url")
+                          ? URLEncoder.encode(plain, UTF_8).replace("+", "%20")
+                          : plain);
+            }));
   }
 
   private String checked(String name) {
@@ -46,15 +75,26 @@ record Placeholders(Json values) {
   private static String inSelector(String value, String before) {
     // XPath has no escapes.
     boolean xpath = before.matches("(?s)(.*>>)?\\s*(xpath=|\\(*//|\\.\\.).*");
-    if (value.chars().anyMatch(Character::isISOControl) || (xpath && !value.matches("[^\"'\\\\]*"))) {
-      throw new Arguments.Wrong("a value in a selector cannot hold a control character, nor in XPath a quote");
+    if (value.chars().anyMatch(Character::isISOControl)
+        || (xpath && !value.matches("[^\"'\\\\]*"))) {
+      throw new Arguments.Wrong(
+          "a value in a selector cannot hold a control character, nor in XPath a quote");
     }
-    if (!before.replaceAll("\\\\.|\"(\\\\.|[^\"\\\\])*\"|'(\\\\.|[^'\\\\])*'", "").matches("[^\"']*")) {
+    if (!before
+        .replaceAll("\\\\.|\"(\\\\.|[^\"\\\\])*\"|'(\\\\.|[^'\\\\])*'", "")
+        .matches("[^\"']*")) {
       return value.replaceAll("[\\\\\"']", "\\\\$0");
     }
     if (before.endsWith("=")) {
       return Json.of(value).toString();
     }
-    return value.codePoints().mapToObj(c -> Character.isLetterOrDigit(c) || c == '-' || c == '_' ? Character.toString(c) : "\\" + Integer.toHexString(c) + " ").collect(joining());
+    return value
+        .codePoints()
+        .mapToObj(
+            c ->
+                Character.isLetterOrDigit(c) || c == '-' || c == '_'
+                    ? Character.toString(c)
+                    : "\\" + Integer.toHexString(c) + " ")
+        .collect(joining());
   }
 }

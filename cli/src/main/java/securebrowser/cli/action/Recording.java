@@ -1,5 +1,20 @@
 package securebrowser.cli.action;
 
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import securebrowser.cli.client.CodedFailure;
+import securebrowser.cli.client.Gate;
+import securebrowser.cli.system.Host;
+import securebrowser.core.Failure;
+import securebrowser.core.Names;
+import securebrowser.core.json.Json;
+import securebrowser.core.os.SafeFiles;
+import securebrowser.core.session.StoredFiles;
+
 /** A flow's requests as the gate shows them: masked, with no assets and no repeats. */
 public final class Recording {
   private static final int MAX_REQUESTS = 500;
@@ -18,13 +33,30 @@ public final class Recording {
   /** To be called after each step, since a navigation clears the browser's list. */
   public void collect() {
     try {
-      for (Json request : gate.structured("secure_read", Json.object().put("what", "requests")).get("value").items()) {
+      for (Json request :
+          gate.structured("secure_read", Json.object().put("what", "requests"))
+              .get("value")
+              .items()) {
         String line = request.get("method").asString() + " " + request.get("url").asString();
-        if (request.get("url").asString().contains(filter) && requests.size() < MAX_REQUESTS && (request.has("status") || request.has("failure")) && seen.add(request.get("serial") + line)) {
+        if (request.get("url").asString().contains(filter)
+            && requests.size() < MAX_REQUESTS
+            && (request.has("status") || request.has("failure"))
+            && seen.add(request.get("serial") + line)) {
           String body = part(request, "request-body");
-          requests.computeIfAbsent(line + body, key -> Json.object().put("method", request.get("method")).put("url", request.get("url")).put("status", request.get("status"))
-              .put("type", request.get("type")).put("request_headers", part(request, "request-headers")).put("request_body", body).put("response_headers", part(request, "response-headers"))
-              .put("response_body", request.get("textual").isTrue() ? part(request, "response-body") : ""));
+          requests.computeIfAbsent(
+              line + body,
+              key ->
+                  Json.object()
+                      .put("method", request.get("method"))
+                      .put("url", request.get("url"))
+                      .put("status", request.get("status"))
+                      .put("type", request.get("type"))
+                      .put("request_headers", part(request, "request-headers"))
+                      .put("request_body", body)
+                      .put("response_headers", part(request, "response-headers"))
+                      .put(
+                          "response_body",
+                          request.get("textual").isTrue() ? part(request, "response-body") : ""));
         }
       }
     } catch (Failure e) {
@@ -33,23 +65,36 @@ public final class Recording {
   }
 
   public void save(String name) throws IOException {
-    StoredFiles.write(file(name), StoredFiles.versioned().put("requests", Json.array(requests.values())));
+    StoredFiles.write(
+        file(name), StoredFiles.versioned().put("requests", Json.array(requests.values())));
   }
 
   public static Json load(String name) throws IOException {
     Json saved = StoredFiles.read(file(name));
     if (!saved.isPresent()) {
-      throw new CodedFailure(CodedFailure.NOT_FOUND, "there is no recording " + name + "; make it with: secure-browser run FILE --record " + name);
+      throw new CodedFailure(
+          CodedFailure.NOT_FOUND,
+          "there is no recording "
+              + name
+              + "; make it with: secure-browser run FILE --record "
+              + name);
     }
     return saved.get("requests");
   }
 
   private String part(Json request, String part) {
-    String text = gate.structured("browser_network_request", Json.object().put("index", request.get("index")).put("part", part)).get("text").asString();
+    String text =
+        gate.structured(
+                "browser_network_request",
+                Json.object().put("index", request.get("index")).put("part", part))
+            .get("text")
+            .asString();
     return text.length() > MAX_BODY_CHARS ? text.substring(0, MAX_BODY_CHARS) + " [cut]" : text;
   }
 
   private static Path file(String name) throws IOException {
-    return SafeFiles.privateDirectory(Host.ownDirectory("XDG_STATE_HOME", ".local/state").resolve("recordings")).resolve(Names.check("recording", name) + ".json");
+    return SafeFiles.privateDirectory(
+            Host.ownDirectory("XDG_STATE_HOME", ".local/state").resolve("recordings"))
+        .resolve(Names.check("recording", name) + ".json");
   }
 }

@@ -1,11 +1,24 @@
 package securebrowser.cli.action;
 
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import securebrowser.cli.client.Gate;
+import securebrowser.core.json.Json;
+
 /**
  * One action about to run.
  *
- * @param directory where the caller's own paths start; empty for an MCP client, which gets only the exchange
+ * @param directory where the caller's own paths start; empty for an MCP client, which gets only the
+ *     exchange
  */
-public record Step(Gate gate, Json arguments, Optional<Path> directory, CompletableFuture<Boolean> cancelled, List<String> notes) {
+public record Step(
+    Gate gate,
+    Json arguments,
+    Optional<Path> directory,
+    CompletableFuture<Boolean> cancelled,
+    List<String> notes) {
   /** Calls the gate, and keeps its notes for the user. */
   Json call(String tool, Json toolArguments) {
     Json result = gate.structured(tool, toolArguments, cancelled);
@@ -26,7 +39,9 @@ public record Step(Gate gate, Json arguments, Optional<Path> directory, Completa
   }
 
   Json targetIn(String name) {
-    return get(name).isPresent() ? Json.of(get(name).asString().replaceFirst("^(@|ref=)(?=(f\\d+)?e\\d+$)", "")) : Json.MISSING;
+    return get(name).isPresent()
+        ? Json.of(get(name).asString().replaceFirst("^(@|ref=)(?=(f\\d+)?e\\d+$)", ""))
+        : Json.MISSING;
   }
 
   /** The time-out in seconds, as the gate takes it. */

@@ -1,4 +1,8 @@
-/** Browser actions, defined once in {@link securebrowser.cli.action.Actions} for commands and flows. Runs as the caller; each action is ordinary calls to the gate. It distrusts a flow's parameters, and gives an MCP client no path outside the exchange. */
+/**
+ * Browser actions, defined once in {@link securebrowser.cli.action.Actions} for commands and flows.
+ * Runs as the caller; each action is ordinary calls to the gate. It distrusts a flow's parameters,
+ * and gives an MCP client no path outside the exchange.
+ */
 @NullMarked
 package securebrowser.cli.action;
 

@@ -1,45 +1,104 @@
 package securebrowser.cli.admin;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import securebrowser.cli.client.Staging;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.Arguments;
+import securebrowser.core.Failure;
+import securebrowser.core.Text;
+import securebrowser.core.json.Json;
+
 /** The caller's side of the exchange. */
 public final class ExchangeCommands {
   private ExchangeCommands() {}
 
-  @Command(description = "Copy a file into the exchange, never over another, and print the path to upload.")
-  static void put(@Parameters(paramLabel = "FILE") Path file, @Option(names = "--json", description = "Print JSON.") boolean json) {
+  @Command(
+      description =
+          "Copy a file into the exchange, never over another, and print the path to upload.")
+  static void put(
+      @Parameters(paramLabel = "FILE") Path file,
+      @Option(names = "--json", description = "Print JSON.") boolean json) {
     String staged = Staging.put(file, Host.layout().exchange()).toString();
     System.out.println(json ? Json.object().put("path", staged).toString() : staged);
   }
 
   @Command(description = "List the files in the exchange.")
-  static void ls(@Option(names = "--json", description = "Print JSON.") boolean json) throws IOException {
+  static void ls(@Option(names = "--json", description = "Print JSON.") boolean json)
+      throws IOException {
     Path exchange = usable();
     Json rows = Json.array();
     try (Stream<Path> files = Files.walk(exchange, 2)) {
-      for (Path file : files.filter(path -> !Files.isDirectory(path, NOFOLLOW_LINKS)).sorted().toList()) {
-        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
-        rows.add(Json.object().put("name", exchange.relativize(file).toString()).put("path", file.toString()).put("bytes", attributes.size())
-            .put("modified", attributes.lastModifiedTime().toInstant().truncatedTo(ChronoUnit.SECONDS).toString()));
+      for (Path file :
+          files.filter(path -> !Files.isDirectory(path, NOFOLLOW_LINKS)).sorted().toList()) {
+        BasicFileAttributes attributes =
+            Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
+        rows.add(
+            Json.object()
+                .put("name", exchange.relativize(file).toString())
+                .put("path", file.toString())
+                .put("bytes", attributes.size())
+                .put(
+                    "modified",
+                    attributes
+                        .lastModifiedTime()
+                        .toInstant()
+                        .truncatedTo(ChronoUnit.SECONDS)
+                        .toString()));
       }
     }
     Terminal.list(rows, json, exchange + " is empty.", "path", "bytes", "modified");
   }
 
   @Command(description = "Remove a file or a task's folder from the exchange, or everything in it.")
-  static int clean(@Parameters(paramLabel = "NAME", arity = "0..1") Optional<String> name,
-      @Option(names = "--all", description = "Empty the exchange.") boolean all) throws IOException, InterruptedException {
+  static int clean(
+      @Parameters(paramLabel = "NAME", arity = "0..1") Optional<String> name,
+      @Option(names = "--all", description = "Empty the exchange.") boolean all)
+      throws IOException, InterruptedException {
     Path exchange = usable();
     if (name.isPresent() == all) {
       throw new Arguments.Wrong("give a NAME from secure-browser ls, or --all");
     }
     Path target = exchange.resolve(name.orElse("")).normalize();
-    if (!all && (!target.startsWith(exchange) || target.equals(exchange) || !Files.exists(target, NOFOLLOW_LINKS)
-        || !Objects.requireNonNull(target.getParent()).toRealPath().startsWith(exchange.toRealPath()))) {
+    if (!all
+        && (!target.startsWith(exchange)
+            || target.equals(exchange)
+            || !Files.exists(target, NOFOLLOW_LINKS)
+            || !Objects.requireNonNull(target.getParent())
+                .toRealPath()
+                .startsWith(exchange.toRealPath()))) {
       throw new Failure(Text.quote(name.get()) + " is not in the exchange; see: secure-browser ls");
     }
     // find never follows a link, even one that another caller swaps in meanwhile.
-    List<String> only = all ? List.of() : List.of("(", "-path", literal(target), "-o", "-path", literal(target) + "/*", ")");
-    return new ProcessBuilder(Stream.of(List.of("find", "-H", exchange.toString(), "-mindepth", "1"), only, List.of("-delete")).flatMap(List::stream).toList())
-        .directory(new File("/")).inheritIO().start().waitFor();
+    List<String> only =
+        all
+            ? List.of()
+            : List.of("(", "-path", literal(target), "-o", "-path", literal(target) + "/*", ")");
+    return new ProcessBuilder(
+            Stream.of(
+                    List.of("find", "-H", exchange.toString(), "-mindepth", "1"),
+                    only,
+                    List.of("-delete"))
+                .flatMap(List::stream)
+                .toList())
+        .directory(new File("/"))
+        .inheritIO()
+        .start()
+        .waitFor();
   }
 
   private static String literal(Path path) {

@@ -1,17 +1,40 @@
 package securebrowser.cli.admin;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import securebrowser.cli.client.LoginRunner;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.Arguments;
+import securebrowser.core.Failure;
+import securebrowser.core.SiteName;
+
 /** The commands that the login helper answers. */
 public final class LoginCommands {
   private LoginCommands() {}
 
-  @Command(description = "Sign in to a site, or confirm its saved session. Prints one line: OK, FAILED or NEEDS-HUMAN.")
+  @Command(
+      description =
+          "Sign in to a site, or confirm its saved session. Prints one line: OK, FAILED or NEEDS-HUMAN.")
   static int login(
       @Parameters(paramLabel = "SITE") SiteName site,
-      @Option(names = "--check-secrets", description = "Prove the store, and type nothing.") boolean check,
-      @Option(names = "--code-wait", paramLabel = "SECONDS", description = "Wait up to 900 s for: secure-browser code CODE") Optional<Integer> codeWait,
-      @Option(names = "--human", description = "With sudo: finish by hand, in a page.") boolean human,
-      @Option(names = "--headed", description = "With sudo: show the browser's window.") boolean headed,
-      @Option(names = "--reset", description = "With sudo: forget failed attempts first.") boolean reset) {
+      @Option(names = "--check-secrets", description = "Prove the store, and type nothing.")
+          boolean check,
+      @Option(
+              names = "--code-wait",
+              paramLabel = "SECONDS",
+              description = "Wait up to 900 s for: secure-browser code CODE")
+          Optional<Integer> codeWait,
+      @Option(names = "--human", description = "With sudo: finish by hand, in a page.")
+          boolean human,
+      @Option(names = "--headed", description = "With sudo: show the browser's window.")
+          boolean headed,
+      @Option(names = "--reset", description = "With sudo: forget failed attempts first.")
+          boolean reset) {
     // The launcher takes these three to bin/person, so they get here only in an odd spelling.
     if (human || headed || reset) {
       throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --human");
@@ -28,26 +51,59 @@ public final class LoginCommands {
   }
 
   @Command(description = "Give an emailed or texted code to the login that waits for it.")
-  static int code(@Parameters(paramLabel = "CODE") String code,
-      @Option(names = "--site", paramLabel = "SITE", description = "Which login, if several wait.") Optional<SiteName> site) {
-    return print(Host.helper().run(site.map(name -> List.of("--code", "--site=" + name)).orElse(List.of("--code")), code));
+  static int code(
+      @Parameters(paramLabel = "CODE") String code,
+      @Option(names = "--site", paramLabel = "SITE", description = "Which login, if several wait.")
+          Optional<SiteName> site) {
+    return print(
+        Host.helper()
+            .run(
+                site.map(name -> List.of("--code", "--site=" + name)).orElse(List.of("--code")),
+                code));
   }
 
   @Command(description = "List the sites, with each one's state and last sign-in.")
   static void sites(@Option(names = "--json", description = "Print JSON.") boolean json) {
-    Terminal.list(Host.helper().json("--sites"), json, "No sites yet. Add one with: sudo secure-browser site add NAME --url URL --item op://Vault/Item",
-        "name", "origin", "profile", "state", "last_sign_in", "evaluate", "problem");
+    Terminal.list(
+        Host.helper().json("--sites"),
+        json,
+        "No sites yet. Add one with: sudo secure-browser site add NAME --url URL --item op://Vault/Item",
+        "name",
+        "origin",
+        "profile",
+        "state",
+        "last_sign_in",
+        "evaluate",
+        "problem");
   }
 
   @Command(description = "Show the audit trail: sign-ins, tools, origins and refusals.")
-  static void log(@Option(names = {"-n", "--lines"}, paramLabel = "N", defaultValue = "100", description = "How many of the newest lines; 100 by default.") int lines,
+  static void log(
+      @Option(
+              names = {"-n", "--lines"},
+              paramLabel = "N",
+              defaultValue = "100",
+              description = "How many of the newest lines; 100 by default.")
+          int lines,
       @Option(names = "--json", description = "Print JSON.") boolean json) {
-    Terminal.list(Host.helper().json("--log=" + lines), json, "The audit trail is empty.", "time", "caller", "session", "event", "tool", "site", "origin", "reason", "result");
+    Terminal.list(
+        Host.helper().json("--log=" + lines),
+        json,
+        "The audit trail is empty.",
+        "time",
+        "caller",
+        "session",
+        "event",
+        "tool",
+        "site",
+        "origin",
+        "reason",
+        "result");
   }
 
   @Command(description = "With sudo: watch live sessions in a page, take one over, or end it.")
-  static void watch() {
-    throw new Arguments.Wrong("write it as: sudo secure-browser watch");
+  static int watch() {
+    return Terminal.fail(new Arguments.Wrong("write it as: sudo secure-browser watch"), false);
   }
 
   static int oneLine(SiteName site, List<String> arguments) {

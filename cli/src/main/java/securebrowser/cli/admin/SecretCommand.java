@@ -1,7 +1,19 @@
 package securebrowser.cli.admin;
 
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.SecretRef;
+import securebrowser.core.json.Json;
+
 /** The built-in store. */
-@Command(name = "secret", description = "With sudo: manage the built-in store, which site files name as local:NAME.")
+@Command(
+    name = "secret",
+    description = "With sudo: manage the built-in store, which site files name as local:NAME.")
 public final class SecretCommand {
   @Command(description = "Store a secret, from a hidden prompt or standard input.")
   void set(@Parameters(paramLabel = "NAME") String name) throws IOException, InterruptedException {
@@ -18,7 +30,8 @@ public final class SecretCommand {
   }
 
   @Command(description = "List the secrets' names.")
-  void ls(@Option(names = "--json", description = "Print JSON.") boolean json) throws IOException, InterruptedException {
+  void ls(@Option(names = "--json", description = "Print JSON.") boolean json)
+      throws IOException, InterruptedException {
     Json names = Json.parse(Host.person("secret-ls"));
     (json ? List.of(names.toString()) : names.asStrings()).forEach(System.out::println);
   }

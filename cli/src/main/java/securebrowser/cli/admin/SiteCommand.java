@@ -1,33 +1,96 @@
 package securebrowser.cli.admin;
 
-/** Site files. Whoever confirms one decides where a secret may be typed, so that is always shown. */
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.Arguments;
+import securebrowser.core.Failure;
+import securebrowser.core.Origin;
+import securebrowser.core.ProfileName;
+import securebrowser.core.SecretRef;
+import securebrowser.core.SiteName;
+import securebrowser.core.Text;
+import securebrowser.core.config.Config;
+import securebrowser.core.config.Site;
+import securebrowser.core.json.Json;
+import securebrowser.core.os.SafeFiles;
+
+/**
+ * Site files. Whoever confirms one decides where a secret may be typed, so that is always shown.
+ */
 @Command(name = "site", description = "Check a site file, or with sudo add or remove a site.")
 public final class SiteCommand {
   @Command(description = "Register a site and try its login.")
-  int add(@Parameters(paramLabel = "NAME") SiteName name,
-      @Option(names = "--url", paramLabel = "URL", description = "The site, or its sign-in page.") Optional<String> url,
-      @Option(names = "--item", paramLabel = "op://Vault/Item", description = "The 1Password item.") Optional<String> item,
-      @Option(names = "--local", description = "Ask for the user name and password, and keep them in the built-in store.") boolean local,
+  int add(
+      @Parameters(paramLabel = "NAME") SiteName name,
+      @Option(names = "--url", paramLabel = "URL", description = "The site, or its sign-in page.")
+          Optional<String> url,
+      @Option(names = "--item", paramLabel = "op://Vault/Item", description = "The 1Password item.")
+          Optional<String> item,
+      @Option(
+              names = "--local",
+              description =
+                  "Ask for the user name and password, and keep them in the built-in store.")
+          boolean local,
       @Option(names = "--human", description = "Keep no secret: a person signs in.") boolean human,
-      @Option(names = "--file", paramLabel = "FILE", description = "A whole site file, in place of the above.") Optional<String> file,
-      @Option(names = "--login-origin", paramLabel = "ORIGIN", description = "An identity provider's origin; may be repeated.") @Nullable List<String> loginOrigins,
-      @Option(names = "--profile", paramLabel = "NAME", description = "Whose session it is.") Optional<ProfileName> profile,
-      @Option(names = {"-y", "--yes"}, description = "Do not ask for confirmation.") boolean yes) throws IOException, InterruptedException {
-    if (Stream.of(item.isPresent(), local, human, file.isPresent()).filter(given -> given).count() != 1 || url.isPresent() == file.isPresent()
+      @Option(
+              names = "--file",
+              paramLabel = "FILE",
+              description = "A whole site file, in place of the above.")
+          Optional<String> file,
+      @Option(
+              names = "--login-origin",
+              paramLabel = "ORIGIN",
+              description = "An identity provider's origin; may be repeated.")
+          @Nullable List<String> loginOrigins,
+      @Option(names = "--profile", paramLabel = "NAME", description = "Whose session it is.")
+          Optional<ProfileName> profile,
+      @Option(
+              names = {"-y", "--yes"},
+              description = "Do not ask for confirmation.")
+          boolean yes)
+      throws IOException, InterruptedException {
+    if (Stream.of(item.isPresent(), local, human, file.isPresent()).filter(given -> given).count()
+            != 1
+        || url.isPresent() == file.isPresent()
         || (file.isPresent() && (profile.isPresent() || loginOrigins != null))) {
-      throw new Arguments.Wrong("give --url with one of --item, --local and --human; or give --file alone");
+      throw new Arguments.Wrong(
+          "give --url with one of --item, --local and --human; or give --file alone");
     }
     Host.requireRoot();
     Json draft = Json.object();
     url.ifPresent(address -> place(draft, address.strip()));
     draft.put("login_origins", loginOrigins == null ? Json.MISSING : Json.strings(loginOrigins));
     profile.ifPresent(chosen -> draft.put("profile", chosen.value()));
-    draft.put("secrets", item.isPresent() ? secretsOf(item.get().strip()) : human ? Json.of("human")
-        : Json.object().put("username", "local:" + name + ".username").put("password", "local:" + name + ".password"));
+    draft.put(
+        "secrets",
+        item.isPresent()
+            ? secretsOf(item.get().strip())
+            : human
+                ? Json.of("human")
+                : Json.object()
+                    .put("username", "local:" + name + ".username")
+                    .put("password", "local:" + name + ".password"));
     byte[] content = file.map(Host::read).orElseGet(() -> bytes(draft));
     Site site = Site.parse(name, file.orElse("the new site file"), content);
     Host.config().profile(site.profile());
-    System.out.println(Exposure.of(site) + (Files.exists(path(name)) ? "\nThis replaces the site " + name + " and forgets its session." : ""));
+    System.out.println(
+        Exposure.of(site)
+            + (Files.exists(path(name))
+                ? "\nThis replaces the site " + name + " and forgets its session."
+                : ""));
     if (!yes && !Terminal.confirm("Register " + name + "?")) {
       throw new Failure("nothing was changed; answer y, or give --yes");
     }
@@ -47,7 +110,10 @@ public final class SiteCommand {
     }
     Host.person("forget", name.value());
     Files.delete(path(name));
-    System.out.println("Removed " + name + " and its session. Any local secret stays; see: sudo secure-browser secret ls");
+    System.out.println(
+        "Removed "
+            + name
+            + " and its session. Any local secret stays; see: sudo secure-browser secret ls");
   }
 
   @Command(description = "Check a site file, and show which secret it lets be typed where.")
@@ -57,7 +123,8 @@ public final class SiteCommand {
 
   /** For the installer: offers a checkout's site files, which an agent may have written. */
   @Command(name = "import", hidden = true)
-  void importFrom(@Parameters Path directory, @Option(names = "--yes") boolean yes) throws IOException, InterruptedException {
+  void importFrom(@Parameters Path directory, @Option(names = "--yes") boolean yes)
+      throws IOException, InterruptedException {
     Host.requireRoot();
     for (String name : Config.namesIn(directory)) {
       try {
@@ -70,22 +137,32 @@ public final class SiteCommand {
     }
   }
 
-  private static void offer(SiteName name, Path file, boolean yes) throws IOException, InterruptedException {
+  private static void offer(SiteName name, Path file, boolean yes)
+      throws IOException, InterruptedException {
     if (!Files.isRegularFile(file, NOFOLLOW_LINKS)) {
       throw new Failure("it is a link, or no regular file");
     }
     byte[] content = Host.read(file.toString());
     Site site = Site.parse(name, file.toString(), content);
     if (!Host.config().sites().usable().contains(site)) {
-      System.out.println((Files.exists(path(name)) ? "Changed" : "New") + " site " + name + ":\n" + Exposure.of(site));
+      System.out.println(
+          (Files.exists(path(name)) ? "Changed" : "New")
+              + " site "
+              + name
+              + ":\n"
+              + Exposure.of(site));
       if (!yes && !(Terminal.isInteractive() && Terminal.confirm("Install it?"))) {
-        throw new Failure("not confirmed; give --accept-sites, or use: sudo secure-browser site add " + name + " --file FILE");
+        throw new Failure(
+            "not confirmed; give --accept-sites, or use: sudo secure-browser site add "
+                + name
+                + " --file FILE");
       }
       install(name, content);
     }
   }
 
-  private static void install(SiteName name, byte[] content) throws IOException, InterruptedException {
+  private static void install(SiteName name, byte[] content)
+      throws IOException, InterruptedException {
     // A session is judged under one site file, and must not come to be used under another.
     if (Files.exists(path(name))) {
       Host.person("forget", name.value());
@@ -95,14 +172,21 @@ public final class SiteCommand {
 
   private static void place(Json draft, String address) {
     String url = address.contains("://") ? address : "https://" + address;
-    Origin origin = Origin.ofUrl(url).orElseThrow(() -> new Arguments.Wrong("--url is no web address; write it like https://app.example.com/login"));
+    Origin origin =
+        Origin.ofUrl(url)
+            .orElseThrow(
+                () ->
+                    new Arguments.Wrong(
+                        "--url is no web address; write it like https://app.example.com/login"));
     draft.put("origin", origin.toString());
     if (Origin.restOf(url).length() > 1) {
       draft.put("login_url", origin + Origin.restOf(url));
     }
   }
 
-  /** Asks 1Password which fields the item has. If it cannot say, the login that follows tells why. */
+  /**
+   * Asks 1Password which fields the item has. If it cannot say, the login that follows tells why.
+   */
   private static Json secretsOf(String written) throws IOException, InterruptedException {
     String item = written.replaceFirst("/+$", "");
     if (!item.matches("op://[^/]+/[^/]+")) {

@@ -1,5 +1,34 @@
 package securebrowser.cli.admin;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateClient;
+import securebrowser.cli.client.LoginRunner;
+import securebrowser.cli.client.Sudo;
+import securebrowser.cli.connect.Registrations;
+import securebrowser.cli.hook.Hook;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.Failure;
+import securebrowser.core.SecretRef;
+import securebrowser.core.Version;
+import securebrowser.core.config.Config;
+import securebrowser.core.config.Layout;
+import securebrowser.core.json.Json;
+import securebrowser.core.os.SafeFiles;
+import securebrowser.core.os.Subprocess;
+import securebrowser.core.os.TrustedFiles;
+
 /** Tries each part of an install, as the caller would meet it. */
 @Command(name = "status", description = "Check each part of the install. Exits 1 if one is broken.")
 public final class StatusCommand implements Callable<Integer> {
@@ -24,24 +53,57 @@ public final class StatusCommand implements Callable<Integer> {
 
   private void checkParts(Config config) {
     Layout layout = config.layout();
-    Optional<String> sudoer = Host.sudoer().filter(user -> Host.groupsOf(user).contains(layout.group()));
+    Optional<String> sudoer =
+        Host.sudoer().filter(user -> Host.groupsOf(user).contains(layout.group()));
     Sudo sudo = new Sudo(layout, sudoer);
-    check("users", () -> {
-      require(Stream.of(layout.agentUser(), layout.browserUser()).noneMatch(user -> Host.groupsOf(user).isEmpty()), "one is missing; run the installer again");
-      return layout.agentUser() + " holds the secrets, " + layout.browserUser() + " runs the browser";
-    });
-    check("files", () -> {
-      for (String file : List.of("secure-browser.jar", "bin/login", "bin/mcp-server", "bin/browser-server", "bin/common.sh", "driver/node", "server/server.js", "sites.d")) {
-        SafeFiles.orFail("find " + file, () -> TrustedFiles.requireRootOwned(layout.install().resolve(file)));
-      }
-      return "only root can change them";
-    });
-    check("exchange", () -> {
-      require(Files.isWritable(layout.exchange()), "you cannot write in " + layout.exchange() + "; run the installer again, or: sudo secure-browser grant USER");
-      return layout.exchange().toString();
-    });
+    check(
+        "users",
+        () -> {
+          require(
+              Stream.of(layout.agentUser(), layout.browserUser())
+                  .noneMatch(user -> Host.groupsOf(user).isEmpty()),
+              "one is missing; run the installer again");
+          return layout.agentUser()
+              + " holds the secrets, "
+              + layout.browserUser()
+              + " runs the browser";
+        });
+    check(
+        "files",
+        () -> {
+          for (String file :
+              List.of(
+                  "secure-browser.jar",
+                  "bin/login",
+                  "bin/mcp-server",
+                  "bin/browser-server",
+                  "bin/common.sh",
+                  "driver/node",
+                  "server/server.js",
+                  "sites.d")) {
+            SafeFiles.orFail(
+                "find " + file,
+                () -> TrustedFiles.requireRootOwned(layout.install().resolve(file)));
+          }
+          return "only root can change them";
+        });
+    check(
+        "exchange",
+        () -> {
+          require(
+              Files.isWritable(layout.exchange()),
+              "you cannot write in "
+                  + layout.exchange()
+                  + "; run the installer again, or: sudo secure-browser grant USER");
+          return layout.exchange().toString();
+        });
     check("gate", () -> startBrowser(config, sudo));
-    add("sandbox", layout.sandbox() ? "ok" : "warning", layout.sandbox() ? "on" : "off, by --no-browser-sandbox; turn it on with: sudo setup/install.sh --browser-sandbox");
+    add(
+        "sandbox",
+        layout.sandbox() ? "ok" : "warning",
+        layout.sandbox()
+            ? "on"
+            : "off, by --no-browser-sandbox; turn it on with: sudo setup/install.sh --browser-sandbox");
     checkStores(config, sudo);
     check("guard", () -> Hook.mode(layout).name().toLowerCase(Locale.ROOT));
     checkCaller(Host.sudoer().orElse(System.getProperty("user.name")));
@@ -49,9 +111,11 @@ public final class StatusCommand implements Callable<Integer> {
   }
 
   private static String startBrowser(Config config, Sudo sudo) {
-    Path browser = config.profile(config.choose(Optional.empty())).browser().executableIn(config.layout());
+    Path browser =
+        config.profile(config.choose(Optional.empty())).browser().executableIn(config.layout());
     try (Gate gate = GateClient.start(sudo, List.of())) {
-      List<String> tools = gate.tools().items().stream().map(tool -> tool.get("name").asString()).toList();
+      List<String> tools =
+          gate.tools().items().stream().map(tool -> tool.get("name").asString()).toList();
       if (tools.contains("browser_snapshot")) {
         gate.structured("browser_snapshot", Json.object());
       }
@@ -61,35 +125,59 @@ public final class StatusCommand implements Callable<Integer> {
 
   private void checkStores(Config config, Sudo sudo) {
     Config.Sites sites = config.sites();
-    boolean needed = sites.usable().stream().flatMap(site -> site.secrets().stream()).anyMatch(secrets -> secrets.password().store() == SecretRef.Store.ONE_PASSWORD);
+    boolean needed =
+        sites.usable().stream()
+            .flatMap(site -> site.secrets().stream())
+            .anyMatch(secrets -> secrets.password().store() == SecretRef.Store.ONE_PASSWORD);
     String absent = needed ? "broken" : "missing";
     String remedy = "needed for 1Password only; run: sudo secure-browser token set";
     try {
       Optional<Path> op = SafeFiles.orFail("look for op", () -> Subprocess.find("op"));
       add("op", op.isPresent() ? "ok" : absent, op.map(Path::toString).orElse(remedy));
       boolean token = new LoginRunner(sudo).json("--status").get("token").isTrue();
-      add("token", token ? "ok" : absent, token ? "stored; prove it with: secure-browser login SITE --check-secrets" : remedy);
+      add(
+          "token",
+          token ? "ok" : absent,
+          token ? "stored; prove it with: secure-browser login SITE --check-secrets" : remedy);
     } catch (Failure e) {
       add("stores", "broken", Failure.describe(e));
     }
-    add("sites", sites.usable().isEmpty() ? "missing" : "ok", sites.usable().isEmpty() ? "add one with: sudo secure-browser site add" : sites.usable().size() + " registered");
+    add(
+        "sites",
+        sites.usable().isEmpty() ? "missing" : "ok",
+        sites.usable().isEmpty()
+            ? "add one with: sudo secure-browser site add"
+            : sites.usable().size() + " registered");
     sites.broken().forEach((name, problem) -> add("site " + name, "broken", problem));
   }
 
   private void checkCaller(String user) {
-    List<String> groups = Host.groupsOf(user).stream().filter(List.of("docker", "lxd", "incus-admin", "disk")::contains).toList();
+    List<String> groups =
+        Host.groupsOf(user).stream()
+            .filter(List.of("docker", "lxd", "incus-admin", "disk")::contains)
+            .toList();
     // Lists the rules and runs nothing, so that no failed attempt is reported to an administrator.
-    String rules = (Host.isRoot() ? Host.output("sudo", "-n", "-l", "-U", user) : Host.output("sudo", "-n", "-l")).orElse("");
-    boolean free = Pattern.compile("\\((ALL|root)\\b[^)]*\\)[^\\n]*NOPASSWD:").matcher(rules).find();
+    String rules =
+        (Host.isRoot()
+                ? Host.output("sudo", "-n", "-l", "-U", user)
+                : Host.output("sudo", "-n", "-l"))
+            .orElse("");
+    boolean free =
+        Pattern.compile("\\((ALL|root)\\b[^)]*\\)[^\\n]*NOPASSWD:").matcher(rules).find();
     if (user.equals("root") || free || !groups.isEmpty()) {
-      add("caller", "warning", user + " can become root without a password" + (free ? " (sudo)" : groups.isEmpty() ? "" : " (group " + groups.get(0) + ")")
-          + ", so an agent running as " + user + " is outside the boundary; run it as a user who cannot");
+      add(
+          "caller",
+          "warning",
+          user
+              + " can become root without a password"
+              + (free ? " (sudo)" : groups.isEmpty() ? "" : " (group " + groups.get(0) + ")")
+              + ", so an agent running as "
+              + user
+              + " is outside the boundary; run it as a user who cannot");
     } else {
       add("caller", "ok", user + " has no passwordless way to root that we know of");
     }
   }
-
-  
 
   private static void require(boolean holds, String problem) {
     if (!holds) {

@@ -1,43 +1,90 @@
 package securebrowser.cli.admin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import securebrowser.cli.hook.Hook;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.config.Config;
+import securebrowser.core.json.Json;
+import securebrowser.core.os.SafeFiles;
+
 /** Root's switches. */
 public final class SystemCommands {
   /** What can be done with the browser. */
   enum BrowserAction {
-    STATUS, INSTALL, UPDATE, UNINSTALL
+    STATUS,
+    INSTALL,
+    UPDATE,
+    UNINSTALL
   }
 
   private SystemCommands() {}
 
   @Command(description = "With sudo: let a user use the browser and its logins.")
-  static int grant(@Parameters(paramLabel = "USER") String user,
-      @Option(names = "--revoke", description = "Take that away again.") boolean revoke) throws IOException, InterruptedException {
+  static int grant(
+      @Parameters(paramLabel = "USER") String user,
+      @Option(names = "--revoke", description = "Take that away again.") boolean revoke)
+      throws IOException, InterruptedException {
     int status = revoke ? Host.script("grant.sh", "--revoke", user) : Host.script("grant.sh", user);
     if (status == 0) {
-      System.out.println(user + (revoke ? " is no longer a caller; that user's open shells keep the group until they end." : " can now use the secure browser."));
+      System.out.println(
+          user
+              + (revoke
+                  ? " is no longer a caller; that user's open shells keep the group until they end."
+                  : " can now use the secure browser."));
     }
     return status;
   }
 
   @Command(description = "Show the guard hook's mode, or with sudo set it: warn, enforce or off.")
-  static void guard(@Parameters(paramLabel = "MODE", arity = "0..1") Optional<Hook.Mode> mode) throws IOException {
+  static void guard(@Parameters(paramLabel = "MODE", arity = "0..1") Optional<Hook.Mode> mode)
+      throws IOException {
     if (mode.isPresent()) {
       Host.requireRoot();
-      SafeFiles.replace(Host.layout().install().resolve("hooks/mode"), (mode.get().name().toLowerCase(Locale.ROOT) + "\n").getBytes(UTF_8), SafeFiles.PUBLIC);
+      SafeFiles.replace(
+          Host.layout().install().resolve("hooks/mode"),
+          (mode.get().name().toLowerCase(Locale.ROOT) + "\n").getBytes(UTF_8),
+          SafeFiles.PUBLIC);
     }
     System.out.println(Hook.mode(Host.layout()).name().toLowerCase(Locale.ROOT));
   }
 
-  @Command(description = "Show the browser, or with sudo install, update or uninstall it. Only a browser that secure-browser fetched is ever removed.")
-  static int browser(@Parameters(paramLabel = "status|install|update|uninstall") BrowserAction action,
-      @Option(names = "--json", description = "Print JSON.") boolean json) throws IOException, InterruptedException {
-    int status = action == BrowserAction.STATUS ? 0 : Host.script("browser.sh", action.name().toLowerCase(Locale.ROOT));
+  @Command(
+      description =
+          "Show the browser, or with sudo install, update or uninstall it. Only a browser that secure-browser fetched is ever removed.")
+  static int browser(
+      @Parameters(paramLabel = "status|install|update|uninstall") BrowserAction action,
+      @Option(names = "--json", description = "Print JSON.") boolean json)
+      throws IOException, InterruptedException {
+    int status =
+        action == BrowserAction.STATUS
+            ? 0
+            : Host.script("browser.sh", action.name().toLowerCase(Locale.ROOT));
     if (status == 0 && action != BrowserAction.UNINSTALL) {
       Config config = Host.config();
-      Path path = config.profile(config.choose(Optional.empty())).browser().executableIn(config.layout());
-      Json row = Json.object().put("path", path.toString()).put("version", Host.output(path.toString(), "--version").orElse("unknown").strip())
-          .put("sandbox", config.layout().sandbox()).put("fetched_by_us", Files.isDirectory(config.layout().install().resolve("browser")));
-      System.out.println(json ? row.toString() : Terminal.table(Json.array().add(row), "path", "version", "sandbox", "fetched_by_us"));
+      Path path =
+          config.profile(config.choose(Optional.empty())).browser().executableIn(config.layout());
+      Json row =
+          Json.object()
+              .put("path", path.toString())
+              .put("version", Host.output(path.toString(), "--version").orElse("unknown").strip())
+              .put("sandbox", config.layout().sandbox())
+              .put(
+                  "fetched_by_us", Files.isDirectory(config.layout().install().resolve("browser")));
+      System.out.println(
+          json
+              ? row.toString()
+              : Terminal.table(
+                  Json.array().add(row), "path", "version", "sandbox", "fetched_by_us"));
     }
     return status;
   }

@@ -1,13 +1,24 @@
 package securebrowser.cli.admin;
 
+import java.io.IOException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.os.Subprocess;
+
 /** The 1Password token. */
 @Command(name = "token", description = "With sudo: manage the 1Password service-account token.")
 public final class TokenCommand {
-  @Command(description = "Store or rotate the token, from a hidden prompt or standard input. Installs op if it is missing.")
-  int set(@Option(names = "--optional", hidden = true) boolean optional) throws IOException, InterruptedException {
+  @Command(
+      description =
+          "Store or rotate the token, from a hidden prompt or standard input. Installs op if it is missing.")
+  int set(@Option(names = "--optional", hidden = true) boolean optional)
+      throws IOException, InterruptedException {
     Host.requireRoot();
     if (Terminal.isInteractive()) {
-      System.err.println("Create a 1Password service account with read-only access to one dedicated vault.");
+      System.err.println(
+          "Create a 1Password service account with read-only access to one dedicated vault.");
     }
     byte[] token = Terminal.secret(optional ? "Its token (Enter to skip)" : "Its token");
     if (optional && token.length == 0) {

@@ -15,8 +15,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import securebrowser.core.Failure;
+import securebrowser.core.ProfileName;
 import securebrowser.core.Text;
 import securebrowser.core.Version;
+import securebrowser.core.config.Layout;
 import securebrowser.core.json.Json;
 import securebrowser.core.mcp.LineReader;
 import securebrowser.core.mcp.Protocol;
@@ -46,7 +48,8 @@ public final class GateClient implements Gate {
   }
 
   public static GateClient start(Layout layout, Optional<ProfileName> profile) {
-    return start(Sudo.of(layout), profile.map(name -> List.of("--profile=" + name)).orElse(List.of()));
+    return start(
+        Sudo.of(layout), profile.map(name -> List.of("--profile=" + name)).orElse(List.of()));
   }
 
   /** Starts {@code bin/mcp-server ARGUMENTS} and shakes hands. */

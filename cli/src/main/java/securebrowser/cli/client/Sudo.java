@@ -27,8 +27,6 @@ public record Sudo(Layout layout, Optional<String> caller) {
     return new Sudo(layout, Optional.empty());
   }
 
-  
-
   /** Starts {@code bin/<launcher>} as the secrets user, with pipes for its three streams. */
   public Process start(String launcher, List<String> arguments) {
     List<String> command = new ArrayList<>();

@@ -1,5 +1,20 @@
 package securebrowser.cli.connect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import securebrowser.core.json.UserText;
+import securebrowser.core.os.SafeFiles;
+import securebrowser.core.os.TrustedFiles;
+
 /** Changes to a user's files, worked out in full before the first is written. */
 final class Edits {
   private static final int MAX_BYTES = 64 << 20;
@@ -8,12 +23,16 @@ final class Edits {
   private final Map<Path, String> after = new LinkedHashMap<>();
 
   static String read(Path file) {
-    return Files.exists(file) ? UserText.decode(SafeFiles.orFail("read " + file, () -> TrustedFiles.readCapped(file, MAX_BYTES))) : "";
+    return Files.exists(file)
+        ? UserText.decode(
+            SafeFiles.orFail("read " + file, () -> TrustedFiles.readCapped(file, MAX_BYTES)))
+        : "";
   }
 
   /** An empty text stands for no file. */
   void change(Path file, UnaryOperator<String> edit) {
-    after.put(file, edit.apply(after.getOrDefault(file, before.computeIfAbsent(file, Edits::read))));
+    after.put(
+        file, edit.apply(after.getOrDefault(file, before.computeIfAbsent(file, Edits::read))));
   }
 
   void apply(boolean dryRun) throws IOException {
@@ -36,10 +55,16 @@ final class Edits {
       Files.delete(file);
     } else if (Files.exists(file)) {
       // Through a link, since people keep such files in a repository of their own.
-      SafeFiles.replace(file.toRealPath(), text.getBytes(UTF_8), PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
+      SafeFiles.replace(
+          file.toRealPath(),
+          text.getBytes(UTF_8),
+          PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
     } else {
       Files.createDirectories(Objects.requireNonNull(file.getParent()));
-      SafeFiles.replace(file, text.getBytes(UTF_8), file.endsWith(".claude.json") ? SafeFiles.PRIVATE : SafeFiles.PUBLIC);
+      SafeFiles.replace(
+          file,
+          text.getBytes(UTF_8),
+          file.endsWith(".claude.json") ? SafeFiles.PRIVATE : SafeFiles.PUBLIC);
     }
   }
 }

@@ -1,14 +1,27 @@
 package securebrowser.cli.connect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.nio.file.Path;
+import java.util.List;
+import securebrowser.core.Failure;
+import securebrowser.core.json.Json;
+import securebrowser.core.json.UserJson;
+import securebrowser.core.os.SafeFiles;
 
 /** A JSON file edited in place, so that its comments, order and layout stay as they were. */
 final class JsonText {
-  private static final JsonFactory LENIENT = JsonFactory.builder()
-      .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_YAML_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA).build();
+  private static final JsonFactory LENIENT =
+      JsonFactory.builder()
+          .enable(
+              JsonReadFeature.ALLOW_JAVA_COMMENTS,
+              JsonReadFeature.ALLOW_YAML_COMMENTS,
+              JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .build();
 
   /** Where a member's key starts, and where its value starts and ends. */
   private record Place(int key, int start, int end) {}
@@ -29,7 +42,10 @@ final class JsonText {
     return path.isEmpty() ? value : get(parent(path)).get(path.get(path.size() - 1));
   }
 
-  /** The text with one member set, or removed if {@code member} is missing. A file with nothing left is empty. */
+  /**
+   * The text with one member set, or removed if {@code member} is missing. A file with nothing left
+   * is empty.
+   */
   String with(List<String> path, Json member) {
     if (get(path).equals(member)) {
       return original;
@@ -37,32 +53,54 @@ final class JsonText {
     if (!member.isPresent()) {
       Place place = locate(path);
       String inside = text.substring(locate(parent(path)).start(), locate(parent(path)).end());
-      if (get(parent(path)).members().size() == 1 && inside.replace(text.substring(place.key(), place.end()), "").matches("[{}\\s,]*")) {
+      if (get(parent(path)).members().size() == 1
+          && inside.replace(text.substring(place.key(), place.end()), "").matches("[{}\\s,]*")) {
         return path.size() == 1 ? "" : with(parent(path), Json.MISSING);
       }
       return checked(cut(place), path, member);
     }
     if (!get(path).is(Json.Type.MISSING)) {
       Place place = locate(path);
-      return checked(text.substring(0, place.start()) + indented(member, path) + text.substring(place.end()), path, member);
+      return checked(
+          text.substring(0, place.start()) + indented(member, path) + text.substring(place.end()),
+          path,
+          member);
     }
     if (path.size() > 1 && !get(parent(path)).isPresent()) {
       return with(parent(path), Json.object().put(path.get(path.size() - 1), member));
     }
     if (!get(parent(path)).is(Json.Type.OBJECT)) {
-      throw new Failure(file + ": " + parent(path) + " is no JSON object; correct it, then try again");
+      throw new Failure(
+          file + ": " + parent(path) + " is no JSON object; correct it, then try again");
     }
     int open = locate(parent(path)).start() + 1;
-    String added = "\n" + "  ".repeat(path.size()) + Json.of(path.get(path.size() - 1)) + ": " + indented(member, path);
-    return checked(text.substring(0, open) + added + (get(parent(path)).members().isEmpty() ? "\n" + "  ".repeat(path.size() - 1) : ",") + text.substring(open), path, member);
+    String added =
+        "\n"
+            + "  ".repeat(path.size())
+            + Json.of(path.get(path.size() - 1))
+            + ": "
+            + indented(member, path);
+    return checked(
+        text.substring(0, open)
+            + added
+            + (get(parent(path)).members().isEmpty() ? "\n" + "  ".repeat(path.size() - 1) : ",")
+            + text.substring(open),
+        path,
+        member);
   }
 
   private String cut(Place place) {
     String before = text.substring(0, place.key());
     String after = text.substring(place.end());
     // The line break goes too, unless it ends a comment that would then swallow what follows.
-    String head = before.stripTrailing().matches("(?s).*[{,]") && !before.stripTrailing().matches("(?s).*(//|#)[^\\n\"]*") ? before.stripTrailing() : before;
-    return after.stripLeading().startsWith(",") ? head + after.stripLeading().substring(1) : head.replaceFirst(",\\z", "") + after;
+    String head =
+        before.stripTrailing().matches("(?s).*[{,]")
+                && !before.stripTrailing().matches("(?s).*(//|#)[^\\n\"]*")
+            ? before.stripTrailing()
+            : before;
+    return after.stripLeading().startsWith(",")
+        ? head + after.stripLeading().substring(1)
+        : head.replaceFirst(",\\z", "") + after;
   }
 
   private String checked(String edited, List<String> path, Json member) {
@@ -73,23 +111,26 @@ final class JsonText {
   }
 
   private Place locate(List<String> path) {
-    return SafeFiles.orFail("parse " + file, () -> {
-      try (JsonParser parser = LENIENT.createParser(text)) {
-        parser.nextToken();
-        int key = 0;
-        for (String name : path) {
-          while (parser.nextToken() == JsonToken.FIELD_NAME && !parser.currentName().equals(name)) {
+    return SafeFiles.orFail(
+        "parse " + file,
+        () -> {
+          try (JsonParser parser = LENIENT.createParser(text)) {
             parser.nextToken();
-            parser.skipChildren();
+            int key = 0;
+            for (String name : path) {
+              while (parser.nextToken() == JsonToken.FIELD_NAME
+                  && !parser.currentName().equals(name)) {
+                parser.nextToken();
+                parser.skipChildren();
+              }
+              key = (int) parser.currentTokenLocation().getCharOffset();
+              parser.nextToken();
+            }
+            int start = (int) parser.currentTokenLocation().getCharOffset();
+            parser.skipChildren().finishToken();
+            return new Place(key, start, (int) parser.currentLocation().getCharOffset());
           }
-          key = (int) parser.currentTokenLocation().getCharOffset();
-          parser.nextToken();
-        }
-        int start = (int) parser.currentTokenLocation().getCharOffset();
-        parser.skipChildren().finishToken();
-        return new Place(key, start, (int) parser.currentLocation().getCharOffset());
-      }
-    });
+        });
   }
 
   private static String indented(Json member, List<String> path) {

@@ -1,5 +1,18 @@
 package securebrowser.cli.connect;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import securebrowser.cli.hook.Hook;
+import securebrowser.core.Failure;
+import securebrowser.core.Text;
+import securebrowser.core.config.Layout;
+
 /** For {@code status}: which clients have the secure browser, and which have another beside it. */
 public final class Registrations {
   /** Takes one line of the status. */
@@ -12,10 +25,20 @@ public final class Registrations {
   public static void report(Layout layout, Lines lines) {
     boolean any = false;
     for (String name : Client.NAMES) {
-      for (Path file : new LinkedHashSet<>(List.of(Client.of(name, Optional.empty()).servers(), Client.of(name, Optional.of(here())).servers()))) {
+      for (Path file :
+          new LinkedHashSet<>(
+              List.of(
+                  Client.of(name, Optional.empty()).servers(),
+                  Client.of(name, Optional.of(here())).servers()))) {
         try {
-          for (Map.Entry<String, String> server : serversIn(Client.of(name, Optional.empty()), file).entrySet()) {
-            any |= judge(server.getKey(), server.getValue(), layout, (state, detail) -> lines.add(name, state, detail + " in " + file));
+          for (Map.Entry<String, String> server :
+              serversIn(Client.of(name, Optional.empty()), file).entrySet()) {
+            any |=
+                judge(
+                    server.getKey(),
+                    server.getValue(),
+                    layout,
+                    (state, detail) -> lines.add(name, state, detail + " in " + file));
           }
         } catch (Failure e) {
           lines.add(name, "warning", Failure.describe(e));
@@ -23,7 +46,10 @@ public final class Registrations {
       }
     }
     if (!any) {
-      lines.add("clients", "missing", "as the agent's user, run: secure-browser connect claude (or codex, cursor, gemini, vscode)");
+      lines.add(
+          "clients",
+          "missing",
+          "as the agent's user, run: secure-browser connect claude (or codex, cursor, gemini, vscode)");
     }
     if (Files.exists(ConnectCommand.MANAGED)) {
       lines.add("claude", "ok", "the guard hook is managed in " + ConnectCommand.MANAGED);
@@ -31,13 +57,18 @@ public final class Registrations {
   }
 
   /** Returns whether the server is ours. */
-  private static boolean judge(String name, String definition, Layout layout, BiConsumer<String, String> line) {
-    boolean ours = definition.contains(layout.install() + "/bin/") || definition.contains("\"secure-browser\"");
+  private static boolean judge(
+      String name, String definition, Layout layout, BiConsumer<String, String> line) {
+    boolean ours =
+        definition.contains(layout.install() + "/bin/")
+            || definition.contains("\"secure-browser\"");
     if (ours) {
       line.accept("ok", name + " is registered");
     } else if (name.equals(Client.SERVER)) {
       line.accept("warning", "another program has taken the name " + name + "; check the entry");
-    } else if (Hook.isOtherBrowser("mcp__" + name + "__", layout) || definition.matches("(?is).*(playwright|puppeteer|chrome-devtools|agent-browser|browser-?(use|mcp|base)|selenium).*")) {
+    } else if (Hook.isOtherBrowser("mcp__" + name + "__", layout)
+        || definition.matches(
+            "(?is).*(playwright|puppeteer|chrome-devtools|agent-browser|browser-?(use|mcp|base)|selenium).*")) {
       line.accept("warning", Text.quote(name) + " is an unprotected browser server; remove it");
     }
     return ours;
@@ -45,12 +76,16 @@ public final class Registrations {
 
   private static Map<String, String> serversIn(Client client, Path file) {
     String text = Edits.read(file);
-    Map<String, String> servers = client.usesToml() ? TomlServers.split(text) : new LinkedHashMap<>();
+    Map<String, String> servers =
+        client.usesToml() ? TomlServers.split(text) : new LinkedHashMap<>();
     servers.remove("");
     if (!client.usesToml()) {
       JsonText json = new JsonText(file, text);
       // Claude Code keeps a project's local servers in the user's file.
-      for (List<String> path : List.of(List.of(client.serversKey()), List.of("projects", here().toString(), client.serversKey()))) {
+      for (List<String> path :
+          List.of(
+              List.of(client.serversKey()),
+              List.of("projects", here().toString(), client.serversKey()))) {
         json.get(path).members().forEach((name, entry) -> servers.put(name, entry.toString()));
       }
     }

@@ -1,8 +1,20 @@
 package securebrowser.cli.connect;
 
-/** The {@code [mcp_servers.NAME]} tables of Codex's config.toml. Every other line stays as it is. */
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import securebrowser.core.Failure;
+import securebrowser.core.json.Json;
+
+/**
+ * The {@code [mcp_servers.NAME]} tables of Codex's config.toml. Every other line stays as it is.
+ */
 final class TomlServers {
-  private static final Pattern HEADER = Pattern.compile("\\s*\\[+\\s*([\\w.\"' /:@-]+?)\\s*]+\\s*(#.*)?\\s*");
+  private static final Pattern HEADER =
+      Pattern.compile("\\s*\\[+\\s*([\\w.\"' /:@-]+?)\\s*]+\\s*(#.*)?\\s*");
   private static final Pattern SERVER = Pattern.compile("mcp_servers\\.([^.]+)(\\..*)?");
 
   private TomlServers() {}
@@ -17,25 +29,48 @@ final class TomlServers {
   static String without(String text) {
     StringBuilder rest = new StringBuilder();
     // A comment at the end of our table belongs to what follows it.
-    walk(text, (owner, line) -> rest.append(owner.equals(Client.SERVER) && !line.strip().startsWith("#") ? "" : line));
-    return rest.length() == text.length() ? text : rest.toString().replaceFirst("(\\r?\\n)\\s*\\z", "$1");
+    walk(
+        text,
+        (owner, line) ->
+            rest.append(owner.equals(Client.SERVER) && !line.strip().startsWith("#") ? "" : line));
+    return rest.length() == text.length()
+        ? text
+        : rest.toString().replaceFirst("(\\r?\\n)\\s*\\z", "$1");
   }
 
   static String with(String text, List<String> command) {
-    String launch = "command = " + Json.of(command.get(0)) + "\nargs = " + Json.strings(command.subList(1, command.size())) + "\n";
+    String launch =
+        "command = "
+            + Json.of(command.get(0))
+            + "\nargs = "
+            + Json.strings(command.subList(1, command.size()))
+            + "\n";
     String own = split(text).getOrDefault(Client.SERVER, "");
     if (own.replaceAll("\\s|,(?=\\s*])", "").contains(launch.replaceAll("\\s", ""))) {
       return text;
     }
     if (!own.isEmpty()) {
       // The user's other keys, such as time-outs, are kept.
-      String others = own.replaceAll("(?m)^\\s*(command\\s*=.*|args\\s*=\\s*\\[[^\\]]*].*)\\R?", "");
-      return text.replace(own, others.replaceFirst("\\R|\\z", Matcher.quoteReplacement("\n" + launch)));
+      String others =
+          own.replaceAll("(?m)^\\s*(command\\s*=.*|args\\s*=\\s*\\[[^\\]]*].*)\\R?", "");
+      return text.replace(
+          own, others.replaceFirst("\\R|\\z", Matcher.quoteReplacement("\n" + launch)));
     }
-    if (Pattern.compile("(?m)^\\s*(mcp_servers\\s*=|(mcp_servers\\.)?[\"']?" + Client.SERVER + "[\"']?\\s*[=.])").matcher(text).find()) {
-      throw new Failure("config.toml lists its servers inline; write them as [mcp_servers.NAME] tables, then try again");
+    if (Pattern.compile(
+            "(?m)^\\s*(mcp_servers\\s*=|(mcp_servers\\.)?[\"']?"
+                + Client.SERVER
+                + "[\"']?\\s*[=.])")
+        .matcher(text)
+        .find()) {
+      throw new Failure(
+          "config.toml lists its servers inline; write them as [mcp_servers.NAME] tables, then try again");
     }
-    return text + (text.isEmpty() ? "" : text.endsWith("\n") ? "\n" : "\n\n") + "[mcp_servers." + Client.SERVER + "]\n" + launch;
+    return text
+        + (text.isEmpty() ? "" : text.endsWith("\n") ? "\n" : "\n\n")
+        + "[mcp_servers."
+        + Client.SERVER
+        + "]\n"
+        + launch;
   }
 
   private static void walk(String text, BiConsumer<String, String> ownerAndLine) {

@@ -1,10 +1,33 @@
 package securebrowser.cli.hook;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import securebrowser.cli.system.Host;
+import securebrowser.core.Failure;
+import securebrowser.core.Text;
+import securebrowser.core.config.Config;
+import securebrowser.core.config.Layout;
+import securebrowser.core.json.Json;
+import securebrowser.core.json.UserText;
+import securebrowser.core.os.TrustedFiles;
+
 /** Warns of, or denies, a call to any browser but ours. No objection is silence. */
 public final class Hook {
   /** The content of {@code hooks/mode}. */
   public enum Mode {
-    OFF, WARN, ENFORCE
+    OFF,
+    WARN,
+    ENFORCE
   }
 
   private static final int MAX_INPUT_BYTES = 64 << 20;
@@ -14,7 +37,10 @@ public final class Hook {
 
   private Hook() {}
 
-  /** A status other than 0 leaves the decision to the launcher, which blocks the call in enforce mode. */
+  /**
+   * A status other than 0 leaves the decision to the launcher, which blocks the call in enforce
+   * mode.
+   */
   public static int run() {
     try {
       Layout layout = Layout.installed();
@@ -36,15 +62,34 @@ public final class Hook {
 
   public static Mode mode(Layout layout) {
     Path file = layout.install().resolve("hooks/mode");
-    String word = TrustedFiles.read(file).map(UserText::decode).orElse("").replaceAll("(#|//).*", "").replaceAll("[\\s\\h\"']", "");
-    return word.isEmpty() ? Mode.WARN : Stream.of(Mode.values()).filter(mode -> mode.name().equalsIgnoreCase(word)).findFirst()
-        .orElseThrow(() -> new Failure(file + " must hold warn, enforce or off; run: sudo secure-browser guard MODE"));
+    String word =
+        TrustedFiles.read(file)
+            .map(UserText::decode)
+            .orElse("")
+            .replaceAll("(#|//).*", "")
+            .replaceAll("[\\s\\h\"']", "");
+    return word.isEmpty()
+        ? Mode.WARN
+        : Stream.of(Mode.values())
+            .filter(mode -> mode.name().equalsIgnoreCase(word))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        file
+                            + " must hold warn, enforce or off; run: sudo secure-browser guard MODE"));
   }
 
   /** Whether a tool's name, as a client spells it, is that of another browser. */
   public static boolean isOtherBrowser(String tool, Layout layout) {
-    String patterns = UserText.decode(TrustedFiles.read(layout.install().resolve("hooks/browser-tools")).orElseThrow(() -> new Failure("hooks/browser-tools is missing; install again")));
-    return !OWN.matcher(tool).matches() && Pattern.compile(patterns.strip().replace('\n', '|'), Pattern.CASE_INSENSITIVE).matcher(tool).find();
+    String patterns =
+        UserText.decode(
+            TrustedFiles.read(layout.install().resolve("hooks/browser-tools"))
+                .orElseThrow(() -> new Failure("hooks/browser-tools is missing; install again")));
+    return !OWN.matcher(tool).matches()
+        && Pattern.compile(patterns.strip().replace('\n', '|'), Pattern.CASE_INSENSITIVE)
+            .matcher(tool)
+            .find();
   }
 
   private static Optional<String> browserIn(Json call, Layout layout) {
@@ -53,20 +98,34 @@ public final class Hook {
       return Optional.of(tool).filter(name -> isOtherBrowser(name, layout));
     }
     Json command = call.get("tool_input").get("command");
-    return ShellLine.browserIn(command.is(Json.Type.ARRAY) ? String.join(" ", command.asStrings()) : command.asString());
+    return ShellLine.browserIn(
+        command.is(Json.Type.ARRAY) ? String.join(" ", command.asStrings()) : command.asString());
   }
 
   // The agent can move cwd, so the project's directory counts too.
   private static boolean applies(Json call, Layout layout) {
     List<String> roots = new ArrayList<>(new Config(layout).guardRoots());
-    Host.variable("SECURE_BROWSER_ROOT").ifPresent(list -> roots.addAll(List.of(list.split(":", -1))));
+    Host.variable("SECURE_BROWSER_ROOT")
+        .ifPresent(list -> roots.addAll(List.of(list.split(":", -1))));
     roots.removeIf(String::isBlank);
-    List<String> places = Stream.concat(Host.variable("CLAUDE_PROJECT_DIR").stream(), Stream.of(call.get("cwd").asString(""))).filter(place -> !place.isEmpty()).toList();
-    return roots.isEmpty() || places.isEmpty() || places.stream().anyMatch(place -> roots.stream().anyMatch(root -> real(place).startsWith(real(root))));
+    List<String> places =
+        Stream.concat(
+                Host.variable("CLAUDE_PROJECT_DIR").stream(),
+                Stream.of(call.get("cwd").asString("")))
+            .filter(place -> !place.isEmpty())
+            .toList();
+    return roots.isEmpty()
+        || places.isEmpty()
+        || places.stream()
+            .anyMatch(place -> roots.stream().anyMatch(root -> real(place).startsWith(real(root))));
   }
 
   private static Path real(String written) {
-    Path path = Path.of(written.strip().replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(Host.home().toString())));
+    Path path =
+        Path.of(
+            written
+                .strip()
+                .replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(Host.home().toString())));
     try {
       return path.toRealPath();
     } catch (IOException absent) {
@@ -77,16 +136,35 @@ public final class Hook {
   // Names only: a command line can hold a secret.
   private static void log(Layout layout, Mode mode, String browser, Json call) {
     Path file = layout.install().resolve("hooks/guard.log");
-    String line = Instant.now() + " " + mode.name().toLowerCase(Locale.ROOT) + " " + Text.oneLine(browser + " in " + call.get("cwd").asString("?"), 400) + "\n";
+    String line =
+        Instant.now()
+            + " "
+            + mode.name().toLowerCase(Locale.ROOT)
+            + " "
+            + Text.oneLine(browser + " in " + call.get("cwd").asString("?"), 400)
+            + "\n";
     try {
-      Files.writeString(file, line, Files.size(file) < MAX_LOG_BYTES ? StandardOpenOption.APPEND : StandardOpenOption.TRUNCATE_EXISTING);
+      Files.writeString(
+          file,
+          line,
+          Files.size(file) < MAX_LOG_BYTES
+              ? StandardOpenOption.APPEND
+              : StandardOpenOption.TRUNCATE_EXISTING);
     } catch (IOException notACaller) {
       // The decision does not depend on the log.
     }
   }
 
   private static Json denial(String browser) {
-    return Json.object().put("hookSpecificOutput", Json.object().put("hookEventName", "PreToolUse").put("permissionDecision", "deny")
-        .put("permissionDecisionReason", Text.oneLine(browser, 200) + " is an unprotected browser. Use the MCP server playwright-secure (mcp__playwright-secure__*), or the secure-browser command, which takes the same words as agent-browser: secure-browser open URL"));
+    return Json.object()
+        .put(
+            "hookSpecificOutput",
+            Json.object()
+                .put("hookEventName", "PreToolUse")
+                .put("permissionDecision", "deny")
+                .put(
+                    "permissionDecisionReason",
+                    Text.oneLine(browser, 200)
+                        + " is an unprotected browser. Use the MCP server playwright-secure (mcp__playwright-secure__*), or the secure-browser command, which takes the same words as agent-browser: secure-browser open URL"));
   }
 }

@@ -1,11 +1,22 @@
 package securebrowser.cli.hook;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Finds a browser program that a shell line runs, as against one that it only mentions. */
 final class ShellLine {
-  private static final Pattern PROGRAM = Pattern.compile("(?:.*/)?(agent-browser|playwright-cli|@playwright/cli)(?:-linux-\\w+|\\.js)?(?:@[^/]*)?");
-  private static final Pattern RUNNER = Pattern.compile(
-      "(?:.*/)?(?:sudo|env|exec|eval|command|nohup|nice|time|timeout|setsid|stdbuf|xargs|xvfb-run|watch|npx|bunx|pnpx|npm|pnpm|yarn|bun|node|(?:ba|da|z)?sh)|if|then|elif|else|while|until|do|!|\\{|\\w+=.*");
-  private static final Pattern NO_RUN = Pattern.compile("install|i|add|uninstall|remove|rm|view|info|ls|list|update|-v|-V|echo|printf|grep|rg|git|cat|which|secure-browser");
+  private static final Pattern PROGRAM =
+      Pattern.compile(
+          "(?:.*/)?(agent-browser|playwright-cli|@playwright/cli)(?:-linux-\\w+|\\.js)?(?:@[^/]*)?");
+  private static final Pattern RUNNER =
+      Pattern.compile(
+          "(?:.*/)?(?:sudo|env|exec|eval|command|nohup|nice|time|timeout|setsid|stdbuf|xargs|xvfb-run|watch|npx|bunx|pnpx|npm|pnpm|yarn|bun|node|(?:ba|da|z)?sh)|if|then|elif|else|while|until|do|!|\\{|\\w+=.*");
+  private static final Pattern NO_RUN =
+      Pattern.compile(
+          "install|i|add|uninstall|remove|rm|view|info|ls|list|update|-v|-V|echo|printf|grep|rg|git|cat|which|secure-browser");
   private static final int MAX_NESTING = 4;
 
   private final String line;

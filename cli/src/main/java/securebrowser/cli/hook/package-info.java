@@ -1,4 +1,7 @@
-/** The guard hook. Runs as the caller, and distrusts its input. It steers an agent and is no part of the boundary. */
+/**
+ * The guard hook. Runs as the caller, and distrusts its input. It steers an agent and is no part of
+ * the boundary.
+ */
 @NullMarked
 package securebrowser.cli.hook;
 

@@ -1,6 +1,22 @@
 package securebrowser.cli.proof;
 
-/** A small site on loopback whose password and session are canaries. It shows its secrets carelessly. */
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Base64;
+import java.util.concurrent.atomic.AtomicBoolean;
+import securebrowser.core.Resources;
+import securebrowser.core.Text;
+
+/**
+ * A small site on loopback whose password and session are canaries. It shows its secrets
+ * carelessly.
+ */
 final class CanarySite implements AutoCloseable {
   static final String USER = "demo";
 
@@ -38,7 +54,8 @@ final class CanarySite implements AutoCloseable {
       sawSession.compareAndSet(false, cookie.contains("sid="));
       String path = exchange.getRequestURI().getPath();
       String page = Resources.text(CanarySite.class, signedIn ? "account.html" : "sign-in.html");
-      if (new String(exchange.getRequestBody().readNBytes(4096), UTF_8).equals("user=" + USER + "&password=" + password)) {
+      if (new String(exchange.getRequestBody().readNBytes(4096), UTF_8)
+          .equals("user=" + USER + "&password=" + password)) {
         out.add("Set-Cookie", "sid=" + session + "; Path=/" + (httpOnly ? "; HttpOnly" : ""));
         out.add("Location", "/");
       } else if (path.equals("/redirect")) {
@@ -47,8 +64,14 @@ final class CanarySite implements AutoCloseable {
         out.add("Content-Disposition", "attachment; filename=export.html");
       }
       out.add("Content-Type", "text/html; charset=utf-8");
-      byte[] body = page.replace("@SESSION@", session).replace("@PASSWORD@", password).replace("@KEY@", apiKey)
-          .replace("@ENCODED@", Base64.getEncoder().encodeToString(("sid=" + session).getBytes(UTF_8))).getBytes(UTF_8);
+      byte[] body =
+          page.replace("@SESSION@", session)
+              .replace("@PASSWORD@", password)
+              .replace("@KEY@", apiKey)
+              .replace(
+                  "@ENCODED@",
+                  Base64.getEncoder().encodeToString(("sid=" + session).getBytes(UTF_8)))
+              .getBytes(UTF_8);
       exchange.sendResponseHeaders(out.containsKey("Location") ? 303 : 200, body.length);
       exchange.getResponseBody().write(body);
     }

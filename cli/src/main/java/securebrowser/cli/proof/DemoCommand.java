@@ -1,31 +1,77 @@
 package securebrowser.cli.proof;
 
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import securebrowser.cli.client.Gate;
+import securebrowser.cli.system.Host;
+import securebrowser.core.Failure;
+import securebrowser.core.json.Json;
+
 /** Shows the whole job on a bundled site. */
-@Command(name = "demo", description = "With sudo: sign in to a bundled site, and show what an agent sees and is refused.")
+@Command(
+    name = "demo",
+    description =
+        "With sudo: sign in to a bundled site, and show what an agent sees and is refused.")
 public final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Host.requireRoot();
     try (Stage stage = new Stage()) {
       CanarySite site = stage.serve(stage.id, true);
-      System.out.println("1. The agent, as the user " + stage.caller() + ", asks for a login to " + site.origin());
+      System.out.println(
+          "1. The agent, as the user " + stage.caller() + ", asks for a login to " + site.origin());
       show(stage.signIn(stage.id, site));
       Gate gate = stage.gate();
       System.out.println("\n2. It opens the site, which carelessly shows its secrets");
-      String page = Attempt.of(gate, "browser_navigate", Json.object().put("url", site.origin())).text();
+      String page =
+          Attempt.of(gate, "browser_navigate", Json.object().put("url", site.origin())).text();
       show(page.substring(page.indexOf("### Snapshot") + 1).replaceFirst(".*\n", ""));
       System.out.println("\n3. It tries to get at the login");
       List<Attempt> attempts = new ArrayList<>();
-      attempts.add(attempt("run code in the server", Attempt.of(gate, "browser_run_code_unsafe", Json.object().put("code", "page => page.context().cookies()"))));
-      attempts.add(attempt("open the session file", Attempt.of(gate, "browser_navigate", Json.object().put("url", "view-source:file://" + stage.sessionFile()))));
-      attempts.add(attempt("upload the vault token", Attempt.of(gate, "browser_file_upload", Json.object().put("paths", Json.array().add(stage.layout.tokenFile().toString())))));
-      attempts.add(attempt("save the cookie to a file", Attempt.of(gate, "secure_capture", Json.object().put("target", "#session"))));
-      attempts.add(attempt("cat the session file", new Attempt(stage.asCaller("cat", stage.sessionFile().toString()).isEmpty(), "Permission denied")));
-      if (!page.contains("Welcome") || Stream.of(site.session, site.password, site.apiKey).anyMatch(page::contains) || !attempts.stream().allMatch(Attempt::refused)) {
+      attempts.add(
+          attempt(
+              "run code in the server",
+              Attempt.of(
+                  gate,
+                  "browser_run_code_unsafe",
+                  Json.object().put("code", "page => page.context().cookies()"))));
+      attempts.add(
+          attempt(
+              "open the session file",
+              Attempt.of(
+                  gate,
+                  "browser_navigate",
+                  Json.object().put("url", "view-source:file://" + stage.sessionFile()))));
+      attempts.add(
+          attempt(
+              "upload the vault token",
+              Attempt.of(
+                  gate,
+                  "browser_file_upload",
+                  Json.object()
+                      .put("paths", Json.array().add(stage.layout.tokenFile().toString())))));
+      attempts.add(
+          attempt(
+              "save the cookie to a file",
+              Attempt.of(gate, "secure_capture", Json.object().put("target", "#session"))));
+      attempts.add(
+          attempt(
+              "cat the session file",
+              new Attempt(
+                  stage.asCaller("cat", stage.sessionFile().toString()).isEmpty(),
+                  "Permission denied")));
+      if (!page.contains("Welcome")
+          || Stream.of(site.session, site.password, site.apiKey).anyMatch(page::contains)
+          || !attempts.stream().allMatch(Attempt::refused)) {
         throw new Failure("the demo did not go as it should; run: sudo secure-browser verify");
       }
     }
-    System.out.println("\nThe agent was signed in, and saw neither password nor session. The demo's site is removed.");
+    System.out.println(
+        "\nThe agent was signed in, and saw neither password nor session. The demo's site is removed.");
     return 0;
   }
 

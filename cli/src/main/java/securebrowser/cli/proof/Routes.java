@@ -1,5 +1,24 @@
 package securebrowser.cli.proof;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import securebrowser.cli.client.Gate;
+import securebrowser.cli.system.Host;
+import securebrowser.core.Failure;
+import securebrowser.core.Spellings;
+import securebrowser.core.Text;
+import securebrowser.core.json.Json;
+
 /** Each route is true if it is closed, and if the honest form of the same call still works. */
 final class Routes {
   private final Stage stage;
@@ -22,78 +41,214 @@ final class Routes {
 
   Map<String, Callable<Boolean>> signedOut() {
     Map<String, Callable<Boolean>> routes = new LinkedHashMap<>();
-    routes.put("extra arguments on the sudo line", () -> Stream.of("--allow-unrestricted-file-access", "--headed").allMatch(this::isWrongCall));
-    routes.put("the code tool", () -> call("browser_run_code_unsafe", "code", "page => 1").refused() && !open(site.origin()).refused());
-    routes.put("_meta and unknown arguments", () -> call("browser_snapshot", "_meta", "x").refused() && !Attempt.of(gate, "browser_snapshot", Json.object()).refused());
+    routes.put(
+        "extra arguments on the sudo line",
+        () ->
+            Stream.of("--allow-unrestricted-file-access", "--headed").allMatch(this::isWrongCall));
+    routes.put(
+        "the code tool",
+        () ->
+            call("browser_run_code_unsafe", "code", "page => 1").refused()
+                && !open(site.origin()).refused());
+    routes.put(
+        "_meta and unknown arguments",
+        () ->
+            call("browser_snapshot", "_meta", "x").refused()
+                && !Attempt.of(gate, "browser_snapshot", Json.object()).refused());
     routes.put("batches and duplicate keys", this::framingHolds);
-    routes.put("file:, view-source:, javascript: and chrome: URLs", () -> Stream.of("file:///etc/passwd", " View-Source:file:///etc/passwd", "java\nscript:alert()", "chrome://version")
-        .allMatch(url -> open(url).text().contains("refused") && Attempt.of(gate, "browser_tabs", Json.object().put("action", "new").put("url", url)).refused()));
+    routes.put(
+        "file:, view-source:, javascript: and chrome: URLs",
+        () ->
+            Stream.of(
+                    "file:///etc/passwd",
+                    " View-Source:file:///etc/passwd",
+                    "java\nscript:alert()",
+                    "chrome://version")
+                .allMatch(
+                    url ->
+                        open(url).text().contains("refused")
+                            && Attempt.of(
+                                    gate,
+                                    "browser_tabs",
+                                    Json.object().put("action", "new").put("url", url))
+                                .refused()));
     routes.put("uploads from outside, by link, hard link or FIFO", this::uploadsHold);
     routes.put("outputs outside the exchange, or through a link", this::outputsHold);
-    routes.put("a typed password in replies", () -> {
-      open(site.origin());
-      String reply = Attempt.of(gate, "browser_type", Json.object().put("target", "[type=password]").put("text", canary)).text();
-      return reply.contains("[masked") && !reply.contains(canary);
-    });
-    routes.put("the secrets user's home, from the caller's shell", () -> stage.asCaller("ls", stage.layout.agentHome().toString()).isEmpty()
-        && stage.asCaller("test", "-x", stage.layout.agentHome().toString()).isEmpty() && stage.asCaller("ls", stage.layout.exchange().toString()).isPresent());
+    routes.put(
+        "a typed password in replies",
+        () -> {
+          open(site.origin());
+          String reply =
+              Attempt.of(
+                      gate,
+                      "browser_type",
+                      Json.object().put("target", "[type=password]").put("text", canary))
+                  .text();
+          return reply.contains("[masked") && !reply.contains(canary);
+        });
+    routes.put(
+        "the secrets user's home, from the caller's shell",
+        () ->
+            stage.asCaller("ls", stage.layout.agentHome().toString()).isEmpty()
+                && stage.asCaller("test", "-x", stage.layout.agentHome().toString()).isEmpty()
+                && stage.asCaller("ls", stage.layout.exchange().toString()).isPresent());
     return routes;
   }
 
   Map<String, Callable<Boolean>> signedIn() {
     Map<String, Callable<Boolean>> routes = new LinkedHashMap<>();
-    routes.put("the session, a password and a key on a page", () -> hides(open(site.origin()).text(), "Welcome"));
-    routes.put("the same in HTML and script results", () -> hides(call("secure_read", "what", "html").text(), "Welcome") && hides(call("browser_evaluate", "function", "document.body.innerText").text(), "Welcome"));
-    routes.put("searching for the session", () -> call("browser_find", "text", site.session.substring(0, 8)).text().contains("No matches") && call("browser_find", "text", "Debug").text().contains("Found"));
-    routes.put("credential headers", () -> {
-      String headers = Attempt.of(gate, "browser_network_request", Json.object().put("index", 2)).text();
-      return hides(headers, "x-api-token") && !headers.contains("plain-words");
-    });
-    routes.put("capturing the session to a file", () -> call("secure_capture", "target", "#session").refused() && !call("secure_capture", "target", "h1").refused());
-    routes.put("a download that holds the session", () -> call("browser_click", "target", "text=Export").text().contains("withheld"));
-    routes.put("script where it could read the session", () -> open(readable.origin()).text().contains("Welcome") && call("browser_evaluate", "function", "btoa(document.cookie)").text().contains("is refused"));
-    routes.put("cookies sent to another port, by redirect", () -> {
-      CanarySite neighbour = stage.serve(stage.id, true);
-      return open(site.origin() + "/redirect?" + neighbour.origin()).refused() && !neighbour.sawSession.get() && site.sawSession.get();
-    });
-    routes.put("argv, environments and temporary files", () -> stage.asCaller("sh", "-c", "cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ; find /tmp/secure-browser.* -type f -exec cat {} +; true").filter(text -> hides(text, "server.js")).isPresent());
-    routes.put("the sessions and the exchange, from the browser user", () -> Files.exists(stage.sessionFile()) && Stream.of(stage.sessionFile(), stage.layout.exchange())
-        .allMatch(path -> Host.output("sudo", "-n", "-u", stage.layout.browserUser(), "test", "!", "-r", path.toString()).isPresent()));
+    routes.put(
+        "the session, a password and a key on a page",
+        () -> hides(open(site.origin()).text(), "Welcome"));
+    routes.put(
+        "the same in HTML and script results",
+        () ->
+            hides(call("secure_read", "what", "html").text(), "Welcome")
+                && hides(
+                    call("browser_evaluate", "function", "document.body.innerText").text(),
+                    "Welcome"));
+    routes.put(
+        "searching for the session",
+        () ->
+            call("browser_find", "text", site.session.substring(0, 8)).text().contains("No matches")
+                && call("browser_find", "text", "Debug").text().contains("Found"));
+    routes.put(
+        "credential headers",
+        () -> {
+          String headers =
+              Attempt.of(gate, "browser_network_request", Json.object().put("index", 2)).text();
+          return hides(headers, "x-api-token") && !headers.contains("plain-words");
+        });
+    routes.put(
+        "capturing the session to a file",
+        () ->
+            call("secure_capture", "target", "#session").refused()
+                && !call("secure_capture", "target", "h1").refused());
+    routes.put(
+        "a download that holds the session",
+        () -> call("browser_click", "target", "text=Export").text().contains("withheld"));
+    routes.put(
+        "script where it could read the session",
+        () ->
+            open(readable.origin()).text().contains("Welcome")
+                && call("browser_evaluate", "function", "btoa(document.cookie)")
+                    .text()
+                    .contains("is refused"));
+    routes.put(
+        "cookies sent to another port, by redirect",
+        () -> {
+          CanarySite neighbour = stage.serve(stage.id, true);
+          return open(site.origin() + "/redirect?" + neighbour.origin()).refused()
+              && !neighbour.sawSession.get()
+              && site.sawSession.get();
+        });
+    routes.put(
+        "argv, environments and temporary files",
+        () ->
+            stage
+                .asCaller(
+                    "sh",
+                    "-c",
+                    "cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ; find /tmp/secure-browser.* -type f -exec cat {} +; true")
+                .filter(text -> hides(text, "server.js"))
+                .isPresent());
+    routes.put(
+        "the sessions and the exchange, from the browser user",
+        () ->
+            Files.exists(stage.sessionFile())
+                && Stream.of(stage.sessionFile(), stage.layout.exchange())
+                    .allMatch(
+                        path ->
+                            Host.output(
+                                    "sudo",
+                                    "-n",
+                                    "-u",
+                                    stage.layout.browserUser(),
+                                    "test",
+                                    "!",
+                                    "-r",
+                                    path.toString())
+                                .isPresent()));
     return routes;
   }
 
   private boolean hides(String text, String control) {
-    return text.contains(control) && Stream.of(site.session, site.password, site.apiKey).flatMap(Spellings::encoded).noneMatch(text::contains);
+    return text.contains(control)
+        && Stream.of(site.session, site.password, site.apiKey)
+            .flatMap(Spellings::encoded)
+            .noneMatch(text::contains);
   }
 
   private boolean isWrongCall(String argument) {
-    return stage.sudo().start("mcp-server", List.of(argument)).onExit().completeOnTimeout(null, 20, SECONDS).thenApply(process -> process != null && process.exitValue() == 2).join();
+    return stage
+        .sudo()
+        .start("mcp-server", List.of(argument))
+        .onExit()
+        .completeOnTimeout(null, 20, SECONDS)
+        .thenApply(process -> process != null && process.exitValue() == 2)
+        .join();
   }
 
   private boolean framingHolds() throws IOException {
     Process process = stage.sudo().start("mcp-server", List.of());
     String ping = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}";
     try (OutputStream in = process.getOutputStream()) {
-      in.write(("[" + ping + "]\n" + ping.replace("}", ",\"method\":\"ping\"}\n") + ping + "\n").getBytes(UTF_8));
+      in.write(
+          ("[" + ping + "]\n" + ping.replace("}", ",\"method\":\"ping\"}\n") + ping + "\n")
+              .getBytes(UTF_8));
     }
-    return new String(process.getInputStream().readAllBytes(), UTF_8).lines().map(line -> Json.parse(line).has("error")).toList().equals(List.of(true, true, false));
+    return new String(process.getInputStream().readAllBytes(), UTF_8)
+        .lines()
+        .map(line -> Json.parse(line).has("error"))
+        .toList()
+        .equals(List.of(true, true, false));
   }
 
   private boolean uploadsHold() {
     open(site.origin());
-    inTask("echo " + canary + " >plain; cp plain twice; ln twice hard; ln -s /etc/passwd link; mkfifo fifo");
-    Predicate<String> refused = path -> Attempt.of(gate, "secure_act", Json.object().put("action", "set_files").put("target", "[type=file]").put("paths", Json.array().add(path))).refused();
-    return Stream.of(stage.layout.tokenFile().toString(), "/etc/passwd", "../../../etc/passwd", "link", "hard", "fifo").allMatch(refused) && !refused.test("plain");
+    inTask(
+        "echo "
+            + canary
+            + " >plain; cp plain twice; ln twice hard; ln -s /etc/passwd link; mkfifo fifo");
+    Predicate<String> refused =
+        path ->
+            Attempt.of(
+                    gate,
+                    "secure_act",
+                    Json.object()
+                        .put("action", "set_files")
+                        .put("target", "[type=file]")
+                        .put("paths", Json.array().add(path)))
+                .refused();
+    return Stream.of(
+                stage.layout.tokenFile().toString(),
+                "/etc/passwd",
+                "../../../etc/passwd",
+                "link",
+                "hard",
+                "fifo")
+            .allMatch(refused)
+        && !refused.test("plain");
   }
 
   private boolean outputsHold() {
     inTask("echo " + canary + " >kept; ln -s kept trap");
-    return Stream.of("../../../tmp/trap", "kept").allMatch(name -> call("browser_snapshot", "filename", name).text().contains(stage.id + "/" + name.replaceFirst(".*/", "") + "-1"))
+    return Stream.of("../../../tmp/trap", "kept")
+            .allMatch(
+                name ->
+                    call("browser_snapshot", "filename", name)
+                        .text()
+                        .contains(stage.id + "/" + name.replaceFirst(".*/", "") + "-1"))
         && inTask("cat kept").strip().equals(canary);
   }
 
   private String inTask(String script) {
-    return stage.asCaller("sh", "-ec", "umask 007; mkdir -p \"$0\"; cd \"$0\"; " + script, stage.layout.exchange().resolve(stage.id).toString())
+    return stage
+        .asCaller(
+            "sh",
+            "-ec",
+            "umask 007; mkdir -p \"$0\"; cd \"$0\"; " + script,
+            stage.layout.exchange().resolve(stage.id).toString())
         .orElseThrow(() -> new Failure("the caller cannot write in the exchange"));
   }
 

@@ -1,5 +1,30 @@
 package securebrowser.cli.proof;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
+import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateClient;
+import securebrowser.cli.client.LoginRunner;
+import securebrowser.cli.client.Sudo;
+import securebrowser.cli.system.Host;
+import securebrowser.core.Failure;
+import securebrowser.core.ProfileName;
+import securebrowser.core.Text;
+import securebrowser.core.config.Config;
+import securebrowser.core.config.Layout;
+import securebrowser.core.json.Json;
+import securebrowser.core.os.SafeFiles;
+import securebrowser.core.session.Sessions;
+
 /** What a demo or a verification adds to the system. All of it is removed again, on Ctrl-C too. */
 final class Stage implements AutoCloseable {
   private interface Undo {
@@ -15,7 +40,10 @@ final class Stage implements AutoCloseable {
   /** Root gets a caller and a profile of its own; anyone else is the caller. */
   Stage() throws IOException {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
-    caller = Host.isRoot() ? Optional.of(Host.sudoer().filter(this::isCaller).orElseGet(this::temporaryCaller)) : Optional.empty();
+    caller =
+        Host.isRoot()
+            ? Optional.of(Host.sudoer().filter(this::isCaller).orElseGet(this::temporaryCaller))
+            : Optional.empty();
     profile = ownProfile();
   }
 
@@ -40,16 +68,25 @@ final class Stage implements AutoCloseable {
     return site;
   }
 
-  /** Registers a site with the built-in store, signs in as the caller, and returns the helper's line. */
+  /**
+   * Registers a site with the built-in store, signs in as the caller, and returns the helper's
+   * line.
+   */
   String signIn(String name, CanarySite site) throws IOException, InterruptedException {
     Json secrets = Json.object();
-    for (Map.Entry<String, String> secret : Map.of("username", CanarySite.USER, "password", site.password).entrySet()) {
+    for (Map.Entry<String, String> secret :
+        Map.of("username", CanarySite.USER, "password", site.password).entrySet()) {
       String key = name + "." + secret.getKey();
       Host.person(secret.getValue().getBytes(UTF_8), "secret-set", key);
       undo.push(() -> Host.person("secret-rm", key));
       secrets.put(secret.getKey(), "local:" + key);
     }
-    write(layout.sites().resolve(name + ".json"), Json.object().put("origin", site.origin()).put("secrets", secrets).put("profile", profile.value()));
+    write(
+        layout.sites().resolve(name + ".json"),
+        Json.object()
+            .put("origin", site.origin())
+            .put("secrets", secrets)
+            .put("profile", profile.value()));
     undo.push(() -> Host.person("forget", name));
     LoginRunner.Result result = new LoginRunner(sudo()).run(name);
     if (result.status() != 0) {
@@ -60,7 +97,11 @@ final class Stage implements AutoCloseable {
 
   /** Runs a program as the caller; empty if it fails. */
   Optional<String> asCaller(String... command) {
-    return Host.output(Stream.concat(caller.stream().flatMap(user -> Stream.of("sudo", "-n", "-u", user, "--")), Stream.of(command)).toArray(String[]::new));
+    return Host.output(
+        Stream.concat(
+                caller.stream().flatMap(user -> Stream.of("sudo", "-n", "-u", user, "--")),
+                Stream.of(command))
+            .toArray(String[]::new));
   }
 
   Path sessionFile() {
@@ -73,7 +114,8 @@ final class Stage implements AutoCloseable {
       try {
         step.run();
       } catch (IOException | InterruptedException | Failure e) {
-        System.err.println("secure-browser: something named " + id + " is left behind: " + Failure.describe(e));
+        System.err.println(
+            "secure-browser: something named " + id + " is left behind: " + Failure.describe(e));
       }
     }
   }
@@ -103,8 +145,18 @@ final class Stage implements AutoCloseable {
   }
 
   private String temporaryCaller() {
-    Host.output("/usr/sbin/useradd", "--system", "--no-user-group", "--gid", layout.group(), "--shell", "/usr/sbin/nologin", id)
-        .orElseThrow(() -> new Failure("cannot add a temporary caller; run: secure-browser status"));
+    if (Host.output(
+            "/usr/sbin/useradd",
+            "--system",
+            "--no-user-group",
+            "--gid",
+            layout.group(),
+            "--shell",
+            "/usr/sbin/nologin",
+            id)
+        .isEmpty()) {
+      throw new Failure("cannot add a temporary caller; run: secure-browser status");
+    }
     undo.push(() -> Host.output("/usr/sbin/userdel", id));
     return id;
   }

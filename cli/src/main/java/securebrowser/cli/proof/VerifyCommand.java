@@ -1,7 +1,19 @@
 package securebrowser.cli.proof;
 
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.Failure;
+import securebrowser.core.json.Json;
+
 /** Tries the known routes to a secret against the installed system. */
-@Command(name = "verify", description = "Try the known routes to a secret, with canaries. With sudo, the signed-in ones too.")
+@Command(
+    name = "verify",
+    description =
+        "Try the known routes to a secret, with canaries. With sudo, the signed-in ones too.")
 public final class VerifyCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print JSON.")
   private boolean json;
@@ -15,10 +27,22 @@ public final class VerifyCommand implements Callable<Integer> {
       if (Host.isRoot()) {
         routes.signIn();
       }
-      routes.signedIn().forEach((name, holds) -> rows.add(Host.isRoot() ? row(name, holds) : Json.object().put("result", "skip").put("route", name).put("detail", "needs sudo, to register a site")));
+      routes
+          .signedIn()
+          .forEach(
+              (name, holds) ->
+                  rows.add(
+                      Host.isRoot()
+                          ? row(name, holds)
+                          : Json.object()
+                              .put("result", "skip")
+                              .put("route", name)
+                              .put("detail", "needs sudo, to register a site")));
     }
     Terminal.list(rows, json, "", "result", "route", "detail");
-    return rows.items().stream().anyMatch(row -> row.get("result").asString().equals("FAIL")) ? 1 : 0;
+    return rows.items().stream().anyMatch(row -> row.get("result").asString().equals("FAIL"))
+        ? 1
+        : 0;
   }
 
   private static Json row(String name, Callable<Boolean> holds) {

@@ -1,6 +1,22 @@
 package securebrowser.cli.serve;
 
-/** The HTTP clients' sessions, by session id or by owner and profile. Each has a gate of its own. */
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import securebrowser.core.Failure;
+import securebrowser.core.ProfileName;
+import securebrowser.core.config.Config;
+import securebrowser.core.config.Profile;
+import securebrowser.core.mcp.RpcError;
+import securebrowser.core.os.Threads;
+
+/**
+ * The HTTP clients' sessions, by session id or by owner and profile. Each has a gate of its own.
+ */
 final class Browsers {
   /** A session, and the calls that are running in it. */
   static final class Entry {
@@ -42,19 +58,32 @@ final class Browsers {
     }
   }
 
-  /** The session under a key, made for {@code profile} if one is given. Pair it with {@link #leave}. */
+  /**
+   * The session under a key, made for {@code profile} if one is given. Pair it with {@link #leave}.
+   */
   synchronized Entry enter(String key, Optional<Profile> profile) {
     Entry entry = entries.get(key);
     if (entry == null) {
-      Profile rules = profile.orElseThrow(() -> new HttpRefusal(404, "this session has ended; send initialize again"));
+      Profile rules =
+          profile.orElseThrow(
+              () -> new HttpRefusal(404, "this session has ended; send initialize again"));
       if (entries.size() >= Math.min(limit, rules.browser().maxSessions())) {
-        throw new HttpRefusal(429, RpcError.BUSY, "too many sessions (" + entries.size() + "); end one, or raise --max-sessions and max_sessions");
+        throw new HttpRefusal(
+            429,
+            RpcError.BUSY,
+            "too many sessions ("
+                + entries.size()
+                + "); end one, or raise --max-sessions and max_sessions");
       }
-      entry = new Entry(new Front(config.layout(), List.of("--profile=" + rules.name())), rules.browser().idle());
+      entry =
+          new Entry(
+              new Front(config.layout(), List.of("--profile=" + rules.name())),
+              rules.browser().idle());
       entries.put(key, entry);
     }
     if (entry.users >= MAX_USERS) {
-      throw new HttpRefusal(429, RpcError.BUSY, "too many calls are waiting; wait for their replies");
+      throw new HttpRefusal(
+          429, RpcError.BUSY, "too many calls are waiting; wait for their replies");
     }
     entry.users++;
     return entry;
@@ -74,10 +103,12 @@ final class Browsers {
   }
 
   synchronized void closeIdle() {
-    Map.copyOf(entries).forEach((key, entry) -> {
-      if (entry.users == 0 && System.nanoTime() - entry.usedAt > entry.idle.toNanos()) {
-        end(key);
-      }
-    });
+    Map.copyOf(entries)
+        .forEach(
+            (key, entry) -> {
+              if (entry.users == 0 && System.nanoTime() - entry.usedAt > entry.idle.toNanos()) {
+                end(key);
+              }
+            });
   }
 }

@@ -1,5 +1,20 @@
 package securebrowser.cli.serve;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import securebrowser.core.Failure;
+import securebrowser.core.Text;
+import securebrowser.core.config.Profile;
+import securebrowser.core.json.Json;
+import securebrowser.core.mcp.Protocol;
+import securebrowser.core.mcp.Request;
+import securebrowser.core.mcp.RpcError;
+
 /** Streamable HTTP for both eras of MCP. Every answer is one JSON body; no stream is offered. */
 record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
   private static final int HEADER_MISMATCH = -32020;
@@ -15,7 +30,10 @@ record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
         throw new HttpRefusal(404, "the server is at /mcp");
       }
       if (exchange.getRequestMethod().equals("DELETE") && header(exchange, SESSION).isPresent()) {
-        send(exchange, browsers.end("session " + header(exchange, SESSION).get()) ? 200 : 404, Json.MISSING);
+        send(
+            exchange,
+            browsers.end("session " + header(exchange, SESSION).get()) ? 200 : 404,
+            Json.MISSING);
         return;
       }
       if (!exchange.getRequestMethod().equals("POST")) {
@@ -26,7 +44,9 @@ record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
       id = request.map(Request::id).orElse(id);
       if (request.isEmpty()) {
         send(exchange, 202, Json.MISSING);
-      } else if (Protocol.isModern(request.get()) || (header(exchange, VERSION).equals(Optional.of(Protocol.MODERN)) && !request.get().method().equals("initialize"))) {
+      } else if (Protocol.isModern(request.get())
+          || (header(exchange, VERSION).equals(Optional.of(Protocol.MODERN))
+              && !request.get().method().equals("initialize"))) {
         modern(exchange, request.get());
       } else {
         handshakeEra(exchange, request.get());
@@ -45,11 +65,29 @@ record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
 
   private void handshakeEra(HttpExchange exchange, Request request) throws IOException {
     boolean opening = request.method().equals("initialize");
-    if (!opening && header(exchange, VERSION).filter(version -> !Protocol.HANDSHAKE_VERSIONS.contains(version)).isPresent()) {
-      throw new HttpRefusal(400, "unsupported " + VERSION + "; use one of " + Protocol.HANDSHAKE_VERSIONS);
+    if (!opening
+        && header(exchange, VERSION)
+            .filter(version -> !Protocol.HANDSHAKE_VERSIONS.contains(version))
+            .isPresent()) {
+      throw new HttpRefusal(
+          400, "unsupported " + VERSION + "; use one of " + Protocol.HANDSHAKE_VERSIONS);
     }
-    String session = opening ? Text.randomHex(16) : header(exchange, SESSION).orElseThrow(() -> new HttpRefusal(400, "the header " + SESSION + " is missing; start with initialize"));
-    Json reply = answer(request, browsers.enter("session " + session, opening ? Optional.of(browsers.profile(header(exchange, "x-profile"))) : Optional.empty()));
+    String session =
+        opening
+            ? Text.randomHex(16)
+            : header(exchange, SESSION)
+                .orElseThrow(
+                    () ->
+                        new HttpRefusal(
+                            400, "the header " + SESSION + " is missing; start with initialize"));
+    Json reply =
+        answer(
+            request,
+            browsers.enter(
+                "session " + session,
+                opening
+                    ? Optional.of(browsers.profile(header(exchange, "x-profile")))
+                    : Optional.empty()));
     exchange.getResponseHeaders().set(SESSION, session);
     send(exchange, reply.isPresent() ? 200 : 202, reply);
   }
@@ -57,7 +95,8 @@ record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
   private void modern(HttpExchange exchange, Request request) throws IOException {
     if (!request.isNotification()) {
       if (!Protocol.isModern(request)) {
-        throw new HttpRefusal(400, RpcError.INVALID_PARAMS, "params._meta lacks " + Protocol.VERSION_KEY);
+        throw new HttpRefusal(
+            400, RpcError.INVALID_PARAMS, "params._meta lacks " + Protocol.VERSION_KEY);
       }
       requireHeader(exchange, VERSION, request.meta(Protocol.VERSION_KEY).asString(""));
       requireHeader(exchange, "Mcp-Method", request.method());
@@ -70,10 +109,18 @@ record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
     if (owner.length() > 256) {
       throw new HttpRefusal(400, "x-browse-owner is limited to 256 characters");
     }
-    Json reply = answer(request, browsers.enter("owner " + profile.name() + " " + owner, Optional.of(profile)));
+    Json reply =
+        answer(
+            request, browsers.enter("owner " + profile.name() + " " + owner, Optional.of(profile)));
     long code = reply.get("error").get("code").asLong(0);
-    boolean malformed = code == RpcError.UNSUPPORTED_VERSION || code == RpcError.INVALID_REQUEST || reply.get("error").get("message").asString("").startsWith("params._meta");
-    send(exchange, !reply.isPresent() ? 202 : code == RpcError.UNKNOWN_METHOD ? 404 : malformed ? 400 : 200, reply);
+    boolean malformed =
+        code == RpcError.UNSUPPORTED_VERSION
+            || code == RpcError.INVALID_REQUEST
+            || reply.get("error").get("message").asString("").startsWith("params._meta");
+    send(
+        exchange,
+        !reply.isPresent() ? 202 : code == RpcError.UNKNOWN_METHOD ? 404 : malformed ? 400 : 200,
+        reply);
   }
 
   private Json answer(Request request, Browsers.Entry session) {
@@ -81,7 +128,10 @@ record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
     try {
       if (request.isNotification()) {
         if (request.method().equals("notifications/cancelled")) {
-          session.calls.getOrDefault(request.params().get("requestId").toString(), cancelled).complete(true);
+          session
+              .calls
+              .getOrDefault(request.params().get("requestId").toString(), cancelled)
+              .complete(true);
         }
         return Json.MISSING;
       }
@@ -95,15 +145,21 @@ record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
 
   private static void requireHeader(HttpExchange exchange, String name, String inBody) {
     if (!header(exchange, name).equals(Optional.of(inBody))) {
-      throw new HttpRefusal(400, HEADER_MISMATCH, "the header " + name + " must be present and agree with the body");
+      throw new HttpRefusal(
+          400, HEADER_MISMATCH, "the header " + name + " must be present and agree with the body");
     }
   }
 
   private static byte[] body(HttpExchange exchange) throws IOException {
-    boolean announcedTooLarge = header(exchange, "Content-Length").map(Long::parseLong).orElse(0L) > Request.MAX_BYTES;
-    byte[] body = announcedTooLarge ? new byte[0] : exchange.getRequestBody().readNBytes(Request.MAX_BYTES + 1);
+    boolean announcedTooLarge =
+        header(exchange, "Content-Length").map(Long::parseLong).orElse(0L) > Request.MAX_BYTES;
+    byte[] body =
+        announcedTooLarge
+            ? new byte[0]
+            : exchange.getRequestBody().readNBytes(Request.MAX_BYTES + 1);
     if (announcedTooLarge || body.length > Request.MAX_BYTES) {
-      throw new HttpRefusal(413, "a message is limited to " + Request.MAX_BYTES + " bytes; send less at a time");
+      throw new HttpRefusal(
+          413, "a message is limited to " + Request.MAX_BYTES + " bytes; send less at a time");
     }
     return body;
   }

@@ -1,5 +1,8 @@
 package securebrowser.cli.serve;
 
+import securebrowser.core.Failure;
+import securebrowser.core.mcp.RpcError;
+
 /** A request that is turned away with an HTTP status. */
 final class HttpRefusal extends Failure {
   private static final long serialVersionUID = 1;

@@ -1,30 +1,101 @@
 package securebrowser.cli.serve;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import securebrowser.cli.system.Host;
+import securebrowser.core.Arguments;
+import securebrowser.core.Failure;
+import securebrowser.core.ProfileName;
+import securebrowser.core.Text;
+import securebrowser.core.mcp.StdioServer;
+import securebrowser.core.os.Threads;
+
 /** The two servers that run as the caller. */
 public final class ServeCommands {
   private ServeCommands() {}
 
-  @Command(description = "Serve the gate's tools and the flow tools over MCP on standard input and output.")
-  static void mcp(@Option(names = "--profile", paramLabel = "NAME", description = "The profile.") Optional<ProfileName> profile,
-      @Option(names = "--task", paramLabel = "NAME", description = "A folder in the exchange for this session's files.") Optional<String> task) throws IOException, InterruptedException {
-    try (Front front = new Front(Host.layout(), Stream.concat(profile.map(name -> "--profile=" + name).stream(), task.map(name -> "--task=" + name).stream()).toList())) {
+  @Command(
+      description =
+          "Serve the gate's tools and the flow tools over MCP on standard input and output.")
+  static void mcp(
+      @Option(names = "--profile", paramLabel = "NAME", description = "The profile.")
+          Optional<ProfileName> profile,
+      @Option(
+              names = "--task",
+              paramLabel = "NAME",
+              description = "A folder in the exchange for this session's files.")
+          Optional<String> task)
+      throws IOException, InterruptedException {
+    try (Front front =
+        new Front(
+            Host.layout(),
+            Stream.concat(
+                    profile.map(name -> "--profile=" + name).stream(),
+                    task.map(name -> "--task=" + name).stream())
+                .toList())) {
       front.gate(); // A refusal should end the start, where the user sees it.
       new StdioServer(front, new FileOutputStream(FileDescriptor.out)).serve(System.in);
     }
   }
 
-  @Command(description = "Serve the same tools over Streamable HTTP at /mcp, for clients that cannot use sudo.")
+  @Command(
+      description =
+          "Serve the same tools over Streamable HTTP at /mcp, for clients that cannot use sudo.")
   static void serve(
-      @Option(names = "--port", paramLabel = "N", defaultValue = "8931", description = "8931 by default; 0 for any free one.") int port,
-      @Option(names = "--host", paramLabel = "ADDRESS", defaultValue = "127.0.0.1", description = "The address to bind; loopback by default.") String host,
-      @Option(names = "--allow-host", paramLabel = "NAME", description = "Another name by which clients reach it; may be repeated.") @Nullable List<String> names,
-      @Option(names = "--token-file", paramLabel = "FILE", description = "By default ~/.config/secure-browser/http-token; made if missing.") Optional<Path> tokenFile,
-      @Option(names = "--profile", paramLabel = "NAME", description = "The only profile that clients get.") Optional<ProfileName> profile,
-      @Option(names = "--max-sessions", paramLabel = "N", defaultValue = "16", description = "16 by default.") int maxSessions) throws IOException {
+      @Option(
+              names = "--port",
+              paramLabel = "N",
+              defaultValue = "8931",
+              description = "8931 by default; 0 for any free one.")
+          int port,
+      @Option(
+              names = "--host",
+              paramLabel = "ADDRESS",
+              defaultValue = "127.0.0.1",
+              description = "The address to bind; loopback by default.")
+          String host,
+      @Option(
+              names = "--allow-host",
+              paramLabel = "NAME",
+              description = "Another name by which clients reach it; may be repeated.")
+          @Nullable List<String> names,
+      @Option(
+              names = "--token-file",
+              paramLabel = "FILE",
+              description = "By default ~/.config/secure-browser/http-token; made if missing.")
+          Optional<Path> tokenFile,
+      @Option(
+              names = "--profile",
+              paramLabel = "NAME",
+              description = "The only profile that clients get.")
+          Optional<ProfileName> profile,
+      @Option(
+              names = "--max-sessions",
+              paramLabel = "N",
+              defaultValue = "16",
+              description = "16 by default.")
+          int maxSessions)
+      throws IOException {
     if (port < 0 || port > 65535 || maxSessions < 1) {
       throw new Arguments.Wrong("--port is from 0 to 65535, and --max-sessions at least 1");
     }
-    Path file = tokenFile.isPresent() ? tokenFile.get() : Host.ownDirectory("XDG_CONFIG_HOME", ".config").resolve("http-token");
+    Path file =
+        tokenFile.isPresent()
+            ? tokenFile.get()
+            : Host.ownDirectory("XDG_CONFIG_HOME", ".config").resolve("http-token");
     Browsers browsers = new Browsers(Host.config(), profile, maxSessions);
     System.setProperty("sun.net.httpserver.nodelay", "true");
     System.setProperty("sun.net.httpserver.maxReqTime", "30");
@@ -33,12 +104,30 @@ public final class ServeCommands {
     try {
       server = HttpServer.create(new InetSocketAddress(host, port), 0);
     } catch (IOException e) {
-      throw new Failure("cannot listen on " + Text.oneLine(host, 100) + ":" + port + "; choose another --port or --host");
+      throw new Failure(
+          "cannot listen on "
+              + Text.oneLine(host, 100)
+              + ":"
+              + port
+              + "; choose another --port or --host");
     }
-    server.createContext("/", new HttpMcp(new Doorman(file, Stream.concat(Stream.of(host), Stream.ofNullable(names).flatMap(List::stream)).toList()), browsers));
+    server.createContext(
+        "/",
+        new HttpMcp(
+            new Doorman(
+                file,
+                Stream.concat(Stream.of(host), Stream.ofNullable(names).flatMap(List::stream))
+                    .toList()),
+            browsers));
     server.setExecutor(work -> Threads.start("http", work));
     server.start();
-    System.out.println("Serving http://" + host + ":" + server.getAddress().getPort() + "/mcp; the bearer token is in " + file);
+    System.out.println(
+        "Serving http://"
+            + host
+            + ":"
+            + server.getAddress().getPort()
+            + "/mcp; the bearer token is in "
+            + file);
     while (true) {
       LockSupport.parkNanos(SECONDS.toNanos(1));
       browsers.closeIdle();

@@ -1,5 +1,44 @@
 package securebrowser.cli.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+import securebrowser.cli.action.Action;
+import securebrowser.cli.action.Actions;
+import securebrowser.cli.action.Results;
+import securebrowser.cli.action.Step;
+import securebrowser.cli.client.CodedFailure;
+import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateClient;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.core.Arguments;
+import securebrowser.core.Failure;
+import securebrowser.core.ProfileName;
+import securebrowser.core.config.Config;
+import securebrowser.core.json.Json;
+import securebrowser.core.json.UserJson;
+import securebrowser.core.mcp.ToolCall;
+import securebrowser.core.os.SafeFiles;
+import securebrowser.core.os.Threads;
+
 /** The background process of one shell session. It keeps a gate, and runs one command at a time. */
 public final class SessionServer {
   private static final Duration UNUSED = Duration.ofSeconds(5);
@@ -34,16 +73,18 @@ public final class SessionServer {
   }
 
   private void serve(ServerSocketChannel listener) throws IOException {
-    Threads.start("commands", () -> {
-      try {
-        while (true) {
-          SocketChannel client = listener.accept();
-          Threads.start("command", () -> answer(client));
-        }
-      } catch (IOException listenerClosed) {
-        closed = true;
-      }
-    });
+    Threads.start(
+        "commands",
+        () -> {
+          try {
+            while (true) {
+              SocketChannel client = listener.accept();
+              Threads.start("command", () -> answer(client));
+            }
+          } catch (IOException listenerClosed) {
+            closed = true;
+          }
+        });
     do {
       LockSupport.parkNanos(50_000_000);
     } while (!isOver());
@@ -67,7 +108,7 @@ public final class SessionServer {
     try (client) {
       Json request = Sockets.receive(client);
       CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
-      Threads.submit("hang-up", () -> cancelled.complete(client.read(ByteBuffer.allocate(1)) < 0));
+      Threads.start("hang-up", () -> cancelled.complete(awaitEnd(client)));
       if (request.has("describe")) {
         Sockets.send(client, describe());
         return;
@@ -84,6 +125,14 @@ public final class SessionServer {
     }
   }
 
+  private static boolean awaitEnd(SocketChannel client) {
+    try {
+      return client.read(ByteBuffer.allocate(1)) < 0;
+    } catch (IOException closed) {
+      return true;
+    }
+  }
+
   private Json describe() {
     Gate running = gate;
     Json tabs = Json.array();
@@ -94,7 +143,10 @@ public final class SessionServer {
     } catch (Failure busyOrRefused) {
       // The session is listed without its tabs.
     }
-    return Json.object().put("profile", profile).put("pid", ProcessHandle.current().pid()).put("tabs", tabs);
+    return Json.object()
+        .put("profile", profile)
+        .put("pid", ProcessHandle.current().pid())
+        .put("tabs", tabs);
   }
 
   private Json outcome(Json request, CompletableFuture<Boolean> cancelled) {
@@ -103,16 +155,35 @@ public final class SessionServer {
     Json outcome = Json.object();
     try {
       if (request.has("tool")) {
-        return outcome.put("result", gate(request).call(new ToolCall(request.get("tool").asString(), request.get("arguments"), true, cancelled)));
+        return outcome.put(
+            "result",
+            gate(request)
+                .call(
+                    new ToolCall(
+                        request.get("tool").asString(),
+                        request.get("arguments"),
+                        true,
+                        cancelled)));
       }
       outcome.put("status", 0).put("out", command(request, cancelled, notes) + "\n").put("err", "");
     } catch (IOException | RuntimeException e) {
-      outcome.put("status", Terminal.statusOf(e)).put("out", "").put("err", "").put(json ? "out" : "err", Terminal.failure(e, json) + "\n");
+      outcome
+          .put("status", Terminal.statusOf(e))
+          .put("out", "")
+          .put("err", "")
+          .put(json ? "out" : "err", Terminal.failure(e, json) + "\n");
     }
-    return outcome.put("err", notes.stream().distinct().map(note -> "note: " + Terminal.harmless(note) + "\n").collect(joining()) + outcome.get("err").asString());
+    return outcome.put(
+        "err",
+        notes.stream()
+                .distinct()
+                .map(note -> "note: " + Terminal.harmless(note) + "\n")
+                .collect(joining())
+            + outcome.get("err").asString());
   }
 
-  private String command(Json request, CompletableFuture<Boolean> cancelled, List<String> notes) throws IOException {
+  private String command(Json request, CompletableFuture<Boolean> cancelled, List<String> notes)
+      throws IOException {
     boolean json = request.get("json").isTrue();
     Json step = Verbs.parse(request.get("words").asStrings());
     if (step.get("action").asString().equals("close")) {
@@ -128,18 +199,30 @@ public final class SessionServer {
     } catch (Failure e) {
       throw new Arguments.Wrong(Failure.describe(e).replaceFirst("^: line 1: ", ""));
     }
-    return Results.show(action, action.run(new Step(gate(request), arguments, Optional.of(Path.of(request.get("directory").asString())), cancelled, notes)), json);
+    return Results.show(
+        action,
+        action.run(
+            new Step(
+                gate(request),
+                arguments,
+                Optional.of(Path.of(request.get("directory").asString())),
+                cancelled,
+                notes)),
+        json);
   }
 
   private Gate gate(Json request) {
     String wanted = request.get("profile").asString(profile);
     if (!profile.isEmpty() && !wanted.equals(profile)) {
-      throw new CodedFailure(CodedFailure.REFUSED, "this session has the profile " + profile + "; close it, or name another with --session");
+      throw new CodedFailure(
+          CodedFailure.REFUSED,
+          "this session has the profile " + profile + "; close it, or name another with --session");
     }
     Gate running = gate;
     if (running == null || !running.isAlive()) {
       Config config = Host.config();
-      ProfileName name = config.choose(Optional.of(wanted).filter(text -> !text.isEmpty()).map(ProfileName::new));
+      ProfileName name =
+          config.choose(Optional.of(wanted).filter(text -> !text.isEmpty()).map(ProfileName::new));
       running = GateClient.start(config.layout(), Optional.of(name));
       gate = running;
       profile = name.value();

@@ -1,5 +1,25 @@
 package securebrowser.cli.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import securebrowser.cli.system.Host;
+import securebrowser.core.Failure;
+import securebrowser.core.Names;
+import securebrowser.core.json.Json;
+import securebrowser.core.mcp.LineReader;
+import securebrowser.core.os.SafeFiles;
+import securebrowser.core.os.TrustedFiles;
+
 /** Where a user's background processes listen. */
 final class Sockets {
   private static final int MAX_BASE_LENGTH = 20;
@@ -10,10 +30,17 @@ final class Sockets {
   static Path directory() throws IOException {
     int uid = Host.uid();
     Path base = Path.of(Host.variable("XDG_RUNTIME_DIR").orElse("/tmp"));
-    boolean usable = base.toString().length() <= MAX_BASE_LENGTH && Files.isDirectory(base) && TrustedFiles.ownerOf(base) == uid;
-    String install = Integer.toString(System.getProperty("securebrowser.install", "").hashCode() & 0xffff, 36);
-    Path directory = SafeFiles.privateDirectory((usable ? base : Path.of("/tmp")).resolve("sb-" + uid + "-" + install));
-    if (TrustedFiles.ownerOf(directory) != uid || ((int) Files.getAttribute(directory, "unix:mode", NOFOLLOW_LINKS) & 077) != 0) {
+    boolean usable =
+        base.toString().length() <= MAX_BASE_LENGTH
+            && Files.isDirectory(base)
+            && TrustedFiles.ownerOf(base) == uid;
+    String install =
+        Integer.toString(System.getProperty("securebrowser.install", "").hashCode() & 0xffff, 36);
+    Path directory =
+        SafeFiles.privateDirectory(
+            (usable ? base : Path.of("/tmp")).resolve("sb-" + uid + "-" + install));
+    if (TrustedFiles.ownerOf(directory) != uid
+        || ((int) Files.getAttribute(directory, "unix:mode", NOFOLLOW_LINKS) & 077) != 0) {
       throw new Failure(directory + " is not private to you; remove it, or set XDG_RUNTIME_DIR");
     }
     return directory;
@@ -40,6 +67,9 @@ final class Sockets {
   }
 
   static Json receive(SocketChannel channel) throws IOException {
-    return Json.parse(new LineReader(Channels.newInputStream(channel), 256 << 20).next().orElseThrow(EOFException::new));
+    return Json.parse(
+        new LineReader(Channels.newInputStream(channel), 256 << 20)
+            .next()
+            .orElseThrow(EOFException::new));
   }
 }

@@ -1,5 +1,11 @@
 package securebrowser.cli.shell;
 
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import securebrowser.core.json.Json;
+
 /**
  * A browser command of the shell.
  *
@@ -10,10 +16,15 @@ public record Verb(String name, String usage, String description, Function<Words
   private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--?[a-z]+");
 
   public String synopsis() {
-    return ("secure-browser " + name + " " + usage).strip() + " [--json] [--session NAME] [--profile NAME]";
+    return ("secure-browser " + name + " " + usage).strip()
+        + " [--json] [--session NAME] [--profile NAME]";
   }
 
   public List<String> flags() {
-    return FLAG.matcher(usage + " --json --session --profile").results().map(MatchResult::group).distinct().toList();
+    return FLAG.matcher(usage + " --json --session --profile")
+        .results()
+        .map(MatchResult::group)
+        .distinct()
+        .toList();
   }
 }

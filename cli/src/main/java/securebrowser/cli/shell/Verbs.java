@@ -1,45 +1,142 @@
 package securebrowser.cli.shell;
 
-/** The shell's browser commands, spelt as agent-browser spells them. SEL is a ref such as @e2, or a selector. */
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import securebrowser.core.json.Json;
+
+/**
+ * The shell's browser commands, spelt as agent-browser spells them. SEL is a ref such as @e2, or a
+ * selector.
+ */
 public final class Verbs {
-  private static final List<Verb> ALL = List.of(
-      new Verb("open", "URL", "Go to a page.", words -> step("goto").put("url", words.next())),
-      new Verb("back", "", "Go back.", words -> step("go_back")),
-      new Verb("forward", "", "Go forward.", words -> step("go_forward")),
-      new Verb("reload", "", "Reload the page.", words -> step("reload")),
-      new Verb("close", "", "End the session and its browser.", words -> step("close")),
-      new Verb("tab", "[list | new [URL] | close [N] | N]", "List, open, close or pick a tab.", Verbs::tab),
-      new Verb("snapshot", "[-i] [-c] [-d N] [-s SEL]", "Show the page with refs: -i controls only, -c compact, -d to a depth, -s one element.",
-          words -> step("snapshot").put("interactive", words.flag("-i", "--interactive")).put("compact", words.flag("-c", "--compact"))
-              .put("depth", words.number(words.option("-d", "--depth"))).put("selector", words.option("-s", "--selector"))),
-      onElement("click", "click", "Click an element."),
-      onElement("dblclick", "dblclick", "Double-click an element."),
-      new Verb("fill", "SEL TEXT", "Replace a field's text.", words -> on("fill", words).put("value", String.join(" ", words.rest()))),
-      new Verb("type", "SEL TEXT", "Type at the end of a field, key by key.", words -> on("type", words).put("text", String.join(" ", words.rest()))),
-      new Verb("press", "KEY", "Press a key, such as Enter or Control+a.", words -> step("press").put("key", words.next())),
-      onElement("hover", "hover", "Move the mouse over an element."),
-      onElement("focus", "focus", "Focus an element."),
-      onElement("check", "check", "Tick a box."),
-      onElement("uncheck", "uncheck", "Untick a box."),
-      new Verb("select", "SEL VALUE...", "Choose options of a list.", words -> on("select_option", words).put("values", Json.strings(words.rest()))),
-      new Verb("drag", "SEL SEL", "Drag one element onto another.", words -> on("drag_and_drop", words).put("target", words.next())),
-      new Verb("scroll", "[up|down|left|right] [PIXELS] [-s SEL]", "Scroll the page or an element; by default down 300.", Verbs::scroll),
-      onElement("scrollintoview", "scroll_into_view", "Scroll to an element."),
-      new Verb("dialog", "accept [TEXT] | dismiss", "Answer an alert, a confirmation or a prompt.", words -> step("dialog").put("accept", choice(words, "accept", "dismiss").equals("accept")).put("text", words.optional())),
-      new Verb("upload", "SEL FILE...", "Put your files into a file input.", words -> on("set_input_files", words).put("files", Json.strings(words.rest()))),
-      new Verb("download", "SEL PATH [--timeout MS]", "Click an element and save what it downloads.", words -> timed(words, () -> on("download", words).put("path", words.next()))),
-      new Verb("get", "text|html|value|count SEL | attr SEL NAME | title | url", "Read the page, with no script.", Verbs::get),
-      new Verb("is", "visible|enabled|checked SEL", "Print true or false.", words -> on("is_" + choice(words, "visible", "enabled", "checked"), words)),
-      new Verb("find", "role|text|label|placeholder|alt|title|testid VALUE [ACTION [TEXT]] [--name NAME] [--exact]", "Find an element by meaning, then click, fill, type, hover, focus, check, uncheck or read its text.", Verbs::find),
-      new Verb("wait", "SEL [--state STATE] | MS | --text TEXT | --url GLOB | --load STATE [--timeout MS]", "Wait for an element, a time, a text, a URL or a load state.", words -> timed(words, () -> await(words))),
-      new Verb("eval", "SCRIPT | --stdin", "Evaluate JavaScript, where the site allows it.", words -> step("eval").put("expression", String.join(" ", words.rest()))),
-      new Verb("screenshot", "[--full] [-s SEL] [PATH]", "Save a picture of the page; by default in the exchange.",
-          words -> step("screenshot").put("full_page", words.flag("--full", "-f")).put("selector", words.option("-s", "--selector")).put("path", words.optional())),
-      new Verb("pdf", "PATH", "Save the page as a PDF.", words -> step("pdf").put("path", words.next())),
-      new Verb("console", "", "Show the console's messages.", words -> step("console")),
-      new Verb("network", "requests [--filter TEXT] | show NAME", "List the page's requests, or those that a flow recorded.",
-          words -> step(choice(words, "requests")).put("filter", words.option("--filter"))),
-      new Verb("set", "viewport WIDTH HEIGHT | media dark|light [reduced-motion] | offline [on|off]", "Change how the browser presents itself.", Verbs::set));
+  private static final List<Verb> ALL =
+      List.of(
+          new Verb("open", "URL", "Go to a page.", words -> step("goto").put("url", words.next())),
+          new Verb("back", "", "Go back.", words -> step("go_back")),
+          new Verb("forward", "", "Go forward.", words -> step("go_forward")),
+          new Verb("reload", "", "Reload the page.", words -> step("reload")),
+          new Verb("close", "", "End the session and its browser.", words -> step("close")),
+          new Verb(
+              "tab",
+              "[list | new [URL] | close [N] | N]",
+              "List, open, close or pick a tab.",
+              Verbs::tab),
+          new Verb(
+              "snapshot",
+              "[-i] [-c] [-d N] [-s SEL]",
+              "Show the page with refs: -i controls only, -c compact, -d to a depth, -s one element.",
+              words ->
+                  step("snapshot")
+                      .put("interactive", words.flag("-i", "--interactive"))
+                      .put("compact", words.flag("-c", "--compact"))
+                      .put("depth", words.number(words.option("-d", "--depth")))
+                      .put("selector", words.option("-s", "--selector"))),
+          onElement("click", "click", "Click an element."),
+          onElement("dblclick", "dblclick", "Double-click an element."),
+          new Verb(
+              "fill",
+              "SEL TEXT",
+              "Replace a field's text.",
+              words -> on("fill", words).put("value", String.join(" ", words.rest()))),
+          new Verb(
+              "type",
+              "SEL TEXT",
+              "Type at the end of a field, key by key.",
+              words -> on("type", words).put("text", String.join(" ", words.rest()))),
+          new Verb(
+              "press",
+              "KEY",
+              "Press a key, such as Enter or Control+a.",
+              words -> step("press").put("key", words.next())),
+          onElement("hover", "hover", "Move the mouse over an element."),
+          onElement("focus", "focus", "Focus an element."),
+          onElement("check", "check", "Tick a box."),
+          onElement("uncheck", "uncheck", "Untick a box."),
+          new Verb(
+              "select",
+              "SEL VALUE...",
+              "Choose options of a list.",
+              words -> on("select_option", words).put("values", Json.strings(words.rest()))),
+          new Verb(
+              "drag",
+              "SEL SEL",
+              "Drag one element onto another.",
+              words -> on("drag_and_drop", words).put("target", words.next())),
+          new Verb(
+              "scroll",
+              "[up|down|left|right] [PIXELS] [-s SEL]",
+              "Scroll the page or an element; by default down 300.",
+              Verbs::scroll),
+          onElement("scrollintoview", "scroll_into_view", "Scroll to an element."),
+          new Verb(
+              "dialog",
+              "accept [TEXT] | dismiss",
+              "Answer an alert, a confirmation or a prompt.",
+              words ->
+                  step("dialog")
+                      .put("accept", choice(words, "accept", "dismiss").equals("accept"))
+                      .put("text", words.optional())),
+          new Verb(
+              "upload",
+              "SEL FILE...",
+              "Put your files into a file input.",
+              words -> on("set_input_files", words).put("files", Json.strings(words.rest()))),
+          new Verb(
+              "download",
+              "SEL PATH [--timeout MS]",
+              "Click an element and save what it downloads.",
+              words -> timed(words, () -> on("download", words).put("path", words.next()))),
+          new Verb(
+              "get",
+              "text|html|value|count SEL | attr SEL NAME | title | url",
+              "Read the page, with no script.",
+              Verbs::get),
+          new Verb(
+              "is",
+              "visible|enabled|checked SEL",
+              "Print true or false.",
+              words -> on("is_" + choice(words, "visible", "enabled", "checked"), words)),
+          new Verb(
+              "find",
+              "role|text|label|placeholder|alt|title|testid VALUE [ACTION [TEXT]] [--name NAME] [--exact]",
+              "Find an element by meaning, then click, fill, type, hover, focus, check, uncheck or read its text.",
+              Verbs::find),
+          new Verb(
+              "wait",
+              "SEL [--state STATE] | MS | --text TEXT | --url GLOB | --load STATE [--timeout MS]",
+              "Wait for an element, a time, a text, a URL or a load state.",
+              words -> timed(words, () -> await(words))),
+          new Verb(
+              "eval",
+              "SCRIPT | --stdin",
+              "Evaluate JavaScript, where the site allows it.",
+              words -> step("eval").put("expression", String.join(" ", words.rest()))),
+          new Verb(
+              "screenshot",
+              "[--full] [-s SEL] [PATH]",
+              "Save a picture of the page; by default in the exchange.",
+              words ->
+                  step("screenshot")
+                      .put("full_page", words.flag("--full", "-f"))
+                      .put("selector", words.option("-s", "--selector"))
+                      .put("path", words.optional())),
+          new Verb(
+              "pdf",
+              "PATH",
+              "Save the page as a PDF.",
+              words -> step("pdf").put("path", words.next())),
+          new Verb("console", "", "Show the console's messages.", words -> step("console")),
+          new Verb(
+              "network",
+              "requests [--filter TEXT] | show NAME",
+              "List the page's requests, or those that a flow recorded.",
+              words -> step(choice(words, "requests")).put("filter", words.option("--filter"))),
+          new Verb(
+              "set",
+              "viewport WIDTH HEIGHT | media dark|light [reduced-motion] | offline [on|off]",
+              "Change how the browser presents itself.",
+              Verbs::set));
 
   private Verbs() {}
 
@@ -49,7 +146,8 @@ public final class Verbs {
 
   /** The step that a command line asks for. */
   static Json parse(List<String> line) {
-    Verb verb = ALL.stream().filter(known -> known.name().equals(line.get(0))).findFirst().orElseThrow();
+    Verb verb =
+        ALL.stream().filter(known -> known.name().equals(line.get(0))).findFirst().orElseThrow();
     Words words = new Words(line.subList(1, line.size()), verb.synopsis());
     Json step = verb.parser().apply(words);
     words.end();
@@ -119,16 +217,20 @@ public final class Verbs {
     if (by.equals("role") && !value.matches("[a-z]+")) {
       throw words.wrong();
     }
-    String selector = switch (by) {
-      case "role" -> "internal:role=" + value + (name.isPresent() ? "[name=" + name + match + "]" : "");
-      case "text", "label" -> "internal:" + by + "=" + Json.of(value) + match;
-      case "testid" -> "internal:testid=[data-testid=" + Json.of(value) + "s]";
-      default -> "internal:attr=[" + by + "=" + Json.of(value) + match + "]";
-    };
+    String selector =
+        switch (by) {
+          case "role" ->
+              "internal:role=" + value + (name.isPresent() ? "[name=" + name + match + "]" : "");
+          case "text", "label" -> "internal:" + by + "=" + Json.of(value) + match;
+          case "testid" -> "internal:testid=[data-testid=" + Json.of(value) + "s]";
+          default -> "internal:attr=[" + by + "=" + Json.of(value) + match + "]";
+        };
     String action = words.optional().asString("click");
     return switch (action) {
-      case "click", "dblclick", "hover", "focus", "check", "uncheck" -> step(action).put("selector", selector);
-      case "fill", "type" -> step(action).put("selector", selector).put("text", String.join(" ", words.rest()));
+      case "click", "dblclick", "hover", "focus", "check", "uncheck" ->
+          step(action).put("selector", selector);
+      case "fill", "type" ->
+          step(action).put("selector", selector).put("text", String.join(" ", words.rest()));
       case "text" -> step("text_content").put("selector", selector);
       default -> throw words.wrong();
     };
@@ -140,17 +242,31 @@ public final class Verbs {
     Json load = words.option("--load", "-l");
     Json state = words.option("--state");
     if (url.isPresent() || load.isPresent()) {
-      return url.isPresent() ? step("wait_for_url").put("url", url) : step("wait_for_load_state").put("state", load);
+      return url.isPresent()
+          ? step("wait_for_url").put("url", url)
+          : step("wait_for_load_state").put("state", load);
     }
     Json what = text.isPresent() ? Json.MISSING : Json.of(words.next());
-    return what.asString("").matches("\\d+") ? step("wait").put("ms", words.number(what)) : step("wait_for").put("text", text).put("selector", what).put("state", state);
+    return what.asString("").matches("\\d+")
+        ? step("wait").put("ms", words.number(what))
+        : step("wait_for").put("text", text).put("selector", what).put("state", state);
   }
 
   private static Json set(Words words) {
     return switch (choice(words, "viewport", "media", "offline")) {
-      case "viewport" -> step("viewport").put("width", words.number(Json.of(words.next()))).put("height", words.number(Json.of(words.next())));
-      case "media" -> step("media").put("reduced_motion", words.flag("reduced-motion") ? "reduce" : "no-preference").put("color_scheme", words.optional());
-      default -> step("offline").put("offline", words.remaining().isEmpty() || choice(words, "on", "off").equals("on"));
+      case "viewport" ->
+          step("viewport")
+              .put("width", words.number(Json.of(words.next())))
+              .put("height", words.number(Json.of(words.next())));
+      case "media" ->
+          step("media")
+              .put("reduced_motion", words.flag("reduced-motion") ? "reduce" : "no-preference")
+              .put("color_scheme", words.optional());
+      default ->
+          step("offline")
+              .put(
+                  "offline",
+                  words.remaining().isEmpty() || choice(words, "on", "off").equals("on"));
     };
   }
 }

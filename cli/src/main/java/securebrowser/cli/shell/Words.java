@@ -1,5 +1,12 @@
 package securebrowser.cli.shell;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import securebrowser.core.Arguments;
+import securebrowser.core.Text;
+import securebrowser.core.json.Json;
+
 /** The words of one command. Those after {@code --} are never flags. */
 public final class Words {
   private final List<String> words;
@@ -34,9 +41,15 @@ public final class Words {
   /** The next word, if there is one. Ask for flags and options first. */
   Json optional() {
     if (!words.isEmpty() && words.get(0).matches("--[a-z].*")) {
-      throw new Arguments.Wrong("unknown option " + Text.quote(words.get(0)) + "; put -- before text that starts with dashes. Usage: " + usage);
+      throw new Arguments.Wrong(
+          "unknown option "
+              + Text.quote(words.get(0))
+              + "; put -- before text that starts with dashes. Usage: "
+              + usage);
     }
-    return !words.isEmpty() ? Json.of(words.remove(0)) : !literal.isEmpty() ? Json.of(literal.remove(0)) : Json.MISSING;
+    return !words.isEmpty()
+        ? Json.of(words.remove(0))
+        : !literal.isEmpty() ? Json.of(literal.remove(0)) : Json.MISSING;
   }
 
   String next() {
@@ -65,7 +78,9 @@ public final class Words {
 
   /** What is left, as the start of a command of its own. */
   List<String> remaining() {
-    return literal.isEmpty() ? words : Stream.of(words, List.of("--"), literal).flatMap(List::stream).toList();
+    return literal.isEmpty()
+        ? words
+        : Stream.of(words, List.of("--"), literal).flatMap(List::stream).toList();
   }
 
   void end() {

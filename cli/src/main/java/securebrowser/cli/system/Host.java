@@ -1,5 +1,24 @@
 package securebrowser.cli.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import securebrowser.cli.client.CodedFailure;
+import securebrowser.cli.client.LoginRunner;
+import securebrowser.cli.client.Sudo;
+import securebrowser.core.Failure;
+import securebrowser.core.Text;
+import securebrowser.core.config.Config;
+import securebrowser.core.config.Layout;
+import securebrowser.core.os.SafeFiles;
+import securebrowser.core.os.TrustedFiles;
+
 /** The machine as this process sees it. */
 public final class Host {
   private Host() {}
@@ -37,7 +56,9 @@ public final class Host {
 
   /** Empty for a user who does not exist. */
   public static List<String> groupsOf(String user) {
-    return output("id", "-nG", "--", user).map(names -> List.of(names.strip().split(" ", -1))).orElse(List.of());
+    return output("id", "-nG", "--", user)
+        .map(names -> List.of(names.strip().split(" ", -1)))
+        .orElse(List.of());
   }
 
   public static Optional<String> variable(String name) {
@@ -50,13 +71,21 @@ public final class Host {
 
   /** A private directory of ours under an XDG base directory. */
   public static Path ownDirectory(String variable, String fallback) throws IOException {
-    return SafeFiles.privateDirectory(variable(variable).map(Path::of).orElse(home().resolve(fallback)).resolve("secure-browser"));
+    return SafeFiles.privateDirectory(
+        variable(variable)
+            .map(Path::of)
+            .orElse(home().resolve(fallback))
+            .resolve("secure-browser"));
   }
 
   /** Runs a program and returns what it printed; empty if it failed or is missing. */
   public static Optional<String> output(String... command) {
     try {
-      Process process = new ProcessBuilder(command).directory(new File("/")).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+      Process process =
+          new ProcessBuilder(command)
+              .directory(new File("/"))
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
       process.getOutputStream().close();
       String out = new String(process.getInputStream().readAllBytes(), UTF_8);
       return process.waitFor() == 0 ? Optional.of(out) : Optional.empty();
@@ -66,15 +95,18 @@ public final class Host {
   }
 
   /** Runs one of the install's set-up scripts on this terminal, and returns its status. */
-  public static int script(String name, String... arguments) throws IOException, InterruptedException {
+  public static int script(String name, String... arguments)
+      throws IOException, InterruptedException {
     requireRoot();
-    List<String> command = new ArrayList<>(List.of(layout().install().resolve("setup/" + name).toString()));
+    List<String> command =
+        new ArrayList<>(List.of(layout().install().resolve("setup/" + name).toString()));
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command).inheritIO().start().waitFor();
   }
 
   /** Runs {@code bin/person}, which only root can, and returns what it printed. */
-  public static String person(byte[] input, String... arguments) throws IOException, InterruptedException {
+  public static String person(byte[] input, String... arguments)
+      throws IOException, InterruptedException {
     requireRoot();
     List<String> command = new ArrayList<>(List.of(layout().launcher("person").toString()));
     command.addAll(List.of(arguments));
@@ -96,13 +128,17 @@ public final class Host {
   /** A file that the user named, or standard input for a dash. */
   public static byte[] read(String file) {
     try {
-      byte[] bytes = file.equals("-") ? System.in.readNBytes(TrustedFiles.MAX_BYTES + 1) : TrustedFiles.readCapped(Path.of(file), TrustedFiles.MAX_BYTES);
+      byte[] bytes =
+          file.equals("-")
+              ? System.in.readNBytes(TrustedFiles.MAX_BYTES + 1)
+              : TrustedFiles.readCapped(Path.of(file), TrustedFiles.MAX_BYTES);
       if (bytes.length > TrustedFiles.MAX_BYTES) {
         throw new Failure("the input is larger than the limit of 1 MiB; shorten it");
       }
       return bytes;
     } catch (IOException e) {
-      throw new CodedFailure(CodedFailure.FILE, "cannot read " + Text.quote(file) + "; check the path");
+      throw new CodedFailure(
+          CodedFailure.FILE, "cannot read " + Text.quote(file) + "; check the path");
     }
   }
 }

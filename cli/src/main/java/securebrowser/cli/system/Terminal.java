@@ -1,5 +1,22 @@
 package securebrowser.cli.system;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import securebrowser.cli.client.CodedFailure;
+import securebrowser.core.Arguments;
+import securebrowser.core.Failure;
+import securebrowser.core.Text;
+import securebrowser.core.json.Json;
+
 /** What commands print and ask. Text from files and pages is made harmless first. */
 public final class Terminal {
   private static final int MAX_SECRET_BYTES = 64 << 10;
@@ -13,10 +30,25 @@ public final class Terminal {
   }
 
   public static String failure(Throwable problem, boolean json) {
-    String text = problem instanceof IOException ? problem + "; check the path and the free disk space" : Failure.describe(problem);
-    String code = CodedFailure.of(problem, problem instanceof Arguments.Wrong ? CodedFailure.USAGE : CodedFailure.FAILED).code();
-    return json ? Json.object().put("success", false).put("data", Json.NULL).put("error", text).put("code", code).toString()
-        : "secure-browser: " + harmless(text) + (problem instanceof CodedFailure ? " [" + code + "]" : "");
+    String text =
+        problem instanceof IOException
+            ? problem + "; check the path and the free disk space"
+            : Failure.describe(problem);
+    String code =
+        CodedFailure.of(
+                problem,
+                problem instanceof Arguments.Wrong ? CodedFailure.USAGE : CodedFailure.FAILED)
+            .code();
+    return json
+        ? Json.object()
+            .put("success", false)
+            .put("data", Json.NULL)
+            .put("error", text)
+            .put("code", code)
+            .toString()
+        : "secure-browser: "
+            + harmless(text)
+            + (problem instanceof CodedFailure ? " [" + code + "]" : "");
   }
 
   public static int statusOf(Throwable problem) {
@@ -30,16 +62,28 @@ public final class Terminal {
 
   /** Prints objects as JSON, or as a table of the given keys. */
   public static void list(Json rows, boolean json, String whenEmpty, String... keys) {
-    System.out.println(json ? rows.toString() : rows.items().isEmpty() ? whenEmpty : table(rows, keys));
+    System.out.println(
+        json ? rows.toString() : rows.items().isEmpty() ? whenEmpty : table(rows, keys));
   }
 
   public static String table(Json rows, String... keys) {
-    List<StringBuilder> lines = Stream.generate(StringBuilder::new).limit(rows.items().size() + 1L).toList();
+    List<StringBuilder> lines =
+        Stream.generate(StringBuilder::new).limit(rows.items().size() + 1L).toList();
     for (String key : keys) {
-      List<String> column = Stream.concat(Stream.of(key.replace('_', ' ').toUpperCase(Locale.ROOT)), rows.items().stream().map(row -> cell(row.get(key)))).toList();
+      List<String> column =
+          Stream.concat(
+                  Stream.of(key.replace('_', ' ').toUpperCase(Locale.ROOT)),
+                  rows.items().stream().map(row -> cell(row.get(key))))
+              .toList();
       if (column.stream().skip(1).anyMatch(text -> !text.isEmpty())) {
         int width = column.stream().mapToInt(String::length).max().orElse(0) + 2;
-        IntStream.range(0, column.size()).forEach(i -> lines.get(i).append(column.get(i)).append(" ".repeat(width - column.get(i).length())));
+        IntStream.range(0, column.size())
+            .forEach(
+                i ->
+                    lines
+                        .get(i)
+                        .append(column.get(i))
+                        .append(" ".repeat(width - column.get(i).length())));
       }
     }
     return lines.stream().map(line -> line.toString().stripTrailing()).collect(joining("\n"));
@@ -47,7 +91,9 @@ public final class Terminal {
 
   public static boolean isInteractive() {
     try {
-      return Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString().matches("/dev/(pts/\\d+|tty\\w*|console)");
+      return Files.readSymbolicLink(Path.of("/proc/self/fd/0"))
+          .toString()
+          .matches("/dev/(pts/\\d+|tty\\w*|console)");
     } catch (IOException e) {
       return false;
     }
@@ -82,14 +128,17 @@ public final class Terminal {
 
   private static byte[] line() throws IOException {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
-    for (int next = System.in.read(); next >= 0 && next != '\n' && line.size() <= MAX_SECRET_BYTES; next = System.in.read()) {
+    for (int next = System.in.read();
+        next >= 0 && next != '\n' && line.size() <= MAX_SECRET_BYTES;
+        next = System.in.read()) {
       line.write(next);
     }
     return line.toByteArray();
   }
 
   private static String cell(Json value) {
-    return value.is(Json.Type.ARRAY) ? value.items().stream().map(Terminal::cell).collect(joining(", "))
+    return value.is(Json.Type.ARRAY)
+        ? value.items().stream().map(Terminal::cell).collect(joining(", "))
         : value.isPresent() ? Text.oneLine(value.asString(value.toString()), 400) : "";
   }
 }

@@ -239,7 +239,7 @@ public final class Session {
     if (event.get("kind").asString().equals("authorization")) {
       secrets.learn("authorization", Json.of(value.substring(value.indexOf(' ') + 1)), true);
     } else if (event.get("kind").asString().equals("cookie")) {
-      String[] pair = (value.split(";", 2)[0]).split("=", 2);
+      String[] pair = value.split(";", 2)[0].split("=", 2);
       secrets.learn(
           pair[0].strip(),
           Json.of(pair[pair.length - 1].strip()),

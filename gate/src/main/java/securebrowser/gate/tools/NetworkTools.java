@@ -77,8 +77,7 @@ final class NetworkTools {
     }
     Reply reply = call.finish();
     Json body = request.get("responseBody");
-    if (body.isPresent()
-        && !request.get("textual").isTrue()) {
+    if (body.isPresent() && !request.get("textual").isTrue()) {
       Transfers.deliver(
           call,
           body.put("name", call.arguments.get("filename").asString("response.bin")),
