@@ -6,7 +6,7 @@
 
 jar=$install/secure-browser.jar:$install/lib/jackson-core.jar
 gate_path=$jar
-login_path=$jar:$install/lib/playwright.jar:$install/lib/gson.jar
+login_path=$jar:$install/lib/playwright.jar:$install/lib/driver.jar:$install/lib/gson.jar:$install/lib/opentest4j.jar
 cli_path=$jar:$install/lib/picocli.jar
 
 # Quick to start and small. Nothing but our own output reaches stdout, and nobody can attach.

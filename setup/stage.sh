@@ -17,8 +17,8 @@ while read -r _ jar; do cp "$built/lib/$jar" "$out/jars/"; done <"$TREE/setup/th
 (cd "$out/jars" && sha256sum --quiet --strict -c "$TREE/setup/third-party.sha256" >&2) ||
   die "a third-party jar does not match setup/third-party.sha256; delete it from ~/.m2 and try again"
 
-for name in jackson-core picocli playwright gson; do mv "$out/jars/$name"-[0-9]*.jar "$out/lib/$name.jar"; done
-unzip -q "$out"/jars/driver-[0-9]*.jar 'driver/package/*' -d "$out"
+for name in jackson-core picocli playwright driver gson opentest4j; do mv "$out/jars/$name"-[0-9]*.jar "$out/lib/$name.jar"; done
+unzip -q "$out/lib/driver.jar" 'driver/package/*' -d "$out"
 unzip -q -j "$out"/jars/driver-bundle-*.jar "driver/$platform/*" -d "$out/driver"
 rm -r "$out/jars"
 chmod +x "$out/driver/node"
