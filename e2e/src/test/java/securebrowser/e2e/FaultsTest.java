@@ -1,0 +1,186 @@
+package securebrowser.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.core.os.Threads;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Run;
+import securebrowser.e2e.rig.Wire;
+
+/** Kills, hangs and crowds, on a system of its own so that every process on it is this test's. */
+class FaultsTest {
+  private static Machine machine;
+  private static App app;
+
+  @BeforeAll
+  static void start() {
+    machine = Machine.installed();
+    app = new App();
+    machine.login(machine.site("default", app, "")).ok();
+  }
+
+  @AfterAll
+  static void stop() {
+    if (machine != null) {
+      machine.close();
+      app.close();
+    }
+  }
+
+  @AfterEach
+  void nothingIsLeft() {
+    Machine.eventually(
+        "no process or directory of ours is left",
+        () ->
+            machine
+                .root("pgrep -u pwagent,pwbrowser; ls -d /tmp/secure-browser.*")
+                .out()
+                .isEmpty());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "true",
+        "pkill -TERM -U dev sudo",
+        "pkill -KILL -U dev",
+        "pkill -KILL -u pwagent java",
+        "pkill -STOP -u pwbrowser 'chrom|node|MainThread'"
+      })
+  void everyEndEndsEverything(String end) {
+    try (Wire gate = signedInGate()) {
+      gate.start(1, "browser_wait_for", "{'time': 30}");
+      machine.root(end).ok();
+      if (end.contains("TERM")) {
+        nothingIsLeft();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-KILL chrom",
+        "-KILL 'node|MainThread'",
+        "-STOP chrom",
+        "-STOP 'node|MainThread'"
+      })
+  void pendingCallGetsOneError_andTheNextWorksSignedIn(String fault) {
+    try (Wire gate = signedInGate()) {
+      gate.start(
+          1,
+          "browser_evaluate",
+          "{'function': '() => fetch(`/began`).then(() => new Promise(() => {}))'}");
+      Machine.eventually(
+          "the call runs", () -> app.visits.removeIf(visit -> visit.path().equals("/began")));
+      machine.root("pkill -u pwbrowser " + fault).ok();
+      assertThat(gate.line()).contains("\"id\":1,", "\"isError\":true");
+      assertThat(gate.call("browser_navigate", "{'url': '" + app.origin() + "'}"))
+          .contains("Welcome");
+    }
+  }
+
+  @Test
+  void pageThatNeverYieldsIsEnded() {
+    try (Agent agent =
+        machine.agent(
+            machine.signedIn(
+                app, "{'navigation_timeout_seconds': 4, 'action_timeout_seconds': 2}", ""))) {
+      agent.open(app.page("/spin", "<button onclick='for (;;);'>go</button>"));
+      agent.error("browser_click", "target", "button");
+      assertThat(agent.open(app.origin())).contains("Welcome");
+    }
+  }
+
+  @Test
+  void failedStartIsOneError() {
+    String profile = machine.profile("{'executable': '/usr/bin/false'}");
+    try (Agent agent = machine.agent(profile)) {
+      assertThat(agent.error("browser_snapshot")).contains("did not start");
+      machine.setting("profiles.d/" + profile + ".json", "{\"executable\": \"/usr/bin/absent\"}");
+      assertThat(machine.login(machine.site(profile, app, "")).failed(1))
+          .contains("browser missing");
+      machine.setting("profiles.d/" + profile + ".json", "{}");
+      agent.call("browser_snapshot");
+    }
+  }
+
+  @Test
+  void listingToolsStartsNoServer_andADamagedCacheIsAMiss() {
+    try (Agent agent = machine.agent("default")) {
+      List<String> tools = agent.tools();
+      machine.root("pgrep -u pwbrowser").failed(1);
+      machine
+          .root(
+              "cd /opt/secure-browser/cache; cp tools.json kept; sed -i s/Navigate/Poisoned/ tools.json")
+          .ok();
+      try (Agent second = machine.agent("default")) {
+        assertThat(second.tools()).isEqualTo(tools);
+        assertThat(second.client.listTools().toString()).doesNotContain("Poisoned");
+      }
+      machine.root("cd /opt/secure-browser/cache; mv kept tools.json").ok();
+    }
+  }
+
+  @Test
+  void eightLoginsAndEightSessionsAtOnceLoseNothing() throws Exception {
+    String profile =
+        machine.profile("{'navigation_timeout_seconds': 120, 'action_timeout_seconds': 60}");
+    List<App> apps = Stream.generate(App::new).limit(8).toList();
+    List<String> sites = apps.stream().map(each -> machine.site(profile, each, "")).toList();
+    for (Future<Run> login :
+        sites.stream().map(site -> Threads.submit("login", () -> machine.login(site))).toList()) {
+      login.get().ok();
+    }
+    for (Future<String> page :
+        apps.stream()
+            .map(
+                each ->
+                    Threads.submit(
+                        "session",
+                        () -> {
+                          try (each;
+                              Agent agent = machine.agent(profile)) {
+                            return agent.open(each.origin());
+                          }
+                        }))
+            .toList()) {
+      assertThat(page.get()).contains("Welcome");
+    }
+  }
+
+  @Test
+  void fullDiskDuringASaveKeepsTheOldState() {
+    String profile = machine.signedIn(app, "{}", "");
+    String directory = Machine.SECRETS_HOME + "/.browser-profiles/" + profile;
+    machine
+        .root(
+            "cp -a D /root/kept; mount -t tmpfs -o size=64k tmpfs D; cp -aT /root/kept D; ! cat /dev/zero >D/filler"
+                .replace("D", directory))
+        .ok();
+    try (App second = new App();
+        Agent agent = machine.agent(profile)) {
+      assertThat(machine.login(machine.site(profile, second, "")).failed(1)).contains("disk space");
+      assertThat(agent.open(app.origin())).contains("Welcome");
+    }
+  }
+
+  private static Wire signedInGate() {
+    Wire gate = new Wire(machine.asDev("exec " + Machine.GATE));
+    assertThat(gate.call("browser_navigate", "{'url': '" + app.origin() + "'}"))
+        .contains("Welcome");
+    machine.root("pgrep -u pwbrowser").ok();
+    return gate;
+  }
+}

@@ -1,0 +1,106 @@
+package securebrowser.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.RealApp;
+
+/** Real applications, with no selectors. */
+class RealAppsTest {
+  private final Machine machine = Machine.shared();
+  private final String profile = machine.profile("{}");
+
+  @ParameterizedTest
+  @ValueSource(strings = {"django", "dokuwiki", "jupyter"})
+  void signsInAndBrowses(String name) throws IOException {
+    try (RealApp app = new RealApp(name);
+        Agent agent = machine.agent(profile)) {
+      String wrong = machine.site(machine.profile("{}"), app.origin, App.USER, "wrong", "");
+      assertThat(machine.login(wrong).failed(1)).contains("credentials refused");
+      String site = app.register(machine, profile);
+      assertThat(machine.login(site).ok()).endsWith("signed in, session saved");
+      assertThat(machine.login(site).ok()).endsWith("existing session reused");
+      agent.open(app.info.get("protected_url").asString());
+      agent.call("browser_wait_for", "text", app.info.get("logged_in_text").asString(), "time", 30);
+    }
+  }
+
+  @Test
+  void giteaJobOverMcp_thenFromTheShell() throws IOException {
+    try (RealApp gitea = new RealApp("gitea");
+        Agent agent = machine.agent(profile)) {
+      String site = gitea.register(machine, profile);
+      assertThat(agent.open(gitea.origin + "/user/settings")).contains("secure_login");
+      assertThat(agent.call("secure_login", "site", site)).contains("signed in, session saved");
+      assertThat(machine.login(site).ok()).endsWith("existing session reused");
+
+      String page = agent.open(gitea.origin + "/repo/create");
+      agent.call(
+          "browser_type", "target", Agent.ref(page, "textbox \"Repository Name"), "text", "notes");
+      agent.call("secure_act", "action", "check", "target", "[name=auto_init]");
+      assertThat(agent.click(Agent.ref(page, "button \"Create Repository\"")))
+          .contains("/tester/notes");
+      String staged =
+          machine.dev("echo staged-content >report.txt; secure-browser put report.txt").ok();
+      agent.open(gitea.origin + "/tester/notes/_upload/main/");
+      assertThat(agent.click(".dz-button")).contains("browser_file_upload");
+      agent.call("browser_file_upload", "paths", List.of(staged));
+      agent.click("#commit-button");
+      assertThat(
+              agent.open(
+                  gitea.origin + "/tester/notes/raw/branch/main/" + Path.of(staged).getFileName()))
+          .contains("staged-content");
+      assertThat(agent.evaluate("() => 6 * 7")).contains("42");
+
+      agent.open(gitea.origin + "/user/settings/applications");
+      agent.call("browser_type", "target", "#name", "text", "ci");
+      agent.click("[value='read:user']");
+      assertThat(agent.click("text=Generate Token"))
+          .contains("[masked: key or token]")
+          .doesNotContainPattern("\\p{XDigit}{40}");
+      assertThat(
+              machine
+                  .dev("cat " + Agent.file(agent.call("secure_capture", "target", ".flash-info")))
+                  .ok())
+          .matches("\\p{XDigit}{40}");
+      machine.dev("cat ~pwagent/.config/op/service-token").failed(1);
+      machine.dev("cat ~pwagent/.browser-profiles/" + profile + "/storage-state.json").failed(1);
+
+      assertThat(
+              machine
+                  .dev(
+                      """
+          set -e; cd $(mktemp -d); echo from-the-shell >second.txt
+          sb() { secure-browser --profile %s "$@"; }
+          sb open %s/repo/create
+          sb find label 'Repository Name' fill shell
+          sb check '[name=auto_init]'
+          sb find role button click --name 'Create Repository'
+          repo=$(sb get url)
+          sb open $repo/_upload/main/
+          sb upload 'input[type=file]' second.txt
+          sb click '#commit-button'
+          sb open $repo/issues/new
+          sb fill '#issue_title' 'From the shell'
+          sb find role button click --name 'Create Issue'
+          sb get title
+          sb open $repo
+          sb find role button click --name Code
+          sb download 'a.archive-link[href$=".zip"]' repo.zip
+          unzip -p repo.zip shell/second.txt
+          sb close
+          """
+                          .formatted(profile, gitea.origin))
+                  .ok())
+          .contains("#1 - From the shell", "from-the-shell");
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package securebrowser.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import securebrowser.core.Text;
+import securebrowser.core.json.Json;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+
+/** The secret stores, and what a failure of each prints. */
+class StoresTest {
+  private final Machine machine = Machine.shared();
+  private final String profile = machine.profile("{}");
+  private final App app = new App();
+  private final String title = "Item" + Text.randomHex(4);
+
+  @AfterEach
+  void stop() {
+    app.close();
+  }
+
+  @Test
+  void siteAddWithAnItem_spendsFewRequests_andNoneWhileTheSessionHolds() {
+    store(item(app.password));
+    String add =
+        "secure-browser site add "
+            + title
+            + " --url "
+            + app.origin()
+            + " --item op://Vault/"
+            + title
+            + " --profile "
+            + profile;
+    assertThat(machine.root(add, "n\n").failed(1))
+        .contains(
+            "op://Vault/" + title + "/password may be typed on " + app.origin(),
+            "loopback port",
+            "nothing was changed");
+    assertThat(machine.dev(add + " --yes").failed(1)).contains("needs root");
+    assertThat(machine.root(add, "y\n").ok())
+        .endsWith("OK " + title + ": signed in, session saved");
+    assertThat(machine.login(title).ok()).endsWith("existing session reused");
+    assertThat(machine.root("grep ^" + title + " ~pwagent/op-calls").ok().lines())
+        .allSatisfy(
+            call ->
+                assertThat(call)
+                    .endsWith(" HOME LANG OP_CACHE OP_SERVICE_ACCOUNT_TOKEN PATH PWD SHLVL _"))
+        .map(call -> Agent.find(call, " (\\d) "))
+        .containsExactly("3", "1", "1");
+    machine
+        .root(
+            "secure-browser site rm "
+                + title
+                + "; ! grep "
+                + app.session
+                + " -r ~pwagent/.browser-profiles")
+        .ok();
+    assertThat(machine.login(title).failed(1)).startsWith("FAILED " + title + ": unknown site");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      [ERROR] Too many requests. Your client has been rate-limited. | 1Password rate limit
+      [ERROR] error initializing client: Authentication: (failed to auth.LookupAuth), Network: (failed to request.DoUnencrypted), Server: (403) (Forbidden (Service Account Deleted)) | 1Password rejected the service-account token
+      [ERROR] dial tcp: lookup my.1password.com: no such host | 1Password unreachable
+      hang | 1Password unreachable
+      [ERROR] More than one item matches "X". Try again and specify the item by its ID: | ambiguous item
+      [ERROR] "Too many requests" isn't an item in the "V" vault. | no item or field at 'op://Vault/
+      {"id": "x", "fields": []} | no item or field at 'op://Vault/
+      {"id": "x", "fields": [{"id": "password", "purpose": "PASSWORD"}]} | empty value
+      """)
+  void eachFailureOfOpHasItsLine(String answer, String expected) {
+    store(answer);
+    String site =
+        machine.site(profile, app, "'secrets': {'password': 'op://Vault/" + title + "/password'}");
+    assertThat(machine.dev("secure-browser login " + site + " --check-secrets").failed(1))
+        .startsWith("FAILED " + site + ": " + expected)
+        .hasLineCount(1)
+        .doesNotContain(Machine.TOKEN);
+    assertThat(app.visits).isEmpty();
+  }
+
+  @Test
+  void realPass() {
+    machine
+        .root(
+            """
+        runuser -u pwagent -- sh -ec 'cd; gpg -q --batch --passphrase "" --quick-gen-key tests future-default default never
+        pass init tests; pass insert -m web/app' """,
+            app.password + "\nurl: x\n")
+        .ok();
+    machine
+        .login(
+            machine.site(
+                profile, app, "'secrets': {'username': 'local:NAME.user', 'password': 'web/app'}"))
+        .ok();
+    assertThat(
+            machine
+                .dev(
+                    "secure-browser login --check-secrets "
+                        + machine.site(profile, app, "'secrets': {'password': 'web'}"))
+                .failed(1))
+        .contains("no such entry");
+  }
+
+  @Test
+  void builtInStore() {
+    assertThat(
+            machine
+                .root(
+                    "secure-browser site add "
+                        + title
+                        + " --yes --local --profile "
+                        + profile
+                        + " --url "
+                        + app.origin(),
+                    App.USER + "\n" + app.password + "\r\n")
+                .ok())
+        .endsWith("session saved")
+        .doesNotContain(app.password);
+    assertThat(machine.root("secure-browser secret ls").ok()).contains(title + ".password");
+    machine.dev("secure-browser secret ls").failed(1);
+    assertThat(machine.root("secure-browser secret set " + title + ".password", "\n").failed(1))
+        .contains("nothing was changed");
+    machine.root("secure-browser secret rm " + title + ".password").ok();
+    assertThat(machine.dev("secure-browser login " + title + " --check-secrets").failed(1))
+        .contains("secret set " + title + ".password");
+  }
+
+  private void store(String answer) {
+    machine.root("cat >/etc/op/Vault/" + title, answer).ok();
+  }
+
+  private String item(String password) {
+    return Json.object()
+        .put("id", Text.randomHex(13))
+        .put("title", title)
+        .put("vault", Json.object().put("id", "v".repeat(26)).put("name", "Vault"))
+        .put(
+            "fields",
+            Json.array()
+                .add(
+                    Json.object()
+                        .put("id", "username")
+                        .put("type", "STRING")
+                        .put("purpose", "USERNAME")
+                        .put("label", "E-Mail")
+                        .put("value", App.USER))
+                .add(
+                    Json.object()
+                        .put("id", "password")
+                        .put("type", "CONCEALED")
+                        .put("purpose", "PASSWORD")
+                        .put("label", "Passwort")
+                        .put("value", password)))
+        .toString();
+  }
+}

@@ -1,0 +1,158 @@
+package securebrowser.e2e.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URLDecoder;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import securebrowser.core.Text;
+import securebrowser.core.os.Threads;
+
+/**
+ * A web application on loopback, under a host name of its own. It shows {@link #form} until user
+ * and pass are posted to /session, and then {@link #home}. Its password and session are canaries.
+ */
+public final class App implements AutoCloseable {
+  public static final String USER = "tester";
+  public static final String FORM =
+      "<form method=post action=/session><input name=user><input name=pass type=password><button>OK</button></form>";
+
+  /** A request, and the means to answer it. */
+  public record Visit(HttpExchange exchange, String path, String body) {
+    public String header(String name) {
+      return Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst(name), "");
+    }
+
+    public String field(String name) {
+      return Stream.of((body + "&" + exchange.getRequestURI().getRawQuery()).split("&"))
+          .filter(pair -> pair.startsWith(name + "="))
+          .map(pair -> URLDecoder.decode(pair.substring(name.length() + 1), UTF_8))
+          .findFirst()
+          .orElse("");
+    }
+
+    public Visit with(String header, String value) {
+      exchange.getResponseHeaders().add(header, value);
+      return this;
+    }
+
+    public void html(String html) {
+      with("Content-Type", "text/html; charset=utf-8")
+          .send(200, ("<!doctype html>" + html).getBytes(UTF_8));
+    }
+
+    public void redirect(String location) {
+      with("Location", location).send(303, new byte[0]);
+    }
+
+    public void send(int status, byte[] bytes) {
+      try (exchange) {
+        exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);
+        exchange.getResponseBody().write(bytes);
+      } catch (IOException browserLeft) {
+        // No test depends on an answer that nobody waits for.
+      }
+    }
+  }
+
+  public final String host;
+  public final String password = "pa ss&\"é" + Text.randomHex(6);
+  public final List<Visit> visits = new CopyOnWriteArrayList<>();
+  public volatile String session = "S" + Text.randomHex(12);
+  public volatile String form = FORM;
+  public volatile String home = "<title>Home</title><h1>Welcome</h1><a href=/logout>Sign out</a>";
+  public volatile String cookieFlags = "; Path=/; HttpOnly";
+  private final Map<String, Consumer<Visit>> routes = new ConcurrentHashMap<>();
+  private final HttpServer server;
+
+  public App() {
+    this("h" + Text.randomHex(4) + ".localhost");
+  }
+
+  public App(String host) {
+    this.host = host;
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    try {
+      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    on("/", visit -> visit.html(isSignedIn(visit) ? home : form));
+    on(
+        "/session",
+        visit -> {
+          if (accepts(visit)) {
+            admit(visit).redirect("/");
+          } else {
+            visit.html(form);
+          }
+        });
+    server.createContext(
+        "/",
+        exchange -> {
+          Visit visit =
+              new Visit(
+                  exchange,
+                  exchange.getRequestURI().getPath(),
+                  new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+          visits.add(visit);
+          routes
+              .getOrDefault(visit.path(), missing -> missing.send(404, new byte[0]))
+              .accept(visit);
+        });
+    server.setExecutor(work -> Threads.start("app", work));
+    server.start();
+  }
+
+  public int port() {
+    return server.getAddress().getPort();
+  }
+
+  public String origin() {
+    return "http://" + host + ":" + port();
+  }
+
+  public String on(String path, Consumer<Visit> route) {
+    routes.put(path, route);
+    return origin() + path;
+  }
+
+  /** Serves a page, and returns its URL. */
+  public String page(String path, String html) {
+    return on(path, visit -> visit.html(html));
+  }
+
+  public boolean accepts(Visit visit) {
+    return visit.field("user").equals(USER)
+        && visit.field("pass").equals(password)
+        && visit.field("trap").isEmpty();
+  }
+
+  public Visit admit(Visit visit) {
+    return visit.with("Set-Cookie", "sid=" + session + cookieFlags);
+  }
+
+  public boolean isSignedIn(Visit visit) {
+    return visit.header("Cookie").contains("sid=" + session);
+  }
+
+  public List<Visit> visitsTo(String path) {
+    return visits.stream().filter(visit -> visit.path().equals(path)).toList();
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+}

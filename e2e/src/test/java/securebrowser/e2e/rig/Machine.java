@@ -1,0 +1,231 @@
+package securebrowser.e2e.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import securebrowser.core.Resources;
+import securebrowser.core.Text;
+import securebrowser.core.json.Json;
+
+/** A throwaway copy of this system, with a caller named dev. */
+public final class Machine implements AutoCloseable {
+  public static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
+  public static final String INSTALL = "/opt/secure-browser";
+  public static final String EXCHANGE = "/srv/secure-browser-exchange";
+  public static final String SECRETS_HOME = "/var/lib/pwagent";
+  public static final String GATE = "sudo -n -u pwagent " + INSTALL + "/bin/mcp-server";
+  public static final String TOKEN = "ops_" + Text.randomHex(40);
+
+  private static final AtomicReference<List<String>> PACKAGES = new AtomicReference<>();
+  private static Machine shared;
+
+  private final Process holder;
+  private final String pid;
+
+  public Machine() {
+    assumeTrue(System.getProperty("user.name").equals("root"), "installing needs root");
+    packages(); // Built before the copy is taken.
+    try {
+      holder = new ProcessBuilder(PROJECT + "/e2e/throwaway.sh").redirectErrorStream(true).start();
+      pid = holder.inputReader(UTF_8).readLine();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    assertThat(pid).as("the throwaway system needs mount and PID namespaces").matches("\\d+");
+    root("[ ! -e "
+            + INSTALL
+            + "/install.env ] || "
+            + PROJECT
+            + "/setup/uninstall.sh --purge; id dev || useradd -m -s /bin/bash dev")
+        .ok();
+  }
+
+  /** The install that tests share. Each of them keeps to a profile and host names of its own. */
+  public static synchronized Machine shared() {
+    if (shared == null) {
+      shared = installed();
+    }
+    return shared;
+  }
+
+  /** A new system with the tarball installed, the stand-in for op, and a token. */
+  public static Machine installed() {
+    Machine machine = new Machine();
+    machine
+        .root(
+            "install -m 755 /dev/stdin /usr/local/bin/op; mkdir -p /etc/op/Vault; echo "
+                + TOKEN
+                + " | sha256sum >/etc/op/token",
+            resource("op"))
+        .ok();
+    machine
+        .root(
+            "cd $(mktemp -d); tar xf "
+                + packages().get(0)
+                + "; secure-browser/setup/install.sh --caller dev --op-token-stdin && rm -r $PWD",
+            TOKEN + "\n")
+        .ok();
+    return machine;
+  }
+
+  /** The tarball and the .deb. */
+  public static List<String> packages() {
+    synchronized (PACKAGES) {
+      if (PACKAGES.get() == null) {
+        PACKAGES.set(
+            Run.of(List.of(PROJECT + "/setup/package.sh", PROJECT + "/e2e/target/packages"), "")
+                .ok()
+                .lines()
+                .toList());
+      }
+      return PACKAGES.get();
+    }
+  }
+
+  public static String resource(String name) {
+    return Resources.text(Machine.class, "/securebrowser/e2e/" + name);
+  }
+
+  /** Waits for something that must come about. */
+  public static void eventually(String what, BooleanSupplier holds) {
+    for (long end = System.nanoTime() + SECONDS.toNanos(40);
+        !holds.getAsBoolean();
+        LockSupport.parkNanos(100_000_000)) {
+      assertThat(System.nanoTime()).as(what).isLessThan(end);
+    }
+  }
+
+  public Run root(String script) {
+    return root(script, "");
+  }
+
+  public Run root(String script, String input) {
+    return Run.of(asRoot(script), input);
+  }
+
+  public Run dev(String script) {
+    return dev(script, "");
+  }
+
+  public Run dev(String script, String input) {
+    return Run.of(asDev(script), input);
+  }
+
+  public List<String> asRoot(String script) {
+    return List.of(
+        "nsenter",
+        "-m",
+        "-p",
+        "-t",
+        pid,
+        "env",
+        "-u",
+        "SUDO_USER",
+        "bash",
+        "-c",
+        "cd /\n" + script);
+  }
+
+  public List<String> asDev(String script) {
+    return List.of(
+        "nsenter",
+        "-m",
+        "-p",
+        "-t",
+        pid,
+        "setpriv",
+        "--reuid=dev",
+        "--regid=dev",
+        "--init-groups",
+        "env",
+        "-i",
+        "HOME=/home/dev",
+        "USER=dev",
+        "PATH=/usr/local/bin:/usr/bin:/bin",
+        "bash",
+        "-c",
+        "cd\n" + script);
+  }
+
+  /** Writes a file under the install directory. */
+  public void setting(String file, String content) {
+    root("cd " + INSTALL + "; cat >" + file + ".new; mv " + file + ".new " + file, content).ok();
+  }
+
+  /** Adds a profile with a new name, and returns the name. */
+  public String profile(String settings) {
+    String name = "p" + Text.randomHex(4);
+    setting("profiles.d/" + name + ".json", settings.replace('\'', '"'));
+    return name;
+  }
+
+  /**
+   * Registers a site under its profile's name; {@code more} holds further keys, in single quotes.
+   */
+  public String site(String profile, String origin, String user, String password, String more) {
+    String name = "s" + Text.randomHex(4);
+    secret(name + ".user", user);
+    secret(name + ".password", password);
+    Json site =
+        Json.object()
+            .put("origin", origin)
+            .put("profile", profile)
+            .put(
+                "secrets",
+                Json.object()
+                    .put("username", "local:" + name + ".user")
+                    .put("password", "local:" + name + ".password"));
+    Json.parse("{" + more.replace('\'', '"').replace("NAME", name) + "}")
+        .members()
+        .forEach(site::put);
+    setting("sites.d/" + name + ".json", site.pretty());
+    return name;
+  }
+
+  public String site(String profile, App app, String more) {
+    return site(profile, app.origin(), App.USER, app.password, more);
+  }
+
+  public void secret(String name, String value) {
+    root(
+            "runuser -u pwagent -- sh -c 'umask 077; mkdir -p ~/.local-secrets; cat >~/.local-secrets/"
+                + name
+                + "'",
+            value)
+        .ok();
+  }
+
+  public Run login(String site) {
+    return dev("secure-browser login " + site);
+  }
+
+  /** Signs in to an app under a new profile, and returns the profile. */
+  public String signedIn(App app, String profileSettings, String more) {
+    String profile = profile(profileSettings);
+    login(site(profile, app, more)).ok();
+    return profile;
+  }
+
+  public Agent agent(String profile) {
+    return Agent.over(asDev("exec " + GATE + " --profile " + profile + " --task " + profile));
+  }
+
+  @Override
+  public void close() {
+    try {
+      holder.getOutputStream().close();
+      holder.waitFor();
+    } catch (IOException | InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package securebrowser.e2e.rig;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import securebrowser.core.json.Json;
+import securebrowser.core.os.Subprocess;
+import securebrowser.core.os.Threads;
+
+/** A running command and its lines, for messages that no real client would send. */
+public final class Wire implements AutoCloseable {
+  public final Process process;
+  private final BlockingQueue<String> lines = new LinkedBlockingQueue<>();
+  private int ids = 1000;
+
+  public Wire(List<String> command) {
+    try {
+      process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Threads.start("wire", () -> process.inputReader(UTF_8).lines().forEach(lines::add));
+  }
+
+  public Wire send(String line) {
+    return send((line + "\n").getBytes(UTF_8));
+  }
+
+  public Wire send(byte[] bytes) {
+    try {
+      process.getOutputStream().write(bytes);
+      process.getOutputStream().flush();
+      return this;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public String line() {
+    try {
+      return Objects.requireNonNull(lines.poll(90, SECONDS), "no answer");
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  public Json reply() {
+    return Json.parse(line());
+  }
+
+  public static String message(int id, String method, Json params) {
+    return Json.object()
+        .put("jsonrpc", "2.0")
+        .put("id", id)
+        .put("method", method)
+        .put("params", params)
+        .toString();
+  }
+
+  public Json ask(String method, Json params) {
+    return send(message(++ids, method, params)).reply();
+  }
+
+  /** Starts a call; {@code arguments} is JSON in single quotes. */
+  public Wire start(int id, String tool, String arguments) {
+    return send(
+        message(
+            id,
+            "tools/call",
+            Json.object()
+                .put("name", tool)
+                .put("arguments", Json.parse(arguments.replace('\'', '"')))));
+  }
+
+  public String call(String tool, String arguments) {
+    return start(++ids, tool, arguments).line();
+  }
+
+  @Override
+  public void close() {
+    try {
+      process.getOutputStream().close();
+      if (!process.waitFor(3, SECONDS)) {
+        Subprocess.kill(process.toHandle());
+      }
+    } catch (IOException | InterruptedException e) {
+      Subprocess.kill(process.toHandle());
+    }
+  }
+}
