@@ -93,9 +93,10 @@ class StoresTest {
   void realPass() {
     machine
         .root(
-            """
+"""
         runuser -u pwagent -- sh -ec 'cd; gpg -q --batch --passphrase "" --quick-gen-key tests future-default default never
-        pass init tests; pass insert -m web/app' """,
+        pass init tests; pass insert -m web/app'
+""",
             app.password + "\nurl: x\n")
         .ok();
     machine

@@ -1,0 +1,15 @@
+package securebrowser.cli.shell;
+
+class VerbsTest {
+  @Test
+  void clientKnowsEveryVerb() {
+    assertThat(Verbs.all()).map(Verb::name).isEqualTo(ShellClient.VERBS);
+  }
+
+  @Test
+  void textAfterTwoDashesIsNeverAFlag() {
+    assertThat(Verbs.parse(List.of("fill", "@e1", "--", "--json")).get("value").asString()).isEqualTo("--json");
+    assertThat(ShellClient.handles(List.of("fill", "@e1", "--", "--help"))).isTrue();
+    assertThatThrownBy(() -> Verbs.parse(List.of("click", "@e1", "--new-tab"))).isInstanceOf(Arguments.Wrong.class);
+  }
+}

@@ -1,0 +1,56 @@
+package securebrowser.e2e.rig;
+
+/** A person: a sudo terminal, and a browser of their own with the printed link open. */
+public final class Person implements AutoCloseable {
+  public final Wire terminal;
+  public final Page page;
+  public final String link;
+  private final Playwright playwright = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+  private final Browser browser;
+
+  public Person(Machine machine, String command) {
+    terminal = new Wire(machine.asRoot("exec secure-browser " + command));
+    link = Agent.find(lineWith("Open http"), "(http://127.0.0.1:\\S+)");
+    Path chromium = Path.of(Run.of(List.of("sh", "-c", "command -v chromium || command -v google-chrome"), "").ok());
+    browser = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium));
+    page = visit();
+  }
+
+  public Page visit() {
+    Page visitor = browser.newPage(new Browser.NewPageOptions().setViewportSize(1100, 640));
+    visitor.navigate(link);
+    visitor.waitForSelector("#code");
+    return visitor;
+  }
+
+  public void typeCode() {
+    terminal.send(page.innerText("#code").toLowerCase(Locale.ROOT));
+    lineWith("Admitted");
+  }
+
+  public String lineWith(String words) {
+    return Stream.generate(terminal::line).filter(line -> line.contains(words)).findFirst().orElseThrow();
+  }
+
+  /** Moves the mouse to a point of the remote page, which is 1280 wide. */
+  public com.microsoft.playwright.Mouse at(double x, double y) {
+    var box = page.locator("#screen").boundingBox();
+    page.mouse().move(box.x + x * box.width / 1280, box.y + y * box.width / 1280, new com.microsoft.playwright.Mouse.MoveOptions().setSteps(5));
+    return page.mouse();
+  }
+
+  public void click(double x, double y) {
+    at(x, y).down();
+    page.mouse().up();
+  }
+
+  public void screenshot(String name) {
+    page.screenshot(new Page.ScreenshotOptions().setPath(Path.of("target", name + ".png")));
+  }
+
+  @Override
+  public void close() {
+    playwright.close();
+    terminal.close();
+  }
+}
