@@ -4,8 +4,17 @@ const { withTouch } = require('./playwright');
 const { selectorOf, untilDialog } = require('./tools');
 const files = require('./files');
 
+// Playwright's own back and forward do not tell when there was nowhere to go.
+async function travel({ page, navigationTimeoutOptions }, way, step) {
+  const session = await page.context().newCDPSession(page);
+  const { entries, currentIndex } = await session.send('Page.getNavigationHistory').finally(() => session.detach());
+  if (!entries[currentIndex + step]) throw new Error('no history');
+  await page[way]({ waitUntil: 'commit', ...navigationTimeoutOptions });
+}
+
 const actions = {
-  forward: ({ tab }) => tab.page.goForward({ waitUntil: 'commit', ...tab.navigationTimeoutOptions }),
+  back: ({ tab }) => travel(tab, 'goBack', -1),
+  forward: ({ tab }) => travel(tab, 'goForward', 1),
   reload: ({ tab }) => tab.page.reload(tab.navigationTimeoutOptions),
   focus: ({ element, limit }) => element.focus(limit),
   check: ({ element, limit }) => element.check(limit),

@@ -41,7 +41,11 @@ public final class Spellings {
 
   /** The same, as they appear in a state file: inside a URL-encoded cookie, or JSON within JSON. */
   public static Stream<String> inStorage(String value) {
-    return Stream.of(value, escaped(value), URLEncoder.encode(value, UTF_8))
+    return Stream.of(
+            value,
+            escaped(value),
+            URLEncoder.encode(value, UTF_8),
+            URLEncoder.encode(value, UTF_8).replace("+", "%20"))
         .flatMap(Spellings::encoded)
         .flatMap(
             text -> Stream.of(escaped(text), URLEncoder.encode(text, UTF_8).replace("+", "%20")));

@@ -189,6 +189,7 @@ class FormsTest {
   @ValueSource(strings = {"redirect", "pop-up", "frame"})
   void singleSignOn_keepsTheProvidersSessionFromTheAgent(String how) {
     String ticket = Text.randomHex(8);
+    app.cookieFlags = "; Path=/; HttpOnly; Secure; SameSite=None";
     other.home = "<script>location = '" + app.origin() + "/back?ticket=" + ticket + "'</script>";
     other.on(
         "/session",

@@ -1,16 +1,40 @@
 package securebrowser.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import securebrowser.core.json.Json;
+import securebrowser.core.mcp.Protocol;
+import securebrowser.core.os.Subprocess;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.NpmTools;
+import securebrowser.e2e.rig.Wire;
 
 /** MCP over HTTP, and the stateless era on stdio. */
 class HttpTest {
   private final Machine machine = Machine.shared();
   private final String profile = machine.profile("{}");
   private final App app = new App();
-  private final Wire server = new Wire(machine.asDev("exec secure-browser serve --port 0 --max-sessions 6"));
+  private final Wire server =
+      new Wire(machine.asDev("exec secure-browser serve --port 0 --max-sessions 6"));
   private final String url = Agent.find(server.line(), "(http://\\S+)/mcp");
-  private final String token = machine.dev("f=.config/secure-browser/http-token; [ $(stat -c %a $f) = 600 ] && cat $f").ok();
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final String token =
+      machine.dev("f=.config/secure-browser/http-token; [ $(stat -c %a $f) = 600 ] && cat $f").ok();
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   @AfterEach
   void stop() {
@@ -21,8 +45,15 @@ class HttpTest {
   @Test
   void officialClientBrowsesSignedIn() {
     String signedIn = machine.signedIn(app, "{}", "");
-    try (Agent agent = new Agent(HttpClientStreamableHttpTransport.builder(url).endpoint("/mcp")
-        .requestBuilder(HttpRequest.newBuilder().header("Authorization", "Bearer " + token).header("x-profile", signedIn)).build())) {
+    try (Agent agent =
+        new Agent(
+            HttpClientStreamableHttpTransport.builder(url)
+                .endpoint("/mcp")
+                .requestBuilder(
+                    HttpRequest.newBuilder()
+                        .header("Authorization", "Bearer " + token)
+                        .header("x-profile", signedIn))
+                .build())) {
       assertThat(agent.tools()).contains("browser_click", "secure_run");
       assertThat(agent.open(app.origin())).contains("Welcome");
     }
@@ -32,12 +63,14 @@ class HttpTest {
   void strangersAreTurnedAway() throws Exception {
     String hello = Wire.message(1, "initialize", Json.object());
     assertThat(post(hello).statusCode()).isEqualTo(200);
-    assertThat(post(hello, "Authorization", "Bearer " + token.substring(1)).statusCode()).isEqualTo(401);
+    assertThat(post(hello, "Authorization", "Bearer " + token.substring(1)).statusCode())
+        .isEqualTo(401);
     assertThat(post(hello, "Origin", "http://localhost:1").statusCode()).isEqualTo(403);
     assertThat(raw("Host: evil.example\r\nContent-Length: 0")).contains(" 403 ");
     assertThat(raw("Host: localhost\r\nContent-Length: 99999999")).contains(" 413 ");
     assertThat(post(Wire.message(1, "ping", Json.object())).statusCode()).isEqualTo(400);
-    assertThat(post(Wire.message(1, "ping", Json.object()), "Mcp-Session-Id", "ended").statusCode()).isEqualTo(404);
+    assertThat(post(Wire.message(1, "ping", Json.object()), "Mcp-Session-Id", "ended").statusCode())
+        .isEqualTo(404);
     for (int i = 0; i < 5; i++) {
       post(hello);
     }
@@ -46,52 +79,132 @@ class HttpTest {
 
   @Test
   void ownersKeepTheirOwnTabs_untilIdle() throws Exception {
-    assertThat(modern("a", "browser_navigate", Json.object().put("url", app.page("/a", "page of a"))).body()).contains("page of a", "\"resultType\":\"complete\"");
+    assertThat(
+            modern("a", "browser_navigate", Json.object().put("url", app.page("/a", "page of a")))
+                .body())
+        .contains("page of a", "\"resultType\":\"complete\"");
     assertThat(modern("b", "browser_snapshot", Json.object()).body()).contains("about:blank");
     assertThat(modern("a", "browser_snapshot", Json.object()).body()).contains("page of a");
-    assertThat(post(Wire.message(1, "tools/list", meta()), "MCP-Protocol-Version", Protocol.MODERN, "Mcp-Method", "tools/call").body()).contains("-32020");
-    assertThat(post(Wire.message(1, "ping", meta()), "MCP-Protocol-Version", Protocol.MODERN, "Mcp-Method", "ping").statusCode()).isEqualTo(404);
+    assertThat(
+            post(
+                    Wire.message(1, "tools/list", meta()),
+                    "MCP-Protocol-Version",
+                    Protocol.MODERN,
+                    "Mcp-Method",
+                    "tools/call")
+                .body())
+        .contains("-32020");
+    assertThat(
+            post(
+                    Wire.message(1, "ping", meta()),
+                    "MCP-Protocol-Version",
+                    Protocol.MODERN,
+                    "Mcp-Method",
+                    "ping")
+                .statusCode())
+        .isEqualTo(404);
     machine.setting("profiles.d/" + profile + ".json", "{\"idle_seconds\": 1}");
     modern("c", "secure_sites", Json.object());
-    Machine.eventually("the idle owner's gate ends", () -> machine.root("pgrep -c -f 'GateMain --profile=" + profile + "$'").out().strip().equals("2"));
+    Machine.eventually(
+        "the idle owner's gate ends",
+        () ->
+            machine
+                .root("pgrep -c -f 'GateMain --profile=" + profile + "$'")
+                .out()
+                .strip()
+                .equals("2"));
   }
 
   @Test
   void stdioGateSpeaksTheStatelessEra() {
     try (Wire gate = new Wire(machine.asDev("exec " + Machine.GATE + " --profile " + profile))) {
-      assertThat(gate.ask("server/discover", meta()).get("result").get("supportedVersions").asStrings()).contains(Protocol.MODERN);
-      assertThat(gate.ask("tools/list", meta()).get("result").members()).containsKeys("tools", "ttlMs", "cacheScope", "resultType");
-      assertThat(gate.ask("tools/list", Json.parse(meta().toString().replace("2026", "2099"))).get("error").get("code").asLong()).isEqualTo(-32022);
+      assertThat(
+              gate.ask("server/discover", meta())
+                  .get("result")
+                  .get("supportedVersions")
+                  .asStrings())
+          .contains(Protocol.MODERN);
+      assertThat(gate.ask("tools/list", meta()).get("result").members())
+          .containsKeys("tools", "ttlMs", "cacheScope", "resultType");
+      assertThat(
+              gate.ask("tools/list", Json.parse(meta().toString().replace("2026", "2099")))
+                  .get("error")
+                  .get("code")
+                  .asLong())
+          .isEqualTo(-32022);
     }
   }
 
   /** The other scenarios need the suite's own sample tools, or features that we do not offer. */
   @Test
   void conformance() {
-    String suite = Machine.INSTALL + "/driver/node " + NpmTools.find("@modelcontextprotocol/conformance/dist/index.js");
+    String suite =
+        Machine.INSTALL
+            + "/driver/node "
+            + NpmTools.find("@modelcontextprotocol/conformance/dist/index.js");
     // The suite cannot send a token, so a relay adds one and passes Host and Origin on.
-    try (Wire relay = new Wire(machine.asDev(Machine.INSTALL + "/driver/node -e \"" + """
+    try (Wire relay =
+        new Wire(
+            machine.asDev(
+                Machine.INSTALL
+                    + "/driver/node -e \""
+                    + """
         const http = require('http');
         http.createServer((request, reply) => request.pipe(http.request('%s/mcp', {method: request.method, headers: {...request.headers, authorization: 'Bearer %s'}},
-          answer => answer.pipe(reply.writeHead(answer.statusCode, answer.headers))))).listen(0, '127.0.0.1', function () { console.log(String(this.address().port)) })\"""".formatted(url, token)))) {
+          answer => answer.pipe(reply.writeHead(answer.statusCode, answer.headers))))).listen(0, '127.0.0.1', function () { console.log(String(this.address().port)) })\""""
+                        .formatted(url, token)))) {
       String port = relay.line();
-      for (String scenario : List.of("server-initialize", "ping", "tools-list", "server-sse-multiple-streams", "dns-rebinding-protection")) {
-        assertThat(machine.dev(suite + " server --url http://127.0.0.1:" + port + "/mcp --scenario " + scenario).ok()).as(scenario).contains("0 failed");
+      for (String scenario :
+          List.of(
+              "server-initialize",
+              "ping",
+              "tools-list",
+              "server-sse-multiple-streams",
+              "dns-rebinding-protection")) {
+        assertThat(
+                machine
+                    .dev(
+                        suite
+                            + " server --url http://127.0.0.1:"
+                            + port
+                            + "/mcp --scenario "
+                            + scenario)
+                    .ok())
+            .as(scenario)
+            .contains("0 failed");
       }
     }
   }
 
   private static Json meta() {
-    return Json.object().put("_meta", Json.object().put(Protocol.VERSION_KEY, Protocol.MODERN).put("io.modelcontextprotocol/clientCapabilities", Json.object()));
+    return Json.object()
+        .put(
+            "_meta",
+            Json.object()
+                .put(Protocol.VERSION_KEY, Protocol.MODERN)
+                .put("io.modelcontextprotocol/clientCapabilities", Json.object()));
   }
 
   private HttpResponse<String> modern(String owner, String tool, Json arguments) throws Exception {
-    return post(Wire.message(1, "tools/call", meta().put("name", tool).put("arguments", arguments)),
-        "MCP-Protocol-Version", Protocol.MODERN, "Mcp-Method", "tools/call", "Mcp-Name", tool, "x-browse-owner", owner, "x-profile", profile);
+    return post(
+        Wire.message(1, "tools/call", meta().put("name", tool).put("arguments", arguments)),
+        "MCP-Protocol-Version",
+        Protocol.MODERN,
+        "Mcp-Method",
+        "tools/call",
+        "Mcp-Name",
+        tool,
+        "x-browse-owner",
+        owner,
+        "x-profile",
+        profile);
   }
 
   private HttpResponse<String> post(String body, String... headers) throws Exception {
-    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + "/mcp")).header("Authorization", "Bearer " + token).POST(HttpRequest.BodyPublishers.ofString(body));
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(url + "/mcp"))
+            .header("Authorization", "Bearer " + token)
+            .POST(HttpRequest.BodyPublishers.ofString(body));
     for (int i = 0; i < headers.length; i += 2) {
       request.setHeader(headers[i], headers[i + 1]);
     }
@@ -100,7 +213,15 @@ class HttpTest {
 
   private String raw(String headers) throws IOException {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), URI.create(url).getPort())) {
-      socket.getOutputStream().write(("POST /mcp HTTP/1.1\r\nAuthorization: Bearer " + token + "\r\n" + headers + "\r\n\r\n").getBytes(UTF_8));
+      socket
+          .getOutputStream()
+          .write(
+              ("POST /mcp HTTP/1.1\r\nAuthorization: Bearer "
+                      + token
+                      + "\r\n"
+                      + headers
+                      + "\r\n\r\n")
+                  .getBytes(UTF_8));
       return new String(socket.getInputStream().readNBytes(14), UTF_8);
     }
   }

@@ -1,8 +1,25 @@
 package securebrowser.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Page;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import securebrowser.core.os.Subprocess;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Person;
+
 /** The hand-off and the live view, through a real browser. */
 class PersonTest {
-  private static final String CHALLENGE = """
+  private static final String CHALLENGE =
+      """
       <body style="margin:0;font:22px sans-serif;background:#f6f7f9"><div class=captcha style="position:absolute;left:390px;top:180px;width:500px;height:300px;background:#fff;border-radius:12px;box-shadow:0 2px 12px #0002">
       <h2 style="margin:40px 50px 10px">One more step</h2><p style="margin:0 50px">Drag the slider to the right to confirm.</p>
       <div style="position:absolute;left:50px;top:190px;width:400px;height:60px;background:#e3e7ee;border-radius:30px">
@@ -25,7 +42,8 @@ class PersonTest {
     app.on("/passed", visit -> app.admit(visit).redirect("/"));
     String site = machine.site(profile, app, "");
     machine.dev("secure-browser login " + site + " --human").failed(2);
-    try (Person person = new Person(machine, "login " + site + " --human"); Agent agent = machine.agent(profile)) {
+    try (Person person = new Person(machine, "login " + site + " --human");
+        Agent agent = machine.agent(profile)) {
       assertThat(person.lineWith("ssh")).contains("ssh -L");
       Page intruder = person.visit();
       assertThat(intruder.innerText("#code")).isNotEqualTo(person.page.innerText("#code"));
@@ -33,9 +51,17 @@ class PersonTest {
       person.typeCode();
       person.page.waitForSelector("#screen");
       intruder.waitForSelector("text=another viewer");
-      assertThat(intruder.evaluate("Promise.all(['all', 'input', 'hello'].map(route => fetch(route, {method: 'POST', body: '[]'}).then(reply => reply.status)))")).isEqualTo(List.of(403, 403, 403));
-      HttpRequest foreign = HttpRequest.newBuilder(URI.create(person.link)).header("Origin", app.origin()).build();
-      assertThat(HttpClient.newHttpClient().send(foreign, HttpResponse.BodyHandlers.discarding()).statusCode()).isEqualTo(403);
+      assertThat(
+              intruder.evaluate(
+                  "Promise.all(['all', 'input', 'hello'].map(route => fetch(route, {method: 'POST', body: '[]'}).then(reply => reply.status)))"))
+          .isEqualTo(List.of(403, 403, 403));
+      HttpRequest foreign =
+          HttpRequest.newBuilder(URI.create(person.link)).header("Origin", app.origin()).build();
+      assertThat(
+              HttpClient.newHttpClient()
+                  .send(foreign, HttpResponse.BodyHandlers.discarding())
+                  .statusCode())
+          .isEqualTo(403);
       assertThat(person.page.innerText("#origin")).isEqualTo(app.origin());
       assertThat(person.page.isVisible("#warning")).isFalse();
 
@@ -53,8 +79,14 @@ class PersonTest {
   @Test
   void humanOnlySite_takesKeysAndPasteInAPopUp_andWarnsOfAStrangeOrigin() {
     try (App strange = new App()) {
-      app.form = "<button style='position:fixed;inset:0;width:100%' onclick=\"window.open('" + strange.origin() + "')\">Log in</button>";
-      strange.form = App.FORM.replace("/session", app.origin() + "/session").replace("name=user", "name=user autofocus");
+      app.form =
+          "<button style='position:fixed;inset:0;width:100%' onclick=\"window.open('"
+              + strange.origin()
+              + "')\">Log in</button>";
+      strange.form =
+          App.FORM
+              .replace("/session", app.origin() + "/session")
+              .replace("name=user", "name=user autofocus");
       String site = machine.site(profile, app, "'secrets': 'human'");
       assertThat(machine.login(site).failed(3)).contains("--human");
       try (Person person = new Person(machine, "login " + site + " --human")) {
@@ -66,7 +98,9 @@ class PersonTest {
         person.page.keyboard().type(App.USER + "x");
         person.page.keyboard().press("Backspace");
         person.page.keyboard().press("Tab");
-        person.page.evaluate("text => { const clipboardData = new DataTransfer(); clipboardData.setData('text', text); document.dispatchEvent(new ClipboardEvent('paste', {clipboardData})) }", app.password);
+        person.page.evaluate(
+            "text => { const clipboardData = new DataTransfer(); clipboardData.setData('text', text); document.dispatchEvent(new ClipboardEvent('paste', {clipboardData})) }",
+            app.password);
         person.page.keyboard().press("Enter");
         assertThat(person.lineWith("OK ")).contains("session saved");
       }
@@ -76,13 +110,21 @@ class PersonTest {
   @Test
   void watchTakeOverAndEnd() {
     machine.dev("secure-browser watch").failed(2);
-    try (Agent agent = machine.agent(profile); Person person = new Person(machine, "watch")) {
-      agent.open(app.page("/work", "<title><img src=x id=injected></title><h1>Work</h1><button style='position:fixed;inset:100px;width:1000px' onclick=\"innerText = 'by hand'; console.log('private'); fetch('/private')\">go</button>"));
-      assertThat(machine.root("pgrep -u root -f PersonMain$'\\x20'watch").out()).as("no JVM runs as root").isEmpty();
+    try (Agent agent = machine.agent(profile);
+        Person person = new Person(machine, "watch")) {
+      agent.open(
+          app.page(
+              "/work",
+              "<title><img src=x id=injected></title><h1>Work</h1><button style='position:fixed;inset:100px;width:1000px' onclick=\"innerText = 'by hand'; console.log('private'); fetch('/private')\">go</button>"));
+      assertThat(machine.root("pgrep -u root -f PersonMain$'\\x20'watch").out())
+          .as("no JVM runs as root")
+          .isEmpty();
       person.typeCode();
       person.page.click("nav button:has-text('" + profile + "')");
       person.page.waitForSelector("#take");
-      assertThat(person.page.innerText("nav")).contains("<img src=x id=injected>", "browser_navigate", "A password belongs in the hand-off");
+      assertThat(person.page.innerText("nav"))
+          .contains(
+              "<img src=x id=injected>", "browser_navigate", "A password belongs in the hand-off");
       person.click(600, 120);
       assertThat(agent.call("browser_snapshot")).doesNotContain("by hand");
 
@@ -91,14 +133,23 @@ class PersonTest {
       assertThat(agent.error("browser_snapshot")).contains("taken over");
       person.click(600, 120);
       Machine.eventually("the click arrives", () -> !app.visitsTo("/private").isEmpty());
-      person.page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(com.microsoft.playwright.options.ColorScheme.DARK));
+      person.page.emulateMedia(
+          new Page.EmulateMediaOptions()
+              .setColorScheme(com.microsoft.playwright.options.ColorScheme.DARK));
       person.screenshot("watch");
       person.page.click("#release");
       Machine.eventually("the agent resumes", () -> !agent.result("browser_snapshot").isError());
-      assertThat(agent.call("browser_snapshot") + agent.call("browser_console_messages", "all", true) + agent.call("browser_network_requests", "static", true)).contains("by hand").doesNotContain("private");
+      assertThat(
+              agent.call("browser_snapshot")
+                  + agent.call("browser_console_messages", "all", true)
+                  + agent.call("browser_network_requests", "static", true))
+          .contains("by hand")
+          .doesNotContain("private");
 
       person.page.click("#end");
-      Machine.eventually("the gate ends", () -> machine.root("pgrep -f 'GateMain --profile " + profile + "[ ]'").status() == 1);
+      Machine.eventually(
+          "the gate ends",
+          () -> machine.root("pgrep -f 'GateMain --profile " + profile + "[ ]'").status() == 1);
       Subprocess.kill(person.terminal.process.toHandle());
       person.page.waitForSelector("text=The connection is lost");
     }

@@ -9,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.e2e.rig.Agent;
-import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.RealApp;
 
@@ -23,7 +22,8 @@ class RealAppsTest {
   void signsInAndBrowses(String name) throws IOException {
     try (RealApp app = new RealApp(name);
         Agent agent = machine.agent(profile)) {
-      String wrong = machine.site(machine.profile("{}"), app.origin, App.USER, "wrong", "");
+      String wrong = app.register(machine, machine.profile("{}"));
+      machine.secret(wrong + ".password", "wrong");
       assertThat(machine.login(wrong).failed(1)).contains("credentials refused");
       String site = app.register(machine, profile);
       assertThat(machine.login(site).ok()).endsWith("signed in, session saved");

@@ -19,7 +19,7 @@ public final class Actions {
               "goto",
               "url",
               step -> step.call("browser_navigate", Json.object().put("url", step.get("url")))),
-          acts("go_back", "", step -> step.call("browser_navigate_back", Json.object())),
+          acts("go_back", "", step -> step.act("back", Json.object())),
           acts("go_forward", "", step -> step.act("forward", Json.object())),
           acts("reload", "", step -> step.act("reload", Json.object())),
           acts(

@@ -1,5 +1,12 @@
 package securebrowser.cli.shell;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import securebrowser.core.Arguments;
+
 class VerbsTest {
   @Test
   void clientKnowsEveryVerb() {
@@ -8,8 +15,10 @@ class VerbsTest {
 
   @Test
   void textAfterTwoDashesIsNeverAFlag() {
-    assertThat(Verbs.parse(List.of("fill", "@e1", "--", "--json")).get("value").asString()).isEqualTo("--json");
+    assertThat(Verbs.parse(List.of("fill", "@e1", "--", "--json")).get("value").asString())
+        .isEqualTo("--json");
     assertThat(ShellClient.handles(List.of("fill", "@e1", "--", "--help"))).isTrue();
-    assertThatThrownBy(() -> Verbs.parse(List.of("click", "@e1", "--new-tab"))).isInstanceOf(Arguments.Wrong.class);
+    assertThatThrownBy(() -> Verbs.parse(List.of("click", "@e1", "--new-tab")))
+        .isInstanceOf(Arguments.Wrong.class);
   }
 }

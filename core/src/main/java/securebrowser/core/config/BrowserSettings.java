@@ -30,6 +30,16 @@ public record BrowserSettings(
     int maxTabs,
     int maxSessions) {
 
+  /**
+   * Chromium builds an address bar for every window even when headless, at more than half the cost
+   * of a start. Only the last such flag counts, so this one repeats the features that Playwright
+   * needs off.
+   */
+  public static final String FEATURES_OFF =
+      "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,AutofillServerCommunication,"
+          + "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,BlockOriginHeaderModificationOnRedirect,DestroyProfileOnBrowserClose,DialMediaRouteProvider,GlobalMediaControls,"
+          + "HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,ThirdPartyStoragePartitioning,Translate";
+
   /** The browser keys, which config.json and a profile share, and the file's own. */
   static List<String> keysWith(String... own) {
     List<String> keys = new ArrayList<>(List.of(own));

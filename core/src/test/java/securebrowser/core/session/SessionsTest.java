@@ -1,5 +1,19 @@
 package securebrowser.core.session;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import securebrowser.core.SiteName;
+import securebrowser.core.json.Json;
+
 class SessionsTest {
   private static final SiteName SITE = new SiteName("a");
   private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
@@ -49,7 +63,9 @@ class SessionsTest {
     Files.writeString(directory.resolve("audit.log"), "x".repeat(8 << 20) + "\n");
     audit.record("call", Json.object().put("tool", "a\n{\"event\":\"forged\"}"));
     assertThat(Files.readAllLines(directory.resolve("audit.log"))).hasSize(1);
-    assertThat(audit.tail(9)).map(line -> line.get("event").asString()).containsExactly("damaged line", "call");
+    assertThat(audit.tail(9))
+        .map(line -> line.get("event").asString())
+        .containsExactly("damaged line", "call");
   }
 
   private static List<String> values(Sessions sessions) {
@@ -57,6 +73,16 @@ class SessionsTest {
   }
 
   private static BrowserState cookie(String name, String value) {
-    return BrowserState.of(List.of(new StateItem(StateItem.Kind.COOKIE, "a.example", Json.object().put("name", name).put("value", value).put("domain", "a.example").put("path", "/").put("expires", -1))));
+    return BrowserState.of(
+        List.of(
+            new StateItem(
+                StateItem.Kind.COOKIE,
+                "a.example",
+                Json.object()
+                    .put("name", name)
+                    .put("value", value)
+                    .put("domain", "a.example")
+                    .put("path", "/")
+                    .put("expires", -1))));
   }
 }

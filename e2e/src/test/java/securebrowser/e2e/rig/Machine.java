@@ -100,7 +100,7 @@ public final class Machine implements AutoCloseable {
     for (long end = System.nanoTime() + SECONDS.toNanos(40);
         !holds.getAsBoolean();
         LockSupport.parkNanos(100_000_000)) {
-      assertThat(System.nanoTime()).as(what).isLessThan(end);
+      assertThat(System.nanoTime() < end).as(what).isTrue();
     }
   }
 

@@ -1,18 +1,34 @@
 package securebrowser.e2e.rig;
 
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** A person: a sudo terminal, and a browser of their own with the printed link open. */
 public final class Person implements AutoCloseable {
   public final Wire terminal;
   public final Page page;
   public final String link;
-  private final Playwright playwright = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+  private final Playwright playwright =
+      Playwright.create(
+          new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
   private final Browser browser;
 
   public Person(Machine machine, String command) {
     terminal = new Wire(machine.asRoot("exec secure-browser " + command));
     link = Agent.find(lineWith("Open http"), "(http://127.0.0.1:\\S+)");
-    Path chromium = Path.of(Run.of(List.of("sh", "-c", "command -v chromium || command -v google-chrome"), "").ok());
-    browser = playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium));
+    Path chromium =
+        Path.of(
+            Run.of(List.of("sh", "-c", "command -v chromium || command -v google-chrome"), "")
+                .ok());
+    browser =
+        playwright.chromium().launch(new BrowserType.LaunchOptions().setExecutablePath(chromium));
     page = visit();
   }
 
@@ -29,13 +45,20 @@ public final class Person implements AutoCloseable {
   }
 
   public String lineWith(String words) {
-    return Stream.generate(terminal::line).filter(line -> line.contains(words)).findFirst().orElseThrow();
+    return Stream.generate(terminal::line)
+        .filter(line -> line.contains(words))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Moves the mouse to a point of the remote page, which is 1280 wide. */
   public com.microsoft.playwright.Mouse at(double x, double y) {
     var box = page.locator("#screen").boundingBox();
-    page.mouse().move(box.x + x * box.width / 1280, box.y + y * box.width / 1280, new com.microsoft.playwright.Mouse.MoveOptions().setSteps(5));
+    page.mouse()
+        .move(
+            box.x + x * box.width / 1280,
+            box.y + y * box.width / 1280,
+            new com.microsoft.playwright.Mouse.MoveOptions().setSteps(5));
     return page.mouse();
   }
 

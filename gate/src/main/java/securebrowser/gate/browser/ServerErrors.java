@@ -53,6 +53,11 @@ final class ServerErrors {
                   : "")
               + "; look at the page, or wait for it");
     }
+    if (first.equals("no history")) {
+      return new ToolError(
+          ToolError.Code.NAVIGATION,
+          "the tab's history has no page in that direction; open one by its URL");
+    }
     if (first.startsWith("net::")) {
       return new ToolError(
           ToolError.Code.NAVIGATION,

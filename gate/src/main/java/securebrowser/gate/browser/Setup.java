@@ -76,7 +76,7 @@ public record Setup(Profile profile, List<Site> sites, Saved saved) {
         Json.object()
             .put("executable", browser.executableIn(layout).toString())
             .put("sandbox", layout.sandbox())
-            .put("flags", Json.strings(flags))
+            .put("flags", Json.strings(flags).add(BrowserSettings.FEATURES_OFF))
             .put("context", browser.contextOptions(layout))
             .put("state", saved.state().toPlaywright())
             .put("initScripts", Json.strings(saved.state().sessionStorageScripts().values()))

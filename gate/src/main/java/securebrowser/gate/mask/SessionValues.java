@@ -1,5 +1,6 @@
 package securebrowser.gate.mask;
 
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -25,6 +26,7 @@ final class SessionValues {
   private static final Pattern PLAIN =
       Pattern.compile(
           "(?s)[A-Z]?[a-z]{1,15}([ ._/-][A-Z]?[a-z]{1,15}){0,2}|\\d{1,13}(\\.\\d+)?|\\d{4}-\\d\\d-\\d\\d[T ][\\d:.Z+-]*|[\\w.+-]+@[\\w.-]+|(https?://|/\\w*/).*");
+  private static final Pattern PROSE = Pattern.compile("[a-z]{2}[ +][a-z]{2,20}[ +][a-z]{2}");
   private static final Pattern TOKEN = Pattern.compile("[\\w+/=.~%:|-]+");
 
   private SessionValues() {}
@@ -83,6 +85,10 @@ final class SessionValues {
     }
     if (CREDENTIAL.matcher(name).find()) {
       return true;
+    }
+    // A message on its way to the next page, which may well hold a new API key.
+    if (PROSE.matcher(text).find() || name.toLowerCase(Locale.ROOT).contains("flash")) {
+      return false;
     }
     if (ORDINARY.matcher(name).find()) {
       return httpOnly && text.length() > 40 && looksRandom(text);

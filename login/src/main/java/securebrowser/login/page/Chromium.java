@@ -66,7 +66,11 @@ public final class Chromium implements AutoCloseable {
                       .setExecutablePath(executable)
                       .setChromiumSandbox(layout.sandbox())
                       .setHeadless(display.isEmpty())
-                      .setArgs(egress.chromiumFlags())
+                      .setArgs(
+                          Stream.concat(
+                                  egress.chromiumFlags().stream(),
+                                  Stream.of(BrowserSettings.FEATURES_OFF))
+                              .toList())
                       .setEnv(environment));
     } catch (PlaywrightException e) {
       throw BrowserSettings.startFailure(String.valueOf(e.getMessage()));

@@ -76,8 +76,9 @@ public final class Harvest {
    * Why no session came of a window that shows no form any more; empty if it is plainly signed out.
    */
   Optional<Failure> explain(Window window) {
-    if (proof.shownBy(window)
-        || proof.judge(window.visit(site.checkUrl())) == View.Verdict.SIGNED_IN) {
+    if (!unsure
+        && (proof.shownBy(window)
+            || proof.judge(window.visit(site.checkUrl())) == View.Verdict.SIGNED_IN)) {
       return Optional.of(
           new Failure(
               "the sign-in worked, but it cannot be carried over to a new browser: "

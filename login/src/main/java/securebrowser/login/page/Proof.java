@@ -1,7 +1,7 @@
 package securebrowser.login.page;
 
+import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import securebrowser.core.config.Site;
 import securebrowser.core.session.BrowserState;
 
@@ -25,16 +25,41 @@ public final class Proof {
 
   private final Chromium chromium;
   private final Site site;
-  private @Nullable Window signedOut;
+  private final Map<String, Window> signedOut = new HashMap<>();
+  private String url;
 
   public Proof(Chromium chromium, Site site) {
     this.chromium = chromium;
     this.site = site;
+    this.url = site.checkUrl();
   }
 
   public Result of(BrowserState state) {
+    Result result = trial(state);
+    if (result.unsure() && hasSecondChoice()) {
+      url = site.loginUrl();
+      Result second = trial(state);
+      // Some sites show their form to everyone, so this page can prove a session but not deny one.
+      url = second.signedIn() ? url : site.checkUrl();
+      return second.signedIn() ? second : result;
+    }
+    return result;
+  }
+
+  /**
+   * A front page can look the same to everyone. Unless the site file says where to judge, the
+   * sign-in page is next.
+   */
+  private boolean hasSecondChoice() {
+    return site.success().isEmpty()
+        && url.equals(site.origin() + "/")
+        && !url.equals(site.loginUrl())
+        && site.loginUrl().startsWith(url);
+  }
+
+  private Result trial(BrowserState state) {
     signedOut();
-    try (Window window = chromium.open(state).visit(site.checkUrl())) {
+    try (Window window = chromium.open(state).visit(url)) {
       View.Verdict verdict = judge(window);
       return verdict == View.Verdict.SIGNED_IN
           ? new Result(true, false, state.with(window.state()), window.headersSent())
@@ -64,7 +89,7 @@ public final class Proof {
       long quiet = Math.min(window.quietMillis(), signedOut().quietMillis());
       boolean late = now - start > (quiet == 0 ? 3 * PATIENCE_MILLIS : PATIENCE_MILLIS);
       boolean lasted =
-          verdict != View.Verdict.UNSURE
+          (verdict != View.Verdict.UNSURE || hasSecondChoice())
               && now - since >= LASTING_MILLIS
               && (quiet >= SETTLED_MILLIS || now - since > PATIENCE_MILLIS / 2);
       if (lasted || (verdict == View.Verdict.SIGNED_IN && quiet >= SETTLED_MILLIS)) {
@@ -77,9 +102,6 @@ public final class Proof {
   }
 
   private Window signedOut() {
-    if (signedOut == null) {
-      signedOut = chromium.open(BrowserState.EMPTY).visit(site.checkUrl());
-    }
-    return signedOut;
+    return signedOut.computeIfAbsent(url, page -> chromium.open(BrowserState.EMPTY).visit(page));
   }
 }

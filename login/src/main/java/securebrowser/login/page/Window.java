@@ -220,7 +220,9 @@ public final class Window implements AutoCloseable {
 
   private static Stream<String> cookiesOf(com.microsoft.playwright.Response response) {
     try {
-      return response.headerValues("set-cookie").stream();
+      return response.headersArray().stream()
+          .filter(header -> header.name.equalsIgnoreCase("set-cookie"))
+          .map(header -> header.value);
     } catch (PlaywrightException popUpClosed) {
       return Stream.of();
     }
