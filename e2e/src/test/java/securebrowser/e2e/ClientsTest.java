@@ -97,7 +97,7 @@ class ClientsTest {
             + "\": {\n    \"other\": {\"command\": \"x\"}, // kept\n  }\n}";
     String project = home + "mkdir -p p; cd p; ";
     String connect = project + "secure-browser connect " + client + " --project";
-    machine.dev(project + "install -D -m 644 /dev/stdin " + file, mine).ok();
+    machine.dev(project + "mkdir -p $(dirname " + file + "); cat >" + file, mine).ok();
     assertThat(machine.dev(connect + " --dry-run; cat " + file).ok())
         .contains("would update")
         .endsWith(mine);

@@ -1,0 +1,285 @@
+package securebrowser.e2e.bench;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import securebrowser.core.Text;
+import securebrowser.core.json.Json;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.NpmTools;
+import securebrowser.e2e.rig.Person;
+import securebrowser.e2e.rig.RealApp;
+
+/**
+ * Run by setup/benchmark.sh, never as a test. Contenders take turns, and each figure is a median.
+ */
+class Benchmark {
+  private static final String PYTHON_HOOK =
+      "/usr/bin/python3 -c 'import json, os, re, sys; json.load(sys.stdin)'";
+  private static final Machine MACHINE = Machine.shared();
+
+  private final Map<String, List<Double>> samples = new LinkedHashMap<>();
+  private final App app = new App();
+
+  @AfterEach
+  void print() {
+    app.close();
+    Map<String, Double> medians = new LinkedHashMap<>();
+    samples.forEach(
+        (name, values) ->
+            medians.put(name, values.stream().sorted().toList().get(values.size() / 2)));
+    medians.forEach(
+        (name, value) -> {
+          Double base = medians.get(name.replaceFirst(": ours$", ": stock"));
+          System.out.printf(
+              "%-62s %10.1f %s%n",
+              name,
+              value,
+              name.endsWith(": ours") && base != null ? "%.3fx".formatted(value / base) : "");
+        });
+  }
+
+  @Test
+  void start() {
+    for (int i = 0; i < 22; i++) {
+      try (Contender server = i % 2 == 0 ? Contender.ours(MACHINE) : Contender.stock(MACHINE, "")) {
+        add("launch to tools/list, ms", server, server.startMillis);
+        add("memory before the first call, MB", server, server.megabytes(".*"));
+      }
+    }
+  }
+
+  @Test
+  void click() {
+    String url = table(200);
+    try (Contender ours = Contender.ours(MACHINE);
+        Contender stock = Contender.stock(MACHINE, "")) {
+      List.of(ours, stock).forEach(server -> server.call("browser_navigate", "url", url));
+      String peer = System.getenv("SECURE_BROWSER_NPM_TOOLS") == null ? "" : "/tmp/agent-browser ";
+      if (!peer.isEmpty()) {
+        MACHINE
+            .dev(
+                "install "
+                    + NpmTools.find(
+                        "agent-browser/bin/agent-browser-linux-$(uname -m | sed 's/x86_/x/; s/aarch/arm/')")
+                    + " "
+                    + peer
+                    + "; "
+                    + peer
+                    + "--executable-path $(command -v chromium) open "
+                    + url
+                    + " >/dev/null 2>&1")
+            .ok();
+      }
+      MACHINE.dev("secure-browser open " + url).ok();
+      for (int i = 0; i < 21; i++) {
+        String button = "#b" + i;
+        for (Contender server : List.of(ours, stock)) {
+          int before = server.bytes;
+          add(
+              "click and see, 200 rows, ms",
+              server,
+              millis(() -> assertThat(server.clickAndSee(button)).contains("Done")));
+          add("click and see, 200 rows, bytes", server, server.bytes - before);
+        }
+        if (!peer.isEmpty()) {
+          add(
+              "click and see, 200 rows, ms: agent-browser",
+              inShell(peer + "click '" + button + "' && " + peer + "snapshot", ""));
+        }
+        add("read a title, ms: MCP call", millis(() -> ours.call("secure_read", "what", "page")));
+        add("read a title, ms: shell command", inShell("secure-browser get title", ""));
+      }
+      MACHINE.dev("secure-browser close; " + (peer.isEmpty() ? "" : peer + "close")).ok();
+    }
+  }
+
+  @Test
+  void growth() {
+    for (int rows : List.of(200, 2000)) {
+      try (Contender server = Contender.ours(MACHINE)) {
+        server.call("browser_navigate", "url", table(rows));
+        IntStream.range(0, 11)
+            .forEach(
+                i ->
+                    add(
+                        rows + " rows: click and see, ms",
+                        millis(() -> server.clickAndSee("#b" + i))));
+        add(rows + " rows: gate and Node, MB", server.megabytes("\\S*(java|node) .*"));
+      }
+    }
+    try (Contender server = Contender.ours(MACHINE)) {
+      String url = table(20);
+      for (int i = 1; i <= 2000; i++) {
+        String unused =
+            i % 20 == 1
+                ? server.call("browser_navigate", "url", url)
+                : server.clickAndSee("#b" + i % 20);
+        if (i % 500 == 0) {
+          add("after " + i + " calls: gate, MB", server.megabytes("\\S*java .*"));
+          add("after " + i + " calls: Node, MB", server.megabytes("\\S*node .*"));
+        }
+      }
+    }
+  }
+
+  @Test
+  void hook() {
+    MACHINE.root("secure-browser guard enforce").ok();
+    String call =
+        "{\"cwd\":\"/home/dev\",\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"%s\"}}";
+    for (int i = 0; i < 21; i++) {
+      for (Map.Entry<String, String> kind :
+          List.of(
+              Map.entry("an unrelated call", "ls -l"),
+              Map.entry("a denial", "agent-browser open x"))) {
+        add(
+            "guard hook, " + kind.getKey() + ", ms: ours",
+            inShell(Machine.INSTALL + "/hooks/guard-playwright", call.formatted(kind.getValue())));
+        if (Files.exists(Path.of("/usr/bin/python3"))) {
+          add(
+              "guard hook, " + kind.getKey() + ", ms: stock",
+              inShell(PYTHON_HOOK, call.formatted(kind.getValue())));
+        }
+      }
+    }
+  }
+
+  @Test
+  void loginAndGiteaJob() throws IOException {
+    try (RealApp gitea = new RealApp("gitea")) {
+      String site = gitea.register(MACHINE, "default");
+      MACHINE.login(site).ok();
+      MACHINE
+          .root("install -o dev ~pwagent/.browser-profile/storage-state.json /tmp/state.json")
+          .ok();
+      String flags = "--storage-state /tmp/state.json --allow-unrestricted-file-access";
+      String file = MACHINE.dev("echo text >notes.txt; secure-browser put notes.txt").ok();
+      for (int i = 0; i < 5; i++) {
+        add("login that reuses a session, ms: ours", inShell("secure-browser login " + site, ""));
+        try (Contender server = Contender.stock(MACHINE, flags)) {
+          add(
+              "login that reuses a session, ms: stock",
+              server.startMillis
+                  + millis(() -> server.call("browser_navigate", "url", gitea.origin)));
+        }
+        for (String who : List.of("ours", "stock", "stock, looking by browser_find")) {
+          try (Contender server =
+              who.equals("ours") ? Contender.ours(MACHINE) : Contender.stock(MACHINE, flags)) {
+            add(
+                "Gitea job, ms: " + who,
+                millis(() -> new GiteaJob(server, !who.equals("stock")).run(gitea.origin, file)));
+            add("Gitea job, bytes: " + who, server.bytes);
+            add("Gitea job, calls: " + who, server.calls);
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void masking() {
+    securebrowser.gate.mask.KnownSecrets secrets = new securebrowser.gate.mask.KnownSecrets();
+    List<String> values = Stream.generate(() -> Text.randomHex(16)).limit(1000).toList();
+    values.forEach(value -> secrets.learn("session", Json.of(value), true));
+    for (int megabytes : List.of(1, 10)) {
+      StringBuilder built = new StringBuilder();
+      for (int i = 0; built.length() < megabytes << 20; i++) {
+        built
+            .append("<a href=\"/a%20b?x=")
+            .append(i)
+            .append("&amp;y\">some ordinary words and ")
+            .append(i % 50 == 0 ? values.get(i / 50 % 1000) : Integer.toHexString(i * 7919))
+            .append("</a>\n");
+      }
+      String text = built.toString();
+      IntStream.range(0, 5)
+          .forEach(
+              i ->
+                  add(
+                      "masking " + megabytes + " MB with 1,000 values, ms",
+                      millis(
+                          () ->
+                              assertThat(secrets.masker().text(text).contains(values.get(0)))
+                                  .isFalse())));
+    }
+  }
+
+  @Test
+  void viewer() {
+    app.form =
+        "<h1 id=n></h1><script>(function draw() { n.innerText = Date.now(); requestAnimationFrame(draw) })()</script>";
+    try (Contender server = Contender.ours(MACHINE);
+        Person person = new Person(MACHINE, "watch")) {
+      server.call("browser_navigate", "url", app.origin());
+      person.typeCode();
+      person.page.click("nav button");
+      add("frames a second: watch", framesPerSecond(person));
+    }
+    try (Person person =
+        new Person(
+            MACHINE,
+            "login --human " + MACHINE.site(MACHINE.profile("{}"), app, "'secrets': 'human'"))) {
+      person.typeCode();
+      add("frames a second: hand-off", framesPerSecond(person));
+    }
+  }
+
+  private static double framesPerSecond(Person person) {
+    person.page.waitForSelector("#screen");
+    return (Integer)
+            person.page.evaluate(
+                "new Promise(done => { let n = 0; document.getElementById('screen').onload = () => n++; setTimeout(() => done(n), 5000) })")
+        / 5.0;
+  }
+
+  private String table(int rows) {
+    return app.page(
+        "/" + rows,
+        "<table><tr><th>Id<th>Name<th>State<th>Action"
+            + IntStream.range(0, rows)
+                .mapToObj(
+                    i ->
+                        "<tr><td>%d<td><a href=/item/%d>Item number %d</a><td>Open<td><button id=b%d onclick=\"parentNode.previousSibling.innerText = 'Done'\">Finish %d</button>"
+                            .formatted(i, i, i, i, i))
+                .collect(joining()));
+  }
+
+  private static double inShell(String command, String input) {
+    return Double.parseDouble(
+            MACHINE
+                .dev(
+                    "start=${EPOCHREALTIME/./}; { "
+                        + command
+                        + "; } >/dev/null && echo $((${EPOCHREALTIME/./} - start))",
+                    input)
+                .ok())
+        / 1000;
+  }
+
+  private static double millis(Runnable work) {
+    long start = System.nanoTime();
+    work.run();
+    return (System.nanoTime() - start) / 1e6;
+  }
+
+  private void add(String measure, Contender server, double value) {
+    add(measure + (server.stock ? ": stock" : ": ours"), value);
+  }
+
+  private void add(String name, double value) {
+    samples.computeIfAbsent(name, key -> new ArrayList<>()).add(value);
+  }
+}
