@@ -11,7 +11,7 @@ cli_path=$jar:$install/lib/picocli.jar
 
 # Quick to start and small. Nothing but our own output reaches stdout, and nobody can attach.
 # A class-data archive that does not fit this JDK is ignored.
-jvm_flags="-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xms4m -Xmx1g -Xshare:auto -Xlog:disable
+jvm_flags="-XX:+UseSerialGC -XX:ParallelGCThreads=1 -XX:TieredStopAtLevel=1 -Xms4m -Xmx1g -Xshare:auto -Xlog:disable
   -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:+DisplayVMOutputToStderr
   -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:+SuppressFatalErrorMessage
   -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -Dfile.encoding=UTF-8
@@ -28,7 +28,8 @@ as_secrets_user() {
   ulimit -c 0
   # shellcheck disable=SC2086 # The flags and the prefix are lists of words.
   exec /usr/bin/env -i PATH=/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8 HOME="$AGENT_HOME" \
-    PLAYWRIGHT_DRIVER_DIR="$install/driver" $prefix "$JAVA" $jvm_flags \
+    PLAYWRIGHT_DRIVER_DIR="$install/driver" NODE_COMPILE_CACHE="$install/cache/node" \
+    $prefix "$JAVA" $jvm_flags \
     -XX:SharedArchiveFile="$install/cache/$archive.jsa" -Dsecurebrowser.caller="${SUDO_USER:-root}" \
     -cp "$path" "$@"
 }

@@ -15,7 +15,7 @@ install -d -o "$AGENT_USER" "$work/lists"
 
 as_agent() {
   # shellcheck disable=SC2086 # The flags are a list of words.
-  runuser -u "$AGENT_USER" -- env -i LANG=C.UTF-8 "$JAVA" $jvm_flags "$@"
+  runuser -u "$AGENT_USER" -- env -i LANG=C.UTF-8 SECURE_BROWSER_ROOT=/nowhere "$JAVA" $jvm_flags "$@"
 }
 
 # train CLASS_PATH CLASS ARGUMENT... prints the classes that one run loads.
@@ -29,7 +29,7 @@ classes_in() { unzip -Z1 "$1" | sed -n '/^META-INF/d; s/\.class$//p'; }
 # Root makes the archive from its own jars; a training run supplies only names.
 archive() { # NAME CLASS_PATH
   awk '!seen[$0]++' >"$work/$1.list"
-  "$JAVA" -Xshare:dump -XX:+UseSerialGC -XX:-UsePerfData -XX:SharedClassListFile="$work/$1.list" \
+  "$JAVA" -Xshare:dump -XX:+UseG1GC -Xmx1g -XX:-UsePerfData -XX:SharedClassListFile="$work/$1.list" \
     -XX:SharedArchiveFile="$INSTALL/cache/.$1.jsa" -cp "$2" &>/dev/null &&
     mv -f "$INSTALL/cache/.$1.jsa" "$INSTALL/cache/$1.jsa"
 }
@@ -44,7 +44,8 @@ train "$gate_path" securebrowser.gate.GateMain >"$work/gate" <<'END'
 {"jsonrpc":"2.0","id":2,"method":"tools/list"}
 END
 {
-  train "$cli_path" securebrowser.cli.Main hook <<<'{"tool_name":"Bash","tool_input":{"command":"echo agent-browser"}}'
+  train "$cli_path" securebrowser.cli.Main hook <<<'{"cwd":"/","tool_name":"Bash","tool_input":{"command":"agent-browser"}}'
+  train "$cli_path" securebrowser.cli.Main hook <<<'{"cwd":"/","tool_name":"mcp__browser__x"}'
   train "$cli_path" securebrowser.cli.Main close --session cache </dev/null
   train "$cli_path" securebrowser.cli.Main sites </dev/null
   classes_in "$INSTALL/secure-browser.jar" | grep -E '^securebrowser/(cli|core)/'
@@ -54,6 +55,14 @@ END
   cat "$work/gate" "$work/cli" | grep -v picocli | grep -v securebrowser/
   for jar in secure-browser.jar lib/playwright.jar lib/gson.jar; do classes_in "$INSTALL/$jar"; done | grep -Ev '^securebrowser/(cli|gate)/'
 } >"$work/login"
+
+# Node's compiled code, likewise made by root. It looks in a directory named after its user.
+rm -rf "$INSTALL/cache/node"
+env -i NODE_COMPILE_CACHE="$INSTALL/cache/node" "$INSTALL/driver/node" "$INSTALL/server/server.js" <<<'{"method":"schemas"}' >/dev/null
+for made in "$INSTALL"/cache/node/*-0; do
+  for user in "$AGENT_USER" "$BROWSER_USER"; do ln -s "${made##*/}" "${made%0}$(id -u "$user")"; done
+done
+chmod -R u=rwX,go=rX "$INSTALL/cache/node"
 
 archive gate "$gate_path" <"$work/gate" &
 archive cli "$cli_path" <"$work/cli" &

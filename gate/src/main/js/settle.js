@@ -22,7 +22,9 @@ function begin() {
 }
 
 function started(request) {
-  if (!AWAITED.includes(request.resourceType())) return;
+  // A worker's script has no such header here, and a shared worker's is never reported as finished.
+  const worker = request.resourceType() === 'script' && !request.headers()['user-agent'];
+  if (worker || !AWAITED.includes(request.resourceType())) return;
   const count = (action.counts.get(keyOf(request)) ?? 0) + 1;
   if (Date.now() - action.began < 2 * CAP) action.counts.set(keyOf(request), count);
   inFlight.set(request, count < 3 || request.isNavigationRequest());

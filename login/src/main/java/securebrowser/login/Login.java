@@ -134,7 +134,7 @@ final class Login {
     if (state.isEmpty()) {
       return false;
     }
-    Proof.Result result = proof.of(state);
+    Proof.Result result = proof.again(state);
     if (result.signedIn()) {
       sessions.rotate(saved, result.state().changedSince(state), clock.instant());
       sessions.confirm(name, clock.instant());

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.time.Instant;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -137,7 +137,7 @@ public final class Hook {
   private static void log(Layout layout, Mode mode, String browser, Json call) {
     Path file = layout.install().resolve("hooks/guard.log");
     String line =
-        Instant.now()
+        FileTime.fromMillis(System.currentTimeMillis())
             + " "
             + mode.name().toLowerCase(Locale.ROOT)
             + " "

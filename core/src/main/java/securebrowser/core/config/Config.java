@@ -15,6 +15,7 @@ import securebrowser.core.Failure;
 import securebrowser.core.ProfileName;
 import securebrowser.core.SiteName;
 import securebrowser.core.json.UserJson;
+import securebrowser.core.json.UserText;
 import securebrowser.core.os.TrustedFiles;
 
 /** The settings of one install. Each method reads the files anew, so an edit needs no restart. */
@@ -93,7 +94,12 @@ public record Config(Layout layout) {
 
   /** The directories under which the guard hook applies; none means everywhere. */
   public List<String> guardRoots() {
-    return settings().get("guard_roots").list(root -> root);
+    // The hook must be quick, and most installs have no such key to parse for.
+    boolean named =
+        TrustedFiles.read(settingsFile())
+            .filter(bytes -> UserText.decode(bytes).contains("guard_roots"))
+            .isPresent();
+    return named ? settings().get("guard_roots").list(root -> root) : List.of();
   }
 
   /** The names of a directory's JSON files, without the ending. */
@@ -109,9 +115,12 @@ public record Config(Layout layout) {
   }
 
   private UserJson settings() {
-    Path file = layout.install().resolve("config.json");
-    return orEmpty(file, TrustedFiles.read(file))
+    return orEmpty(settingsFile(), TrustedFiles.read(settingsFile()))
         .only(BrowserSettings.keysWith("default_profile", "force_profile", "guard_roots"));
+  }
+
+  private Path settingsFile() {
+    return layout.install().resolve("config.json");
   }
 
   private static UserJson orEmpty(Path file, Optional<byte[]> content) {

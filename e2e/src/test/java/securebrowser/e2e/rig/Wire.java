@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 import securebrowser.core.json.Json;
 import securebrowser.core.os.Subprocess;
 import securebrowser.core.os.Threads;
@@ -64,7 +65,11 @@ public final class Wire implements AutoCloseable {
   }
 
   public Json ask(String method, Json params) {
-    return send(message(++ids, method, params)).reply();
+    send(message(++ids, method, params));
+    return Stream.generate(this::reply)
+        .filter(message -> message.has("id"))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Starts a call; {@code arguments} is JSON in single quotes. */

@@ -34,11 +34,27 @@ public final class Proof {
     this.url = site.checkUrl();
   }
 
-  public Result of(BrowserState state) {
-    Result result = trial(state);
+  /** For a saved session. A plain case is told from one page, in half the time of a comparison. */
+  public Result again(BrowserState state) {
+    try (Window window = chromium.open(state).visit(url)) {
+      for (long end = System.currentTimeMillis() + PATIENCE_MILLIS;
+          window.quietMillis() < SETTLED_MILLIS && System.currentTimeMillis() < end; ) {
+        window.pause();
+      }
+      return View.of(window, site).isConvincing(site)
+          ? resultOf(View.Verdict.SIGNED_IN, state, window)
+          : orSecondChoice(resultOf(judge(window), state, window));
+    }
+  }
+
+  Result of(BrowserState state) {
+    return orSecondChoice(trial(state));
+  }
+
+  private Result orSecondChoice(Result result) {
     if (result.unsure() && hasSecondChoice()) {
       url = site.loginUrl();
-      Result second = trial(state);
+      Result second = trial(result.state());
       // Some sites show their form to everyone, so this page can prove a session but not deny one.
       url = second.signedIn() ? url : site.checkUrl();
       return second.signedIn() ? second : result;
@@ -60,11 +76,14 @@ public final class Proof {
   private Result trial(BrowserState state) {
     signedOut();
     try (Window window = chromium.open(state).visit(url)) {
-      View.Verdict verdict = judge(window);
-      return verdict == View.Verdict.SIGNED_IN
-          ? new Result(true, false, state.with(window.state()), window.headersSent())
-          : new Result(false, verdict == View.Verdict.UNSURE, state, Map.of());
+      return resultOf(judge(window), state, window);
     }
+  }
+
+  private static Result resultOf(View.Verdict verdict, BrowserState state, Window window) {
+    return verdict == View.Verdict.SIGNED_IN
+        ? new Result(true, false, state.with(window.state()), window.headersSent())
+        : new Result(false, verdict == View.Verdict.UNSURE, state, Map.of());
   }
 
   /** Whether a page is beyond doubt a signed-in one, as it stands. */

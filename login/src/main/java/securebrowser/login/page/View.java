@@ -59,6 +59,12 @@ record View(
         atHome && site.success().flatMap(survey::find).isPresent());
   }
 
+  /** Whether a session that was proved once still holds, plainly enough to need no comparison. */
+  boolean isConvincing(Site site) {
+    return !wall
+        && (site.success().isPresent() ? success : !unfinished && offersSignOut && !offersSignIn);
+  }
+
   Verdict against(View signedOut, Site site) {
     if (site.success().isPresent()) {
       return success

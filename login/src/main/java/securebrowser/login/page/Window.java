@@ -198,7 +198,12 @@ public final class Window implements AutoCloseable {
   private void started(com.microsoft.playwright.Request request) {
     requests++;
     headersSent.putAll(request.headers());
-    if (AWAITED.contains(request.resourceType())
+    // A worker's script has no such header here, and a shared worker's is never reported as
+    // finished.
+    boolean worker =
+        request.resourceType().equals("script") && !request.headers().containsKey("user-agent");
+    if (!worker
+        && AWAITED.contains(request.resourceType())
         && repeats.merge(request.url().replaceFirst("\\?.*", ""), 1, Integer::sum) <= 3) {
       inFlight.put(request, System.currentTimeMillis());
     }

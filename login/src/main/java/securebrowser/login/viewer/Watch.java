@@ -131,7 +131,10 @@ public final class Watch {
   }
 
   private Json sessions() {
-    List<Json> trail = audit.tail(500);
+    List<Json> trail =
+        audit.tail(500).stream()
+            .filter(entry -> !entry.get("event").asString("").equals("call"))
+            .toList();
     Json list = Json.array();
     for (LiveSession session : LiveSession.list(layout)) {
       List<Json> lines =

@@ -51,7 +51,7 @@ function listSessions() {
         textContent: `${current ? '●' : '○'} ${title} ${url}`,
         onclick: () => (id === state.chosen ? send({ type: 'tab', index }) : choose()),
       })),
-      make('pre', { textContent: audit.map(line => [line.time.slice(11, 19), line.tool ?? line.event, line.origin].join(' ')).join('\n') }),
+      make('pre', { textContent: audit.map(line => [line.time.slice(11, 19), line.event, line.tool, line.origin].join(' ')).join('\n') }),
     );
     return item;
   }));
