@@ -27,7 +27,8 @@ find_browser() {
 
 fetch() {
   mkdir -p "$own"
-  if has apt-get && apt-get update -qq >&2 && [[ $(apt-cache policy chromium) =~ Candidate:\ [0-9] ]]; then
+  ! has apt-get || apt-get update -qq >&2 || true
+  if apt_offers chromium; then
     apt_install chromium fonts-liberation
     touch "$own/from-apt"
   else

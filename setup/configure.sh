@@ -20,7 +20,8 @@ add_user() { # NAME HOME
   fi
 }
 
-getent group "$GROUP" >/dev/null || groupadd --system "$GROUP"
+# A purge removes the group only if it is ours.
+getent group "$GROUP" >/dev/null || { groupadd --system "$GROUP" && touch "$INSTALL/.made-group"; }
 add_user "$AGENT_USER" "/var/lib/$AGENT_USER"
 add_user "$BROWSER_USER" /nonexistent
 usermod -a -G "$GROUP" "$AGENT_USER"
@@ -32,7 +33,7 @@ runuser -u "$AGENT_USER" -- install -d -m 700 "$AGENT_HOME"/{run,.config,.config
 if ! root_only "$(dirname "$EXCHANGE")" || [[ -L $EXCHANGE ]]; then
   die "$EXCHANGE is a link, or someone other than root can change its parent; choose another SECURE_BROWSER_EXCHANGE"
 fi
-[[ ! -d $EXCHANGE || $(stat -c %G "$EXCHANGE") == "$GROUP" || -z $(ls -A "$EXCHANGE") ]] ||
+[[ ! -d $EXCHANGE || $(stat -c %U "$EXCHANGE") == "$AGENT_USER" || -z $(ls -A "$EXCHANGE") ]] ||
   die "$EXCHANGE holds other files; choose another SECURE_BROWSER_EXCHANGE"
 install -d -m 2770 -o "$AGENT_USER" -g "$GROUP" "$EXCHANGE"
 

@@ -81,7 +81,10 @@ fi
 if [[ $demo ]]; then
   SUDO_USER=$caller "$command" demo
 else
-  SUDO_USER=$caller "$command" status
+  # What is missing is listed with its remedy. Only a gate that does not work fails the install.
+  report=$(SUDO_USER=$caller "$command" status) || true
+  echo "$report"
+  grep -Eq '^gate +ok' <<<"$report" || die "installed, but the browser does not start; see the line \"gate\" above"
 fi
 say
 [[ $caller ]] || say "Admit the agent's user:  sudo secure-browser grant USER"

@@ -23,6 +23,8 @@ apt_install() {
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
+apt_offers() { [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]; }
+
 # need PROGRAM:PACKAGE...
 need() {
   local pair missing=()
@@ -57,9 +59,9 @@ need_java() { # java|javac
   local kind=jre version
   ! find_java "$1" >/dev/null || return 0
   [[ $1 == java ]] || kind=jdk
-  has apt-get && apt-get update -qq >&2
+  ! has apt-get || apt-get update -qq >&2 || true
   for version in 17 21 25; do
-    if apt-cache show "openjdk-$version-$kind-headless" &>/dev/null; then
+    if apt_offers "openjdk-$version-$kind-headless"; then
       apt_install "openjdk-$version-$kind-headless"
       return
     fi

@@ -36,9 +36,10 @@ rm -rf "${INSTALL:?}"/{secure-browser.jar,lib,driver,server,bin,setup,claude,sha
 ! id -u "$BROWSER_USER" &>/dev/null || userdel "$BROWSER_USER"
 
 if [[ $choice == --purge ]]; then
+  rm -rf "${AGENT_HOME:?}" "${EXCHANGE:?}"
   ! id -u "$AGENT_USER" &>/dev/null || userdel "$AGENT_USER"
-  ! getent group "$GROUP" >/dev/null || groupdel "$GROUP"
-  rm -rf "${AGENT_HOME:?}" "${EXCHANGE:?}" "${INSTALL:?}"
+  [[ ! -e $INSTALL/.made-group ]] || groupdel "$GROUP" || true
+  rm -rf "${INSTALL:?}"
   echo "secure-browser and everything that it stored are removed."
 else
   rmdir "$EXCHANGE" 2>/dev/null || true

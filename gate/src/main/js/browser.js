@@ -38,7 +38,12 @@ async function start(options) {
 
 function watchNewTabs(maxTabs) {
   const register = live.server._onPageCreated.bind(live.server);
+  const newTab = live.server.newTab.bind(live.server);
   let count = 0;
+  live.server.newTab = async isolatedContext => {
+    if (live.server.tabs().length >= maxTabs) throw new Error(`max_tabs allows ${maxTabs} tabs; close one first`);
+    return newTab(isolatedContext);
+  };
   live.server._onPageCreated = (page, isolatedContext) => {
     if (live.server.tabs().length >= maxTabs) {
       live.closedTabs++;
@@ -70,4 +75,11 @@ function linkFfmpeg() {
 
 const ping = async () => void (await live.context.cookies('https://ping.invalid'));
 
-module.exports = { live, methods: { start, reopen, ping } };
+async function stop() {
+  const { page } = await live.server.ensureTab();
+  const session = await page.context().newCDPSession(page);
+  await session.send('Page.stopLoading');
+  session.detach();
+}
+
+module.exports = { live, methods: { start, reopen, ping, stop } };

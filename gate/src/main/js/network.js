@@ -22,7 +22,7 @@ function follow(tab) {
     request.serial = ++logged;
     if (tab._requests.length > MAX_LOG) tab._requests.shift();
     const value = request.headers().authorization;
-    if (value) report({ kind: 'authorization', url: request.url(), value });
+    if (value) report({ kind: 'authorization', url: request.frame().url(), value }); // Whose token, not where it goes.
   });
   // A cookie can be set and replaced between two calls, and still be on the page.
   tab.page.on('response', async response => {

@@ -1,7 +1,7 @@
 // Lists the texts that a frame shows, replaces some of them for a capture, or puts them back.
 ({ list, replace }) => {
   const PAINT = { background: '#444', color: '#fff' };
-  const kept = (globalThis.cover ??= { places: [], undo: [] });
+  const kept = (globalThis[Symbol.for('cover')] ??= { places: [], undo: [] });
 
   const walk = root => {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);

@@ -97,6 +97,9 @@ class FaultsTest {
         machine.agent(
             machine.signedIn(
                 app, "{'navigation_timeout_seconds': 4, 'action_timeout_seconds': 2}", ""))) {
+      agent.open(app.origin());
+      assertThat(agent.error("browser_navigate", "url", app.on("/never", visit -> {})))
+          .contains("Timeout", "Page Title: Home");
       agent.open(app.page("/spin", "<button onclick='for (;;);'>go</button>"));
       agent.error("browser_click", "target", "button");
       assertThat(agent.open(app.origin())).contains("Welcome");

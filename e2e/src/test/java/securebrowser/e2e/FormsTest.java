@@ -129,6 +129,29 @@ class FormsTest {
         .contains("sudo secure-browser login " + site + " --human");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<p>Code<input name=x inputmode=numeric>",
+        "<p>Check your phone.",
+        "<input type=password><input type=password>"
+      })
+  void halfFinishedSignInIsNoSession(String step) {
+    app.on(
+        "/",
+        visit -> {
+          if (app.isSignedIn(visit)) {
+            visit.redirect("/step");
+          } else {
+            visit.html(app.form);
+          }
+        });
+    app.page("/step", "<a href=/a>A</a> ".repeat(5) + "<a href=/logout>Sign out</a>" + step);
+    assertThat(machine.login(machine.site(profile, app, "")).out())
+        .matches("(FAILED|NEEDS-HUMAN) .*\n");
+    assertThat(app.visitsTo("/step")).isNotEmpty();
+  }
+
   @Test
   void captchaNeedsAHuman_andNothingIsTyped() {
     app.form = App.FORM + "<div data-sitekey=x class=h-captcha style='height:70px'></div>";

@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import securebrowser.core.Text;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -133,7 +134,7 @@ class MaskingTest {
   @Test
   void capturesAreCovered_andThePageIsRestored() {
     String page =
-        "<p>visible control</p><p>@</p><input size=60 value=@><iframe srcdoc='<b>@</b>'></iframe>";
+        "<p id=cover>visible control</p><p>@</p><input size=60 value=@><iframe srcdoc='<b>@</b>'></iframe>";
     try (Agent agent = machine.agent(machine.signedIn(app, "{}", ""))) {
       List<String> pictures =
           Stream.of("ghp_" + "a".repeat(36), "plain words", app.session)
@@ -159,6 +160,23 @@ class MaskingTest {
       assertThat(agent.error("browser_take_screenshot"))
           .contains("withheld")
           .doesNotContain(".png");
+    }
+  }
+
+  @Test
+  void loginThatScriptHoldsIsHiddenInRequestsUnderAnyName() {
+    String stored = Text.randomHex(10);
+    app.form = App.FORM + "<script>localStorage.account = '" + stored + "'</script>";
+    try (Agent agent = machine.agent(machine.signedIn(app, "{}", "'evaluate': 'deny'"))) {
+      agent.open(
+          app.page(
+              "/sends",
+              "<script>fetch('/api', {method: 'POST', body: 'control ' + localStorage.account, headers: {'X-Who': localStorage.account}})</script>"));
+      assertThat(
+              agent.call("browser_network_request", "index", 2)
+                  + agent.call("browser_network_request", "index", 2, "part", "request-body"))
+          .contains("x-who", "control")
+          .doesNotContain(stored);
     }
   }
 

@@ -25,7 +25,7 @@ class PersonTest {
       <div style="position:absolute;left:50px;top:190px;width:400px;height:60px;background:#e3e7ee;border-radius:30px">
       <div id=knob style="position:absolute;width:60px;height:60px;background:#0b5cc4;border-radius:30px"></div></div></div>
       <script>let held; knob.onmousedown = () => held = true; onmousemove = event => held && event.buttons && (knob.style.left = event.clientX - 470 + 'px');
-      onmouseup = event => held && event.isTrusted && knob.offsetLeft > 300 && (location = '/passed')</script>""";
+      onmouseup = event => held && event.isTrusted && knob.offsetLeft > 300 && document.forms[0].submit()</script>""";
 
   private final Machine machine = Machine.shared();
   private final String profile = machine.profile("{}");
@@ -38,8 +38,9 @@ class PersonTest {
 
   @Test
   void personPassesAChallenge_andTheAgentBrowsesSignedIn() throws Exception {
-    app.on("/session", visit -> visit.html(app.accepts(visit) ? CHALLENGE : app.form));
-    app.on("/passed", visit -> app.admit(visit).redirect("/"));
+    app.form =
+        CHALLENGE
+            + App.FORM.replace("<form", "<form style='position:absolute;left:420px;top:100px'");
     String site = machine.site(profile, app, "");
     machine.dev("secure-browser login " + site + " --human").failed(2);
     try (Person person = new Person(machine, "login " + site + " --human");
@@ -65,6 +66,7 @@ class PersonTest {
       assertThat(person.page.innerText("#origin")).isEqualTo(app.origin());
       assertThat(person.page.isVisible("#warning")).isFalse();
 
+      person.page.waitForTimeout(1000);
       person.at(470, 400).down();
       person.at(640, 400);
       person.page.waitForTimeout(300);

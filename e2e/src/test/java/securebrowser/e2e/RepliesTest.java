@@ -154,6 +154,7 @@ class RepliesTest {
     assertThat(agent.click("a") + agent.call("browser_wait_for", "time", 1))
         .contains("Open tabs: 2");
     assertThat(agent.click("a") + agent.call("browser_wait_for", "time", 1)).contains("max_tabs");
+    assertThat(agent.error("browser_tabs", "action", "new")).contains("max_tabs");
     assertThat(agent.error("browser_click", "target", "e9999")).contains("no element matches");
     agent.open(app.origin());
     assertThat(agent.call("browser_navigate_back")).contains("/all");

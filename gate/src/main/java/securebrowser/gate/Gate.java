@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import securebrowser.core.Failure;
@@ -76,16 +77,16 @@ final class Gate implements ToolHost {
           Schema.rebuild(
               catalog.describe(rule.name()).get("inputSchema"), request.arguments(), rule.name());
       startThreads();
-      long mark = watcher.requireFree();
+      CompletableFuture<Boolean> stopped = watcher.admit(request.cancelled());
       context.audit().record("call", entry);
       Call call =
           new Call(
               context,
               profile,
               rule,
-              new ToolCall(rule.name(), arguments, request.structured(), request.cancelled()));
+              new ToolCall(rule.name(), arguments, request.structured(), stopped));
       Reply reply = call.run();
-      watcher.requireFreeSince(mark);
+      watcher.requireFree();
       call.origin()
           .ifPresent(origin -> entry.put("origin", reply.masker().text(origin.toString())));
       context.audit().record(reply.outcome(), entry);
@@ -151,11 +152,16 @@ final class Gate implements ToolHost {
   private void closeIfIdle() {
     turn.lock();
     try {
-      if (System.nanoTime() > idleAt
-          && !watcher.isTaken()
-          && context.session().running().isPresent()) {
-        context.session().close();
+      if (context.session().running().isPresent() && !watcher.isTaken()) {
+        // An agent that makes no call must not keep a login or a permission that has been
+        // withdrawn.
+        context.session().refresh(context.config().profile(profileName));
+        if (System.nanoTime() > idleAt) {
+          context.session().close();
+        }
       }
+    } catch (Failure brokenSettings) {
+      context.session().close();
     } finally {
       turn.unlock();
     }

@@ -12,7 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import securebrowser.core.Failure;
 import securebrowser.core.Origin;
@@ -33,8 +34,8 @@ final class Watcher {
   private final Call.Context context;
   private final ReentrantLock turn;
   private final Path socket;
-  // Odd while a person has control.
-  private final AtomicLong handovers = new AtomicLong();
+  private final AtomicBoolean taken = new AtomicBoolean();
+  private volatile CompletableFuture<Boolean> running = new CompletableFuture<>();
 
   Watcher(Call.Context context, ReentrantLock turn, Path socket) {
     this.context = context;
@@ -43,21 +44,22 @@ final class Watcher {
   }
 
   boolean isTaken() {
-    return handovers.get() % 2 == 1;
+    return taken.get();
   }
 
-  /** Fails while a person has control. Returns a mark for {@link #requireFreeSince}. */
-  long requireFree() {
-    return requireFreeSince(handovers.get());
+  /** Lets a call begin. The result completes when the client cancels it or a person takes over. */
+  CompletableFuture<Boolean> admit(CompletableFuture<Boolean> cancelled) {
+    running = cancelled.copy();
+    requireFree();
+    return running;
   }
 
-  long requireFreeSince(long mark) {
-    if (mark % 2 == 1 || handovers.get() != mark) {
+  void requireFree() {
+    if (isTaken()) {
       throw new ToolError(
           ToolError.Code.TAKEN_OVER,
           "a person has taken over this browser; wait, then try again, and take a new snapshot");
     }
-    return mark;
   }
 
   void listen() {
@@ -108,12 +110,19 @@ final class Watcher {
     }
   }
 
-  private synchronized boolean take() {
-    if (isTaken()) {
+  /**
+   * The person gets control only once the running call has stopped, so that it sees nothing of
+   * theirs.
+   */
+  private boolean take() {
+    context.audit().record("taken over", Json.object());
+    if (taken.getAndSet(true)) {
       return false;
     }
-    context.audit().record("taken over", Json.object());
-    return handovers.incrementAndGet() > 0;
+    running.complete(true);
+    turn.lock();
+    turn.unlock();
+    return true;
   }
 
   private void handBack() {
@@ -125,7 +134,7 @@ final class Watcher {
       context.session().close();
     } finally {
       context.changes().forget();
-      handovers.incrementAndGet();
+      taken.set(false);
       turn.unlock();
     }
   }

@@ -2,10 +2,12 @@ package securebrowser.login;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.core.Origin;
@@ -25,7 +27,18 @@ record Evidence(Layout layout, SiteName site) {
       if (Origin.ofUrl(window.page().url()).isEmpty()) {
         return "";
       }
-      byte[] picture = window.page().screenshot();
+      byte[] picture =
+          window
+              .page()
+              .screenshot(
+                  new Page.ScreenshotOptions()
+                      .setMask(
+                          mayShowSecret
+                              ? List.of()
+                              : window.page().frames().stream()
+                                  .map(frame -> frame.locator("input:not([type=submit]), textarea"))
+                                  .toList())
+                      .setMaskColor("#888"));
       String name = "login-" + site + ".png";
       if (!mayShowSecret) {
         return " (screenshot: "

@@ -14,6 +14,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import securebrowser.core.Failure;
+import securebrowser.core.SecretRef;
 import securebrowser.core.SiteName;
 import securebrowser.core.config.Config;
 import securebrowser.core.config.Layout;
@@ -33,6 +34,7 @@ import securebrowser.login.page.NeedsHuman;
 import securebrowser.login.page.Proof;
 import securebrowser.login.page.Steps;
 import securebrowser.login.page.Window;
+import securebrowser.login.store.SecretStore;
 import securebrowser.login.store.StoreFailure;
 import securebrowser.login.store.Stores;
 import securebrowser.login.viewer.HandOff;
@@ -80,14 +82,21 @@ final class Login {
             .plus(mode.codeWait().orElse(Duration.ZERO))
             .plus(mode.attended() ? HandOff.LIMIT : Duration.ZERO),
         site -> {
-          try (Chromium chromium = new Chromium(config, site, stores, mode.display())) {
+          Backoff backoff = new Backoff(layout, name, clock);
+          SecretStore forProxy =
+              ref -> {
+                if (ref.store() == SecretRef.Store.ONE_PASSWORD) {
+                  backoff.attempt(Backoff.Kind.QUOTA);
+                }
+                return stores.read(ref);
+              };
+          try (Chromium chromium = new Chromium(config, site, forProxy, mode.display())) {
             Proof proof = new Proof(chromium, site);
             Sessions sessions = Sessions.of(layout, site.profile());
             Saved saved = sessions.load();
             if (reuse(saved, proof, sessions)) {
               return Outcome.ok("existing session reused");
             }
-            Backoff backoff = new Backoff(layout, name, clock);
             BrowserState remembered =
                 saved
                     .signIn(name)
@@ -172,7 +181,7 @@ final class Login {
       } catch (Failure stopped) {
         if (mode.attended() && (mode.human() || stopped instanceof NeedsHuman)) {
           System.err.println("Over to you: " + Failure.describe(stopped));
-          new HandOff(site, window, () -> harvest.from(window, steps.password()))
+          new HandOff(site, window, steps::assist, () -> harvest.from(window, steps.password()))
               .run(mode.human(), save);
           return;
         }

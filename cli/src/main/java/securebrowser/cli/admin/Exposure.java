@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import securebrowser.core.Origin;
+import securebrowser.core.SecretRef;
 import securebrowser.core.Text;
 import securebrowser.core.config.Site;
 
@@ -16,19 +18,31 @@ final class Exposure {
   static String of(Site site) {
     String origins = site.origins().stream().map(Origin::toString).collect(joining(", "));
     List<String> lines = new ArrayList<>();
+    BiConsumer<String, SecretRef> typed =
+        (role, ref) ->
+            lines.add(
+                Text.oneLine(ref.text(), 600) + " may be typed on " + origins + ", as the " + role);
     site.secrets()
         .ifPresentOrElse(
-            secrets ->
-                Stream.of(
-                        secrets.username().stream(),
-                        Stream.of(secrets.password()),
-                        secrets.totp().stream())
-                    .flatMap(refs -> refs)
-                    .forEach(
-                        ref ->
-                            lines.add(
-                                Text.oneLine(ref.text(), 600) + " may be typed on " + origins)),
+            secrets -> {
+              secrets
+                  .username()
+                  .ifPresent(
+                      ref -> typed.accept("user name, which pages and screenshots can show", ref));
+              typed.accept("password", secrets.password());
+              secrets.totp().ifPresent(ref -> typed.accept("seed of a one-time code", ref));
+            },
             () -> lines.add("A person signs in on " + origins));
+    lines.add("Sign-in starts at " + Text.oneLine(site.loginUrl(), 2000));
+    new TreeMap<>(site.selectors())
+        .forEach(
+            (part, selector) ->
+                lines.add(
+                    "Warning: selectors."
+                        + part
+                        + " is "
+                        + Text.quote(selector)
+                        + "; check that it belongs to the sign-in form."));
     lines.add("The session goes to the profile " + site.profile() + ".");
     if (site.evaluate() == Site.Evaluate.ALLOW) {
       lines.add(

@@ -20,6 +20,10 @@ public final class DemoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Host.requireRoot();
+    // The package cannot fetch a browser while the package manager runs.
+    if (Host.layout().browser().isEmpty() && Host.script("browser.sh", "install") != 0) {
+      return 1;
+    }
     try (Stage stage = new Stage()) {
       CanarySite site = stage.serve(stage.id, true);
       System.out.println(

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,6 +23,8 @@ import securebrowser.core.os.SafeFiles;
 public final class Audit {
   private static final long ROTATE_BYTES = 8 << 20;
   private static final int OLD_FILES = 7;
+  private static final int MAX_OLD_FILES = 127;
+  private static final Duration KEPT_AT_LEAST = Duration.ofDays(7);
   private static final int MAX_FIELD = 300;
 
   private final Path home;
@@ -56,7 +59,7 @@ public final class Audit {
   /** The newest lines, oldest first. */
   public List<Json> tail(int count) {
     List<Json> newest = new ArrayList<>();
-    for (int age = 0; age <= OLD_FILES && newest.size() < count && Files.exists(file(age)); age++) {
+    for (int age = 0; newest.size() < count && Files.exists(file(age)); age++) {
       Path file = file(age);
       List<String> lines =
           new String(SafeFiles.orFail("read the audit log", () -> Files.readAllBytes(file)), UTF_8)
@@ -72,14 +75,30 @@ public final class Audit {
 
   private int append(Json line) throws IOException {
     if (Files.exists(file(0)) && Files.size(file(0)) >= ROTATE_BYTES) {
-      for (int age = OLD_FILES; age > 0; age--) {
-        if (Files.exists(file(age - 1))) {
-          Files.move(file(age - 1), file(age), StandardCopyOption.ATOMIC_MOVE);
-        }
-      }
+      rotate();
     }
     try (FileChannel channel = SafeFiles.openPrivate(file(0))) {
       return channel.write(ByteBuffer.wrap((line + "\n").getBytes(UTF_8)), channel.size());
+    }
+  }
+
+  /** A recent file is never dropped, so that a flood of calls cannot push an event out. */
+  private void rotate() throws IOException {
+    int oldest = 0;
+    while (Files.exists(file(oldest + 1))) {
+      oldest++;
+    }
+    while (oldest >= OLD_FILES
+        && Files.getLastModifiedTime(file(oldest))
+            .toInstant()
+            .isBefore(clock.instant().minus(KEPT_AT_LEAST))) {
+      Files.delete(file(oldest--));
+    }
+    if (oldest >= MAX_OLD_FILES) {
+      throw new Failure("the audit trail is full; as root, move " + file(0) + ".* away");
+    }
+    for (int age = oldest; age >= 0; age--) {
+      Files.move(file(age), file(age + 1), StandardCopyOption.ATOMIC_MOVE);
     }
   }
 

@@ -83,7 +83,9 @@ public final class Server implements AutoCloseable {
     long id = ids.incrementAndGet();
     CompletableFuture<Json> reply = new CompletableFuture<>();
     waiting.put(id, reply);
-    outbox.add(Json.object().put("id", id).put("method", method).put("params", params) + "\n");
+    if (!cancelled.isDone()) {
+      outbox.add(Json.object().put("id", id).put("method", method).put("params", params) + "\n");
+    }
     try {
       long deadline = System.nanoTime() + limit.toNanos();
       while (!awaitAny(

@@ -58,6 +58,12 @@ public final class Session {
 
   /** Returns a running browser that has the newest logins and settings. */
   public Server open(Profile profile) {
+    refresh(profile);
+    return running().orElseGet(this::start);
+  }
+
+  /** Ends the browser if a login, a logout or a setting has outdated it. */
+  public void refresh(Profile profile) {
     List<Site> sites = config.sites().of(profile.name());
     String now = Sessions.of(layout, profile.name()).stamp();
     if (!now.equals(stamp) || !profile.equals(setup.profile()) || !sites.equals(setup.sites())) {
@@ -68,7 +74,6 @@ public final class Session {
       setup = next;
       stamp = now;
     }
-    return running().orElseGet(this::start);
   }
 
   public Optional<Server> running() {
@@ -85,6 +90,13 @@ public final class Session {
 
   public ScriptGuard scriptGuard() {
     return new ScriptGuard(setup.sites(), setup.saved(), live);
+  }
+
+  /** For what a page sends, where its script holds the login: hides all that script can read. */
+  public Optional<Masker> requestMasker() {
+    return scriptGuard().guardsAnything()
+        ? Optional.of(KnownSecrets.ofEverything(live.filter(item -> !item.isHttpOnly())))
+        : Optional.empty();
   }
 
   /** The longest that the server may take over a call which does not wait on purpose. */
@@ -111,6 +123,7 @@ public final class Session {
     long deadline = System.nanoTime() + setup.profile().browser().navigationTimeout().toNanos();
     Json events = Json.array();
     Json downloads = Json.array();
+    int stops = 0;
     for (int attempt = 0; ; attempt++) {
       Instant askedAt = Instant.now();
       // Not cancellable: the server reports each change once, so no report may be dropped.
@@ -128,10 +141,11 @@ public final class Session {
         seen.json().put("events", events).get("downloads").put("finished", downloads);
         return seen;
       }
-      if (System.nanoTime() > deadline) {
+      // A load that never ends is stopped. If the page still does not answer, it hangs.
+      if (System.nanoTime() > deadline && ++stops > FRAME_RETRIES) {
         throw browser.giveUp();
       }
-      browser.call("ping", Json.object(), limit(), cancelled);
+      browser.call(stops > 0 ? "stop" : "ping", Json.object(), limit(), cancelled);
       LockSupport.parkNanos(50_000_000);
     }
   }
@@ -160,7 +174,7 @@ public final class Session {
     close();
     setup = Setup.load(setup.profile(), setup.sites(), layout);
     live = setup.saved().state();
-    secrets.seed(live);
+    secrets.pin(live);
     Server started = new Server(layout);
     server = started;
     try {
@@ -189,6 +203,7 @@ public final class Session {
                 tab ->
                     !tab.get("isolated").isTrue()
                         && Origin.ofUrl(tab.get("url").asString("")).isPresent())
+            .limit(setup.profile().browser().maxTabs())
             .toList();
     tabs = List.of();
     if (!web.isEmpty()) {
@@ -220,6 +235,7 @@ public final class Session {
                       item.kind() != StateItem.Kind.COOKIE
                           && setup.saved().state().keys().contains(item.key()))
               .with(now);
+      secrets.pin(live.filter(item -> setup.saved().state().keys().contains(item.key())));
       changed.items().forEach(item -> secrets.learn(item.name(), item.value(), item.isHttpOnly()));
       try {
         Sessions.of(layout, setup.profile().name()).rotate(setup.saved(), changed, askedAt);
@@ -232,7 +248,7 @@ public final class Session {
   private void learn(Json event) {
     String value = event.get("value").asString("");
     if (Origin.ofUrl(event.get("url").asString(""))
-        .filter(setup.network().registered()::contains)
+        .filter(origin -> setup.sites().stream().anyMatch(site -> site.origins().contains(origin)))
         .isEmpty()) {
       return;
     }

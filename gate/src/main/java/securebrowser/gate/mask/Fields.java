@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -64,7 +65,7 @@ final class Fields {
                         .forEach(value -> secrets.put(value.strip(), kind)));
       }
     }
-    secrets.remove("");
+    secrets.keySet().removeAll(Set.of("", Masker.COVER));
     return secrets;
   }
 

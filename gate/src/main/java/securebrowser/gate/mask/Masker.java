@@ -11,6 +11,9 @@ import securebrowser.core.json.Json;
 
 /** The one masking step. It is immutable: {@link KnownSecrets} makes a new one when it learns. */
 public final class Masker {
+  /** What a screenshot shows in place of a secret. */
+  public static final String COVER = "[masked]";
+
   private static final int ESCAPE_LAYERS = 2;
   private static final Pattern SHORT_QUOTED =
       Pattern.compile("\"([^\"\\n]{1," + (Needles.WINDOW - 1) + "})\"");

@@ -36,6 +36,21 @@ final class SessionValues {
     collect(name, value, httpOnly, MAX_NESTING, found);
   }
 
+  /** Every text in a value that is long enough to be a credential, inside JSON too. */
+  static void everyText(Json value, Consumer<String> found) {
+    Stream.concat(value.items().stream(), value.members().values().stream())
+        .forEach(part -> everyText(part, found));
+    String text = value.asString("");
+    parsed(text)
+        .ifPresentOrElse(
+            inner -> everyText(inner, found),
+            () -> {
+              if (text.length() >= 8 && !PLAIN.matcher(text).matches()) {
+                found.accept(text);
+              }
+            });
+  }
+
   private static void collect(
       String name, Json value, boolean httpOnly, int nesting, Consumer<String> found) {
     value.items().forEach(item -> collect(name, item, httpOnly, nesting, found));

@@ -55,6 +55,10 @@ public final class ScriptGuard {
     }
   }
 
+  public boolean guardsAnything() {
+    return !origins.isEmpty() || !domains.isEmpty();
+  }
+
   /** The function to evaluate in place of the agent's, whose source it holds as a string. */
   public String wrap(String source) {
     Json rules =

@@ -27,7 +27,7 @@ public final class Reply {
   private static final int MAX_BYTES = 60_000;
   private static final int MAX_PAGE_BYTES = 12_000;
 
-  private final Masker masker;
+  private Masker masker;
   private final Exchange exchange;
   private final boolean structured;
   private final Json data =
@@ -45,6 +45,11 @@ public final class Reply {
 
   public Masker masker() {
     return masker;
+  }
+
+  /** Goes on with a masker that knows more. */
+  public void renew(Masker newer) {
+    masker = newer;
   }
 
   public Reply text(String text) {

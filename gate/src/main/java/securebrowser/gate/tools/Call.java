@@ -62,6 +62,9 @@ public final class Call {
         return reply().error(error);
       }
       try {
+        if (error.code() == ToolError.Code.TIMEOUT && arguments.has("url")) {
+          ask("stop", Json.object());
+        }
         Reply reply = look(false, Json.MISSING);
         return reply.error(
             error.code() == ToolError.Code.NAVIGATION && !refusals.isEmpty()
@@ -111,13 +114,18 @@ public final class Call {
 
   /** Looks at the page. What was read before this may go into the reply, which can now mask it. */
   Reply look(boolean settle, Json snapshot) {
+    return look(Json.object().put("settle", settle).put("snapshot", snapshot), reply());
+  }
+
+  void lookAgain(Reply reply) {
+    look(Json.object(), reply);
+  }
+
+  private Reply look(Json wanted, Reply reply) {
     Session session = context.session();
-    seen =
-        session.observe(
-            server(),
-            Json.object().put("settle", settle).put("snapshot", snapshot),
-            request.cancelled());
-    Reply reply = reply().page(seen);
+    seen = session.observe(server(), wanted, request.cancelled());
+    reply.renew(session.masker());
+    reply.page(seen);
     for (String refusal : Notes.refusals(seen, session.setup())) {
       context
           .audit()

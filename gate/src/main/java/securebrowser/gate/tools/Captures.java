@@ -16,7 +16,7 @@ import securebrowser.gate.reply.Reply;
  */
 final class Captures {
   private static final int MAX_INLINE_BYTES = 3 << 20;
-  private static final String COVER = "[masked]";
+  private static final String COVER = Masker.COVER;
 
   private Captures() {}
 
@@ -59,6 +59,8 @@ final class Captures {
       Json covers = covers(call, reply.masker());
       call.ask("cover.apply", Json.object().put("frames", covers));
       file = call.upstream(args).get("files").get(0);
+      // A capture can wait for its element, so the page may hold more by now.
+      call.lookAgain(reply);
       if (covers(call, reply.masker()).items().stream()
           .anyMatch(frame -> !frame.items().isEmpty())) {
         throw ToolError.withheld("the page drew a secret anew during the capture");

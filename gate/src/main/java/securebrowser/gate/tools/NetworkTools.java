@@ -3,6 +3,7 @@ package securebrowser.gate.tools;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import securebrowser.core.Text;
@@ -17,14 +18,18 @@ final class NetworkTools {
   private static final Pattern SECRET_HEADER =
       Pattern.compile(
           "(?i)cookie|auth(?!ority)|token|secret|key|session|signature|credential|passw|csrf|xsrf|jwt|bearer|sec-websocket-protocol");
+  private static final Pattern PLAIN_HEADER =
+      Pattern.compile(
+          "accept.*|content-.*|if-.*|sec-(ch|fetch)-.*|cache-control|origin|pragma|range|referer|upgrade-insecure-requests|user-agent|x-requested-with");
   private static final Pattern PASSWORD_FIELD =
-      Pattern.compile("(?i)((?:passw(?:or)?d|secret)\\w{0,20}(?:=|\": ?\"))[^&\"\\s]+");
+      Pattern.compile(
+          "(?i)((?:passw(?:or)?d|secret)\\w{0,20}(?:=|\": ?\"))(?!\\[masked)[^&\"\\s]+");
   private static final int MAX_BODY_BYTES = 32 << 20;
 
   private NetworkTools() {}
 
   static Reply list(Call call) {
-    Predicate<String> filter = new Search(call.arguments.get("filter").asString(""));
+    Search search = new Search(call.arguments.get("filter").asString(""));
     List<Json> requests = call.ask("requests", Json.object()).items();
     Reply reply = call.finish();
     List<Json> shown =
@@ -32,10 +37,13 @@ final class NetworkTools {
             .filter(request -> call.arguments.get("static").isTrue() || !isAsset(request))
             .toList();
     String lines =
-        shown.stream()
-            .filter(request -> filter.test(reply.masker().text(request.get("url").asString())))
-            .map(request -> line(request, reply.masker()))
-            .collect(joining("\n"));
+        search.run(
+            filter ->
+                shown.stream()
+                    .filter(
+                        request -> filter.test(reply.masker().text(request.get("url").asString())))
+                    .map(request -> line(request, reply.masker()))
+                    .collect(joining("\n")));
     if (shown.size() < requests.size()) {
       reply.note(
           (requests.size() - shown.size())
@@ -76,6 +84,18 @@ final class NetworkTools {
           "no request has that number; list them with browser_network_requests");
     }
     Reply reply = call.finish();
+    if (!call.seen().json().get("frames").get(0).isPresent()) {
+      throw new ToolError(
+          ToolError.Code.DIALOG_OPEN,
+          "a dialog keeps the page's storage from being checked for secrets; answer it first");
+    }
+    // A login that script holds can travel under any name, so then only standard headers are shown.
+    Optional<Masker> strict = call.context.session().requestMasker();
+    String sent =
+        headers(
+            request.get("requestHeaders"),
+            name -> strict.isPresent() && !PLAIN_HEADER.matcher(name).matches());
+    String received = headers(request.get("responseHeaders"), name -> false);
     Json body = request.get("responseBody");
     if (body.isPresent() && !request.get("textual").isTrue()) {
       Transfers.deliver(
@@ -88,20 +108,23 @@ final class NetworkTools {
     return reply
         .text(
             switch (part) {
-              case "request-headers" -> headers(request.get("requestHeaders"));
-              case "response-headers" -> headers(request.get("responseHeaders"));
+              case "request-headers" -> sent;
+              case "response-headers" -> received;
               case "request-body" ->
                   PASSWORD_FIELD
-                      .matcher(request.get("requestBody").asString(""))
+                      .matcher(
+                          strict
+                              .orElse(reply.masker())
+                              .text(reply.masker().text(request.get("requestBody").asString(""))))
                       .replaceAll("$1" + Span.Kind.PASSWORD.mask());
               case "response-body" ->
                   body.isPresent() ? Transfers.text(call, body, MAX_BODY_BYTES) : "";
               default ->
                   line(request, reply.masker())
                       + "\n\nRequest headers\n"
-                      + headers(request.get("requestHeaders"))
+                      + sent
                       + "\n\nResponse headers\n"
-                      + headers(request.get("responseHeaders"))
+                      + received
                       + "\n\nAsk with part request-body or response-body for a body.";
             })
         .savedAs(call.arguments.get("filename"));
@@ -127,13 +150,14 @@ final class NetworkTools {
         + outcome;
   }
 
-  private static String headers(Json headers) {
+  private static String headers(Json headers, Predicate<String> alsoBlank) {
     return headers.members().entrySet().stream()
         .map(
             header ->
                 header.getKey()
                     + ": "
                     + (SECRET_HEADER.matcher(header.getKey()).find()
+                            || alsoBlank.test(header.getKey())
                         ? "[masked: credential header]"
                         : header.getValue().asString("")))
         .collect(joining("\n"));

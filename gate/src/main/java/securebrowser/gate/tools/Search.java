@@ -1,18 +1,24 @@
 package securebrowser.gate.tools;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import securebrowser.core.os.Threads;
 import securebrowser.gate.policy.ToolError;
 
-/** A client's regular expression, with a budget of steps so that it cannot hold up the gate. */
-final class Search implements Predicate<String> {
+/** A client's regular expression, run under a deadline so that it cannot hold up the gate. */
+final class Search {
   private static final int MAX_LENGTH = 2000;
+  private static final int MAX_SECONDS = 10;
   private static final Pattern WITH_FLAGS = Pattern.compile("/(.+)/([gimsuy]*)", Pattern.DOTALL);
 
   private final Pattern pattern;
-  private long steps = 200_000_000;
 
   Search(String regex) {
     Matcher slashed = WITH_FLAGS.matcher(regex);
@@ -31,40 +37,14 @@ final class Search implements Predicate<String> {
     }
   }
 
-  @Override
-  public boolean test(String line) {
-    return pattern.matcher(new Counted(line)).find();
-  }
-
-  private final class Counted implements CharSequence {
-    private final String text;
-
-    Counted(String text) {
-      this.text = text;
-    }
-
-    @Override
-    public char charAt(int index) {
-      if (--steps < 0) {
-        throw new ToolError(
-            ToolError.Code.BAD_ARGUMENT, "the regular expression takes too long; simplify it");
-      }
-      return text.charAt(index);
-    }
-
-    @Override
-    public int length() {
-      return text.length();
-    }
-
-    @Override
-    public CharSequence subSequence(int start, int end) {
-      return text.subSequence(start, end);
-    }
-
-    @Override
-    public String toString() {
-      return text;
+  /** Lends {@code work} the test. Java cannot stop a match, so one that overruns is left behind. */
+  String run(Function<Predicate<String>, String> work) {
+    try {
+      return Threads.submit("search", () -> work.apply(pattern.asPredicate()))
+          .get(MAX_SECONDS, SECONDS);
+    } catch (InterruptedException | ExecutionException | TimeoutException e) {
+      throw new ToolError(
+          ToolError.Code.BAD_ARGUMENT, "the regular expression is too costly; simplify it");
     }
   }
 }

@@ -1,7 +1,6 @@
 package securebrowser.gate.tools;
 
-import java.util.Locale;
-import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import securebrowser.core.json.Json;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
@@ -47,16 +46,15 @@ final class SnapshotTools {
       throw new ToolError(
           ToolError.Code.BAD_ARGUMENT, "give either text or regex, and a maxResults of at least 1");
     }
-    Predicate<String> matches =
-        regex.isEmpty()
-            ? line -> line.toLowerCase(Locale.ROOT).contains(text.toLowerCase(Locale.ROOT))
-            : new Search(regex);
+    Search search = new Search(regex.isEmpty() ? "(?iu)" + Pattern.quote(text) : regex);
     Reply reply = look(call, Json.object());
     Snapshot page =
         new Snapshot(
             call.seen().json().get("nodes"), reply.masker(), Snapshot.Detail.FULL, Long.MAX_VALUE);
     return reply
-        .text(page.find(matches, args.get("maxResults").asLong(Long.MAX_VALUE)))
+        .text(
+            search.run(
+                matches -> page.find(matches, args.get("maxResults").asLong(Long.MAX_VALUE))))
         .savedAs(args.get("filename"));
   }
 

@@ -99,6 +99,7 @@ final class Transfers {
     return bytes.toString(UTF_8);
   }
 
+  // Not cancellable: the server offers a download only once.
   private static void fetch(Call call, Json file, long limit, Pieces pieces) throws IOException {
     Json params = Json.object().put("id", file.get("id"));
     try {
@@ -107,13 +108,19 @@ final class Transfers {
       do {
         piece =
             Base64.getDecoder()
-                .decode(call.ask("file.read", params.put("offset", offset)).asString());
+                .decode(
+                    call.server()
+                        .call(
+                            "file.read",
+                            params.put("offset", offset),
+                            call.context.session().limit())
+                        .asString());
         offset += piece.length;
         requireWithin(offset, limit);
         pieces.accept(piece);
       } while (piece.length > 0);
     } finally {
-      call.ask("file.remove", params);
+      call.server().call("file.remove", params, call.context.session().limit());
     }
   }
 

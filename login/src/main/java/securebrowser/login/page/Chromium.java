@@ -57,6 +57,8 @@ public final class Chromium implements AutoCloseable {
             scratch.toString(),
             "TMPDIR",
             scratch.toString()));
+    // A caller can signal the sudo above us, and on SIGUSR1 Node would open a debugger.
+    environment.put("NODE_OPTIONS", "--disable-sigusr1");
     try {
       browser =
           Playwright.create(new Playwright.CreateOptions().setEnv(environment))

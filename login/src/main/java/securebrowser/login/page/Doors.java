@@ -67,7 +67,14 @@ final class Doors {
         && survey.origin().equals(Optional.of(site.origin()))
         && click(
             openers(survey)
-                .filter(button -> Words.SINGLE_SIGN_ON.in(button.words()))
+                .filter(
+                    button ->
+                        Words.SINGLE_SIGN_ON.in(button.words())
+                            || (leadsToLoginOrigin(button)
+                                && (Words.SIGN_IN.in(button.words())
+                                    || button
+                                        .get("text")
+                                        .matches("(?is).* (with|mit|avec|con|com|met) .*"))))
                 .max(Comparator.comparing(this::leadsToLoginOrigin)));
   }
 
@@ -88,7 +95,7 @@ final class Doors {
     return untried(survey)
         .filter(
             button ->
-                !Words.ACCEPT.in(button.words())
+                !Words.ACCEPT.in(button.get("text"))
                     && (Words.SIGN_IN.in(button.get("text")) || !Words.SIGN_UP.in(button.words())))
         .filter(
             button ->

@@ -36,6 +36,15 @@ final class Filler {
 
   /** Returns false, with nothing sent, if the page took the focus away or replaced a field. */
   boolean send(Form form) {
+    return fill(form, true);
+  }
+
+  /** For a person, who sends the form after the captcha beside it. */
+  void prepare(Form form) {
+    fill(form, false);
+  }
+
+  private boolean fill(Form form, boolean send) {
     form.fields().forEach(typist::check);
     boolean named = site.secrets().flatMap(Site.Secrets::username).isPresent();
     if (form.user().isPresent()
@@ -57,6 +66,8 @@ final class Filler {
             "the site asks for a second factor; set secrets.totp, or use --code-wait");
       }
       codeTyped = code.isPresent();
+      window.pause();
+      requests = window.requests();
       window.acted();
       if (codeTyped && !typist.typeCode(form.code(), code.get())) {
         return false;
@@ -66,7 +77,7 @@ final class Filler {
         window.pause();
       }
     }
-    if (window.requests() == requests || form.password().isPresent()) {
+    if (send && (window.requests() == requests || form.password().isPresent())) {
       submit(form.last());
     }
     return true;

@@ -6,6 +6,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.core.Failure;
+import securebrowser.core.Hosts;
+import securebrowser.core.Origin;
 import securebrowser.core.Secret;
 import securebrowser.core.Spellings;
 import securebrowser.core.config.Site;
@@ -30,6 +32,7 @@ public final class Harvest {
   private final Site site;
   private final Proof proof;
   private BrowserState lastTried = BrowserState.EMPTY;
+  private int requestsThen;
   private boolean unsure;
 
   public Harvest(Site site, Proof proof) {
@@ -40,10 +43,14 @@ public final class Harvest {
   /** Tries the window's state, unless that very state has failed before. */
   public Optional<Session> from(Window window, Optional<Secret> password) {
     BrowserState all = window.state();
-    if (all.changedSince(lastTried).isEmpty()) {
+    // A server can promote a session without changing its cookie, but not without hearing from the
+    // page.
+    if (all.isEmpty()
+        || (all.changedSince(lastTried).isEmpty() && window.requests() == requestsThen)) {
       return Optional.empty();
     }
     lastTried = all;
+    requestsThen = window.requests();
     // Cookies ignore ports and can span a domain, so who set one tells more than where it goes.
     Set<String> providers =
         site.loginOrigins().isEmpty()
@@ -55,9 +62,10 @@ public final class Harvest {
     BrowserState wide =
         all.filter(
             item ->
-                site.shareLoginOrigins()
-                    || item.belongsTo(site.origin())
-                    || site.loginOrigins().stream().noneMatch(item::belongsTo));
+                item.belongsTo(site.origin())
+                    || (site.loginOrigins().stream().anyMatch(item::belongsTo)
+                        ? site.shareLoginOrigins()
+                        : isNearby(item)));
     BrowserState narrow =
         wide.filter(
             item ->
@@ -126,6 +134,20 @@ public final class Harvest {
                 all.filter(item -> item.isHttpOnly() && !kept.contains(item.key())),
                 exposed))
         : Optional.empty();
+  }
+
+  /**
+   * Of a sibling host such as api.example.com, or partitioned under this site. Other sites' logins
+   * stay behind.
+   */
+  private boolean isNearby(StateItem item) {
+    String host = site.origin().host();
+    String parent =
+        host.matches("[^.]+\\.[^.]{4,}\\.[a-z.]+") ? host.substring(host.indexOf('.')) : "." + host;
+    return ("." + item.domain()).endsWith(parent)
+        || Origin.ofUrl(item.json().get("partitionKey").asString(""))
+            .filter(top -> Hosts.cookieReaches("." + top.host(), host))
+            .isPresent();
   }
 
   private BrowserState own(BrowserState after, BrowserState before) {

@@ -72,6 +72,31 @@ public final class Steps {
     }
   }
 
+  /** While a person has the browser: fills in a password or a code that is asked for, once each. */
+  public void assist() {
+    FormFinder forms = new FormFinder(Survey.of(window.page()), site.selectors());
+    Optional<Form> form =
+        filler.password().isEmpty()
+            ? forms.passwordForm()
+            : forms
+                .codeForm()
+                .filter(
+                    code ->
+                        !filler.codeTyped()
+                            && site.secrets().flatMap(Site.Secrets::totp).isPresent());
+    try {
+      form.filter(
+              found ->
+                  site.secrets().isPresent()
+                      && misses <= MAX_MISSES
+                      && found.certain()
+                      && !found.last().is("filled"))
+          .ifPresent(filler::prepare);
+    } catch (Failure notForUs) {
+      misses++; // The person types it.
+    }
+  }
+
   public Optional<Secret> password() {
     return filler.password();
   }
@@ -114,12 +139,17 @@ public final class Steps {
   }
 
   private void lookFurther(Survey survey, Optional<Form> guess) {
+    // In an account, an unknown button could be one that deletes.
+    boolean mayBeSignedIn = mayBeRemembered && (survey.offersSignOut() || window.wasRedirected());
     long patience = guessing ? LATE_FORM_MILLIS / 4 : LATE_FORM_MILLIS;
     if (stage == Stage.START && waited() > 500 && doors.open(survey, false)) {
       acted();
     } else if (guess.isPresent() && waited() > patience / 2) {
       send(guess.get(), survey);
-    } else if (stage == Stage.START && waited() > patience && doors.open(survey, true)) {
+    } else if (stage == Stage.START
+        && waited() > patience
+        && !mayBeSignedIn
+        && doors.open(survey, true)) {
       guessing = true;
       acted();
     } else if (guessing
@@ -163,7 +193,12 @@ public final class Steps {
             ? waited() > INTERSTITIAL_MILLIS
             : Math.min(waited(), window.quietMillis()) > REFUSED_MILLIS
                 || waited() > INTERSTITIAL_MILLIS;
-    if (over || success || (!asking && isHome(survey) && !survey.isInterstitial())) {
+    if (over
+        || success
+        || (!asking
+            && isHome(survey)
+            && !survey.isInterstitial()
+            && !(code.isPresent() && survey.isShort()))) {
       Optional<Harvest.Session> session = harvest.from(window, filler.password());
       if (session.isPresent()) {
         return session;

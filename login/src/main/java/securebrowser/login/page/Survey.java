@@ -111,14 +111,37 @@ record Survey(
                     && !control.get("link").contains("size=invisible"));
   }
 
+  boolean isShort() {
+    return text.length() < SHORT_TEXT;
+  }
+
+  String path() {
+    return url.replaceAll("^https?://[^/]*|[?#].*", "");
+  }
+
+  /** A sign-out link often sits in a closed menu, so hidden ones count. */
+  boolean offersSignOut() {
+    return all.stream()
+        .anyMatch(
+            control ->
+                control.isClickable()
+                    && Words.SIGN_OUT.in(control.words() + " " + control.get("formNames")));
+  }
+
   /** A short page that asks for patience or for an approval elsewhere. */
   boolean isInterstitial() {
-    return text.length() < SHORT_TEXT
-        && shown().count() <= 4
+    if (shown().count() > 4) {
+      String prose =
+          shown()
+              .map(control -> control.get("text"))
+              .reduce(text, (rest, label) -> rest.replace(label, ""));
+      return isShort() && Words.SECOND_STEP.in(prose);
+    }
+    return isShort()
         && (busy
             || text.matches("(?s).*(…|\\.\\.\\.)\\s*")
-            || Words.CHALLENGE.in(
-                title + " " + text + " " + url.replaceAll("^https?://[^/]*|[?#].*", "")));
+            || Words.CHALLENGE.in(title + " " + text + " " + path())
+            || Words.SECOND_STEP.in(text));
   }
 
   private static Json describe(Frame frame, List<Control> controls) {

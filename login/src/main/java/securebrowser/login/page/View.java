@@ -28,13 +28,11 @@ record View(
   static View of(Window window, Site site) {
     Survey survey = Survey.of(window.page());
     FormFinder forms = new FormFinder(survey, site.selectors());
-    // A sign-out link often sits in a closed menu, but a page that has both hidden proves nothing.
-    boolean signOut =
-        survey.all().stream()
-            .anyMatch(
-                control ->
-                    control.isClickable()
-                        && Words.SIGN_OUT.in(control.words() + " " + control.get("formNames")));
+    boolean signOut = survey.offersSignOut();
+    // A site that is not done with a sign-in sends every page to the step that is missing.
+    boolean diverted =
+        window.wasRedirected()
+            && (Words.CHALLENGE.in(survey.path()) || survey.shown().anyMatch(Control::isPassword));
     boolean form =
         forms.passwordForm().isPresent() || forms.userForm().filter(Form::certain).isPresent();
     boolean atHome = survey.origin().equals(Optional.of(site.origin()));
@@ -46,7 +44,11 @@ record View(
             || survey.text().isEmpty()
             || survey.isInterstitial()
             || survey.showsCaptcha()
-            || forms.codeForm().filter(code -> code.certain() || !signOut).isPresent(),
+            || diverted
+            || forms
+                .codeForm()
+                .filter(code -> code.certain() || !signOut || survey.isShort())
+                .isPresent(),
         survey
                 .shown()
                 .anyMatch(
@@ -72,7 +74,8 @@ record View(
           : wall ? Verdict.SIGNED_OUT : Verdict.UNSURE;
     }
     if (wall) {
-      return Verdict.SIGNED_OUT;
+      // An account page can ask for the current password.
+      return offersSignOut && !signedOut.offersSignOut ? Verdict.UNSURE : Verdict.SIGNED_OUT;
     }
     if (unfinished || (signedOut.unfinished && !signedOut.wall)) {
       return Verdict.UNSURE;

@@ -39,6 +39,7 @@ public final class Window implements AutoCloseable {
   private final List<com.microsoft.playwright.Response> responses = new ArrayList<>();
   private final Map<String, String> headersSent = new HashMap<>();
   private long activeAt = System.currentTimeMillis();
+  private String visited = "";
   private int status;
   private int requests;
   private Optional<Origin> unreached = Optional.empty();
@@ -66,6 +67,7 @@ public final class Window implements AutoCloseable {
 
   /** Starts to load a page; the caller waits for what it needs. */
   public Window visit(String url) {
+    visited = url;
     try {
       page().navigate(url, new Page.NavigateOptions().setWaitUntil(WaitUntilState.COMMIT));
     } catch (PlaywrightException e) {
@@ -125,6 +127,12 @@ public final class Window implements AutoCloseable {
     return status;
   }
 
+  /** Whether the page is elsewhere than where it was sent. */
+  boolean wasRedirected() {
+    return !page().url().replaceFirst("[?#].*", "").equals(visited.replaceFirst("[?#].*", ""));
+  }
+
+  /** How many navigations and writes there have been. */
   int requests() {
     return requests;
   }
@@ -196,7 +204,11 @@ public final class Window implements AutoCloseable {
   }
 
   private void started(com.microsoft.playwright.Request request) {
-    requests++;
+    requests +=
+        request.isNavigationRequest()
+                || (AWAITED.contains(request.resourceType()) && !request.method().equals("GET"))
+            ? 1
+            : 0;
     headersSent.putAll(request.headers());
     // A worker's script has no such header here, and a shared worker's is never reported as
     // finished.

@@ -21,6 +21,8 @@ enum Words {
       "reject|declin|deny|refus|disagree|necessary|essential|required only|without accept|no,? thanks|ablehn|notwendig|erforderlich|essenziell|nécessaire|sans accepter|rechaz|necesari|rifiut|necessári|rejeit|recus|weiger|afwijz|noodzakelijk|avvis|afvis|nødvendig|nödvändig|hylkää|välttämät|odrzu|niezbędn|odmít|reddet|отклон|необходим|拒否|必要な|必須|拒绝|拒絕|必要|거부|필수"),
   ACCEPT(
       "accept|agree|allow|akzept|zustimm|erlaub|annehm|acept|accett|aceit|akcept|akkoord|godkänn|hyväksy|kabul|принять|同意|接受|許可|동의|수락"),
+  SECOND_STEP(
+      "(approve|confirm) (this|the|your) (sign|log|request)|(on|check) your (phone|device|inbox)|waiting for approval|verify your (identity|e-?mail)|account (is |has been )?(locked|suspended)|password (has )?expired"),
   CHALLENGE(
       "(?<![a-z])(2fa|mfa|push)(?![a-z])|two.?(factor|step)|second factor|approv|verif|vérif|challenge|pending|confirm|locked|suspended|expired|security key|signing (you )?in|logging (you )?in|please wait|a moment|redirecting|bestätig|bitte warten|patient|espere|承認|確認|验证|подтверд");
 

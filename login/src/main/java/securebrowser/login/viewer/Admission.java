@@ -22,10 +22,13 @@ final class Admission {
   private static final int MAX_VISITORS = 200;
 
   private final Map<String, String> tokensByCode = new HashMap<>();
+  private final Map<String, String> marksByToken = new HashMap<>();
   private final SecureRandom random = new SecureRandom();
   private final CompletableFuture<String> admitted = new CompletableFuture<>();
 
-  /** A code to show and the token that it would admit; empty once it is too late. */
+  /**
+   * A code to show, the token that it would admit and that token's mark; empty once it is too late.
+   */
   synchronized Optional<Json> greet() {
     if (admitted.isDone() || tokensByCode.size() >= MAX_VISITORS) {
       return Optional.empty();
@@ -40,15 +43,24 @@ final class Admission {
     } while (tokensByCode.containsKey(code));
     String token = Text.randomHex(32);
     tokensByCode.put(code, token);
+    marksByToken.put(token, Text.randomHex(16));
     return Optional.of(
         Json.object()
             .put("code", code.substring(0, 3) + "-" + code.substring(3))
-            .put("token", token));
+            .put("token", token)
+            .put("mark", markOf(token)));
   }
 
   synchronized boolean admit(String typed) {
     String token = tokensByCode.get(typed.toUpperCase(Locale.ROOT).replaceAll("[\\s-]", ""));
     return token != null && admitted.complete(token);
+  }
+
+  /**
+   * Signs each answer, so that a page can tell this server from one that has taken over its port.
+   */
+  synchronized String markOf(String token) {
+    return marksByToken.getOrDefault(token, "");
   }
 
   boolean isSettled() {

@@ -24,13 +24,16 @@ public final class HandOff {
 
   private final Site site;
   private final Window window;
+  private final Runnable assist;
   private final Supplier<Optional<Harvest.Session>> harvest;
   private @Nullable Page shown;
   private @Nullable CDPSession cast;
   private long touchedAt;
   private long triedAt;
 
-  public HandOff(Site site, Window window, Supplier<Optional<Harvest.Session>> harvest) {
+  public HandOff(
+      Site site, Window window, Runnable assist, Supplier<Optional<Harvest.Session>> harvest) {
+    this.assist = assist;
     this.site = site;
     this.window = window;
     this.harvest = harvest;
@@ -83,6 +86,7 @@ public final class HandOff {
         return Optional.empty();
       }
       triedAt = now;
+      assist.run();
       return window.mayBeSignedIn(site) ? harvest.get() : Optional.empty();
     } catch (PlaywrightException pageChanged) {
       return Optional.empty();

@@ -162,11 +162,9 @@ final class ViewerServer implements AutoCloseable {
             FILES.getOrDefault(route, ""),
             Resources.text(ViewerServer.class, route.isEmpty() ? "viewer.html" : route));
       } else {
-        Optional<Json> answer =
-            answer(
-                route,
-                Objects.requireNonNullElse(headers.getFirst("X-Viewer"), ""),
-                exchange.getRequestBody());
+        String token = Objects.requireNonNullElse(headers.getFirst("X-Viewer"), "");
+        exchange.getResponseHeaders().set("X-Mark", admission.markOf(token));
+        Optional<Json> answer = answer(route, token, exchange.getRequestBody());
         send(
             exchange,
             answer.isPresent() ? 200 : admission.isSettled() ? 403 : 401,

@@ -62,7 +62,7 @@
     };
   };
 
-  const nodes = find(document);
+  const nodes = find(document).filter(node => !node.closest('.grecaptcha-badge')); // It asks nothing of anyone.
   const kept = nodes.filter((node, index) => index < 1500 || node.matches('input, button'));
   const facts = {
     controls: kept.slice(0, 2500).map(describe),

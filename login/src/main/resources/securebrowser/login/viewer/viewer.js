@@ -24,12 +24,16 @@ function say(message, code) {
   show('screen', !message);
 }
 
+// For good: once the command has ended, anyone can listen on its port.
 function stop(message) {
+  state.ended = true;
+  outbox.length = 0;
   say(message);
   for (const id of ['origin', 'take', 'release', 'end', 'full', 'side', 'warning', 'hint']) show(id, false);
 }
 
 async function send(event) {
+  if (state.ended) return;
   if (event.type === 'mouseMoved' && outbox.at(-1)?.type === 'mouseMoved') outbox.pop();
   outbox.push(event);
   if (sending) return;
@@ -111,17 +115,20 @@ $('full').onclick = () => (document.fullscreenElement ? document.exitFullscreen(
 
 visitor ??= await post('hello').then(reply => reply.json(), () => null);
 sessionStorage.setItem(location.pathname, JSON.stringify(visitor));
-for (let route = 'all'; !state.done; ) {
+for (let route = 'all'; !state.ended; ) {
   const reply = await post(route).catch(() => null);
-  const update = reply?.ok && (await reply.json().catch(() => null));
+  const update = await reply?.json().catch(() => undefined);
   if (reply?.status === 403 || (reply && !visitor)) {
     stop('This link is in use by another viewer. Run the command again for a new one.');
-    break;
+  } else if (update === undefined || reply.headers.get('X-Mark') !== visitor.mark) {
+    stop('The connection is lost: the command has ended, or the tunnel is down. Close this page, and run the command again.');
+  } else if (!update) {
+    say('Type this code into the terminal where you ran the command.', visitor.code);
+    await sleep(300);
+  } else if (update.done) {
+    stop(update.done);
+  } else {
+    render(update);
+    route = 'next';
   }
-  route = update ? 'next' : 'all';
-  if (update) render(update);
-  else if (reply?.status === 401) say('Type this code into the terminal where you ran the command.', visitor.code);
-  else stop('The connection is lost: the command has ended, or the tunnel is down. Trying again…');
-  if (!update) await sleep(400);
 }
-if (state.done) stop(state.done);
