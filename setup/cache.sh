@@ -15,7 +15,7 @@ install -d -o "$AGENT_USER" "$work/lists"
 
 as_agent() {
   # shellcheck disable=SC2086 # The flags are a list of words.
-  runuser -u "$AGENT_USER" -- env -i LANG=C.UTF-8 SECURE_BROWSER_ROOT=/nowhere "$JAVA" $jvm_flags "$@"
+  runuser -u "$AGENT_USER" -- env -i LANG=C.UTF-8 "$JAVA" $jvm_flags "$@"
 }
 
 # train CLASS_PATH CLASS ARGUMENT... prints the classes that one run loads.
@@ -44,8 +44,15 @@ train "$gate_path" securebrowser.gate.GateMain >"$work/gate" <<'END'
 {"jsonrpc":"2.0","id":2,"method":"tools/list"}
 END
 {
-  train "$cli_path" securebrowser.cli.Main hook <<<'{"cwd":"/","tool_name":"Bash","tool_input":{"command":"agent-browser"}}'
-  train "$cli_path" securebrowser.cli.Main hook <<<'{"cwd":"/","tool_name":"mcp__browser__x"}'
+  # A whole denial, against settings of its own so that the real log stays clean.
+  mkdir -p "$work/install/hooks"
+  cp "$INSTALL/install.env" "$work/install/"
+  cp "$INSTALL/hooks/browser-tools" "$work/install/hooks/"
+  echo enforce >"$work/install/hooks/mode"
+  install -o "$AGENT_USER" /dev/null "$work/install/hooks/guard.log"
+  for call in '"Bash","tool_input":{"command":"npx agent-browser"}' '"mcp__browser__x"'; do
+    train "$cli_path" -Dsecurebrowser.install="$work/install" securebrowser.cli.Main hook <<<"{\"tool_name\":$call}"
+  done
   train "$cli_path" securebrowser.cli.Main close --session cache </dev/null
   train "$cli_path" securebrowser.cli.Main sites </dev/null
   classes_in "$INSTALL/secure-browser.jar" | grep -E '^securebrowser/(cli|core)/'

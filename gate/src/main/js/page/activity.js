@@ -2,6 +2,7 @@
 // for a debounced search but not for a poll. A page that lies here only changes how long we wait.
 (() => {
   const LONGEST = 1000;
+  const LONGEST_ON_LOAD = 500; // Longer ones on a new page are mostly clocks.
   const pending = new Map();
   const firings = new Map();
   let changedAt = 0;
@@ -28,7 +29,7 @@
       }, delay);
       const now = Date.now();
       const recurring = now - firings.get(kind)?.[1] < 2 * (delay || 0) + LONGEST;
-      if (!recurring || now - inputAt < 50) pending.set(id, now);
+      if (!recurring || now - inputAt < 50) pending.set(id, [now, delay || 0]);
       return id;
     },
   });
@@ -38,7 +39,8 @@
 
   Object.defineProperty(window, Symbol.for('activity'), {
     value: since => ({
-      busy: document.readyState === 'loading' || [...pending.values()].some(setAt => setAt >= since),
+      busy: document.readyState === 'loading' || [...pending.values()].some(
+        ([setAt, delay]) => setAt >= since && (performance.timeOrigin < since || delay <= LONGEST_ON_LOAD)),
       changedAt,
     }),
   });

@@ -121,8 +121,11 @@ final class Watcher {
     }
     running.complete(true);
     turn.lock();
-    turn.unlock();
-    return true;
+    try {
+      return true;
+    } finally {
+      turn.unlock();
+    }
   }
 
   private void handBack() {

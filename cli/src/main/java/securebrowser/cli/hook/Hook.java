@@ -33,7 +33,7 @@ public final class Hook {
   private static final int MAX_INPUT_BYTES = 64 << 20;
   private static final long MAX_LOG_BYTES = 8 << 20;
   // Codex writes a dash in a server's name as an underscore.
-  private static final Pattern OWN = Pattern.compile("mcp__playwright[-_]secure__(?!.*__)[a-z].*");
+  private static final String OWN = "mcp__playwright[-_]secure__(?!.*__)[a-z].*";
 
   private Hook() {}
 
@@ -66,18 +66,14 @@ public final class Hook {
         TrustedFiles.read(file)
             .map(UserText::decode)
             .orElse("")
-            .replaceAll("(#|//).*", "")
-            .replaceAll("[\\s\\h\"']", "");
-    return word.isEmpty()
-        ? Mode.WARN
-        : Stream.of(Mode.values())
-            .filter(mode -> mode.name().equalsIgnoreCase(word))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new Failure(
-                        file
-                            + " must hold warn, enforce or off; run: sudo secure-browser guard MODE"));
+            .replaceAll("(#|//).*|[\\s\\h\"']", "")
+            .toUpperCase(Locale.ROOT);
+    try {
+      return word.isEmpty() ? Mode.WARN : Mode.valueOf(word);
+    } catch (IllegalArgumentException e) {
+      throw new Failure(
+          file + " must hold warn, enforce or off; run: sudo secure-browser guard MODE");
+    }
   }
 
   /** Whether a tool's name, as a client spells it, is that of another browser. */
@@ -86,7 +82,7 @@ public final class Hook {
         UserText.decode(
             TrustedFiles.read(layout.install().resolve("hooks/browser-tools"))
                 .orElseThrow(() -> new Failure("hooks/browser-tools is missing; install again")));
-    return !OWN.matcher(tool).matches()
+    return !tool.matches(OWN)
         && Pattern.compile(patterns.strip().replace('\n', '|'), Pattern.CASE_INSENSITIVE)
             .matcher(tool)
             .find();
@@ -108,14 +104,16 @@ public final class Hook {
     Host.variable("SECURE_BROWSER_ROOT")
         .ifPresent(list -> roots.addAll(List.of(list.split(":", -1))));
     roots.removeIf(String::isBlank);
+    if (roots.isEmpty()) {
+      return true;
+    }
     List<String> places =
         Stream.concat(
                 Host.variable("CLAUDE_PROJECT_DIR").stream(),
                 Stream.of(call.get("cwd").asString("")))
             .filter(place -> !place.isEmpty())
             .toList();
-    return roots.isEmpty()
-        || places.isEmpty()
+    return places.isEmpty()
         || places.stream()
             .anyMatch(place -> roots.stream().anyMatch(root -> real(place).startsWith(real(root))));
   }

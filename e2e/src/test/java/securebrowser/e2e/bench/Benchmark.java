@@ -167,7 +167,7 @@ class Benchmark {
           .ok();
       String flags = "--storage-state /tmp/state.json --allow-unrestricted-file-access";
       String file = MACHINE.dev("echo text >notes.txt; secure-browser put notes.txt").ok();
-      for (int i = 0; i < 5; i++) {
+      for (int i = 0; i < 3; i++) {
         add("login that reuses a session, ms: ours", inShell("secure-browser login " + site, ""));
         try (Contender server = Contender.stock(MACHINE, flags)) {
           add(

@@ -20,7 +20,7 @@ public final class Snapshot {
   /** How much of the tree is shown. */
   public enum Detail {
     FULL,
-    /** Without empty containers, link URLs and focus. */
+    /** Without empty containers, repeated labels, link URLs, levels and focus. */
     COMPACT,
     /** Only what can be acted on, as a flat list. */
     INTERACTIVE
@@ -79,6 +79,7 @@ public final class Snapshot {
     this.detail = detail;
     Deque<Long> shownAbove = new ArrayDeque<>();
     long fieldDepth = Long.MAX_VALUE;
+    Json control = Json.MISSING;
     for (int i = 0; i < nodes.items().size(); i++) {
       Json node = nodes.get(i);
       long depth = node.get("depth").asLong();
@@ -90,7 +91,13 @@ public final class Snapshot {
               ? fieldDepth
               : FIELDS.contains(node.get("role").asString("")) ? depth : Long.MAX_VALUE;
       boolean parent = nodes.get(i + 1).get("depth").asLong(0) > depth;
-      if (shownAbove.size() <= maxDepth && isShown(node, parent)) {
+      control =
+          depth > control.get("depth").asLong(Long.MAX_VALUE)
+              ? control
+              : CONTROLS.contains(node.get("role").asString("")) ? node : Json.MISSING;
+      if (shownAbove.size() <= maxDepth
+          && isShown(node, parent)
+          && (detail == Detail.FULL || !repeats(node, control))) {
         add(
             node,
             detail == Detail.INTERACTIVE ? 0 : shownAbove.size(),
@@ -141,6 +148,16 @@ public final class Snapshot {
     return String.join("\n", excerpt);
   }
 
+  /** Whether a node is only part of the label of the control around it. */
+  private static boolean repeats(Json node, Json control) {
+    return control.has("name")
+        && node.get("role").asString("").matches("generic|text|img|strong")
+        && control
+            .get("name")
+            .asString()
+            .contains(node.get("text").asString(node.get("name").asString("")));
+  }
+
   private boolean isShown(Json node, boolean parent) {
     String role = node.get("role").asString("");
     boolean control = FIELDS.contains(role) || CONTROLS.contains(role) || node.has("cursor");
@@ -164,7 +181,7 @@ public final class Snapshot {
       Json value = node.get(state);
       if (value.isPresent()
           && !value.equals(Json.of(false))
-          && (detail == Detail.FULL || !state.equals("active"))) {
+          && (detail == Detail.FULL || !state.matches("active|level"))) {
         line.append(" [")
             .append(state)
             .append(value.isTrue() ? "" : "=" + Text.oneLine(value.asString(value.toString()), 20))
@@ -175,7 +192,7 @@ public final class Snapshot {
       line.append(" [ref=").append(Text.oneLine(node.get("ref").asString(), 20)).append(']');
     }
     if (node.has("cursor")
-        && (detail == Detail.FULL || !CONTROLS.contains(node.get("role").asString("")))) {
+        && (detail == Detail.FULL || WRAPPERS.contains(node.get("role").asString("")))) {
       line.append(" [cursor=pointer]");
     }
     if (node.has("box")) {
