@@ -2,7 +2,7 @@ package securebrowser.cli.client;
 
 import securebrowser.core.Failure;
 
-/** A failure with a stable code that scripts can test. docs/shell.md lists the codes. */
+/** A failure with a stable code that scripts can test. docs/commands.md lists the codes. */
 public final class CodedFailure extends Failure {
   public static final String USAGE = "usage";
   public static final String FAILED = "failed";
