@@ -38,10 +38,11 @@ as_agent -cp "$gate_path" securebrowser.gate.ToolCacheMain >"$INSTALL/cache/.too
   die "the secrets user cannot start the browser's server; check that /etc/sudoers includes /etc/sudoers.d"
 mv "$INSTALL/cache/.tools.json" "$INSTALL/cache/tools.json"
 
-train "$gate_path" securebrowser.gate.GateMain >"$work/gate" <<'END'
+train "$gate_path" -Dsecurebrowser.caller=installer securebrowser.gate.GateMain >"$work/gate" <<'END'
 {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/list"}
+{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"browser_navigate","arguments":{"url":"about:blank"}}}
 END
 {
   # A whole denial, against settings of its own so that the real log stays clean.
@@ -71,7 +72,7 @@ for made in "$INSTALL"/cache/node/*-0; do
 done
 chmod -R u=rwX,go=rX "$INSTALL/cache/node"
 
-archive gate "$gate_path" <"$work/gate" &
+classes_in "$INSTALL/secure-browser.jar" | grep -E '^securebrowser/(gate|core)/' | cat "$work/gate" - | archive gate "$gate_path" &
 archive cli "$cli_path" <"$work/cli" &
 archive login "$login_path" <"$work/login" || say "This JDK makes no class-data archive, so starts will be slower."
 wait
