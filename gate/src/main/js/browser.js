@@ -2,7 +2,7 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { chromium, mcp, ffmpegPath, pageScript, processOf } = require('./playwright');
+const { chromium, mcp, ffmpegPath, pageScript, processOf, skipUnloadedFrames } = require('./playwright');
 const network = require('./network');
 
 // chrome-error is Chromium's page for a failed load.
@@ -51,6 +51,7 @@ function watchNewTabs(maxTabs) {
     }
     register(page, isolatedContext);
     const tab = Object.assign(mcp.Tab.forPage(page), { id: ++count });
+    skipUnloadedFrames(page);
     network.follow(tab);
     page.on('framenavigated', () => WEB_PAGE.test(page.url()) || page.close());
   };

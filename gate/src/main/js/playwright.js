@@ -38,7 +38,19 @@ async function withTouch(context, action) {
   await action().finally(() => (options.hasTouch = hasTouch));
 }
 
+// A snapshot would wait out its whole time-out for a frame that has never loaded, such as a lazy one.
+function skipUnloadedFrames(page) {
+  const selectors = Object.getPrototypeOf(inner(page.mainFrame()).selectors);
+  const call = (selectors.originalCall ??= selectors.callOnSelector);
+  selectors.callOnSelector = async function (target, ...rest) {
+    const ofFrame = target.selector.endsWith('enter-frame >> body,frameset');
+    const frames = ofFrame ? await this.resolveFramesForSelector(target) : [];
+    return frames.some(({ frame }) => !frame.url()) ? null : call.call(this, target, ...rest);
+  };
+}
+
 module.exports = {
+  skipUnloadedFrames,
   withTouch,
   chromium: core.inprocess.playwright.chromium,
   mcp: core.tools,

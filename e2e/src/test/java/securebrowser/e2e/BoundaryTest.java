@@ -359,6 +359,37 @@ class BoundaryTest {
   }
 
   @Test
+  void httpsNeedsATrustedCertificate_andItsCookiesNeverGoToPlainHttp() {
+    try (App secure = new App(app.host, true)) {
+      assertThat(machine.login(machine.site(machine.profile("{}"), secure, "")).failed(1))
+          .contains("ERR_CERT_");
+      assertThat(secure.visits).isEmpty();
+      machine
+          .root(
+              "cd /usr/local/bin; echo '#!/bin/sh\nexec '$(command -v chromium || command -v google-chrome)' --ignore-certificate-errors \"$@\"' >trusting; chmod 755 trusting")
+          .ok();
+      secure.on("/down", visit -> visit.redirect(secure.origin().replace("https", "http")));
+      secure.on(
+          "/strict",
+          visit ->
+              visit
+                  .with(
+                      "Content-Security-Policy",
+                      "default-src 'none'; require-trusted-types-for 'script'")
+                  .html("<title>strict</title>"));
+      try (Agent agent =
+          machine.agent(
+              machine.signedIn(secure, "{'executable': '/usr/local/bin/trusting'}", ""))) {
+        assertThat(agent.open(secure.origin())).contains("Welcome");
+        assertThat(agent.error("browser_navigate", "url", secure.origin() + "/down"))
+            .contains("http://" + app.host + ":" + secure.port() + " is refused");
+        agent.open(secure.origin() + "/strict");
+        assertThat(agent.evaluate("() => document.title.toUpperCase()")).contains("STRICT");
+      }
+    }
+  }
+
+  @Test
   void nothingThatTheCallerOrTheBrowserUserCanReadHoldsASecret() {
     try (Agent agent = machine.agent(machine.signedIn(app, "{}", ""))) {
       agent.open(app.origin());

@@ -2,6 +2,7 @@ package securebrowser.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
@@ -58,13 +59,14 @@ class FaultsTest {
         "pkill -KILL -u pwagent java",
         "pkill -STOP -u pwbrowser 'chrom|node|MainThread'"
       })
-  void everyEndEndsEverything(String end) {
+  void everyEndEndsEverything(String end) throws IOException {
     try (Wire gate = signedInGate()) {
       gate.start(1, "browser_wait_for", "{'time': 30}");
       machine.root(end).ok();
-      if (end.contains("TERM")) {
-        nothingIsLeft();
+      if (!end.contains("TERM")) {
+        gate.process.getOutputStream().close();
       }
+      nothingIsLeft();
     }
   }
 

@@ -11,6 +11,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.core.Secret;
@@ -22,6 +24,7 @@ import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
 
 /** Sign-in with no selectors, and never a false OK. */
+@Execution(ExecutionMode.CONCURRENT)
 class FormsTest {
   private static final String SEED = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ";
   private static final String WITH_TOTP =

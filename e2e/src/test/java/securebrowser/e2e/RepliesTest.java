@@ -72,6 +72,16 @@ class RepliesTest {
   }
 
   @Test
+  void frameThatNeverLoadsHoldsNothingUp() {
+    String url =
+        app.page(
+            "/frames",
+            "<iframe srcdoc='<p>inner text'></iframe><iframe loading=lazy style='margin-top:9000px' src=/lazy></iframe><iframe src=/never></iframe>");
+    assertThat(agent.open(url)).contains("inner text");
+    assertThat(agent.call("browser_take_screenshot")).contains(".png");
+  }
+
+  @Test
   void onlyTheChangedPartComesBack_withUsableRefs() {
     String rows =
         IntStream.range(0, 900)

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,6 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import securebrowser.core.Text;
 import securebrowser.core.os.Threads;
 
@@ -81,12 +87,18 @@ public final class App implements AutoCloseable {
   }
 
   public App(String host) {
+    this(host, false);
+  }
+
+  /** With {@code tls}, it has a certificate that no browser trusts. */
+  public App(String host, boolean tls) {
     this.host = host;
     System.setProperty("sun.net.httpserver.nodelay", "true");
     try {
-      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      server = tls ? tlsServer() : HttpServer.create();
+      server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    } catch (IOException | GeneralSecurityException e) {
+      throw new AssertionError(e);
     }
     on("/", visit -> visit.html(isSignedIn(visit) ? home : form));
     on(
@@ -115,12 +127,38 @@ public final class App implements AutoCloseable {
     server.start();
   }
 
+  private static HttpServer tlsServer() throws IOException, GeneralSecurityException {
+    File store = new File("target/" + Text.randomHex(4) + ".p12");
+    char[] password = "changeit".toCharArray();
+    Run.of(
+            List.of(
+                System.getProperty("java.home") + "/bin/keytool",
+                "-genkeypair",
+                "-keyalg",
+                "EC",
+                "-dname",
+                "CN=test",
+                "-storepass",
+                "changeit",
+                "-keystore",
+                store.toString()),
+            "")
+        .ok();
+    KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+    keys.init(KeyStore.getInstance(store, password), password);
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(keys.getKeyManagers(), null, null);
+    HttpsServer secure = HttpsServer.create();
+    secure.setHttpsConfigurator(new HttpsConfigurator(context));
+    return secure;
+  }
+
   public int port() {
     return server.getAddress().getPort();
   }
 
   public String origin() {
-    return "http://" + host + ":" + port();
+    return (server instanceof HttpsServer ? "https://" : "http://") + host + ":" + port();
   }
 
   public String on(String path, Consumer<Visit> route) {

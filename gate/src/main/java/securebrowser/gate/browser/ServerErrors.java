@@ -69,10 +69,6 @@ final class ServerErrors {
           ToolError.Code.BAD_ARGUMENT,
           first.equals("[") ? "an argument is out of range; see the tool's schema" : first);
     }
-    return new ToolError(
-        message.matches("(?s)\\w+\\.evaluate: .*")
-            ? ToolError.Code.SCRIPT_ERROR
-            : ToolError.Code.FAILED,
-        first);
+    return new ToolError(ToolError.Code.FAILED, first);
   }
 }

@@ -22,7 +22,7 @@ final class Fields {
           "(?i)(?<![a-z])(name|title|label|description|note|expir\\w*|scopes?|search|filter|public|sort|project|issue)(?![a-z])");
   private static final Pattern CODE =
       Pattern.compile(
-          "(?i)(?<![a-z])(t?otp|2fa|mfa)|one.?time|passcode|(verification|security|authentication).?code");
+          "(?i)(?<![a-z0-9])(t?otp|2fa(?![a-f0-9])|mfa)|one.?time|passcode|(verification|security|authentication).?code");
   private static final int MIN_BOXES = 3;
   private static final int MAX_BOX = 8;
 

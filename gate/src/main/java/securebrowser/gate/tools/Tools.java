@@ -2,6 +2,7 @@ package securebrowser.gate.tools;
 
 import java.util.List;
 import java.util.Map;
+import securebrowser.core.Failure;
 import securebrowser.core.json.Json;
 import securebrowser.core.os.Exchange;
 import securebrowser.gate.policy.ToolError;
@@ -96,12 +97,17 @@ final class Tools {
     call.server(); // The guard must be that of the browser which will run the script.
     String guarded =
         call.context.session().scriptGuard().wrap(call.arguments.get("function").asString());
-    String text =
-        call.upstream(call.arguments.copy().remove("filename").put("function", guarded))
-            .get("texts")
-            .get(0)
-            .asString("undefined");
-    return call.finish().text(text).savedAs(call.arguments.get("filename"));
+    Json result;
+    try {
+      result = call.upstream(call.arguments.copy().remove("filename").put("function", guarded));
+    } catch (ToolError e) {
+      throw e.code() == ToolError.Code.FAILED
+          ? new ToolError(ToolError.Code.SCRIPT_ERROR, Failure.describe(e))
+          : e;
+    }
+    return call.finish()
+        .text(result.get("texts").get(0).asString("undefined"))
+        .savedAs(call.arguments.get("filename"));
   }
 
   private static Reply act(Call call) {

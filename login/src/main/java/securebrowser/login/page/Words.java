@@ -14,7 +14,7 @@ enum Words {
   USER("user|login|account|identifier|benutzer|usuario|utilisateur"),
   SEARCH("search|query|^q |such|recherch|busca|検索|搜索|поиск"),
   CODE(
-      "(?<![a-z])(t?otp|2fa|mfa)|one.?time|two.?(factor|step)|passcode|verification.?code|authenticator"),
+      "(?<![a-z0-9])(t?otp|2fa(?![a-f0-9])|mfa)|one.?time|two.?(factor|step)|passcode|verification.?code|authenticator"),
   CAPTCHA("captcha|turnstile|challenges\\.cloudflare|arkoselabs|geetest"),
   SIDE_BUTTON("cancel|back|show|reveal|toggle|passkey|webauthn|resend|abbrechen|annuler"),
   REFUSE(
@@ -24,7 +24,7 @@ enum Words {
   SECOND_STEP(
       "(approve|confirm) (this|the|your) (sign|log|request)|(on|check) your (phone|device|inbox)|waiting for approval|verify your (identity|e-?mail)|account (is |has been )?(locked|suspended)|password (has )?expired"),
   CHALLENGE(
-      "(?<![a-z])(2fa|mfa|push)(?![a-z])|two.?(factor|step)|second factor|approv|verif|vérif|challenge|pending|confirm|locked|suspended|expired|security key|signing (you )?in|logging (you )?in|please wait|a moment|redirecting|bestätig|bitte warten|patient|espere|承認|確認|验证|подтверд");
+      "(?<![a-z0-9])(2fa|mfa|push)(?![a-z0-9])|two.?(factor|step)|second factor|approv|verif|vérif|challenge|pending|confirm|locked|suspended|expired|security key|signing (you )?in|logging (you )?in|please wait|a moment|redirecting|bestätig|bitte warten|patient|espere|承認|確認|验证|подтверд");
 
   private final Pattern pattern;
 
