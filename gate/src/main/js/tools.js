@@ -53,7 +53,9 @@ function collector(reply) {
     },
     resolveClientFilename: files.pathOf,
     resolveClientOutputFile({ prefix, ext, suggestedFilename }) {
-      const fileName = files.newPath(suggestedFilename ?? `${prefix}.${ext}`);
+      // The gate sends base names only. A whole path is one from here, which the video tools resolve twice.
+      const name = suggestedFilename ?? `${prefix}.${ext}`;
+      const fileName = name.startsWith(process.cwd() + '/') ? name : files.newPath(name);
       return { fileName, relativeName: '' };
     },
     addFileResult({ fileName }, data) {

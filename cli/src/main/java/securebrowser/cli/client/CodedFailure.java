@@ -8,7 +8,6 @@ public final class CodedFailure extends Failure {
   public static final String FAILED = "failed";
   public static final String REFUSED = "refused";
   public static final String NOT_FOUND = "not_found";
-  public static final String BUSY = "busy";
   public static final String FILE = "file";
   public static final String CANCELLED = "cancelled";
   public static final String SUDO_REFUSED = "sudo_refused";
