@@ -40,7 +40,7 @@ class StoredFormatsTest {
           .contains("rejected the service-account token");
       assertThat(machine.root("cat ~pwagent/op-calls").ok())
           .as("the remembered ids are used")
-          .contains(" 1 ");
+          .startsWith("1 ");
 
       // The fixture's port is long gone, and storage belongs to an origin.
       machine
