@@ -160,7 +160,7 @@ class ShellTest {
             "file",
             "dialog accept",
             "failed",
-            "back; secure-browser --profile " + profile + " --json back",
+            "forward",
             "navigation")
         .forEach(
             (command, code) ->
