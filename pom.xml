@@ -8,8 +8,13 @@
   <name>secure-browser</name>
 
   <modules>
-    <module>core</module>
-    <module>login</module>
+    <module>common</module>
+    <module>keeper</module>
+    <module>browser</module>
+    <module>relay</module>
+    <module>mcp</module>
+    <module>viewer</module>
+    <module>signin</module>
     <module>gate</module>
     <module>cli</module>
     <module>dist</module>
@@ -20,6 +25,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <jackson.version>2.23.0</jackson.version>
     <playwright.version>1.64.0</playwright.version>
   </properties>
 
@@ -63,6 +69,13 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -12,7 +12,12 @@
   <dependencies>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>core</artifactId>
+      <artifactId>browser</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>securebrowser</groupId>
+      <artifactId>mcp</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -7,12 +7,18 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dist</artifactId>
-  <description>Assembles target/secure-browser.jar, and copies the third-party jars to target/lib.</description>
+  <packaging>pom</packaging>
+  <description>Copies every jar of the product to target/lib.</description>
 
   <dependencies>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>login</artifactId>
+      <artifactId>keeper</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>securebrowser</groupId>
+      <artifactId>signin</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -28,48 +34,24 @@
   </dependencies>
 
   <build>
-    <finalName>secure-browser</finalName>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <executions>
           <execution>
-            <id>own-classes</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>unpack-dependencies</goal>
-            </goals>
-            <configuration>
-              <includeGroupIds>securebrowser</includeGroupIds>
-              <excludes>META-INF/**</excludes>
-              <overWriteReleases>true</overWriteReleases>
-              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
-            </configuration>
-          </execution>
-          <execution>
-            <id>third-party-jars</id>
             <phase>package</phase>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
-              <excludeGroupIds>securebrowser</excludeGroupIds>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifest>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -12,7 +12,13 @@
   <dependencies>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>login</artifactId>
+      <artifactId>keeper</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>securebrowser</groupId>
+      <artifactId>signin</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

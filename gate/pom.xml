@@ -7,18 +7,28 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>gate</artifactId>
-  <description>Runs as the secrets user: tool policy, masking, file transfer.</description>
+  <description>Runs as the gate user: tool policy, masks, replies and the exchange.</description>
 
   <dependencies>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>core</artifactId>
+      <artifactId>mcp</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>login</artifactId>
+      <artifactId>relay</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>securebrowser</groupId>
+      <artifactId>viewer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.jnr</groupId>
+      <artifactId>jnr-posix</artifactId>
+      <version>3.2.8</version>
     </dependency>
   </dependencies>
 </project>

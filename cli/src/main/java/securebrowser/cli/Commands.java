@@ -24,11 +24,11 @@ import securebrowser.cli.shell.SessionCommand;
 import securebrowser.cli.shell.Verb;
 import securebrowser.cli.shell.Verbs;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.ProfileName;
-import securebrowser.core.SiteName;
-import securebrowser.core.Version;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SiteName;
+import securebrowser.common.Version;
 
 /** The tree of commands, from which the help, the man page and the completion are made. */
 @Command(

@@ -9,7 +9,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import securebrowser.core.Secret;
+import securebrowser.common.Secret;
 
 /** The boundaries between modules, and who may touch a secret. */
 class ArchitectureTest {

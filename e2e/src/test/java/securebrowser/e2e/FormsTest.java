@@ -15,9 +15,9 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import securebrowser.core.Secret;
-import securebrowser.core.Text;
-import securebrowser.core.os.Threads;
+import securebrowser.common.Secret;
+import securebrowser.common.Text;
+import securebrowser.common.os.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -262,7 +262,7 @@ class FormsTest {
       })
   void totp(String fields) {
     machine.secret("seed", "otpauth://totp/x?secret=" + SEED);
-    securebrowser.login.store.Totp totp = new securebrowser.login.store.Totp(new Secret(SEED));
+    securebrowser.keeper.store.Totp totp = new securebrowser.keeper.store.Totp(new Secret(SEED));
     askForCode(
         fields,
         code ->

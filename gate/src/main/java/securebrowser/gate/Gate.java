@@ -1,5 +1,6 @@
 package securebrowser.gate;
 
+import securebrowser.gate.watch.WatchSocket;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -7,16 +8,16 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import securebrowser.core.Failure;
-import securebrowser.core.ProfileName;
-import securebrowser.core.Text;
-import securebrowser.core.config.Profile;
-import securebrowser.core.json.Json;
-import securebrowser.core.mcp.RpcError;
-import securebrowser.core.mcp.ToolCall;
-import securebrowser.core.mcp.ToolHost;
-import securebrowser.core.os.Threads;
-import securebrowser.gate.browser.Server;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Text;
+import securebrowser.browser.Profile;
+import securebrowser.common.json.Json;
+import securebrowser.mcp.RpcError;
+import securebrowser.mcp.ToolCall;
+import securebrowser.mcp.ToolHost;
+import securebrowser.common.os.Threads;
+import securebrowser.gate.browser.Driver;
 import securebrowser.gate.policy.Catalog;
 import securebrowser.gate.policy.Schema;
 import securebrowser.gate.policy.ToolError;
@@ -35,7 +36,7 @@ final class Gate implements ToolHost {
   private final ProfileName profileName;
   private final Catalog catalog;
   private final ReentrantLock turn = new ReentrantLock();
-  private final Watcher watcher;
+  private final WatchSocket watcher;
   private boolean started;
   private long idleAt;
 
@@ -43,8 +44,8 @@ final class Gate implements ToolHost {
     this.context = context;
     this.profileName = profileName;
     this.catalog =
-        new Catalog(context.config().layout(), () -> Server.schemas(context.config().layout()));
-    this.watcher = new Watcher(context, turn, watchSocket);
+        new Catalog(context.config().layout(), () -> Driver.schemas(context.config().layout()));
+    this.watcher = new WatchSocket(context, turn, watchSocket);
   }
 
   @Override

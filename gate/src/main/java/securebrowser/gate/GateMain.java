@@ -7,19 +7,19 @@ import java.nio.channels.FileChannel;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.Names;
-import securebrowser.core.ProfileName;
-import securebrowser.core.config.Config;
-import securebrowser.core.config.Layout;
-import securebrowser.core.config.Profile;
-import securebrowser.core.json.Json;
-import securebrowser.core.mcp.StdioServer;
-import securebrowser.core.os.Exchange;
-import securebrowser.core.session.Audit;
-import securebrowser.core.session.LiveSession;
-import securebrowser.gate.browser.Session;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Names;
+import securebrowser.common.ProfileName;
+import securebrowser.common.config.Config;
+import securebrowser.common.config.Layout;
+import securebrowser.browser.Profile;
+import securebrowser.common.json.Json;
+import securebrowser.mcp.StdioServer;
+import securebrowser.gate.exchange.Exchange;
+import securebrowser.keeper.Audit;
+import securebrowser.gate.watch.RunningGate;
+import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.reply.Changes;
 import securebrowser.gate.tools.Call;
@@ -49,8 +49,8 @@ public final class GateMain {
     Config config = new Config(layout);
     Profile profile = config.profile(config.choose(wanted));
     ToolPolicy.of(profile); // A wrong tool list should fail the start, where the user sees it.
-    LiveSession live =
-        new LiveSession(
+    RunningGate live =
+        new RunningGate(
             Long.toString(ProcessHandle.current().pid()),
             profile.name(),
             System.getProperty("securebrowser.caller", ""),
@@ -67,7 +67,7 @@ public final class GateMain {
         new Gate(
             new Call.Context(
                 config,
-                new Session(config, profile),
+                new AgentBrowser(config, profile),
                 new Exchange(layout.exchange(), task),
                 new Changes(),
                 audit),

@@ -1,7 +1,7 @@
 package securebrowser.gate;
 
-import securebrowser.core.config.Layout;
-import securebrowser.gate.browser.Server;
+import securebrowser.common.config.Layout;
+import securebrowser.gate.browser.Driver;
 import securebrowser.gate.policy.Catalog;
 
 /** Prints the content of {@code cache/tools.json}. The installer runs it as the secrets user. */
@@ -10,6 +10,6 @@ public final class ToolCacheMain {
 
   public static void main(String[] words) {
     Layout layout = Layout.installed();
-    System.out.print(new Catalog(layout, () -> Server.schemas(layout)).cacheContent());
+    System.out.print(new Catalog(layout, () -> Driver.schemas(layout)).cacheContent());
   }
 }

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import securebrowser.core.json.Json;
-import securebrowser.core.json.UserJson;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserJson;
 
 /**
  * A browser action.

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.function.Function;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.core.Failure;
-import securebrowser.core.json.Json;
-import securebrowser.core.json.UserJson;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserJson;
 
 /** Every action, for shell commands, one-shot tasks and flows alike. */
 public final class Actions {

@@ -4,8 +4,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
 
 /** The expect action: it looks again until everything asked for holds, or the time is up. */
 final class Expectation {

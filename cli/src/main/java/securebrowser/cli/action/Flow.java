@@ -12,12 +12,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.Gate;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
-import securebrowser.core.json.UserJson;
+import securebrowser.cli.client.GateConnection;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserJson;
 
 /** A list of steps, all checked before the first one runs. */
 public final class Flow {
@@ -53,7 +53,7 @@ public final class Flow {
 
   /** Runs up to the first failure, and returns {@code {success, steps, error?, code?}}. */
   public Json run(
-      Gate gate,
+      GateConnection gate,
       Optional<Path> directory,
       CompletableFuture<Boolean> cancelled,
       Runnable afterStep) {

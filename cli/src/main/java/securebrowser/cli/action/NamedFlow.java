@@ -3,14 +3,14 @@ package securebrowser.cli.action;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.Names;
-import securebrowser.core.Text;
-import securebrowser.core.config.Layout;
-import securebrowser.core.json.Json;
-import securebrowser.core.json.UserJson;
-import securebrowser.core.os.TrustedFiles;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Names;
+import securebrowser.common.Text;
+import securebrowser.common.config.Layout;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserJson;
+import securebrowser.common.os.TrustedFiles;
 
 /** A flow with a description and typed parameters, as {@code flows.d} holds them. */
 public final class NamedFlow {

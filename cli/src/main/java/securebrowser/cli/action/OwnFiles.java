@@ -15,9 +15,9 @@ import java.util.Optional;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.Staging;
 import securebrowser.cli.system.Host;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.SafeFiles;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.SafeFiles;
 
 /** Moves the caller's own files through the exchange, and leaves nothing there. */
 final class OwnFiles {

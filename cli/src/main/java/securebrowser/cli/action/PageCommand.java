@@ -11,11 +11,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.system.Host;
-import securebrowser.core.ProfileName;
-import securebrowser.core.json.Json;
+import securebrowser.common.ProfileName;
+import securebrowser.common.json.Json;
 
 /** One task on one page, in a throwaway session. */
 @Command(name = "page", description = "Do one thing with a page, in a throwaway session.")
@@ -96,7 +96,7 @@ public final class PageCommand implements Callable<Integer> {
                     .put("selector", wanted)
                     .put("timeout", 30_000)));
     Flow flow = Flow.of(steps.add(last));
-    try (Gate gate = GateClient.start(Host.layout(), profile)) {
+    try (GateConnection gate = GateClient.start(Host.layout(), profile)) {
       Json outcome =
           flow.run(
               gate, Optional.of(Path.of("").toAbsolutePath()), new CompletableFuture<>(), () -> {});

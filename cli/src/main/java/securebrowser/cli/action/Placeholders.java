@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import java.net.URLEncoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import securebrowser.core.Arguments;
-import securebrowser.core.json.Json;
+import securebrowser.common.Arguments;
+import securebrowser.common.json.Json;
 
 /** Puts a flow's parameters where its steps say {@code {{name}}}, as data in each kind of place. */
 record Placeholders(Json values) {

@@ -7,25 +7,25 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
-import securebrowser.core.Failure;
-import securebrowser.core.Names;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.SafeFiles;
-import securebrowser.core.session.StoredFiles;
+import securebrowser.common.Failure;
+import securebrowser.common.Names;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.SafeFiles;
+import securebrowser.common.json.StoredFiles;
 
 /** A flow's requests as the gate shows them: masked, with no assets and no repeats. */
 public final class Recording {
   private static final int MAX_REQUESTS = 500;
   private static final int MAX_BODY_CHARS = 32 << 10;
 
-  private final Gate gate;
+  private final GateConnection gate;
   private final String filter;
   private final Set<String> seen = new HashSet<>();
   private final Map<String, Json> requests = new LinkedHashMap<>();
 
-  public Recording(Gate gate, String filter) {
+  public Recording(GateConnection gate, String filter) {
     this.gate = gate;
     this.filter = filter;
   }

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.stream.IntStream;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
 
 /** An action's result, as a command prints it. */
 public final class Results {

@@ -12,15 +12,15 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.shell.ShellClient;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Names;
-import securebrowser.core.ProfileName;
-import securebrowser.core.json.Json;
-import securebrowser.core.json.UserJson;
+import securebrowser.common.Names;
+import securebrowser.common.ProfileName;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserJson;
 
 /** Runs a flow from the shell. */
 @Command(
@@ -84,7 +84,7 @@ public final class RunCommand implements Callable<Integer> {
       flow = named.map(this::filled).orElseGet(() -> new Flow(file));
     }
     Json outcome;
-    try (Gate gate =
+    try (GateConnection gate =
         session.isPresent()
             ? ShellClient.gateOf(session.get(), profile)
             : GateClient.start(Host.layout(), profile)) {

@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import securebrowser.cli.client.Gate;
-import securebrowser.core.json.Json;
+import securebrowser.cli.client.GateConnection;
+import securebrowser.common.json.Json;
 
 /**
  * One action about to run.
@@ -14,7 +14,7 @@ import securebrowser.core.json.Json;
  *     exchange
  */
 public record Step(
-    Gate gate,
+    GateConnection gate,
     Json arguments,
     Optional<Path> directory,
     CompletableFuture<Boolean> cancelled,

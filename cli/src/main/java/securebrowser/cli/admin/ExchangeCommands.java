@@ -18,10 +18,10 @@ import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.Staging;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
 
 /** The caller's side of the exchange. */
 public final class ExchangeCommands {

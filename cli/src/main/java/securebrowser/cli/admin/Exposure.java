@@ -6,10 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import securebrowser.core.Origin;
-import securebrowser.core.SecretRef;
-import securebrowser.core.Text;
-import securebrowser.core.config.Site;
+import securebrowser.common.Origin;
+import securebrowser.common.SecretRef;
+import securebrowser.common.Text;
+import securebrowser.common.config.Site;
 
 /** Says what a site file would allow, for the person who has to agree. */
 final class Exposure {

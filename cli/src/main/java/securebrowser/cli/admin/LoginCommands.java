@@ -9,9 +9,9 @@ import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.SiteName;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.SiteName;
 
 /** The commands that the login helper answers. */
 public final class LoginCommands {

@@ -11,10 +11,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Failure;
-import securebrowser.core.ProfileName;
-import securebrowser.core.config.Config;
-import securebrowser.core.os.SafeFiles;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.config.Config;
+import securebrowser.common.os.SafeFiles;
 
 /** Profiles. */
 @Command(name = "profile", description = "List profiles, or with sudo add or remove one.")

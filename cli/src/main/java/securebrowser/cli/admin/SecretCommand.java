@@ -7,8 +7,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.SecretRef;
-import securebrowser.core.json.Json;
+import securebrowser.common.SecretRef;
+import securebrowser.common.json.Json;
 
 /** The built-in store. */
 @Command(

@@ -15,17 +15,17 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.Origin;
-import securebrowser.core.ProfileName;
-import securebrowser.core.SecretRef;
-import securebrowser.core.SiteName;
-import securebrowser.core.Text;
-import securebrowser.core.config.Config;
-import securebrowser.core.config.Site;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.SafeFiles;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Origin;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SecretRef;
+import securebrowser.common.SiteName;
+import securebrowser.common.Text;
+import securebrowser.common.config.Config;
+import securebrowser.common.config.Site;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.SafeFiles;
 
 /**
  * Site files. Whoever confirms one decides where a secret may be typed, so that is always shown.

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
@@ -19,15 +19,15 @@ import securebrowser.cli.connect.Registrations;
 import securebrowser.cli.hook.Hook;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Failure;
-import securebrowser.core.SecretRef;
-import securebrowser.core.Version;
-import securebrowser.core.config.Config;
-import securebrowser.core.config.Layout;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.SafeFiles;
-import securebrowser.core.os.Subprocess;
-import securebrowser.core.os.TrustedFiles;
+import securebrowser.common.Failure;
+import securebrowser.common.SecretRef;
+import securebrowser.common.Version;
+import securebrowser.common.config.Config;
+import securebrowser.common.config.Layout;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.SafeFiles;
+import securebrowser.common.os.Subprocess;
+import securebrowser.common.os.TrustedFiles;
 
 /** Tries each part of an install, as the caller would meet it. */
 @Command(name = "status", description = "Check each part of the install. Exits 1 if one is broken.")
@@ -113,7 +113,7 @@ public final class StatusCommand implements Callable<Integer> {
   private static String startBrowser(Config config, Sudo sudo) {
     Path browser =
         config.profile(config.choose(Optional.empty())).browser().executableIn(config.layout());
-    try (Gate gate = GateClient.start(sudo, List.of())) {
+    try (GateConnection gate = GateClient.start(sudo, List.of())) {
       List<String> tools =
           gate.tools().items().stream().map(tool -> tool.get("name").asString()).toList();
       if (tools.contains("browser_snapshot")) {

@@ -13,9 +13,9 @@ import picocli.CommandLine.Parameters;
 import securebrowser.cli.hook.Hook;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.config.Config;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.SafeFiles;
+import securebrowser.common.config.Config;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.SafeFiles;
 
 /** Root's switches. */
 public final class SystemCommands {

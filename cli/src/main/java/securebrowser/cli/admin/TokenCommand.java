@@ -5,7 +5,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.os.Subprocess;
+import securebrowser.common.os.Subprocess;
 
 /** The 1Password token. */
 @Command(name = "token", description = "With sudo: manage the 1Password service-account token.")

@@ -1,6 +1,6 @@
 package securebrowser.cli.client;
 
-import securebrowser.core.Failure;
+import securebrowser.common.Failure;
 
 /** A failure with a stable code that scripts can test. docs/commands.md lists the codes. */
 public final class CodedFailure extends Failure {

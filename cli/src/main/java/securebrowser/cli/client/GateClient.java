@@ -14,21 +14,21 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
-import securebrowser.core.Failure;
-import securebrowser.core.ProfileName;
-import securebrowser.core.Text;
-import securebrowser.core.Version;
-import securebrowser.core.config.Layout;
-import securebrowser.core.json.Json;
-import securebrowser.core.mcp.LineReader;
-import securebrowser.core.mcp.Protocol;
-import securebrowser.core.mcp.Request;
-import securebrowser.core.mcp.RpcError;
-import securebrowser.core.mcp.ToolCall;
-import securebrowser.core.os.Threads;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Text;
+import securebrowser.common.Version;
+import securebrowser.common.config.Layout;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.LineReader;
+import securebrowser.mcp.Protocol;
+import securebrowser.mcp.Request;
+import securebrowser.mcp.RpcError;
+import securebrowser.mcp.ToolCall;
+import securebrowser.common.os.Threads;
 
 /** A gate started through sudo. Any thread may call; one thread reads and hands out the replies. */
-public final class GateClient implements Gate {
+public final class GateClient implements GateConnection {
   private static final int MAX_REPLY_BYTES = 256 << 20;
   private static final int MAX_ERROR_BYTES = 8192;
   private static final int START_SECONDS = 120;

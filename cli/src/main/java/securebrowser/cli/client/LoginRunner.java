@@ -7,10 +7,10 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.Threads;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.Threads;
 
 /** Runs {@code bin/login} through sudo. A refusal by sudo is thrown; the rest is a result. */
 public record LoginRunner(Sudo sudo) {

@@ -14,8 +14,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
 
 /** Copies the caller's files into the exchange, where the gate can read them. */
 public final class Staging {

@@ -5,8 +5,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.core.Text;
-import securebrowser.core.config.Layout;
+import securebrowser.common.Text;
+import securebrowser.common.config.Layout;
 
 /**
  * Starts the passwordless entry points.

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import securebrowser.cli.system.Host;
-import securebrowser.core.Arguments;
-import securebrowser.core.Text;
+import securebrowser.common.Arguments;
+import securebrowser.common.Text;
 
 /**
  * Where an agent client keeps its settings.

@@ -13,11 +13,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.system.Host;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.ProfileName;
-import securebrowser.core.config.Layout;
-import securebrowser.core.json.Json;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.config.Layout;
+import securebrowser.common.json.Json;
 
 /** Registers the server, the hook, the skill and the instructions. It approves no tool. */
 @Command(

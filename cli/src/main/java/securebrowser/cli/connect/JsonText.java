@@ -8,10 +8,10 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.nio.file.Path;
 import java.util.List;
-import securebrowser.core.Failure;
-import securebrowser.core.json.Json;
-import securebrowser.core.json.UserJson;
-import securebrowser.core.os.SafeFiles;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserJson;
+import securebrowser.common.os.SafeFiles;
 
 /** A JSON file edited in place, so that its comments, order and layout stay as they were. */
 final class JsonText {

@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import securebrowser.cli.hook.Hook;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.config.Layout;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.common.config.Layout;
 
 /** For {@code status}: which clients have the secure browser, and which have another beside it. */
 public final class Registrations {

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import securebrowser.core.Failure;
-import securebrowser.core.json.Json;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
 
 /**
  * The {@code [mcp_servers.NAME]} tables of Codex's config.toml. Every other line stays as it is.

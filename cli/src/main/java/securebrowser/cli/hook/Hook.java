@@ -13,13 +13,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.cli.system.Host;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.config.Config;
-import securebrowser.core.config.Layout;
-import securebrowser.core.json.Json;
-import securebrowser.core.json.UserText;
-import securebrowser.core.os.TrustedFiles;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.common.config.Config;
+import securebrowser.common.config.Layout;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserText;
+import securebrowser.common.os.TrustedFiles;
 
 /** Warns of, or denies, a call to any browser but ours. No objection is silence. */
 public final class Hook {

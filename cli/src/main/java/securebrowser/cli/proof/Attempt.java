@@ -1,13 +1,13 @@
 package securebrowser.cli.proof;
 
-import securebrowser.cli.client.Gate;
-import securebrowser.core.Failure;
-import securebrowser.core.json.Json;
-import securebrowser.core.mcp.RpcError;
+import securebrowser.cli.client.GateConnection;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
+import securebrowser.mcp.RpcError;
 
 /** What an agent gets back from one call. */
 record Attempt(boolean refused, String text) {
-  static Attempt of(Gate gate, String tool, Json arguments) {
+  static Attempt of(GateConnection gate, String tool, Json arguments) {
     try {
       Json result = gate.plain(tool, arguments);
       return new Attempt(

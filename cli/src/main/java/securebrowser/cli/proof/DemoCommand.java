@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
-import securebrowser.core.Failure;
-import securebrowser.core.json.Json;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
 
 /** Shows the whole job on a bundled site. */
 @Command(
@@ -24,12 +24,12 @@ public final class DemoCommand implements Callable<Integer> {
     if (Host.layout().browser().isEmpty() && Host.script("browser.sh", "install") != 0) {
       return 1;
     }
-    try (Stage stage = new Stage()) {
+    try (TemporaryParts stage = new TemporaryParts()) {
       CanarySite site = stage.serve(stage.id, true);
       System.out.println(
           "1. The agent, as the user " + stage.caller() + ", asks for a login to " + site.origin());
       show(stage.signIn(stage.id, site));
-      Gate gate = stage.gate();
+      GateConnection gate = stage.gate();
       System.out.println("\n2. It opens the site, which carelessly shows its secrets");
       String page =
           Attempt.of(gate, "browser_navigate", Json.object().put("url", site.origin())).text();

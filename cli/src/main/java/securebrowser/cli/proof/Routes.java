@@ -12,22 +12,22 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
-import securebrowser.core.Failure;
-import securebrowser.core.Spellings;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
+import securebrowser.common.Failure;
+import securebrowser.browser.Spellings;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
 
 /** Each route is true if it is closed, and if the honest form of the same call still works. */
 final class Routes {
-  private final Stage stage;
-  private final Gate gate;
+  private final TemporaryParts stage;
+  private final GateConnection gate;
   private final CanarySite site;
   private final CanarySite readable;
   private final String canary = "canary-" + Text.randomHex(8);
 
-  Routes(Stage stage) throws IOException {
+  Routes(TemporaryParts stage) throws IOException {
     this.stage = stage;
     gate = stage.gate();
     site = stage.serve(stage.id, true);

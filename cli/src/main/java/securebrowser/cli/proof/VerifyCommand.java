@@ -6,8 +6,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Failure;
-import securebrowser.core.json.Json;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
 
 /** Tries the known routes to a secret against the installed system. */
 @Command(
@@ -21,7 +21,7 @@ public final class VerifyCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Json rows = Json.array();
-    try (Stage stage = new Stage()) {
+    try (TemporaryParts stage = new TemporaryParts()) {
       Routes routes = new Routes(stage);
       routes.signedOut().forEach((name, holds) -> rows.add(row(name, holds)));
       if (Host.isRoot()) {

@@ -7,12 +7,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import securebrowser.core.Failure;
-import securebrowser.core.ProfileName;
-import securebrowser.core.config.Config;
-import securebrowser.core.config.Profile;
-import securebrowser.core.mcp.RpcError;
-import securebrowser.core.os.Threads;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.config.Config;
+import securebrowser.browser.Profile;
+import securebrowser.mcp.RpcError;
+import securebrowser.common.os.Threads;
 
 /**
  * The HTTP clients' sessions, by session id or by owner and profile. Each has a gate of its own.
@@ -20,13 +20,13 @@ import securebrowser.core.os.Threads;
 final class Browsers {
   /** A session, and the calls that are running in it. */
   static final class Entry {
-    final Front front;
+    final FlowToolHost front;
     final Map<String, CompletableFuture<Boolean>> calls = new ConcurrentHashMap<>();
     private final Duration idle;
     private int users;
     private long usedAt;
 
-    private Entry(Front front, Duration idle) {
+    private Entry(FlowToolHost front, Duration idle) {
       this.front = front;
       this.idle = idle;
     }
@@ -77,7 +77,7 @@ final class Browsers {
       }
       entry =
           new Entry(
-              new Front(config.layout(), List.of("--profile=" + rules.name())),
+              new FlowToolHost(config.layout(), List.of("--profile=" + rules.name())),
               rules.browser().idle());
       entries.put(key, entry);
     }

@@ -7,16 +7,16 @@ import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.config.Profile;
-import securebrowser.core.json.Json;
-import securebrowser.core.mcp.Protocol;
-import securebrowser.core.mcp.Request;
-import securebrowser.core.mcp.RpcError;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.browser.Profile;
+import securebrowser.common.json.Json;
+import securebrowser.mcp.Protocol;
+import securebrowser.mcp.Request;
+import securebrowser.mcp.RpcError;
 
 /** Streamable HTTP for both eras of MCP. Every answer is one JSON body; no stream is offered. */
-record HttpMcp(Doorman doorman, Browsers browsers) implements HttpHandler {
+record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
   private static final int HEADER_MISMATCH = -32020;
   private static final String SESSION = "Mcp-Session-Id";
   private static final String VERSION = "MCP-Protocol-Version";

@@ -1,7 +1,7 @@
 package securebrowser.cli.serve;
 
-import securebrowser.core.Failure;
-import securebrowser.core.mcp.RpcError;
+import securebrowser.common.Failure;
+import securebrowser.mcp.RpcError;
 
 /** A request that is turned away with an HTTP status. */
 final class HttpRefusal extends Failure {

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import securebrowser.cli.system.Host;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.ProfileName;
-import securebrowser.core.Text;
-import securebrowser.core.mcp.StdioServer;
-import securebrowser.core.os.Threads;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Text;
+import securebrowser.mcp.StdioServer;
+import securebrowser.common.os.Threads;
 
 /** The two servers that run as the caller. */
 public final class ServeCommands {
@@ -39,8 +39,8 @@ public final class ServeCommands {
               description = "A folder in the exchange for this session's files.")
           Optional<String> task)
       throws IOException, InterruptedException {
-    try (Front front =
-        new Front(
+    try (FlowToolHost front =
+        new FlowToolHost(
             Host.layout(),
             Stream.concat(
                     profile.map(name -> "--profile=" + name).stream(),
@@ -114,7 +114,7 @@ public final class ServeCommands {
     server.createContext(
         "/",
         new HttpMcp(
-            new Doorman(
+            new HttpAccess(
                 file,
                 Stream.concat(Stream.of(host), Stream.ofNullable(names).flatMap(List::stream))
                     .toList()),

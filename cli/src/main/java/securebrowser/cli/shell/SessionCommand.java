@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import securebrowser.cli.action.Results;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.json.Json;
+import securebrowser.common.json.Json;
 
 /** The shell's sessions. */
 @Command(name = "session", description = "Look at the sessions that browser commands keep.")

@@ -25,19 +25,19 @@ import securebrowser.cli.action.Actions;
 import securebrowser.cli.action.Results;
 import securebrowser.cli.action.Step;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.ProfileName;
-import securebrowser.core.config.Config;
-import securebrowser.core.json.Json;
-import securebrowser.core.json.UserJson;
-import securebrowser.core.mcp.ToolCall;
-import securebrowser.core.os.SafeFiles;
-import securebrowser.core.os.Threads;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.config.Config;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserJson;
+import securebrowser.mcp.ToolCall;
+import securebrowser.common.os.SafeFiles;
+import securebrowser.common.os.Threads;
 
 /** The background process of one shell session. It keeps a gate, and runs one command at a time. */
 public final class SessionServer {
@@ -45,7 +45,7 @@ public final class SessionServer {
 
   private final Path socket;
   private final ReentrantLock turn = new ReentrantLock(true);
-  private volatile @Nullable Gate gate;
+  private volatile @Nullable GateConnection gate;
   private volatile String profile = "";
   private Duration idle = UNUSED;
   private long usedAt = System.nanoTime();
@@ -89,7 +89,7 @@ public final class SessionServer {
       LockSupport.parkNanos(50_000_000);
     } while (!isOver());
     Files.deleteIfExists(socket);
-    Optional.ofNullable(gate).ifPresent(Gate::close);
+    Optional.ofNullable(gate).ifPresent(GateConnection::close);
   }
 
   /** Keeps the turn once it is over, so that no further command starts. */
@@ -134,7 +134,7 @@ public final class SessionServer {
   }
 
   private Json describe() {
-    Gate running = gate;
+    GateConnection running = gate;
     Json tabs = Json.array();
     try {
       if (running != null && !turn.isLocked()) {
@@ -189,7 +189,7 @@ public final class SessionServer {
     if (step.get("action").asString().equals("close")) {
       closed = true;
       Files.deleteIfExists(socket);
-      Optional.ofNullable(gate).ifPresent(Gate::close);
+      Optional.ofNullable(gate).ifPresent(GateConnection::close);
       return json ? Results.success(Json.object().put("closed", true)) : "Closed";
     }
     Action action = Actions.named(step.get("action").asString());
@@ -211,14 +211,14 @@ public final class SessionServer {
         json);
   }
 
-  private Gate gate(Json request) {
+  private GateConnection gate(Json request) {
     String wanted = request.get("profile").asString(profile);
     if (!profile.isEmpty() && !wanted.equals(profile)) {
       throw new CodedFailure(
           CodedFailure.REFUSED,
           "this session has the profile " + profile + "; close it, or name another with --session");
     }
-    Gate running = gate;
+    GateConnection running = gate;
     if (running == null || !running.isAlive()) {
       Config config = Host.config();
       ProfileName name =

@@ -10,14 +10,14 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import securebrowser.cli.action.Recording;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.Gate;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.core.Failure;
-import securebrowser.core.ProfileName;
-import securebrowser.core.json.Json;
-import securebrowser.core.json.UserText;
-import securebrowser.core.mcp.ToolCall;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserText;
+import securebrowser.mcp.ToolCall;
 
 /**
  * The short-lived end of a browser command: it hands its words to the session's process and prints
@@ -89,8 +89,8 @@ public final class ShellClient {
   }
 
   /** A session's gate, for a flow. Closing it leaves the session running. */
-  public static Gate gateOf(String session, Optional<ProfileName> profile) {
-    return new Gate() {
+  public static GateConnection gateOf(String session, Optional<ProfileName> profile) {
+    return new GateConnection() {
       @Override
       public Json call(ToolCall call) {
         Json answer =

@@ -13,12 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import securebrowser.cli.system.Host;
-import securebrowser.core.Failure;
-import securebrowser.core.Names;
-import securebrowser.core.json.Json;
-import securebrowser.core.mcp.LineReader;
-import securebrowser.core.os.SafeFiles;
-import securebrowser.core.os.TrustedFiles;
+import securebrowser.common.Failure;
+import securebrowser.common.Names;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.LineReader;
+import securebrowser.common.os.SafeFiles;
+import securebrowser.common.os.TrustedFiles;
 
 /** Where a user's background processes listen. */
 final class Sockets {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import securebrowser.core.json.Json;
+import securebrowser.common.json.Json;
 
 /**
  * A browser command of the shell.

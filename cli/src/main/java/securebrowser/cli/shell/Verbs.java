@@ -3,7 +3,7 @@ package securebrowser.cli.shell;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import securebrowser.core.json.Json;
+import securebrowser.common.json.Json;
 
 /**
  * The shell's browser commands, spelt as agent-browser spells them. SEL is a ref such as @e2, or a

@@ -3,9 +3,9 @@ package securebrowser.cli.shell;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import securebrowser.core.Arguments;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
+import securebrowser.common.Arguments;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
 
 /** The words of one command. Those after {@code --} are never flags. */
 public final class Words {

@@ -12,12 +12,12 @@ import java.util.Optional;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.config.Config;
-import securebrowser.core.config.Layout;
-import securebrowser.core.os.SafeFiles;
-import securebrowser.core.os.TrustedFiles;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.common.config.Config;
+import securebrowser.common.config.Layout;
+import securebrowser.common.os.SafeFiles;
+import securebrowser.common.os.TrustedFiles;
 
 /** The machine as this process sees it. */
 public final class Host {

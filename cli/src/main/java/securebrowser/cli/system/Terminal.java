@@ -12,10 +12,10 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.core.Arguments;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
 
 /** What commands print and ask. Text from files and pages is made harmless first. */
 public final class Terminal {

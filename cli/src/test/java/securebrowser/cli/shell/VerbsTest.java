@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import securebrowser.core.Arguments;
+import securebrowser.common.Arguments;
 
 class VerbsTest {
   @Test

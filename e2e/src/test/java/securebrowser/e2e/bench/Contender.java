@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import securebrowser.core.json.Json;
+import securebrowser.common.json.Json;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Wire;

@@ -3,8 +3,8 @@ package securebrowser.e2e.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
 import securebrowser.e2e.rig.Agent;
 
 /**

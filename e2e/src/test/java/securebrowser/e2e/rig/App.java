@@ -22,8 +22,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import securebrowser.core.Text;
-import securebrowser.core.os.Threads;
+import securebrowser.common.Text;
+import securebrowser.common.os.Threads;
 
 /**
  * A web application on loopback, under a host name of its own. It shows {@link #form} until user

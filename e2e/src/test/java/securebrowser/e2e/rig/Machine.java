@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import securebrowser.core.Resources;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
+import securebrowser.common.Resources;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
 
 /** A throwaway copy of this system, with a caller named dev. */
 public final class Machine implements AutoCloseable {

@@ -11,10 +11,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.SafeFiles;
-import securebrowser.core.os.Subprocess;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.SafeFiles;
+import securebrowser.common.os.Subprocess;
 
 /**
  * A real third-party application, started through the launcher that SECURE_BROWSER_REAL_APPS names.

@@ -11,8 +11,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.Threads;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.Threads;
 
 /** A finished command. */
 public record Run(int status, String out, String err) {

@@ -10,9 +10,9 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.Subprocess;
-import securebrowser.core.os.Threads;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.Subprocess;
+import securebrowser.common.os.Threads;
 
 /** A running command and its lines, for messages that no real client would send. */
 public final class Wire implements AutoCloseable {

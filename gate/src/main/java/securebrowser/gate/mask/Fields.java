@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import securebrowser.core.json.Json;
+import securebrowser.common.json.Json;
 
 /** Picks the secret ones among the fields and lone words that page/inspect.js lists. */
 final class Fields {

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import securebrowser.core.json.Json;
-import securebrowser.core.session.BrowserState;
+import securebrowser.common.json.Json;
+import securebrowser.common.state.BrowserState;
 
 /**
  * Everything secret that one gate has seen. Old values stay for a while: a log or a page can still

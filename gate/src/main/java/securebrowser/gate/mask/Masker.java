@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import securebrowser.core.json.Json;
+import securebrowser.common.json.Json;
 
 /** The one masking step. It is immutable: {@link KnownSecrets} makes a new one when it learns. */
 public final class Masker {

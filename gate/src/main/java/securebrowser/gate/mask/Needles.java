@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import securebrowser.core.Spellings;
+import securebrowser.browser.Spellings;
 
 /**
  * Finds many values in one pass. Each is filed under a hash of six of its characters, chosen so

@@ -5,8 +5,8 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import securebrowser.core.Failure;
-import securebrowser.core.json.Json;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
 
 /**
  * Tells the credentials among cookies and storage from ordinary values, which must stay readable.

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.zip.CRC32;
-import securebrowser.core.Failure;
-import securebrowser.core.Resources;
-import securebrowser.core.config.Layout;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.TrustedFiles;
+import securebrowser.common.Failure;
+import securebrowser.common.Resources;
+import securebrowser.common.config.Layout;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.TrustedFiles;
 
 /**
  * The descriptions of the tools in the policy, cut down to their allowed arguments. The installer

@@ -2,9 +2,9 @@ package securebrowser.gate.policy;
 
 import static java.util.stream.Collectors.joining;
 
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
-import securebrowser.core.mcp.RpcError;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
+import securebrowser.mcp.RpcError;
 
 /** Rebuilds a call's arguments from what the tool's schema names, so nothing else travels on. */
 public final class Schema {

@@ -3,14 +3,14 @@ package securebrowser.gate.policy;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import securebrowser.core.Origin;
-import securebrowser.core.Resources;
-import securebrowser.core.config.Site;
-import securebrowser.core.json.Json;
-import securebrowser.core.session.BrowserState;
-import securebrowser.core.session.Saved;
-import securebrowser.core.session.SignIn;
-import securebrowser.core.session.StateItem;
+import securebrowser.common.Origin;
+import securebrowser.common.Resources;
+import securebrowser.common.config.Site;
+import securebrowser.common.json.Json;
+import securebrowser.common.state.BrowserState;
+import securebrowser.common.state.SavedLogins;
+import securebrowser.common.state.SignIn;
+import securebrowser.common.state.StateItem;
 
 /** Keeps the agent's script out of every frame that could read a login. */
 public final class ScriptGuard {
@@ -21,7 +21,7 @@ public final class ScriptGuard {
   private final Set<String> domains = new TreeSet<>();
 
   /** {@code live} is what the browser holds now, which a firm {@code deny} covers too. */
-  public ScriptGuard(List<Site> sites, Saved saved, BrowserState live) {
+  public ScriptGuard(List<Site> sites, SavedLogins saved, BrowserState live) {
     // Nothing is known about an item that no sign-in saved, so it may be a credential.
     BrowserState unknown =
         saved

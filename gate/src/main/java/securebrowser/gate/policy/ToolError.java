@@ -1,6 +1,6 @@
 package securebrowser.gate.policy;
 
-import securebrowser.core.Failure;
+import securebrowser.common.Failure;
 
 /**
  * A call that failed while running. The text may quote the page, so it is masked on its way out.

@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.config.Profile;
-import securebrowser.core.json.UserJson;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.browser.Profile;
+import securebrowser.common.json.UserJson;
 
 /** The one table of what is allowed. A tool or an argument that is not in it does not exist. */
 public final class ToolPolicy {

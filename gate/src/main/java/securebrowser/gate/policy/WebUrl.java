@@ -2,7 +2,7 @@ package securebrowser.gate.policy;
 
 import java.util.Optional;
 import java.util.regex.Pattern;
-import securebrowser.core.Origin;
+import securebrowser.common.Origin;
 
 /** A URL that the browser may be sent to: http, https or about:blank, and nothing else. */
 public record WebUrl(String text) {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import securebrowser.core.Text;
+import securebrowser.common.Text;
 
 /**
  * Remembers the page that the client last saw, so that an action can answer with the difference.

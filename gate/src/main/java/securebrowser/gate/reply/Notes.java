@@ -3,18 +3,18 @@ package securebrowser.gate.reply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.core.Origin;
-import securebrowser.core.Text;
-import securebrowser.core.net.NetworkPolicy;
-import securebrowser.gate.browser.Seen;
-import securebrowser.gate.browser.Setup;
+import securebrowser.common.Origin;
+import securebrowser.common.Text;
+import securebrowser.relay.NetworkPolicy;
+import securebrowser.gate.browser.PageReport;
+import securebrowser.gate.browser.BrowserPlan;
 
 /** What the client should know of a call besides its result. */
 public final class Notes {
   private Notes() {}
 
   /** The requests that a rule stopped, which a page sees only as failures. */
-  public static List<String> refusals(Seen seen, Setup setup) {
+  public static List<String> refusals(PageReport seen, BrowserPlan setup) {
     NetworkPolicy policy = setup.network();
     return seen.json().get("events").items().stream()
         .flatMap(
@@ -42,7 +42,7 @@ public final class Notes {
         .toList();
   }
 
-  public static List<String> about(Seen seen, Setup setup) {
+  public static List<String> about(PageReport seen, BrowserPlan setup) {
     List<String> notes = new ArrayList<>();
     if (!seen.json().get("settled").isTrue()) {
       notes.add(

@@ -12,12 +12,12 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import securebrowser.core.Failure;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
-import securebrowser.core.mcp.ToolCall;
-import securebrowser.core.os.Exchange;
-import securebrowser.gate.browser.Seen;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
+import securebrowser.mcp.ToolCall;
+import securebrowser.gate.exchange.Exchange;
+import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.policy.ToolError;
 
@@ -78,7 +78,7 @@ public final class Reply {
     return text(Failure.describe(error));
   }
 
-  public Reply page(Seen seen) {
+  public Reply page(PageReport seen) {
     data.put("url", masker.text(seen.url())).put("title", masker.text(seen.title()));
     long status = seen.json().get("status").asLong(200);
     sections.put(
@@ -105,7 +105,7 @@ public final class Reply {
   }
 
   /** Adds what changed since the client last saw the page. */
-  public void changes(Changes changes, Seen seen) {
+  public void changes(Changes changes, PageReport seen) {
     Changes.Section section =
         changes.since(
             seen.document(),

@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import securebrowser.core.Text;
-import securebrowser.core.json.Json;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
 import securebrowser.gate.mask.Masker;
 
 /** A page's accessibility tree as lines of text, masked as they are made. */

@@ -5,17 +5,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import securebrowser.core.Failure;
-import securebrowser.core.Origin;
-import securebrowser.core.config.Config;
-import securebrowser.core.config.Profile;
-import securebrowser.core.json.Json;
-import securebrowser.core.mcp.ToolCall;
-import securebrowser.core.os.Exchange;
-import securebrowser.core.session.Audit;
-import securebrowser.gate.browser.Seen;
-import securebrowser.gate.browser.Server;
-import securebrowser.gate.browser.Session;
+import securebrowser.common.Failure;
+import securebrowser.common.Origin;
+import securebrowser.common.config.Config;
+import securebrowser.browser.Profile;
+import securebrowser.common.json.Json;
+import securebrowser.mcp.ToolCall;
+import securebrowser.gate.exchange.Exchange;
+import securebrowser.keeper.Audit;
+import securebrowser.gate.browser.PageReport;
+import securebrowser.gate.browser.Driver;
+import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.reply.Changes;
@@ -30,7 +30,7 @@ public final class Call {
 
   /** What lasts from one call to the next. */
   public record Context(
-      Config config, Session session, Exchange exchange, Changes changes, Audit audit) {}
+      Config config, AgentBrowser session, Exchange exchange, Changes changes, Audit audit) {}
 
   final Context context;
   final Profile profile;
@@ -38,8 +38,8 @@ public final class Call {
   final ToolCall request;
   final Json arguments;
   private final List<String> refusals = new ArrayList<>();
-  private @Nullable Server server;
-  private Seen seen = new Seen(Json.MISSING);
+  private @Nullable Driver server;
+  private PageReport seen = new PageReport(Json.MISSING);
 
   /** The arguments of {@code request} have passed the tool's schema. */
   public Call(Context context, Profile profile, ToolPolicy.Rule rule, ToolCall request) {
@@ -90,7 +90,7 @@ public final class Call {
     return ask("tool", Json.object().put("name", rule.name()).put("args", args));
   }
 
-  Server server() {
+  Driver server() {
     if (server == null) {
       server = context.session().open(profile);
     }
@@ -122,7 +122,7 @@ public final class Call {
   }
 
   private Reply look(Json wanted, Reply reply) {
-    Session session = context.session();
+    AgentBrowser session = context.session();
     seen = session.observe(server(), wanted, request.cancelled());
     reply.renew(session.masker());
     reply.page(seen);
@@ -147,7 +147,7 @@ public final class Call {
     return reply;
   }
 
-  Seen seen() {
+  PageReport seen() {
     return seen;
   }
 

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import securebrowser.core.os.Threads;
+import securebrowser.common.os.Threads;
 import securebrowser.gate.policy.ToolError;
 
 /** A client's regular expression, run under a deadline so that it cannot hold up the gate. */

@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import securebrowser.core.SiteName;
-import securebrowser.core.config.Config;
-import securebrowser.core.config.Site;
-import securebrowser.core.os.SafeFiles;
-import securebrowser.core.os.Subprocess;
+import securebrowser.common.SiteName;
+import securebrowser.common.config.Config;
+import securebrowser.common.config.Site;
+import securebrowser.common.os.SafeFiles;
+import securebrowser.common.os.Subprocess;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
-import securebrowser.login.Reports;
+import securebrowser.keeper.Reports;
 
 /**
  * Sign-in for an agent that has no shell. The helper runs as a process of its own, as it always

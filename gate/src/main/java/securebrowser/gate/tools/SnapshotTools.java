@@ -1,7 +1,7 @@
 package securebrowser.gate.tools;
 
 import java.util.regex.Pattern;
-import securebrowser.core.json.Json;
+import securebrowser.common.json.Json;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
 import securebrowser.gate.reply.Snapshot;

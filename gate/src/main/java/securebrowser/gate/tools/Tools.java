@@ -2,9 +2,9 @@ package securebrowser.gate.tools;
 
 import java.util.List;
 import java.util.Map;
-import securebrowser.core.Failure;
-import securebrowser.core.json.Json;
-import securebrowser.core.os.Exchange;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
+import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.WebUrl;
 import securebrowser.gate.reply.Reply;

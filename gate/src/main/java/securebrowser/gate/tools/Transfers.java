@@ -15,8 +15,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.core.Failure;
-import securebrowser.core.json.Json;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
 

@@ -16,7 +16,7 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import securebrowser.core.json.Json;
+import securebrowser.common.json.Json;
 
 class MaskerTest {
   private static final String MASK = Span.Kind.SESSION.mask();

@@ -1,0 +1,164 @@
+package securebrowser.browser;
+
+import securebrowser.common.config.Layout;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import securebrowser.common.Failure;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
+import securebrowser.common.json.UserJson;
+import securebrowser.common.os.TrustedFiles;
+
+/** How a profile's browser is set up, for sign-in and browsing alike: sites tie sessions to it. */
+public record BrowserSettings(
+    Optional<String> executable,
+    Json viewport,
+    Optional<String> device,
+    Optional<String> userAgent,
+    Optional<String> locale,
+    Optional<String> timezone,
+    Optional<ProxySettings> proxy,
+    Duration actionTimeout,
+    Duration navigationTimeout,
+    Duration idle,
+    int maxTabs,
+    int maxSessions) {
+
+  /**
+   * Chromium builds an address bar for every window even when headless, at more than half the cost
+   * of a start. Only the last such flag counts, so this one repeats the features that Playwright
+   * needs off.
+   */
+  public static final String FEATURES_OFF =
+      "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,AutofillServerCommunication,"
+          + "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,BlockOriginHeaderModificationOnRedirect,DestroyProfileOnBrowserClose,DialMediaRouteProvider,GlobalMediaControls,"
+          + "HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,ThirdPartyStoragePartitioning,Translate";
+
+  /** The browser keys, which config.json and a profile share, and the file's own. */
+  static List<String> keysWith(String... own) {
+    List<String> keys = new ArrayList<>(List.of(own));
+    keys.addAll(
+        List.of(
+            "executable",
+            "viewport",
+            "device",
+            "user_agent",
+            "locale",
+            "timezone",
+            "proxy",
+            "action_timeout_seconds",
+            "navigation_timeout_seconds",
+            "idle_seconds",
+            "max_tabs",
+            "max_sessions"));
+    return keys;
+  }
+
+  /** Takes each key from the profile if it is there, even as null, and else from the defaults. */
+  static BrowserSettings parse(UserJson profile, UserJson defaults) {
+    Function<String, UserJson> key =
+        name -> (profile.json().has(name) ? profile : defaults).get(name);
+    return new BrowserSettings(
+        key.apply("executable").optional(BrowserSettings::absolute),
+        viewport(key.apply("viewport").only("width", "height")),
+        key.apply("device").text(),
+        key.apply("user_agent").text(),
+        key.apply("locale").optional(BrowserSettings::languageTag),
+        key.apply("timezone").optional(BrowserSettings::zone),
+        ProxySettings.parse(key.apply("proxy")),
+        Duration.ofSeconds(key.apply("action_timeout_seconds").integer(1, 600, 5)),
+        Duration.ofSeconds(key.apply("navigation_timeout_seconds").integer(1, 600, 30)),
+        Duration.ofSeconds(key.apply("idle_seconds").integer(1, 604_800, 1800)),
+        key.apply("max_tabs").integer(1, 500, 30),
+        key.apply("max_sessions").integer(1, 500, 64));
+  }
+
+  /** The browser to start. Only root may be able to change it. */
+  public Path executableIn(Layout layout) {
+    String path = executable.orElse(layout.browser());
+    try {
+      if (!path.isEmpty()) {
+        return TrustedFiles.requireRootOwned(Path.of(path));
+      }
+    } catch (IOException e) {
+      path = " at " + path;
+    }
+    throw new Failure("browser missing" + path + "; run: sudo secure-browser browser install");
+  }
+
+  /** Our own words for Playwright's message about a browser that did not start. */
+  public static Failure startFailure(String message) {
+    String text = message.toLowerCase(Locale.ROOT);
+    if (text.contains("sandboxing failed")
+        || text.contains("no usable sandbox")
+        || text.contains("namespace")) {
+      return new Failure(
+          "the browser's sandbox cannot start; allow user namespaces (in a container, with a seccomp profile that permits them), or install again with --no-browser-sandbox");
+    }
+    return new Failure(
+        text.contains("xserver") || text.contains("x server")
+            ? "the browser cannot open the display; allow it with: xhost +si:localuser:USER, or use --human"
+            : "the browser did not start; run: secure-browser status");
+  }
+
+  /** The options for a new context, under the names that Playwright's JavaScript API gives them. */
+  public Json contextOptions(Layout layout) {
+    Json options = device.map(name -> describe(name, layout)).orElseGet(Json::object);
+    if (viewport.isPresent()) {
+      options.put("viewport", viewport);
+    }
+    userAgent.ifPresent(value -> options.put("userAgent", value));
+    locale.ifPresent(value -> options.put("locale", value));
+    timezone.ifPresent(value -> options.put("timezoneId", value));
+    return options;
+  }
+
+  private static Json describe(String device, Layout layout) {
+    Json devices =
+        TrustedFiles.read(layout.install().resolve("driver/devices.json"))
+            .map(Json::parse)
+            .orElse(Json.MISSING);
+    if (!devices.has(device)) {
+      throw new Failure(
+          "unknown device %s in the settings; the nearest known device is '%s'"
+              .formatted(Text.quote(device), UserJson.nearest(device, devices.members().keySet())));
+    }
+    return devices.get(device).copy().remove("defaultBrowserType");
+  }
+
+  private static Json viewport(UserJson json) {
+    return json.isPresent()
+        ? Json.object()
+            .put("width", json.get("width").integer(100, 10_000, 0))
+            .put("height", json.get("height").integer(100, 10_000, 0))
+        : Json.MISSING;
+  }
+
+  private static String absolute(String path) {
+    return require(path.startsWith("/"), path, "must be an absolute path");
+  }
+
+  private static String languageTag(String written) {
+    String tag = written.replace('_', '-');
+    return require(
+        tag.matches("[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,4}"), tag, "write it like en-GB");
+  }
+
+  private static String zone(String id) {
+    return require(ZoneId.getAvailableZoneIds().contains(id), id, "write it like Europe/Paris");
+  }
+
+  private static String require(boolean valid, String value, String remedy) {
+    if (!valid) {
+      throw new Failure(remedy);
+    }
+    return value;
+  }
+}

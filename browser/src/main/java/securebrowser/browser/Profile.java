@@ -1,0 +1,61 @@
+package securebrowser.browser;
+
+import java.util.List;
+import java.util.Optional;
+import securebrowser.common.ProfileName;
+import securebrowser.common.json.UserJson;
+
+/**
+ * A profile: whose logins a session sees, and under which rules.
+ *
+ * @param allowedOrigins empty for no allow-list; an empty list allows the profile's sites only
+ * @param tools empty for every ordinary tool
+ * @param extraTools tools that would expose a login, so for the anonymous profile only
+ * @param display the X display of a visible window, for the anonymous profile only
+ */
+public record Profile(
+    ProfileName name,
+    Optional<List<OriginPattern>> allowedOrigins,
+    List<OriginPattern> blockedOrigins,
+    boolean readOnly,
+    List<WriteException> readOnlyExceptions,
+    Optional<List<String>> tools,
+    List<String> extraTools,
+    Optional<String> display,
+    BrowserSettings browser) {
+
+  static Profile parse(ProfileName name, UserJson json, UserJson defaults) {
+    json.only(
+        BrowserSettings.keysWith(
+            "allowed_origins",
+            "blocked_origins",
+            "read_only",
+            "read_only_exceptions",
+            "tools",
+            "extra_tools",
+            "display"));
+    for (String key : List.of("extra_tools", "display")) {
+      if (json.get(key).isPresent() && !name.isAnonymous()) {
+        throw json.get(key).error("would expose a login; it is for profiles.d/anonymous.json only");
+      }
+    }
+    BrowserSettings browser = BrowserSettings.parse(json, defaults);
+    if (name.isAnonymous() && json.get("proxy").get("password").isPresent()) {
+      throw json.get("proxy").error("the anonymous profile gets no secret; remove the password");
+    }
+    return new Profile(
+        name,
+        ifPresent(json.get("allowed_origins")).map(list -> list.list(OriginPattern::parse)),
+        json.get("blocked_origins").list(OriginPattern::parse),
+        json.get("read_only").flag(false),
+        json.get("read_only_exceptions").list(WriteException::parse),
+        ifPresent(json.get("tools")).map(list -> list.list(tool -> tool)),
+        json.get("extra_tools").list(tool -> tool),
+        json.get("display").text(),
+        browser);
+  }
+
+  private static Optional<UserJson> ifPresent(UserJson json) {
+    return json.isPresent() ? Optional.of(json) : Optional.empty();
+  }
+}

@@ -1,0 +1,88 @@
+package securebrowser.common;
+
+import java.net.URL;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A web origin, spelt as a browser spells it, so that equal origins are equal objects. */
+public record Origin(String scheme, String host, int port) {
+  // As in a browser, a backslash ends the authority, and the last @ ends the user information.
+  private static final Pattern URL =
+      Pattern.compile(
+          "(https?)://([^/\\\\?#]*@)?(\\[[^\\]]*]|[^/\\\\?#:@]+)(?::(\\d{0,5}))?([/\\\\?#].*)?",
+          Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
+  public Origin {
+    scheme = scheme.toLowerCase(Locale.ROOT);
+    host = Hosts.canonical(host);
+    if (!scheme.equals("http") && !scheme.equals("https")) {
+      throw new Failure("an origin starts with https:// or http://");
+    }
+    if (port < 1 || port > 65535) {
+      throw new Failure("a port is a number from 1 to 65535");
+    }
+  }
+
+  /** The origin of an http or https URL; empty for anything else. */
+  public static Optional<Origin> ofUrl(String url) {
+    try {
+      return Optional.of(of(match(url)));
+    } catch (Failure notWeb) {
+      return Optional.empty();
+    }
+  }
+
+  /** An origin as a person writes it: any letter case, a default port, a trailing slash. */
+  public static Origin parse(String text) {
+    Matcher url = match(text.strip());
+    if (url.group(2) != null || (url.group(5) != null && !url.group(5).equals("/"))) {
+      throw new Failure("an origin has no user name, path or query; write " + of(url));
+    }
+    return of(url);
+  }
+
+  /** What follows the origin in a URL: its path, query and fragment. */
+  public static String restOf(String url) {
+    String rest = match(url).group(5);
+    return rest == null ? "" : rest;
+  }
+
+  public boolean isLoopback() {
+    return Hosts.isLoopback(host);
+  }
+
+  /** Returns this origin if a credential may travel to it. */
+  public Origin requireSecure() {
+    if (!scheme.equals("https") && !isLoopback()) {
+      throw new Failure(this + " is plain http, which is accepted only for loopback; use https");
+    }
+    return this;
+  }
+
+  @Override
+  public String toString() {
+    return scheme + "://" + host + (port == defaultPort(scheme) ? "" : ":" + port);
+  }
+
+  private static Matcher match(String url) {
+    Matcher matcher = URL.matcher(url);
+    if (!matcher.matches()) {
+      throw new Failure("not a web address; write it like https://app.example.com");
+    }
+    return matcher;
+  }
+
+  private static Origin of(Matcher url) {
+    String port = url.group(4);
+    return new Origin(
+        url.group(1),
+        url.group(3),
+        port == null || port.isEmpty() ? defaultPort(url.group(1)) : Integer.parseInt(port));
+  }
+
+  private static int defaultPort(String scheme) {
+    return scheme.equalsIgnoreCase("https") ? 443 : 80;
+  }
+}

@@ -1,0 +1,25 @@
+package securebrowser.common;
+
+/**
+ * A password, token or seed. It prints as nothing; an architecture test lists who may reveal it.
+ */
+public final class Secret {
+  private final String value;
+
+  public Secret(String value) {
+    this.value = value;
+  }
+
+  public String reveal() {
+    return value;
+  }
+
+  public boolean isEmpty() {
+    return value.isEmpty();
+  }
+
+  @Override
+  public String toString() {
+    return "[secret]";
+  }
+}

@@ -1,9 +1,0 @@
-/**
- * The root-owned settings: the install's names, site files, config.json and profiles. Read by every
- * user. Distrusts any file that someone other than root could have changed. Start at {@link
- * securebrowser.core.config.Config}.
- */
-@NullMarked
-package securebrowser.core.config;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Value types that every user's code shares. Each validates in its constructor or parser and
- * distrusts the text it is given, so code past the edge takes these and not strings.
- */
-@NullMarked
-package securebrowser.core;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,74 @@
+package securebrowser.gate.browser;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import securebrowser.common.Text;
+import securebrowser.gate.policy.ScriptGuard;
+import securebrowser.gate.policy.ToolError;
+
+/**
+ * Rewrites Playwright's errors. Their call logs quote the page, cut at places that defeat a mask.
+ */
+final class DriverErrors {
+  private static final Pattern REASON =
+      Pattern.compile(
+          "element is not (visible|enabled|editable|stable)|intercepts pointer events|element is outside of the viewport");
+
+  private DriverErrors() {}
+
+  static ToolError of(String message) {
+    String first =
+        message.lines().findFirst().orElse("").replaceFirst("^(\\w+\\.\\w+: )?(Error: )?", "");
+    if (first.contains(ScriptGuard.REFUSAL)) {
+      return new ToolError(ToolError.Code.REFUSED, ScriptGuard.REFUSAL);
+    }
+    if (first.startsWith("the result is withheld")) {
+      return new ToolError(ToolError.Code.WITHHELD, first);
+    }
+    if (first.startsWith("no match: ")) {
+      return new ToolError(
+          ToolError.Code.NOT_FOUND,
+          "no element matches "
+              + Text.quote(first.substring(10))
+              + "; take a snapshot for fresh refs, or correct the selector");
+    }
+    if (first.startsWith("strict mode violation")) {
+      return new ToolError(
+          ToolError.Code.AMBIGUOUS,
+          "the target matches "
+              + first.replaceFirst(".* resolved to (\\d+) elements.*", "$1")
+              + " elements; use a ref, or add >> nth=0");
+    }
+    if (message.contains("does not handle the modal state")) {
+      return new ToolError(
+          ToolError.Code.DIALOG_OPEN, "a dialog or file chooser is open; answer it first");
+    }
+    if (first.matches("(?s).*Timeout \\d+ms exceeded.*")) {
+      Matcher reason = REASON.matcher(message);
+      return new ToolError(
+          ToolError.Code.TIMEOUT,
+          first.replaceFirst("\\.$", "")
+              + (reason.find()
+                  ? ": " + reason.group().replace("intercepts", "another element intercepts")
+                  : "")
+              + "; look at the page, or wait for it");
+    }
+    if (first.equals("no history")) {
+      return new ToolError(
+          ToolError.Code.NAVIGATION,
+          "the tab's history has no page in that direction; open one by its URL");
+    }
+    if (first.startsWith("net::")) {
+      return new ToolError(
+          ToolError.Code.NAVIGATION,
+          "the page did not load: " + first.replace("SOCKS_", "") + "; check the address");
+    }
+    if (first.matches(".*(while parsing|not a valid selector|Unknown engine|Unknown key).*")
+        || first.equals("[")) {
+      return new ToolError(
+          ToolError.Code.BAD_ARGUMENT,
+          first.equals("[") ? "an argument is out of range; see the tool's schema" : first);
+    }
+    return new ToolError(ToolError.Code.FAILED, first);
+  }
+}

@@ -1,9 +1,0 @@
-/**
- * Secret stores. Runs as the secrets user, and distrusts what {@code op} and {@code pass} print:
- * their messages are classified, never passed on. Start at {@link
- * securebrowser.login.store.Stores}.
- */
-@NullMarked
-package securebrowser.login.store;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,139 @@
+package securebrowser.mcp;
+
+import securebrowser.common.os.LineReader;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.Threads;
+
+/**
+ * Serves one client over a pair of streams. The calling thread reads, and answers everything but
+ * tool calls, so that a ping, a cancellation or the end of input is seen during a long call. One
+ * worker runs the calls, in order.
+ */
+public final class StdioServer {
+  private static final int MAX_PENDING_CALLS = 256;
+  private static final long MAX_PENDING_BYTES = 2L * Request.MAX_BYTES;
+  private static final long LAST_CALLS_MILLIS = 2500;
+
+  private record Pending(Request request, int bytes, CompletableFuture<Boolean> cancelled) {}
+
+  private final ToolHost host;
+  private final OutputStream out;
+  private final Map<String, Pending> pending = new ConcurrentHashMap<>();
+  private final BlockingQueue<Optional<Pending>> queue = new LinkedBlockingQueue<>();
+  private final AtomicLong pendingBytes = new AtomicLong();
+
+  public StdioServer(ToolHost host, OutputStream out) {
+    this.host = host;
+    this.out = out;
+  }
+
+  /** Returns at the end of input, once the calls already made have had a moment to finish. */
+  public void serve(InputStream in) throws IOException, InterruptedException {
+    Thread worker = Threads.start("tool-calls", this::work);
+    LineReader lines = new LineReader(in, Request.MAX_BYTES);
+    try {
+      while (receive(lines)) {}
+      queue.add(Optional.empty());
+      worker.join(LAST_CALLS_MILLIS);
+    } finally {
+      pending.values().forEach(call -> call.cancelled().complete(true));
+    }
+  }
+
+  private boolean receive(LineReader lines) throws IOException {
+    try {
+      Optional<byte[]> line = lines.next();
+      if (line.isPresent() && !isBlank(line.get())) {
+        Optional<Request> request = Request.parse(line.get());
+        if (request.isPresent()) {
+          dispatch(request.get(), line.get().length);
+        }
+      }
+      return line.isPresent();
+    } catch (RpcError e) {
+      refuse(e, Json.NULL);
+    } catch (Failure tooLong) {
+      refuse(new RpcError(RpcError.INVALID_REQUEST, Failure.describe(tooLong)), Json.NULL);
+    }
+    return true;
+  }
+
+  private void dispatch(Request request, int bytes) throws IOException {
+    if (request.isNotification()) {
+      Pending call = pending.get(request.params().get("requestId").toString());
+      if (call != null && request.method().equals("notifications/cancelled")) {
+        call.cancelled().complete(true);
+      }
+    } else if (pending.containsKey(request.id().toString())) {
+      refuse(
+          new RpcError(
+              RpcError.INVALID_REQUEST,
+              "this id belongs to a call that is still running; use a new one"),
+          request.id());
+    } else if (!request.method().equals("tools/call")) {
+      send(Protocol.answer(request, host, new CompletableFuture<>()));
+    } else if (pending.size() >= MAX_PENDING_CALLS || pendingBytes.get() > MAX_PENDING_BYTES) {
+      refuse(
+          new RpcError(RpcError.BUSY, "too many calls are waiting; wait for their replies"),
+          request.id());
+    } else {
+      Pending call = new Pending(request, bytes, new CompletableFuture<>());
+      pending.put(request.id().toString(), call);
+      pendingBytes.addAndGet(bytes);
+      queue.add(Optional.of(call));
+    }
+  }
+
+  private void work() {
+    try {
+      for (Optional<Pending> next = queue.take(); next.isPresent(); next = queue.take()) {
+        Pending call = next.get();
+        Json reply = call.cancelled().isDone() ? Json.MISSING : answer(call);
+        pending.remove(call.request().id().toString());
+        pendingBytes.addAndGet(-call.bytes());
+        if (!call.cancelled().isDone()) {
+          send(reply);
+        }
+      }
+    } catch (IOException | InterruptedException clientGone) {
+      // The reading thread meets the end of input next.
+    }
+  }
+
+  private Json answer(Pending call) {
+    try {
+      return Protocol.answer(call.request(), host, call.cancelled());
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      return new RpcError(
+              RpcError.INTERNAL, "the result was too large to check; the action may have run")
+          .reply(call.request().id());
+    }
+  }
+
+  private void refuse(RpcError error, Json id) throws IOException {
+    host.refused(error);
+    send(error.reply(id));
+  }
+
+  private synchronized void send(Json message) throws IOException {
+    out.write((message + "\n").getBytes(UTF_8));
+    out.flush();
+  }
+
+  private static boolean isBlank(byte[] line) {
+    return line.length == 0 || (line.length == 1 && line[0] == '\r');
+  }
+}

@@ -1,0 +1,92 @@
+package securebrowser.signin.page;
+
+import static java.util.stream.Collectors.joining;
+
+import com.microsoft.playwright.Frame;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import securebrowser.common.Failure;
+import securebrowser.common.Origin;
+import securebrowser.common.Resources;
+import securebrowser.common.Secret;
+import securebrowser.common.config.Site;
+
+/** The only code that gives a page a secret, and the origin checks around that. */
+final class Typist {
+  private static final String DESTINATIONS = Resources.text(Typist.class, "destinations.js");
+  private static final String TYPE =
+      "(field, what) => (\n%s)(field, what, \n%s)"
+          .formatted(Resources.text(Typist.class, "type.js"), DESTINATIONS);
+
+  private final Site site;
+
+  Typist(Site site) {
+    this.site = site;
+  }
+
+  /** Fails unless the page, every frame around the field and the form's targets are registered. */
+  void check(Control field) {
+    // These URLs come from the browser. Only then is the frame's own script asked.
+    for (Frame frame = field.frame(); frame != null; frame = frame.parentFrame()) {
+      require(frame.url(), frame.parentFrame() == null ? "the page" : "the field's frame");
+    }
+    for (Object destination :
+        (List<?>) Objects.requireNonNull(field.element().evaluate(DESTINATIONS))) {
+      require(String.valueOf(destination), "the form's target");
+    }
+  }
+
+  /** Returns false if the field did not keep the focus, so that the text is incomplete. */
+  boolean type(Control field, Secret secret) {
+    return type(field, secret.reveal());
+  }
+
+  /** Types a code into its one field, or a character into each box. */
+  boolean typeCode(List<Control> boxes, Secret code) {
+    String text = code.reveal();
+    if (boxes.size() == 1) {
+      return type(boxes.get(0), text);
+    }
+    if (boxes.size() != text.length()) {
+      throw new Failure(
+          "the code has %d characters but the page has %d boxes; check the code"
+              .formatted(text.length(), boxes.size()));
+    }
+    return IntStream.range(0, boxes.size())
+        .allMatch(i -> type(boxes.get(i), text.substring(i, i + 1)));
+  }
+
+  void require(String url, String what) {
+    Optional<Origin> origin = Origin.ofUrl(url);
+    if (origin.filter(site.origins()::contains).isEmpty()) {
+      throw new Failure(
+          "origin mismatch: %s is on %s, not on %s; if you trust it, add it to login_origins"
+              .formatted(
+                  what,
+                  origin.map(Origin::toString).orElse("no web origin"),
+                  site.origins().stream().map(Origin::toString).collect(joining(" or "))));
+    }
+  }
+
+  private boolean type(Control field, String text) {
+    check(field);
+    String stopped =
+        String.valueOf(
+            field
+                .element()
+                .evaluate(
+                    TYPE,
+                    Map.of(
+                        "text",
+                        text,
+                        "origins",
+                        site.origins().stream().map(Origin::toString).toList())));
+    if (!stopped.isEmpty() && !stopped.equals("lost")) {
+      require(stopped, "the form's target");
+    }
+    return stopped.isEmpty();
+  }
+}

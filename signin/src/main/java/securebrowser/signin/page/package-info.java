@@ -1,0 +1,9 @@
+/**
+ * Finds sign-in forms, types into them and judges the result. Runs as the secrets user, and
+ * distrusts every page and frame that is not on one of the site's origins. {@link
+ * securebrowser.signin.page.Steps} is the loop; only {@code Typist} gives a page a secret.
+ */
+@NullMarked
+package securebrowser.signin.page;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,214 @@
+package securebrowser.viewer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.locks.LockSupport;
+import securebrowser.common.Failure;
+import securebrowser.common.Resources;
+import securebrowser.common.Text;
+import securebrowser.common.json.Json;
+import securebrowser.common.os.Threads;
+import securebrowser.signin.page.NeedsHuman;
+
+/**
+ * Serves the page on loopback. The admitted viewer asks for each next update and posts its input,
+ * with its token in a header: a cookie would also go to every other port of 127.0.0.1.
+ */
+final class ViewerServer implements AutoCloseable {
+  private static final Duration LINK_LIFE = Duration.ofMinutes(5);
+  private static final long ABSENT_MILLIS = 3000;
+  private static final int MAX_BODY = 256 << 10;
+  private static final Map<String, String> FILES =
+      Map.of("", "text/html", "viewer.css", "text/css", "viewer.js", "text/javascript");
+  private static final String POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+  private final HttpServer server;
+  private final String host;
+  private final String prefix = "/" + Text.randomHex(12) + "/";
+  private final Admission admission = new Admission();
+  private final BlockingQueue<Json> inputs = new ArrayBlockingQueue<>(4096);
+  private final long expiresAt = System.nanoTime() + LINK_LIFE.toNanos();
+  private Json update = Json.object();
+  private Json status = Json.object();
+  private volatile long askedAt;
+  private volatile boolean terminalClosed;
+
+  ViewerServer() throws IOException {
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    int port = server.getAddress().getPort();
+    host = "127.0.0.1:" + port;
+    server.createContext("/", this::handle);
+    server.setExecutor(work -> Threads.start("viewer", work));
+    server.start();
+    System.err.println(
+        "Open http://" + host + prefix + " within " + LINK_LIFE.toMinutes() + " minutes.");
+    System.err.println(
+        "From another machine, first run: ssh -L "
+            + port
+            + ":"
+            + host
+            + " "
+            + Files.readString(Path.of("/proc/sys/kernel/hostname")).strip());
+    Threads.start("admission", this::askForCode);
+  }
+
+  /** Whether the viewer is asking for updates. Fails if none can be admitted any more. */
+  boolean isWatched() {
+    if (!admission.isSettled() && (terminalClosed || System.nanoTime() > expiresAt)) {
+      throw new NeedsHuman(
+          terminalClosed
+              ? "there is no terminal to type the viewer's code into"
+              : "the link expired");
+    }
+    return System.currentTimeMillis() - askedAt < ABSENT_MILLIS;
+  }
+
+  /** Takes the viewer's next event, waiting a moment for one. */
+  Optional<Json> input(long millis) throws InterruptedException {
+    return Optional.ofNullable(inputs.poll(millis, MILLISECONDS));
+  }
+
+  /** Sets one part of what the viewer shows. A slow viewer gets only the latest of each. */
+  synchronized void show(String part, Json value) {
+    if (!status.get(part).equals(value)) {
+      status.put(part, value);
+      update.put(part, value);
+      notifyAll();
+    }
+  }
+
+  /** Gives the viewer a moment to fetch the last update. */
+  @Override
+  public void close() {
+    for (int i = 0; i < 50 && askedAt > 0 && hasNews(); i++) {
+      LockSupport.parkNanos(20_000_000);
+    }
+    LockSupport.parkNanos(100_000_000);
+    server.stop(0);
+  }
+
+  private synchronized boolean hasNews() {
+    return !update.members().isEmpty();
+  }
+
+  private synchronized Json next(boolean everything) throws InterruptedException {
+    askedAt = System.currentTimeMillis();
+    while (!everything && !hasNews() && System.currentTimeMillis() - askedAt < 1000) {
+      wait(1000);
+    }
+    Json news = everything ? status.copy() : update;
+    update = Json.object();
+    return news;
+  }
+
+  private void askForCode() {
+    BufferedReader terminal = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    try {
+      System.err.print("Type the code that the page shows: ");
+      for (String line = terminal.readLine(); line != null; line = terminal.readLine()) {
+        if (System.nanoTime() < expiresAt && admission.admit(line)) {
+          System.err.println("Admitted. Go on in the page; Ctrl-C stops.");
+          return;
+        }
+        System.err.print("No page shows that code. Type it again: ");
+      }
+    } catch (IOException e) {
+      // The same as the end of input.
+    }
+    terminalClosed = true;
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      Headers headers = exchange.getRequestHeaders();
+      String path = exchange.getRequestURI().getRawPath();
+      String route = path.substring(Math.min(path.length(), prefix.length()));
+      boolean post = exchange.getRequestMethod().equals("POST");
+      boolean ownOrigin =
+          ("http://" + host).equals(headers.getFirst("Origin"))
+              || (!post && !headers.containsKey("Origin"));
+      if (!host.equals(headers.getFirst("Host")) || !ownOrigin) {
+        send(exchange, 403, "text/plain", "Use the link as it was printed.");
+      } else if (!path.startsWith(prefix) || (!post && !FILES.containsKey(route))) {
+        send(
+            exchange,
+            404,
+            "text/plain",
+            "This link is not valid. Run the command again for a new one.");
+      } else if (!post) {
+        send(
+            exchange,
+            200,
+            FILES.getOrDefault(route, ""),
+            Resources.text(ViewerServer.class, route.isEmpty() ? "viewer.html" : route));
+      } else {
+        String token = Objects.requireNonNullElse(headers.getFirst("X-Viewer"), "");
+        exchange.getResponseHeaders().set("X-Mark", admission.markOf(token));
+        Optional<Json> answer = answer(route, token, exchange.getRequestBody());
+        send(
+            exchange,
+            answer.isPresent() ? 200 : admission.isSettled() ? 403 : 401,
+            "application/json",
+            answer.orElse(Json.NULL).toString());
+      }
+    } catch (InterruptedException | Failure e) {
+      // The connection is closed, and the page says so.
+    }
+  }
+
+  private Optional<Json> answer(String route, String token, InputStream body)
+      throws IOException, InterruptedException {
+    if (route.equals("hello")) {
+      return admission.greet();
+    }
+    if (!admission.admits(token)) {
+      return Optional.empty();
+    }
+    if (route.equals("input")) {
+      return Optional.of(
+          Json.of(Json.parse(body.readNBytes(MAX_BODY)).items().stream().allMatch(inputs::offer)));
+    }
+    return Optional.of(next(route.equals("all")));
+  }
+
+  private static void send(HttpExchange exchange, int status, String type, String body)
+      throws IOException {
+    Map.of(
+            "Content-Type",
+            type + "; charset=utf-8",
+            "Content-Security-Policy",
+            POLICY,
+            "Cache-Control",
+            "no-store",
+            "X-Content-Type-Options",
+            "nosniff",
+            "Referrer-Policy",
+            "same-origin",
+            "Cross-Origin-Opener-Policy",
+            "same-origin")
+        .forEach(exchange.getResponseHeaders()::set);
+    byte[] bytes = body.getBytes(UTF_8);
+    exchange.sendResponseHeaders(status, bytes.length);
+    exchange.getResponseBody().write(bytes);
+  }
+}
