@@ -1,6 +1,5 @@
 package securebrowser.browser;
 
-import securebrowser.common.config.Layout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,15 +10,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import securebrowser.common.Failure;
-import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.config.Layout;
 import securebrowser.common.json.UserJson;
 import securebrowser.common.os.TrustedFiles;
 
 /** How a profile's browser is set up, for sign-in and browsing alike: sites tie sessions to it. */
 public record BrowserSettings(
     Optional<String> executable,
-    Json viewport,
+    Optional<ContextOptions.Size> viewport,
     Optional<String> device,
     Optional<String> userAgent,
     Optional<String> locale,
@@ -63,8 +61,7 @@ public record BrowserSettings(
 
   /** Takes each key from the profile if it is there, even as null, and else from the defaults. */
   static BrowserSettings parse(UserJson profile, UserJson defaults) {
-    Function<String, UserJson> key =
-        name -> (profile.json().has(name) ? profile : defaults).get(name);
+    Function<String, UserJson> key = name -> profile.getOr(name, defaults);
     return new BrowserSettings(
         key.apply("executable").optional(BrowserSettings::absolute),
         viewport(key.apply("viewport").only("width", "height")),
@@ -108,37 +105,13 @@ public record BrowserSettings(
             : "the browser did not start; run: secure-browser status");
   }
 
-  /** The options for a new context, under the names that Playwright's JavaScript API gives them. */
-  public Json contextOptions(Layout layout) {
-    Json options = device.map(name -> describe(name, layout)).orElseGet(Json::object);
-    if (viewport.isPresent()) {
-      options.put("viewport", viewport);
-    }
-    userAgent.ifPresent(value -> options.put("userAgent", value));
-    locale.ifPresent(value -> options.put("locale", value));
-    timezone.ifPresent(value -> options.put("timezoneId", value));
-    return options;
-  }
-
-  private static Json describe(String device, Layout layout) {
-    Json devices =
-        TrustedFiles.read(layout.install().resolve("driver/devices.json"))
-            .map(Json::parse)
-            .orElse(Json.MISSING);
-    if (!devices.has(device)) {
-      throw new Failure(
-          "unknown device %s in the settings; the nearest known device is '%s'"
-              .formatted(Text.quote(device), UserJson.nearest(device, devices.members().keySet())));
-    }
-    return devices.get(device).copy().remove("defaultBrowserType");
-  }
-
-  private static Json viewport(UserJson json) {
+  private static Optional<ContextOptions.Size> viewport(UserJson json) {
     return json.isPresent()
-        ? Json.object()
-            .put("width", json.get("width").integer(100, 10_000, 0))
-            .put("height", json.get("height").integer(100, 10_000, 0))
-        : Json.MISSING;
+        ? Optional.of(
+            new ContextOptions.Size(
+                json.get("width").integer(100, 10_000, 0),
+                json.get("height").integer(100, 10_000, 0)))
+        : Optional.empty();
   }
 
   private static String absolute(String path) {

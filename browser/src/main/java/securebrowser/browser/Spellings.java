@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /** The ways in which software writes a value. */
 public final class Spellings {
@@ -52,7 +52,7 @@ public final class Spellings {
   }
 
   private static String escaped(String value) {
-    String quoted = Json.of(value).toString();
+    String quoted = Trees.quote(value);
     return quoted.substring(1, quoted.length() - 1);
   }
 }

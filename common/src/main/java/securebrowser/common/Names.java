@@ -1,6 +1,6 @@
 package securebrowser.common;
 
-/** The one rule for names that become part of a path. */
+/** The rules for names that become part of a path. */
 public final class Names {
   private static final int MAX_LENGTH = 64;
 
@@ -21,5 +21,11 @@ public final class Names {
               + " name; use 1 to 64 letters, digits and - _ . starting with a letter or digit");
     }
     return name;
+  }
+
+  /** A file's name for the next try, where {@code number} others of that name were taken. */
+  public static String numbered(String name, int number) {
+    int dot = name.indexOf('.', 1) < 0 ? name.length() : name.indexOf('.', 1);
+    return number == 0 ? name : name.substring(0, dot) + "-" + number + name.substring(dot);
   }
 }

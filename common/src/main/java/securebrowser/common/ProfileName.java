@@ -1,10 +1,14 @@
 package securebrowser.common;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+
 /** The name of a profile: its file in profiles.d, without the ending. */
-public record ProfileName(String value) {
+public record ProfileName(@JsonValue String value) {
   public static final ProfileName DEFAULT = new ProfileName("default");
   public static final ProfileName ANONYMOUS = new ProfileName("anonymous");
 
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public ProfileName {
     Names.check("profile", value);
   }

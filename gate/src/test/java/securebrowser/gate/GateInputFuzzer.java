@@ -8,7 +8,7 @@ import securebrowser.common.Failure;
 import securebrowser.common.Resources;
 import securebrowser.common.json.Json;
 import securebrowser.mcp.Protocol;
-import securebrowser.mcp.Request;
+import securebrowser.mcp.RpcRequest;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
@@ -30,9 +30,9 @@ public final class GateInputFuzzer {
   private GateInputFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] input) {
-    Optional<Request> request;
+    Optional<RpcRequest> request;
     try {
-      request = Request.parse(input);
+      request = RpcRequest.parse(input);
     } catch (RpcError refused) {
       return;
     }

@@ -16,7 +16,6 @@ import java.util.Collections;
 import java.util.List;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
 import securebrowser.common.os.SafeFiles;
 
 /** The audit trail: one JSON object a line, holding names and origins but never a value. */

@@ -17,7 +17,6 @@ import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
 import securebrowser.common.json.UserText;
 import securebrowser.common.os.SafeFiles;
 import securebrowser.gate.watch.RunningGate;

@@ -9,7 +9,6 @@ import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Site;
-import securebrowser.common.json.Json;
 import securebrowser.gate.watch.RunningGate;
 import securebrowser.common.state.SavedLogins;
 import securebrowser.keeper.logins.LoginFiles;

@@ -1,11 +1,15 @@
 package securebrowser.mcp;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.Version;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
 
 /**
  * Answers requests of both eras: after a handshake, or each with its own version. It has no state.
@@ -29,14 +33,18 @@ public final class Protocol {
   private Protocol() {}
 
   /** The reply to a request, a result or an error. */
-  public static Json answer(Request request, ToolHost host, CompletableFuture<Boolean> cancelled) {
+  public static ObjectNode answer(
+      RpcRequest request, ToolHost host, CompletableFuture<Boolean> cancelled) {
     try {
       request.validate();
-      Json result =
+      ObjectNode result =
           isModern(request)
               ? modern(request, host, cancelled)
               : handshakeEra(request, host, cancelled);
-      return Json.object().put("jsonrpc", "2.0").put("id", request.id()).put("result", result);
+      return Trees.object()
+          .put("jsonrpc", "2.0")
+          .<ObjectNode>set("id", request.id())
+          .set("result", result);
     } catch (RpcError e) {
       return e.reply(request.id());
     } catch (RuntimeException e) {
@@ -44,83 +52,84 @@ public final class Protocol {
     }
   }
 
-  public static boolean isModern(Request request) {
-    return request.meta(VERSION_KEY).isPresent();
+  public static boolean isModern(RpcRequest request) {
+    return Trees.isPresent(request.meta(VERSION_KEY));
   }
 
-  private static Json handshakeEra(
-      Request request, ToolHost host, CompletableFuture<Boolean> cancelled) {
+  private static ObjectNode handshakeEra(
+      RpcRequest request, ToolHost host, CompletableFuture<Boolean> cancelled) {
     return switch (request.method()) {
       case "initialize" -> {
-        String asked = request.params().get("protocolVersion").asString("");
+        String asked = request.params().path("protocolVersion").asText();
         yield description()
             .put(
                 "protocolVersion",
                 HANDSHAKE_VERSIONS.contains(asked) ? asked : HANDSHAKE_VERSIONS.get(0))
-            .put("serverInfo", serverInfo());
+            .set("serverInfo", serverInfo());
       }
-      case "ping" -> Json.object();
-      case "tools/list" -> Json.object().put("tools", host.tools());
+      case "ping" -> Trees.object();
+      case "tools/list" -> Trees.object().set("tools", host.tools());
       case "tools/call" -> call(request, host, cancelled);
       default -> throw unknown(request);
     };
   }
 
-  private static Json modern(Request request, ToolHost host, CompletableFuture<Boolean> cancelled) {
-    Json supported = Json.array().add(MODERN);
-    HANDSHAKE_VERSIONS.forEach(supported::add);
-    String asked = request.meta(VERSION_KEY).asString("");
+  private static ObjectNode modern(
+      RpcRequest request, ToolHost host, CompletableFuture<Boolean> cancelled) {
+    ArrayNode supported = Trees.strings(HANDSHAKE_VERSIONS).insert(0, MODERN);
+    String asked = request.meta(VERSION_KEY).asText();
     if (!asked.equals(MODERN)) {
       throw new RpcError(
           RpcError.UNSUPPORTED_VERSION,
           "unsupported protocol version; use " + MODERN + ", or start with initialize",
-          Json.object().put("supported", supported).put("requested", Text.oneLine(asked, 64)));
+          Trees.object().put("requested", Text.oneLine(asked, 64)).set("supported", supported));
     }
-    if (!request.meta(CAPABILITIES_KEY).is(Json.Type.OBJECT)) {
+    if (!request.meta(CAPABILITIES_KEY).isObject()) {
       throw new RpcError(RpcError.INVALID_PARAMS, "params._meta lacks " + CAPABILITIES_KEY);
     }
-    Json result =
+    ObjectNode result =
         switch (request.method()) {
-          case "server/discover" -> cacheable(description().put("supportedVersions", supported));
-          case "tools/list" -> cacheable(Json.object().put("tools", host.tools()));
+          case "server/discover" -> cacheable(description().set("supportedVersions", supported));
+          case "tools/list" -> cacheable(Trees.object().set("tools", host.tools()));
           case "tools/call" -> call(request, host, cancelled);
           default -> throw unknown(request);
         };
-    return result
+    result
         .put("resultType", "complete")
-        .put("_meta", Json.object().put("io.modelcontextprotocol/serverInfo", serverInfo()));
+        .putObject("_meta")
+        .set("io.modelcontextprotocol/serverInfo", serverInfo());
+    return result;
   }
 
-  private static Json call(Request request, ToolHost host, CompletableFuture<Boolean> cancelled) {
-    Json name = request.params().get("name");
-    Json arguments = request.params().get("arguments");
-    if (!name.is(Json.Type.STRING) || (arguments.isPresent() && !arguments.is(Json.Type.OBJECT))) {
+  private static ObjectNode call(
+      RpcRequest request, ToolHost host, CompletableFuture<Boolean> cancelled) {
+    JsonNode name = request.params().path("name");
+    JsonNode given = request.params().path("arguments");
+    if (!name.isTextual()
+        || !((Trees.isPresent(given) ? given : Trees.object()) instanceof ObjectNode arguments)) {
       throw new RpcError(
           RpcError.INVALID_PARAMS, "a call needs a name, and an object as its arguments");
     }
-    return host.call(
-        new ToolCall(
-            name.asString(),
-            arguments.copy(),
-            request.meta(ToolCall.STRUCTURED).isTrue(),
-            cancelled));
+    boolean structured = request.meta(ToolCall.STRUCTURED).booleanValue();
+    return (ObjectNode)
+        Records.tree(host.call(new ToolCall(name.asText(), arguments, structured, cancelled)));
   }
 
-  private static Json description() {
-    return Json.object()
-        .put("capabilities", Json.object().put("tools", Json.object()))
-        .put("instructions", INSTRUCTIONS);
+  private static ObjectNode description() {
+    ObjectNode description = Trees.object();
+    description.putObject("capabilities").putObject("tools");
+    return description.put("instructions", INSTRUCTIONS);
   }
 
-  private static Json serverInfo() {
-    return Json.object().put("name", "playwright-secure").put("version", Version.current());
+  private static ObjectNode serverInfo() {
+    return Trees.object().put("name", "playwright-secure").put("version", Version.current());
   }
 
-  private static Json cacheable(Json result) {
+  private static ObjectNode cacheable(ObjectNode result) {
     return result.put("ttlMs", CACHE_MILLIS).put("cacheScope", "private");
   }
 
-  private static RpcError unknown(Request request) {
+  private static RpcError unknown(RpcRequest request) {
     return new RpcError(RpcError.UNKNOWN_METHOD, "unknown method " + Text.quote(request.method()));
   }
 }

@@ -1,7 +1,11 @@
 package securebrowser.mcp;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /** A JSON-RPC error. */
 public final class RpcError extends Failure {
@@ -16,13 +20,13 @@ public final class RpcError extends Failure {
   private static final long serialVersionUID = 1;
 
   private final int code;
-  private final transient Json data;
+  private final transient JsonNode data;
 
   public RpcError(int code, String message) {
-    this(code, message, Json.MISSING);
+    this(code, message, MissingNode.getInstance());
   }
 
-  public RpcError(int code, String message, Json data) {
+  public RpcError(int code, String message, JsonNode data) {
     super(message);
     this.code = code;
     this.data = data;
@@ -33,12 +37,13 @@ public final class RpcError extends Failure {
   }
 
   /** The reply to the request with this id, which is null when it could not be read. */
-  public Json reply(Json id) {
-    return Json.object()
-        .put("jsonrpc", "2.0")
-        .put("id", id.isPresent() ? id : Json.NULL)
-        .put(
-            "error",
-            Json.object().put("code", code).put("message", describe(this)).put("data", data));
+  public ObjectNode reply(JsonNode id) {
+    ObjectNode reply = Trees.object().put("jsonrpc", "2.0");
+    reply.set("id", Trees.isPresent(id) ? id : NullNode.instance);
+    ObjectNode error = reply.putObject("error").put("code", code).put("message", describe(this));
+    if (!data.isMissingNode()) {
+      error.set("data", data);
+    }
+    return reply;
   }
 }

@@ -1,8 +1,7 @@
 package securebrowser.mcp;
 
-import securebrowser.common.os.LineReader;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,7 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
+import securebrowser.common.os.LineReader;
 import securebrowser.common.os.Threads;
 
 /**
@@ -24,14 +24,14 @@ import securebrowser.common.os.Threads;
  */
 public final class StdioServer {
   private static final int MAX_PENDING_CALLS = 256;
-  private static final long MAX_PENDING_BYTES = 2L * Request.MAX_BYTES;
+  private static final long MAX_PENDING_BYTES = 2L * RpcRequest.MAX_BYTES;
   private static final long LAST_CALLS_MILLIS = 2500;
 
-  private record Pending(Request request, int bytes, CompletableFuture<Boolean> cancelled) {}
+  private record Pending(RpcRequest request, int bytes, CompletableFuture<Boolean> cancelled) {}
 
   private final ToolHost host;
   private final OutputStream out;
-  private final Map<String, Pending> pending = new ConcurrentHashMap<>();
+  private final Map<JsonNode, Pending> pending = new ConcurrentHashMap<>();
   private final BlockingQueue<Optional<Pending>> queue = new LinkedBlockingQueue<>();
   private final AtomicLong pendingBytes = new AtomicLong();
 
@@ -43,7 +43,7 @@ public final class StdioServer {
   /** Returns at the end of input, once the calls already made have had a moment to finish. */
   public void serve(InputStream in) throws IOException, InterruptedException {
     Thread worker = Threads.start("tool-calls", this::work);
-    LineReader lines = new LineReader(in, Request.MAX_BYTES);
+    LineReader lines = new LineReader(in, RpcRequest.MAX_BYTES);
     try {
       while (receive(lines)) {}
       queue.add(Optional.empty());
@@ -57,27 +57,27 @@ public final class StdioServer {
     try {
       Optional<byte[]> line = lines.next();
       if (line.isPresent() && !isBlank(line.get())) {
-        Optional<Request> request = Request.parse(line.get());
+        Optional<RpcRequest> request = RpcRequest.parse(line.get());
         if (request.isPresent()) {
           dispatch(request.get(), line.get().length);
         }
       }
       return line.isPresent();
     } catch (RpcError e) {
-      refuse(e, Json.NULL);
+      refuse(e, NullNode.instance);
     } catch (Failure tooLong) {
-      refuse(new RpcError(RpcError.INVALID_REQUEST, Failure.describe(tooLong)), Json.NULL);
+      refuse(new RpcError(RpcError.INVALID_REQUEST, Failure.describe(tooLong)), NullNode.instance);
     }
     return true;
   }
 
-  private void dispatch(Request request, int bytes) throws IOException {
+  private void dispatch(RpcRequest request, int bytes) throws IOException {
     if (request.isNotification()) {
-      Pending call = pending.get(request.params().get("requestId").toString());
+      Pending call = pending.get(request.params().path("requestId"));
       if (call != null && request.method().equals("notifications/cancelled")) {
         call.cancelled().complete(true);
       }
-    } else if (pending.containsKey(request.id().toString())) {
+    } else if (pending.containsKey(request.id())) {
       refuse(
           new RpcError(
               RpcError.INVALID_REQUEST,
@@ -91,7 +91,7 @@ public final class StdioServer {
           request.id());
     } else {
       Pending call = new Pending(request, bytes, new CompletableFuture<>());
-      pending.put(request.id().toString(), call);
+      pending.put(request.id(), call);
       pendingBytes.addAndGet(bytes);
       queue.add(Optional.of(call));
     }
@@ -101,8 +101,8 @@ public final class StdioServer {
     try {
       for (Optional<Pending> next = queue.take(); next.isPresent(); next = queue.take()) {
         Pending call = next.get();
-        Json reply = call.cancelled().isDone() ? Json.MISSING : answer(call);
-        pending.remove(call.request().id().toString());
+        JsonNode reply = call.cancelled().isDone() ? NullNode.instance : answer(call);
+        pending.remove(call.request().id());
         pendingBytes.addAndGet(-call.bytes());
         if (!call.cancelled().isDone()) {
           send(reply);
@@ -113,7 +113,7 @@ public final class StdioServer {
     }
   }
 
-  private Json answer(Pending call) {
+  private JsonNode answer(Pending call) {
     try {
       return Protocol.answer(call.request(), host, call.cancelled());
     } catch (OutOfMemoryError | StackOverflowError e) {
@@ -123,13 +123,13 @@ public final class StdioServer {
     }
   }
 
-  private void refuse(RpcError error, Json id) throws IOException {
+  private void refuse(RpcError error, JsonNode id) throws IOException {
     host.refused(error);
     send(error.reply(id));
   }
 
-  private synchronized void send(Json message) throws IOException {
-    out.write((message + "\n").getBytes(UTF_8));
+  private synchronized void send(JsonNode message) throws IOException {
+    out.write(Trees.line(message));
     out.flush();
   }
 

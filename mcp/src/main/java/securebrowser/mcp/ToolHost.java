@@ -1,18 +1,18 @@
 package securebrowser.mcp;
 
-import securebrowser.common.json.Json;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 
 /** What a server offers. */
 public interface ToolHost {
   /** The array for {@code tools/list}. */
-  Json tools();
+  ArrayNode tools();
 
   /**
-   * Runs a tool and returns its result.
+   * Runs a tool.
    *
    * @throws RpcError for a tool or an argument that does not exist
    */
-  Json call(ToolCall call);
+  ToolResult call(ToolCall call);
 
   /** Hears of a message that was refused before it became a call. */
   default void refused(RpcError error) {}

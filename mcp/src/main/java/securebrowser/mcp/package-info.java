@@ -1,6 +1,6 @@
 /**
- * The server side of the Model Context Protocol. Runs as the secrets user in the gate, and as the
- * caller in front of it. Distrusts every byte from the client. Start at {@link
+ * The framing of the Model Context Protocol. It runs as the gate user, and as the caller in front
+ * of the gate, and distrusts every byte from the client. Start at {@link
  * securebrowser.mcp.StdioServer}.
  */
 @NullMarked

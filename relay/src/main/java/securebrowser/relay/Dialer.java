@@ -10,14 +10,13 @@ import java.net.Socket;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import securebrowser.browser.Profile;
+import securebrowser.browser.ProxySettings;
 import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
 import securebrowser.common.Secret;
-import securebrowser.common.SecretRef;
-import securebrowser.browser.Profile;
-import securebrowser.browser.ProxySettings;
 
 /** Opens a connection, directly or through the profile's proxy. */
 public final class Dialer {
@@ -27,13 +26,16 @@ public final class Dialer {
   private final @Nullable ProxySettings proxy;
   private final Optional<Secret> password;
 
-  /** Reads the proxy's password from {@code store}, except for the anonymous profile. */
-  public Dialer(Profile profile, Function<SecretRef, Secret> store) {
+  /**
+   * {@code keeper} is asked for the proxy's password if it has one, except in the anonymous
+   * profile.
+   */
+  public Dialer(Profile profile, Supplier<Secret> keeper) {
     proxy = profile.browser().proxy().orElse(null);
     password =
         proxy == null || profile.name().isAnonymous()
             ? Optional.empty()
-            : proxy.password().map(store);
+            : proxy.password().map(ref -> keeper.get());
   }
 
   Socket connect(Origin origin) throws IOException {

@@ -22,7 +22,7 @@ import securebrowser.common.config.Layout;
 import securebrowser.common.json.Json;
 import securebrowser.common.os.LineReader;
 import securebrowser.mcp.Protocol;
-import securebrowser.mcp.Request;
+import securebrowser.mcp.RpcRequest;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.common.os.Threads;
@@ -144,10 +144,10 @@ public final class GateClient implements GateConnection {
   private synchronized void send(Json message) {
     byte[] line = (message + "\n").getBytes(UTF_8);
     // The gate could not say which request it refused, and we would wait for ever.
-    if (line.length > Request.MAX_BYTES) {
+    if (line.length > RpcRequest.MAX_BYTES) {
       throw new RpcError(
           RpcError.INVALID_REQUEST,
-          "a call is limited to " + Request.MAX_BYTES + " bytes; send less at a time");
+          "a call is limited to " + RpcRequest.MAX_BYTES + " bytes; send less at a time");
     }
     try {
       process.getOutputStream().write(line);

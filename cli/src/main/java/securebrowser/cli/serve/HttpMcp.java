@@ -12,7 +12,7 @@ import securebrowser.common.Text;
 import securebrowser.browser.Profile;
 import securebrowser.common.json.Json;
 import securebrowser.mcp.Protocol;
-import securebrowser.mcp.Request;
+import securebrowser.mcp.RpcRequest;
 import securebrowser.mcp.RpcError;
 
 /** Streamable HTTP for both eras of MCP. Every answer is one JSON body; no stream is offered. */
@@ -40,8 +40,8 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
         exchange.getResponseHeaders().set("Allow", "POST, DELETE");
         throw new HttpRefusal(405, "send each message as a POST");
       }
-      Optional<Request> request = Request.parse(body(exchange));
-      id = request.map(Request::id).orElse(id);
+      Optional<RpcRequest> request = RpcRequest.parse(body(exchange));
+      id = request.map(RpcRequest::id).orElse(id);
       if (request.isEmpty()) {
         send(exchange, 202, Json.MISSING);
       } else if (Protocol.isModern(request.get())
@@ -63,7 +63,7 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
     }
   }
 
-  private void handshakeEra(HttpExchange exchange, Request request) throws IOException {
+  private void handshakeEra(HttpExchange exchange, RpcRequest request) throws IOException {
     boolean opening = request.method().equals("initialize");
     if (!opening
         && header(exchange, VERSION)
@@ -92,7 +92,7 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
     send(exchange, reply.isPresent() ? 200 : 202, reply);
   }
 
-  private void modern(HttpExchange exchange, Request request) throws IOException {
+  private void modern(HttpExchange exchange, RpcRequest request) throws IOException {
     if (!request.isNotification()) {
       if (!Protocol.isModern(request)) {
         throw new HttpRefusal(
@@ -123,7 +123,7 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
         reply);
   }
 
-  private Json answer(Request request, Browsers.Entry session) {
+  private Json answer(RpcRequest request, Browsers.Entry session) {
     CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     try {
       if (request.isNotification()) {
@@ -152,14 +152,14 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
 
   private static byte[] body(HttpExchange exchange) throws IOException {
     boolean announcedTooLarge =
-        header(exchange, "Content-Length").map(Long::parseLong).orElse(0L) > Request.MAX_BYTES;
+        header(exchange, "Content-Length").map(Long::parseLong).orElse(0L) > RpcRequest.MAX_BYTES;
     byte[] body =
         announcedTooLarge
             ? new byte[0]
-            : exchange.getRequestBody().readNBytes(Request.MAX_BYTES + 1);
-    if (announcedTooLarge || body.length > Request.MAX_BYTES) {
+            : exchange.getRequestBody().readNBytes(RpcRequest.MAX_BYTES + 1);
+    if (announcedTooLarge || body.length > RpcRequest.MAX_BYTES) {
       throw new HttpRefusal(
-          413, "a message is limited to " + Request.MAX_BYTES + " bytes; send less at a time");
+          413, "a message is limited to " + RpcRequest.MAX_BYTES + " bytes; send less at a time");
     }
     return body;
   }

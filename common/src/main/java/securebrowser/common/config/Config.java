@@ -1,7 +1,5 @@
 package securebrowser.common.config;
 
-import securebrowser.browser.BrowserSettings;
-import securebrowser.browser.Profile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
@@ -17,7 +15,6 @@ import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.common.json.UserJson;
-import securebrowser.common.json.UserText;
 import securebrowser.common.os.TrustedFiles;
 
 /** The settings of one install. Each method reads the files anew, so an edit needs no restart. */
@@ -35,13 +32,21 @@ public record Config(Layout layout) {
   }
 
   public Site site(SiteName name) {
-    Path file = layout.sites().resolve(name + ENDING);
-    byte[] content =
-        TrustedFiles.read(file)
-            .orElseThrow(
-                () ->
-                    new Failure("unknown site; add it with: sudo secure-browser site add " + name));
-    return Site.parse(name, file.toString(), content);
+    return Site.parse(name, fileOf(name).toString(), siteFile(name));
+  }
+
+  public byte[] siteFile(SiteName name) {
+    return TrustedFiles.read(fileOf(name))
+        .orElseThrow(
+            () -> new Failure("unknown site; add it with: sudo secure-browser site add " + name));
+  }
+
+  public Path fileOf(SiteName name) {
+    return layout.sites().resolve(name + ENDING);
+  }
+
+  public Path fileOf(ProfileName name) {
+    return layout.profiles().resolve(name + ENDING);
   }
 
   public Sites sites() {
@@ -65,18 +70,18 @@ public record Config(Layout layout) {
     return names;
   }
 
-  public Profile profile(ProfileName name) {
-    Path file = layout.profiles().resolve(name + ENDING);
-    Optional<byte[]> content = TrustedFiles.read(file);
+  /** A profile's file. Its keys are checked by those who start a browser with it. */
+  public UserJson profileFile(ProfileName name) {
+    Optional<byte[]> content = TrustedFiles.read(fileOf(name));
     if (content.isEmpty() && !name.isDefault() && !name.isAnonymous()) {
       throw new Failure("unknown profile " + name + "; list them with: secure-browser profile ls");
     }
-    return Profile.parse(name, orEmpty(file, content), settings());
+    return orEmpty(fileOf(name), content);
   }
 
-  /** Checks what would become a profile's file; {@code file} is its name in errors. */
-  public Profile parseProfile(ProfileName name, String file, byte[] content) {
-    return Profile.parse(name, UserJson.parse(file, content), settings());
+  /** config.json, likewise. */
+  public UserJson settings() {
+    return orEmpty(layout.settings(), TrustedFiles.read(layout.settings()));
   }
 
   /** The profile that a session gets when it asks for {@code wanted}. */
@@ -94,16 +99,6 @@ public record Config(Layout layout) {
     return chosen;
   }
 
-  /** The directories under which the guard hook applies; none means everywhere. */
-  public List<String> guardRoots() {
-    // The hook must be quick, and most installs have no such key to parse for.
-    boolean named =
-        TrustedFiles.read(settingsFile())
-            .filter(bytes -> UserText.decode(bytes).contains("guard_roots"))
-            .isPresent();
-    return named ? settings().get("guard_roots").list(root -> root) : List.of();
-  }
-
   /** The names of a directory's JSON files, without the ending. */
   public static SortedSet<String> namesIn(Path directory) {
     SortedSet<String> names = new TreeSet<>();
@@ -114,15 +109,6 @@ public record Config(Layout layout) {
       }
     }
     return names;
-  }
-
-  private UserJson settings() {
-    return orEmpty(settingsFile(), TrustedFiles.read(settingsFile()))
-        .only(BrowserSettings.keysWith("default_profile", "force_profile", "guard_roots"));
-  }
-
-  private Path settingsFile() {
-    return layout.install().resolve("config.json");
   }
 
   private static UserJson orEmpty(Path file, Optional<byte[]> content) {

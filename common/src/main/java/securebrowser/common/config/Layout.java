@@ -1,69 +1,108 @@
 package securebrowser.common.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
 import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.os.SafeFiles;
 import securebrowser.common.os.TrustedFiles;
 
 /** The users and places of one install, as the installer recorded them in {@code install.env}. */
-public record Layout(
-    Path install,
-    String agentUser,
-    String browserUser,
-    String group,
-    Path exchange,
-    Path agentHome,
-    String browser,
-    boolean sandbox) {
+public final class Layout {
+  private final Path install;
+  private final Properties values;
+
+  private Layout(Path install, Properties values) {
+    this.install = install;
+    this.values = values;
+  }
 
   /** The install whose launcher started this JVM. */
   public static Layout installed() {
-    return of(Path.of(System.getProperty("securebrowser.install", "/opt/secure-browser")));
-  }
-
-  public static Layout of(Path install) {
-    byte[] file =
+    Path install = Path.of(System.getProperty("securebrowser.install", "/opt/secure-browser"));
+    return parse(
+        install,
         TrustedFiles.read(install.resolve("install.env"))
             .orElseThrow(
-                () -> new Failure("not installed in " + install + "; run: sudo setup/install.sh"));
-    Map<String, String> values = new HashMap<>();
-    for (String line : new String(file, UTF_8).split("\n", -1)) {
-      int equals = line.indexOf('=');
-      if (equals > 0) {
-        values.put(line.substring(0, equals), line.substring(equals + 1));
-      }
-    }
-    return new Layout(
-        install,
-        required(values, "AGENT_USER"),
-        required(values, "BROWSER_USER"),
-        required(values, "GROUP"),
-        Path.of(required(values, "EXCHANGE")),
-        Path.of(required(values, "AGENT_HOME")),
-        values.getOrDefault("BROWSER", ""),
-        !"off".equals(values.get("BROWSER_SANDBOX")));
+                () -> new Failure("not installed in " + install + "; run: sudo setup/install.sh")));
+  }
+
+  public static Layout parse(Path install, byte[] file) {
+    Properties values = new Properties();
+    SafeFiles.attempt("read install.env", () -> values.load(new ByteArrayInputStream(file)));
+    return new Layout(install, values);
   }
 
   /**
    * Applies the public overrides. For the caller's side only: privileged code has no environment.
    */
   public Layout withOverrides(Map<String, String> environment) {
-    return new Layout(
-        install,
-        environment.getOrDefault("SECURE_BROWSER_AGENT_USER", agentUser),
-        environment.getOrDefault("SECURE_BROWSER_BROWSER_USER", browserUser),
-        environment.getOrDefault("SECURE_BROWSER_GROUP", group),
-        Path.of(environment.getOrDefault("SECURE_BROWSER_EXCHANGE", exchange.toString())),
-        agentHome,
-        browser,
-        sandbox);
+    Properties overridden = new Properties(values);
+    for (String key :
+        List.of("AGENT_USER", "LOGIN_USER", "GATE_USER", "BROWSER_USER", "GROUP", "EXCHANGE")) {
+      Optional.ofNullable(environment.get("SECURE_BROWSER_" + key))
+          .ifPresent(value -> overridden.setProperty(key, value));
+    }
+    return new Layout(install, overridden);
+  }
+
+  public Path install() {
+    return install;
+  }
+
+  /** The secrets user, who runs the keeper. */
+  public String agentUser() {
+    return required("AGENT_USER");
+  }
+
+  public String loginUser() {
+    return required("LOGIN_USER");
+  }
+
+  public String gateUser() {
+    return required("GATE_USER");
+  }
+
+  public String browserUser() {
+    return required("BROWSER_USER");
+  }
+
+  public String group() {
+    return required("GROUP");
+  }
+
+  public Path exchange() {
+    return Path.of(required("EXCHANGE"));
+  }
+
+  public Path agentHome() {
+    return Path.of(required("AGENT_HOME"));
+  }
+
+  /** The gate user's private place for locks, sockets and spooled files. */
+  public Path gateHome() {
+    return Path.of(required("GATE_HOME"));
+  }
+
+  /** The installer's choice of a browser; empty if it found none. */
+  public String browser() {
+    return values.getProperty("BROWSER", "");
+  }
+
+  public boolean sandbox() {
+    return !"off".equals(values.getProperty("BROWSER_SANDBOX"));
   }
 
   public Path launcher(String name) {
     return install.resolve("bin").resolve(name);
+  }
+
+  public Path settings() {
+    return install.resolve("config.json");
   }
 
   public Path sites() {
@@ -75,19 +114,17 @@ public record Layout(
   }
 
   public Path tokenFile() {
-    return agentHome.resolve(".config/op/service-token");
+    return agentHome().resolve(".config/op/service-token");
   }
 
-  /** The secrets user's place for locks and sockets. */
-  public Path run() {
-    return agentHome.resolve("run");
+  /** Where the keeper saves a profile's logins. */
+  public Path logins(ProfileName profile) {
+    return agentHome()
+        .resolve(profile.isDefault() ? ".browser-profile" : ".browser-profiles/" + profile);
   }
 
-  private static String required(Map<String, String> values, String key) {
-    String value = values.get(key);
-    if (value == null) {
-      throw new Failure("install.env lacks " + key + "; run the installer again");
-    }
-    return value;
+  private String required(String key) {
+    return Optional.ofNullable(values.getProperty(key))
+        .orElseThrow(() -> new Failure("install.env lacks " + key + "; run the installer again"));
   }
 }

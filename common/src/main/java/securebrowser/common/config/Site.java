@@ -122,7 +122,7 @@ public record Site(
   }
 
   private static Optional<Secrets> secrets(UserJson json) {
-    if (json.json().asString("").strip().equalsIgnoreCase("human")) {
+    if (json.json().asText().strip().equalsIgnoreCase("human")) {
       return Optional.empty();
     }
     json.only("username", "password", "totp");

@@ -1,44 +1,40 @@
 package securebrowser.common.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.common.os.SafeFiles;
 import securebrowser.common.os.TrustedFiles;
 
-/** The private JSON files that the secrets user keeps. */
+/** Private JSON files that hold one record each. */
 public final class StoredFiles {
-  private static final int MAX_BYTES = 32 << 20;
-  private static final int VERSION = 1;
+  /** The version of every format that has one. */
+  public static final int VERSION = 1;
+
+  public static final int MAX_BYTES = 32 << 20;
 
   private StoredFiles() {}
 
-  /** An empty object in today's format. */
-  public static Json versioned() {
-    return Json.object().put("version", VERSION);
-  }
-
-  /** The file's content, or {@link Json#MISSING}. A newer format is refused, not overwritten. */
-  public static Json read(Path file) throws IOException {
-    Json json;
+  /** Empty if there is no file. A newer format is refused, so that it is not overwritten. */
+  public static <T> Optional<T> read(Path file, Class<T> type) throws IOException {
     try {
-      json = Json.parse(TrustedFiles.readCapped(file, MAX_BYTES));
+      JsonNode tree = Records.read(TrustedFiles.readCapped(file, MAX_BYTES), JsonNode.class);
+      if (tree.path("version").asInt() <= VERSION) {
+        return Optional.of(Records.read(tree, type));
+      }
     } catch (NoSuchFileException e) {
-      return Json.MISSING;
+      return Optional.empty();
     } catch (Failure e) {
       throw new Failure(file + " is damaged; move it away as root, then sign in again");
     }
-    if (json.get("version").asLong(VERSION) > VERSION) {
-      throw new Failure(file + " was written by a newer secure-browser; upgrade this one");
-    }
-    return json;
+    throw new Failure(file + " was written by a newer secure-browser; upgrade this one");
   }
 
-  public static void write(Path file, Json json) throws IOException {
-    byte[] bytes = json.toString().getBytes(UTF_8);
+  public static void write(Path file, Object record) throws IOException {
+    byte[] bytes = Records.bytes(record);
     if (bytes.length > MAX_BYTES) {
       throw new Failure(
           "the sessions would pass 32 MiB; log out of a site, or give it its own profile");

@@ -1,64 +1,92 @@
 package securebrowser.common.json;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 
 /** A value in a JSON file that a person wrote. Every error names the file, the line and the key. */
 public final class UserJson {
+  private static final int MAX_POINTER = 200;
+
   private final String file;
-  private final IdentityHashMap<Json, Integer> lines;
+  private final Map<String, Integer> lines;
+  private final String pointer;
   private final String key;
-  private final Json value;
+  private final JsonNode value;
   private final int line;
 
   private UserJson(
-      String file, IdentityHashMap<Json, Integer> lines, String key, Json value, int parentLine) {
+      String file,
+      Map<String, Integer> lines,
+      String pointer,
+      String key,
+      JsonNode value,
+      int parentLine) {
     this.file = file;
     this.lines = lines;
+    this.pointer = pointer;
     this.key = key;
     this.value = value;
-    this.line = lines.getOrDefault(value, parentLine);
+    this.line = lines.getOrDefault(pointer, parentLine);
   }
 
   /** Accepts any usual encoding, comments and trailing commas. */
   public static UserJson parse(String file, byte[] bytes) {
-    IdentityHashMap<Json, Integer> lines = new IdentityHashMap<>();
+    Map<String, Integer> lines = new HashMap<>();
     try {
-      return new UserJson(
-          file, lines, "", JsonReader.lenient(UserText.decode(bytes), lines::put), 1);
+      return new UserJson(file, lines, "", "", TreeReader.read(UserText.decode(bytes), lines), 1);
     } catch (Failure e) {
       throw new Failure(file + ": " + e.getMessage());
     }
   }
 
-  public Json json() {
+  /** The tokens of such a file, for editing it in place. */
+  public static JsonParser tokens(String text) throws IOException {
+    return TreeReader.lenient(text);
+  }
+
+  public JsonNode json() {
     return value;
   }
 
   public boolean isPresent() {
-    return value.isPresent();
+    return Trees.isPresent(value);
   }
 
   public UserJson get(String name) {
     return new UserJson(
-        file, lines, key.isEmpty() ? name : key + "." + name, value.get(name), line);
+        file,
+        lines,
+        below(pointer, name),
+        key.isEmpty() ? name : key + "." + name,
+        value.path(name),
+        line);
+  }
+
+  /** This object's member if it is there, even as null, and else that of {@code defaults}. */
+  public UserJson getOr(String name, UserJson defaults) {
+    return (value.has(name) ? this : defaults).get(name);
   }
 
   /**
    * Requires an object (or nothing) with only these keys; a key that starts with _ is a comment.
    */
   public UserJson only(Collection<String> known) {
-    if (isPresent() && !value.is(Json.Type.OBJECT)) {
+    if (isPresent() && !value.isObject()) {
       throw error("must be an object, in { }");
     }
-    for (String name : value.members().keySet()) {
+    for (String name : value.propertyStream().map(Map.Entry::getKey).toList()) {
       if (!name.startsWith("_") && !known.contains(name)) {
         throw get(name)
             .error("unknown key; the nearest known key is " + Text.quote(nearest(name, known)));
@@ -73,10 +101,10 @@ public final class UserJson {
 
   /** Applies {@code parser} to this string, stripped of stray spaces; empty if absent or blank. */
   public <T> Optional<T> optional(Function<String, T> parser) {
-    if (isPresent() && !value.is(Json.Type.STRING)) {
+    if (isPresent() && !value.isTextual()) {
       throw error("must be text, in double quotes");
     }
-    String text = value.asString("").replaceAll("^[\\s\\h]+|[\\s\\h]+$", "");
+    String text = value.asText("").replaceAll("^[\\s\\h]+|[\\s\\h]+$", "");
     try {
       return text.isEmpty() ? Optional.empty() : Optional.of(parser.apply(text));
     } catch (Failure e) {
@@ -94,10 +122,12 @@ public final class UserJson {
 
   /** An array's items; none if absent. */
   public List<UserJson> items() {
-    if (isPresent() && !value.is(Json.Type.ARRAY)) {
+    if (isPresent() && !value.isArray()) {
       throw error("must be a list, in [ ]");
     }
-    return value.items().stream().map(item -> new UserJson(file, lines, key, item, line)).toList();
+    return IntStream.range(0, value.size())
+        .mapToObj(i -> new UserJson(file, lines, below(pointer, i), key, value.path(i), line))
+        .toList();
   }
 
   public <T> List<T> list(Function<String, T> parser) {
@@ -105,14 +135,14 @@ public final class UserJson {
   }
 
   public boolean flag(boolean fallback) {
-    if (isPresent() && !value.is(Json.Type.BOOLEAN)) {
+    if (isPresent() && !value.isBoolean()) {
       throw error("must be true or false, without quotes");
     }
-    return isPresent() ? value.isTrue() : fallback;
+    return value.asBoolean(fallback);
   }
 
   public int integer(int min, int max, int fallback) {
-    double number = isPresent() ? value.asDouble(Double.NaN) : fallback;
+    double number = !isPresent() ? fallback : value.isNumber() ? value.asDouble() : Double.NaN;
     if (!(number >= min && number <= max && number == Math.rint(number))) {
       throw error("must be a whole number from " + min + " to " + max + ", without quotes");
     }
@@ -138,6 +168,11 @@ public final class UserJson {
   public static String nearest(String word, Collection<String> known) {
     String start = Text.oneLine(word, 64).toLowerCase(Locale.ROOT);
     return known.stream().min(Comparator.comparingInt(other -> distance(start, other))).orElse("");
+  }
+
+  // Cut, so that long keys above many values cost no more than short ones.
+  static String below(String pointer, Object step) {
+    return Text.oneLine(pointer + "/" + step, MAX_POINTER);
   }
 
   private static int distance(String a, String b) {

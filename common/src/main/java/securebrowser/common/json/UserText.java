@@ -1,9 +1,13 @@
 package securebrowser.common.json;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import com.fasterxml.jackson.core.util.BufferRecycler;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -13,16 +17,25 @@ import securebrowser.common.Failure;
 public final class UserText {
   private UserText() {}
 
-  /** Decodes UTF-8 or UTF-16, with or without a byte-order mark. */
+  /** Decodes whichever of the Unicode encodings Jackson detects, without the byte-order mark. */
   public static String decode(byte[] bytes) {
-    Charset charset = UTF_8;
-    if (bytes.length >= 2 && (bytes[0] == (byte) 0xfe || bytes[0] == 0)) {
-      charset = UTF_16BE;
-    } else if (bytes.length >= 2 && (bytes[0] == (byte) 0xff || bytes[1] == 0)) {
-      charset = UTF_16LE;
+    try (IOContext context =
+        new IOContext(
+            StreamReadConstraints.defaults(),
+            StreamWriteConstraints.defaults(),
+            ErrorReportConfiguration.defaults(),
+            new BufferRecycler(),
+            ContentReference.unknown(),
+            false)) {
+      String encoding =
+          new ByteSourceJsonBootstrapper(context, bytes, 0, bytes.length)
+              .detectEncoding()
+              .getJavaName();
+      String text = decode(bytes, Charset.forName(encoding));
+      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    } catch (IOException e) {
+      throw new Failure("not valid text; use UTF-8");
     }
-    String text = decode(bytes, charset);
-    return text.startsWith("\uFEFF") ? text.substring(1) : text;
   }
 
   static String decode(byte[] bytes, Charset charset) {

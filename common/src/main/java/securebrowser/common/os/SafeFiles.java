@@ -14,6 +14,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
 
 /** Writes that leave the old content or the new, in directories that the writer controls. */
@@ -22,8 +23,13 @@ public final class SafeFiles {
   public static final String PUBLIC = "rw-r--r--";
 
   /** Work on files. */
-  public interface Work<T> {
+  public interface Work<T extends @Nullable Object> {
     T run() throws IOException;
+  }
+
+  /** Work on files that has no result. */
+  public interface Job {
+    void run() throws IOException;
   }
 
   private SafeFiles() {}
@@ -89,6 +95,16 @@ public final class SafeFiles {
           "cannot %s (%s); check the free disk space and run: secure-browser status"
               .formatted(what, Failure.describe(e)));
     }
+  }
+
+  /** The same for work that has no result. */
+  public static void attempt(String what, Job job) {
+    orFail(
+        what,
+        () -> {
+          job.run();
+          return true;
+        });
   }
 
   private static FileAttribute<?> mode(String permissions) {

@@ -1,5 +1,10 @@
 package securebrowser.common.state;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -8,49 +13,83 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import securebrowser.common.Resources;
-import securebrowser.common.json.Json;
+import securebrowser.common.state.StateItem.Content;
 import securebrowser.common.state.StateItem.Kind;
 
-/** An immutable set of cookies and storage. */
+/** An immutable set of cookies and storage. As JSON it is a {@link StorageState}. */
 public final class BrowserState {
   public static final BrowserState EMPTY = of(List.of());
 
-  private final Map<String, StateItem> items = new LinkedHashMap<>();
+  /** Playwright's storage state. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record StorageState(List<Content> cookies, List<OriginStorage> origins) {}
+
+  /** One origin's part of it, to which we add sessionStorage. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record OriginStorage(
+      String origin,
+      List<Content> localStorage,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Content> indexedDB,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Content> sessionStorage) {}
+
+  private final Map<StateItem.Key, StateItem> items = new LinkedHashMap<>();
 
   private BrowserState() {}
 
   public static BrowserState of(Collection<StateItem> items) {
     BrowserState state = new BrowserState();
-    items.forEach(state::add);
+    items.forEach(item -> state.items.put(item.key(), item));
     return state;
   }
 
-  /** Reads Playwright's storage state, in which an origin may also have a sessionStorage list. */
-  public static BrowserState parse(Json json) {
-    BrowserState state = new BrowserState();
-    for (Json cookie : json.get("cookies").items()) {
-      state.add(new StateItem(Kind.COOKIE, cookie.get("domain").asString(), cookie));
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static BrowserState from(StorageState storage) {
+    List<StateItem> items = new ArrayList<>();
+    storage
+        .cookies()
+        .forEach(
+            cookie -> items.add(new StateItem(Kind.COOKIE, cookie.domain().orElse(""), cookie)));
+    for (OriginStorage at : storage.origins()) {
+      at.localStorage().forEach(item -> items.add(new StateItem(Kind.LOCAL, at.origin(), item)));
+      at.indexedDB().forEach(item -> items.add(new StateItem(Kind.DATABASE, at.origin(), item)));
+      at.sessionStorage()
+          .forEach(item -> items.add(new StateItem(Kind.SESSION, at.origin(), item)));
     }
-    for (Json origin : json.get("origins").items()) {
-      for (Kind kind : List.of(Kind.LOCAL, Kind.DATABASE, Kind.SESSION)) {
-        for (Json item : origin.get(kind.listName).items()) {
-          state.add(new StateItem(kind, origin.get("origin").asString(), item));
-        }
-      }
+    return of(items);
+  }
+
+  @JsonValue
+  public StorageState storage() {
+    Map<String, List<StateItem>> origins = new LinkedHashMap<>();
+    for (StateItem item : filter(item -> item.kind() != Kind.COOKIE).items()) {
+      origins.computeIfAbsent(item.scope(), origin -> new ArrayList<>()).add(item);
     }
-    return state;
+    List<OriginStorage> parts = new ArrayList<>();
+    origins.forEach(
+        (origin, own) ->
+            parts.add(
+                new OriginStorage(
+                    origin,
+                    only(Kind.LOCAL, own),
+                    only(Kind.DATABASE, own),
+                    only(Kind.SESSION, own))));
+    return new StorageState(only(Kind.COOKIE, items.values()), parts);
+  }
+
+  /** What Playwright can restore, which has no place for sessionStorage. */
+  public BrowserState forPlaywright() {
+    return filter(item -> item.kind() != Kind.SESSION);
   }
 
   public Collection<StateItem> items() {
     return Collections.unmodifiableCollection(items.values());
   }
 
-  public Set<String> keys() {
+  public Set<StateItem.Key> keys() {
     return Collections.unmodifiableSet(items.keySet());
   }
 
-  public Optional<StateItem> get(String key) {
+  public Optional<StateItem> get(StateItem.Key key) {
     return Optional.ofNullable(items.get(key));
   }
 
@@ -75,47 +114,7 @@ public final class BrowserState {
         item -> earlier.get(item.key()).filter(old -> old.value().equals(item.value())).isEmpty());
   }
 
-  /** Everything, as {@link #parse} reads it. */
-  public Json toJson() {
-    Json cookies = Json.array();
-    Map<String, Json> origins = new LinkedHashMap<>();
-    for (StateItem item : items.values()) {
-      if (item.kind() == Kind.COOKIE) {
-        cookies.add(item.json());
-        continue;
-      }
-      Json origin =
-          origins.computeIfAbsent(
-              item.scope(),
-              scope -> Json.object().put("origin", scope).put(Kind.LOCAL.listName, Json.array()));
-      if (!origin.has(item.kind().listName)) {
-        origin.put(item.kind().listName, Json.array());
-      }
-      origin.get(item.kind().listName).add(item.json());
-    }
-    return Json.object().put("cookies", cookies).put("origins", Json.array(origins.values()));
-  }
-
-  /** Playwright's storage state, which has no place for sessionStorage. */
-  public Json toPlaywright() {
-    return filter(item -> item.kind() != Kind.SESSION).toJson();
-  }
-
-  /** By origin, an init script that restores its sessionStorage in a tab. */
-  public Map<String, String> sessionStorageScripts() {
-    Map<String, String> scripts = new LinkedHashMap<>();
-    for (Json origin :
-        filter(item -> item.kind() == Kind.SESSION).toJson().get("origins").items()) {
-      String restore = Resources.text(BrowserState.class, "restore-session-storage.js");
-      scripts.put(
-          origin.get("origin").asString(),
-          "(%s)(%s, %s)"
-              .formatted(restore, origin.get("origin"), origin.get(Kind.SESSION.listName)));
-    }
-    return scripts;
-  }
-
-  private void add(StateItem item) {
-    items.put(item.key(), item);
+  private static List<Content> only(Kind kind, Collection<StateItem> items) {
+    return items.stream().filter(item -> item.kind() == kind).map(StateItem::content).toList();
   }
 }

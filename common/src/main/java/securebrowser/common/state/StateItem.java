@@ -1,46 +1,123 @@
 package securebrowser.common.state;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /**
  * One cookie, storage entry or IndexedDB database.
  *
  * @param scope a cookie's domain, or the origin of the others
- * @param json the item in Playwright's format, unknown keys included
  */
-public record StateItem(Kind kind, String scope, Json json) {
-  /** Where a browser keeps an item, with the key of such items in a state file. */
+public record StateItem(Kind kind, String scope, Content content) {
+  /** Where a browser keeps an item. */
   public enum Kind {
-    COOKIE("cookies"),
-    LOCAL("localStorage"),
-    DATABASE("indexedDB"),
-    SESSION("sessionStorage");
+    @JsonProperty("cookies")
+    COOKIE,
+    @JsonProperty("localStorage")
+    LOCAL,
+    @JsonProperty("indexedDB")
+    DATABASE,
+    @JsonProperty("sessionStorage")
+    SESSION
+  }
 
-    final String listName;
+  /**
+   * The item in Playwright's format.
+   *
+   * @param stores a database's content, which has whatever shape the site gave it
+   * @param other the keys that we only carry
+   */
+  public record Content(
+      String name,
+      Optional<String> value,
+      Optional<String> domain,
+      Optional<String> path,
+      Optional<BigDecimal> expires,
+      Optional<Boolean> httpOnly,
+      Optional<String> partitionKey,
+      Optional<ArrayNode> stores,
+      @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> other) {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
 
-    Kind(String listName) {
-      this.listName = listName;
+  /**
+   * What identifies an item, whatever its value. Saved files hold it as the text of a JSON list.
+   */
+  public record Key(List<String> parts) {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static Key parse(String text) {
+      return new Key(Trees.parse(text).valueStream().map(JsonNode::asText).toList());
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return Trees.text(Trees.strings(parts));
     }
   }
 
   public String name() {
-    return json.get("name").asString("");
+    return content.name();
   }
 
-  /** What identifies the item, whatever its value. Saved files hold these keys. */
-  public String key() {
-    Json key = Json.array().add(kind.listName).add(scope).add(name());
-    if (kind == Kind.COOKIE) {
-      key.add(json.get("path").asString("/")).add(json.get("partitionKey").asString(""));
-    }
-    return key.toString();
+  public Key key() {
+    return new Key(
+        switch (kind) {
+          case COOKIE ->
+              List.of(
+                  "cookies",
+                  scope,
+                  name(),
+                  content.path().orElse("/"),
+                  content.partitionKey().orElse(""));
+          case LOCAL -> List.of("localStorage", scope, name());
+          case DATABASE -> List.of("indexedDB", scope, name());
+          case SESSION -> List.of("sessionStorage", scope, name());
+        });
   }
 
   /** The text of a cookie or entry, or a database's stores. */
-  public Json value() {
-    return json.get(kind == Kind.DATABASE ? "stores" : "value");
+  public JsonNode value() {
+    return kind == Kind.DATABASE
+        ? content.stores().orElseGet(Trees::array)
+        : TextNode.valueOf(content.value().orElse(""));
+  }
+
+  /** Only the value and its lifetime change: HttpOnly and the like stay as they are. */
+  public StateItem with(JsonNode value, Optional<BigDecimal> expires) {
+    Content old = content;
+    Optional<String> text = old.value().map(any -> value.asText());
+    Optional<ArrayNode> stores =
+        old.stores().map(kept -> value instanceof ArrayNode newer ? newer : kept);
+    return new StateItem(
+        kind,
+        scope,
+        new Content(
+            old.name(),
+            text,
+            old.domain(),
+            old.path(),
+            expires,
+            old.httpOnly(),
+            old.partitionKey(),
+            stores,
+            old.other()));
   }
 
   /** The cookie's domain, or the origin's host. */
@@ -49,7 +126,7 @@ public record StateItem(Kind kind, String scope, Json json) {
   }
 
   public boolean isHttpOnly() {
-    return kind == Kind.COOKIE && json.get("httpOnly").isTrue();
+    return kind == Kind.COOKIE && content.httpOnly().orElse(false);
   }
 
   /** Whether pages on {@code origin} hold or send this item. */
@@ -57,10 +134,5 @@ public record StateItem(Kind kind, String scope, Json json) {
     return kind == Kind.COOKIE
         ? Hosts.cookieReaches(scope, origin.host())
         : scope.equals(origin.toString());
-  }
-
-  @Override
-  public String toString() {
-    return key();
   }
 }

@@ -1,7 +1,6 @@
 /**
- * What the secrets user keeps in its home: saved sessions, the audit trail and the list of running
- * gates. Runs as the secrets user, in many processes at once. Distrusts values that a browser
- * reports. Start at {@link securebrowser.keeper.logins.LoginFiles}.
+ * What a browser holds of a login, as the keeper saves it and hands it out. Start at {@link
+ * securebrowser.common.state.SavedLogins}.
  */
 @NullMarked
 package securebrowser.common.state;

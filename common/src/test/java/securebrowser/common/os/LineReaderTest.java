@@ -11,7 +11,7 @@ import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 class LineReaderTest {
   private static final int LIMIT = 20;
@@ -47,8 +47,8 @@ class LineReaderTest {
 
   @Property(seed = "4")
   void anyTextIsOneLineOnTheWire(@ForAll String text) {
-    String line = Json.object().put(text, text).toString();
-    assertThat(line).doesNotContain("\n");
-    assertThat(Json.parse(line.getBytes(UTF_8)).get(text).asString()).isEqualTo(text);
+    byte[] line = Trees.line(Trees.object().put(text, text));
+    assertThat(new String(line, UTF_8)).containsOnlyOnce("\n").endsWith("\n");
+    assertThat(Trees.parse(line).path(text).asText()).isEqualTo(text);
   }
 }

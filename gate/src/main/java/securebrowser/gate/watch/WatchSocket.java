@@ -19,7 +19,7 @@ import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.json.Json;
 import securebrowser.common.os.LineReader;
-import securebrowser.mcp.Request;
+import securebrowser.mcp.RpcRequest;
 import securebrowser.common.os.Threads;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.tools.Call;
@@ -84,7 +84,7 @@ final class WatchSocket {
     boolean control = false;
     boolean casting = false;
     try (person) {
-      LineReader lines = new LineReader(Channels.newInputStream(person), Request.MAX_BYTES);
+      LineReader lines = new LineReader(Channels.newInputStream(person), RpcRequest.MAX_BYTES);
       for (Optional<byte[]> line = lines.next(); line.isPresent(); line = lines.next()) {
         Json message = Json.parse(line.get());
         String what = message.get("ask").asString();

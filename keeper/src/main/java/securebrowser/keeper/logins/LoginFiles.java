@@ -20,7 +20,6 @@ import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
 import securebrowser.common.os.SafeFiles;
 
 /**

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
-import securebrowser.common.json.Json;
 
 /**
  * Values that rotated after sign-in. An agent's browser reports them, so they are kept apart from

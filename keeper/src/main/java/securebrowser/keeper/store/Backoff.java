@@ -11,7 +11,6 @@ import securebrowser.common.Failure;
 import securebrowser.common.SiteName;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
 import securebrowser.common.os.SafeFiles;
 import securebrowser.common.json.StoredFiles;
 

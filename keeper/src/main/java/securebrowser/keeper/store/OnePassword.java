@@ -17,7 +17,6 @@ import securebrowser.common.Failure;
 import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
 import securebrowser.common.json.UserText;
 import securebrowser.common.os.SafeFiles;
 import securebrowser.common.os.Subprocess;

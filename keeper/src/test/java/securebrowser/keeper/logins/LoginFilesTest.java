@@ -17,7 +17,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import securebrowser.common.SiteName;
-import securebrowser.common.json.Json;
 
 class LoginFilesTest {
   private static final SiteName SITE = new SiteName("a");

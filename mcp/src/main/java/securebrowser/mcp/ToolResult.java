@@ -1,0 +1,64 @@
+package securebrowser.mcp;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The result of a {@code tools/call}. */
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record ToolResult(
+    List<Content> content,
+    Optional<Data> structuredContent,
+    @JsonProperty("isError") boolean isError) {
+
+  /** A text, or an image in Base64. */
+  public record Content(
+      String type, Optional<String> text, Optional<String> mimeType, Optional<String> data) {
+    public static Content ofText(String text) {
+      return new Content("text", Optional.of(text), Optional.empty(), Optional.empty());
+    }
+
+    public static Content ofImage(String mimeType, byte[] bytes) {
+      return new Content(
+          "image",
+          Optional.empty(),
+          Optional.of(mimeType),
+          Optional.of(Base64.getEncoder().encodeToString(bytes)));
+    }
+  }
+
+  /**
+   * What a program gets in place of prose.
+   *
+   * @param value what was read, which may be JSON's null; Java's null if the tool reads nothing
+   * @param code the kind of failure
+   */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Data(
+      String text,
+      List<String> files,
+      List<String> notes,
+      Optional<String> url,
+      Optional<String> title,
+      Optional<String> dialog,
+      @JsonSetter(nulls = Nulls.SET) @Nullable JsonNode value,
+      Optional<String> code) {}
+
+  public static ToolResult ofText(String text, boolean isError) {
+    return new ToolResult(List.of(Content.ofText(text)), Optional.empty(), isError);
+  }
+
+  /** The text of the result, in either form. */
+  public String text() {
+    return structuredContent
+        .map(Data::text)
+        .or(() -> content.stream().findFirst().flatMap(Content::text))
+        .orElse("");
+  }
+}
