@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
 
 /**
  * Admits the one viewer whose code the person types. Knowing the link gives a code, and no more.
@@ -26,10 +25,11 @@ final class Admission {
   private final SecureRandom random = new SecureRandom();
   private final CompletableFuture<String> admitted = new CompletableFuture<>();
 
-  /**
-   * A code to show, the token that it would admit and that token's mark; empty once it is too late.
-   */
-  synchronized Optional<Json> greet() {
+  /** A code to show, the token that it would admit, and that token's mark. */
+  record Visitor(String code, String token, String mark) {}
+
+  /** Empty once it is too late. */
+  synchronized Optional<Visitor> greet() {
     if (admitted.isDone() || tokensByCode.size() >= MAX_VISITORS) {
       return Optional.empty();
     }
@@ -45,10 +45,7 @@ final class Admission {
     tokensByCode.put(code, token);
     marksByToken.put(token, Text.randomHex(16));
     return Optional.of(
-        Json.object()
-            .put("code", code.substring(0, 3) + "-" + code.substring(3))
-            .put("token", token)
-            .put("mark", markOf(token)));
+        new Visitor(code.substring(0, 3) + "-" + code.substring(3), token, markOf(token)));
   }
 
   synchronized boolean admit(String typed) {

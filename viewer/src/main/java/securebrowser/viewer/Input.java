@@ -1,61 +1,86 @@
 package securebrowser.viewer;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
 
-/** A viewer's mouse, wheel, key or paste event, rebuilt as one of three DevTools input commands. */
-record Input(String method, Json params) {
+/**
+ * A viewer's mouse, wheel, key or paste event, rebuilt as one of three DevTools input commands.
+ *
+ * @param params in the shape that the method takes
+ */
+public record Input(String method, JsonNode params) {
   private static final List<String> BUTTONS = List.of("left", "middle", "right");
+  private static final int CONTROL_OR_META = 2 | 4;
 
-  static Optional<Input> of(Json event) {
-    String type = event.get("type").asString("");
-    Json params =
-        Json.object().put("type", type).put("modifiers", event.get("modifiers").asLong(0));
-    return switch (type) {
-      case "mousePressed", "mouseReleased", "mouseMoved", "mouseWheel" ->
-          Optional.of(mouse(event, params));
-      case "keyDown", "keyUp" -> Optional.of(key(event, params));
-      case "paste" ->
-          Optional.of(
-              new Input(
-                  "Input.insertText", Json.object().put("text", event.get("text").asString(""))));
-      default -> Optional.empty();
+  private record Mouse(
+      ViewerEvent.Type type,
+      int modifiers,
+      int x,
+      int y,
+      int deltaX,
+      int deltaY,
+      String button,
+      int buttons,
+      int clickCount) {}
+
+  private record Key(
+      ViewerEvent.Type type,
+      int modifiers,
+      String key,
+      String code,
+      int windowsVirtualKeyCode,
+      Optional<String> text) {}
+
+  private record Paste(String text) {}
+
+  /** Empty for an event that is meant for us, not for the page. */
+  public static Optional<Input> of(ViewerEvent event) {
+    return switch (event.type()) {
+      case MOUSE_PRESSED, MOUSE_RELEASED, MOUSE_MOVED, MOUSE_WHEEL ->
+          command("Input.dispatchMouseEvent", mouse(event));
+      case KEY_DOWN, KEY_UP -> command("Input.dispatchKeyEvent", key(event));
+      case PASTE -> command("Input.insertText", new Paste(event.text()));
+      case CHOOSE, TAB, TAKE, RELEASE, END -> Optional.empty();
     };
   }
 
-  /** What the viewer shows of a screencast frame. */
-  static Json picture(Json frame) {
-    return Json.object()
-        .put("data", frame.get("data"))
-        .put("width", frame.get("metadata").get("deviceWidth"))
-        .put("height", frame.get("metadata").get("deviceHeight"));
+  /** Only the method: the rest may be a part of a password. */
+  @Override
+  public String toString() {
+    return method;
   }
 
-  private static Input mouse(Json event, Json params) {
-    for (String key : List.of("x", "y", "deltaX", "deltaY", "buttons", "clickCount")) {
-      params.put(key, event.get(key).asLong(0));
-    }
-    int button = (int) event.get("button").asLong(-1);
-    return new Input(
-        "Input.dispatchMouseEvent",
-        params.put(
-            "button", button >= 0 && button < BUTTONS.size() ? BUTTONS.get(button) : "none"));
+  private static Optional<Input> command(String method, Record params) {
+    return Optional.of(new Input(method, Records.tree(params)));
   }
 
-  private static Input key(Json event, Json params) {
-    String key = event.get("key").asString("");
-    boolean shortcut = (event.get("modifiers").asLong(0) & 6) != 0;
-    if (event.get("type").asString().equals("keyDown")
-        && !shortcut
-        && (key.codePoints().count() == 1 || key.equals("Enter"))) {
-      params.put("text", key.equals("Enter") ? "\r" : key);
-    }
-    return new Input(
-        "Input.dispatchKeyEvent",
-        params
-            .put("key", key)
-            .put("code", event.get("code").asString(""))
-            .put("windowsVirtualKeyCode", event.get("keyCode").asLong(0)));
+  private static Mouse mouse(ViewerEvent event) {
+    return new Mouse(
+        event.type(),
+        event.modifiers(),
+        event.x(),
+        event.y(),
+        event.deltaX(),
+        event.deltaY(),
+        event.button().filter(i -> i >= 0 && i < BUTTONS.size()).map(BUTTONS::get).orElse("none"),
+        event.buttons(),
+        event.clickCount());
+  }
+
+  private static Key key(ViewerEvent event) {
+    String text = event.key().equals("Enter") ? "\r" : event.key();
+    boolean writes =
+        event.type() == ViewerEvent.Type.KEY_DOWN
+            && (event.modifiers() & CONTROL_OR_META) == 0
+            && text.codePoints().count() == 1;
+    return new Key(
+        event.type(),
+        event.modifiers(),
+        event.key(),
+        event.code(),
+        event.keyCode(),
+        writes ? Optional.of(text) : Optional.empty());
   }
 }

@@ -3,13 +3,14 @@ package securebrowser.viewer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -21,18 +22,32 @@ import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
 import securebrowser.common.Resources;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.Threads;
-import securebrowser.signin.page.NeedsHuman;
+import securebrowser.common.request.Messages.Typed;
 
 /**
  * Serves the page on loopback. The admitted viewer asks for each next update and posts its input,
  * with its token in a header: a cookie would also go to every other port of 127.0.0.1.
  */
-final class ViewerServer implements AutoCloseable {
+public final class ViewerServer implements AutoCloseable {
+  /** No viewer can be admitted any more. */
+  public static final class NoViewer extends Failure {
+    private static final long serialVersionUID = 1;
+
+    NoViewer(String message) {
+      super(message);
+    }
+  }
+
+  private static final Duration TERMINAL_POLL = Duration.ofMillis(100);
   private static final Duration LINK_LIFE = Duration.ofMinutes(5);
   private static final long ABSENT_MILLIS = 3000;
   private static final int MAX_BODY = 256 << 10;
@@ -45,14 +60,16 @@ final class ViewerServer implements AutoCloseable {
   private final String host;
   private final String prefix = "/" + Text.randomHex(12) + "/";
   private final Admission admission = new Admission();
-  private final BlockingQueue<Json> inputs = new ArrayBlockingQueue<>(4096);
+  private final BlockingQueue<ViewerEvent> inputs = new ArrayBlockingQueue<>(4096);
   private final long expiresAt = System.nanoTime() + LINK_LIFE.toNanos();
-  private Json update = Json.object();
-  private Json status = Json.object();
+  private final ObjectNode status = Trees.object();
+  private ObjectNode update = Trees.object();
   private volatile long askedAt;
   private volatile boolean terminalClosed;
+  private volatile boolean closed;
 
-  ViewerServer() throws IOException {
+  /** {@code terminal} gives what the person has typed by now; it is polled from another thread. */
+  public ViewerServer(Supplier<Typed> terminal) throws IOException {
     System.setProperty("sun.net.httpserver.nodelay", "true");
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     int port = server.getAddress().getPort();
@@ -69,13 +86,13 @@ final class ViewerServer implements AutoCloseable {
             + host
             + " "
             + Files.readString(Path.of("/proc/sys/kernel/hostname")).strip());
-    Threads.start("admission", this::askForCode);
+    Threads.start("admission", () -> askForCode(terminal));
   }
 
-  /** Whether the viewer is asking for updates. Fails if none can be admitted any more. */
-  boolean isWatched() {
+  /** Whether the viewer is asking for updates. Throws {@link NoViewer} if none can come. */
+  public boolean isWatched() {
     if (!admission.isSettled() && (terminalClosed || System.nanoTime() > expiresAt)) {
-      throw new NeedsHuman(
+      throw new NoViewer(
           terminalClosed
               ? "there is no terminal to type the viewer's code into"
               : "the link expired");
@@ -84,15 +101,19 @@ final class ViewerServer implements AutoCloseable {
   }
 
   /** Takes the viewer's next event, waiting a moment for one. */
-  Optional<Json> input(long millis) throws InterruptedException {
+  public Optional<ViewerEvent> input(long millis) throws InterruptedException {
     return Optional.ofNullable(inputs.poll(millis, MILLISECONDS));
   }
 
-  /** Sets one part of what the viewer shows. A slow viewer gets only the latest of each. */
-  synchronized void show(String part, Json value) {
-    if (!status.get(part).equals(value)) {
-      status.put(part, value);
-      update.put(part, value);
+  /**
+   * Sets one part of what the viewer shows, such as a {@link Caption} as "page" or a {@link
+   * Picture} as "picture"; null clears it. A slow viewer gets only the latest of each.
+   */
+  public synchronized void show(String part, @Nullable Object value) {
+    JsonNode tree = value == null ? NullNode.instance : Records.tree(value);
+    if (!tree.equals(status.get(part))) {
+      status.set(part, tree);
+      update.set(part, tree);
       notifyAll();
     }
   }
@@ -104,35 +125,41 @@ final class ViewerServer implements AutoCloseable {
       LockSupport.parkNanos(20_000_000);
     }
     LockSupport.parkNanos(100_000_000);
+    closed = true;
     server.stop(0);
   }
 
   private synchronized boolean hasNews() {
-    return !update.members().isEmpty();
+    return !update.isEmpty();
   }
 
-  private synchronized Json next(boolean everything) throws InterruptedException {
+  private synchronized ObjectNode next(boolean everything) throws InterruptedException {
     askedAt = System.currentTimeMillis();
     while (!everything && !hasNews() && System.currentTimeMillis() - askedAt < 1000) {
       wait(1000);
     }
-    Json news = everything ? status.copy() : update;
-    update = Json.object();
+    ObjectNode news = everything ? status.deepCopy() : update;
+    update = Trees.object();
     return news;
   }
 
-  private void askForCode() {
-    BufferedReader terminal = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+  private void askForCode(Supplier<Typed> terminal) {
+    System.err.print("Type the code that the page shows: ");
     try {
-      System.err.print("Type the code that the page shows: ");
-      for (String line = terminal.readLine(); line != null; line = terminal.readLine()) {
-        if (System.nanoTime() < expiresAt && admission.admit(line)) {
-          System.err.println("Admitted. Go on in the page; Ctrl-C stops.");
-          return;
+      while (!closed) {
+        Typed typed = terminal.get();
+        if (typed.line().isPresent()) {
+          if (System.nanoTime() < expiresAt && admission.admit(typed.line().get())) {
+            System.err.println("Admitted. Go on in the page; Ctrl-C stops.");
+            return;
+          }
+          System.err.print("No page shows that code. Type it again: ");
+        } else if (typed.ended()) {
+          break;
         }
-        System.err.print("No page shows that code. Type it again: ");
+        LockSupport.parkNanos(TERMINAL_POLL.toNanos());
       }
-    } catch (IOException e) {
+    } catch (Failure keeperGone) {
       // The same as the end of input.
     }
     terminalClosed = true;
@@ -164,19 +191,19 @@ final class ViewerServer implements AutoCloseable {
       } else {
         String token = Objects.requireNonNullElse(headers.getFirst("X-Viewer"), "");
         exchange.getResponseHeaders().set("X-Mark", admission.markOf(token));
-        Optional<Json> answer = answer(route, token, exchange.getRequestBody());
+        Optional<?> answer = answer(route, token, exchange.getRequestBody());
         send(
             exchange,
             answer.isPresent() ? 200 : admission.isSettled() ? 403 : 401,
             "application/json",
-            answer.orElse(Json.NULL).toString());
+            answer.map(value -> new String(Records.bytes(value), UTF_8)).orElse("null"));
       }
     } catch (InterruptedException | Failure e) {
       // The connection is closed, and the page says so.
     }
   }
 
-  private Optional<Json> answer(String route, String token, InputStream body)
+  private Optional<?> answer(String route, String token, InputStream body)
       throws IOException, InterruptedException {
     if (route.equals("hello")) {
       return admission.greet();
@@ -185,8 +212,8 @@ final class ViewerServer implements AutoCloseable {
       return Optional.empty();
     }
     if (route.equals("input")) {
-      return Optional.of(
-          Json.of(Json.parse(body.readNBytes(MAX_BODY)).items().stream().allMatch(inputs::offer)));
+      ViewerEvent[] events = Records.read(body.readNBytes(MAX_BODY), ViewerEvent[].class);
+      return Optional.of(Stream.of(events).allMatch(inputs::offer));
     }
     return Optional.of(next(route.equals("all")));
   }
