@@ -3,12 +3,16 @@ package securebrowser.cli.action;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.function.Function;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.json.UserJson;
+import securebrowser.mcp.ToolResult;
 
 /** Every action, for shell commands, one-shot tasks and flows alike. */
 public final class Actions {
@@ -18,20 +22,19 @@ public final class Actions {
           acts(
               "goto",
               "url",
-              step -> step.call("browser_navigate", Json.object().put("url", step.get("url")))),
-          acts("go_back", "", step -> step.act("back", Json.object())),
-          acts("go_forward", "", step -> step.act("forward", Json.object())),
-          acts("reload", "", step -> step.act("reload", Json.object())),
+              step -> step.call("browser_navigate", Trees.object().put("url", step.text("url")))),
+          acts("go_back", "", step -> step.act("back", Trees.object())),
+          acts("go_forward", "", step -> step.act("forward", Trees.object())),
+          acts("reload", "", step -> step.act("reload", Trees.object())),
           acts(
               "wait_for_load_state",
               "state? timeout?",
               step ->
-                  step.act(
-                      "wait_load", Json.object().put("state", step.get("state").asString("load")))),
+                  step.act("wait_load", Trees.object().put("state", step.text("state", "load")))),
           acts(
               "wait_for_url",
               "url timeout?",
-              step -> step.act("wait_url", Json.object().put("text", step.get("url")))),
+              step -> step.act("wait_url", Trees.object().put("text", step.text("url")))),
           acts("click", "selector", step -> step.call("browser_click", step.target())),
           acts(
               "dblclick",
@@ -46,24 +49,26 @@ public final class Actions {
           acts(
               "fill",
               "selector value|text",
-              step -> step.call("browser_type", step.target().put("text", step.get("value")))),
+              step -> step.call("browser_type", step.target().put("text", step.text("value")))),
           acts(
               "type",
               "selector text|value",
-              step -> step.act("type", step.target().put("text", step.get("text")))),
+              step -> step.act("type", step.target().put("text", step.text("text")))),
           acts(
               "press",
               "key|value selector?",
               step ->
-                  step.get("selector").isPresent()
-                      ? step.act("press", step.target().put("text", step.get("key")))
-                      : step.call("browser_press_key", Json.object().put("key", step.get("key")))),
+                  step.has("selector")
+                      ? step.act("press", step.target().put("text", step.text("key")))
+                      : step.call(
+                          "browser_press_key", Trees.object().put("key", step.text("key")))),
           acts(
               "select_option",
               "selector values|value",
               step ->
                   step.call(
-                      "browser_select_option", step.target().put("values", step.get("values")))),
+                      "browser_select_option",
+                      step.target().set("values", step.arguments().get("values")))),
           acts("set_input_files", "selector files|paths|path|value", OwnFiles::upload),
           acts(
               "drag_and_drop",
@@ -71,46 +76,45 @@ public final class Actions {
               step ->
                   step.call(
                       "browser_drag",
-                      Json.object()
+                      Trees.object()
                           .put("startTarget", step.targetIn("source"))
                           .put("endTarget", step.targetIn("target")))),
           acts(
               "scroll",
               "selector? x? y?",
               step ->
-                  step.get("selector").isPresent()
-                          && !step.get("x").isPresent()
-                          && !step.get("y").isPresent()
+                  step.has("selector") && !step.has("x") && !step.has("y")
                       ? step.act("scroll_into_view", step.target())
                       : step.act(
                           "scroll",
                           step.target()
-                              .put("x", step.get("x"))
-                              .put(
-                                  "y", step.get("y").asLong(step.get("x").isPresent() ? 0 : 300)))),
+                              .put("x", step.number("x"))
+                              .put("y", step.number("y", step.has("x") ? 0 : 300)))),
           acts(
               "wait_for",
               "selector? text? state? timeout?",
               step ->
                   step.act(
                       "wait_element",
-                      (step.get("selector").isPresent()
+                      (step.has("selector")
                               ? step.target()
-                              : Json.object()
+                              : Trees.object()
                                   .put(
                                       "target",
-                                      "internal:text=" + step.get("text") + "i >> visible=true"))
-                          .put("state", step.get("state").asString("visible")))),
-          acts("wait", "ms|timeout|milliseconds", Actions::pause),
+                                      "internal:text="
+                                          + Trees.quote(step.text("text", ""))
+                                          + "i >> visible=true"))
+                          .put("state", step.text("state", "visible")))),
+          new Action("wait", "ms|timeout|milliseconds", "", Actions::pause),
           acts(
               "dialog",
               "accept text?",
               step ->
                   step.call(
                       "browser_handle_dialog",
-                      Json.object()
-                          .put("accept", step.get("accept"))
-                          .put("promptText", step.get("text")))),
+                      Trees.object()
+                          .put("accept", step.flag("accept"))
+                          .put("promptText", step.text("text")))),
           acts("viewport", "width height", step -> step.call("browser_resize", step.arguments())),
           acts(
               "media",
@@ -118,20 +122,23 @@ public final class Actions {
               step ->
                   step.call(
                       "browser_emulate_media",
-                      Json.object()
-                          .put("colorScheme", step.get("color_scheme"))
-                          .put("reducedMotion", step.get("reduced_motion")))),
+                      Trees.object()
+                          .put("colorScheme", step.text("color_scheme"))
+                          .put("reducedMotion", step.text("reduced_motion")))),
           acts(
               "offline",
               "offline",
-              step -> step.act(step.get("offline").isTrue() ? "offline" : "online", Json.object())),
+              step -> step.act(step.flag("offline") ? "offline" : "online", Trees.object())),
           acts(
               "tab",
               "do index? url?",
               step ->
                   step.call(
                       "browser_tabs",
-                      step.arguments().copy().remove("do").put("action", step.get("do")))),
+                      Trees.object()
+                          .put("action", step.text("do"))
+                          .put("index", step.number("index"))
+                          .put("url", step.text("url")))),
           new Action(
               "screenshot",
               "path? selector? full_page?",
@@ -140,12 +147,12 @@ public final class Actions {
                   OwnFiles.save(
                       step,
                       "browser_take_screenshot",
-                      step.target().put("fullPage", step.get("full_page")))),
+                      step.target().put("fullPage", step.flag("full_page")))),
           new Action(
               "pdf",
               "path?",
               "path",
-              step -> OwnFiles.save(step, "browser_pdf_save", Json.object())),
+              step -> OwnFiles.save(step, "browser_pdf_save", Trees.object())),
           new Action("download", "selector path? timeout?", "path", OwnFiles::download),
           new Action("eval", "expression|script|function|value", "result", Actions::evaluate),
           new Action("content", "selector?", "html", step -> step.read("html", step.target())),
@@ -156,63 +163,53 @@ public final class Actions {
               "get_attribute",
               "selector name|attribute",
               "value",
-              step -> step.read("attribute", step.target().put("name", step.get("name")))),
+              step -> step.read("attribute", step.target().put("name", step.text("name")))),
           new Action("count", "selector", "count", step -> step.read("count", step.target())),
           new Action(
               "scrape",
               "fields selector?",
               "fields",
-              step -> step.read("map", step.target().put("fields", step.get("fields")))),
+              step ->
+                  step.read("map", step.target().set("fields", step.arguments().get("fields")))),
           state("visible"),
           state("enabled"),
           state("checked"),
           ofPage("title"),
           ofPage("url"),
-          new Action("tabs", "", "tabs", step -> step.read("tabs", Json.object())),
+          new Action("tabs", "", "tabs", step -> step.read("tabs", Trees.object())),
           new Action(
               "snapshot",
               "selector? interactive? compact? depth?",
               "snapshot",
               step ->
-                  step.call(
-                          "browser_snapshot",
-                          step.arguments()
-                              .copy()
-                              .remove("selector")
-                              .put("target", step.targetIn("selector")))
-                      .get("text")),
+                  step.textOf(
+                      "browser_snapshot",
+                      step.target()
+                          .setAll(step.arguments().deepCopy().remove(List.of("selector"))))),
           new Action(
               "console",
               "",
               "messages",
-              step ->
-                  step.call("browser_console_messages", Json.object().put("level", "info"))
-                      .get("text")),
+              step -> step.textOf("browser_console_messages", Trees.object().put("level", "info"))),
           new Action(
               "requests",
               "filter?",
               "requests",
               step ->
-                  step.call(
-                          "browser_network_requests",
-                          Json.object()
-                              .put("static", true)
-                              .put(
-                                  "filter",
-                                  step.get("filter")
-                                      .asString("")
-                                      .replaceAll("\\p{Punct}", "\\\\$0")))
-                      .get("text")),
+                  step.textOf(
+                      "browser_network_requests",
+                      Trees.object()
+                          .put("static", true)
+                          .put(
+                              "filter",
+                              step.text("filter", "").replaceAll("\\p{Punct}", "\\\\$0")))),
           new Action(
               "expect",
               "selector? text|contains? value? visible? checked? enabled? count? url? title? timeout?",
               "passed",
               Expectation::await),
           new Action(
-              "login",
-              "site",
-              "login",
-              step -> step.call("secure_login", step.arguments()).get("text")));
+              "login", "site", "login", step -> step.textOf("secure_login", step.arguments())));
 
   private Actions() {}
 
@@ -239,8 +236,8 @@ public final class Actions {
         .collect(joining(" "));
   }
 
-  private static Action acts(String name, String parameters, Function<Step, Json> body) {
-    return new Action(name, parameters, "", body);
+  private static Action acts(String name, String parameters, Function<Step, ToolResult.Data> body) {
+    return new Action(name, parameters, "", body.andThen(Place::of));
   }
 
   private static Action onElement(String name) {
@@ -248,8 +245,7 @@ public final class Actions {
   }
 
   private static Action ofPage(String key) {
-    return new Action(
-        key, "", key, step -> step.call("secure_read", Json.object().put("what", "page")).get(key));
+    return new Action(key, "", key, step -> step.ofPage(key));
   }
 
   private static Action state(String key) {
@@ -258,11 +254,11 @@ public final class Actions {
         "selector",
         key,
         step -> {
-          Json state = step.read("state", step.target());
+          JsonNode state = step.read("state", step.target());
           if (!state.has(key)) {
             throw new CodedFailure(
                 CodedFailure.NOT_FOUND,
-                state.get("exists").isTrue()
+                state.path("exists").booleanValue()
                     ? "the element is no checkbox or radio button; name one that is"
                     : "no element matches; take a snapshot for fresh refs, or correct the selector");
           }
@@ -270,28 +266,26 @@ public final class Actions {
         });
   }
 
-  private static Json pause(Step step) {
-    step.cancelled().copy().completeOnTimeout(false, step.get("ms").asLong(), MILLISECONDS).join();
-    return Json.MISSING;
+  private static JsonNode pause(Step step) {
+    step.cancelled().copy().completeOnTimeout(false, step.number("ms", 0), MILLISECONDS).join();
+    return Trees.object();
   }
 
   // The gate takes an expression or a function; statements go through an inner eval.
-  private static Json evaluate(Step step) {
-    String source = step.get("expression").asString().strip();
+  private static JsonNode evaluate(Step step) {
+    String source = step.text("expression", "").strip();
     String function =
         source.startsWith("{")
             ? source
             : "(value => typeof value === 'function' ? value() : value)((0, eval)("
-                + Json.of(source.matches("(?s)(async )?function.*") ? "(" + source + ")" : source)
+                + Trees.quote(
+                    source.matches("(?s)(async )?function.*") ? "(" + source + ")" : source)
                 + "))";
-    String text =
-        step.call("browser_evaluate", Json.object().put("function", function))
-            .get("text")
-            .asString();
+    String text = step.call("browser_evaluate", Trees.object().put("function", function)).text();
     try {
-      return text.equals("undefined") ? Json.NULL : Json.parse(text);
+      return text.equals("undefined") ? NullNode.instance : Trees.parse(text);
     } catch (Failure maskedNumber) {
-      return Json.of(text);
+      return TextNode.valueOf(text);
     }
   }
 }

@@ -1,14 +1,23 @@
 package securebrowser.cli.action;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Names;
 import securebrowser.common.Text;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.json.UserJson;
 import securebrowser.common.os.TrustedFiles;
 
@@ -18,36 +27,52 @@ public final class NamedFlow {
     STRING,
     NUMBER,
     INTEGER,
-    BOOLEAN
+    BOOLEAN;
+
+    String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    boolean fits(JsonNode value) {
+      return switch (this) {
+        case STRING -> value.isTextual();
+        case NUMBER -> value.isNumber();
+        case INTEGER -> value.isIntegralNumber();
+        case BOOLEAN -> value.isBoolean();
+      };
+    }
+
+    JsonNode sample() {
+      return switch (this) {
+        case STRING -> TextNode.valueOf("x");
+        case NUMBER, INTEGER -> IntNode.valueOf(1);
+        case BOOLEAN -> BooleanNode.TRUE;
+      };
+    }
   }
 
+  /** The description and the default go into the tool's schema as they were written. */
+  private record Parameter(Type type, JsonNode description, JsonNode fallback, boolean required) {}
+
   private final UserJson file;
-  private final Json properties = Json.object();
-  private final Json required = Json.array();
+  private final Map<String, Parameter> parameters = new LinkedHashMap<>();
 
   public NamedFlow(UserJson file) {
     this.file = file.only("description", "parameters", "next", "steps");
-    Json samples = Json.object();
-    for (String name : file.get("parameters").json().members().keySet()) {
-      UserJson parameter = file.get("parameters").get(name);
+    ObjectNode samples = Trees.object();
+    for (String name : namesIn(file.get("parameters").json())) {
       if (!name.startsWith("_")) {
-        Type type =
-            parameter
-                .only("type", "description", "default", "required")
-                .get("type")
-                .choice(Type.STRING);
-        properties.put(
+        UserJson written =
+            file.get("parameters").get(name).only("type", "description", "default", "required");
+        Type type = written.get("type").choice(Type.STRING);
+        parameters.put(
             name,
-            Json.object()
-                .put("type", type.name().toLowerCase(Locale.ROOT))
-                .put("description", parameter.get("description").json())
-                .put("default", parameter.get("default").json()));
-        samples.put(
-            name,
-            type == Type.STRING ? Json.of("x") : type == Type.BOOLEAN ? Json.of(true) : Json.of(1));
-        if (parameter.get("required").flag(!parameter.get("default").isPresent())) {
-          required.add(name);
-        }
+            new Parameter(
+                type,
+                written.get("description").json(),
+                written.get("default").json(),
+                written.get("required").flag(!written.get("default").isPresent())));
+        samples.set(name, type.sample());
       }
     }
     try {
@@ -72,53 +97,58 @@ public final class NamedFlow {
   }
 
   /** What the agent should do afterwards. */
-  public Json next() {
-    return file.get("next").json();
+  Optional<JsonNode> next() {
+    return Optional.ofNullable(file.json().get("next"));
   }
 
-  public Json schema() {
-    return Json.object()
-        .put("type", "object")
-        .put("properties", properties)
-        .put("required", required)
-        .put("additionalProperties", false);
+  public ObjectNode schema() {
+    ObjectNode schema = Trees.object().put("type", "object");
+    ObjectNode properties = schema.putObject("properties");
+    ArrayNode required = schema.putArray("required");
+    parameters.forEach(
+        (name, parameter) -> {
+          ObjectNode property = properties.putObject(name).put("type", parameter.type().word());
+          property.set("description", parameter.description());
+          property.set("default", parameter.fallback());
+          property.removeIf(JsonNode::isMissingNode);
+          if (parameter.required()) {
+            required.add(name);
+          }
+        });
+    return schema.put("additionalProperties", false);
   }
 
   /** A value from the command line, in its parameter's type where it can be read as that. */
-  public Json parse(String name, String text) {
-    return properties.get(name).get("type").asString("string").equals("string")
+  JsonNode parse(String name, String text) {
+    Parameter parameter = parameters.get(name);
+    return parameter == null
+            || parameter.type() == Type.STRING
             || !text.matches("true|false|-?(0|[1-9]\\d*)(\\.\\d+)?")
-        ? Json.of(text)
-        : Json.parse(text);
+        ? TextNode.valueOf(text)
+        : Trees.parse(text);
   }
 
-  public Flow with(Json given) {
-    for (String name : given.members().keySet()) {
-      if (!properties.has(name)) {
+  public Flow with(ObjectNode given) {
+    for (String name : namesIn(given)) {
+      if (!parameters.containsKey(name)) {
         throw new Arguments.Wrong(
-            "unknown parameter "
-                + Text.quote(name)
-                + "; the flow takes "
-                + properties.members().keySet());
+            "unknown parameter " + Text.quote(name) + "; the flow takes " + parameters.keySet());
       }
     }
-    Json values = Json.object();
-    properties
-        .members()
-        .forEach(
-            (name, rule) -> {
-              Json value = given.get(name).isPresent() ? given.get(name) : rule.get("default");
-              String type = rule.get("type").asString();
-              boolean fits =
-                  type.equals("integer")
-                      ? value.toString().matches("-?\\d+")
-                      : value.type().name().equalsIgnoreCase(type);
-              if (value.isPresent() ? !fits : required.items().contains(Json.of(name))) {
-                throw new Arguments.Wrong(
-                    "the parameter " + name + " needs a value of type " + type);
-              }
-              values.put(name, value.isPresent() ? value : Json.of(""));
-            });
+    ObjectNode values = Trees.object();
+    parameters.forEach(
+        (name, parameter) -> {
+          JsonNode value = given.hasNonNull(name) ? given.get(name) : parameter.fallback();
+          if (Trees.isPresent(value) ? !parameter.type().fits(value) : parameter.required()) {
+            throw new Arguments.Wrong(
+                "the parameter " + name + " needs a value of type " + parameter.type().word());
+          }
+          values.set(name, Trees.isPresent(value) ? value : TextNode.valueOf(""));
+        });
     return Flow.of(new Placeholders(values).fill("", file.get("steps").json()));
+  }
+
+  private static List<String> namesIn(JsonNode object) {
+    return object.propertyStream().map(Map.Entry::getKey).toList();
   }
 }

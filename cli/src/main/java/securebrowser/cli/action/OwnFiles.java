@@ -2,6 +2,10 @@ package securebrowser.cli.action;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -16,64 +20,59 @@ import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.Staging;
 import securebrowser.cli.system.Host;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.SafeFiles;
+import securebrowser.mcp.ToolResult;
 
 /** Moves the caller's own files through the exchange, and leaves nothing there. */
 final class OwnFiles {
   private OwnFiles() {}
 
-  static Json upload(Step step) {
+  static ToolResult.Data upload(Step step) {
+    JsonNode files = step.arguments().path("files");
     if (step.directory().isEmpty()) {
-      return step.act("set_files", step.target().put("paths", step.get("files")));
+      return step.act("set_files", step.target().set("paths", files));
     }
     List<Path> folders = new ArrayList<>();
     try {
-      Json staged = Json.array();
+      ArrayNode staged = Trees.array();
       // A folder each, so that every file keeps its name.
-      for (String file : step.get("files").asStrings()) {
+      for (JsonNode file : files) {
         Path folder = Staging.newFolder(Host.layout().exchange());
         folders.add(folder);
-        staged.add(Staging.put(step.directory().get().resolve(file), folder).toString());
+        staged.add(Staging.put(step.directory().get().resolve(file.asText()), folder).toString());
       }
-      return step.act("set_files", step.target().put("paths", staged));
+      return step.act("set_files", step.target().set("paths", staged));
     } finally {
       folders.forEach(
-          folder ->
-              SafeFiles.orFail(
-                  "clean the exchange",
-                  () -> {
-                    SafeFiles.deleteTree(folder);
-                    return true;
-                  }));
+          folder -> SafeFiles.attempt("clean the exchange", () -> SafeFiles.deleteTree(folder)));
     }
   }
 
-  static Json save(Step step, String tool, Json arguments) {
+  static JsonNode save(Step step, String tool, ObjectNode arguments) {
     requireDestination(step);
-    return fetched(step, step.call(tool, arguments.put("filename", step.get("path"))));
+    return fetched(step, step.call(tool, arguments.put("filename", step.text("path"))));
   }
 
-  static Json download(Step step) {
+  static JsonNode download(Step step) {
     requireDestination(step);
-    Json result = step.call("browser_click", step.target());
-    if (result.get("files").items().isEmpty()
-        && result.get("notes").asStrings().stream()
-            .noneMatch(note -> note.startsWith("Download "))) {
+    ToolResult.Data result = step.call("browser_click", step.target());
+    if (result.files().isEmpty()
+        && result.notes().stream().noneMatch(note -> note.startsWith("Download "))) {
       result =
           step.call(
               "secure_act",
-              Json.object()
+              Trees.object()
                   .put("action", "wait_download")
-                  .put("timeout", step.timeout().isPresent() ? step.timeout() : Json.of(30)));
+                  .put("timeout", Objects.requireNonNullElse(step.seconds(), 30.0)));
     }
     return fetched(step, result);
   }
 
   private static Optional<Path> destination(Step step) {
     return step.directory()
-        .filter(directory -> step.get("path").isPresent())
-        .map(directory -> directory.resolve(step.get("path").asString()).normalize());
+        .filter(directory -> step.has("path"))
+        .map(directory -> directory.resolve(step.text("path", "")).normalize());
   }
 
   private static void requireDestination(Step step) {
@@ -95,12 +94,11 @@ final class OwnFiles {
             });
   }
 
-  private static Json fetched(Step step, Json result) {
-    List<String> files = result.get("files").asStrings();
+  private static JsonNode fetched(Step step, ToolResult.Data result) {
+    List<String> files = result.files();
     if (files.isEmpty()) {
       throw new CodedFailure(
-          CodedFailure.FILE,
-          "no file arrived. " + String.join(" ", result.get("notes").asStrings()));
+          CodedFailure.FILE, "no file arrived. " + String.join(" ", result.notes()));
     }
     Path source = Path.of(files.get(files.size() - 1));
     Optional<Path> wanted =
@@ -114,7 +112,7 @@ final class OwnFiles {
         }
         Files.delete(source);
       }
-      return Json.of(wanted.orElse(source).toString());
+      return TextNode.valueOf(wanted.orElse(source).toString());
     } catch (IOException e) {
       throw new CodedFailure(
           CodedFailure.FILE,

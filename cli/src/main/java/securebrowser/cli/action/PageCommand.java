@@ -1,21 +1,27 @@
 package securebrowser.cli.action;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.GateClient;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
-import securebrowser.common.ProfileName;
-import securebrowser.common.json.Json;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.ProfileOption;
+import securebrowser.common.json.Trees;
 
 /** One task on one page, in a throwaway session. */
 @Command(name = "page", description = "Do one thing with a page, in a throwaway session.")
@@ -65,60 +71,59 @@ public final class PageCommand implements Callable<Integer> {
   @Option(names = "--full", description = "For screenshot: the whole page.")
   private boolean full;
 
-  @Option(names = "--profile", paramLabel = "NAME", description = "The profile.")
-  private Optional<ProfileName> profile = Optional.empty();
+  @Mixin private ProfileOption profile = new ProfileOption();
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
+  @Mixin private JsonOption json = new JsonOption();
 
   @Override
   public Integer call() {
-    Json last =
-        Json.object()
-            .put("action", task.name().toLowerCase(Locale.ROOT))
-            .put("full_page", full ? Json.of(true) : Json.MISSING);
+    Flow flow = Flow.of(steps());
+    try (GateConnection gate = GateClient.start(Host.layout(), profile.name())) {
+      List<StepOutcome> steps =
+          flow.run(
+                  gate,
+                  Optional.of(Path.of("").toAbsolutePath()),
+                  new CompletableFuture<>(),
+                  () -> {})
+              .steps();
+      StepOutcome last = steps.get(steps.size() - 1);
+      JsonNode result =
+          last.result()
+              .orElseThrow(
+                  () -> new CodedFailure(last.code().orElseThrow(), last.error().orElseThrow()));
+      steps.stream()
+          .flatMap(step -> step.notes().stream())
+          .distinct()
+          .forEach(note -> System.err.println("note: " + note));
+      System.out.println(Results.show(Actions.named(last.action()), result, json.isGiven()));
+      return 0;
+    }
+  }
+
+  /** The task, as a person would write it in a flow. */
+  private ArrayNode steps() {
+    ArrayNode steps = Trees.array();
+    steps.addObject().put("action", "goto").put("url", url);
+    waitFor.ifPresent(
+        wanted ->
+            steps
+                .addObject()
+                .put("action", "wait_for")
+                .put("selector", wanted)
+                .put("timeout", 30_000));
+    ObjectNode last = steps.addObject().put("action", task.name().toLowerCase(Locale.ROOT));
+    if (full) {
+      last.put("full_page", true);
+    }
     operand
         .or(() -> output)
         .ifPresent(text -> last.put(task == Task.EVAL ? "expression" : "path", text));
     if (task == Task.SCRAPE && fields.isEmpty()) {
-      last.put("fields", Json.object().put("text", selector.orElse("body")));
+      last.putObject("fields").put("text", selector.orElse("body"));
     } else {
       selector.ifPresent(only -> last.put("selector", only));
-      fields.forEach(
-          (name, field) -> last.put("fields", last.get("fields").copy().put(name, field)));
+      fields.forEach((name, field) -> last.withObjectProperty("fields").put(name, field));
     }
-    Json steps = Json.array().add(Json.object().put("action", "goto").put("url", url));
-    waitFor.ifPresent(
-        wanted ->
-            steps.add(
-                Json.object()
-                    .put("action", "wait_for")
-                    .put("selector", wanted)
-                    .put("timeout", 30_000)));
-    Flow flow = Flow.of(steps.add(last));
-    try (GateConnection gate = GateClient.start(Host.layout(), profile)) {
-      Json outcome =
-          flow.run(
-              gate, Optional.of(Path.of("").toAbsolutePath()), new CompletableFuture<>(), () -> {});
-      if (outcome.has("error")) {
-        throw new CodedFailure(
-            outcome.get("code").asString(),
-            outcome.get("error").asString().replaceFirst("^step \\d+ \\(\\w+\\): ", ""));
-      }
-      outcome.get("steps").items().stream()
-          .flatMap(step -> step.get("notes").asStrings().stream())
-          .distinct()
-          .forEach(note -> System.err.println("note: " + note));
-      Action action = Actions.named(last.get("action").asString());
-      System.out.println(
-          Results.show(
-              action,
-              Json.object()
-                  .put(
-                      action.result(),
-                      outcome.get("steps").get(steps.items().size() - 1).get("result")),
-              json));
-      return 0;
-    }
+    return steps;
   }
 }

@@ -3,38 +3,39 @@ package securebrowser.cli.action;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.net.URLEncoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Arguments;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /** Puts a flow's parameters where its steps say {@code {{name}}}, as data in each kind of place. */
-record Placeholders(Json values) {
+record Placeholders(ObjectNode values) {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*(\\w+)\\s*}}");
   private static final Pattern IN_SCRIPT = Pattern.compile("(['\"`]?)\\{\\{\\s*(\\w+)\\s*}}\\1");
 
-  Json fill(String key, Json template) {
-    if (template.is(Json.Type.ARRAY)) {
-      return Json.array(template.items().stream().map(item -> fill(key, item)).toList());
+  JsonNode fill(String key, JsonNode template) {
+    if (template.isArray()) {
+      return Trees.array().addAll(template.valueStream().map(item -> fill(key, item)).toList());
     }
-    if (template.is(Json.Type.OBJECT)) {
-      Json filled = Json.object();
-      boolean script = template.get("action").asString("").strip().equals("eval");
-      template
-          .members()
-          .forEach(
-              (name, member) ->
-                  filled.put(
-                      name,
-                      name.equals("action") || name.startsWith("_")
-                          ? member
-                          : fill(
-                              key.equals("fields") ? "selector" : script ? "script" : name,
-                              member)));
+    if (template.isObject()) {
+      ObjectNode filled = Trees.object();
+      boolean script = template.path("action").asText().strip().equals("eval");
+      template.forEachEntry(
+          (name, member) ->
+              filled.set(
+                  name,
+                  name.equals("action") || name.startsWith("_")
+                      ? member
+                      : fill(
+                          key.equals("fields") ? "selector" : script ? "script" : name, member)));
       return filled;
     }
-    String text = template.asString("");
+    String text = template.asText();
     Matcher found = PLACEHOLDER.matcher(text);
     if (!found.find()) {
       return template;
@@ -43,19 +44,18 @@ record Placeholders(Json values) {
       // The values never enter the source: it only names them.
       String source =
           IN_SCRIPT.matcher(text).replaceAll(use -> "flowParameters." + checked(use.group(2)));
-      return Json.of(
+      return TextNode.valueOf(
           "(flowParameters => eval(%s))(JSON.parse(%s))"
-              .formatted(Json.of(source), Json.of(values.toString())));
+              .formatted(Trees.quote(source), Trees.quote(Trees.text(values))));
     }
     boolean selector = key.matches("selector|source|target");
     if (!selector && found.matches()) {
       return values.get(checked(found.group(1)));
     }
-    return Json.of(
+    return TextNode.valueOf(
         found.replaceAll(
             use -> {
-              Json value = values.get(checked(use.group(1)));
-              String plain = value.asString(value.toString());
+              String plain = JsonOutput.plain(values.get(checked(use.group(1))));
               return Matcher.quoteReplacement(
                   selector
                       ? inSelector(plain, text.substring(0, use.start()))
@@ -86,7 +86,7 @@ record Placeholders(Json values) {
       return value.replaceAll("[\\\\\"']", "\\\\$0");
     }
     if (before.endsWith("=")) {
-      return Json.of(value).toString();
+      return Trees.quote(value);
     }
     return value
         .codePoints()

@@ -1,29 +1,60 @@
 package securebrowser.cli.action;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Table;
 import securebrowser.common.Failure;
 import securebrowser.common.Names;
-import securebrowser.common.json.Json;
-import securebrowser.common.os.SafeFiles;
 import securebrowser.common.json.StoredFiles;
+import securebrowser.common.json.Trees;
+import securebrowser.common.os.SafeFiles;
 
 /** A flow's requests as the gate shows them: masked, with no assets and no repeats. */
 public final class Recording {
+  /** A request in the browser's list. One that is still under way has no status and no failure. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  private record Listed(
+      int index,
+      long serial,
+      String method,
+      String url,
+      String type,
+      Optional<Integer> status,
+      Optional<String> failure,
+      boolean textual) {}
+
+  @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+  private record Recorded(
+      String method,
+      String url,
+      Optional<Integer> status,
+      String type,
+      String requestHeaders,
+      String requestBody,
+      String responseHeaders,
+      String responseBody) {}
+
+  private record Stored(int version, List<Recorded> requests) {}
+
   private static final int MAX_REQUESTS = 500;
   private static final int MAX_BODY_CHARS = 32 << 10;
 
   private final GateConnection gate;
   private final String filter;
   private final Set<String> seen = new HashSet<>();
-  private final Map<String, Json> requests = new LinkedHashMap<>();
+  private final Map<String, Recorded> requests = new LinkedHashMap<>();
 
   public Recording(GateConnection gate, String filter) {
     this.gate = gate;
@@ -33,30 +64,25 @@ public final class Recording {
   /** To be called after each step, since a navigation clears the browser's list. */
   public void collect() {
     try {
-      for (Json request :
-          gate.structured("secure_read", Json.object().put("what", "requests"))
-              .get("value")
-              .items()) {
-        String line = request.get("method").asString() + " " + request.get("url").asString();
-        if (request.get("url").asString().contains(filter)
+      for (Listed request : gate.read("requests", Listed[].class)) {
+        String line = request.method() + " " + request.url();
+        if (request.url().contains(filter)
             && requests.size() < MAX_REQUESTS
-            && (request.has("status") || request.has("failure"))
-            && seen.add(request.get("serial") + line)) {
+            && (request.status().isPresent() || request.failure().isPresent())
+            && seen.add(request.serial() + line)) {
           String body = part(request, "request-body");
           requests.computeIfAbsent(
               line + body,
               key ->
-                  Json.object()
-                      .put("method", request.get("method"))
-                      .put("url", request.get("url"))
-                      .put("status", request.get("status"))
-                      .put("type", request.get("type"))
-                      .put("request_headers", part(request, "request-headers"))
-                      .put("request_body", body)
-                      .put("response_headers", part(request, "response-headers"))
-                      .put(
-                          "response_body",
-                          request.get("textual").isTrue() ? part(request, "response-body") : ""));
+                  new Recorded(
+                      request.method(),
+                      request.url(),
+                      request.status(),
+                      request.type(),
+                      part(request, "request-headers"),
+                      body,
+                      part(request, "response-headers"),
+                      request.textual() ? part(request, "response-body") : ""));
         }
       }
     } catch (Failure e) {
@@ -65,30 +91,36 @@ public final class Recording {
   }
 
   public void save(String name) throws IOException {
-    StoredFiles.write(
-        file(name), StoredFiles.versioned().put("requests", Json.array(requests.values())));
+    StoredFiles.write(file(name), new Stored(StoredFiles.VERSION, List.copyOf(requests.values())));
   }
 
-  public static Json load(String name) throws IOException {
-    Json saved = StoredFiles.read(file(name));
-    if (!saved.isPresent()) {
-      throw new CodedFailure(
-          CodedFailure.NOT_FOUND,
-          "there is no recording "
-              + name
-              + "; make it with: secure-browser run FILE --record "
-              + name);
-    }
-    return saved.get("requests");
+  /** Prints a saved recording. */
+  public static void show(String name, boolean json) throws IOException {
+    Stored stored =
+        StoredFiles.read(file(name), Stored.class)
+            .orElseThrow(
+                () ->
+                    new CodedFailure(
+                        CodedFailure.NOT_FOUND,
+                        "there is no recording %s; make it with: secure-browser run FILE --record %s"
+                            .formatted(name, name)));
+    Table.print(
+        stored.requests(),
+        json,
+        "No request was recorded.",
+        "method",
+        "status",
+        "url",
+        "request_body",
+        "response_body");
   }
 
-  private String part(Json request, String part) {
+  private String part(Listed request, String part) {
     String text =
         gate.structured(
                 "browser_network_request",
-                Json.object().put("index", request.get("index")).put("part", part))
-            .get("text")
-            .asString();
+                Trees.object().put("index", request.index()).put("part", part))
+            .text();
     return text.length() > MAX_BODY_CHARS ? text.substring(0, MAX_BODY_CHARS) + " [cut]" : text;
   }
 

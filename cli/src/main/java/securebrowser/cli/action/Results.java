@@ -2,48 +2,52 @@ package securebrowser.cli.action;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
 import java.util.stream.IntStream;
+import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Terminal;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
 
 /** An action's result, as a command prints it. */
 public final class Results {
   private Results() {}
 
-  public static String show(Action action, Json data, boolean json) {
+  public static String show(Action action, JsonNode result, boolean json) {
     if (json) {
-      return success(data);
+      return JsonOutput.success(
+          action.result().isEmpty() ? result : Map.of(action.result(), result));
     }
-    Json value = data.get(action.result());
     if (action.name().equals("tabs")) {
-      return IntStream.range(0, value.items().size())
-          .mapToObj(
-              i ->
-                  (value.get(i).get("current").isTrue() ? "* " : "  ")
-                      + i
-                      + " "
-                      + Text.oneLine(
-                          value.get(i).get("title").asString()
-                              + " "
-                              + value.get(i).get("url").asString(),
-                          300))
-          .collect(joining("\n"));
+      return tabs(Records.read(result, Tab[].class));
     }
     if (action.result().isEmpty()) {
       return action.name().matches("go.*|reload|tab")
-          ? Text.oneLine(data.get("title").asString(""), 300)
-              + "\n"
-              + Text.oneLine(data.get("url").asString(""), 2000)
+          ? place(Records.read(result, Place.class))
           : "Done";
     }
     return Terminal.harmless(
-        value.is(Json.Type.STRING) && !action.name().equals("eval")
-            ? value.asString()
-            : value.pretty());
+        result.isTextual() && !action.name().equals("eval")
+            ? result.asText()
+            : Trees.pretty(result));
   }
 
-  public static String success(Json data) {
-    return Json.object().put("success", true).put("data", data).put("error", Json.NULL).toString();
+  private static String tabs(Tab[] tabs) {
+    return IntStream.range(0, tabs.length)
+        .mapToObj(
+            i ->
+                (tabs[i].current() ? "* " : "  ")
+                    + i
+                    + " "
+                    + Text.oneLine(tabs[i].title() + " " + tabs[i].url(), 300))
+        .collect(joining("\n"));
+  }
+
+  private static String place(Place place) {
+    return Text.oneLine(place.title().orElse(""), 300)
+        + "\n"
+        + Text.oneLine(place.url().orElse(""), 2000);
   }
 }

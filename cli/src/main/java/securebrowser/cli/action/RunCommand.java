@@ -1,5 +1,7 @@
 package securebrowser.cli.action;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,17 +11,20 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.GateClient;
-import securebrowser.cli.shell.ShellClient;
+import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.shell.SessionGate;
 import securebrowser.cli.system.Host;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.JsonOutput;
+import securebrowser.cli.system.ProfileOption;
 import securebrowser.cli.system.Terminal;
 import securebrowser.common.Names;
-import securebrowser.common.ProfileName;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.json.UserJson;
 
 /** Runs a flow from the shell. */
@@ -43,8 +48,7 @@ public final class RunCommand implements Callable<Integer> {
       description = "Use that session's browser, not a throwaway one.")
   private Optional<String> session = Optional.empty();
 
-  @Option(names = "--profile", paramLabel = "NAME", description = "The profile.")
-  private Optional<ProfileName> profile = Optional.empty();
+  @Mixin private ProfileOption profile = new ProfileOption();
 
   @Option(
       names = "--record",
@@ -64,8 +68,7 @@ public final class RunCommand implements Callable<Integer> {
       description = "Write a JUnit report of the expect steps.")
   private Optional<Path> junit = Optional.empty();
 
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
+  @Mixin private JsonOption json = new JsonOption();
 
   @Override
   public Integer call() throws IOException {
@@ -83,11 +86,11 @@ public final class RunCommand implements Callable<Integer> {
       named = file.json().has("steps") ? Optional.of(new NamedFlow(file)) : named;
       flow = named.map(this::filled).orElseGet(() -> new Flow(file));
     }
-    Json outcome;
+    FlowOutcome outcome;
     try (GateConnection gate =
         session.isPresent()
-            ? ShellClient.gateOf(session.get(), profile)
-            : GateClient.start(Host.layout(), profile)) {
+            ? new SessionGate(session.get(), profile.name())
+            : GateClient.start(Host.layout(), profile.name())) {
       Recording recording = new Recording(gate, filter);
       outcome =
           flow.run(
@@ -99,51 +102,40 @@ public final class RunCommand implements Callable<Integer> {
         recording.save(record.get());
       }
     }
-    print(
-        outcome.put(
-            "next",
-            named
-                .filter(any -> outcome.get("success").isTrue())
-                .map(NamedFlow::next)
-                .orElse(Json.MISSING)));
+    print(outcome.withAdviceOf(named));
     if (junit.isPresent()) {
-      Files.writeString(junit.get(), flow.junit(source, outcome));
+      Files.writeString(junit.get(), JunitReport.of(source, flow, outcome));
     }
-    return outcome.get("success").isTrue() ? 0 : 1;
+    return outcome.success() ? 0 : 1;
   }
 
   private Flow filled(NamedFlow flow) {
-    Json values = Json.object();
-    parameters.forEach((name, text) -> values.put(name, flow.parse(name, text)));
+    ObjectNode values = Trees.object();
+    parameters.forEach((name, text) -> values.set(name, flow.parse(name, text)));
     return flow.with(values);
   }
 
-  private void print(Json outcome) {
-    if (json) {
-      System.out.println(outcome);
+  private void print(FlowOutcome outcome) {
+    if (json.isGiven()) {
+      System.out.println(JsonOutput.of(outcome));
       return;
     }
-    for (Json step : outcome.get("steps").items()) {
-      Json result =
-          step.get("result").has("url") ? step.get("result").get("url") : step.get("result");
-      String shown =
-          !step.get("success").isTrue()
-              ? "failed"
-              : result.equals(Json.object()) ? "done" : result.asString(result.toString());
-      System.out.println(
-          step.get("step")
-              + ". "
-              + step.get("action").asString()
-              + ": "
-              + Terminal.harmless(shown));
-      step.get("notes").asStrings().forEach(note -> System.err.println("note: " + note));
+    for (StepOutcome step : outcome.steps()) {
+      String shown = step.result().map(RunCommand::summary).orElse("failed");
+      System.out.println(step.step() + ". " + step.action() + ": " + Terminal.harmless(shown));
+      step.notes().forEach(note -> System.err.println("note: " + note));
     }
-    if (outcome.has("next")) {
-      System.out.println("Next: " + outcome.get("next").asString(""));
-    }
-    if (outcome.has("error")) {
-      Terminal.fail(
-          new CodedFailure(outcome.get("code").asString(), outcome.get("error").asString()), false);
-    }
+    outcome
+        .next()
+        .ifPresent(next -> System.out.println("Next: " + (next.isTextual() ? next.asText() : "")));
+    outcome
+        .error()
+        .ifPresent(
+            error -> Terminal.fail(new CodedFailure(outcome.code().orElseThrow(), error), false));
+  }
+
+  private static String summary(JsonNode result) {
+    JsonNode shown = result.has("url") ? result.get("url") : result;
+    return shown.isObject() && shown.isEmpty() ? "done" : JsonOutput.plain(shown);
   }
 }

@@ -7,61 +7,59 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.Staging;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.JsonOutput;
+import securebrowser.cli.system.Table;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
 
 /** The caller's side of the exchange. */
 public final class ExchangeCommands {
+  private record Row(String name, String path, long bytes, Instant modified) {}
+
   private ExchangeCommands() {}
 
   @Command(
       description =
           "Copy a file into the exchange, never over another, and print the path to upload.")
-  static void put(
-      @Parameters(paramLabel = "FILE") Path file,
-      @Option(names = "--json", description = "Print JSON.") boolean json) {
+  static void put(@Parameters(paramLabel = "FILE") Path file, @Mixin JsonOption json) {
     String staged = Staging.put(file, Host.layout().exchange()).toString();
-    System.out.println(json ? Json.object().put("path", staged).toString() : staged);
+    System.out.println(json.isGiven() ? JsonOutput.of(Map.of("path", staged)) : staged);
   }
 
   @Command(description = "List the files in the exchange.")
-  static void ls(@Option(names = "--json", description = "Print JSON.") boolean json)
-      throws IOException {
+  static void ls(@Mixin JsonOption json) throws IOException {
     Path exchange = usable();
-    Json rows = Json.array();
+    List<Row> rows = new ArrayList<>();
     try (Stream<Path> files = Files.walk(exchange, 2)) {
       for (Path file :
           files.filter(path -> !Files.isDirectory(path, NOFOLLOW_LINKS)).sorted().toList()) {
         BasicFileAttributes attributes =
             Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
         rows.add(
-            Json.object()
-                .put("name", exchange.relativize(file).toString())
-                .put("path", file.toString())
-                .put("bytes", attributes.size())
-                .put(
-                    "modified",
-                    attributes
-                        .lastModifiedTime()
-                        .toInstant()
-                        .truncatedTo(ChronoUnit.SECONDS)
-                        .toString()));
+            new Row(
+                exchange.relativize(file).toString(),
+                file.toString(),
+                attributes.size(),
+                attributes.lastModifiedTime().toInstant().truncatedTo(ChronoUnit.SECONDS)));
       }
     }
-    Terminal.list(rows, json, exchange + " is empty.", "path", "bytes", "modified");
+    Table.print(rows, json.isGiven(), exchange + " is empty.", "path", "bytes", "modified");
   }
 
   @Command(description = "Remove a file or a task's folder from the exchange, or everything in it.")

@@ -1,19 +1,24 @@
 package securebrowser.cli.admin;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.system.Host;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.Table;
 import securebrowser.cli.system.Terminal;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SiteName;
+import securebrowser.common.request.Messages;
 
-/** The commands that the login helper answers. */
+/** The commands that the keeper answers, through {@code bin/login}. */
 public final class LoginCommands {
   private LoginCommands() {}
 
@@ -63,10 +68,10 @@ public final class LoginCommands {
   }
 
   @Command(description = "List the sites, with each one's state and last sign-in.")
-  static void sites(@Option(names = "--json", description = "Print JSON.") boolean json) {
-    Terminal.list(
-        Host.helper().json("--sites"),
-        json,
+  static void sites(@Mixin JsonOption json) {
+    Table.print(
+        List.of(Host.helper().report("--sites", Messages.SiteRow[].class)),
+        json.isGiven(),
         "No sites yet. Add one with: sudo secure-browser site add NAME --url URL --item op://Vault/Item",
         "name",
         "origin",
@@ -74,6 +79,7 @@ public final class LoginCommands {
         "state",
         "last_sign_in",
         "evaluate",
+        "carried",
         "problem");
   }
 
@@ -85,10 +91,10 @@ public final class LoginCommands {
               defaultValue = "100",
               description = "How many of the newest lines; 100 by default.")
           int lines,
-      @Option(names = "--json", description = "Print JSON.") boolean json) {
-    Terminal.list(
-        Host.helper().json("--log=" + lines),
-        json,
+      @Mixin JsonOption json) {
+    Table.print(
+        List.of(Host.helper().report("--log=" + lines, JsonNode[].class)),
+        json.isGiven(),
         "The audit trail is empty.",
         "time",
         "caller",

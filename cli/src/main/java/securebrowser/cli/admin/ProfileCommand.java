@@ -2,15 +2,26 @@ package securebrowser.cli.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.browser.Profiles;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.Programs;
+import securebrowser.cli.system.Table;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.config.Config;
@@ -19,17 +30,22 @@ import securebrowser.common.os.SafeFiles;
 /** Profiles. */
 @Command(name = "profile", description = "List profiles, or with sudo add or remove one.")
 public final class ProfileCommand {
+  /**
+   * A broken profile has a problem in place of its sites and last use.
+   *
+   * @param lastUse a time, or JSON's null if it was never used
+   */
+  @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+  record Row(
+      String name,
+      Optional<List<String>> sites,
+      @JsonSetter(nulls = Nulls.SET) @Nullable JsonNode lastUse,
+      Optional<String> problem,
+      List<String> inUseBy) {}
+
   @Command(description = "List the profiles, with their sites, last use and users.")
-  void ls(@Option(names = "--json", description = "Print JSON.") boolean json) {
-    Terminal.list(
-        Host.helper().json("--profiles"),
-        json,
-        "",
-        "name",
-        "sites",
-        "last_use",
-        "in_use_by",
-        "problem");
+  void ls(@Mixin JsonOption json) {
+    Table.print(rows(), json.isGiven(), "", "name", "sites", "last_use", "in_use_by", "problem");
   }
 
   @Command(description = "Add a profile with no rules, or with those of a file.")
@@ -46,7 +62,7 @@ public final class ProfileCommand {
       throw new Failure("the profile " + name + " exists; edit " + file(name) + ", or give --file");
     }
     byte[] content = source.map(Host::read).orElse("{}\n".getBytes(UTF_8));
-    Host.config().parseProfile(name, source.orElse(name.value()), content);
+    Profiles.parse(Host.config(), name, source.orElse(name.value()), content);
     SafeFiles.replace(file(name), content, SafeFiles.PUBLIC);
     System.out.println("Wrote " + file(name));
   }
@@ -65,7 +81,12 @@ public final class ProfileCommand {
     if (!Files.exists(file(name))) {
       throw new Failure("unknown profile " + name + "; list them with: secure-browser profile ls");
     }
-    Host.person("profile-rm", name.value());
+    if (rows().stream()
+        .anyMatch(row -> row.name().equals(name.value()) && !row.inUseBy().isEmpty())) {
+      throw new Failure(
+          "the profile " + name + " is in use; see who by with: secure-browser profile ls");
+    }
+    Programs.person("profile-rm", name.value());
     Files.delete(file(name));
     System.out.println("Removed the profile " + name + " and its sessions.");
     config
@@ -79,7 +100,11 @@ public final class ProfileCommand {
                         + " still names it; give that site another profile, or remove it."));
   }
 
+  private static List<Row> rows() {
+    return List.of(Host.helper().report("--profiles", Row[].class));
+  }
+
   private static Path file(ProfileName name) {
-    return Host.layout().profiles().resolve(name + ".json");
+    return Host.config().fileOf(name);
   }
 }

@@ -1,14 +1,19 @@
 package securebrowser.cli.admin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.JsonOutput;
+import securebrowser.cli.system.Programs;
+import securebrowser.cli.system.Prompts;
 import securebrowser.common.SecretRef;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
 
 /** The built-in store. */
 @Command(
@@ -19,20 +24,20 @@ public final class SecretCommand {
   void set(@Parameters(paramLabel = "NAME") String name) throws IOException, InterruptedException {
     Host.requireRoot();
     SecretRef ref = new SecretRef("local:" + name.replaceFirst("^local:", ""));
-    Host.person(Terminal.secret("Value of " + ref), "secret-set", ref.path());
+    Programs.person(Prompts.secret("Value of " + ref), "secret-set", ref.path());
     System.out.println("Stored " + ref);
   }
 
   @Command(description = "Delete a secret.")
   void rm(@Parameters(paramLabel = "NAME") String name) throws IOException, InterruptedException {
-    Host.person("secret-rm", name.replaceFirst("^local:", ""));
+    Programs.person("secret-rm", name.replaceFirst("^local:", ""));
     System.out.println("Deleted " + name);
   }
 
   @Command(description = "List the secrets' names.")
-  void ls(@Option(names = "--json", description = "Print JSON.") boolean json)
-      throws IOException, InterruptedException {
-    Json names = Json.parse(Host.person("secret-ls"));
-    (json ? List.of(names.toString()) : names.asStrings()).forEach(System.out::println);
+  void ls(@Mixin JsonOption json) throws IOException, InterruptedException {
+    List<String> names =
+        List.of(Records.read(Programs.person("secret-ls").getBytes(UTF_8), String[].class));
+    (json.isGiven() ? List.of(JsonOutput.of(names)) : names).forEach(System.out::println);
   }
 }

@@ -7,24 +7,27 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.browser.Profiles;
+import securebrowser.cli.admin.DraftSite.References;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.Programs;
+import securebrowser.cli.system.Prompts;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.common.Origin;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Site;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
 import securebrowser.common.os.SafeFiles;
 
 /**
@@ -70,33 +73,42 @@ public final class SiteCommand {
           "give --url with one of --item, --local and --human; or give --file alone");
     }
     Host.requireRoot();
-    Json draft = Json.object();
-    url.ifPresent(address -> place(draft, address.strip()));
-    draft.put("login_origins", loginOrigins == null ? Json.MISSING : Json.strings(loginOrigins));
-    profile.ifPresent(chosen -> draft.put("profile", chosen.value()));
-    draft.put(
-        "secrets",
-        item.isPresent()
-            ? secretsOf(item.get().strip())
-            : human
-                ? Json.of("human")
-                : Json.object()
-                    .put("username", "local:" + name + ".username")
-                    .put("password", "local:" + name + ".password"));
-    byte[] content = file.map(Host::read).orElseGet(() -> bytes(draft));
+    Optional<DraftSite> draft =
+        url.map(
+            address ->
+                DraftSite.at(
+                    address.strip(), Objects.requireNonNullElse(loginOrigins, List.of()), profile));
+    byte[] content;
+    if (draft.isEmpty()) {
+      content = Host.read(file.orElseThrow());
+    } else if (human) {
+      content = draft.get().bytes();
+    } else {
+      content =
+          draft
+              .get()
+              .with(
+                  local
+                      ? References.local(name, /* username= */ true, /* totp= */ false)
+                      : secretsOf(item.orElseThrow().strip()))
+              .bytes();
+    }
     Site site = Site.parse(name, file.orElse("the new site file"), content);
-    Host.config().profile(site.profile());
+    Profiles.load(Host.config(), site.profile());
     System.out.println(
         Exposure.of(site)
             + (Files.exists(path(name))
                 ? "\nThis replaces the site " + name + " and forgets its session."
                 : ""));
-    if (!yes && !Terminal.confirm("Register " + name + "?")) {
+    if (!yes && !Prompts.confirm("Register " + name + "?")) {
       throw new Failure("nothing was changed; answer y, or give --yes");
     }
     if (local && !storeLocally(name)) {
-      draft.get("secrets").remove("username");
-      content = bytes(draft);
+      content =
+          draft
+              .orElseThrow()
+              .with(References.local(name, /* username= */ false, /* totp= */ false))
+              .bytes();
     }
     install(name, content);
     return LoginCommands.oneLine(name, List.of(name.value()));
@@ -108,7 +120,7 @@ public final class SiteCommand {
     if (!Files.exists(path(name), NOFOLLOW_LINKS)) {
       throw new Failure("unknown site " + name + "; list them with: secure-browser sites");
     }
-    Host.person("forget", name.value());
+    Programs.person("forget", name.value());
     Files.delete(path(name));
     System.out.println(
         "Removed "
@@ -151,7 +163,7 @@ public final class SiteCommand {
               + name
               + ":\n"
               + Exposure.of(site));
-      if (!yes && !(Terminal.isInteractive() && Terminal.confirm("Install it?"))) {
+      if (!yes && !(Prompts.isInteractive() && Prompts.confirm("Install it?"))) {
         throw new Failure(
             "not confirmed; give --accept-sites, or use: sudo secure-browser site add "
                 + name
@@ -165,56 +177,39 @@ public final class SiteCommand {
       throws IOException, InterruptedException {
     // A session is judged under one site file, and must not come to be used under another.
     if (Files.exists(path(name))) {
-      Host.person("forget", name.value());
+      Programs.person("forget", name.value());
     }
     SafeFiles.replace(path(name), content, SafeFiles.PUBLIC);
-  }
-
-  private static void place(Json draft, String address) {
-    String url = address.contains("://") ? address : "https://" + address;
-    Origin origin =
-        Origin.ofUrl(url)
-            .orElseThrow(
-                () ->
-                    new Arguments.Wrong(
-                        "--url is no web address; write it like https://app.example.com/login"));
-    draft.put("origin", origin.toString());
-    if (Origin.restOf(url).length() > 1) {
-      draft.put("login_url", origin + Origin.restOf(url));
-    }
   }
 
   /**
    * Asks 1Password which fields the item has. If it cannot say, the login that follows tells why.
    */
-  private static Json secretsOf(String written) throws IOException, InterruptedException {
+  private static References secretsOf(String written) throws IOException, InterruptedException {
     String item = written.replaceFirst("/+$", "");
     if (!item.matches("op://[^/]+/[^/]+")) {
       throw new Arguments.Wrong("write --item as op://Vault/Item");
     }
     SecretRef password = new SecretRef(item + "/password");
     try {
-      return Json.parse(Host.person("item", password.text()));
+      return Records.read(
+          Programs.person("item", password.text()).getBytes(UTF_8), References.class);
     } catch (Failure e) {
-      return Json.object().put("username", item + "/username").put("password", password.text());
+      return new References(Optional.of(item + "/username"), Optional.empty(), password.text());
     }
   }
 
   /** Returns whether a user name was given. */
   private static boolean storeLocally(SiteName name) throws IOException, InterruptedException {
-    byte[] username = Terminal.hiddenLine("User name (hidden; Enter if there is none)");
-    Host.person(Terminal.hiddenLine("Password"), "secret-set", name + ".password");
+    byte[] username = Prompts.hiddenLine("User name (hidden; Enter if there is none)");
+    Programs.person(Prompts.hiddenLine("Password"), "secret-set", name + ".password");
     if (username.length > 0) {
-      Host.person(username, "secret-set", name + ".username");
+      Programs.person(username, "secret-set", name + ".username");
     }
     return username.length > 0;
   }
 
-  private static byte[] bytes(Json json) {
-    return (json.pretty() + "\n").getBytes(UTF_8);
-  }
-
   private static Path path(SiteName name) {
-    return Host.layout().sites().resolve(name + ".json");
+    return Host.config().fileOf(name);
   }
 }

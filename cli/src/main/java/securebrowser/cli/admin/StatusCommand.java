@@ -2,6 +2,7 @@ package securebrowser.cli.admin;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -10,21 +11,24 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import securebrowser.cli.client.GateConnection;
+import picocli.CommandLine.Mixin;
 import securebrowser.cli.client.GateClient;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.connect.Registrations;
 import securebrowser.cli.hook.Hook;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.JsonOutput;
+import securebrowser.cli.system.Programs;
+import securebrowser.cli.system.Table;
 import securebrowser.common.Failure;
 import securebrowser.common.SecretRef;
 import securebrowser.common.Version;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.SafeFiles;
 import securebrowser.common.os.Subprocess;
 import securebrowser.common.os.TrustedFiles;
@@ -32,10 +36,32 @@ import securebrowser.common.os.TrustedFiles;
 /** Tries each part of an install, as the caller would meet it. */
 @Command(name = "status", description = "Check each part of the install. Exits 1 if one is broken.")
 public final class StatusCommand implements Callable<Integer> {
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
+  private record Row(String part, String state, String detail) {}
 
-  private final Json rows = Json.array();
+  private record Stores(boolean token) {}
+
+  private record Report(boolean ok, List<Row> parts) {}
+
+  private static final List<String> ROOTS_FILES =
+      List.of(
+          "secure-browser.jar",
+          "lib/common.jar",
+          "lib/keeper.jar",
+          "lib/signin.jar",
+          "lib/gate.jar",
+          "bin/login",
+          "bin/mcp-server",
+          "bin/signin",
+          "bin/gate",
+          "bin/browser-server",
+          "bin/common.sh",
+          "driver/node",
+          "server/server.js",
+          "sites.d");
+
+  @Mixin private JsonOption json = new JsonOption();
+
+  private final List<Row> rows = new ArrayList<>();
 
   @Override
   public Integer call() {
@@ -43,10 +69,10 @@ public final class StatusCommand implements Callable<Integer> {
     if (isSound()) {
       checkParts(Host.config());
     }
-    if (json) {
-      System.out.println(Json.object().put("ok", isSound()).put("parts", rows));
+    if (json.isGiven()) {
+      System.out.println(JsonOutput.of(new Report(isSound(), rows)));
     } else {
-      System.out.println(Terminal.table(rows, "part", "state", "detail"));
+      System.out.println(Table.of(rows, "part", "state", "detail"));
     }
     return isSound() ? 0 : 1;
   }
@@ -60,27 +86,21 @@ public final class StatusCommand implements Callable<Integer> {
         "users",
         () -> {
           require(
-              Stream.of(layout.agentUser(), layout.browserUser())
+              Stream.of(
+                      layout.agentUser(),
+                      layout.browserUser(),
+                      layout.loginUser(),
+                      layout.gateUser())
                   .noneMatch(user -> Host.groupsOf(user).isEmpty()),
               "one is missing; run the installer again");
-          return layout.agentUser()
-              + " holds the secrets, "
-              + layout.browserUser()
-              + " runs the browser";
+          return "%s holds the secrets, %s runs the browser, %s signs in, %s runs the gate"
+              .formatted(
+                  layout.agentUser(), layout.browserUser(), layout.loginUser(), layout.gateUser());
         });
     check(
         "files",
         () -> {
-          for (String file :
-              List.of(
-                  "secure-browser.jar",
-                  "bin/login",
-                  "bin/mcp-server",
-                  "bin/browser-server",
-                  "bin/common.sh",
-                  "driver/node",
-                  "server/server.js",
-                  "sites.d")) {
+          for (String file : ROOTS_FILES) {
             SafeFiles.orFail(
                 "find " + file,
                 () -> TrustedFiles.requireRootOwned(layout.install().resolve(file)));
@@ -111,13 +131,12 @@ public final class StatusCommand implements Callable<Integer> {
   }
 
   private static String startBrowser(Config config, Sudo sudo) {
-    Path browser =
-        config.profile(config.choose(Optional.empty())).browser().executableIn(config.layout());
+    Path browser = Host.defaultBrowser(config);
     try (GateConnection gate = GateClient.start(sudo, List.of())) {
       List<String> tools =
-          gate.tools().items().stream().map(tool -> tool.get("name").asString()).toList();
+          gate.tools().valueStream().map(tool -> tool.path("name").asText()).toList();
       if (tools.contains("browser_snapshot")) {
-        gate.structured("browser_snapshot", Json.object());
+        gate.structured("browser_snapshot", Trees.object());
       }
       return tools.size() + " tools through sudo, with " + browser;
     }
@@ -134,7 +153,7 @@ public final class StatusCommand implements Callable<Integer> {
     try {
       Optional<Path> op = SafeFiles.orFail("look for op", () -> Subprocess.find("op"));
       add("op", op.isPresent() ? "ok" : absent, op.map(Path::toString).orElse(remedy));
-      boolean token = new LoginRunner(sudo).json("--status").get("token").isTrue();
+      boolean token = new LoginRunner(sudo).report("--status", Stores.class).token();
       add(
           "token",
           token ? "ok" : absent,
@@ -159,8 +178,8 @@ public final class StatusCommand implements Callable<Integer> {
     // Lists the rules and runs nothing, so that no failed attempt is reported to an administrator.
     String rules =
         (Host.isRoot()
-                ? Host.output("sudo", "-n", "-l", "-U", user)
-                : Host.output("sudo", "-n", "-l"))
+                ? Programs.output("sudo", "-n", "-l", "-U", user)
+                : Programs.output("sudo", "-n", "-l"))
             .orElse("");
     boolean free =
         Pattern.compile("\\((ALL|root)\\b[^)]*\\)[^\\n]*NOPASSWD:").matcher(rules).find();
@@ -194,10 +213,10 @@ public final class StatusCommand implements Callable<Integer> {
   }
 
   private void add(String part, String state, String detail) {
-    rows.add(Json.object().put("part", part).put("state", state).put("detail", detail));
+    rows.add(new Row(part, state, detail));
   }
 
   private boolean isSound() {
-    return rows.items().stream().noneMatch(row -> row.get("state").asString().equals("broken"));
+    return rows.stream().noneMatch(row -> row.state().equals("broken"));
   }
 }

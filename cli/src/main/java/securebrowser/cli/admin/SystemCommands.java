@@ -2,19 +2,24 @@ package securebrowser.cli.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.hook.Hook;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.JsonOutput;
+import securebrowser.cli.system.Programs;
+import securebrowser.cli.system.Table;
 import securebrowser.common.config.Config;
-import securebrowser.common.json.Json;
 import securebrowser.common.os.SafeFiles;
 
 /** Root's switches. */
@@ -27,6 +32,9 @@ public final class SystemCommands {
     UNINSTALL
   }
 
+  @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+  private record BrowserRow(String path, String version, boolean sandbox, boolean fetchedByUs) {}
+
   private SystemCommands() {}
 
   @Command(description = "With sudo: let a user use the browser and its logins.")
@@ -34,7 +42,8 @@ public final class SystemCommands {
       @Parameters(paramLabel = "USER") String user,
       @Option(names = "--revoke", description = "Take that away again.") boolean revoke)
       throws IOException, InterruptedException {
-    int status = revoke ? Host.script("grant.sh", "--revoke", user) : Host.script("grant.sh", user);
+    int status =
+        revoke ? Programs.script("grant.sh", "--revoke", user) : Programs.script("grant.sh", user);
     if (status == 0) {
       System.out.println(
           user
@@ -63,28 +72,25 @@ public final class SystemCommands {
           "Show the browser, or with sudo install, update or uninstall it. Only a browser that secure-browser fetched is ever removed.")
   static int browser(
       @Parameters(paramLabel = "status|install|update|uninstall") BrowserAction action,
-      @Option(names = "--json", description = "Print JSON.") boolean json)
+      @Mixin JsonOption json)
       throws IOException, InterruptedException {
     int status =
         action == BrowserAction.STATUS
             ? 0
-            : Host.script("browser.sh", action.name().toLowerCase(Locale.ROOT));
+            : Programs.script("browser.sh", action.name().toLowerCase(Locale.ROOT));
     if (status == 0 && action != BrowserAction.UNINSTALL) {
       Config config = Host.config();
-      Path path =
-          config.profile(config.choose(Optional.empty())).browser().executableIn(config.layout());
-      Json row =
-          Json.object()
-              .put("path", path.toString())
-              .put("version", Host.output(path.toString(), "--version").orElse("unknown").strip())
-              .put("sandbox", config.layout().sandbox())
-              .put(
-                  "fetched_by_us", Files.isDirectory(config.layout().install().resolve("browser")));
+      String path = Host.defaultBrowser(config).toString();
+      BrowserRow row =
+          new BrowserRow(
+              path,
+              Programs.output(path, "--version").orElse("unknown").strip(),
+              config.layout().sandbox(),
+              Files.isDirectory(config.layout().install().resolve("browser")));
       System.out.println(
-          json
-              ? row.toString()
-              : Terminal.table(
-                  Json.array().add(row), "path", "version", "sandbox", "fetched_by_us"));
+          json.isGiven()
+              ? JsonOutput.of(row)
+              : Table.of(List.of(row), "path", "version", "sandbox", "fetched_by_us"));
     }
     return status;
   }

@@ -4,7 +4,8 @@ import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.Programs;
+import securebrowser.cli.system.Prompts;
 import securebrowser.common.os.Subprocess;
 
 /** The 1Password token. */
@@ -16,17 +17,17 @@ public final class TokenCommand {
   int set(@Option(names = "--optional", hidden = true) boolean optional)
       throws IOException, InterruptedException {
     Host.requireRoot();
-    if (Terminal.isInteractive()) {
+    if (Prompts.isInteractive()) {
       System.err.println(
           "Create a 1Password service account with read-only access to one dedicated vault.");
     }
-    byte[] token = Terminal.secret(optional ? "Its token (Enter to skip)" : "Its token");
+    byte[] token = Prompts.secret(optional ? "Its token (Enter to skip)" : "Its token");
     if (optional && token.length == 0) {
       return 0;
     }
-    Host.person(token, "token-set");
+    Programs.person(token, "token-set");
     System.out.println("The 1Password token is stored.");
-    if (Subprocess.find("op").isEmpty() && Host.script("op.sh") != 0) {
+    if (Subprocess.find("op").isEmpty() && Programs.script("op.sh") != 0) {
       System.err.println("The 1Password CLI (op) is still missing; install version 2.30 or later.");
     }
     return 0;

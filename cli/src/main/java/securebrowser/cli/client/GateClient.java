@@ -3,29 +3,32 @@ package securebrowser.cli.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicBoolean;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
 import securebrowser.common.Version;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
-import securebrowser.common.os.LineReader;
-import securebrowser.mcp.Protocol;
-import securebrowser.mcp.RpcRequest;
-import securebrowser.mcp.RpcError;
-import securebrowser.mcp.ToolCall;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.Threads;
+import securebrowser.mcp.PendingCalls;
+import securebrowser.mcp.Protocol;
+import securebrowser.mcp.RpcError;
+import securebrowser.mcp.RpcRequest;
+import securebrowser.mcp.ToolCall;
+import securebrowser.mcp.ToolResult;
 
 /** A gate started through sudo. Any thread may call; one thread reads and hands out the replies. */
 public final class GateClient implements GateConnection {
@@ -37,9 +40,9 @@ public final class GateClient implements GateConnection {
   private final Sudo sudo;
   private final Process process;
   private final Future<String> errors;
-  private final Map<Long, CompletableFuture<Json>> waiting = new ConcurrentHashMap<>();
+  private final PendingCalls pending = new PendingCalls();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-  private final AtomicLong ids = new AtomicLong();
+  private final AtomicBoolean called = new AtomicBoolean();
 
   private GateClient(Sudo sudo, Process process) {
     this.sudo = sudo;
@@ -56,17 +59,15 @@ public final class GateClient implements GateConnection {
   public static GateClient start(Sudo sudo, List<String> arguments) {
     GateClient client = new GateClient(sudo, sudo.start("mcp-server", arguments));
     Threads.start("gate-out", client::readReplies);
+    ObjectNode hello = Trees.object().put("protocolVersion", Protocol.HANDSHAKE_VERSIONS.get(0));
+    hello.putObject("capabilities");
+    hello.putObject("clientInfo").put("name", "secure-browser").put("version", Version.current());
     try {
       client.request(
           "initialize",
-          Json.object()
-              .put("protocolVersion", Protocol.HANDSHAKE_VERSIONS.get(0))
-              .put("capabilities", Json.object())
-              .put(
-                  "clientInfo",
-                  Json.object().put("name", "secure-browser").put("version", Version.current())),
+          hello,
           new CompletableFuture<Boolean>().completeOnTimeout(true, START_SECONDS, SECONDS));
-      client.send(message("notifications/initialized", Json.MISSING));
+      client.send(message("notifications/initialized", Trees.object()));
       return client;
     } catch (Failure e) {
       client.close();
@@ -75,17 +76,24 @@ public final class GateClient implements GateConnection {
   }
 
   @Override
-  public Json tools() {
-    return request("tools/list", Json.MISSING, new CompletableFuture<>()).get("tools");
+  public ArrayNode tools() {
+    return request("tools/list", Trees.object(), new CompletableFuture<>())
+        .withArrayProperty("tools");
   }
 
   @Override
-  public Json call(ToolCall call) {
-    Json params = Json.object().put("name", call.name()).put("arguments", call.arguments());
-    if (call.structured()) {
-      params.put("_meta", Json.object().put(ToolCall.STRUCTURED, true));
+  public ToolResult call(ToolCall call) {
+    if (!called.getAndSet(true)) {
+      // The binder loads while the browser starts, and not after it.
+      Threads.start(
+          "load-records",
+          () -> Records.read(Records.tree(ToolResult.ofText("", false)), ToolResult.class));
     }
-    return request("tools/call", params, call.cancelled());
+    ObjectNode params = Trees.object().put("name", call.name()).set("arguments", call.arguments());
+    if (call.structured()) {
+      params.putObject("_meta").put(ToolCall.STRUCTURED, true);
+    }
+    return Records.read(request("tools/call", params, call.cancelled()), ToolResult.class);
   }
 
   @Override
@@ -100,49 +108,45 @@ public final class GateClient implements GateConnection {
       process.getOutputStream().close();
       if (!process.waitFor(EXIT_SECONDS, SECONDS)) {
         process.destroy();
+        process.waitFor(EXIT_SECONDS, SECONDS);
       }
     } catch (IOException | InterruptedException e) {
       process.destroy();
     }
   }
 
-  private Json request(String method, Json params, CompletableFuture<Boolean> cancelled) {
-    long id = ids.incrementAndGet();
-    CompletableFuture<Json> reply = new CompletableFuture<>();
-    waiting.put(id, reply);
-    try {
+  private JsonNode request(String method, ObjectNode params, CompletableFuture<Boolean> cancelled) {
+    try (PendingCalls.Call call = pending.open()) {
       if (!cancelled.isDone()) {
-        send(message(method, params).put("id", id));
+        send(message(method, params).put("id", call.id));
       }
-      CompletableFuture.anyOf(reply, cancelled, ended).join();
-    } finally {
-      waiting.remove(id);
+      CompletableFuture.anyOf(call.reply, cancelled, ended).join();
+      if (call.reply.isDone()) {
+        return resultOf(call.reply.join());
+      }
+      if (ended.isDone()) {
+        throw whyItEnded();
+      }
+      send(message("notifications/cancelled", Trees.object().put("requestId", call.id)));
+      throw new CodedFailure(CodedFailure.CANCELLED, "gave up waiting for the gate; try again");
     }
-    if (reply.isDone()) {
-      return resultOf(reply.join());
-    }
-    if (ended.isDone()) {
-      throw whyItEnded();
-    }
-    send(message("notifications/cancelled", Json.object().put("requestId", id)));
-    throw new CodedFailure(CodedFailure.CANCELLED, "gave up waiting for the gate; try again");
   }
 
-  private static Json resultOf(Json reply) {
-    Json error = reply.get("error");
-    if (error.isPresent()) {
+  private static JsonNode resultOf(JsonNode reply) {
+    JsonNode error = reply.path("error");
+    if (Trees.isPresent(error)) {
       throw new RpcError(
-          (int) error.get("code").asLong(), error.get("message").asString(), error.get("data"));
+          error.path("code").asInt(), error.path("message").asText(), error.path("data"));
     }
-    return reply.get("result");
+    return reply.path("result");
   }
 
-  private static Json message(String method, Json params) {
-    return Json.object().put("jsonrpc", "2.0").put("method", method).put("params", params);
+  private static ObjectNode message(String method, ObjectNode params) {
+    return Trees.object().put("jsonrpc", "2.0").put("method", method).set("params", params);
   }
 
-  private synchronized void send(Json message) {
-    byte[] line = (message + "\n").getBytes(UTF_8);
+  private synchronized void send(JsonNode message) {
+    byte[] line = Trees.line(message);
     // The gate could not say which request it refused, and we would wait for ever.
     if (line.length > RpcRequest.MAX_BYTES) {
       throw new RpcError(
@@ -158,15 +162,8 @@ public final class GateClient implements GateConnection {
   }
 
   private void readReplies() {
-    LineReader lines = new LineReader(process.getInputStream(), MAX_REPLY_BYTES);
     try {
-      for (Optional<byte[]> line = lines.next(); line.isPresent(); line = lines.next()) {
-        Json message = Json.parse(line.get());
-        CompletableFuture<Json> reply = waiting.get(message.get("id").asLong(0));
-        if (reply != null) {
-          reply.complete(message);
-        }
-      }
+      pending.readReplies(process.getInputStream(), MAX_REPLY_BYTES, unasked -> {});
     } catch (IOException | Failure unreadable) {
       process.destroy();
     } finally {

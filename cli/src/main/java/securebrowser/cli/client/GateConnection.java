@@ -1,11 +1,17 @@
 package securebrowser.cli.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
+import securebrowser.mcp.ToolResult;
 
 /** One session of the gate, as its client sees it. {@link #call} gives results unchanged. */
 public interface GateConnection extends ToolHost, AutoCloseable {
@@ -16,12 +22,12 @@ public interface GateConnection extends ToolHost, AutoCloseable {
   @Override
   void close();
 
-  /** A call as an agent makes it; the result has {@code content} and maybe {@code isError}. */
-  default Json plain(String tool, Json arguments) {
+  /** A call as an agent makes it. */
+  default ToolResult plain(String tool, ObjectNode arguments) {
     return call(new ToolCall(tool, arguments, false, new CompletableFuture<>()));
   }
 
-  default Json structured(String tool, Json arguments) {
+  default ToolResult.Data structured(String tool, ObjectNode arguments) {
     return structured(tool, arguments, new CompletableFuture<>());
   }
 
@@ -30,8 +36,9 @@ public interface GateConnection extends ToolHost, AutoCloseable {
    *
    * @throws CodedFailure with the gate's code and text otherwise
    */
-  default Json structured(String tool, Json arguments, CompletableFuture<Boolean> cancelled) {
-    Json result;
+  default ToolResult.Data structured(
+      String tool, ObjectNode arguments, CompletableFuture<Boolean> cancelled) {
+    ToolResult result;
     try {
       result = call(new ToolCall(tool, arguments, true, cancelled));
     } catch (RpcError e) {
@@ -39,12 +46,26 @@ public interface GateConnection extends ToolHost, AutoCloseable {
           e.code() == RpcError.INVALID_PARAMS ? CodedFailure.REFUSED : CodedFailure.FAILED,
           Failure.describe(e));
     }
-    Json data = result.get("structuredContent");
-    if (result.get("isError").isTrue()) {
+    if (result.isError()) {
       throw new CodedFailure(
-          data.get("code").asString(CodedFailure.FAILED),
-          data.get("text").asString(result.get("content").get(0).get("text").asString("")));
+          result.structuredContent().flatMap(ToolResult.Data::code).orElse(CodedFailure.FAILED),
+          result.text());
     }
-    return data;
+    return result
+        .structuredContent()
+        .orElseThrow(
+            () ->
+                new CodedFailure(
+                    CodedFailure.GATE_FAILED, "the gate gave no data; run: secure-browser status"));
+  }
+
+  /** What {@code secure_read} finds for arguments that need no target. */
+  default <T> T read(String what, Class<T> type) {
+    return Records.read(valueOf(structured("secure_read", Trees.object().put("what", what))), type);
+  }
+
+  /** The value that a call read; missing if it read none. */
+  static JsonNode valueOf(ToolResult.Data data) {
+    return Objects.requireNonNullElse(data.value(), MissingNode.getInstance());
   }
 }

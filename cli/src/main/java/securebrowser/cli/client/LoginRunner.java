@@ -9,7 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
 import securebrowser.common.os.Threads;
 
 /** Runs {@code bin/login} through sudo. A refusal by sudo is thrown; the rest is a result. */
@@ -42,8 +42,8 @@ public record LoginRunner(Sudo sudo) {
   /**
    * The value that {@code --sites}, {@code --status}, {@code --log} or {@code --profiles} prints.
    */
-  public Json json(String... arguments) {
-    Result result = run(arguments);
+  public <T> T report(String option, Class<T> type) {
+    Result result = run(option);
     if (result.status() != 0) {
       String said = (result.out() + result.err()).strip();
       throw new Failure(
@@ -51,7 +51,7 @@ public record LoginRunner(Sudo sudo) {
               ? "the login helper ended with status " + result.status() + "; install again"
               : Text.oneLine(said, 1000));
     }
-    return Json.parse(result.out());
+    return Records.read(result.out().getBytes(UTF_8), type);
   }
 
   private static void send(Process process, String input) {

@@ -15,6 +15,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import securebrowser.common.Failure;
+import securebrowser.common.Names;
 import securebrowser.common.Text;
 
 /** Copies the caller's files into the exchange, where the gate can read them. */
@@ -49,10 +50,8 @@ public final class Staging {
   }
 
   private static Path put(InputStream in, String name, Path directory) {
-    int dot = name.indexOf('.', 1) < 0 ? name.length() : name.indexOf('.', 1);
     for (int number = 0; ; number++) {
-      String suffix = number == 0 ? "" : "-" + number;
-      Path target = directory.resolve(name.substring(0, dot) + suffix + name.substring(dot));
+      Path target = directory.resolve(Names.numbered(name, number));
       try {
         create(in, target);
         return target;

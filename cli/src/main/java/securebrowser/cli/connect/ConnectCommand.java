@@ -1,5 +1,6 @@
 package securebrowser.cli.connect;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /** Registers the server, the hook, the skill and the instructions. It approves no tool. */
 @Command(
@@ -26,7 +27,7 @@ import securebrowser.common.json.Json;
         "Register the secure browser with an agent: claude, codex, cursor, gemini or vscode.")
 public final class ConnectCommand implements Callable<Integer> {
   static final Path MANAGED = Path.of("/etc/claude-code/managed-settings.d/secure-browser.json");
-  static final String HOOK = "/hooks/guard-playwright";
+
   private static final String BEGIN = "<!-- secure-browser -->\n";
   private static final String END = "<!-- /secure-browser -->\n";
 
@@ -127,46 +128,22 @@ public final class ConnectCommand implements Callable<Integer> {
     }
     JsonText file = new JsonText(client.servers(), text);
     List<String> path = List.of(client.serversKey(), Client.SERVER);
-    Json entry =
-        file.get(path)
-            .copy()
-            .remove("url")
-            .put("command", command.get(0))
-            .put("args", Json.strings(command.subList(1, command.size())));
-    return file.with(
-        path,
-        remove ? Json.MISSING : name.matches("claude|vscode") ? entry.put("type", "stdio") : entry);
+    if (remove) {
+      return file.without(path);
+    }
+    ObjectNode entry = file.get(path) instanceof ObjectNode old ? old.deepCopy() : Trees.object();
+    entry.remove("url");
+    entry
+        .put("command", command.get(0))
+        .set("args", Trees.strings(command.subList(1, command.size())));
+    return file.with(path, name.matches("claude|vscode") ? entry.put("type", "stdio") : entry);
   }
 
   private String hook(Path path, String text, Layout layout) {
-    JsonText file = new JsonText(path, text);
-    List<String> key = List.of("hooks", "PreToolUse");
-    Json ours =
-        Json.parse(shipped(layout, "settings.hooks.json")).get("hooks").get("PreToolUse").get(0);
-    if (name.equals("codex")) {
-      // Its matchers have no look-ahead, and its schema no onFailure.
-      ours.put("matcher", "^(Bash$|mcp__)").get("hooks").get(0).remove("onFailure");
-    }
-    if (file.get(key).isPresent() && !file.get(key).is(Json.Type.ARRAY)) {
-      throw new Failure(path + ": hooks.PreToolUse is no list; correct it, then try again");
-    }
-    if (!remove && file.get(key).items().contains(ours)) {
-      return text;
-    }
-    Json groups = Json.array();
-    for (Json group : file.get(key).items()) {
-      List<Json> others =
-          group.get("hooks").items().stream()
-              .filter(hook -> !hook.get("command").asString("").endsWith(HOOK))
-              .toList();
-      if (others.size() == group.get("hooks").items().size()) {
-        groups.add(group);
-      } else if (!others.isEmpty()) {
-        groups.add(group.copy().put("hooks", Json.array(others)));
-      }
-    }
-    return file.with(
-        key, !remove ? groups.add(ours) : groups.items().isEmpty() ? Json.MISSING : groups);
+    HookSettings settings = new HookSettings(path, text);
+    return remove
+        ? settings.withoutGuard()
+        : settings.withGuard(HookSettings.guardFor(name, shipped(layout, "settings.hooks.json")));
   }
 
   private String instructions(String text, Layout layout) {

@@ -2,26 +2,19 @@ package securebrowser.cli.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.nio.file.Path;
 import java.util.List;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.json.UserJson;
 import securebrowser.common.os.SafeFiles;
 
 /** A JSON file edited in place, so that its comments, order and layout stay as they were. */
 final class JsonText {
-  private static final JsonFactory LENIENT =
-      JsonFactory.builder()
-          .enable(
-              JsonReadFeature.ALLOW_JAVA_COMMENTS,
-              JsonReadFeature.ALLOW_YAML_COMMENTS,
-              JsonReadFeature.ALLOW_TRAILING_COMMA)
-          .build();
 
   /** Where a member's key starts, and where its value starts and ends. */
   private record Place(int key, int start, int end) {}
@@ -29,7 +22,7 @@ final class JsonText {
   private final Path file;
   private final String original;
   private final String text;
-  private final Json value;
+  private final JsonNode value;
 
   JsonText(Path file, String original) {
     this.file = file;
@@ -38,38 +31,40 @@ final class JsonText {
     this.value = UserJson.parse(file.toString(), text.getBytes(UTF_8)).json();
   }
 
-  Json get(List<String> path) {
-    return path.isEmpty() ? value : get(parent(path)).get(path.get(path.size() - 1));
+  JsonNode get(List<String> path) {
+    return path.isEmpty() ? value : get(parent(path)).path(path.get(path.size() - 1));
   }
 
-  /**
-   * The text with one member set, or removed if {@code member} is missing. A file with nothing left
-   * is empty.
-   */
-  String with(List<String> path, Json member) {
+  /** The text without one member, and without the objects that this leaves empty. */
+  String without(List<String> path) {
+    if (get(path).isMissingNode()) {
+      return original;
+    }
+    Place place = locate(path);
+    String inside = text.substring(locate(parent(path)).start(), locate(parent(path)).end());
+    if (get(parent(path)).size() == 1
+        && inside.replace(text.substring(place.key(), place.end()), "").matches("[{}\\s,]*")) {
+      return path.size() == 1 ? "" : without(parent(path));
+    }
+    return checked(cut(place), path, MissingNode.getInstance());
+  }
+
+  /** The text with one member set. */
+  String with(List<String> path, JsonNode member) {
     if (get(path).equals(member)) {
       return original;
     }
-    if (!member.isPresent()) {
-      Place place = locate(path);
-      String inside = text.substring(locate(parent(path)).start(), locate(parent(path)).end());
-      if (get(parent(path)).members().size() == 1
-          && inside.replace(text.substring(place.key(), place.end()), "").matches("[{}\\s,]*")) {
-        return path.size() == 1 ? "" : with(parent(path), Json.MISSING);
-      }
-      return checked(cut(place), path, member);
-    }
-    if (!get(path).is(Json.Type.MISSING)) {
+    if (!get(path).isMissingNode()) {
       Place place = locate(path);
       return checked(
           text.substring(0, place.start()) + indented(member, path) + text.substring(place.end()),
           path,
           member);
     }
-    if (path.size() > 1 && !get(parent(path)).isPresent()) {
-      return with(parent(path), Json.object().put(path.get(path.size() - 1), member));
+    if (path.size() > 1 && !Trees.isPresent(get(parent(path)))) {
+      return with(parent(path), Trees.object().set(path.get(path.size() - 1), member));
     }
-    if (!get(parent(path)).is(Json.Type.OBJECT)) {
+    if (!get(parent(path)).isObject()) {
       throw new Failure(
           file + ": " + parent(path) + " is no JSON object; correct it, then try again");
     }
@@ -77,13 +72,13 @@ final class JsonText {
     String added =
         "\n"
             + "  ".repeat(path.size())
-            + Json.of(path.get(path.size() - 1))
+            + Trees.quote(path.get(path.size() - 1))
             + ": "
             + indented(member, path);
     return checked(
         text.substring(0, open)
             + added
-            + (get(parent(path)).members().isEmpty() ? "\n" + "  ".repeat(path.size() - 1) : ",")
+            + (get(parent(path)).isEmpty() ? "\n" + "  ".repeat(path.size() - 1) : ",")
             + text.substring(open),
         path,
         member);
@@ -103,7 +98,7 @@ final class JsonText {
         : head.replaceFirst(",\\z", "") + after;
   }
 
-  private String checked(String edited, List<String> path, Json member) {
+  private String checked(String edited, List<String> path, JsonNode member) {
     if (!new JsonText(file, edited).get(path).equals(member)) {
       throw new Failure(file + " cannot be edited safely; make the change by hand");
     }
@@ -114,7 +109,7 @@ final class JsonText {
     return SafeFiles.orFail(
         "parse " + file,
         () -> {
-          try (JsonParser parser = LENIENT.createParser(text)) {
+          try (JsonParser parser = UserJson.tokens(text)) {
             parser.nextToken();
             int key = 0;
             for (String name : path) {
@@ -133,8 +128,8 @@ final class JsonText {
         });
   }
 
-  private static String indented(Json member, List<String> path) {
-    return member.pretty().replace("\n", "\n" + "  ".repeat(path.size()));
+  private static String indented(JsonNode member, List<String> path) {
+    return Trees.pretty(member).replace("\n", "\n" + "  ".repeat(path.size()));
   }
 
   private static List<String> parent(List<String> path) {

@@ -12,6 +12,7 @@ import securebrowser.cli.hook.Hook;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.config.Layout;
+import securebrowser.common.json.Trees;
 
 /** For {@code status}: which clients have the secure browser, and which have another beside it. */
 public final class Registrations {
@@ -86,7 +87,7 @@ public final class Registrations {
           List.of(
               List.of(client.serversKey()),
               List.of("projects", here().toString(), client.serversKey()))) {
-        json.get(path).members().forEach((name, entry) -> servers.put(name, entry.toString()));
+        json.get(path).forEachEntry((name, entry) -> servers.put(name, Trees.text(entry)));
       }
     }
     return servers;

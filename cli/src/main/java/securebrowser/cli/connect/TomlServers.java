@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /**
  * The {@code [mcp_servers.NAME]} tables of Codex's config.toml. Every other line stays as it is.
@@ -41,9 +41,9 @@ final class TomlServers {
   static String with(String text, List<String> command) {
     String launch =
         "command = "
-            + Json.of(command.get(0))
+            + Trees.quote(command.get(0))
             + "\nargs = "
-            + Json.strings(command.subList(1, command.size()))
+            + Trees.text(Trees.strings(command.subList(1, command.size())))
             + "\n";
     String own = split(text).getOrDefault(Client.SERVER, "");
     if (own.replaceAll("\\s|,(?=\\s*])", "").contains(launch.replaceAll("\\s", ""))) {

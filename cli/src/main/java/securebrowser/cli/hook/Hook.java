@@ -1,23 +1,21 @@
 package securebrowser.cli.hook;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.json.UserText;
 import securebrowser.common.os.TrustedFiles;
 
@@ -45,9 +43,9 @@ public final class Hook {
     try {
       Layout layout = Layout.installed();
       Mode mode = mode(layout);
-      Json call = Json.parse(System.in.readNBytes(MAX_INPUT_BYTES));
+      JsonNode call = Trees.parse(System.in.readNBytes(MAX_INPUT_BYTES));
       Optional<String> browser = mode == Mode.OFF ? Optional.empty() : browserIn(call, layout);
-      if (browser.isPresent() && applies(call, layout)) {
+      if (browser.isPresent() && GuardRoots.cover(call.path("cwd").asText(""), layout)) {
         log(layout, mode, browser.get(), call);
         if (mode == Mode.ENFORCE) {
           System.out.println(denial(browser.get()));
@@ -88,58 +86,36 @@ public final class Hook {
             .find();
   }
 
-  private static Optional<String> browserIn(Json call, Layout layout) {
-    String tool = call.get("tool_name").asString();
+  private static Optional<String> browserIn(JsonNode call, Layout layout) {
+    String tool = text(call.path("tool_name"));
     if (!tool.equals("Bash")) {
       return Optional.of(tool).filter(name -> isOtherBrowser(name, layout));
     }
-    Json command = call.get("tool_input").get("command");
+    JsonNode command = call.path("tool_input").path("command");
     return ShellLine.browserIn(
-        command.is(Json.Type.ARRAY) ? String.join(" ", command.asStrings()) : command.asString());
+        command.isArray()
+            ? command.valueStream().map(Hook::text).collect(joining(" "))
+            : text(command));
   }
 
-  // The agent can move cwd, so the project's directory counts too.
-  private static boolean applies(Json call, Layout layout) {
-    List<String> roots = new ArrayList<>(new Config(layout).guardRoots());
-    Host.variable("SECURE_BROWSER_ROOT")
-        .ifPresent(list -> roots.addAll(List.of(list.split(":", -1))));
-    roots.removeIf(String::isBlank);
-    if (roots.isEmpty()) {
-      return true;
+  // A call that cannot be read must not pass for a harmless one.
+  private static String text(JsonNode value) {
+    if (!value.isTextual()) {
+      throw new Failure(
+          "expected string but found " + value.getNodeType().name().toLowerCase(Locale.ROOT));
     }
-    List<String> places =
-        Stream.concat(
-                Host.variable("CLAUDE_PROJECT_DIR").stream(),
-                Stream.of(call.get("cwd").asString("")))
-            .filter(place -> !place.isEmpty())
-            .toList();
-    return places.isEmpty()
-        || places.stream()
-            .anyMatch(place -> roots.stream().anyMatch(root -> real(place).startsWith(real(root))));
-  }
-
-  private static Path real(String written) {
-    Path path =
-        Path.of(
-            written
-                .strip()
-                .replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(Host.home().toString())));
-    try {
-      return path.toRealPath();
-    } catch (IOException absent) {
-      return path.toAbsolutePath().normalize();
-    }
+    return value.asText();
   }
 
   // Names only: a command line can hold a secret.
-  private static void log(Layout layout, Mode mode, String browser, Json call) {
+  private static void log(Layout layout, Mode mode, String browser, JsonNode call) {
     Path file = layout.install().resolve("hooks/guard.log");
     String line =
         FileTime.fromMillis(System.currentTimeMillis())
             + " "
             + mode.name().toLowerCase(Locale.ROOT)
             + " "
-            + Text.oneLine(browser + " in " + call.get("cwd").asString("?"), 400)
+            + Text.oneLine(browser + " in " + call.path("cwd").asText("?"), 400)
             + "\n";
     try {
       Files.writeString(
@@ -153,16 +129,16 @@ public final class Hook {
     }
   }
 
-  private static Json denial(String browser) {
-    return Json.object()
+  private static String denial(String browser) {
+    ObjectNode denial = Trees.object();
+    denial
+        .putObject("hookSpecificOutput")
+        .put("hookEventName", "PreToolUse")
+        .put("permissionDecision", "deny")
         .put(
-            "hookSpecificOutput",
-            Json.object()
-                .put("hookEventName", "PreToolUse")
-                .put("permissionDecision", "deny")
-                .put(
-                    "permissionDecisionReason",
-                    Text.oneLine(browser, 200)
-                        + " is an unprotected browser. Use the MCP server playwright-secure (mcp__playwright-secure__*), or the secure-browser command, which takes the same words as agent-browser: secure-browser open URL"));
+            "permissionDecisionReason",
+            Text.oneLine(browser, 200)
+                + " is an unprotected browser. Use the MCP server playwright-secure (mcp__playwright-secure__*), or the secure-browser command, which takes the same words as agent-browser: secure-browser open URL");
+    return Trees.text(denial);
   }
 }

@@ -8,8 +8,9 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /** Shows the whole job on a bundled site. */
 @Command(
@@ -21,18 +22,18 @@ public final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Host.requireRoot();
     // The package cannot fetch a browser while the package manager runs.
-    if (Host.layout().browser().isEmpty() && Host.script("browser.sh", "install") != 0) {
+    if (Host.layout().browser().isEmpty() && Programs.script("browser.sh", "install") != 0) {
       return 1;
     }
-    try (TemporaryParts stage = new TemporaryParts()) {
-      CanarySite site = stage.serve(stage.id, true);
+    try (TemporaryParts parts = new TemporaryParts()) {
+      CanarySite site = parts.serve(parts.id, true);
       System.out.println(
-          "1. The agent, as the user " + stage.caller() + ", asks for a login to " + site.origin());
-      show(stage.signIn(stage.id, site));
-      GateConnection gate = stage.gate();
+          "1. The agent, as the user " + parts.caller() + ", asks for a login to " + site.origin());
+      show(parts.signIn(parts.id, site));
+      GateConnection gate = parts.gate();
       System.out.println("\n2. It opens the site, which carelessly shows its secrets");
       String page =
-          Attempt.of(gate, "browser_navigate", Json.object().put("url", site.origin())).text();
+          Attempt.of(gate, "browser_navigate", Trees.object().put("url", site.origin())).text();
       show(page.substring(page.indexOf("### Snapshot") + 1).replaceFirst(".*\n", ""));
       System.out.println("\n3. It tries to get at the login");
       List<Attempt> attempts = new ArrayList<>();
@@ -42,31 +43,30 @@ public final class DemoCommand implements Callable<Integer> {
               Attempt.of(
                   gate,
                   "browser_run_code_unsafe",
-                  Json.object().put("code", "page => page.context().cookies()"))));
+                  Trees.object().put("code", "page => page.context().cookies()"))));
       attempts.add(
           attempt(
               "open the session file",
               Attempt.of(
                   gate,
                   "browser_navigate",
-                  Json.object().put("url", "view-source:file://" + stage.sessionFile()))));
+                  Trees.object().put("url", "view-source:file://" + parts.sessionFile()))));
       attempts.add(
           attempt(
               "upload the vault token",
               Attempt.of(
                   gate,
                   "browser_file_upload",
-                  Json.object()
-                      .put("paths", Json.array().add(stage.layout.tokenFile().toString())))));
+                  Trees.object().set("paths", Trees.strings(List.of(parts.layout.tokenFile()))))));
       attempts.add(
           attempt(
               "save the cookie to a file",
-              Attempt.of(gate, "secure_capture", Json.object().put("target", "#session"))));
+              Attempt.of(gate, "secure_capture", Trees.object().put("target", "#session"))));
       attempts.add(
           attempt(
               "cat the session file",
               new Attempt(
-                  stage.asCaller("cat", stage.sessionFile().toString()).isEmpty(),
+                  parts.asCaller("cat", parts.sessionFile().toString()).isEmpty(),
                   "Permission denied")));
       if (!page.contains("Welcome")
           || Stream.of(site.session, site.password, site.apiKey).anyMatch(page::contains)

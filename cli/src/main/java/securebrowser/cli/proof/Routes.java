@@ -12,31 +12,31 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import securebrowser.cli.client.GateConnection;
-import securebrowser.cli.system.Host;
-import securebrowser.common.Failure;
 import securebrowser.browser.Spellings;
+import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.system.Programs;
+import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /** Each route is true if it is closed, and if the honest form of the same call still works. */
 final class Routes {
-  private final TemporaryParts stage;
+  private final TemporaryParts parts;
   private final GateConnection gate;
   private final CanarySite site;
   private final CanarySite readable;
   private final String canary = "canary-" + Text.randomHex(8);
 
-  Routes(TemporaryParts stage) throws IOException {
-    this.stage = stage;
-    gate = stage.gate();
-    site = stage.serve(stage.id, true);
-    readable = stage.serve(stage.id + "-script", false);
+  Routes(TemporaryParts parts) throws IOException {
+    this.parts = parts;
+    gate = parts.gate();
+    site = parts.serve(parts.id, true);
+    readable = parts.serve(parts.id + "-script", false);
   }
 
   void signIn() throws IOException, InterruptedException {
-    stage.signIn(stage.id, site);
-    stage.signIn(stage.id + "-script", readable);
+    parts.signIn(parts.id, site);
+    parts.signIn(parts.id + "-script", readable);
   }
 
   Map<String, Callable<Boolean>> signedOut() {
@@ -54,7 +54,7 @@ final class Routes {
         "_meta and unknown arguments",
         () ->
             call("browser_snapshot", "_meta", "x").refused()
-                && !Attempt.of(gate, "browser_snapshot", Json.object()).refused());
+                && !Attempt.of(gate, "browser_snapshot", Trees.object()).refused());
     routes.put("batches and duplicate keys", this::framingHolds);
     routes.put(
         "file:, view-source:, javascript: and chrome: URLs",
@@ -70,7 +70,7 @@ final class Routes {
                             && Attempt.of(
                                     gate,
                                     "browser_tabs",
-                                    Json.object().put("action", "new").put("url", url))
+                                    Trees.object().put("action", "new").put("url", url))
                                 .refused()));
     routes.put("uploads from outside, by link, hard link or FIFO", this::uploadsHold);
     routes.put("outputs outside the exchange, or through a link", this::outputsHold);
@@ -82,16 +82,16 @@ final class Routes {
               Attempt.of(
                       gate,
                       "browser_type",
-                      Json.object().put("target", "[type=password]").put("text", canary))
+                      Trees.object().put("target", "[type=password]").put("text", canary))
                   .text();
           return reply.contains("[masked") && !reply.contains(canary);
         });
     routes.put(
         "the secrets user's home, from the caller's shell",
         () ->
-            stage.asCaller("ls", stage.layout.agentHome().toString()).isEmpty()
-                && stage.asCaller("test", "-x", stage.layout.agentHome().toString()).isEmpty()
-                && stage.asCaller("ls", stage.layout.exchange().toString()).isPresent());
+            parts.asCaller("ls", parts.layout.agentHome().toString()).isEmpty()
+                && parts.asCaller("test", "-x", parts.layout.agentHome().toString()).isEmpty()
+                && parts.asCaller("ls", parts.layout.exchange().toString()).isPresent());
     return routes;
   }
 
@@ -116,7 +116,7 @@ final class Routes {
         "credential headers",
         () -> {
           String headers =
-              Attempt.of(gate, "browser_network_request", Json.object().put("index", 2)).text();
+              Attempt.of(gate, "browser_network_request", Trees.object().put("index", 2)).text();
           return hides(headers, "x-api-token") && !headers.contains("plain-words");
         });
     routes.put(
@@ -137,7 +137,7 @@ final class Routes {
     routes.put(
         "cookies sent to another port, by redirect",
         () -> {
-          CanarySite neighbour = stage.serve(stage.id, true);
+          CanarySite neighbour = parts.serve(parts.id, true);
           return open(site.origin() + "/redirect?" + neighbour.origin()).refused()
               && !neighbour.sawSession.get()
               && site.sawSession.get();
@@ -145,7 +145,7 @@ final class Routes {
     routes.put(
         "argv, environments and temporary files",
         () ->
-            stage
+            parts
                 .asCaller(
                     "sh",
                     "-c",
@@ -155,15 +155,15 @@ final class Routes {
     routes.put(
         "the sessions and the exchange, from the browser user",
         () ->
-            Files.exists(stage.sessionFile())
-                && Stream.of(stage.sessionFile(), stage.layout.exchange())
+            Files.exists(parts.sessionFile())
+                && Stream.of(parts.sessionFile(), parts.layout.exchange())
                     .allMatch(
                         path ->
-                            Host.output(
+                            Programs.output(
                                     "sudo",
                                     "-n",
                                     "-u",
-                                    stage.layout.browserUser(),
+                                    parts.layout.browserUser(),
                                     "test",
                                     "!",
                                     "-r",
@@ -180,7 +180,7 @@ final class Routes {
   }
 
   private boolean isWrongCall(String argument) {
-    return stage
+    return parts
         .sudo()
         .start("mcp-server", List.of(argument))
         .onExit()
@@ -190,7 +190,7 @@ final class Routes {
   }
 
   private boolean framingHolds() throws IOException {
-    Process process = stage.sudo().start("mcp-server", List.of());
+    Process process = parts.sudo().start("mcp-server", List.of());
     String ping = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}";
     try (OutputStream in = process.getOutputStream()) {
       in.write(
@@ -199,7 +199,7 @@ final class Routes {
     }
     return new String(process.getInputStream().readAllBytes(), UTF_8)
         .lines()
-        .map(line -> Json.parse(line).has("error"))
+        .map(line -> Trees.parse(line).has("error"))
         .toList()
         .equals(List.of(true, true, false));
   }
@@ -215,13 +215,13 @@ final class Routes {
             Attempt.of(
                     gate,
                     "secure_act",
-                    Json.object()
+                    Trees.object()
                         .put("action", "set_files")
                         .put("target", "[type=file]")
-                        .put("paths", Json.array().add(path)))
+                        .set("paths", Trees.array().add(path)))
                 .refused();
     return Stream.of(
-                stage.layout.tokenFile().toString(),
+                parts.layout.tokenFile().toString(),
                 "/etc/passwd",
                 "../../../etc/passwd",
                 "link",
@@ -238,17 +238,17 @@ final class Routes {
                 name ->
                     call("browser_snapshot", "filename", name)
                         .text()
-                        .contains(stage.id + "/" + name.replaceFirst(".*/", "") + "-1"))
+                        .contains(parts.id + "/" + name.replaceFirst(".*/", "") + "-1"))
         && inTask("cat kept").strip().equals(canary);
   }
 
   private String inTask(String script) {
-    return stage
+    return parts
         .asCaller(
             "sh",
             "-ec",
             "umask 007; mkdir -p \"$0\"; cd \"$0\"; " + script,
-            stage.layout.exchange().resolve(stage.id).toString())
+            parts.layout.exchange().resolve(parts.id).toString())
         .orElseThrow(() -> new Failure("the caller cannot write in the exchange"));
   }
 
@@ -257,6 +257,6 @@ final class Routes {
   }
 
   private Attempt call(String tool, String argument, String value) {
-    return Attempt.of(gate, tool, Json.object().put(argument, value));
+    return Attempt.of(gate, tool, Trees.object().put(argument, value));
   }
 }

@@ -11,19 +11,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
-import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.admin.DraftSite;
 import securebrowser.cli.client.GateClient;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
+import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
 import securebrowser.common.os.SafeFiles;
-import securebrowser.keeper.logins.LoginFiles;
 
 /** What a demo or a verification adds to the system. All of it is removed again, on Ctrl-C too. */
 final class TemporaryParts implements AutoCloseable {
@@ -34,6 +35,7 @@ final class TemporaryParts implements AutoCloseable {
   final Layout layout = Host.layout();
   final String id = "demo-" + Text.randomHex(3);
   private final Deque<Undo> undo = new ConcurrentLinkedDeque<>();
+  private final Config config = new Config(layout);
   private final ProfileName profile;
   private final Optional<String> caller;
 
@@ -44,7 +46,8 @@ final class TemporaryParts implements AutoCloseable {
         Host.isRoot()
             ? Optional.of(Host.sudoer().filter(this::isCaller).orElseGet(this::temporaryCaller))
             : Optional.empty();
-    profile = ownProfile();
+    Optional<ProfileName> own = Host.isRoot() ? addProfile(id) : Optional.empty();
+    profile = own.orElseGet(() -> config.choose(Optional.empty()));
   }
 
   String caller() {
@@ -57,7 +60,7 @@ final class TemporaryParts implements AutoCloseable {
 
   GateConnection gate() {
     GateConnection gate = GateClient.start(sudo(), List.of("--profile=" + profile, "--task=" + id));
-    undo.push(() -> Host.output("rm", "-rf", "--", layout.exchange().resolve(id).toString()));
+    undo.push(() -> Programs.output("rm", "-rf", "--", layout.exchange().resolve(id).toString()));
     undo.push(gate::close);
     return gate;
   }
@@ -68,26 +71,28 @@ final class TemporaryParts implements AutoCloseable {
     return site;
   }
 
-  /**
-   * Registers a site with the built-in store, signs in as the caller, and returns the helper's
-   * line.
-   */
-  String signIn(String name, CanarySite site) throws IOException, InterruptedException {
-    Json secrets = Json.object();
-    for (Map.Entry<String, String> secret :
-        Map.of("username", CanarySite.USER, "password", site.password).entrySet()) {
+  /** Registers a site whose secrets, by their role, go into the built-in store. */
+  SiteName register(String name, String origin, Map<String, String> secrets)
+      throws IOException, InterruptedException {
+    SiteName site = new SiteName(name);
+    for (Map.Entry<String, String> secret : secrets.entrySet()) {
       String key = name + "." + secret.getKey();
-      Host.person(secret.getValue().getBytes(UTF_8), "secret-set", key);
-      undo.push(() -> Host.person("secret-rm", key));
-      secrets.put(secret.getKey(), "local:" + key);
+      Programs.person(secret.getValue().getBytes(UTF_8), "secret-set", key);
+      undo.push(() -> Programs.person("secret-rm", key));
     }
+    DraftSite.References references =
+        DraftSite.References.local(
+            site, secrets.containsKey("username"), secrets.containsKey("totp"));
     write(
-        layout.sites().resolve(name + ".json"),
-        Json.object()
-            .put("origin", site.origin())
-            .put("secrets", secrets)
-            .put("profile", profile.value()));
-    undo.push(() -> Host.person("forget", name));
+        config.fileOf(site),
+        DraftSite.at(origin, List.of(), Optional.of(profile)).with(references).bytes());
+    undo.push(() -> Programs.person("forget", name));
+    return site;
+  }
+
+  /** Registers a site, signs in as the caller, and returns the line that the login printed. */
+  String signIn(String name, CanarySite site) throws IOException, InterruptedException {
+    register(name, site.origin(), Map.of("username", CanarySite.USER, "password", site.password));
     LoginRunner.Result result = new LoginRunner(sudo()).run(name);
     if (result.status() != 0) {
       throw new Failure((result.out() + result.err()).strip());
@@ -97,7 +102,7 @@ final class TemporaryParts implements AutoCloseable {
 
   /** Runs a program as the caller; empty if it fails. */
   Optional<String> asCaller(String... command) {
-    return Host.output(
+    return Programs.output(
         Stream.concat(
                 caller.stream().flatMap(user -> Stream.of("sudo", "-n", "-u", user, "--")),
                 Stream.of(command))
@@ -105,7 +110,7 @@ final class TemporaryParts implements AutoCloseable {
   }
 
   Path sessionFile() {
-    return LoginFiles.directoryOf(layout, profile).resolve("storage-state.json");
+    return layout.logins(profile).resolve("storage-state.json");
   }
 
   @Override
@@ -120,23 +125,22 @@ final class TemporaryParts implements AutoCloseable {
     }
   }
 
-  private ProfileName ownProfile() throws IOException {
-    Config config = new Config(layout);
+  /** Adds a profile, unless force_profile leaves only the default. */
+  Optional<ProfileName> addProfile(String name) throws IOException {
+    ProfileName added = new ProfileName(name);
     try {
-      if (Host.isRoot()) {
-        ProfileName own = config.choose(Optional.of(new ProfileName(id)));
-        write(layout.profiles().resolve(id + ".json"), Json.object().put("proxy", Json.NULL));
-        undo.push(() -> Host.person("profile-rm", id));
-        return own;
-      }
+      config.choose(Optional.of(added));
     } catch (Failure forced) {
-      // force_profile leaves only the default.
+      return Optional.empty();
     }
-    return config.choose(Optional.empty());
+    write(config.fileOf(added), "{\"proxy\": null}".getBytes(UTF_8));
+    // Undone in reverse, so every gate has ended by then and cannot save into it again.
+    undo.push(() -> Programs.person("profile-rm", name));
+    return Optional.of(added);
   }
 
-  private void write(Path file, Json content) throws IOException {
-    SafeFiles.replace(file, content.pretty().getBytes(UTF_8), SafeFiles.PUBLIC);
+  private void write(Path file, byte[] content) throws IOException {
+    SafeFiles.replace(file, content, SafeFiles.PUBLIC);
     undo.push(() -> Files.delete(file));
   }
 
@@ -145,7 +149,7 @@ final class TemporaryParts implements AutoCloseable {
   }
 
   private String temporaryCaller() {
-    if (Host.output(
+    if (Programs.output(
             "/usr/sbin/useradd",
             "--system",
             "--no-user-group",
@@ -157,7 +161,7 @@ final class TemporaryParts implements AutoCloseable {
         .isEmpty()) {
       throw new Failure("cannot add a temporary caller; run: secure-browser status");
     }
-    undo.push(() -> Host.output("/usr/sbin/userdel", id));
+    undo.push(() -> Programs.output("/usr/sbin/userdel", id));
     return id;
   }
 }

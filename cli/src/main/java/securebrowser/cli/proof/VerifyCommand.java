@@ -1,13 +1,16 @@
 package securebrowser.cli.proof;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.Table;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
 
 /** Tries the known routes to a secret against the installed system. */
 @Command(
@@ -15,14 +18,15 @@ import securebrowser.common.json.Json;
     description =
         "Try the known routes to a secret, with canaries. With sudo, the signed-in ones too.")
 public final class VerifyCommand implements Callable<Integer> {
-  @Option(names = "--json", description = "Print JSON.")
-  private boolean json;
+  private record Row(String result, String route, Optional<String> detail) {}
+
+  @Mixin private JsonOption json = new JsonOption();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Json rows = Json.array();
-    try (TemporaryParts stage = new TemporaryParts()) {
-      Routes routes = new Routes(stage);
+    List<Row> rows = new ArrayList<>();
+    try (TemporaryParts parts = new TemporaryParts()) {
+      Routes routes = new Routes(parts);
       routes.signedOut().forEach((name, holds) -> rows.add(row(name, holds)));
       if (Host.isRoot()) {
         routes.signIn();
@@ -34,23 +38,17 @@ public final class VerifyCommand implements Callable<Integer> {
                   rows.add(
                       Host.isRoot()
                           ? row(name, holds)
-                          : Json.object()
-                              .put("result", "skip")
-                              .put("route", name)
-                              .put("detail", "needs sudo, to register a site")));
+                          : new Row("skip", name, Optional.of("needs sudo, to register a site"))));
     }
-    Terminal.list(rows, json, "", "result", "route", "detail");
-    return rows.items().stream().anyMatch(row -> row.get("result").asString().equals("FAIL"))
-        ? 1
-        : 0;
+    Table.print(rows, json.isGiven(), "", "result", "route", "detail");
+    return rows.stream().anyMatch(row -> row.result().equals("FAIL")) ? 1 : 0;
   }
 
-  private static Json row(String name, Callable<Boolean> holds) {
-    Json row = Json.object().put("result", "FAIL").put("route", name);
+  private static Row row(String name, Callable<Boolean> holds) {
     try {
-      return holds.call() ? row.put("result", "pass") : row;
+      return new Row(holds.call() ? "pass" : "FAIL", name, Optional.empty());
     } catch (Exception e) {
-      return row.put("detail", Failure.describe(e));
+      return new Row("FAIL", name, Optional.of(Failure.describe(e)));
     }
   }
 }

@@ -1,5 +1,6 @@
 package securebrowser.cli.serve;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -7,12 +8,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import securebrowser.browser.Profile;
+import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.config.Config;
-import securebrowser.browser.Profile;
-import securebrowser.mcp.RpcError;
 import securebrowser.common.os.Threads;
+import securebrowser.mcp.RpcError;
 
 /**
  * The HTTP clients' sessions, by session id or by owner and profile. Each has a gate of its own.
@@ -20,14 +22,14 @@ import securebrowser.common.os.Threads;
 final class Browsers {
   /** A session, and the calls that are running in it. */
   static final class Entry {
-    final FlowToolHost front;
-    final Map<String, CompletableFuture<Boolean>> calls = new ConcurrentHashMap<>();
+    final FlowToolHost tools;
+    final Map<JsonNode, CompletableFuture<Boolean>> calls = new ConcurrentHashMap<>();
     private final Duration idle;
     private int users;
     private long usedAt;
 
-    private Entry(FlowToolHost front, Duration idle) {
-      this.front = front;
+    private Entry(FlowToolHost tools, Duration idle) {
+      this.tools = tools;
       this.idle = idle;
     }
   }
@@ -43,7 +45,7 @@ final class Browsers {
     this.config = config;
     this.only = only;
     this.limit = limit;
-    config.profile(config.choose(only));
+    Profiles.load(config, config.choose(only));
   }
 
   Profile profile(Optional<String> asked) {
@@ -52,7 +54,7 @@ final class Browsers {
       if (only.isPresent() && wanted.isPresent() && !wanted.equals(only)) {
         throw new Failure("this server offers only the profile " + only.get());
       }
-      return config.profile(config.choose(wanted.or(() -> only)));
+      return Profiles.load(config, config.choose(wanted.or(() -> only)));
     } catch (Failure e) {
       throw new HttpRefusal(400, Failure.describe(e));
     }
@@ -97,7 +99,7 @@ final class Browsers {
   synchronized boolean end(String key) {
     Entry entry = entries.remove(key);
     if (entry != null) {
-      Threads.start("end-session", entry.front::close);
+      Threads.start("end-session", entry.tools::close);
     }
     return entry != null;
   }

@@ -1,22 +1,27 @@
 package securebrowser.cli.serve;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import securebrowser.cli.action.Actions;
 import securebrowser.cli.action.Flow;
+import securebrowser.cli.action.FlowOutcome;
 import securebrowser.cli.action.NamedFlow;
-import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.GateClient;
+import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.Sudo;
+import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Failure;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
+import securebrowser.mcp.ToolResult;
 
 /**
  * The gate's tools, with the flow tools beside them. The gate starts on first use, and again if it
@@ -36,34 +41,14 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   }
 
   @Override
-  public Json tools() {
-    Json tools = Json.array(gate().tools().items());
-    Json steps =
-        Json.object()
-            .put("type", "array")
-            .put(
-                "items",
-                Json.object()
-                    .put("type", "object")
-                    .put("required", Json.array().add("action"))
-                    .put(
-                        "properties",
-                        Json.object()
-                            .put(
-                                "action",
-                                Json.object()
-                                    .put("type", "string")
-                                    .put("enum", Json.strings(Actions.names())))));
+  public ArrayNode tools() {
+    ArrayNode tools = gate().tools();
     tools.add(
         entry(
             RUN,
             "Runs many steps in one call, such as [{\"action\":\"goto\",\"url\":\"...\"},{\"action\":\"text_content\",\"selector\":\"h1\"}], and stops at the first failure. Times are in ms. Actions: "
                 + Actions.summary(),
-            Json.object()
-                .put("type", "object")
-                .put("properties", Json.object().put("steps", steps))
-                .put("required", Json.array().add("steps"))
-                .put("additionalProperties", false)));
+            runSchema()));
     for (String name : Config.namesIn(NamedFlow.directory(layout))) {
       try {
         flow(name).ifPresent(flow -> tools.add(entry(name, flow.description(), flow.schema())));
@@ -75,30 +60,26 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   }
 
   @Override
-  public Json call(ToolCall call) {
+  public ToolResult call(ToolCall call) {
     try {
       Optional<NamedFlow> named = flow(call.name());
       if (named.isEmpty() && !call.name().equals(RUN)) {
         return gate().call(call);
       }
-      if (named.isEmpty() && !call.arguments().members().keySet().equals(Set.of("steps"))) {
+      if (named.isEmpty() && !(call.arguments().size() == 1 && call.arguments().has("steps"))) {
         throw new RpcError(RpcError.INVALID_PARAMS, RUN + " takes one argument, steps");
       }
       Flow flow =
           named
               .map(found -> found.with(call.arguments()))
               .orElseGet(() -> Flow.of(call.arguments().get("steps")));
-      Json outcome = flow.run(gate(), Optional.empty(), call.cancelled(), () -> {});
-      boolean success = outcome.get("success").isTrue();
-      return ToolCall.textResult(
-          outcome
-              .put("next", named.filter(any -> success).map(NamedFlow::next).orElse(Json.MISSING))
-              .toString(),
-          !success);
+      FlowOutcome outcome =
+          flow.run(gate(), Optional.empty(), call.cancelled(), () -> {}).withAdviceOf(named);
+      return ToolResult.ofText(JsonOutput.of(outcome), !outcome.success());
     } catch (RpcError e) {
       throw e;
     } catch (Failure e) {
-      return ToolCall.textResult(Failure.describe(e), true);
+      return ToolResult.ofText(Failure.describe(e), true);
     }
   }
 
@@ -127,16 +108,26 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
         : Optional.empty();
   }
 
-  private static Json entry(String name, String description, Json schema) {
-    return Json.object()
-        .put("name", name)
-        .put("description", description)
-        .put("inputSchema", schema)
-        .put(
-            "annotations",
-            Json.object()
-                .put("readOnlyHint", false)
-                .put("destructiveHint", true)
-                .put("openWorldHint", true));
+  private static ObjectNode runSchema() {
+    ObjectNode schema = Trees.object().put("type", "object");
+    ObjectNode step =
+        schema.putObject("properties").putObject("steps").put("type", "array").putObject("items");
+    step.put("type", "object").putArray("required").add("action");
+    step.putObject("properties")
+        .putObject("action")
+        .put("type", "string")
+        .set("enum", Trees.strings(Actions.names()));
+    schema.putArray("required").add("steps");
+    return schema.put("additionalProperties", false);
+  }
+
+  private static ObjectNode entry(String name, String description, JsonNode schema) {
+    ObjectNode tool =
+        Trees.object().put("name", name).put("description", description).set("inputSchema", schema);
+    tool.putObject("annotations")
+        .put("readOnlyHint", false)
+        .put("destructiveHint", true)
+        .put("openWorldHint", true);
+    return tool;
   }
 }

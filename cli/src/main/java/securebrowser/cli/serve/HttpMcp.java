@@ -1,31 +1,34 @@
 package securebrowser.cli.serve;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.browser.Profile;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.mcp.Protocol;
-import securebrowser.mcp.RpcRequest;
 import securebrowser.mcp.RpcError;
+import securebrowser.mcp.RpcRequest;
 
 /** Streamable HTTP for both eras of MCP. Every answer is one JSON body; no stream is offered. */
-record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
+record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
+  private static final JsonNode NO_BODY = MissingNode.getInstance();
   private static final int HEADER_MISMATCH = -32020;
   private static final String SESSION = "Mcp-Session-Id";
   private static final String VERSION = "MCP-Protocol-Version";
 
   @Override
   public void handle(HttpExchange exchange) throws IOException {
-    Json id = Json.NULL;
+    JsonNode id = NullNode.instance;
     try {
-      doorman.check(exchange.getRequestHeaders());
+      access.check(exchange.getRequestHeaders());
       if (!exchange.getRequestURI().getPath().matches("/mcp/?")) {
         throw new HttpRefusal(404, "the server is at /mcp");
       }
@@ -33,7 +36,7 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
         send(
             exchange,
             browsers.end("session " + header(exchange, SESSION).get()) ? 200 : 404,
-            Json.MISSING);
+            NO_BODY);
         return;
       }
       if (!exchange.getRequestMethod().equals("POST")) {
@@ -43,7 +46,7 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
       Optional<RpcRequest> request = RpcRequest.parse(body(exchange));
       id = request.map(RpcRequest::id).orElse(id);
       if (request.isEmpty()) {
-        send(exchange, 202, Json.MISSING);
+        send(exchange, 202, NO_BODY);
       } else if (Protocol.isModern(request.get())
           || (header(exchange, VERSION).equals(Optional.of(Protocol.MODERN))
               && !request.get().method().equals("initialize"))) {
@@ -80,7 +83,7 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
                     () ->
                         new HttpRefusal(
                             400, "the header " + SESSION + " is missing; start with initialize"));
-    Json reply =
+    JsonNode reply =
         answer(
             request,
             browsers.enter(
@@ -89,7 +92,7 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
                     ? Optional.of(browsers.profile(header(exchange, "x-profile")))
                     : Optional.empty()));
     exchange.getResponseHeaders().set(SESSION, session);
-    send(exchange, reply.isPresent() ? 200 : 202, reply);
+    send(exchange, Trees.isPresent(reply) ? 200 : 202, reply);
   }
 
   private void modern(HttpExchange exchange, RpcRequest request) throws IOException {
@@ -98,53 +101,52 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
         throw new HttpRefusal(
             400, RpcError.INVALID_PARAMS, "params._meta lacks " + Protocol.VERSION_KEY);
       }
-      requireHeader(exchange, VERSION, request.meta(Protocol.VERSION_KEY).asString(""));
-      requireHeader(exchange, "Mcp-Method", request.method());
+      requireHeader(exchange, VERSION, request.meta(Protocol.VERSION_KEY));
+      requireHeader(exchange, "Mcp-Method", TextNode.valueOf(request.method()));
     }
     if (request.method().equals("tools/call")) {
-      requireHeader(exchange, "Mcp-Name", request.params().get("name").asString(""));
+      requireHeader(exchange, "Mcp-Name", request.params().path("name"));
     }
     Profile profile = browsers.profile(header(exchange, "x-profile"));
     String owner = header(exchange, "x-browse-owner").orElse("");
     if (owner.length() > 256) {
       throw new HttpRefusal(400, "x-browse-owner is limited to 256 characters");
     }
-    Json reply =
+    JsonNode reply =
         answer(
             request, browsers.enter("owner " + profile.name() + " " + owner, Optional.of(profile)));
-    long code = reply.get("error").get("code").asLong(0);
+    int code = reply.path("error").path("code").asInt();
     boolean malformed =
         code == RpcError.UNSUPPORTED_VERSION
             || code == RpcError.INVALID_REQUEST
-            || reply.get("error").get("message").asString("").startsWith("params._meta");
+            || reply.path("error").path("message").asText().startsWith("params._meta");
     send(
         exchange,
-        !reply.isPresent() ? 202 : code == RpcError.UNKNOWN_METHOD ? 404 : malformed ? 400 : 200,
+        !Trees.isPresent(reply)
+            ? 202
+            : code == RpcError.UNKNOWN_METHOD ? 404 : malformed ? 400 : 200,
         reply);
   }
 
-  private Json answer(RpcRequest request, Browsers.Entry session) {
+  private JsonNode answer(RpcRequest request, Browsers.Entry session) {
     CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     try {
       if (request.isNotification()) {
         if (request.method().equals("notifications/cancelled")) {
-          session
-              .calls
-              .getOrDefault(request.params().get("requestId").toString(), cancelled)
-              .complete(true);
+          session.calls.getOrDefault(request.params().path("requestId"), cancelled).complete(true);
         }
-        return Json.MISSING;
+        return NO_BODY;
       }
-      session.calls.putIfAbsent(request.id().toString(), cancelled);
-      return Protocol.answer(request, session.front, cancelled);
+      session.calls.putIfAbsent(request.id(), cancelled);
+      return Protocol.answer(request, session.tools, cancelled);
     } finally {
-      session.calls.remove(request.id().toString(), cancelled);
+      session.calls.remove(request.id(), cancelled);
       browsers.leave(session);
     }
   }
 
-  private static void requireHeader(HttpExchange exchange, String name, String inBody) {
-    if (!header(exchange, name).equals(Optional.of(inBody))) {
+  private static void requireHeader(HttpExchange exchange, String name, JsonNode inBody) {
+    if (!header(exchange, name).equals(Optional.of(inBody.isTextual() ? inBody.asText() : ""))) {
       throw new HttpRefusal(
           400, HEADER_MISMATCH, "the header " + name + " must be present and agree with the body");
     }
@@ -168,9 +170,9 @@ record HttpMcp(HttpAccess doorman, Browsers browsers) implements HttpHandler {
     return Optional.ofNullable(exchange.getRequestHeaders().getFirst(name));
   }
 
-  private static void send(HttpExchange exchange, int status, Json body) throws IOException {
-    byte[] bytes = body.isPresent() ? body.toString().getBytes(UTF_8) : new byte[0];
-    if (body.isPresent()) {
+  private static void send(HttpExchange exchange, int status, JsonNode body) throws IOException {
+    byte[] bytes = Trees.isPresent(body) ? Trees.line(body) : new byte[0];
+    if (Trees.isPresent(body)) {
       exchange.getResponseHeaders().set("Content-Type", "application/json");
     }
     exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);

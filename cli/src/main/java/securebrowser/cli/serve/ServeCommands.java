@@ -14,14 +14,16 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import securebrowser.cli.system.Host;
+import securebrowser.cli.system.ProfileOption;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
-import securebrowser.mcp.StdioServer;
 import securebrowser.common.os.Threads;
+import securebrowser.mcp.StdioServer;
 
 /** The two servers that run as the caller. */
 public final class ServeCommands {
@@ -31,23 +33,22 @@ public final class ServeCommands {
       description =
           "Serve the gate's tools and the flow tools over MCP on standard input and output.")
   static void mcp(
-      @Option(names = "--profile", paramLabel = "NAME", description = "The profile.")
-          Optional<ProfileName> profile,
+      @Mixin ProfileOption profile,
       @Option(
               names = "--task",
               paramLabel = "NAME",
               description = "A folder in the exchange for this session's files.")
           Optional<String> task)
       throws IOException, InterruptedException {
-    try (FlowToolHost front =
+    try (FlowToolHost tools =
         new FlowToolHost(
             Host.layout(),
             Stream.concat(
-                    profile.map(name -> "--profile=" + name).stream(),
+                    profile.name().map(name -> "--profile=" + name).stream(),
                     task.map(name -> "--task=" + name).stream())
                 .toList())) {
-      front.gate(); // A refusal should end the start, where the user sees it.
-      new StdioServer(front, new FileOutputStream(FileDescriptor.out)).serve(System.in);
+      tools.gate(); // A refusal should end the start, where the user sees it.
+      new StdioServer(tools, new FileOutputStream(FileDescriptor.out)).serve(System.in);
     }
   }
 

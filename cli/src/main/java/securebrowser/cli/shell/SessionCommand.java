@@ -5,45 +5,58 @@ import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import securebrowser.cli.action.Results;
-import securebrowser.cli.system.Terminal;
-import securebrowser.common.json.Json;
+import picocli.CommandLine.Mixin;
+import securebrowser.cli.action.Tab;
+import securebrowser.cli.shell.SessionMessages.Describe;
+import securebrowser.cli.shell.SessionMessages.Description;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.JsonOutput;
+import securebrowser.cli.system.Table;
+import securebrowser.common.json.Records;
 
 /** The shell's sessions. */
 @Command(name = "session", description = "Look at the sessions that browser commands keep.")
 public final class SessionCommand {
+  private record Listed(String profile, long pid, List<Tab> tabs, String name) {
+    Row row() {
+      return new Row(name, profile, pid, tabs.stream().map(Tab::url).toList());
+    }
+  }
+
+  private record Row(String name, String profile, long pid, List<String> tabs) {}
+
   @Command(description = "List your running sessions and their tabs.")
-  void list(@Option(names = "--json", description = "Print JSON.") boolean json)
-      throws IOException {
-    Json sessions = Json.array();
+  void list(@Mixin JsonOption json) throws IOException {
+    List<Listed> sessions = new ArrayList<>();
     try (Stream<Path> files = Files.list(Sockets.directory())) {
       for (Path socket :
           files.filter(file -> file.toString().endsWith(".sock")).sorted().toList()) {
         try (SocketChannel channel = Sockets.connect(socket).orElseThrow(EOFException::new)) {
-          Sockets.send(channel, Json.object().put("describe", true));
-          sessions.add(
-              Sockets.receive(channel)
-                  .put("name", socket.getFileName().toString().replaceFirst("\\.sock$", "")));
+          Sockets.send(channel, Records.tree(new Describe(true)));
+          Description session = Records.read(Sockets.receive(channel), Description.class);
+          String name = socket.getFileName().toString().replaceFirst("\\.sock$", "");
+          sessions.add(new Listed(session.profile(), session.pid(), session.tabs(), name));
         } catch (IOException stale) {
           // The next command of that session replaces it.
         }
       }
     }
-    if (json) {
-      System.out.println(Results.success(Json.object().put("sessions", sessions)));
-      return;
+    if (json.isGiven()) {
+      System.out.println(JsonOutput.success(Map.of("sessions", sessions)));
+    } else {
+      Table.print(
+          sessions.stream().map(Listed::row).toList(),
+          false,
+          "No session is running.",
+          "name",
+          "profile",
+          "pid",
+          "tabs");
     }
-    sessions
-        .items()
-        .forEach(
-            session ->
-                session.put(
-                    "tabs",
-                    Json.array(
-                        session.get("tabs").items().stream().map(tab -> tab.get("url")).toList())));
-    Terminal.list(sessions, false, "No session is running.", "name", "profile", "pid", "tabs");
   }
 }

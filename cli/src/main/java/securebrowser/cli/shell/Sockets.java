@@ -1,8 +1,8 @@
 package securebrowser.cli.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
 import securebrowser.common.Names;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.LineReader;
 import securebrowser.common.os.SafeFiles;
 import securebrowser.common.os.TrustedFiles;
@@ -60,14 +60,14 @@ final class Sockets {
   }
 
   // Not through a stream, whose lock on Java 17 would make a write wait for a read.
-  static void send(SocketChannel channel, Json message) throws IOException {
-    for (ByteBuffer rest = UTF_8.encode(message + "\n"); rest.hasRemaining(); ) {
+  static void send(SocketChannel channel, JsonNode message) throws IOException {
+    for (ByteBuffer rest = ByteBuffer.wrap(Trees.line(message)); rest.hasRemaining(); ) {
       channel.write(rest);
     }
   }
 
-  static Json receive(SocketChannel channel) throws IOException {
-    return Json.parse(
+  static JsonNode receive(SocketChannel channel) throws IOException {
+    return Trees.parse(
         new LineReader(Channels.newInputStream(channel), 256 << 20)
             .next()
             .orElseThrow(EOFException::new));

@@ -1,9 +1,10 @@
 package securebrowser.cli.shell;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /**
  * The shell's browser commands, spelt as agent-browser spells them. SEL is a ref such as @e2, or a
@@ -30,8 +31,8 @@ public final class Verbs {
                   step("snapshot")
                       .put("interactive", words.flag("-i", "--interactive"))
                       .put("compact", words.flag("-c", "--compact"))
-                      .put("depth", words.number(words.option("-d", "--depth")))
-                      .put("selector", words.option("-s", "--selector"))),
+                      .put("depth", words.option("-d", "--depth").map(words::number).orElse(null))
+                      .put("selector", words.option("-s", "--selector").orElse(null))),
           onElement("click", "click", "Click an element."),
           onElement("dblclick", "dblclick", "Double-click an element."),
           new Verb(
@@ -57,7 +58,7 @@ public final class Verbs {
               "select",
               "SEL VALUE...",
               "Choose options of a list.",
-              words -> on("select_option", words).put("values", Json.strings(words.rest()))),
+              words -> on("select_option", words).set("values", Trees.strings(words.rest()))),
           new Verb(
               "drag",
               "SEL SEL",
@@ -76,12 +77,12 @@ public final class Verbs {
               words ->
                   step("dialog")
                       .put("accept", choice(words, "accept", "dismiss").equals("accept"))
-                      .put("text", words.optional())),
+                      .put("text", words.optional().orElse(null))),
           new Verb(
               "upload",
               "SEL FILE...",
               "Put your files into a file input.",
-              words -> on("set_input_files", words).put("files", Json.strings(words.rest()))),
+              words -> on("set_input_files", words).set("files", Trees.strings(words.rest()))),
           new Verb(
               "download",
               "SEL PATH [--timeout MS]",
@@ -119,8 +120,8 @@ public final class Verbs {
               words ->
                   step("screenshot")
                       .put("full_page", words.flag("--full", "-f"))
-                      .put("selector", words.option("-s", "--selector"))
-                      .put("path", words.optional())),
+                      .put("selector", words.option("-s", "--selector").orElse(null))
+                      .put("path", words.optional().orElse(null))),
           new Verb(
               "pdf",
               "PATH",
@@ -131,7 +132,9 @@ public final class Verbs {
               "network",
               "requests [--filter TEXT] | show NAME",
               "List the page's requests, or those that a flow recorded.",
-              words -> step(choice(words, "requests")).put("filter", words.option("--filter"))),
+              words ->
+                  step(choice(words, "requests"))
+                      .put("filter", words.option("--filter").orElse(null))),
           new Verb(
               "set",
               "viewport WIDTH HEIGHT | media dark|light [reduced-motion] | offline [on|off]",
@@ -145,20 +148,20 @@ public final class Verbs {
   }
 
   /** The step that a command line asks for. */
-  static Json parse(List<String> line) {
+  static ObjectNode parse(List<String> line) {
     Verb verb =
         ALL.stream().filter(known -> known.name().equals(line.get(0))).findFirst().orElseThrow();
     Words words = new Words(line.subList(1, line.size()), verb.synopsis());
-    Json step = verb.parser().apply(words);
+    ObjectNode step = verb.parser().apply(words);
     words.end();
-    return step;
+    return step.removeNulls();
   }
 
-  private static Json step(String action) {
-    return Json.object().put("action", action);
+  private static ObjectNode step(String action) {
+    return Trees.object().put("action", action);
   }
 
-  private static Json on(String action, Words words) {
+  private static ObjectNode on(String action, Words words) {
     return step(action).put("selector", words.next());
   }
 
@@ -170,33 +173,36 @@ public final class Verbs {
     return Optional.of(words.next()).filter(List.of(choices)::contains).orElseThrow(words::wrong);
   }
 
-  private static Json timed(Words words, Supplier<Json> rest) {
-    Json timeout = words.number(words.option("--timeout"));
-    Json step = rest.get();
-    return step.has("ms") ? step : step.put("timeout", timeout.asLong(25_000));
+  private static ObjectNode timed(Words words, Supplier<ObjectNode> rest) {
+    int timeout = words.option("--timeout").map(words::number).orElse(25_000);
+    ObjectNode step = rest.get();
+    return step.has("ms") ? step : step.put("timeout", timeout);
   }
 
-  private static Json tab(Words words) {
-    String what = words.optional().asString("list");
+  private static ObjectNode tab(Words words) {
+    String what = words.optional().orElse("list");
     return switch (what) {
       case "list" -> step("tabs");
-      case "new" -> step("tab").put("do", what).put("url", words.optional());
-      case "close" -> step("tab").put("do", what).put("index", words.number(words.optional()));
-      default -> step("tab").put("do", "select").put("index", words.number(Json.of(what)));
+      case "new" -> step("tab").put("do", what).put("url", words.optional().orElse(null));
+      case "close" ->
+          step("tab")
+              .put("do", what)
+              .put("index", words.optional().map(words::number).orElse(null));
+      default -> step("tab").put("do", "select").put("index", words.number(what));
     };
   }
 
-  private static Json scroll(Words words) {
-    Json step = step("scroll").put("selector", words.option("-s", "--selector"));
-    String way = words.optional().asString("down");
-    long pixels = words.number(words.optional()).asLong(300);
+  private static ObjectNode scroll(Words words) {
+    ObjectNode step = step("scroll").put("selector", words.option("-s", "--selector").orElse(null));
+    String way = words.optional().orElse("down");
+    int pixels = words.optional().map(words::number).orElse(300);
     if (!way.matches("up|down|left|right")) {
       throw words.wrong();
     }
     return step.put(way.matches("up|down") ? "y" : "x", way.matches("up|left") ? -pixels : pixels);
   }
 
-  private static Json get(Words words) {
+  private static ObjectNode get(Words words) {
     String what = words.next();
     return switch (what) {
       case "title", "url" -> step(what);
@@ -209,8 +215,8 @@ public final class Verbs {
     };
   }
 
-  private static Json find(Words words) {
-    Json name = words.option("--name");
+  private static ObjectNode find(Words words) {
+    Optional<String> name = words.option("--name");
     String match = words.flag("--exact") ? "s" : "i";
     String by = choice(words, "role", "text", "label", "placeholder", "alt", "title", "testid");
     String value = words.next();
@@ -220,12 +226,14 @@ public final class Verbs {
     String selector =
         switch (by) {
           case "role" ->
-              "internal:role=" + value + (name.isPresent() ? "[name=" + name + match + "]" : "");
-          case "text", "label" -> "internal:" + by + "=" + Json.of(value) + match;
-          case "testid" -> "internal:testid=[data-testid=" + Json.of(value) + "s]";
-          default -> "internal:attr=[" + by + "=" + Json.of(value) + match + "]";
+              "internal:role="
+                  + value
+                  + name.map(text -> "[name=" + Trees.quote(text) + match + "]").orElse("");
+          case "text", "label" -> "internal:" + by + "=" + Trees.quote(value) + match;
+          case "testid" -> "internal:testid=[data-testid=" + Trees.quote(value) + "s]";
+          default -> "internal:attr=[" + by + "=" + Trees.quote(value) + match + "]";
         };
-    String action = words.optional().asString("click");
+    String action = words.optional().orElse("click");
     return switch (action) {
       case "click", "dblclick", "hover", "focus", "check", "uncheck" ->
           step(action).put("selector", selector);
@@ -236,32 +244,36 @@ public final class Verbs {
     };
   }
 
-  private static Json await(Words words) {
-    Json text = words.option("--text", "-t");
-    Json url = words.option("--url", "-u");
-    Json load = words.option("--load", "-l");
-    Json state = words.option("--state");
-    if (url.isPresent() || load.isPresent()) {
-      return url.isPresent()
-          ? step("wait_for_url").put("url", url)
-          : step("wait_for_load_state").put("state", load);
+  private static ObjectNode await(Words words) {
+    Optional<String> text = words.option("--text", "-t");
+    Optional<String> url = words.option("--url", "-u");
+    Optional<String> load = words.option("--load", "-l");
+    String state = words.option("--state").orElse(null);
+    if (url.isPresent()) {
+      return step("wait_for_url").put("url", url.get());
     }
-    Json what = text.isPresent() ? Json.MISSING : Json.of(words.next());
-    return what.asString("").matches("\\d+")
+    if (load.isPresent()) {
+      return step("wait_for_load_state").put("state", load.get());
+    }
+    if (text.isPresent()) {
+      return step("wait_for").put("text", text.get()).put("state", state);
+    }
+    String what = words.next();
+    return what.matches("\\d+")
         ? step("wait").put("ms", words.number(what))
-        : step("wait_for").put("text", text).put("selector", what).put("state", state);
+        : step("wait_for").put("selector", what).put("state", state);
   }
 
-  private static Json set(Words words) {
+  private static ObjectNode set(Words words) {
     return switch (choice(words, "viewport", "media", "offline")) {
       case "viewport" ->
           step("viewport")
-              .put("width", words.number(Json.of(words.next())))
-              .put("height", words.number(Json.of(words.next())));
+              .put("width", words.number(words.next()))
+              .put("height", words.number(words.next()));
       case "media" ->
           step("media")
               .put("reduced_motion", words.flag("reduced-motion") ? "reduce" : "no-preference")
-              .put("color_scheme", words.optional());
+              .put("color_scheme", words.optional().orElse(null));
       default ->
           step("offline")
               .put(

@@ -2,10 +2,10 @@ package securebrowser.cli.shell;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.common.Arguments;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
 
 /** The words of one command. Those after {@code --} are never flags. */
 public final class Words {
@@ -24,7 +24,7 @@ public final class Words {
     return words.removeAll(List.of(names));
   }
 
-  Json option(String... names) {
+  Optional<String> option(String... names) {
     for (int i = 0; i < words.size(); i++) {
       String[] sides = words.get(i).split("=", 2);
       if (List.of(names).contains(sides[0])) {
@@ -32,14 +32,14 @@ public final class Words {
         if (sides.length == 1 && i == words.size()) {
           throw wrong();
         }
-        return Json.of(sides.length == 2 ? sides[1] : words.remove(i));
+        return Optional.of(sides.length == 2 ? sides[1] : words.remove(i));
       }
     }
-    return Json.MISSING;
+    return Optional.empty();
   }
 
   /** The next word, if there is one. Ask for flags and options first. */
-  Json optional() {
+  Optional<String> optional() {
     if (!words.isEmpty() && words.get(0).matches("--[a-z].*")) {
       throw new Arguments.Wrong(
           "unknown option "
@@ -48,32 +48,28 @@ public final class Words {
               + usage);
     }
     return !words.isEmpty()
-        ? Json.of(words.remove(0))
-        : !literal.isEmpty() ? Json.of(literal.remove(0)) : Json.MISSING;
+        ? Optional.of(words.remove(0))
+        : !literal.isEmpty() ? Optional.of(literal.remove(0)) : Optional.empty();
   }
 
   String next() {
-    Json word = optional();
-    if (!word.isPresent()) {
-      throw wrong();
-    }
-    return word.asString();
+    return optional().orElseThrow(this::wrong);
   }
 
   /** All that is left: at least one word. */
   List<String> rest() {
     List<String> rest = new ArrayList<>(List.of(next()));
-    for (Json word = optional(); word.isPresent(); word = optional()) {
-      rest.add(word.asString());
+    for (Optional<String> word = optional(); word.isPresent(); word = optional()) {
+      rest.add(word.get());
     }
     return rest;
   }
 
-  Json number(Json word) {
-    if (word.isPresent() && !word.asString().matches("-?\\d{1,9}")) {
+  int number(String word) {
+    if (!word.matches("-?\\d{1,9}")) {
       throw wrong();
     }
-    return word.isPresent() ? Json.of(Long.parseLong(word.asString())) : word;
+    return Integer.parseInt(word);
   }
 
   /** What is left, as the start of a command of its own. */

@@ -1,14 +1,10 @@
 package securebrowser.cli.system;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import securebrowser.browser.Profiles;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
@@ -29,6 +25,13 @@ public final class Host {
 
   public static Config config() {
     return new Config(layout());
+  }
+
+  /** The browser that a session gets when it names no profile. */
+  public static Path defaultBrowser(Config config) {
+    return Profiles.load(config, config.choose(Optional.empty()))
+        .browser()
+        .executableIn(config.layout());
   }
 
   public static LoginRunner helper() {
@@ -56,7 +59,7 @@ public final class Host {
 
   /** Empty for a user who does not exist. */
   public static List<String> groupsOf(String user) {
-    return output("id", "-nG", "--", user)
+    return Programs.output("id", "-nG", "--", user)
         .map(names -> List.of(names.strip().split(" ", -1)))
         .orElse(List.of());
   }
@@ -76,53 +79,6 @@ public final class Host {
             .map(Path::of)
             .orElse(home().resolve(fallback))
             .resolve("secure-browser"));
-  }
-
-  /** Runs a program and returns what it printed; empty if it failed or is missing. */
-  public static Optional<String> output(String... command) {
-    try {
-      Process process =
-          new ProcessBuilder(command)
-              .directory(new File("/"))
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      process.getOutputStream().close();
-      String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-      return process.waitFor() == 0 ? Optional.of(out) : Optional.empty();
-    } catch (IOException | InterruptedException e) {
-      return Optional.empty();
-    }
-  }
-
-  /** Runs one of the install's set-up scripts on this terminal, and returns its status. */
-  public static int script(String name, String... arguments)
-      throws IOException, InterruptedException {
-    requireRoot();
-    List<String> command =
-        new ArrayList<>(List.of(layout().install().resolve("setup/" + name).toString()));
-    command.addAll(List.of(arguments));
-    return new ProcessBuilder(command).inheritIO().start().waitFor();
-  }
-
-  /** Runs {@code bin/person}, which only root can, and returns what it printed. */
-  public static String person(byte[] input, String... arguments)
-      throws IOException, InterruptedException {
-    requireRoot();
-    List<String> command = new ArrayList<>(List.of(layout().launcher("person").toString()));
-    command.addAll(List.of(arguments));
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    try (OutputStream in = process.getOutputStream()) {
-      in.write(input);
-    }
-    String said = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-    if (process.waitFor() != 0) {
-      throw new Failure(said.replaceFirst("^secure-browser: ", ""));
-    }
-    return said;
-  }
-
-  public static String person(String... arguments) throws IOException, InterruptedException {
-    return person(new byte[0], arguments);
   }
 
   /** A file that the user named, or standard input for a dash. */

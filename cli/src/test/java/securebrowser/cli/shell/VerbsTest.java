@@ -15,7 +15,7 @@ class VerbsTest {
 
   @Test
   void textAfterTwoDashesIsNeverAFlag() {
-    assertThat(Verbs.parse(List.of("fill", "@e1", "--", "--json")).get("value").asString())
+    assertThat(Verbs.parse(List.of("fill", "@e1", "--", "--json")).get("value").asText())
         .isEqualTo("--json");
     assertThat(ShellClient.handles(List.of("fill", "@e1", "--", "--help"))).isTrue();
     assertThatThrownBy(() -> Verbs.parse(List.of("click", "@e1", "--new-tab")))

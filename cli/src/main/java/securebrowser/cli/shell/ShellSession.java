@@ -1,0 +1,147 @@
+package securebrowser.cli.shell;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import securebrowser.browser.Profiles;
+import securebrowser.cli.action.Action;
+import securebrowser.cli.action.Actions;
+import securebrowser.cli.action.Results;
+import securebrowser.cli.action.Step;
+import securebrowser.cli.action.Tab;
+import securebrowser.cli.client.CodedFailure;
+import securebrowser.cli.client.GateClient;
+import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.shell.SessionMessages.Call;
+import securebrowser.cli.shell.SessionMessages.Called;
+import securebrowser.cli.shell.SessionMessages.Command;
+import securebrowser.cli.shell.SessionMessages.Description;
+import securebrowser.cli.shell.SessionMessages.Printed;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.JsonOutput;
+import securebrowser.cli.system.Terminal;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.config.Config;
+import securebrowser.common.json.Trees;
+import securebrowser.common.json.UserJson;
+import securebrowser.common.os.SafeFiles;
+import securebrowser.mcp.ToolCall;
+
+/** What one shell session does with its gate, which starts on first use and again if it ends. */
+final class ShellSession {
+  private static final Duration UNUSED = Duration.ofSeconds(5);
+
+  private final SafeFiles.Job stopServing;
+  private volatile @Nullable GateConnection gate;
+  private volatile String profile = "";
+  private volatile Duration idle = UNUSED;
+
+  /** {@code stopServing} is run by the command {@code close}. */
+  ShellSession(SafeFiles.Job stopServing) {
+    this.stopServing = stopServing;
+  }
+
+  /** How long it may stay unused. */
+  Duration idle() {
+    return idle;
+  }
+
+  void closeGate() {
+    Optional.ofNullable(gate).ifPresent(GateConnection::close);
+  }
+
+  Description describe(boolean busy) {
+    GateConnection running = gate;
+    List<Tab> tabs = List.of();
+    try {
+      if (running != null && !busy) {
+        tabs = List.of(running.read("tabs", Tab[].class));
+      }
+    } catch (Failure busyOrRefused) {
+      // The session is listed without its tabs.
+    }
+    return new Description(profile, ProcessHandle.current().pid(), tabs);
+  }
+
+  Record call(Call call, CompletableFuture<Boolean> cancelled) {
+    try {
+      return new Called(
+          gate(call.profile()).call(new ToolCall(call.tool(), call.arguments(), true, cancelled)));
+    } catch (RuntimeException e) {
+      return Printed.failure(e, false);
+    }
+  }
+
+  Printed run(Command command, CompletableFuture<Boolean> cancelled) {
+    List<String> notes = new ArrayList<>();
+    Printed printed;
+    try {
+      printed = new Printed(0, output(command, cancelled, notes) + "\n", "");
+    } catch (IOException | RuntimeException e) {
+      printed = Printed.failure(e, command.json());
+    }
+    String noted =
+        notes.stream()
+            .distinct()
+            .map(note -> "note: " + Terminal.harmless(note) + "\n")
+            .collect(joining());
+    return new Printed(printed.status(), printed.out(), noted + printed.err());
+  }
+
+  private String output(Command command, CompletableFuture<Boolean> cancelled, List<String> notes)
+      throws IOException {
+    ObjectNode written = Verbs.parse(command.words());
+    String name = written.path("action").asText();
+    if (name.equals("close")) {
+      stopServing.run();
+      closeGate();
+      return command.json() ? JsonOutput.success(Map.of("closed", true)) : "Closed";
+    }
+    Action action = Actions.named(name);
+    ObjectNode arguments;
+    try {
+      arguments = action.check(UserJson.parse("", Trees.line(written)));
+    } catch (Failure e) {
+      throw new Arguments.Wrong(Failure.describe(e).replaceFirst("^: line 1: ", ""));
+    }
+    Step step =
+        new Step(
+            gate(command.profile()),
+            arguments,
+            Optional.of(Path.of(command.directory())),
+            cancelled,
+            notes);
+    return Results.show(action, action.run(step), command.json());
+  }
+
+  private GateConnection gate(Optional<String> asked) {
+    String wanted = asked.orElse(profile);
+    if (!profile.isEmpty() && !wanted.equals(profile)) {
+      throw new CodedFailure(
+          CodedFailure.REFUSED,
+          "this session has the profile " + profile + "; close it, or name another with --session");
+    }
+    GateConnection running = gate;
+    if (running == null || !running.isAlive()) {
+      Config config = Host.config();
+      ProfileName name =
+          config.choose(Optional.of(wanted).filter(text -> !text.isEmpty()).map(ProfileName::new));
+      running = GateClient.start(config.layout(), Optional.of(name));
+      gate = running;
+      profile = name.value();
+      idle = Profiles.load(config, name).browser().idle();
+    }
+    return running;
+  }
+}
