@@ -28,6 +28,15 @@ public final class Arguments {
     return rest.remove(name);
   }
 
+  /** Takes a flag beside which nothing else may stand. */
+  public boolean only(String name) {
+    boolean given = flag(name);
+    if (given) {
+      end();
+    }
+    return given;
+  }
+
   /** Takes {@code --name VALUE} or {@code --name=VALUE}. */
   public <T> Optional<T> option(String name, Function<String, T> parser) {
     for (int i = 0; i < rest.size(); i++) {

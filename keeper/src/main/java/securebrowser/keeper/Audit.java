@@ -13,51 +13,71 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.SafeFiles;
 
-/** The audit trail: one JSON object a line, holding names and origins but never a value. */
-public final class Audit {
+/**
+ * The audit trail: one JSON object a line, holding names and origins but never a value.
+ *
+ * @param fields what every line from here says, such as caller, session and profile
+ */
+record Audit(Path home, Clock clock, Map<String, String> fields) {
   private static final long ROTATE_BYTES = 8 << 20;
   private static final int OLD_FILES = 7;
   private static final int MAX_OLD_FILES = 127;
   private static final Duration KEPT_AT_LEAST = Duration.ofDays(7);
   private static final int MAX_FIELD = 300;
 
-  private final Path home;
-  private final Clock clock;
-  private final Json context;
+  /** Who ran sudo, as the launcher found it. */
+  static String caller() {
+    return System.getProperty("securebrowser.caller", "");
+  }
 
-  /** {@code context} holds the fields of every line, such as caller, session and profile. */
-  public Audit(Path home, Clock clock, Json context) {
-    this.home = home;
-    this.clock = clock;
-    this.context = context;
+  Audit with(String key, String value) {
+    Map<String, String> more = new LinkedHashMap<>(fields);
+    more.put(key, value);
+    return new Audit(home, clock, more);
+  }
+
+  Audit with(String key, Optional<String> value) {
+    return value.map(text -> with(key, text)).orElse(this);
   }
 
   /** Appends a line, or fails: what cannot be recorded must not happen. */
-  public void record(String event, Json fields) {
-    Json line =
-        Json.object()
-            .put("time", clock.instant().truncatedTo(ChronoUnit.MILLIS).toString())
-            .put("event", event);
-    for (Json source : List.of(context, fields)) {
-      source
-          .members()
-          .forEach(
-              (key, value) ->
-                  line.put(key, Text.oneLine(value.asString(value.toString()), MAX_FIELD)));
-    }
+  void record(String event) {
+    Map<String, String> line = new LinkedHashMap<>();
+    line.put("time", clock.instant().truncatedTo(ChronoUnit.MILLIS).toString());
+    line.put("event", event);
+    fields.forEach((key, value) -> line.put(key, Text.oneLine(value, MAX_FIELD)));
+    byte[] bytes = (new String(Records.bytes(line), UTF_8) + "\n").getBytes(UTF_8);
     SafeFiles.orFail(
         "write the audit log",
-        () -> SafeFiles.locked(home.resolve("audit.lock"), () -> append(line)));
+        () -> SafeFiles.locked(home.resolve("audit.lock"), () -> append(bytes)));
+  }
+
+  void record(String event, String key, String value) {
+    with(key, value).record(event);
+  }
+
+  /** For what has happened already. */
+  void tryRecord(String event, String key, String value) {
+    try {
+      record(event, key, value);
+    } catch (Failure e) {
+      System.err.println(Failure.describe(e));
+    }
   }
 
   /** The newest lines, oldest first. */
-  public List<Json> tail(int count) {
-    List<Json> newest = new ArrayList<>();
+  List<Map<String, String>> tail(int count) {
+    List<Map<String, String>> newest = new ArrayList<>();
     for (int age = 0; newest.size() < count && Files.exists(file(age)); age++) {
       Path file = file(age);
       List<String> lines =
@@ -72,12 +92,12 @@ public final class Audit {
     return newest;
   }
 
-  private int append(Json line) throws IOException {
+  private int append(byte[] line) throws IOException {
     if (Files.exists(file(0)) && Files.size(file(0)) >= ROTATE_BYTES) {
       rotate();
     }
     try (FileChannel channel = SafeFiles.openPrivate(file(0))) {
-      return channel.write(ByteBuffer.wrap((line + "\n").getBytes(UTF_8)), channel.size());
+      return channel.write(ByteBuffer.wrap(line), channel.size());
     }
   }
 
@@ -105,11 +125,14 @@ public final class Audit {
     return home.resolve(age == 0 ? "audit.log" : "audit.log." + age);
   }
 
-  private static Json parse(String line) {
+  private static Map<String, String> parse(String line) {
+    Map<String, String> fields = new LinkedHashMap<>();
     try {
-      return Json.parse(line);
+      Trees.parse(line).forEachEntry((key, value) -> fields.put(key, value.asText()));
     } catch (Failure cutShort) {
-      return Json.object().put("time", "").put("event", "damaged line");
+      fields.put("time", "");
+      fields.put("event", "damaged line");
     }
+    return fields;
   }
 }

@@ -98,6 +98,6 @@ final class CodeBox implements AutoCloseable {
   }
 
   private static Path directory(Layout layout) throws IOException {
-    return SafeFiles.privateDirectory(layout.run().resolve("codes"));
+    return SafeFiles.privateDirectory(layout.agentHome().resolve("run/codes"));
   }
 }

@@ -1,95 +1,153 @@
 package securebrowser.keeper;
 
-import securebrowser.keeper.store.Backoff;
 import java.io.IOException;
-import java.time.Instant;
+import java.time.Clock;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
+import securebrowser.common.SiteName;
+import securebrowser.common.Text;
+import securebrowser.common.config.Config;
+import securebrowser.common.config.Layout;
 import securebrowser.common.config.Site;
-import securebrowser.signin.page.Credentials;
-import securebrowser.signin.page.NeedsHuman;
-import securebrowser.signin.StoreFailure;
+import securebrowser.common.json.UserText;
+import securebrowser.common.request.Messages;
+import securebrowser.common.request.Request;
+import securebrowser.common.state.BrowserState;
+import securebrowser.common.state.SavedLogins;
+import securebrowser.common.state.SignIn;
+import securebrowser.common.state.StateItem;
+import securebrowser.keeper.logins.LoginFiles;
+import securebrowser.keeper.store.Fingerprints;
 import securebrowser.keeper.store.Stores;
-import securebrowser.keeper.store.Totp;
 
-/** A site's secrets, read from its store under the back-off. */
-final class SignInService implements Credentials {
+/** What the keeper does for a sign-in. Everything here concerns the one site that it was given. */
+final class SignInService {
+  private final Layout layout;
+  private final Config config;
+  private final byte[] siteFile;
   private final Site site;
+  private final Login.Mode mode;
   private final Stores stores;
-  private final Backoff backoff;
-  private final Optional<CodeBox> codes;
-  private boolean quotaCounted;
+  private final LoginFiles files;
+  private final Clock clock;
+  private SavedLogins before = SavedLogins.NOTHING;
+  private boolean pageMayShowASecret;
+  private Optional<Outcome> outcome = Optional.empty();
 
-  SignInService(Site site, Stores stores, Backoff backoff, Optional<CodeBox> codes) {
-    this.site = site;
-    this.stores = stores;
-    this.backoff = backoff;
-    this.codes = codes;
+  SignInService(Config config, SiteName name, Login.Mode mode, Clock clock) {
+    this.layout = config.layout();
+    this.config = config;
+    this.siteFile = config.siteFile(name);
+    this.site = Site.parse(name, config.fileOf(name).toString(), siteFile);
+    this.mode = mode;
+    this.stores = Stores.ofSite(config, name, clock);
+    this.files = new LoginFiles(layout.logins(site.profile()));
+    this.clock = clock;
   }
 
-  /** Reads every secret, to prove the store. */
-  void check() {
-    secrets().username().ifPresent(ref -> read(ref, stores::read));
-    read(secrets().password(), stores::read);
-    secrets().totp().ifPresent(ref -> read(ref, stores::totp));
-    backoff.clear(Backoff.Kind.STORE);
+  /** {@code codes} is where an emailed code arrives, if the caller offered one. */
+  Conversation conversation(Audit audit, Optional<CodeBox> codes) {
+    TerminalLines terminal = new TerminalLines();
+    Conversation conversation =
+        new Conversation(Request.Turn.NEW_SIGN_IN, audit)
+            .on(Request.BEGIN, none -> briefing())
+            .on(
+                Request.SIGN_IN_PROXY,
+                none -> Stores.proxyPassword(config, site.profile(), clock).reveal())
+            .on(Request.USERNAME, none -> username().reveal())
+            .on(Request.PASSWORD, none -> password().reveal())
+            .on(Request.CODE, none -> code(codes))
+            .onDo(Request.CONFIRM, this::confirm)
+            .onDo(Request.SAVE, this::save)
+            .onDo(Request.STOP, this::stop);
+    return mode.human()
+        ? conversation.on(Request.HAND_OFF_LINE, none -> terminal.next())
+        : conversation;
   }
 
-  @Override
-  public Secret username() {
-    return read(
+  /** Empty until the child has confirmed, saved or given up. */
+  Optional<Outcome> outcome() {
+    return outcome;
+  }
+
+  private Messages.Briefing briefing() {
+    before = files.load();
+    BrowserState helperState =
+        before
+            .signIn(site.name())
+            .map(SignIn::helperState)
+            .orElse(BrowserState.EMPTY)
+            .filter(StateItem::isHttpOnly);
+    pageMayShowASecret = !helperState.isEmpty();
+    return new Messages.Briefing(
+        site.name(),
+        UserText.decode(siteFile),
+        before.loginOf(site),
+        helperState,
+        mode.human(),
+        mode.display(),
+        stores.passwordWait());
+  }
+
+  private Secret username() {
+    return stores.read(
         secrets()
             .username()
-            .orElseThrow(() -> new Failure("the site asks for a user name; set secrets.username")),
-        stores::read);
+            .orElseThrow(() -> new Failure("the site asks for a user name; set secrets.username")));
   }
 
-  @Override
-  public Secret password() {
-    Secret password = read(secrets().password(), stores::read);
-    backoff.clear(Backoff.Kind.STORE);
-    backoff.attempt(Backoff.Kind.PASSWORD);
+  private Secret password() throws IOException {
+    Secret password = stores.passwordToType(secrets().password());
+    new Fingerprints(layout).keep(site.name(), password);
+    pageMayShowASecret = true;
     return password;
   }
 
-  @Override
-  public Optional<Secret> code() {
-    try {
-      if (codes.isPresent()) {
-        return Optional.of(
-            codes
-                .get()
-                .await()
-                .orElseThrow(
-                    () -> new NeedsHuman("no code for the second factor arrived in time")));
-      }
-      Optional<Totp> totp = secrets().totp().map(ref -> read(ref, stores::totp));
-      if (totp.isPresent()) {
-        Thread.sleep(totp.get().delayAt(Instant.now()).toMillis());
-      }
-      return totp.map(seed -> seed.codeAt(Instant.now()));
-    } catch (IOException | InterruptedException e) {
-      throw new Failure("the wait for a code was interrupted; try again");
-    }
+  private Messages.Code code(Optional<CodeBox> codes) throws IOException, InterruptedException {
+    Optional<SecretRef> seed = site.secrets().flatMap(Site.Secrets::totp);
+    Optional<Secret> code =
+        codes.isPresent()
+            ? codes.get().await()
+            : seed.isPresent() ? Optional.of(stores.code(seed.get())) : Optional.empty();
+    pageMayShowASecret |= code.isPresent();
+    return new Messages.Code(code.map(Secret::reveal), code.isEmpty() && codes.isPresent());
   }
 
-  private <T> T read(SecretRef ref, Function<SecretRef, T> reader) {
-    if (ref.store() == SecretRef.Store.ONE_PASSWORD && !quotaCounted) {
-      backoff.attempt(Backoff.Kind.STORE);
-      backoff.attempt(Backoff.Kind.QUOTA);
-      quotaCounted = true;
+  private void confirm(BrowserState changed) {
+    Set<StateItem.Key> given = before.loginOf(site).keys();
+    if (given.isEmpty()) {
+      throw new Failure("there is no saved session to confirm; sign in");
     }
-    try {
-      return reader.apply(ref);
-    } catch (Failure e) {
-      throw new StoreFailure(e);
-    }
+    files.rotate(before.ids(), changed.filter(item -> given.contains(item.key())), clock.instant());
+    files.edit(site.name(), signIn -> signIn.checked(clock.instant()));
+    outcome = Optional.of(Outcome.ok("existing session reused"));
+  }
+
+  private void save(Messages.ProvedLogin login) {
+    files.save(site, config.sites().of(site.profile()), login, clock.instant());
+    stores.passwordProved();
+    outcome = Optional.of(Outcome.ok("signed in, session saved"));
+  }
+
+  private void stop(Messages.Stopped stopped) throws InterruptedException {
+    Evidence evidence = new Evidence(layout, site.name());
+    evidence.log(stopped.trace());
+    String detail =
+        Text.oneLine(stopped.detail(), 700)
+            + (stopped.picture().isEmpty()
+                ? ""
+                : evidence.picture(stopped.picture().get(), pageMayShowASecret));
+    outcome =
+        Optional.of(
+            stopped.needsHuman()
+                ? Outcome.needsHuman(site.name(), detail)
+                : Outcome.failed(detail));
   }
 
   private Site.Secrets secrets() {
-    return site.secrets().orElseThrow(() -> new NeedsHuman("this site is signed in only by hand"));
+    return site.secrets().orElseThrow(() -> new Failure("this site is signed in only by hand"));
   }
 }

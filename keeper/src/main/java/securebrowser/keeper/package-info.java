@@ -1,7 +1,8 @@
 /**
- * The login helper. Runs as the secrets user. {@link securebrowser.keeper.LoginMain} is reached
- * without a password, so it distrusts its arguments and input and never shows a browser; {@link
- * securebrowser.keeper.PersonMain} is reached only by root. Start at {@code Attempt.run}.
+ * The keeper. It runs as the secrets user, and is the only code that reads the token, the stores
+ * and the saved logins. It distrusts its arguments, since {@link securebrowser.keeper.LoginMain}
+ * and {@link securebrowser.keeper.GateKeeperMain} are reached without a password, and it distrusts
+ * its children, which meet pages and agents. Start at {@code Conversation}.
  */
 @NullMarked
 package securebrowser.keeper;

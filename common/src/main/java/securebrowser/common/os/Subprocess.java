@@ -40,12 +40,20 @@ public final class Subprocess {
     return builder;
   }
 
+  /** The same in a session of its own, which has no terminal and the child's process id. */
+  public static ProcessBuilder inOwnSession(List<String> command, Map<String, String> environment)
+      throws IOException {
+    ProcessBuilder builder = builder(new ArrayList<>(command), environment);
+    builder.command().add(0, find("setsid").orElseThrow(FileNotFoundException::new).toString());
+    return builder;
+  }
+
   /** One of our launchers, as another user. Only SIGTERM reaches it, which sudo passes on. */
   public static ProcessBuilder asUser(String user, Path launcher, String... arguments)
       throws IOException {
     String sudo = find("sudo").orElseThrow(FileNotFoundException::new).toString();
     List<String> command = new ArrayList<>(List.of(sudo, "-n", "-u", user, launcher.toString()));
     command.addAll(List.of(arguments));
-    return builder(command, Map.of());
+    return inOwnSession(command, Map.of());
   }
 }

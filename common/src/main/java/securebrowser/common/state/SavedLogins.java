@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import securebrowser.common.SiteName;
+import securebrowser.common.config.Site;
 
 /** A profile's logins at one moment. */
 public record SavedLogins(BrowserState state, Map<SiteName, SignIn> signIns) {
@@ -26,6 +27,17 @@ public record SavedLogins(BrowserState state, Map<SiteName, SignIn> signIns) {
     return signIn(site)
         .map(signIn -> state.filter(item -> signIn.keys().contains(item.key())))
         .orElse(BrowserState.EMPTY);
+  }
+
+  /**
+   * The same for the site's own sign-in, which gets no value that another's has put there since.
+   */
+  public BrowserState loginOf(Site site) {
+    return stateOf(site.name())
+        .filter(
+            item ->
+                item.belongsToAny(site.origins())
+                    || ownerOf(item.key()).equals(signIn(site.name())));
   }
 
   /** The newest sign-in that saved the item: sites on two ports of a host share cookie names. */

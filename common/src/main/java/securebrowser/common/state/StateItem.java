@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -127,6 +128,10 @@ public record StateItem(Kind kind, String scope, Content content) {
 
   public boolean isHttpOnly() {
     return kind == Kind.COOKIE && content.httpOnly().orElse(false);
+  }
+
+  public boolean belongsToAny(Collection<Origin> origins) {
+    return origins.stream().anyMatch(this::belongsTo);
   }
 
   /** Whether pages on {@code origin} hold or send this item. */

@@ -1,35 +1,44 @@
 package securebrowser.keeper.logins;
 
-import securebrowser.common.json.StoredFiles;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.SavedLogins;
-import securebrowser.common.state.StateItem;
-import securebrowser.common.state.SignIn;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
-import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
-import securebrowser.common.config.Layout;
+import securebrowser.common.config.Site;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.StoredFiles;
 import securebrowser.common.os.SafeFiles;
+import securebrowser.common.request.Messages;
+import securebrowser.common.state.BrowserState;
+import securebrowser.common.state.SavedLogins;
+import securebrowser.common.state.SignIn;
+import securebrowser.common.state.StateItem;
 
 /**
- * One profile's saved sessions. Every access holds the profile's lock.
+ * One profile's saved logins. Every access holds the profile's lock.
  *
  * <p>A save replaces two files, the notes first and Playwright's state last. The notes keep their
  * previous edition with a fingerprint of its state, so a save that dies in between reads as the old
- * sessions.
+ * logins.
  */
 public final class LoginFiles {
+  private record Notes(int version, Edition current, Optional<Edition> previous) {}
+
+  @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+  private record Edition(String state, Map<SiteName, SignIn> sites, BrowserState sessionStorage) {}
+
   private final Path directory;
   private final Path stateFile;
   private final Path notesFile;
@@ -42,109 +51,127 @@ public final class LoginFiles {
     this.overlayFile = directory.resolve("overlay.json");
   }
 
-  public static LoginFiles of(Layout layout, ProfileName profile) {
-    return new LoginFiles(directoryOf(layout, profile));
-  }
-
-  public static Path directoryOf(Layout layout, ProfileName profile) {
-    return layout
-        .agentHome()
-        .resolve(profile.isDefault() ? ".browser-profile" : ".browser-profiles/" + profile);
-  }
-
-  /** The sessions, with rotated values in place. */
+  /** The logins, with rotated values in place. */
   public SavedLogins load() {
     return locked("read", () -> new Overlay(overlayFile, read()).applied());
   }
 
-  /** Saves a fresh sign-in in place of the site's last one, and keeps the other sites'. */
-  public void save(
-      SiteName site,
-      BrowserState state,
-      BrowserState helperState,
-      boolean scriptReadable,
-      Instant now) {
-    SignIn signIn =
-        new SignIn(Text.randomHex(8), now, now, scriptReadable, state.keys(), helperState);
-    change(saved -> saved.without(site).with(site, signIn, state));
+  /**
+   * Saves a fresh sign-in in place of the site's last one. It cannot replace what one of the
+   * profile's {@code sites} saved for its own origin, unless that is an origin of this site too.
+   */
+  public void save(Site site, List<Site> sites, Messages.ProvedLogin login, Instant now) {
+    change(
+        saved -> {
+          SavedLogins others = saved.without(site.name());
+          Set<StateItem.Key> taken = new HashSet<>();
+          sites.forEach(
+              other ->
+                  taken.addAll(
+                      others
+                          .stateOf(other.name())
+                          .filter(item -> item.belongsTo(other.origin()))
+                          .keys()));
+          BrowserState state =
+              login
+                  .state()
+                  .filter(item -> item.belongsToAny(site.origins()) || !taken.contains(item.key()));
+          return others.with(
+              site.name(),
+              new SignIn(
+                  Text.randomHex(8),
+                  now,
+                  now,
+                  login.scriptReadable(),
+                  state.keys(),
+                  login.helperState()),
+              state);
+        });
   }
 
-  /** Notes that the helper proved the session, which makes running gates compare theirs with it. */
-  public void confirm(SiteName site, Instant now) {
+  /** Changes the notes on a site's login, which makes running gates compare theirs with it. */
+  public void edit(SiteName site, UnaryOperator<SignIn> edit) {
     change(
         saved ->
             saved
                 .signIn(site)
-                .map(old -> saved.with(site, old.checked(now), BrowserState.EMPTY))
+                .map(old -> saved.with(site, edit.apply(old), BrowserState.EMPTY))
                 .orElse(saved));
   }
 
-  /** Returns whether there was a session to forget. */
+  /** Returns whether there was a login to forget. */
   public boolean forget(SiteName site) {
     return change(saved -> saved.without(site)).signIn(site).isPresent();
   }
 
-  /** Keeps values that changed in a browser which was seeded with {@code seed}. */
-  public void rotate(SavedLogins seed, BrowserState changed, Instant seenAt) {
-    if (changed.keys().stream().anyMatch(key -> seed.ownerOf(key).isPresent())) {
+  /** Keeps values that changed in a browser which was given the sign-ins with these ids. */
+  public void rotate(Set<String> signIns, BrowserState changed, Instant seenAt) {
+    if (!changed.isEmpty()) {
       locked(
           "update",
           () -> {
-            new Overlay(overlayFile, read()).update(seed, changed, seenAt);
+            new Overlay(overlayFile, read()).update(signIns, changed, seenAt).write();
             return true;
           });
     }
   }
 
-  /** Changes whenever the helper has written; much cheaper than {@link #load}. */
+  /** Changes with everything but a rotation, and is much cheaper than {@link #load}. */
   public String stamp() {
     return stampOf(stateFile) + stampOf(notesFile);
   }
 
-  /** Returns the sessions as they were before. */
+  /** Returns the logins as they were before. */
   private SavedLogins change(UnaryOperator<SavedLogins> edit) {
     return locked(
         "save",
         () -> {
           SavedLogins before = read();
           SavedLogins after = edit.apply(before);
-          Json notes = StoredFiles.versioned().put("current", notesOf(after));
-          StoredFiles.write(notesFile, notes.copy().put("previous", notesOf(before)));
-          StoredFiles.write(stateFile, after.state().toPlaywright());
-          StoredFiles.write(notesFile, notes);
+          BrowserState state = after.state().forPlaywright();
+          Edition current = editionOf(after, fingerprint(Records.bytes(state)));
+          StoredFiles.write(
+              notesFile,
+              new Notes(
+                  StoredFiles.VERSION,
+                  current,
+                  Optional.of(editionOf(before, fingerprintOnDisk()))));
+          StoredFiles.write(stateFile, state);
+          StoredFiles.write(notesFile, new Notes(StoredFiles.VERSION, current, Optional.empty()));
           new Overlay(overlayFile, after).write();
           return before;
         });
   }
 
   private SavedLogins read() throws IOException {
-    BrowserState state = BrowserState.parse(StoredFiles.read(stateFile));
-    Json file = StoredFiles.read(notesFile);
+    BrowserState state = StoredFiles.read(stateFile, BrowserState.class).orElse(BrowserState.EMPTY);
+    Optional<Notes> notes = StoredFiles.read(notesFile, Notes.class);
+    if (notes.isEmpty()) {
+      return new SavedLogins(state, Map.of());
+    }
+    Optional<Edition> previous = notes.get().previous();
     boolean interrupted =
-        file.has("previous")
-            && file.get("previous").get("state").asString().equals(fingerprint(state));
-    Json notes = file.get(interrupted ? "previous" : "current");
-    Map<SiteName, SignIn> signIns = new HashMap<>();
-    notes
-        .get("sites")
-        .members()
-        .forEach((name, json) -> signIns.put(new SiteName(name), SignIn.parse(json)));
-    return new SavedLogins(state.with(BrowserState.parse(notes.get("session_storage"))), signIns);
+        previous.isPresent() && previous.get().state().equals(fingerprintOnDisk());
+    Edition edition = interrupted ? previous.get() : notes.get().current();
+    return new SavedLogins(state.with(edition.sessionStorage()), edition.sites());
   }
 
-  private static Json notesOf(SavedLogins saved) {
-    Json sites = Json.object();
-    saved.signIns().forEach((name, signIn) -> sites.put(name.value(), signIn.toJson()));
-    return Json.object()
-        .put("state", fingerprint(saved.state()))
-        .put("sites", sites)
-        .put(
-            "session_storage",
-            saved.state().filter(item -> item.kind() == StateItem.Kind.SESSION).toJson());
+  private static Edition editionOf(SavedLogins saved, String fingerprint) {
+    return new Edition(
+        fingerprint,
+        saved.signIns(),
+        saved.state().filter(item -> item.kind() == StateItem.Kind.SESSION));
   }
 
-  private static String fingerprint(BrowserState state) {
-    return UUID.nameUUIDFromBytes(state.toPlaywright().toString().getBytes(UTF_8)).toString();
+  private String fingerprintOnDisk() throws IOException {
+    return fingerprint(
+        Files.exists(stateFile)
+            ? Files.readAllBytes(stateFile)
+            : Records.bytes(BrowserState.EMPTY));
+  }
+
+  private static String fingerprint(byte[] state) {
+    return UUID.nameUUIDFromBytes(state).toString();
   }
 
   private <T> T locked(String verb, SafeFiles.Work<T> work) {

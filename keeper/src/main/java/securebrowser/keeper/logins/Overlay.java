@@ -1,38 +1,47 @@
 package securebrowser.keeper.logins;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.json.Records;
 import securebrowser.common.json.StoredFiles;
 import securebrowser.common.state.BrowserState;
 import securebrowser.common.state.SavedLogins;
-import securebrowser.common.state.StateItem;
 import securebrowser.common.state.SignIn;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Instant;
-import java.util.Optional;
+import securebrowser.common.state.StateItem;
 
 /**
  * Values that rotated after sign-in. An agent's browser reports them, so they are kept apart from
- * what the helper saved, and count only for its names and until the next sign-in.
+ * what the sign-in saved, and count only for its names and until the next sign-in.
  */
 final class Overlay {
-  private static final int MAX_CHARS = 2 << 20;
+  private static final int MAX_BYTES = 2 << 20;
+
+  private record Stored(int version, Map<StateItem.Key, Rotated> items) {}
+
+  @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+  private record Rotated(
+      String signIn, long seenAt, JsonNode value, Optional<BigDecimal> expires) {}
 
   private final Path file;
   private final SavedLogins saved;
-  private final Json entries = Json.object();
+  private final Map<StateItem.Key, Rotated> entries = new LinkedHashMap<>();
 
   Overlay(Path file, SavedLogins saved) throws IOException {
     this.file = file;
     this.saved = saved;
-    StoredFiles.read(file)
-        .get("items")
-        .members()
-        .forEach(
-            (key, entry) -> {
-              if (ownerId(saved, key).equals(Optional.of(entry.get("sign_in").asString("")))) {
-                entries.put(key, entry);
-              }
-            });
+    StoredFiles.read(file, Stored.class).ifPresent(stored -> entries.putAll(stored.items()));
+    entries
+        .entrySet()
+        .removeIf(entry -> !ownerId(entry.getKey()).equals(Optional.of(entry.getValue().signIn())));
   }
 
   SavedLogins applied() {
@@ -41,53 +50,38 @@ final class Overlay {
         saved.signIns());
   }
 
-  /** Records what a browser that was seeded with {@code seed} held at {@code seenAt}. */
-  void update(SavedLogins seed, BrowserState changed, Instant seenAt) throws IOException {
-    int size = entries.toString().length();
+  /** Records what a browser that was given the sign-ins with these ids held at {@code seenAt}. */
+  Overlay update(Set<String> signIns, BrowserState changed, Instant seenAt) {
+    int size = Records.bytes(entries).length;
     for (StateItem item : changed.items()) {
-      Optional<String> owner = ownerId(saved, item.key());
-      Json old = entries.get(item.key());
-      if (owner.isEmpty()
-          || !owner.equals(ownerId(seed, item.key()))
-          || old.get("seen_at").asLong(0) > seenAt.toEpochMilli()) {
+      Optional<String> owner = ownerId(item.key()).filter(signIns::contains);
+      Rotated old = entries.get(item.key());
+      if (owner.isEmpty() || (old != null && old.seenAt() > seenAt.toEpochMilli())) {
         continue;
       }
-      Json entry =
-          Json.object()
-              .put("sign_in", owner.get())
-              .put("seen_at", seenAt.toEpochMilli())
-              .put("value", item.value())
-              .put("expires", item.json().get("expires"));
-      int grown = size + entry.toString().length() - old.toString().length();
-      if (grown <= MAX_CHARS) {
+      Rotated entry =
+          new Rotated(owner.get(), seenAt.toEpochMilli(), item.value(), item.content().expires());
+      int grown =
+          size + Records.bytes(entry).length - (old == null ? 0 : Records.bytes(old).length);
+      if (grown <= MAX_BYTES) {
         entries.put(item.key(), entry);
         size = grown;
       }
     }
-    write();
+    return this;
   }
 
-  /** Writes the entries that still count, which erases those of ended sessions. */
+  /** Writes the entries that still count, which erases those of ended logins. */
   void write() throws IOException {
-    StoredFiles.write(file, StoredFiles.versioned().put("items", entries));
+    StoredFiles.write(file, new Stored(StoredFiles.VERSION, entries));
   }
 
-  // Only the value and its lifetime change: HttpOnly and the like stay as the helper saved them.
   private StateItem current(StateItem item) {
-    Json entry = entries.get(item.key());
-    return entry.isPresent()
-        ? new StateItem(
-            item.kind(),
-            item.scope(),
-            item.json()
-                .copy()
-                .put(
-                    item.kind() == StateItem.Kind.DATABASE ? "stores" : "value", entry.get("value"))
-                .put("expires", entry.get("expires")))
-        : item;
+    Rotated entry = entries.get(item.key());
+    return entry == null ? item : item.with(entry.value(), entry.expires());
   }
 
-  private static Optional<String> ownerId(SavedLogins saved, String key) {
+  private Optional<String> ownerId(StateItem.Key key) {
     return saved.ownerOf(key).map(SignIn::id);
   }
 }

@@ -2,54 +2,84 @@ package securebrowser.keeper.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
+import securebrowser.common.Text;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.UserText;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.StoredFiles;
 import securebrowser.common.os.SafeFiles;
 import securebrowser.common.os.Subprocess;
-import securebrowser.common.json.StoredFiles;
 
 /**
  * 1Password, through {@code op item get}. One call serves every field of an item, and its ids are
  * remembered, because a call by id costs one request where a call by name costs three.
  */
-public final class OnePassword implements SecretStore {
-  private static final Duration LIMIT = Duration.ofSeconds(20);
-  private static final String SET_TOKEN = "run: sudo secure-browser token set";
+final class OnePassword {
+  /** An item, a vault, a section or a field: op describes all four with these keys. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  private record Thing(
+      Optional<String> id,
+      Optional<String> title,
+      Optional<String> name,
+      Optional<String> label,
+      Optional<String> purpose,
+      Optional<String> type,
+      Optional<String> state,
+      Optional<Secret> value,
+      Optional<Thing> vault,
+      Optional<Thing> section,
+      List<Thing> fields) {
 
-  private final Layout layout;
-  private final Map<String, Json> items = new HashMap<>();
-
-  public OnePassword(Layout layout) {
-    this.layout = layout;
+    boolean isCalled(String wanted) {
+      return Stream.of(id, title, name, label, purpose).anyMatch(text -> is(text, wanted));
+    }
   }
 
-  @Override
-  public Secret read(SecretRef ref) {
+  /** By "vault/item" in lower case, the ids of both. */
+  private record KnownIds(@JsonAnySetter @JsonAnyGetter Map<String, List<String>> ids) {}
+
+  private final Layout layout;
+  private final Backoff backoff;
+  private final Map<String, Thing> items = new HashMap<>();
+
+  OnePassword(Layout layout, Backoff backoff) {
+    this.layout = layout;
+    this.backoff = backoff;
+  }
+
+  Secret read(SecretRef ref) {
     List<String> parts = partsOf(ref);
-    List<Json> fields =
-        item(ref).get("fields").items().stream()
+    String name = parts.get(parts.size() - 1);
+    List<Thing> fields =
+        item(ref).fields().stream()
             .filter(
-                field -> parts.size() == 3 || isCalled(field.get("section"), parts.get(2), "label"))
-            .filter(field -> isCalled(field, parts.get(parts.size() - 1), "label", "purpose"))
+                field ->
+                    parts.size() == 3
+                        || field
+                            .section()
+                            .filter(section -> section.isCalled(parts.get(2)))
+                            .isPresent())
+            .filter(field -> field.isCalled(name))
             .toList();
     if (fields.size() > 1) {
       fields =
           fields.stream()
-              .filter(field -> isCalled(field, parts.get(parts.size() - 1), "purpose"))
+              .filter(field -> is(field.id(), name) || is(field.purpose(), name))
               .toList();
       if (fields.size() != 1) {
         throw new Failure("more than one field matches '" + ref + "'; name its section or its ID");
@@ -58,61 +88,58 @@ public final class OnePassword implements SecretStore {
     if (fields.isEmpty()) {
       throw OpErrors.notFound(ref);
     }
-    return new Secret(fields.get(0).get("value").asString(""));
+    return fields.get(0).value().orElse(new Secret(""));
   }
 
-  /** A site file's {@code secrets} for the item that holds {@code password}. */
-  public Json referencesBeside(SecretRef password) {
+  Stores.References referencesBeside(SecretRef password) {
     String item = "op://" + String.join("/", partsOf(password).subList(0, 2)) + "/";
-    Json secrets = Json.object();
-    for (Json field : item(password).get("fields").items()) {
-      if (field.has("value") && field.get("purpose").asString("").equals("USERNAME")) {
-        secrets.put("username", item + "username");
-      } else if (field.has("value") && field.get("type").asString("").equals("OTP")) {
-        secrets.put("totp", item + field.get("id").asString());
-      }
-    }
-    return secrets.put("password", password.text());
+    List<Thing> filled =
+        item(password).fields().stream().filter(field -> field.value().isPresent()).toList();
+    return new Stores.References(
+        filled.stream()
+            .filter(field -> is(field.purpose(), "USERNAME"))
+            .findFirst()
+            .map(any -> item + "username"),
+        filled.stream()
+            .filter(field -> is(field.type(), "OTP"))
+            .flatMap(field -> field.id().stream())
+            .reduce((first, last) -> last)
+            .map(id -> item + id),
+        password.text());
   }
 
-  public void storeToken(Secret token) throws IOException {
-    String text = token.reveal().strip();
-    if (!text.matches("\\p{Graph}+")) {
-      throw new Failure("a service-account token is one line with no spaces; copy it again");
-    }
-    SafeFiles.privateDirectory(layout.agentHome().resolve(".config/op"));
-    SafeFiles.replace(layout.tokenFile(), text.getBytes(UTF_8), SafeFiles.PRIVATE);
-  }
-
-  private Json item(SecretRef ref) {
+  private Thing item(SecretRef ref) {
     List<String> parts = partsOf(ref);
     return items.computeIfAbsent(
         (parts.get(0) + "/" + parts.get(1)).toLowerCase(Locale.ROOT),
         key -> SafeFiles.orFail("run op", () -> fetch(key, parts.get(0), parts.get(1), ref)));
   }
 
-  private Json fetch(String key, String vault, String title, SecretRef ref) throws IOException {
+  private Thing fetch(String key, String vault, String title, SecretRef ref) throws IOException {
+    backoff.attempt(Backoff.Kind.STORE);
+    backoff.attempt(Backoff.Kind.QUOTA);
     Path file = layout.agentHome().resolve("op-ids.json");
-    Json known = StoredFiles.read(file).copy();
-    List<String> ids = known.get(key).asStrings();
-    Optional<Json> byId = ids.isEmpty() ? Optional.empty() : get(ids.get(0), ids.get(1), ref);
+    Map<String, List<String>> known =
+        new TreeMap<>(StoredFiles.read(file, KnownIds.class).map(KnownIds::ids).orElse(Map.of()));
+    List<String> ids = known.getOrDefault(key, List.of());
     // The reference names a title, so a renamed or archived item no longer counts.
-    Json item =
-        byId.filter(
+    Optional<Thing> byId =
+        (ids.size() == 2 ? get(ids.get(0), ids.get(1), ref) : Optional.<Thing>empty())
+            .filter(
                 found ->
-                    isCalled(found, title, "title")
-                        && isCalled(found.get("vault"), vault, "name")
-                        && !found.get("state").asString("").equals("ARCHIVED"))
-            .orElse(Json.MISSING);
-    if (!item.isPresent()) {
-      item = get(vault, title, ref).orElseThrow(() -> OpErrors.notFound(ref));
-      ids = List.of(item.get("vault").get("id").asString(vault), item.get("id").asString(title));
-      StoredFiles.write(file, known.put(key, Json.strings(ids)));
+                    found.isCalled(title)
+                        && found.vault().filter(its -> its.isCalled(vault)).isPresent()
+                        && !is(found.state(), "ARCHIVED"));
+    if (byId.isPresent()) {
+      return byId.get();
     }
+    Thing item = get(vault, title, ref).orElseThrow(() -> OpErrors.notFound(ref));
+    known.put(key, List.of(item.vault().flatMap(Thing::id).orElse(vault), item.id().orElse(title)));
+    StoredFiles.write(file, new KnownIds(known));
     return item;
   }
 
-  private Optional<Json> get(String vault, String item, SecretRef ref) throws IOException {
+  private Optional<Thing> get(String vault, String item, SecretRef ref) throws IOException {
     Map<String, String> environment =
         Map.of(
             "HOME",
@@ -120,17 +147,22 @@ public final class OnePassword implements SecretStore {
             "OP_CACHE",
             "false",
             "OP_SERVICE_ACCOUNT_TOKEN",
-            token().reveal());
+            new SecretFiles(layout).token().reveal(),
+            StoreProgram.MARK,
+            Text.randomHex(8));
     Path op =
         Subprocess.find("op")
-            .orElseThrow(() -> new Failure("the 1Password CLI (op) is missing; " + SET_TOKEN));
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        "the 1Password CLI (op) is missing; run: sudo secure-browser token set"));
     if (item.startsWith("-")) {
       throw new Failure("op would take the title in '" + ref + "' for a flag; use the item's ID");
     }
-    Subprocess.Result result;
+    StoreProgram.Result result;
     try {
       result =
-          Subprocess.run(
+          StoreProgram.run(
               List.of(
                   op.toString(),
                   "item",
@@ -141,8 +173,7 @@ public final class OnePassword implements SecretStore {
                   "--format",
                   "json",
                   "--reveal"),
-              environment,
-              LIMIT);
+              environment);
     } catch (TimeoutException e) {
       throw new Failure(OpErrors.UNREACHABLE);
     }
@@ -151,29 +182,17 @@ public final class OnePassword implements SecretStore {
       return Optional.empty();
     }
     try {
-      return Optional.of(Json.parse(result.out));
+      return Optional.of(Records.read(result.out.getBytes(UTF_8), Thing.class));
     } catch (Failure e) {
       throw new Failure("op printed no JSON; install version 2.30 or later");
     }
-  }
-
-  private Secret token() throws IOException {
-    String text =
-        Files.exists(layout.tokenFile())
-            ? UserText.decode(Files.readAllBytes(layout.tokenFile())).strip()
-            : "";
-    if (text.isEmpty()) {
-      throw new Failure("1Password service-account token missing");
-    }
-    return new Secret(text);
   }
 
   private static List<String> partsOf(SecretRef ref) {
     return List.of(ref.path().replaceFirst("\\?.*", "").split("/", -1));
   }
 
-  private static boolean isCalled(Json thing, String name, String... keys) {
-    return Stream.concat(Stream.of("id"), Stream.of(keys))
-        .anyMatch(key -> thing.get(key).asString("").equalsIgnoreCase(name));
+  private static boolean is(Optional<String> text, String wanted) {
+    return text.filter(wanted::equalsIgnoreCase).isPresent();
   }
 }

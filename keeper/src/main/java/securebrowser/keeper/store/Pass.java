@@ -3,7 +3,6 @@ package securebrowser.keeper.store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
@@ -14,11 +13,8 @@ import securebrowser.common.SecretRef;
 import securebrowser.common.os.Subprocess;
 
 /** The secrets user's own {@code pass} store. An entry's secret is its first line. */
-record Pass(Path home) implements SecretStore {
-  private static final Duration LIMIT = Duration.ofSeconds(20);
-
-  @Override
-  public Secret read(SecretRef ref) {
+record Pass(Path home) {
+  Secret read(SecretRef ref) {
     return new Secret(show(ref).lines().findFirst().orElse(""));
   }
 
@@ -42,15 +38,15 @@ record Pass(Path home) implements SecretStore {
       Path pass =
           Subprocess.find("pass")
               .orElseThrow(() -> new Failure("pass is not installed; install it"));
-      Subprocess.Result result =
-          Subprocess.run(
+      // No mark: the gpg-agent that it starts serves other keepers too.
+      StoreProgram.Result result =
+          StoreProgram.run(
               List.of(pass.toString(), "show", "--", ref.path()),
               Map.of(
                   "HOME",
                   home.toString(),
                   "PASSWORD_STORE_GPG_OPTS",
-                  "--batch --pinentry-mode=error"),
-              LIMIT);
+                  "--batch --pinentry-mode=error"));
       if (result.status != 0) {
         throw new Failure(
             "pass cannot decrypt the entry; give the secrets user a key with no passphrase");

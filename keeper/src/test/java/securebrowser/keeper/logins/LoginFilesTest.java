@@ -1,10 +1,5 @@
 package securebrowser.keeper.logins;
 
-import securebrowser.common.json.StoredFiles;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.SavedLogins;
-import securebrowser.common.state.StateItem;
-import securebrowser.keeper.Audit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +12,11 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import securebrowser.common.SiteName;
+import securebrowser.common.json.StoredFiles;
+import securebrowser.common.state.BrowserState;
+import securebrowser.common.state.SavedLogins;
+import securebrowser.common.state.StateItem;
+import securebrowser.keeper.Audit;
 
 class LoginFilesTest {
   private static final SiteName SITE = new SiteName("a");
