@@ -4,10 +4,19 @@
 . "$install/install.env"
 [ -x "$JAVA" ] || JAVA=/usr/bin/java
 
-jar=$install/secure-browser.jar:$install/lib/jackson-core.jar
-gate_path=$jar
-login_path=$jar:$install/lib/playwright.jar:$install/lib/driver.jar:$install/lib/gson.jar:$install/lib/opentest4j.jar
-cli_path=$jar:$install/lib/picocli.jar
+# Each user's class path holds only its own code.
+keeper_jars="keeper"
+signin_jars="signin browser relay viewer playwright driver gson opentest4j guava"
+gate_jars="gate browser relay mcp viewer jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
+cli_jars="../secure-browser browser mcp picocli"
+
+# class_path JARS sets "path".
+class_path() {
+  path=
+  for jar in $1 common jackson-core jackson-databind jackson-annotations jackson-datatype-jdk8; do
+    path=${path:+$path:}$install/lib/$jar.jar
+  done
+}
 
 # Quick to start and small. Nothing but our own output reaches stdout, and nobody can attach.
 # A class-data archive that does not fit this JDK is ignored.
@@ -17,22 +26,52 @@ jvm_flags="-XX:+UseSerialGC -XX:ParallelGCThreads=1 -XX:TieredStopAtLevel=1 -Xms
   -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -Dfile.encoding=UTF-8
   -Dsecurebrowser.install=$install"
 
-# as_secrets_user ARCHIVE CLASS_PATH CLASS ARGUMENT...
-# Replaces this shell, keeping nothing of the caller's directory, umask or environment.
-as_secrets_user() {
-  archive=$1 path=$2
-  shift 2
+# Keeps nothing of the caller's directory, umask or search path.
+start_afresh() {
   cd / || exit
-  umask 007
+  umask 077
   # shellcheck disable=SC3045 # Every /bin/sh on Linux has it.
   ulimit -c 0
-  # shellcheck disable=SC2086 # The flags and the prefix are lists of words.
-  exec /usr/bin/env -i PATH=/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8 HOME="$AGENT_HOME" \
-    PLAYWRIGHT_DRIVER_DIR="$install/driver" NODE_COMPILE_CACHE="$install/cache/node" \
-    $prefix "$JAVA" $jvm_flags \
-    -XX:SharedArchiveFile="$install/cache/$archive.jsa" -Dsecurebrowser.caller="${SUDO_USER:-root}" \
-    -cp "$path" "$@"
+  PATH=/usr/local/bin:/usr/bin:/bin
 }
 
-# The passwordless entry points leave the caller's terminal.
-prefix="setsid --wait"
+# exec_java NAME JARS HOME ARGUMENT... replaces this shell, with a new environment.
+# "prefix" holds further variables, and then any program to run Java through.
+exec_java() {
+  archive=$install/cache/$1.jsa home=$3
+  class_path "$2"
+  shift 3
+  # shellcheck disable=SC2086 # The flags and the prefix are lists of words.
+  exec /usr/bin/env -i PATH="$PATH" LANG=C.UTF-8 HOME="$home" $prefix "$JAVA" $jvm_flags \
+    -XX:SharedArchiveFile="$archive" -cp "$path" "$@"
+}
+prefix=
+
+exec_keeper() {
+  exec_java keeper "$keeper_jars" "$AGENT_HOME" -Dsecurebrowser.caller="${SUDO_USER:-root}" "$@"
+}
+
+# in_scratch COMMAND... runs a program that starts a browser, in a private directory named "scratch".
+# This shell stays to clean up, since a parent of another user may send only SIGTERM, through sudo,
+# and a hung Node or Chromium would never exit.
+in_scratch() {
+  scratch=$(mktemp -d /tmp/secure-browser.XXXXXXXXXX) && cd "$scratch" || exit
+  trap end_scratch EXIT
+  trap exit TERM HUP INT
+  exec 3<&0
+  "$@" <&3 3<&- &
+  child=$!
+  # The parent must see the pipes close when the program ends.
+  exec 3<&- </dev/null >/dev/null
+  wait "$child"
+}
+
+end_scratch() {
+  trap '' TERM HUP INT
+  # The program leads a process group, and so does Chromium, whose crash handlers name our directory.
+  for leader in "$child" "$(cat browser.pid)" $(pgrep -U "$(id -u)" -f "=$scratch/"); do
+    [ -z "$leader" ] || kill -s KILL -- "-$leader" || kill -s KILL "$leader"
+  done
+  # A dying Chromium can still create a file.
+  cd / && { rm -rf "$scratch" || { sleep 0.3 && rm -rf "$scratch"; }; }
+} 2>/dev/null

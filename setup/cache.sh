@@ -11,68 +11,92 @@ cd /
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 chmod 711 "$work"
-install -d -o "$AGENT_USER" "$work/lists"
+for user in "$AGENT_USER" "$GATE_USER"; do install -d -m 700 -o "$user" "$work/$user"; done
 
-as_agent() {
-  # shellcheck disable=SC2086 # The flags are a list of words.
-  runuser -u "$AGENT_USER" -- env -i LANG=C.UTF-8 "$JAVA" $jvm_flags "$@"
-}
-
-# train CLASS_PATH CLASS ARGUMENT... prints the classes that one run loads.
+# train USER JARS CLASS ARGUMENT... leaves the classes that one run loads for "trained".
 train() {
-  as_agent -Xshare:off -XX:DumpLoadedClassList="$work/lists/run" -cp "$@" &>/dev/null || true
-  runuser -u "$AGENT_USER" -- sed '/^#/d; / source: /d; s/ id: .*//' "$work/lists/run"
+  local user=$1
+  class_path "$2"
+  shift 2
+  # shellcheck disable=SC2086 # The flags are a list of words.
+  runuser -u "$user" -- env -i LANG=C.UTF-8 "$JAVA" $jvm_flags -Xshare:off \
+    -XX:DumpLoadedClassList="$(runuser -u "$user" -- mktemp "$work/$user/run.XXXXXX")" -cp "$path" "$@" 2>/dev/null || true
 }
 
-classes_in() { unzip -Z1 "$1" | sed -n '/^META-INF/d; s/\.class$//p'; }
+trained() { # USER
+  # shellcheck disable=SC2016 # The inner shell expands it.
+  runuser -u "$1" -- sh -c 'cat "$0"/run.* && rm "$0"/run.*' "$work/$1" | sed '/^#/d; / source: /d; s/ id: .*//'
+}
+
+classes_in() { for jar; do unzip -Z1 "$INSTALL/lib/$jar.jar"; done | sed -n '/^META-INF/d; s/\.class$//p'; }
 
 # Root makes the archive from its own jars; a training run supplies only names.
-archive() { # NAME CLASS_PATH
-  awk '!seen[$0]++' >"$work/$1.list"
-  "$JAVA" -Xshare:dump -XX:+UseG1GC -Xmx1g -XX:-UsePerfData -XX:SharedClassListFile="$work/$1.list" \
-    -XX:SharedArchiveFile="$INSTALL/cache/.$1.jsa" -cp "$2" &>/dev/null &&
-    mv -f "$INSTALL/cache/.$1.jsa" "$INSTALL/cache/$1.jsa"
+archive() { # NAME JARS LIST...
+  local name=$1
+  class_path "$2"
+  shift 2
+  awk '!seen[$0]++' "$@" >"$work/$name.list"
+  "$JAVA" -Xshare:dump -XX:+UseG1GC -Xmx1g -XX:-UsePerfData -XX:SharedClassListFile="$work/$name.list" \
+    -XX:SharedArchiveFile="$INSTALL/cache/.$name.jsa" -cp "$path" &>/dev/null &&
+    mv -f "$INSTALL/cache/.$name.jsa" "$INSTALL/cache/$name.jsa"
 }
 
-as_agent -cp "$gate_path" securebrowser.gate.ToolCacheMain >"$INSTALL/cache/.tools.json" ||
-  die "the secrets user cannot start the browser's server; check that /etc/sudoers includes /etc/sudoers.d"
+runuser -u "$GATE_USER" -- "$INSTALL/bin/gate" tool-cache >"$INSTALL/cache/.tools.json" ||
+  die "the gate user cannot start the browser's server; check that /etc/sudoers includes /etc/sudoers.d"
 mv "$INSTALL/cache/.tools.json" "$INSTALL/cache/tools.json"
 
-train "$gate_path" -Dsecurebrowser.caller=installer securebrowser.gate.GateMain >"$work/gate" <<'END'
+# A gate and its keeper, joined as bin/session.sh joins them. The input stays open until the call is answered.
+install -d -m 711 "$work/line"
+mkfifo -m 660 "$work"/line/{requests,replies}
+chgrp "$GATE_USER" "$work"/line/*
+{ read -r _ && train "$AGENT_USER" "$keeper_jars" -Dsecurebrowser.caller=installer securebrowser.keeper.GateKeeperMain; } \
+  <"$work/line/requests" >"$work/line/replies" &
+keeper=$!
+coproc train "$GATE_USER" "$gate_jars" securebrowser.gate.GateMain serve "$work/line" $$ installer
+gate=$! to_gate=${COPROC[1]} from_gate=${COPROC[0]}
+cat >&"$to_gate" <<'END' || true
 {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/list"}
 {"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"browser_navigate","arguments":{"url":"about:blank"}}}
 END
-{
-  # A whole denial, against settings of its own so that the real log stays clean.
-  mkdir -p "$work/install/hooks"
-  cp "$INSTALL/install.env" "$work/install/"
-  cp "$INSTALL/hooks/browser-tools" "$work/install/hooks/"
-  echo enforce >"$work/install/hooks/mode"
-  install -o "$AGENT_USER" /dev/null "$work/install/hooks/guard.log"
-  for call in '"Bash","tool_input":{"command":"npx agent-browser"}' '"mcp__browser__x"'; do
-    train "$cli_path" -Dsecurebrowser.install="$work/install" securebrowser.cli.Main hook <<<"{\"tool_name\":$call}"
-  done
-  train "$cli_path" securebrowser.cli.Main close --session cache </dev/null
-  train "$cli_path" securebrowser.cli.Main sites </dev/null
-  classes_in "$INSTALL/secure-browser.jar" | grep -E '^securebrowser/(cli|core)/'
-} >"$work/cli"
-{
-  train "$login_path" securebrowser.login.LoginMain --sites </dev/null
-  cat "$work/gate" "$work/cli" | grep -v picocli | grep -v securebrowser/
-  for jar in secure-browser.jar lib/playwright.jar lib/gson.jar; do classes_in "$INSTALL/$jar"; done | grep -Ev '^securebrowser/(cli|gate)/'
-} >"$work/login"
+timeout 60 head -n 3 <&"$from_gate" >/dev/null || true
+exec {to_gate}>&-
+wait "$gate"
+# A gate that did not start has left the keeper waiting for it.
+: <>"$work/line/requests" 3<>"$work/line/replies"
+wait "$keeper" || true
+trained "$GATE_USER" >"$work/gate"
+train "$AGENT_USER" "$keeper_jars" securebrowser.keeper.LoginMain --log 1 </dev/null >/dev/null
+trained "$AGENT_USER" >"$work/keeper"
+
+# A whole denial, against settings of its own so that the real log stays clean.
+mkdir -p "$work/install/hooks"
+cp "$INSTALL/install.env" "$work/install/"
+cp "$INSTALL/hooks/browser-tools" "$work/install/hooks/"
+echo enforce >"$work/install/hooks/mode"
+install -o "$GATE_USER" /dev/null "$work/install/hooks/guard.log"
+for call in '"Bash","tool_input":{"command":"npx agent-browser"}' '"mcp__browser__x"'; do
+  train "$GATE_USER" "$cli_jars" -Dsecurebrowser.install="$work/install" securebrowser.cli.Main hook <<<"{\"tool_name\":$call}"
+done >/dev/null
+train "$GATE_USER" "$cli_jars" securebrowser.cli.Main close --session cache </dev/null >/dev/null
+train "$GATE_USER" "$cli_jars" securebrowser.cli.Main guard </dev/null >/dev/null
+trained "$GATE_USER" >"$work/cli"
 
 # Node's compiled code, likewise made by root. It looks in a directory named after its user.
-rm -rf "$INSTALL/cache/node"
+rm -rf "$INSTALL/cache/node" "$INSTALL/cache/login.jsa"
 env -i NODE_COMPILE_CACHE="$INSTALL/cache/node" "$INSTALL/driver/node" "$INSTALL/server/server.js" <<<'{"method":"schemas"}' >/dev/null
 for made in "$INSTALL"/cache/node/*-0; do
-  for user in "$AGENT_USER" "$BROWSER_USER"; do ln -s "${made##*/}" "${made%0}$(id -u "$user")"; done
+  for user in "$LOGIN_USER" "$BROWSER_USER"; do ln -s "${made##*/}" "${made%0}$(id -u "$user")"; done
 done
 chmod -R u=rwX,go=rX "$INSTALL/cache/node"
 
-classes_in "$INSTALL/secure-browser.jar" | grep -E '^securebrowser/(gate|core)/' | cat "$work/gate" - | archive gate "$gate_path" &
-archive cli "$cli_path" <"$work/cli" &
-archive login "$login_path" <"$work/login" || say "This JDK makes no class-data archive, so starts will be slower."
+grep -v -e securebrowser/ -e picocli "$work/gate" >"$work/libraries"
+{
+  archive gate "$gate_jars" "$work/gate" <(classes_in gate browser relay mcp common) || true
+  archive keeper "$keeper_jars" "$work/keeper" <(classes_in keeper common) || true
+} &
+archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser browser mcp common) || true
+archive signin "$signin_jars" "$work/libraries" <(classes_in signin browser relay viewer common playwright gson) ||
+  say "This JDK makes no class-data archive, so starts will be slower."
 wait

@@ -12,30 +12,51 @@ case ${1:-} in
   *) wrong_call "configure.sh [--no-browser-sandbox | --browser-sandbox]" ;;
 esac
 
-add_user() { # NAME HOME
+add_user() { # NAME HOME VARIABLE
   if ! id -u "$1" &>/dev/null; then
     useradd --system --user-group --comment secure-browser --home-dir "$2" --shell /usr/sbin/nologin "$1"
   elif [[ $(getent passwd "$1" | cut -d: -f5) != secure-browser ]]; then
-    die "the user $1 exists and is not ours; choose another with SECURE_BROWSER_AGENT_USER or SECURE_BROWSER_BROWSER_USER"
+    die "the user $1 exists and is not ours; choose another with SECURE_BROWSER_$3"
   fi
+}
+
+private_home() { # USER
+  local home
+  home=$(getent passwd "$1" | cut -d: -f6)
+  install -d -m 700 -o "$1" -g "$1" "$home"
+  echo "$home"
 }
 
 # A purge removes the group only if it is ours.
 getent group "$GROUP" >/dev/null || { groupadd --system "$GROUP" && touch "$INSTALL/.made-group"; }
-add_user "$AGENT_USER" "/var/lib/$AGENT_USER"
-add_user "$BROWSER_USER" /nonexistent
-usermod -a -G "$GROUP" "$AGENT_USER"
-AGENT_HOME=$(getent passwd "$AGENT_USER" | cut -d: -f6)
-install -d -m 700 -o "$AGENT_USER" -g "$AGENT_USER" "$AGENT_HOME"
+add_user "$AGENT_USER" "/var/lib/$AGENT_USER" AGENT_USER
+add_user "$LOGIN_USER" "/var/lib/$LOGIN_USER" LOGIN_USER
+add_user "$GATE_USER" "/var/lib/$GATE_USER" GATE_USER
+add_user "$BROWSER_USER" /nonexistent BROWSER_USER
+# The gate shares the exchange with the callers. The keeper shares only its two pipes with the gate.
+usermod -a -G "$GROUP" "$GATE_USER"
+usermod -a -G "$GATE_USER" "$AGENT_USER"
+AGENT_HOME=$(private_home "$AGENT_USER")
+LOGIN_HOME=$(private_home "$LOGIN_USER")
+GATE_HOME=$(private_home "$GATE_USER")
 runuser -u "$AGENT_USER" -- install -d -m 700 "$AGENT_HOME"/{run,.config,.config/op}
+runuser -u "$GATE_USER" -- install -d -m 700 "$GATE_HOME/sessions"
 
-# A caller who could rename the exchange could point the gate at the secrets.
+# In 0.1.0 the secrets user was in the callers' group, noted each profile's last use, and kept an X cookie.
+gpasswd -d "$AGENT_USER" "$GROUP" &>/dev/null || true
+runuser -u "$AGENT_USER" -- rm -f "$AGENT_HOME/run/xauthority"
+for used in "$AGENT_HOME"/run/sessions/*.used; do
+  [[ -e $used && ! -e $GATE_HOME/sessions/${used##*/} ]] || continue
+  runuser -u "$GATE_USER" -- touch -d "@$(stat -c %Y "$used")" "$GATE_HOME/sessions/${used##*/}"
+done
+
+# A caller who could rename the exchange could point the gate at other files.
 if ! root_only "$(dirname "$EXCHANGE")" || [[ -L $EXCHANGE ]]; then
   die "$EXCHANGE is a link, or someone other than root can change its parent; choose another SECURE_BROWSER_EXCHANGE"
 fi
-[[ ! -d $EXCHANGE || $(stat -c %U "$EXCHANGE") == "$AGENT_USER" || -z $(ls -A "$EXCHANGE") ]] ||
+[[ ! -d $EXCHANGE || $(stat -c %U:%G "$EXCHANGE") == @("$GATE_USER":*|"$AGENT_USER":*|root:"$GROUP") || -z $(ls -A "$EXCHANGE") ]] ||
   die "$EXCHANGE holds other files; choose another SECURE_BROWSER_EXCHANGE"
-install -d -m 2770 -o "$AGENT_USER" -g "$GROUP" "$EXCHANGE"
+install -d -m 2770 -o "$GATE_USER" -g "$GROUP" "$EXCHANGE"
 
 mkdir -p "$INSTALL"/{profiles.d,flows.d,cache}
 [[ -e $INSTALL/config.json ]] || echo '{}' >"$INSTALL/config.json"
@@ -55,3 +76,6 @@ link() { mkdir -p "$(dirname "$2")" && ln -sfn "$INSTALL/$1" "$2"; }
 link bin/secure-browser /usr/local/bin/secure-browser
 link share/secure-browser.1.gz /usr/local/share/man/man1/secure-browser.1.gz
 link share/completion.bash /usr/local/share/bash-completion/completions/secure-browser
+
+running=$(old_gates)
+((running == 0)) || say "Sessions of the old version still running: $running. They keep working, as $AGENT_USER; restart those agents to give them the new processes."

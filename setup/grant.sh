@@ -11,7 +11,7 @@ if (($#)); then
   if [[ ! $user =~ ^[A-Za-z_][A-Za-z0-9_.@-]*$ ]] || ! id -u "$user" &>/dev/null; then
     die "there is no user '$user'; create it first"
   fi
-  [[ $user != "$AGENT_USER" && $user != "$BROWSER_USER" ]] || die "$user is one of our own users and cannot be a caller"
+  [[ " ${OWN_USERS[*]} " != *" $user "* ]] || die "$user is one of our own users and cannot be a caller"
   if [[ $1 == --revoke ]]; then
     gpasswd -d "$user" "$GROUP" >/dev/null
   else
@@ -19,9 +19,9 @@ if (($#)); then
   fi
 fi
 
-callers="%$GROUP" access="u:$AGENT_USER:rwX,g:$GROUP:rwX"
+callers="%$GROUP" access="u:$GATE_USER:rwX,g:$GROUP:rwX"
 for member in $(getent group "$GROUP" | cut -d: -f4 | tr , ' '); do
-  if [[ $member != "$AGENT_USER" ]] && uid=$(id -u "$member" 2>/dev/null); then
+  if [[ $member != "$GATE_USER" ]] && uid=$(id -u "$member" 2>/dev/null); then
     access+=",u:$uid:rwX"
     [[ ! $member =~ ^[a-z_][a-z0-9_.-]*$ ]] || callers+=", $member"
   fi
@@ -33,7 +33,11 @@ fi
 # sudo skips a file whose name holds a dot, so the rules take effect only once they are checked.
 rules=/etc/sudoers.d/secure-browser-$AGENT_USER
 mkdir -p /etc/sudoers.d
-sed -e "s|@INSTALL@|$INSTALL|g; s|@CALLERS@|$callers|; s|@AGENT_USER@|$AGENT_USER|; s|@BROWSER_USER@|$BROWSER_USER|" \
+# A session that outlives an upgrade must still be able to start its browser.
+gates=$GATE_USER
+(($(old_gates) == 0)) || gates+=", $AGENT_USER"
+sed -e "s|@INSTALL@|$INSTALL|g; s|@CALLERS@|$callers|; s|@GATES@|$gates|; s|@AGENT_USER@|$AGENT_USER|" \
+  -e "s|@LOGIN_USER@|$LOGIN_USER|; s|@GATE_USER@|$GATE_USER|; s|@BROWSER_USER@|$BROWSER_USER|" \
   "$INSTALL/setup/sudoers.template" >"$rules.new"
 chmod 440 "$rules.new"
 visudo -cf "$rules.new" >/dev/null || { rm "$rules.new" && die "visudo refused the sudo rules; nothing was changed"; }

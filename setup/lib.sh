@@ -69,35 +69,43 @@ need_java() { # java|javac
   die "install a JDK, version 17 or later, first"
 }
 
-# Sets the five names: from the environment, else from the last install, else the defaults.
+# Sets the names: from the environment, else from the last install, else the defaults.
 load_names() {
   local name
   INSTALL=${SECURE_BROWSER_INSTALL:-/opt/secure-browser}
   [[ -n ${SECURE_BROWSER_INSTALL:-} || ! -f $TREE/install.env ]] || INSTALL=$TREE
   INSTALL=${INSTALL%/}
   root_only "$INSTALL" || die "someone other than root can change $INSTALL or a directory above it; choose another SECURE_BROWSER_INSTALL"
-  AGENT_USER=pwagent BROWSER_USER=pwbrowser GROUP=browseragent EXCHANGE=/srv/secure-browser-exchange
-  AGENT_HOME='' BROWSER='' BROWSER_SANDBOX=on JAVA=''
+  AGENT_USER=pwagent LOGIN_USER=pwlogin GATE_USER=pwgate BROWSER_USER=pwbrowser
+  GROUP=browseragent EXCHANGE=/srv/secure-browser-exchange
+  AGENT_HOME='' LOGIN_HOME='' GATE_HOME='' BROWSER='' BROWSER_SANDBOX=on JAVA=''
   # shellcheck source=/dev/null
   [[ ! -f $INSTALL/install.env ]] || . "$INSTALL/install.env"
   AGENT_USER=${SECURE_BROWSER_AGENT_USER:-$AGENT_USER}
+  LOGIN_USER=${SECURE_BROWSER_LOGIN_USER:-$LOGIN_USER}
+  GATE_USER=${SECURE_BROWSER_GATE_USER:-$GATE_USER}
   BROWSER_USER=${SECURE_BROWSER_BROWSER_USER:-$BROWSER_USER}
   GROUP=${SECURE_BROWSER_GROUP:-$GROUP}
   EXCHANGE=${SECURE_BROWSER_EXCHANGE:-$EXCHANGE}
   EXCHANGE=${EXCHANGE%/}
+  OWN_USERS=("$AGENT_USER" "$LOGIN_USER" "$GATE_USER" "$BROWSER_USER")
   # They are written into sudo rules and scripts.
-  for name in "$AGENT_USER" "$BROWSER_USER" "$GROUP"; do
+  for name in "${OWN_USERS[@]}" "$GROUP"; do
     [[ $name =~ ^[a-z_][a-z0-9_-]{0,31}$ ]] || die "'$name' is no user or group name; use up to 32 small letters, digits, - and _"
   done
   for name in "$INSTALL" "$EXCHANGE"; do
     [[ $name =~ ^(/[A-Za-z0-9_][A-Za-z0-9_.-]*){2,}$ ]] || die "'$name' is no usable directory; give an absolute path, two levels deep, of letters, digits and - _ ."
   done
-  [[ $AGENT_USER != "$BROWSER_USER" ]] || die "the secrets user and the browser user must differ"
+  [[ -z $(printf '%s\n' "${OWN_USERS[@]}" "$GROUP" | sort | uniq -d) ]] ||
+    die "the secrets user, the login user, the gate user, the browser user and the group need five different names"
 }
+
+# Prints how many gates of 0.1.0 still run. They were one process, of the secrets user.
+old_gates() { pgrep -c -u "$AGENT_USER" -f 'secure-browser\.jar.* securebrowser\.gate\.GateMain' || true; }
 
 save_names() {
   local name
-  for name in AGENT_USER BROWSER_USER GROUP EXCHANGE AGENT_HOME BROWSER BROWSER_SANDBOX JAVA; do
+  for name in AGENT_USER LOGIN_USER GATE_USER BROWSER_USER GROUP EXCHANGE AGENT_HOME LOGIN_HOME GATE_HOME BROWSER BROWSER_SANDBOX JAVA; do
     echo "$name=${!name}"
   done >"$INSTALL/.install.env"
   mv "$INSTALL/.install.env" "$INSTALL/install.env"

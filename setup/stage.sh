@@ -12,21 +12,23 @@ case $(uname -m) in
 esac
 
 # The copies are checked, since the builder could still change the originals.
-mkdir -p "$out"/{lib,jars,sites.d,share}
-while read -r _ jar; do cp "$built/lib/$jar" "$out/jars/"; done <"$TREE/setup/third-party.sha256"
-(cd "$out/jars" && sha256sum --quiet --strict -c "$TREE/setup/third-party.sha256" >&2) ||
+mkdir -p "$out"/{lib/native,sites.d,share}
+while read -r _ jar; do cp "$built/lib/$jar" "$out/lib/"; done <"$TREE/setup/third-party.sha256"
+(cd "$out/lib" && sha256sum --quiet --strict -c "$TREE/setup/third-party.sha256" >&2) ||
   die "a third-party jar does not match setup/third-party.sha256; delete it from ~/.m2 and try again"
 
-for name in jackson-core picocli playwright driver gson opentest4j; do mv "$out/jars/$name"-[0-9]*.jar "$out/lib/$name.jar"; done
 unzip -q "$out/lib/driver.jar" 'driver/package/*' -d "$out"
-unzip -q -j "$out"/jars/driver-bundle-*.jar "driver/$platform/*" -d "$out/driver"
-rm -r "$out/jars"
+unzip -q -j "$out/lib/driver-bundle.jar" "driver/$platform/*" -d "$out/driver"
+# Unpacked here, where only root can change it, and not into a temporary file at each start.
+unzip -q -j "$out/lib/jffi-native.jar" "jni/$(uname -m)-Linux/*" -d "$out/lib/native"
+rm "$out"/lib/{driver-bundle,jffi-native}.jar
 chmod +x "$out/driver/node"
 "$out/driver/node" -p 'JSON.stringify(require(process.argv[1]).devices)' "$(readlink -f "$out")/driver/package" >"$out/driver/devices.json"
 
-cp "$built/secure-browser.jar" "$out/"
+cp "$built"/lib/{common,keeper,browser,relay,mcp,viewer,signin,gate}.jar "$out/lib/"
+cp "$built/lib/cli.jar" "$out/secure-browser.jar"
 cp -r "$TREE"/{bin,setup,hooks,claude} "$out/"
-cp -r "$TREE/gate/src/main/js" "$out/server"
+cp -r "$TREE/driver/src" "$out/server"
 cp "$TREE"/sites.d/{README.md,site.schema.json,site.json.template} "$out/sites.d/"
 cp -r "$TREE"/{README.md,CHANGELOG.md,LICENSE,docs} "$out/share/"
 rm -r "$out"/setup/{build.sh,stage.sh,package.sh,test.sh,benchmark.sh,fuzz.sh,debian}

@@ -22,9 +22,14 @@ if [[ -z $choice && -t 0 ]]; then
 fi
 
 rm -f "/etc/sudoers.d/secure-browser-$AGENT_USER" "/etc/apparmor.d/secure-browser-$AGENT_USER"
-if pkill -u "$AGENT_USER,$BROWSER_USER" 2>/dev/null; then
+users=()
+for user in "$AGENT_USER" "${LOGIN_USER:-}" "${GATE_USER:-}" "$BROWSER_USER"; do
+  ! id -u "$user" &>/dev/null || users+=("$user")
+done
+running=$(IFS=, && echo "${users[*]}")
+if [[ $running ]] && pkill -u "$running"; then
   sleep 2
-  pkill -KILL -u "$AGENT_USER,$BROWSER_USER" || true
+  pkill -KILL -u "$running" || true
 fi
 for link in /usr/local/{bin/secure-browser,share/man/man1/secure-browser.1.gz,share/bash-completion/completions/secure-browser}; do
   [[ $(readlink "$link") != "$INSTALL"/* ]] || rm "$link"
@@ -33,7 +38,19 @@ done
 managed=/etc/claude-code/managed-settings.d/secure-browser.json
 ! grep -qs "$INSTALL/hooks/" "$managed" || rm "$managed"
 rm -rf "${INSTALL:?}"/{secure-browser.jar,lib,driver,server,bin,setup,claude,share,cache,browser,hooks/guard-playwright,hooks/browser-tools}
-! id -u "$BROWSER_USER" &>/dev/null || userdel "$BROWSER_USER"
+# Only the secrets user holds anything that lasts. The others' numbers may be given out again, so
+# the exchange goes to root.
+if id -u "${GATE_USER:-}" &>/dev/null; then
+  gpasswd -d "$AGENT_USER" "$GATE_USER" &>/dev/null || true
+  if [[ -d $EXCHANGE ]]; then
+    setfacl -x "u:$GATE_USER,d:u:$GATE_USER" "$EXCHANGE" "$INSTALL/hooks/guard.log" 2>/dev/null || true
+    chown -h root "$EXCHANGE"
+  fi
+  rm -rf "${GATE_HOME:?}" "${LOGIN_HOME:?}"
+fi
+for user in "${users[@]}"; do
+  [[ $user == "$AGENT_USER" ]] || userdel "$user"
+done
 
 if [[ $choice == --purge ]]; then
   rm -rf "${AGENT_HOME:?}" "${EXCHANGE:?}"
