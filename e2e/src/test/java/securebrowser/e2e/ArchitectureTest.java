@@ -1,17 +1,23 @@
 package securebrowser.e2e;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Secret;
+import securebrowser.e2e.rig.Machine;
 
-/** The boundaries between modules, and who may touch a secret. */
+/** The boundaries between modules, the size of the keeper, and who may touch a secret. */
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -22,18 +28,67 @@ class ArchitectureTest {
   void onlyTheseRevealASecret() {
     assertThat(CLASSES.get(Secret.class).getMethod("reveal").getAccessesToSelf())
         .map(access -> access.getOriginOwner().getSimpleName())
-        .containsOnly("Typist", "OnePassword", "LocalStore", "Totp", "Dialer", "Harvest");
+        .containsOnly(
+            "OnePassword",
+            "SecretFiles",
+            "Totp",
+            "Fingerprints",
+            "SignInService",
+            "GateService",
+            "Typist",
+            "Dialer",
+            "Harvest");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"keeper", "signin", "gate", "cli"})
+  void noUsersCodeIsUsedByAnother(String module) {
+    String own = "securebrowser." + module + "..";
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(own)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(own)
+        .check(CLASSES);
   }
 
   @Test
-  void callersSideHasNoStoreAndNoPlaywright() {
+  void keeperUsesOnlyJackson_andHasNoSocket() {
     noClasses()
         .that()
-        .resideInAPackage("securebrowser.cli..")
+        .resideInAnyPackage("securebrowser.keeper..", "securebrowser.common..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("securebrowser.login..", "securebrowser.gate..", "com.microsoft..")
+        .resideOutsideOfPackages(
+            "securebrowser.keeper..",
+            "securebrowser.common..",
+            "java..",
+            "javax.crypto..",
+            "com.fasterxml.jackson..",
+            "org.jspecify..",
+            "")
+        .orShould()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\..*Socket.*")
         .check(CLASSES);
+  }
+
+  @Test
+  void keeperAndCommonStaySmall() throws IOException {
+    long lines = 0;
+    for (String module : List.of("keeper", "common")) {
+      try (Stream<Path> files = Files.walk(Machine.PROJECT.resolve(module + "/src/main"))) {
+        for (Path file : files.filter(Files::isRegularFile).toList()) {
+          lines += Files.readAllLines(file).size();
+        }
+      }
+    }
+    assertThat(lines).isBetween(1L, 4000L);
+  }
+
+  @Test
+  void callersSideHoldsNoSecret() {
     noClasses()
         .that()
         .resideInAPackage("securebrowser.cli..")
@@ -41,26 +96,6 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .belongToAnyOf(Secret.class)
         .check(CLASSES);
-  }
-
-  @Test
-  void privilegedSideKnowsNothingOfTheCallers() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackage("securebrowser.cli..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("securebrowser.cli..", "picocli..")
-        .check(CLASSES);
-    noClasses()
-        .that()
-        .resideInAPackage("securebrowser.gate..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(
-            "com.microsoft..", "securebrowser.login.page..", "securebrowser.login.viewer..")
-        .check(CLASSES);
-    slices().matching("securebrowser.(*)..").should().beFreeOfCycles().check(CLASSES);
   }
 
   @Test

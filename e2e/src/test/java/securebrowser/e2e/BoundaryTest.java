@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.modelcontextprotocol.spec.McpError;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -55,11 +56,11 @@ class BoundaryTest {
       assertThat(
               machine
                   .root(
-                      "for p in $(pgrep -f 'GateMain --profile "
+                      "for p in $(pgrep -f 'Gate.*Main .*--profile  "
                           + profile
                           + "$'); do cat /proc/$p/environ; done")
                   .ok())
-          .contains("HOME=/var/lib/pwagent")
+          .contains("HOME=/var/lib/pwagent", "HOME=/var/lib/pwgate")
           .doesNotContain("canary");
     }
   }
@@ -83,8 +84,11 @@ class BoundaryTest {
       agent.open(app.origin() + "/?private=query");
     }
     String trail =
-        machine.dev("secure-browser log --json -n 5000").json().items().stream()
-            .map(Json::toString)
+        machine
+            .dev("secure-browser log --json -n 5000")
+            .json()
+            .valueStream()
+            .map(JsonNode::toString)
             .filter(line -> line.contains(profile))
             .collect(joining("\n"));
     assertThat(trail)
@@ -98,7 +102,7 @@ class BoundaryTest {
   void malformedLinesGetAnError_andTheConnectionLives() {
     try (Wire gate =
         new Wire(machine.asDev("exec " + Machine.GATE + " --profile " + machine.profile("{}")))) {
-      String ping = Wire.message(1, "ping", Json.object());
+      String ping = Wire.message(1, "ping", Trees.object());
       for (String line :
           List.of(
               "{",
@@ -126,7 +130,7 @@ class BoundaryTest {
       assertThat(gate.start(8, "browser_snapshot", "{}").reply().get("id").asLong())
           .as("a cancelled call gets no reply")
           .isEqualTo(8);
-      assertThat(gate.ask("ping", Json.object()).has("result")).isTrue();
+      assertThat(gate.ask("ping", Trees.object()).has("result")).isTrue();
     }
   }
 

@@ -2,11 +2,12 @@ package securebrowser.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
 import securebrowser.e2e.rig.Run;
@@ -71,8 +72,8 @@ class ClientsTest {
                 .dev(home + codex + " mcp get playwright-secure --json")
                 .json()
                 .get("transport")
-                .get("args")
-                .asStrings())
+                .get("args"))
+        .map(JsonNode::asText)
         .endsWith(Machine.INSTALL + "/bin/mcp-server", "--profile", "anonymous");
     assertThat(
             machine
@@ -179,10 +180,10 @@ class ClientsTest {
   private Run hook(String prefix, String tool, String command) {
     return machine.dev(
         prefix + " " + HOOK,
-        Json.object()
+        Trees.object()
             .put("cwd", "/home/dev")
             .put("tool_name", tool)
-            .put("tool_input", Json.object().put("command", command))
+            .set("tool_input", Trees.object().put("command", command))
             .toString());
   }
 }

@@ -45,7 +45,7 @@ class FaultsTest {
         "no process or directory of ours is left",
         () ->
             machine
-                .root("pgrep -u pwagent,pwbrowser; ls -d /tmp/secure-browser.*")
+                .root("pgrep -u pwagent,pwlogin,pwgate,pwbrowser; ls -d /tmp/secure-browser.*")
                 .out()
                 .isEmpty());
   }
@@ -57,6 +57,8 @@ class FaultsTest {
         "pkill -TERM -U dev sudo",
         "pkill -KILL -U dev",
         "pkill -KILL -u pwagent java",
+        "pkill -KILL -u pwagent",
+        "pkill -KILL -u pwgate java",
         "pkill -STOP -u pwbrowser 'chrom|node|MainThread'"
       })
   void everyEndEndsEverything(String end) throws IOException {
@@ -125,7 +127,7 @@ class FaultsTest {
   void listingToolsStartsNoServer_andADamagedCacheIsAMiss() {
     try (Agent agent = machine.agent("default")) {
       List<String> tools = agent.tools();
-      machine.root("pgrep -u pwbrowser").failed(1);
+      machine.root("pgrep -u pwbrowser || pgrep -u pwagent java").failed(1);
       machine
           .root(
               "cd /opt/secure-browser/cache; cp tools.json kept; sed -i s/Navigate/Poisoned/ tools.json")

@@ -3,6 +3,8 @@ package securebrowser.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -12,16 +14,17 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import securebrowser.common.json.Json;
-import securebrowser.mcp.Protocol;
-import securebrowser.common.os.Subprocess;
+import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
+import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
+import securebrowser.mcp.Protocol;
 
 /** MCP over HTTP, and the stateless era on stdio. */
 class HttpTest {
@@ -38,7 +41,7 @@ class HttpTest {
 
   @AfterEach
   void stop() {
-    Subprocess.kill(server.process.toHandle());
+    Run.kill(server.process);
     app.close();
   }
 
@@ -61,15 +64,16 @@ class HttpTest {
 
   @Test
   void strangersAreTurnedAway() throws Exception {
-    String hello = Wire.message(1, "initialize", Json.object());
+    String hello = Wire.message(1, "initialize", Trees.object());
     assertThat(post(hello).statusCode()).isEqualTo(200);
     assertThat(post(hello, "Authorization", "Bearer " + token.substring(1)).statusCode())
         .isEqualTo(401);
     assertThat(post(hello, "Origin", "http://localhost:1").statusCode()).isEqualTo(403);
     assertThat(raw("Host: evil.example\r\nContent-Length: 0")).contains(" 403 ");
     assertThat(raw("Host: localhost\r\nContent-Length: 99999999")).contains(" 413 ");
-    assertThat(post(Wire.message(1, "ping", Json.object())).statusCode()).isEqualTo(400);
-    assertThat(post(Wire.message(1, "ping", Json.object()), "Mcp-Session-Id", "ended").statusCode())
+    assertThat(post(Wire.message(1, "ping", Trees.object())).statusCode()).isEqualTo(400);
+    assertThat(
+            post(Wire.message(1, "ping", Trees.object()), "Mcp-Session-Id", "ended").statusCode())
         .isEqualTo(404);
     for (int i = 0; i < 5; i++) {
       post(hello);
@@ -80,11 +84,11 @@ class HttpTest {
   @Test
   void ownersKeepTheirOwnTabs_untilIdle() throws Exception {
     assertThat(
-            modern("a", "browser_navigate", Json.object().put("url", app.page("/a", "page of a")))
+            modern("a", "browser_navigate", Trees.object().put("url", app.page("/a", "page of a")))
                 .body())
         .contains("page of a", "\"resultType\":\"complete\"");
-    assertThat(modern("b", "browser_snapshot", Json.object()).body()).contains("about:blank");
-    assertThat(modern("a", "browser_snapshot", Json.object()).body()).contains("page of a");
+    assertThat(modern("b", "browser_snapshot", Trees.object()).body()).contains("about:blank");
+    assertThat(modern("a", "browser_snapshot", Trees.object()).body()).contains("page of a");
     assertThat(
             post(
                     Wire.message(1, "tools/list", meta()),
@@ -104,12 +108,12 @@ class HttpTest {
                 .statusCode())
         .isEqualTo(404);
     machine.setting("profiles.d/" + profile + ".json", "{\"idle_seconds\": 1}");
-    modern("c", "secure_sites", Json.object());
+    modern("c", "secure_sites", Trees.object());
     Machine.eventually(
         "the idle owner's gate ends",
         () ->
             machine
-                .root("pgrep -c -f 'GateMain --profile=" + profile + "$'")
+                .root("pgrep -c -f '^[^ ]*java .*GateMain serve .*--profile=" + profile + "$'")
                 .out()
                 .strip()
                 .equals("2"));
@@ -118,16 +122,14 @@ class HttpTest {
   @Test
   void stdioGateSpeaksTheStatelessEra() {
     try (Wire gate = new Wire(machine.asDev("exec " + Machine.GATE + " --profile " + profile))) {
-      assertThat(
-              gate.ask("server/discover", meta())
-                  .get("result")
-                  .get("supportedVersions")
-                  .asStrings())
+      assertThat(gate.ask("server/discover", meta()).get("result").get("supportedVersions"))
+          .map(JsonNode::asText)
           .contains(Protocol.MODERN);
-      assertThat(gate.ask("tools/list", meta()).get("result").members())
-          .containsKeys("tools", "ttlMs", "cacheScope", "resultType");
+      assertThat(gate.ask("tools/list", meta()).get("result").properties())
+          .map(Map.Entry::getKey)
+          .contains("tools", "ttlMs", "cacheScope", "resultType");
       assertThat(
-              gate.ask("tools/list", Json.parse(meta().toString().replace("2026", "2099")))
+              gate.ask("tools/list", Trees.parse(meta().toString().replace("2026", "2099")))
                   .get("error")
                   .get("code")
                   .asLong())
@@ -176,18 +178,19 @@ class HttpTest {
     }
   }
 
-  private static Json meta() {
-    return Json.object()
-        .put(
-            "_meta",
-            Json.object()
-                .put(Protocol.VERSION_KEY, Protocol.MODERN)
-                .put("io.modelcontextprotocol/clientCapabilities", Json.object()));
+  private static ObjectNode meta() {
+    ObjectNode params = Trees.object();
+    params
+        .putObject("_meta")
+        .put(Protocol.VERSION_KEY, Protocol.MODERN)
+        .putObject("io.modelcontextprotocol/clientCapabilities");
+    return params;
   }
 
-  private HttpResponse<String> modern(String owner, String tool, Json arguments) throws Exception {
+  private HttpResponse<String> modern(String owner, String tool, JsonNode arguments)
+      throws Exception {
     return post(
-        Wire.message(1, "tools/call", meta().put("name", tool).put("arguments", arguments)),
+        Wire.message(1, "tools/call", meta().put("name", tool).set("arguments", arguments)),
         "MCP-Protocol-Version",
         Protocol.MODERN,
         "Mcp-Method",

@@ -10,11 +10,11 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import securebrowser.common.os.Subprocess;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Person;
+import securebrowser.e2e.rig.Run;
 
 /** The hand-off and the live view, through a real browser. */
 class PersonTest {
@@ -151,8 +151,8 @@ class PersonTest {
       person.page.click("#end");
       Machine.eventually(
           "the gate ends",
-          () -> machine.root("pgrep -f 'GateMain --profile " + profile + "[ ]'").status() == 1);
-      Subprocess.kill(person.terminal.process.toHandle());
+          () -> machine.root("pgrep -f 'Gate.*Main .*--profile " + profile + "[ ]'").status() == 1);
+      Run.kill(person.terminal.process);
       person.page.waitForSelector("text=The connection is lost");
     }
   }

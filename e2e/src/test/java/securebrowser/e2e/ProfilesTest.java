@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -217,10 +217,10 @@ class ProfilesTest {
         .contains("cannot have");
     machine.setting(
         "profiles.d/anonymous.json",
-        Json.object()
-            .put(
+        Trees.object()
+            .set(
                 "extra_tools",
-                Json.strings(
+                Trees.strings(
                     List.of(
                         "browser_cookie_set",
                         "browser_cookie_list",

@@ -28,8 +28,8 @@ class RealAppsTest {
       String site = app.register(machine, profile);
       assertThat(machine.login(site).ok()).endsWith("signed in, session saved");
       assertThat(machine.login(site).ok()).endsWith("existing session reused");
-      agent.open(app.info.get("protected_url").asString());
-      agent.call("browser_wait_for", "text", app.info.get("logged_in_text").asString(), "time", 30);
+      agent.open(app.info.get("protected_url").asText());
+      agent.call("browser_wait_for", "text", app.info.get("logged_in_text").asText(), "time", 30);
     }
   }
 

@@ -3,12 +3,13 @@ package securebrowser.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -195,8 +196,8 @@ class ShellTest {
                 .json()
                 .get("data")
                 .get("fields")
-                .get("items")
-                .asStrings())
+                .get("items"))
+        .map(JsonNode::asText)
         .containsExactly("one", "two");
     assertThat(page("content " + url + " --selector ul --wait-for li").ok()).startsWith("<li");
     assertThat(page("eval " + url + " document.title").ok()).isEqualTo("\"Shop\"");
@@ -217,12 +218,12 @@ class ShellTest {
         {'action':'fill','selector':'#name','value':'Ada'}, {'action':'click','selector':'button'}, {'action':'expect','selector':'#out','text':'hi Ada'},
         {'action':'click','selector':'button'}, {'action':'tap','selector':'#out'}, {'action':'text_content','selector':'#out'},
         {'action':'expect','title':'<Other>','timeout':200}, {'action':'expect','selector':'h1'}"""));
-    Json outcome = Json.parse(failed.failed(1));
-    assertThat(outcome.get("error").asString()).startsWith("step 8 (expect)");
-    assertThat(outcome.get("steps").get(6).get("result").asString()).isEqualTo("tapped");
+    JsonNode outcome = Trees.parse(failed.failed(1));
+    assertThat(outcome.get("error").asText()).startsWith("step 8 (expect)");
+    assertThat(outcome.get("steps").get(6).get("result").asText()).isEqualTo("tapped");
     assertThat(machine.dev("cat " + profile + "/report.xml").ok())
         .contains("failures=\"1\" skipped=\"1\" tests=\"3\"", "&lt;Other&gt;");
-    assertThat(machine.dev("secure-browser network show " + profile + " --json").json().items())
+    assertThat(machine.dev("secure-browser network show " + profile + " --json").json())
         .singleElement()
         .asString()
         .contains("POST", "answer");

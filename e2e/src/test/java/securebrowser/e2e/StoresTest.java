@@ -2,12 +2,14 @@ package securebrowser.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -49,7 +51,8 @@ class StoresTest {
         .allSatisfy(
             call ->
                 assertThat(call)
-                    .endsWith(" HOME LANG OP_CACHE OP_SERVICE_ACCOUNT_TOKEN PATH PWD SHLVL _"))
+                    .endsWith(
+                        " HOME LANG OP_CACHE OP_SERVICE_ACCOUNT_TOKEN PATH PWD SECURE_BROWSER_RUN SHLVL _"))
         .map(call -> Agent.find(call, " (\\d) "))
         .containsExactly("3", "1", "1");
     machine
@@ -87,6 +90,36 @@ class StoresTest {
         .hasLineCount(1)
         .doesNotContain(Machine.TOKEN);
     assertThat(app.visits).isEmpty();
+  }
+
+  @Test
+  void whatOpLeavesRunningIsEnded() {
+    store("linger " + item(app.password));
+    String site =
+        machine.site(profile, app, "'secrets': {'password': 'op://Vault/" + title + "/password'}");
+    assertThat(machine.dev("secure-browser login " + site + " --check-secrets").ok())
+        .startsWith("OK");
+    assertThat(machine.root("cat ~pwagent/" + title + ".*").ok().lines())
+        .as("each child did run")
+        .hasSize(3);
+    assertThat(machine.root("pgrep -u pwagent -f 'linger[s]  " + title + "'").out()).isEmpty();
+  }
+
+  @Test
+  void proxysPasswordIsReadUnderTheBackOff() {
+    store("[ERROR] dial tcp: lookup my.1password.com: no such host");
+    String proxied =
+        machine.profile(
+            "{'proxy': {'server': 'http://127.0.0.1:%d', 'username': 'me', 'password': 'op://Vault/%s/password'}}"
+                .formatted(app.port(), title));
+    List<String> errors;
+    try (Agent agent = machine.agent(proxied)) {
+      errors = Stream.generate(() -> agent.error("browser_snapshot")).limit(7).toList();
+    }
+
+    assertThat(errors.get(0)).contains("1Password unreachable");
+    assertThat(errors).anyMatch(error -> error.contains("backing off"));
+    assertThat(machine.root("grep -c ^" + title + " ~pwagent/op-calls").ok()).isEqualTo("5");
   }
 
   @Test
@@ -142,27 +175,10 @@ class StoresTest {
   }
 
   private String item(String password) {
-    return Json.object()
-        .put("id", Text.randomHex(13))
-        .put("title", title)
-        .put("vault", Json.object().put("id", "v".repeat(26)).put("name", "Vault"))
-        .put(
-            "fields",
-            Json.array()
-                .add(
-                    Json.object()
-                        .put("id", "username")
-                        .put("type", "STRING")
-                        .put("purpose", "USERNAME")
-                        .put("label", "E-Mail")
-                        .put("value", App.USER))
-                .add(
-                    Json.object()
-                        .put("id", "password")
-                        .put("type", "CONCEALED")
-                        .put("purpose", "PASSWORD")
-                        .put("label", "Passwort")
-                        .put("value", password)))
-        .toString();
+    return """
+        {"id": "%s", "title": "%s", "vault": {"id": "%s", "name": "Vault"}, "urls": [], "fields": [
+          {"id": "username", "type": "STRING", "purpose": "USERNAME", "label": "E-Mail", "value": "%s"},
+          {"id": "password", "type": "CONCEALED", "purpose": "PASSWORD", "label": "Passwort", "value": %s}]}"""
+        .formatted(Text.randomHex(13), title, "v".repeat(26), App.USER, Trees.quote(password));
   }
 }

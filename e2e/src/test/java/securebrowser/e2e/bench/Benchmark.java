@@ -3,6 +3,7 @@ package securebrowser.e2e.bench;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
@@ -193,7 +193,7 @@ class Benchmark {
   void masking() {
     securebrowser.gate.mask.KnownSecrets secrets = new securebrowser.gate.mask.KnownSecrets();
     List<String> values = Stream.generate(() -> Text.randomHex(16)).limit(1000).toList();
-    values.forEach(value -> secrets.learn("session", Json.of(value), true));
+    values.forEach(value -> secrets.learn("session", TextNode.valueOf(value), true));
     for (int megabytes : List.of(1, 10)) {
       StringBuilder built = new StringBuilder();
       for (int i = 0; built.length() < megabytes << 20; i++) {

@@ -3,11 +3,12 @@ package securebrowser.e2e.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Wire;
@@ -31,11 +32,10 @@ final class Contender implements AutoCloseable {
     wire.send("")
         .ask(
             "initialize",
-            Json.parse(
+            Trees.parse(
                 "{\"protocolVersion\":\"2025-11-25\",\"capabilities\":{},\"clientInfo\":{\"name\":\"bench\",\"version\":\"1\"}}"));
     wire.send("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}");
-    assertThat(wire.ask("tools/list", Json.object()).get("result").get("tools").items())
-        .isNotEmpty();
+    assertThat(wire.ask("tools/list", Trees.object()).get("result").get("tools")).isNotEmpty();
     startMillis = (System.nanoTime() - start) / 1e6;
   }
 
@@ -51,25 +51,25 @@ final class Contender implements AutoCloseable {
             + flags);
   }
 
-  String call(String tool, Json arguments) {
-    Json result =
-        wire.ask("tools/call", Json.object().put("name", tool).put("arguments", arguments))
+  String call(String tool, JsonNode arguments) {
+    JsonNode result =
+        wire.ask("tools/call", Trees.object().put("name", tool).set("arguments", arguments))
             .get("result");
-    String text = result.get("content").get(0).get("text").asString();
-    assertThat(result.get("isError").isTrue()).as(text).isFalse();
+    String text = result.get("content").get(0).get("text").asText();
+    assertThat(result.path("isError").asBoolean()).as(text).isFalse();
     calls++;
     bytes += text.getBytes(UTF_8).length;
     return text;
   }
 
   String call(String tool, String name, String value) {
-    return call(tool, Json.object().put(name, value));
+    return call(tool, Trees.object().put(name, value));
   }
 
   /** Clicks and sees the result, which takes the stock server a second call. */
   String clickAndSee(String target) {
     String reply = call("browser_click", "target", target);
-    return stock ? call("browser_snapshot", Json.object()) : reply;
+    return stock ? call("browser_snapshot", Trees.object()) : reply;
   }
 
   /** The summed resident memory, in MB, of those of its processes whose command line matches. */

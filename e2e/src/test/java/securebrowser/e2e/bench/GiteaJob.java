@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Agent;
 
 /**
@@ -31,7 +31,7 @@ final class GiteaJob {
     click("button \"Create Repository");
     open(repository + "/_upload/main/");
     click("button \"Drop files");
-    saw(server.call("browser_file_upload", Json.object().put("paths", Json.array().add(file))));
+    saw(server.call("browser_file_upload", Trees.object().set("paths", Trees.array().add(file))));
     click("button \"Commit Changes");
     ref("link \"" + Path.of(file).getFileName());
     click("button \"Code");
@@ -62,7 +62,7 @@ final class GiteaJob {
   }
 
   private void type(String element, String text) {
-    saw(server.call("browser_type", Json.object().put("target", ref(element)).put("text", text)));
+    saw(server.call("browser_type", Trees.object().put("target", ref(element)).put("text", text)));
   }
 
   private String ref(String element) {
@@ -75,7 +75,7 @@ final class GiteaJob {
       saw(
           looksByFind
               ? server.call("browser_find", "text", text)
-              : server.call("browser_snapshot", Json.object()));
+              : server.call("browser_snapshot", Trees.object()));
     }
   }
 

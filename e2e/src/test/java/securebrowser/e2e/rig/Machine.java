@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import securebrowser.common.Resources;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /** A throwaway copy of this system, with a caller named dev. */
 public final class Machine implements AutoCloseable {
@@ -175,19 +176,12 @@ public final class Machine implements AutoCloseable {
     String name = "s" + Text.randomHex(4);
     secret(name + ".user", user);
     secret(name + ".password", password);
-    Json site =
-        Json.object()
-            .put("origin", origin)
-            .put("profile", profile)
-            .put(
-                "secrets",
-                Json.object()
-                    .put("username", "local:" + name + ".user")
-                    .put("password", "local:" + name + ".password"));
-    Json.parse("{" + more.replace('\'', '"').replace("NAME", name) + "}")
-        .members()
-        .forEach(site::put);
-    setting("sites.d/" + name + ".json", site.pretty());
+    ObjectNode site = Trees.object().put("origin", origin).put("profile", profile);
+    site.putObject("secrets")
+        .put("username", "local:" + name + ".user")
+        .put("password", "local:" + name + ".password");
+    Trees.parse("{" + more.replace('\'', '"').replace("NAME", name) + "}").forEachEntry(site::set);
+    setting("sites.d/" + name + ".json", Trees.pretty(site));
     return name;
   }
 

@@ -2,6 +2,7 @@ package securebrowser.e2e.rig;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -12,9 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
 import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.Subprocess;
 
 /**
  * A real third-party application, started through the launcher that SECURE_BROWSER_REAL_APPS names.
@@ -22,7 +21,7 @@ import securebrowser.common.os.Subprocess;
 public final class RealApp implements AutoCloseable {
   public final String password = "Pw-" + Text.randomHex(8);
   public final String origin;
-  public final Json info;
+  public final JsonNode info;
   private final Process process;
   private final Path state;
 
@@ -48,8 +47,7 @@ public final class RealApp implements AutoCloseable {
     Machine.eventually(
         name + " starts",
         () -> {
-          try (InputStream page =
-              URI.create(info.get("login_url").asString()).toURL().openStream()) {
+          try (InputStream page = URI.create(info.get("login_url").asText()).toURL().openStream()) {
             return page.read() >= 0;
           } catch (IOException notYet) {
             return false;
@@ -64,12 +62,12 @@ public final class RealApp implements AutoCloseable {
         origin,
         App.USER,
         password,
-        "'login_url': '" + info.get("login_url").asString() + "'");
+        "'login_url': '" + info.get("login_url").asText() + "'");
   }
 
   @Override
   public void close() throws IOException {
-    Subprocess.kill(process.toHandle());
+    Run.kill(process);
     process.onExit().join();
     SafeFiles.deleteTree(state);
   }

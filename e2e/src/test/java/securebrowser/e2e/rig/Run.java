@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.Threads;
 
 /** A finished command. */
@@ -28,8 +29,15 @@ public record Run(int status, String out, String err) {
     return out + err;
   }
 
-  public Json json() {
-    return Json.parse(ok());
+  public JsonNode json() {
+    return Trees.parse(ok());
+  }
+
+  /** Ends a process that a test started, with its descendants. */
+  public static void kill(Process process) {
+    List<ProcessHandle> descendants = process.descendants().toList();
+    process.toHandle().destroyForcibly();
+    descendants.forEach(ProcessHandle::destroyForcibly);
   }
 
   public static Run of(List<String> command, String input) {

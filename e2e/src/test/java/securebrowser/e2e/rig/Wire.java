@@ -3,6 +3,7 @@ package securebrowser.e2e.rig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -10,8 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
-import securebrowser.common.json.Json;
-import securebrowser.common.os.Subprocess;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.Threads;
 
 /** A running command and its lines, for messages that no real client would send. */
@@ -51,20 +51,20 @@ public final class Wire implements AutoCloseable {
     }
   }
 
-  public Json reply() {
-    return Json.parse(line());
+  public JsonNode reply() {
+    return Trees.parse(line());
   }
 
-  public static String message(int id, String method, Json params) {
-    return Json.object()
+  public static String message(int id, String method, JsonNode params) {
+    return Trees.object()
         .put("jsonrpc", "2.0")
         .put("id", id)
         .put("method", method)
-        .put("params", params)
+        .set("params", params)
         .toString();
   }
 
-  public Json ask(String method, Json params) {
+  public JsonNode ask(String method, JsonNode params) {
     send(message(++ids, method, params));
     return Stream.generate(this::reply)
         .filter(message -> message.has("id"))
@@ -78,9 +78,9 @@ public final class Wire implements AutoCloseable {
         message(
             id,
             "tools/call",
-            Json.object()
+            Trees.object()
                 .put("name", tool)
-                .put("arguments", Json.parse(arguments.replace('\'', '"')))));
+                .set("arguments", Trees.parse(arguments.replace('\'', '"')))));
   }
 
   public String call(String tool, String arguments) {
@@ -92,10 +92,10 @@ public final class Wire implements AutoCloseable {
     try {
       process.getOutputStream().close();
       if (!process.waitFor(3, SECONDS)) {
-        Subprocess.kill(process.toHandle());
+        Run.kill(process);
       }
     } catch (IOException | InterruptedException e) {
-      Subprocess.kill(process.toHandle());
+      Run.kill(process);
     }
   }
 }
