@@ -1,251 +1,125 @@
 package securebrowser.signin;
 
-import securebrowser.keeper.CodeBox;
-import securebrowser.keeper.Outcome;
-import securebrowser.keeper.SignInService;
-import securebrowser.keeper.store.Backoff;
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.microsoft.playwright.Playwright;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.time.Clock;
-import java.time.Duration;
-import java.util.Map;
-import java.util.Objects;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 import securebrowser.common.Failure;
-import securebrowser.common.SecretRef;
-import securebrowser.common.SiteName;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
 import securebrowser.common.config.Site;
-import securebrowser.common.json.Json;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.Threads;
-import securebrowser.keeper.Audit;
+import securebrowser.common.request.KeeperLine;
+import securebrowser.common.request.Messages.Briefing;
+import securebrowser.common.request.Messages.ProvedLogin;
+import securebrowser.common.request.Messages.Stopped;
+import securebrowser.common.request.Messages.Typed;
+import securebrowser.common.request.Request;
 import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.SavedLogins;
-import securebrowser.keeper.logins.LoginFiles;
-import securebrowser.common.state.SignIn;
 import securebrowser.common.state.StateItem;
+import securebrowser.signin.carry.Trial;
 import securebrowser.signin.page.Chromium;
+import securebrowser.signin.page.Credentials;
 import securebrowser.signin.page.Harvest;
 import securebrowser.signin.page.NeedsHuman;
 import securebrowser.signin.page.Proof;
 import securebrowser.signin.page.Steps;
 import securebrowser.signin.page.Window;
-import securebrowser.keeper.store.SecretStore;
-import securebrowser.keeper.store.Stores;
 
-/** One run of the login helper for one site. */
+/**
+ * One login: it confirms the saved one, or signs in and saves a new one, or says why it stopped.
+ */
 final class Attempt {
-  private static final Duration LIMIT = Duration.ofMinutes(4);
+  private final KeeperLine keeper;
+  private final Briefing briefing;
+  private final Supplier<Playwright> playwright;
+  private Optional<String> picture = Optional.empty();
 
-  /**
-   * How to sign in.
-   *
-   * @param human a person finishes in the hand-off page
-   * @param display the X variables of a visible window
-   */
-  record Mode(Optional<Duration> codeWait, boolean human, Map<String, String> display) {
-    boolean attended() {
-      return human || !display.isEmpty();
+  Attempt(KeeperLine keeper, Briefing briefing, Supplier<Playwright> playwright) {
+    this.keeper = keeper;
+    this.briefing = briefing;
+    this.playwright = playwright;
+  }
+
+  void run() {
+    try {
+      logIn();
+    } catch (Failure e) {
+      keeper.ask(
+          Request.STOP,
+          new Stopped(e instanceof NeedsHuman, Failure.describe(e), picture, List.of()));
+    } catch (IOException | RuntimeException | Error e) {
+      String detail = Failure.describe(e) + " in the login helper";
+      keeper.ask(Request.STOP, new Stopped(false, detail, Optional.empty(), Evidence.trace(e)));
     }
   }
 
-  private interface Task {
-    Outcome run(Site site) throws IOException;
+  private void logIn() throws IOException {
+    Config config = new Config(Layout.installed());
+    Site site =
+        Site.parse(
+            briefing.site(),
+            config.fileOf(briefing.site()).toString(),
+            briefing.siteFile().getBytes(UTF_8));
+    KeeperCredentials credentials = new KeeperCredentials(keeper, site);
+    Chromium chromium =
+        new Chromium(playwright, config, site, credentials::proxyPassword, briefing.display());
+    Proof proof = new Proof(chromium, site);
+    if (!reuse(proof)) {
+      signIn(site, chromium, new Harvest(site, proof, chromium.authorizations()), credentials);
+    }
   }
 
-  private final Config config;
-  private final Layout layout;
-  private final SiteName name;
-  private final Audit audit;
-  private final Stores stores;
-  private final Clock clock = Clock.systemUTC();
-  private String evidence = "";
-
-  Attempt(Layout layout, SiteName name, Audit audit) {
-    this.config = new Config(layout);
-    this.layout = layout;
-    this.name = name;
-    this.audit = audit;
-    this.stores = new Stores(layout);
-  }
-
-  int run(Mode mode) {
-    return report(
-        "login",
-        LIMIT
-            .plus(mode.codeWait().orElse(Duration.ZERO))
-            .plus(mode.attended() ? HandOff.LIMIT : Duration.ZERO),
-        site -> {
-          Backoff backoff = new Backoff(layout, name, clock);
-          SecretStore forProxy =
-              ref -> {
-                if (ref.store() == SecretRef.Store.ONE_PASSWORD) {
-                  backoff.attempt(Backoff.Kind.QUOTA);
-                }
-                return stores.read(ref);
-              };
-          try (Chromium chromium = new Chromium(config, site, forProxy, mode.display())) {
-            Proof proof = new Proof(chromium, site);
-            LoginFiles sessions = LoginFiles.of(layout, site.profile());
-            SavedLogins saved = sessions.load();
-            if (reuse(saved, proof, sessions)) {
-              return Outcome.ok("existing session reused");
-            }
-            BrowserState remembered =
-                saved
-                    .signIn(name)
-                    .map(SignIn::helperState)
-                    .orElse(BrowserState.EMPTY)
-                    .filter(StateItem::isHttpOnly);
-            signIn(
-                site,
-                mode,
-                chromium.open(remembered),
-                new Harvest(site, proof),
-                backoff,
-                !remembered.isEmpty());
-            backoff.clear(Backoff.Kind.PASSWORD);
-            return Outcome.ok("signed in, session saved");
-          }
-        });
-  }
-
-  int checkSecrets() {
-    return report(
-        "check-secrets",
-        LIMIT,
-        site -> {
-          new SignInService(site, stores, new Backoff(layout, name, clock), Optional.empty())
-              .check();
-          return Outcome.ok("secrets are readable; nothing was typed");
-        });
-  }
-
-  int logout() {
-    return report(
-        "logout",
-        LIMIT,
-        site ->
-            Outcome.ok(
-                LoginFiles.of(layout, site.profile()).forget(name)
-                    ? "session forgotten"
-                    : "there was no session"));
-  }
-
-  private boolean reuse(SavedLogins saved, Proof proof, LoginFiles sessions) {
-    BrowserState state = saved.stateOf(name);
-    if (state.isEmpty()) {
+  private boolean reuse(Proof proof) {
+    BrowserState saved = briefing.saved();
+    if (saved.isEmpty()) {
       return false;
     }
-    Proof.Result result = proof.again(state);
-    if (result.signedIn()) {
-      sessions.rotate(saved, result.state().changedSince(state), clock.instant());
-      sessions.confirm(name, clock.instant());
+    Trial trial = proof.again(saved);
+    if (trial.signedIn()) {
+      keeper.ask(Request.CONFIRM, trial.state().changedSince(saved));
     }
-    return result.signedIn();
+    return trial.signedIn();
   }
 
-  private void signIn(
-      Site site, Mode mode, Window window, Harvest harvest, Backoff backoff, boolean remembered)
+  private void signIn(Site site, Chromium chromium, Harvest harvest, Credentials credentials)
       throws IOException {
-    Consumer<Harvest.Session> save =
-        session ->
-            LoginFiles.of(layout, site.profile())
-                .save(
-                    name,
-                    session.state(),
-                    session.helperState(),
-                    session.scriptReadable(),
-                    clock.instant());
-    try (CodeBox codes =
-        mode.codeWait().isPresent() ? new CodeBox(layout, name, mode.codeWait().get()) : null) {
-      Steps steps =
-          new Steps(
-              site,
-              window,
-              harvest,
-              new SignInService(site, stores, backoff, Optional.ofNullable(codes)),
-              remembered);
-      try {
-        if (site.secrets().isEmpty()) {
-          throw new NeedsHuman("this site is signed in only by hand");
-        }
-        backoff.require(Backoff.Kind.PASSWORD);
-        save.accept(steps.run());
-      } catch (Failure stopped) {
-        if (mode.attended() && (mode.human() || stopped instanceof NeedsHuman)) {
-          System.err.println("Over to you: " + Failure.describe(stopped));
-          new HandOff(site, window, steps::assist, () -> harvest.from(window, steps.password()))
-              .run(mode.human(), save);
-          return;
-        }
-        if (!(stopped instanceof StoreFailure)) {
-          evidence =
-              new Evidence(layout, name).screenshot(window, steps.typedASecret() || remembered);
-        }
-        throw stopped;
+    BrowserState remembered = briefing.helperState().filter(StateItem::isHttpOnly);
+    Window window = chromium.open(remembered);
+    Steps steps = new Steps(site, window, harvest, credentials, !remembered.isEmpty());
+    ProvedLogin login;
+    try {
+      if (site.secrets().isEmpty()) {
+        throw new NeedsHuman("this site is signed in only by hand");
       }
+      if (briefing.backOff().isPresent()) {
+        throw new Failure(briefing.backOff().get());
+      }
+      login = steps.run();
+    } catch (Failure stopped) {
+      if (briefing.human() || (briefing.display().isPresent() && stopped instanceof NeedsHuman)) {
+        System.err.println("Over to you: " + Failure.describe(stopped));
+        new HandOff(site, window, steps::assist, () -> harvest.from(window, steps.password()))
+            .run(terminal(), this::save);
+        return;
+      }
+      if (!(stopped instanceof StoreFailure)) {
+        picture = Evidence.picture(window.page(), steps.typedASecret() || !remembered.isEmpty());
+      }
+      throw stopped;
     }
+    save(login);
   }
 
-  /** Runs a task under the site's lock and a deadline, and prints its one line. */
-  private int report(String event, Duration limit, Task task) {
-    Future<Outcome> running =
-        Threads.submit(
-            "login",
-            () -> {
-              Site site = config.site(name);
-              try (FileChannel lock =
-                  SafeFiles.openPrivate(
-                      SafeFiles.privateDirectory(layout.run())
-                          .resolve("login-" + name + ".lock"))) {
-                lock.lock();
-                audit.record(
-                    event,
-                    Json.object()
-                        .put("site", name.value())
-                        .put("origin", site.origin().toString()));
-                return task.run(site);
-              }
-            });
-    Outcome outcome;
-    try {
-      outcome = running.get(limit.toSeconds(), SECONDS);
-    } catch (TimeoutException | InterruptedException e) {
-      outcome =
-          Outcome.failed(
-              "no result after " + limit.toSeconds() + " s; check that the site answers");
-    } catch (ExecutionException e) {
-      outcome = outcomeOf(Objects.requireNonNullElse(e.getCause(), e));
-    }
-    try {
-      audit.record(
-          event + " result",
-          Json.object()
-              .put("site", name.value())
-              .put("result", outcome.word() + ": " + outcome.detail()));
-    } catch (Failure e) {
-      System.err.println(Failure.describe(e));
-    }
-    return outcome.print(name);
+  private Optional<Supplier<Typed>> terminal() {
+    return briefing.human()
+        ? Optional.of(() -> keeper.ask(Request.HAND_OFF_LINE))
+        : Optional.empty();
   }
 
-  private Outcome outcomeOf(Throwable problem) {
-    if (problem instanceof NeedsHuman) {
-      return Outcome.needsHuman(name, Failure.describe(problem) + evidence);
-    }
-    if (problem instanceof Failure) {
-      return Outcome.failed(Failure.describe(problem) + evidence);
-    }
-    new Evidence(layout, name).log(problem);
-    return Outcome.failed(problem.getClass().getSimpleName() + " in the login helper");
+  private void save(ProvedLogin login) {
+    keeper.ask(Request.SAVE, login);
   }
 }

@@ -1,7 +1,7 @@
 package securebrowser.signin;
 
-import securebrowser.viewer.Input;
-import securebrowser.viewer.ViewerServer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.gson.JsonParser;
 import com.microsoft.playwright.CDPSession;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
@@ -12,29 +12,36 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.config.Site;
-import securebrowser.common.json.Json;
-import securebrowser.signin.page.Harvest;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
+import securebrowser.common.request.Messages.ProvedLogin;
+import securebrowser.common.request.Messages.Typed;
 import securebrowser.signin.page.NeedsHuman;
 import securebrowser.signin.page.Window;
+import securebrowser.viewer.Caption;
+import securebrowser.viewer.Input;
+import securebrowser.viewer.Picture;
+import securebrowser.viewer.ViewerEvent;
+import securebrowser.viewer.ViewerServer;
 
-/** Lets a person finish a sign-in in the helper's browser, and watches for the session. */
-public final class HandOff {
-  public static final Duration LIMIT = Duration.ofMinutes(15);
+/** Lets a person finish a sign-in in our browser, and watches for the login. */
+final class HandOff {
+  private static final Duration LIMIT = Duration.ofMinutes(15);
   private static final long PROVE_AFTER_MILLIS = 800;
 
   private final Site site;
   private final Window window;
   private final Runnable assist;
-  private final Supplier<Optional<Harvest.Session>> harvest;
+  private final Supplier<Optional<ProvedLogin>> harvest;
   private @Nullable Page shown;
   private @Nullable CDPSession cast;
   private long touchedAt;
   private long triedAt;
 
-  public HandOff(
-      Site site, Window window, Runnable assist, Supplier<Optional<Harvest.Session>> harvest) {
+  HandOff(Site site, Window window, Runnable assist, Supplier<Optional<ProvedLogin>> harvest) {
     this.assist = assist;
     this.site = site;
     this.window = window;
@@ -42,31 +49,30 @@ public final class HandOff {
   }
 
   /**
-   * With {@code inPage} false, the person has the browser's own window. {@code save} comes before
-   * the page is told.
+   * With no {@code terminal} to admit a viewer from, the person has the browser's own window.
+   * {@code save} comes before the page is told.
    */
-  public void run(boolean inPage, Consumer<Harvest.Session> save) throws IOException {
+  void run(Optional<Supplier<Typed>> terminal, Consumer<ProvedLogin> save) throws IOException {
     if (Origin.ofUrl(window.page().url()).isEmpty()) {
       window.visit(site.loginUrl());
     }
-    try (ViewerServer viewer = inPage ? new ViewerServer() : null) {
+    try (ViewerServer viewer = terminal.isPresent() ? new ViewerServer(terminal.get()) : null) {
       for (long end = System.nanoTime() + LIMIT.toNanos();
           System.nanoTime() < end;
           window.pause()) {
-        Optional<Harvest.Session> session = step(viewer);
-        if (session.isPresent()) {
-          save.accept(session.get());
+        Optional<ProvedLogin> login = step(viewer);
+        if (login.isPresent()) {
+          save.accept(login.get());
           if (viewer != null) {
             viewer.show(
                 "done",
-                Json.of(
-                    "Signed in to "
-                        + site.name()
-                        + ". The session is saved; you can close this page."));
+                "Signed in to " + site.name() + ". The session is saved; you can close this page.");
           }
           return;
         }
       }
+    } catch (ViewerServer.NoViewer nobody) {
+      throw new NeedsHuman(Failure.describe(nobody));
     } catch (InterruptedException e) {
       throw new IOException(e);
     }
@@ -76,8 +82,7 @@ public final class HandOff {
             + " minutes; if you did sign in, set check_url and success");
   }
 
-  private Optional<Harvest.Session> step(@Nullable ViewerServer viewer)
-      throws InterruptedException {
+  private Optional<ProvedLogin> step(@Nullable ViewerServer viewer) throws InterruptedException {
     try {
       if (viewer != null && !relay(viewer)) {
         return Optional.empty();
@@ -101,22 +106,21 @@ public final class HandOff {
     Optional<Origin> origin = Origin.ofUrl(page.url());
     viewer.show(
         "page",
-        Json.object()
-            .put("heading", "Sign in to " + site.name())
-            .put("control", true)
-            .put("origin", origin.map(Origin::toString).orElse("no web origin"))
-            .put("registered", origin.filter(site.origins()::contains).isPresent()));
+        new Caption(
+            "Sign in to " + site.name(),
+            origin.map(Origin::toString).orElse("no web origin"),
+            origin.filter(site.origins()::contains).isPresent(),
+            true));
     Page wanted = viewer.isWatched() ? page : null;
     if (!Objects.equals(wanted, shown)) {
       recast(wanted, viewer);
     }
-    for (Optional<Json> event = viewer.input(0); event.isPresent(); event = viewer.input(0)) {
+    for (Optional<ViewerEvent> event = viewer.input(0);
+        event.isPresent();
+        event = viewer.input(0)) {
       Optional<Input> input = Input.of(event.get());
       if (cast != null && input.isPresent()) {
-        boolean hovering =
-            event.get().get("type").asString().equals("mouseMoved")
-                && event.get().get("buttons").asLong(0) == 0;
-        touchedAt = hovering ? touchedAt : System.currentTimeMillis();
+        touchedAt = event.get().isHover() ? touchedAt : System.currentTimeMillis();
         send(cast, input.get().method(), input.get().params());
       }
     }
@@ -136,23 +140,23 @@ public final class HandOff {
       session.on(
           "Page.screencastFrame",
           event -> {
-            Json frame = Json.parse(event.toString());
-            viewer.show("picture", Input.picture(frame));
+            JsonNode frame = Trees.parse(event.toString());
+            viewer.show("picture", Records.read(frame, Picture.Frame.class).picture());
             send(
                 session,
                 "Page.screencastFrameAck",
-                Json.object().put("sessionId", frame.get("sessionId")));
+                Trees.object().set("sessionId", frame.path("sessionId")));
           });
-      send(session, "Page.startScreencast", Json.object().put("format", "jpeg").put("quality", 70));
+      send(
+          session, "Page.startScreencast", Trees.object().put("format", "jpeg").put("quality", 70));
       cast = session;
       shown = page;
     }
   }
 
-  private static void send(CDPSession session, String method, Json params) {
+  private static void send(CDPSession session, String method, JsonNode params) {
     try {
-      session.send(
-          method, com.google.gson.JsonParser.parseString(params.toString()).getAsJsonObject());
+      session.send(method, JsonParser.parseString(Trees.text(params)).getAsJsonObject());
     } catch (PlaywrightException pageClosed) {
       // The next round casts the page that is left.
     }

@@ -121,11 +121,11 @@ public final class ViewerServer implements AutoCloseable {
   /** Gives the viewer a moment to fetch the last update. */
   @Override
   public void close() {
+    closed = true;
     for (int i = 0; i < 50 && askedAt > 0 && hasNews(); i++) {
       LockSupport.parkNanos(20_000_000);
     }
     LockSupport.parkNanos(100_000_000);
-    closed = true;
     server.stop(0);
   }
 

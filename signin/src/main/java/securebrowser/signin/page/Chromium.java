@@ -1,79 +1,106 @@
 package securebrowser.signin.page;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.PlaywrightException;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import securebrowser.browser.BrowserSettings;
+import securebrowser.browser.ContextOptions;
+import securebrowser.browser.Profile;
+import securebrowser.browser.Profiles;
+import securebrowser.browser.SessionStorage;
+import securebrowser.common.Secret;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
-import securebrowser.browser.Profile;
 import securebrowser.common.config.Site;
-import securebrowser.common.json.Json;
-import securebrowser.relay.Dialer;
-import securebrowser.relay.Relay;
-import securebrowser.relay.NetworkPolicy;
+import securebrowser.common.json.Records;
 import securebrowser.common.os.SafeFiles;
 import securebrowser.common.os.Subprocess;
+import securebrowser.common.request.Messages.Display;
 import securebrowser.common.state.BrowserState;
-import securebrowser.keeper.store.SecretStore;
+import securebrowser.relay.Dialer;
+import securebrowser.relay.NetworkPolicy;
+import securebrowser.relay.Relay;
 
-/** The helper's own browser, behind the same network rules and settings as the agent's. */
-public final class Chromium implements AutoCloseable {
-  private final Path scratch;
-  private final Relay egress;
+/**
+ * The sign-in's own browser, behind the same network rules and settings as the agent's.
+ *
+ * <p>It is never closed in order, which would take a third of a second. Its profile lies in the
+ * scratch directory, and the launcher ends whatever names that directory in its arguments.
+ */
+public final class Chromium {
+  // The launcher starts us in a private directory, and removes it however we end.
+  private static final Path SCRATCH = Path.of("").toAbsolutePath();
+  private static final Map<String, String> ENVIRONMENT =
+      Map.of(
+          "PATH",
+          Subprocess.SYSTEM_PATH,
+          "HOME",
+          SCRATCH.toString(),
+          "TMPDIR",
+          SCRATCH.toString(),
+          // A signal can be passed down to us, and on SIGUSR1 Node would open a debugger.
+          "NODE_OPTIONS",
+          "--disable-sigusr1");
+
+  private final Site site;
   private final Browser browser;
-  private final Json options;
+  private final ContextOptions options;
   private final BrowserSettings settings;
+  private final Authorizations authorizations;
 
-  /** {@code display} holds the X variables of a person's visible window; it is empty otherwise. */
-  public Chromium(Config config, Site site, SecretStore store, Map<String, String> display)
+  /** Starts Node, which takes a while and needs to know nothing of the site. */
+  public static Playwright startPlaywright() {
+    try {
+      return Playwright.create(new Playwright.CreateOptions().setEnv(ENVIRONMENT));
+    } catch (PlaywrightException e) {
+      throw BrowserSettings.startFailure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** With a {@code display}, the browser has a window on a person's screen. */
+  public Chromium(
+      Supplier<Playwright> playwright,
+      Config config,
+      Site site,
+      Supplier<Secret> proxyPassword,
+      Optional<Display> display)
       throws IOException {
     Layout layout = config.layout();
-    Profile profile = config.profile(site.profile());
+    Profile profile = Profiles.load(config, site.profile());
+    this.site = site;
     settings = profile.browser();
-    options = settings.contextOptions(layout);
+    options = ContextOptions.of(settings, layout);
+    authorizations = new Authorizations(site.origin());
     Path executable = settings.executableIn(layout);
-    egress =
+    Relay relay =
         new Relay(
             NetworkPolicy.forLogin(site, config.sites().of(site.profile())),
-            new Dialer(profile, store::read),
-            layout.agentUser());
-    Map<String, String> environment = new HashMap<>(display);
-    scratch = newScratch(layout);
-    environment.putAll(
-        Map.of(
-            "PATH",
-            Subprocess.SYSTEM_PATH,
-            "HOME",
-            scratch.toString(),
-            "TMPDIR",
-            scratch.toString()));
-    // A caller can signal the sudo above us, and on SIGUSR1 Node would open a debugger.
-    environment.put("NODE_OPTIONS", "--disable-sigusr1");
+            new Dialer(profile, proxyPassword),
+            layout.loginUser());
+    BrowserType.LaunchOptions launch =
+        new BrowserType.LaunchOptions()
+            .setExecutablePath(executable)
+            .setChromiumSandbox(layout.sandbox())
+            .setHeadless(display.isEmpty())
+            .setArgs(
+                Stream.concat(
+                        relay.chromiumFlags().stream(), Stream.of(BrowserSettings.FEATURES_OFF))
+                    .toList())
+            .setEnv(display.isPresent() ? environmentFor(display.get()) : ENVIRONMENT);
     try {
-      browser =
-          Playwright.create(new Playwright.CreateOptions().setEnv(environment))
-              .chromium()
-              .launch(
-                  new BrowserType.LaunchOptions()
-                      .setExecutablePath(executable)
-                      .setChromiumSandbox(layout.sandbox())
-                      .setHeadless(display.isEmpty())
-                      .setArgs(
-                          Stream.concat(
-                                  egress.chromiumFlags().stream(),
-                                  Stream.of(BrowserSettings.FEATURES_OFF))
-                              .toList())
-                      .setEnv(environment));
+      browser = playwright.get().chromium().launch(launch);
     } catch (PlaywrightException e) {
       throw BrowserSettings.startFailure(String.valueOf(e.getMessage()));
     }
@@ -83,59 +110,38 @@ public final class Chromium implements AutoCloseable {
   public Window open(BrowserState state) {
     Browser.NewContextOptions wanted =
         new Browser.NewContextOptions()
-            .setStorageState(state.toPlaywright().toString())
+            .setStorageState(new String(Records.bytes(state.forPlaywright()), UTF_8))
             .setAcceptDownloads(false)
-            .setIsMobile(options.get("isMobile").isTrue())
-            .setHasTouch(options.get("hasTouch").isTrue())
-            .setDeviceScaleFactor(options.get("deviceScaleFactor").asDouble(1))
-            .setViewportSize(
-                (int) options.get("viewport").get("width").asLong(1280),
-                (int) options.get("viewport").get("height").asLong(720));
-    Map<String, Consumer<String>> texts =
-        Map.of(
-            "userAgent",
-            wanted::setUserAgent,
-            "locale",
-            wanted::setLocale,
-            "timezoneId",
-            wanted::setTimezoneId);
-    texts.forEach(
-        (key, setter) -> {
-          if (options.has(key)) {
-            setter.accept(options.get(key).asString());
-          }
-        });
+            .setIsMobile(options.isMobile())
+            .setHasTouch(options.hasTouch())
+            .setDeviceScaleFactor(options.deviceScaleFactor().orElse(1.0));
+    options.viewport().ifPresent(size -> wanted.setViewportSize(size.width(), size.height()));
+    options.userAgent().ifPresent(wanted::setUserAgent);
+    options.locale().ifPresent(wanted::setLocale);
+    options.timezoneId().ifPresent(wanted::setTimezoneId);
     BrowserContext context = browser.newContext(wanted);
     context.setDefaultTimeout((double) settings.actionTimeout().toMillis());
     context.setDefaultNavigationTimeout((double) settings.navigationTimeout().toMillis());
-    state.sessionStorageScripts().values().forEach(context::addInitScript);
-    return new Window(context);
+    SessionStorage.scripts(state).forEach(context::addInitScript);
+    context.onRequest(authorizations::note);
+    return new Window(context, new Traffic(context, site, state));
   }
 
-  /** Nothing in the browser is worth an orderly exit, which would take a third of a second. */
-  @Override
-  public void close() {
-    egress.close();
-    ProcessHandle.current().children().forEach(Subprocess::kill);
-    discard(scratch);
+  /** What the pages of all its windows have sent. */
+  public Authorizations authorizations() {
+    return authorizations;
   }
 
-  /** A private directory named after this process. Those of helpers that were killed go first. */
-  private static Path newScratch(Layout layout) throws IOException {
-    Path parent = SafeFiles.privateDirectory(layout.run().resolve("tmp"));
-    try (Stream<Path> others = Files.list(parent)) {
-      others
-          .filter(other -> !Files.exists(Path.of("/proc").resolve(other.getFileName())))
-          .forEach(Chromium::discard);
+  // The person's X cookie opens their whole screen, so its only copy goes with the scratch
+  // directory.
+  private static Map<String, String> environmentFor(Display display) throws IOException {
+    Map<String, String> environment = new HashMap<>(ENVIRONMENT);
+    environment.put("DISPLAY", display.name());
+    if (!display.authority().isEmpty()) {
+      Path file = SCRATCH.resolve("xauthority");
+      SafeFiles.replace(file, Base64.getDecoder().decode(display.authority()), SafeFiles.PRIVATE);
+      environment.put("XAUTHORITY", file.toString());
     }
-    return SafeFiles.privateDirectory(parent.resolve(Long.toString(ProcessHandle.current().pid())));
-  }
-
-  private static void discard(Path directory) {
-    try {
-      SafeFiles.deleteTree(directory);
-    } catch (IOException stillInUse) {
-      // The next login tries again.
-    }
+    return environment;
   }
 }

@@ -6,11 +6,16 @@ import java.util.Objects;
 import java.util.Optional;
 import securebrowser.common.Secret;
 import securebrowser.common.config.Site;
+import securebrowser.signin.survey.Form;
+import securebrowser.signin.survey.FormFinder;
 
 /**
  * Fills in a form and sends it. Each kind of secret is sent once: a retry could lock the account.
  */
 final class Filler {
+  private static final String SUBMIT =
+      "field => field.form && HTMLFormElement.prototype.requestSubmit.call(field.form)";
+
   private final Site site;
   private final Window window;
   private final Credentials credentials;
@@ -35,26 +40,26 @@ final class Filler {
   }
 
   /** Returns false, with nothing sent, if the page took the focus away or replaced a field. */
-  boolean send(Form form) {
-    return fill(form, true);
+  boolean send(Form form, SurveyedPage page) {
+    return fill(form, page, true);
   }
 
   /** For a person, who sends the form after the captcha beside it. */
-  void prepare(Form form) {
-    fill(form, false);
+  void prepare(Form form, SurveyedPage page) {
+    fill(form, page, false);
   }
 
-  private boolean fill(Form form, boolean send) {
-    form.fields().forEach(typist::check);
+  private boolean fill(Form form, SurveyedPage page, boolean send) {
+    form.fields().stream().map(page::field).forEach(typist::check);
     boolean named = site.secrets().flatMap(Site.Secrets::username).isPresent();
     if (form.user().isPresent()
         && (named || form.password().isEmpty())
-        && !fill(form.user().get(), credentials.username())) {
+        && !fill(page.field(form.user().get()), credentials.username())) {
       return false;
     }
     if (form.password().isPresent()) {
       password = password.or(() -> Optional.of(credentials.password()));
-      if (!fill(form.password().get(), password.get())) {
+      if (!fill(page.field(form.password().get()), password.get())) {
         return false;
       }
     }
@@ -69,7 +74,8 @@ final class Filler {
       window.pause();
       requests = window.requests();
       window.acted();
-      if (codeTyped && !typist.typeCode(form.code(), code.get())) {
+      if (codeTyped
+          && !typist.typeCode(form.code().stream().map(page::field).toList(), code.get())) {
         return false;
       }
       // Many code fields send themselves at the last digit.
@@ -78,12 +84,12 @@ final class Filler {
       }
     }
     if (send && (window.requests() == requests || form.password().isPresent())) {
-      submit(form.last());
+      submit(page.field(form.last()));
     }
     return true;
   }
 
-  private boolean fill(Control field, Secret secret) {
+  private boolean fill(Field field, Secret secret) {
     boolean typed = typist.type(field, secret);
     if (typed) {
       field.element().press("End"); // A real key event, which carries no secret.
@@ -91,16 +97,16 @@ final class Filler {
     return typed;
   }
 
-  private void submit(Control field) {
+  private void submit(Field field) {
     try {
-      Optional<Control> button = buttonFor(field);
-      if (button.filter(found -> !found.element().isEnabled()).isPresent()) {
+      Optional<ElementHandle> button = buttonFor(field);
+      if (button.filter(found -> !found.isEnabled()).isPresent()) {
         nudge(field.element());
       }
       typist.check(field);
       window.acted();
-      if (button.filter(found -> found.element().isEnabled()).isPresent()) {
-        Window.click(button.get().element());
+      if (button.filter(ElementHandle::isEnabled).isPresent()) {
+        Window.click(button.get());
         return;
       }
       int requests = window.requests();
@@ -110,10 +116,7 @@ final class Filler {
       }
       // A form with two fields and no button ignores Enter.
       if (window.requests() == requests && field.element().isVisible()) {
-        field
-            .element()
-            .evaluate(
-                "field => field.form && HTMLFormElement.prototype.requestSubmit.call(field.form)");
+        field.element().evaluate(SUBMIT);
       }
     } catch (PlaywrightException pageMovedOn) {
       // The next look shows where it went.
@@ -121,9 +124,11 @@ final class Filler {
   }
 
   // Looked for after typing, since typing can bring it about.
-  private Optional<Control> buttonFor(Control field) {
-    Survey survey = Survey.of(field.frame().page());
-    return new FormFinder(survey, site.selectors()).submitFor(survey.described(field));
+  private Optional<ElementHandle> buttonFor(Field field) {
+    SurveyedPage page = new SurveyedPage(field.frame().page(), site);
+    return new FormFinder(page.survey(), site.selectors())
+        .submitFor(page.controlFor(field))
+        .map(button -> page.field(button).element());
   }
 
   /** Types and removes a real character, for a button that waits for one. */

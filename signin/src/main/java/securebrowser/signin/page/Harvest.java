@@ -1,20 +1,24 @@
 package securebrowser.signin.page;
 
-import java.util.HashSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import securebrowser.common.Failure;
-import securebrowser.common.Hosts;
-import securebrowser.common.Origin;
-import securebrowser.common.Secret;
 import securebrowser.browser.Spellings;
+import securebrowser.common.Failure;
+import securebrowser.common.Secret;
 import securebrowser.common.config.Site;
+import securebrowser.common.json.Records;
+import securebrowser.common.request.Messages.ProvedLogin;
 import securebrowser.common.state.BrowserState;
 import securebrowser.common.state.StateItem;
+import securebrowser.signin.carry.Narrowing;
+import securebrowser.signin.carry.Sources;
+import securebrowser.signin.carry.Trial;
+import securebrowser.signin.survey.View;
 
-/** Turns the sign-in window's state into a proved session. */
+/** Turns the sign-in window's state into a proved login. */
 public final class Harvest {
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -22,26 +26,21 @@ public final class Harvest {
           Pattern.CASE_INSENSITIVE);
   private static final int MIN_SECRET = 12;
 
-  /**
-   * A session that a fresh context accepted.
-   *
-   * @param helperState what belongs to the identity provider
-   */
-  public record Session(BrowserState state, BrowserState helperState, boolean scriptReadable) {}
-
   private final Site site;
   private final Proof proof;
+  private final Authorizations authorizations;
   private BrowserState lastTried = BrowserState.EMPTY;
   private int requestsThen;
   private boolean unsure;
 
-  public Harvest(Site site, Proof proof) {
+  public Harvest(Site site, Proof proof, Authorizations authorizations) {
+    this.authorizations = authorizations;
     this.site = site;
     this.proof = proof;
   }
 
   /** Tries the window's state, unless that very state has failed before. */
-  public Optional<Session> from(Window window, Optional<Secret> password) {
+  public Optional<ProvedLogin> from(Window window, Optional<Secret> password) {
     BrowserState all = window.state();
     // A server can promote a session without changing its cookie, but not without hearing from the
     // page.
@@ -51,37 +50,14 @@ public final class Harvest {
     }
     lastTried = all;
     requestsThen = window.requests();
-    // Cookies ignore ports and can span a domain, so who set one tells more than where it goes.
-    Set<String> providers =
-        site.loginOrigins().isEmpty()
-            ? new HashSet<>()
-            : window.cookiesSetBy(site.loginOrigins()::contains);
-    if (!providers.isEmpty()) {
-      providers.removeAll(window.cookiesSetBy(site.origin()::equals));
-    }
-    BrowserState wide =
-        all.filter(
-            item ->
-                item.belongsTo(site.origin())
-                    || (site.loginOrigins().stream().anyMatch(item::belongsTo)
-                        ? site.shareLoginOrigins()
-                        : isNearby(item)));
-    BrowserState narrow =
-        wide.filter(
-            item ->
-                site.shareLoginOrigins()
-                    || item.kind() != StateItem.Kind.COOKIE
-                    || !providers.contains(item.name()));
-    return prove(narrow, all, window, password)
-        .or(
-            () ->
-                wide.keys().equals(narrow.keys())
-                    ? Optional.empty()
-                    : prove(wide, all, window, password));
+    Sources sources = window.traffic().sourcesOf(all);
+    Trial narrowest = Narrowing.find(sources.own(all), sources.others(all), proof::withFollowUps);
+    unsure = narrowest.unsure();
+    return narrowest.signedIn() ? classify(narrowest.state(), all, password) : Optional.empty();
   }
 
   /**
-   * Why no session came of a window that shows no form any more; empty if it is plainly signed out.
+   * Why no login came of a window that shows no form any more; empty if it is plainly signed out.
    */
   Optional<Failure> explain(Window window) {
     if (!unsure
@@ -103,65 +79,42 @@ public final class Harvest {
         : Optional.empty();
   }
 
-  private Optional<Session> prove(
-      BrowserState state, BrowserState all, Window window, Optional<Secret> password) {
-    Proof.Result full = proof.of(state);
-    unsure = full.unsure();
-    if (!full.signedIn()) {
-      return Optional.empty();
-    }
-    BrowserState proved = own(full.state(), state);
+  /** Finds out whether page script could get at a credential of a state that was proved. */
+  private Optional<ProvedLogin> classify(
+      BrowserState proved, BrowserState all, Optional<Secret> password) {
     BrowserState readable = proved.filter(item -> !item.isHttpOnly());
-    boolean exposed =
-        !readable.isEmpty()
-            && (readable.keys().equals(proved.keys())
-                || holdsCredential(readable, proved, password)
-                || window.headersSent().containsKey("authorization")
-                || full.headers().containsKey("authorization"));
-    if (!readable.isEmpty() && !exposed) {
-      Proof.Result alone = proof.of(readable);
-      exposed = alone.signedIn() || alone.unsure();
-      // That trial may have rotated a token, or upset the site.
-      full =
-          proof.of(proved.with(alone.state().filter(item -> readable.keys().contains(item.key()))));
-      proved = own(full.state(), state);
+    if (readable.isEmpty()) {
+      return Optional.of(login(proved, all, false));
     }
-    Set<String> kept = proved.keys();
-    return full.signedIn()
-        ? Optional.of(
-            new Session(
-                proved,
-                all.filter(item -> item.isHttpOnly() && !kept.contains(item.key())),
-                exposed))
+    if (readable.keys().equals(proved.keys())
+        || holdsCredential(readable, proved, password)
+        || authorizations.sentByAnyPage()) {
+      return Optional.of(login(proved, all, true));
+    }
+    Trial alone = proof.of(readable);
+    // That trial may have rotated a token, or upset the site.
+    Trial again =
+        proof.of(proved.with(alone.state().filter(item -> readable.keys().contains(item.key()))));
+    return again.signedIn()
+        ? Optional.of(login(again.state(), all, alone.signedIn() || alone.unsure()))
         : Optional.empty();
   }
 
-  /**
-   * Of a sibling host such as api.example.com, or partitioned under this site. Other sites' logins
-   * stay behind.
-   */
-  private boolean isNearby(StateItem item) {
-    String host = site.origin().host();
-    String parent =
-        host.matches("[^.]+\\.[^.]{4,}\\.[a-z.]+") ? host.substring(host.indexOf('.')) : "." + host;
-    return ("." + item.domain()).endsWith(parent)
-        || Origin.ofUrl(item.json().get("partitionKey").asString(""))
-            .filter(top -> Hosts.cookieReaches("." + top.host(), host))
-            .isPresent();
-  }
-
-  private BrowserState own(BrowserState after, BrowserState before) {
-    return after.filter(
-        item -> before.keys().contains(item.key()) || item.belongsTo(site.origin()));
+  // The header is asked for last: the sign-in window's page has gone on running during the proofs.
+  private ProvedLogin login(BrowserState proved, BrowserState all, boolean storedReadably) {
+    return new ProvedLogin(
+        proved,
+        all.filter(item -> item.isHttpOnly() && !proved.keys().contains(item.key())),
+        storedReadably || authorizations.sentBySite());
   }
 
   private static boolean holdsCredential(
       BrowserState readable, BrowserState all, Optional<Secret> password) {
-    String text = readable.toJson().toString();
+    String text = new String(Records.bytes(readable), UTF_8);
     Stream<String> hidden =
         all.items().stream()
             .filter(StateItem::isHttpOnly)
-            .map(item -> item.value().asString(""))
+            .map(item -> item.value().asText())
             .filter(value -> value.length() >= MIN_SECRET);
     return TOKEN.matcher(text).find()
         || Stream.concat(hidden, password.map(Secret::reveal).stream())

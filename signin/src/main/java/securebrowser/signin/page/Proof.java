@@ -4,6 +4,9 @@ import java.util.HashMap;
 import java.util.Map;
 import securebrowser.common.config.Site;
 import securebrowser.common.state.BrowserState;
+import securebrowser.signin.carry.DataCalls;
+import securebrowser.signin.carry.Trial;
+import securebrowser.signin.survey.View;
 
 /**
  * Loads a state into a fresh context, and compares {@code check_url} there with its signed-out
@@ -13,15 +16,8 @@ public final class Proof {
   private static final long PATIENCE_MILLIS = 6000;
   private static final long SETTLED_MILLIS = 60;
   private static final long LASTING_MILLIS = 1200;
-
-  /**
-   * What a trial showed.
-   *
-   * @param state the state afterwards: loading a page can rotate a token
-   * @param headers the request headers that were sent
-   */
-  public record Result(
-      boolean signedIn, boolean unsure, BrowserState state, Map<String, String> headers) {}
+  private static final long FOLLOW_UP_MILLIS = 400;
+  private static final long MAX_FOLLOW_UP_MILLIS = 2000;
 
   private final Chromium chromium;
   private final Site site;
@@ -34,27 +30,29 @@ public final class Proof {
     this.url = site.checkUrl();
   }
 
-  /** For a saved session. A plain case is told from one page, in half the time of a comparison. */
-  public Result again(BrowserState state) {
+  /** For a saved login. A plain case is told from one page, in half the time of a comparison. */
+  public Trial again(BrowserState state) {
     try (Window window = chromium.open(state).visit(url)) {
-      for (long end = System.currentTimeMillis() + PATIENCE_MILLIS;
-          window.quietMillis() < SETTLED_MILLIS && System.currentTimeMillis() < end; ) {
-        window.pause();
-      }
-      return View.of(window, site).isConvincing(site)
+      window.settle(SETTLED_MILLIS, PATIENCE_MILLIS);
+      return window.view(site).isConvincing(site)
           ? resultOf(View.Verdict.SIGNED_IN, state, window)
-          : orSecondChoice(resultOf(judge(window), state, window));
+          : orSecondChoice(resultOf(judge(window), state, window), false);
     }
   }
 
-  Result of(BrowserState state) {
-    return orSecondChoice(trial(state));
+  Trial of(BrowserState state) {
+    return orSecondChoice(trial(state, false), false);
   }
 
-  private Result orSecondChoice(Result result) {
+  /** Also waits for the calls that the page's script makes with what its first calls brought. */
+  Trial withFollowUps(BrowserState state) {
+    return orSecondChoice(trial(state, true), true);
+  }
+
+  private Trial orSecondChoice(Trial result, boolean followUps) {
     if (result.unsure() && hasSecondChoice()) {
       url = site.loginUrl();
-      Result second = trial(result.state());
+      Trial second = trial(result.state(), followUps);
       // Some sites show their form to everyone, so this page can prove a session but not deny one.
       url = second.signedIn() ? url : site.checkUrl();
       return second.signedIn() ? second : result;
@@ -73,23 +71,37 @@ public final class Proof {
         && site.loginUrl().startsWith(url);
   }
 
-  private Result trial(BrowserState state) {
+  private Trial trial(BrowserState state, boolean followUps) {
     signedOut();
     try (Window window = chromium.open(state).visit(url)) {
-      return resultOf(judge(window), state, window);
+      View.Verdict verdict = judge(window);
+      if (followUps
+          && verdict == View.Verdict.SIGNED_IN
+          && !window.traffic().dataCalls().isEmpty()) {
+        window.settle(FOLLOW_UP_MILLIS, MAX_FOLLOW_UP_MILLIS);
+      }
+      return resultOf(verdict, state, window);
     }
   }
 
-  private static Result resultOf(View.Verdict verdict, BrowserState state, Window window) {
-    return verdict == View.Verdict.SIGNED_IN
-        ? new Result(true, false, state.with(window.state()), window.headersSent())
-        : new Result(false, verdict == View.Verdict.UNSURE, state, Map.of());
+  private Trial resultOf(View.Verdict verdict, BrowserState state, Window window) {
+    if (verdict != View.Verdict.SIGNED_IN) {
+      return new Trial(false, verdict == View.Verdict.UNSURE, state, DataCalls.NONE);
+    }
+    BrowserState after = window.state();
+    BrowserState rotated = after.filter(item -> state.keys().contains(item.key()));
+    BrowserState pickedUp =
+        after.filter(item -> !state.keys().contains(item.key()) && item.belongsTo(site.origin()));
+    return new Trial(
+        true,
+        false,
+        state.with(rotated).with(window.traffic().sourcesOf(pickedUp).own(pickedUp)),
+        window.traffic().dataCalls());
   }
 
   /** Whether a page is beyond doubt a signed-in one, as it stands. */
   boolean shownBy(Window window) {
-    return View.of(window, site).against(View.of(signedOut(), site), site)
-        == View.Verdict.SIGNED_IN;
+    return window.view(site).against(signedOut().view(site), site) == View.Verdict.SIGNED_IN;
   }
 
   /**
@@ -101,7 +113,7 @@ public final class Proof {
     View.Verdict last = View.Verdict.UNSURE;
     while (true) {
       window.pause();
-      View.Verdict verdict = View.of(window, site).against(View.of(signedOut(), site), site);
+      View.Verdict verdict = window.view(site).against(signedOut().view(site), site);
       long now = System.currentTimeMillis();
       since = verdict == last ? since : now;
       last = verdict;

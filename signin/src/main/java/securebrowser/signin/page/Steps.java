@@ -1,7 +1,5 @@
 package securebrowser.signin.page;
 
-import static java.util.stream.Collectors.joining;
-
 import com.microsoft.playwright.PlaywrightException;
 import java.util.Locale;
 import java.util.Optional;
@@ -9,10 +7,12 @@ import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Secret;
 import securebrowser.common.config.Site;
+import securebrowser.common.request.Messages.ProvedLogin;
+import securebrowser.signin.survey.Form;
+import securebrowser.signin.survey.FormFinder;
+import securebrowser.signin.survey.Survey;
 
-/**
- * Looks at the page, takes the step that it asks for, and looks again, until there is a session.
- */
+/** Looks at the page, takes the step that it asks for, and looks again, until there is a login. */
 public final class Steps {
   private static final long LATE_FORM_MILLIS = 4000;
   private static final long NO_FORM_MILLIS = 12_000;
@@ -20,8 +20,9 @@ public final class Steps {
   private static final long INTERSTITIAL_MILLIS = 20_000;
   private static final int MAX_MISSES = 4;
 
-  private enum Stage {
-    START,
+  /** What was last sent to the site. */
+  private enum Sent {
+    NOTHING,
     USER_NAME,
     PASSWORD,
     CODE
@@ -31,9 +32,9 @@ public final class Steps {
   private final Window window;
   private final Harvest harvest;
   private final Filler filler;
-  private final FormOpener doors;
+  private final FormOpener opener;
   private final boolean mayBeRemembered;
-  private Stage stage = Stage.START;
+  private Sent sent = Sent.NOTHING;
   private Optional<Origin> userSentTo = Optional.empty();
   private long since = System.currentTimeMillis();
   private boolean guessing;
@@ -46,25 +47,25 @@ public final class Steps {
     this.window = window;
     this.harvest = harvest;
     this.filler = new Filler(site, window, credentials);
-    this.doors = new FormOpener(site);
+    this.opener = new FormOpener(site);
     this.mayBeRemembered = mayBeRemembered;
   }
 
-  public Harvest.Session run() {
+  public ProvedLogin run() {
     window.visit(site.loginUrl());
     since = System.currentTimeMillis();
     while (true) {
       window.pause();
       if (window.quietMillis() < 100
-          && waited() < (stage == Stage.START ? LATE_FORM_MILLIS : INTERSTITIAL_MILLIS)) {
+          && waited() < (sent == Sent.NOTHING ? LATE_FORM_MILLIS : INTERSTITIAL_MILLIS)) {
         continue;
       }
       try {
-        Survey survey = Survey.of(window.page());
-        Optional<Harvest.Session> session =
-            stage.compareTo(Stage.PASSWORD) < 0 ? beforePassword(survey) : afterPassword(survey);
-        if (session.isPresent()) {
-          return session.get();
+        SurveyedPage page = new SurveyedPage(window.page(), site);
+        Optional<ProvedLogin> login =
+            sent.compareTo(Sent.PASSWORD) < 0 ? beforePassword(page) : afterPassword(page);
+        if (login.isPresent()) {
+          return login.get();
         }
       } catch (PlaywrightException pageChanged) {
         missed();
@@ -74,7 +75,8 @@ public final class Steps {
 
   /** While a person has the browser: fills in a password or a code that is asked for, once each. */
   public void assist() {
-    FormFinder forms = new FormFinder(Survey.of(window.page()), site.selectors());
+    SurveyedPage page = new SurveyedPage(window.page(), site);
+    FormFinder forms = new FormFinder(page.survey(), site.selectors());
     Optional<Form> form =
         filler.password().isEmpty()
             ? forms.passwordForm()
@@ -90,8 +92,8 @@ public final class Steps {
                   site.secrets().isPresent()
                       && misses <= MAX_MISSES
                       && found.certain()
-                      && !found.last().is("filled"))
-          .ifPresent(filler::prepare);
+                      && !found.last().facts().filled())
+          .ifPresent(found -> filler.prepare(found, page));
     } catch (Failure notForUs) {
       misses++; // The person types it.
     }
@@ -105,7 +107,8 @@ public final class Steps {
     return filler.password().isPresent() || filler.codeTyped();
   }
 
-  private Optional<Harvest.Session> beforePassword(Survey survey) {
+  private Optional<ProvedLogin> beforePassword(SurveyedPage page) {
+    Survey survey = page.survey();
     FormFinder forms = new FormFinder(survey, site.selectors());
     Optional<Form> form =
         forms
@@ -119,37 +122,38 @@ public final class Steps {
       return Optional.empty();
     }
     stopForHuman(survey, form.isPresent());
-    if (doors.refuseConsent(survey) || (stage == Stage.START && doors.openFirst(survey))) {
+    if (opener.refuseConsent(page) || (sent == Sent.NOTHING && opener.openFirst(page))) {
       acted();
-    } else if (form.isPresent() && (form.get().certain() || stage != Stage.START)) {
-      send(form.get(), survey);
-    } else if (stage == Stage.USER_NAME && forms.codeForm().filter(Form::certain).isPresent()) {
-      send(forms.codeForm().get(), survey);
+    } else if (form.isPresent() && (form.get().certain() || sent != Sent.NOTHING)) {
+      send(form.get(), page);
+    } else if (sent == Sent.USER_NAME && forms.codeForm().filter(Form::certain).isPresent()) {
+      send(forms.codeForm().get(), page);
     } else {
-      Optional<Harvest.Session> remembered =
+      Optional<ProvedLogin> remembered =
           mayBeRemembered && isHome(survey)
               ? harvest.from(window, Optional.empty())
               : Optional.empty();
       if (remembered.isEmpty()) {
-        lookFurther(survey, form);
+        lookFurther(page, form);
       }
       return remembered;
     }
     return Optional.empty();
   }
 
-  private void lookFurther(Survey survey, Optional<Form> guess) {
+  private void lookFurther(SurveyedPage page, Optional<Form> guess) {
+    Survey survey = page.survey();
     // In an account, an unknown button could be one that deletes.
     boolean mayBeSignedIn = mayBeRemembered && (survey.offersSignOut() || window.wasRedirected());
     long patience = guessing ? LATE_FORM_MILLIS / 4 : LATE_FORM_MILLIS;
-    if (stage == Stage.START && waited() > 500 && doors.open(survey, false)) {
+    if (sent == Sent.NOTHING && waited() > 500 && opener.open(page, false)) {
       acted();
     } else if (guess.isPresent() && waited() > patience / 2) {
-      send(guess.get(), survey);
-    } else if (stage == Stage.START
+      send(guess.get(), page);
+    } else if (sent == Sent.NOTHING
         && waited() > patience
         && !mayBeSignedIn
-        && doors.open(survey, true)) {
+        && opener.open(page, true)) {
       guessing = true;
       acted();
     } else if (guessing
@@ -162,13 +166,14 @@ public final class Steps {
       throw survey.isInterstitial()
           ? new NeedsHuman("an interstitial stays " + where(survey))
           : new Failure(
-              stage == Stage.START
+              sent == Sent.NOTHING
                   ? "no sign-in form found " + where(survey) + "; set login_url, or selectors"
                   : "no password field appeared " + where(survey) + "; check the user name");
     }
   }
 
-  private Optional<Harvest.Session> afterPassword(Survey survey) {
+  private Optional<ProvedLogin> afterPassword(SurveyedPage page) {
+    Survey survey = page.survey();
     FormFinder forms = new FormFinder(survey, site.selectors());
     boolean success = isHome(survey) && site.success().flatMap(survey::find).isPresent();
     Optional<Form> code = success ? Optional.empty() : forms.codeForm();
@@ -176,8 +181,8 @@ public final class Steps {
         !success
             && (forms.passwordForm().isPresent()
                 || forms.userForm().filter(Form::certain).isPresent());
-    if (stage == Stage.PASSWORD && !formAgain && code.filter(Form::certain).isPresent()) {
-      send(code.get(), survey);
+    if (sent == Sent.PASSWORD && !formAgain && code.filter(Form::certain).isPresent()) {
+      send(code.get(), page);
       return Optional.empty();
     }
     boolean asking = formAgain || code.filter(Form::certain).isPresent();
@@ -199,19 +204,16 @@ public final class Steps {
             && isHome(survey)
             && !survey.isInterstitial()
             && !(code.isPresent() && survey.isShort()))) {
-      Optional<Harvest.Session> session = harvest.from(window, filler.password());
-      if (session.isPresent()) {
-        return session;
+      Optional<ProvedLogin> login = harvest.from(window, filler.password());
+      if (login.isPresent()) {
+        return login;
       }
     }
     if (!success) {
       stopForHuman(survey, formAgain);
     }
-    if (stage == Stage.PASSWORD
-        && !formAgain
-        && code.isPresent()
-        && waited() > REFUSED_MILLIS / 2) {
-      send(code.get(), survey);
+    if (sent == Sent.PASSWORD && !formAgain && code.isPresent() && waited() > REFUSED_MILLIS / 2) {
+      send(code.get(), page);
     } else if (over) {
       throw failure(survey, asking || code.isPresent());
     }
@@ -221,7 +223,7 @@ public final class Steps {
   private Failure failure(Survey survey, boolean asking) {
     Failure refused =
         new Failure(
-            (stage == Stage.CODE ? "one-time code refused " : "credentials refused ")
+            (sent == Sent.CODE ? "one-time code refused " : "credentials refused ")
                 + where(survey)
                 + "; check the stored values");
     if (window.status() >= 500) {
@@ -250,19 +252,7 @@ public final class Steps {
   }
 
   private void stopForHuman(Survey survey, boolean atForm) {
-    String shown =
-        (survey.title()
-                + " "
-                + survey.text()
-                + " "
-                + survey
-                    .shown()
-                    .filter(control -> !control.isClickable())
-                    .map(Control::words)
-                    .collect(joining(" ")))
-            .toLowerCase(Locale.ROOT);
-    if (site.humanSignals().stream()
-        .anyMatch(signal -> shown.contains(signal.toLowerCase(Locale.ROOT)))) {
+    if (survey.saysAnyOf(site.humanSignals())) {
       throw new NeedsHuman("the page shows one of human_signals " + where(survey));
     }
     // Without a form, a challenge may pass by itself.
@@ -271,16 +261,16 @@ public final class Steps {
     }
   }
 
-  private void send(Form form, Survey survey) {
-    if (filler.send(form)) {
-      stage =
+  private void send(Form form, SurveyedPage page) {
+    if (filler.send(form, page)) {
+      sent =
           filler.codeTyped()
-              ? Stage.CODE
-              : form.password().isPresent() ? Stage.PASSWORD : Stage.USER_NAME;
-      userSentTo = survey.origin();
+              ? Sent.CODE
+              : form.password().isPresent() ? Sent.PASSWORD : Sent.USER_NAME;
+      userSentTo = page.survey().origin();
     } else {
       missed();
-      doors.dismiss(survey);
+      opener.dismiss(page);
     }
     acted();
   }
@@ -302,14 +292,14 @@ public final class Steps {
   }
 
   private boolean isHome(Survey survey) {
-    return survey.origin().equals(Optional.of(site.origin()));
+    return survey.isOn(site.origin());
   }
 
   private String where(Survey survey) {
     return "on "
         + survey.origin().orElse(site.origin())
-        + (stage == Stage.START
+        + (sent == Sent.NOTHING
             ? " at the first step"
-            : " after the " + stage.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " step");
+            : " after the " + sent.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " step");
   }
 }

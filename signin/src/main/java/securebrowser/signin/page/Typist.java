@@ -28,7 +28,7 @@ final class Typist {
   }
 
   /** Fails unless the page, every frame around the field and the form's targets are registered. */
-  void check(Control field) {
+  void check(Field field) {
     // These URLs come from the browser. Only then is the frame's own script asked.
     for (Frame frame = field.frame(); frame != null; frame = frame.parentFrame()) {
       require(frame.url(), frame.parentFrame() == null ? "the page" : "the field's frame");
@@ -40,12 +40,12 @@ final class Typist {
   }
 
   /** Returns false if the field did not keep the focus, so that the text is incomplete. */
-  boolean type(Control field, Secret secret) {
+  boolean type(Field field, Secret secret) {
     return type(field, secret.reveal());
   }
 
   /** Types a code into its one field, or a character into each box. */
-  boolean typeCode(List<Control> boxes, Secret code) {
+  boolean typeCode(List<Field> boxes, Secret code) {
     String text = code.reveal();
     if (boxes.size() == 1) {
       return type(boxes.get(0), text);
@@ -71,7 +71,7 @@ final class Typist {
     }
   }
 
-  private boolean type(Control field, String text) {
+  private boolean type(Field field, String text) {
     check(field);
     String stopped =
         String.valueOf(

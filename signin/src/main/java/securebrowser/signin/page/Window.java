@@ -1,30 +1,32 @@
 package securebrowser.signin.page;
 
-import static java.util.stream.Collectors.toSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.ElementHandle;
 import com.microsoft.playwright.Frame;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
+import com.microsoft.playwright.Request;
+import com.microsoft.playwright.Response;
 import com.microsoft.playwright.options.WaitUntilState;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.config.Site;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
 import securebrowser.common.state.BrowserState;
+import securebrowser.common.state.BrowserState.OriginStorage;
+import securebrowser.common.state.BrowserState.StorageState;
+import securebrowser.common.state.StateItem;
+import securebrowser.signin.survey.View;
 
-/** One browser context, with its pop-ups and what its requests showed. */
+/** One browser context, with its pop-ups. */
 public final class Window implements AutoCloseable {
   private static final int POLL_MILLIS = 40;
   private static final long LONG_POLL_MILLIS = 10_000;
@@ -34,18 +36,18 @@ public final class Window implements AutoCloseable {
 
   private final BrowserContext context;
   private final Page first;
-  private final Map<com.microsoft.playwright.Request, Long> inFlight = new HashMap<>();
+  private final Map<Request, Long> inFlight = new HashMap<>();
   private final Map<String, Integer> repeats = new HashMap<>();
-  private final List<com.microsoft.playwright.Response> responses = new ArrayList<>();
-  private final Map<String, String> headersSent = new HashMap<>();
+  private final Traffic traffic;
   private long activeAt = System.currentTimeMillis();
   private String visited = "";
   private int status;
   private int requests;
   private Optional<Origin> unreached = Optional.empty();
 
-  Window(BrowserContext context) {
+  Window(BrowserContext context, Traffic traffic) {
     this.context = context;
+    this.traffic = traffic;
     context.onRequest(this::started);
     context.onRequestFinished(this::ended);
     context.onRequestFailed(
@@ -55,7 +57,6 @@ public final class Window implements AutoCloseable {
         });
     context.onResponse(
         response -> {
-          responses.add(response);
           if (response.request().isNavigationRequest()
               && response.request().resourceType().equals("document")
               && isTop(response)) {
@@ -105,8 +106,22 @@ public final class Window implements AutoCloseable {
 
   /** Whether a proof is worth its time: the page is the site's own, and asks for nothing. */
   public boolean mayBeSignedIn(Site site) {
-    View view = View.of(this, site);
+    View view = view(site);
     return view.success() || !(view.wall() || view.unfinished());
+  }
+
+  View view(Site site) {
+    return View.of(new SurveyedPage(page(), site).survey(), status, wasRedirected(), site);
+  }
+
+  /**
+   * Waits until no request has been under way for {@code quiet} ms, but for at most {@code limit}.
+   */
+  void settle(long quiet, long limit) {
+    for (long end = System.currentTimeMillis() + limit;
+        quietMillis() < quiet && System.currentTimeMillis() < end; ) {
+      pause();
+    }
   }
 
   /** For how long no request has been under way, polls apart. */
@@ -142,45 +157,19 @@ public final class Window implements AutoCloseable {
     return unreached;
   }
 
-  /** By name, the last value of each header that a page's script may have set. */
-  Map<String, String> headersSent() {
-    return headersSent;
+  Traffic traffic() {
+    return traffic;
   }
 
-  /** The names of the cookies that responses from an origin set. */
-  Set<String> cookiesSetBy(Predicate<Origin> setter) {
-    return List.copyOf(responses).stream()
-        .filter(
-            response ->
-                AWAITED.contains(response.request().resourceType())
-                    && Origin.ofUrl(response.url()).filter(setter).isPresent())
-        .flatMap(Window::cookiesOf)
-        .map(cookie -> cookie.split("=", -1)[0].strip())
-        .collect(toSet());
-  }
-
-  public BrowserState state() {
-    Json state =
-        Json.parse(
-            context.storageState(new BrowserContext.StorageStateOptions().setIndexedDB(true)));
-    for (Frame frame : context.pages().stream().flatMap(page -> page.frames().stream()).toList()) {
-      try {
-        Origin.ofUrl(frame.url())
-            .ifPresent(
-                origin ->
-                    state
-                        .get("origins")
-                        .add(
-                            Json.object()
-                                .put("origin", origin.toString())
-                                .put(
-                                    "sessionStorage",
-                                    Json.parse(String.valueOf(frame.evaluate(SESSION_STORAGE))))));
-      } catch (PlaywrightException | Failure denied) {
-        // A sandboxed frame has no storage. If anything is missed, the proof fails.
-      }
-    }
-    return BrowserState.parse(state);
+  BrowserState state() {
+    String stored =
+        context.storageState(new BrowserContext.StorageStateOptions().setIndexedDB(true));
+    List<OriginStorage> tabs =
+        context.pages().stream().flatMap(page -> page.frames().stream()).toList().stream()
+            .flatMap(frame -> sessionStorageOf(frame).stream())
+            .toList();
+    return Records.read(stored.getBytes(UTF_8), BrowserState.class)
+        .with(BrowserState.from(new StorageState(List.of(), tabs)));
   }
 
   /** A real click, or a scripted one where something lies on top. */
@@ -203,13 +192,12 @@ public final class Window implements AutoCloseable {
     context.close();
   }
 
-  private void started(com.microsoft.playwright.Request request) {
+  private void started(Request request) {
     requests +=
         request.isNavigationRequest()
                 || (AWAITED.contains(request.resourceType()) && !request.method().equals("GET"))
             ? 1
             : 0;
-    headersSent.putAll(request.headers());
     // A worker's script has no such header here, and a shared worker's is never reported as
     // finished.
     boolean worker =
@@ -221,13 +209,13 @@ public final class Window implements AutoCloseable {
     }
   }
 
-  private void ended(com.microsoft.playwright.Request request) {
+  private void ended(Request request) {
     if (inFlight.remove(request) != null) {
       activeAt = System.currentTimeMillis();
     }
   }
 
-  private static boolean isTop(com.microsoft.playwright.Response response) {
+  private static boolean isTop(Response response) {
     try {
       return response.frame().parentFrame() == null;
     } catch (PlaywrightException popUpNotReady) {
@@ -235,13 +223,21 @@ public final class Window implements AutoCloseable {
     }
   }
 
-  private static Stream<String> cookiesOf(com.microsoft.playwright.Response response) {
+  private static Optional<OriginStorage> sessionStorageOf(Frame frame) {
     try {
-      return response.headersArray().stream()
-          .filter(header -> header.name.equalsIgnoreCase("set-cookie"))
-          .map(header -> header.value);
-    } catch (PlaywrightException popUpClosed) {
-      return Stream.of();
+      return Origin.ofUrl(frame.url())
+          .map(
+              origin -> {
+                byte[] entries = String.valueOf(frame.evaluate(SESSION_STORAGE)).getBytes(UTF_8);
+                return new OriginStorage(
+                    origin.toString(),
+                    List.of(),
+                    List.of(),
+                    List.of(Records.read(entries, StateItem.Content[].class)));
+              });
+    } catch (PlaywrightException | Failure denied) {
+      // A sandboxed frame has no storage. If anything is missed, the proof fails.
+      return Optional.empty();
     }
   }
 }

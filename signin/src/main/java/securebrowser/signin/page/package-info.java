@@ -1,5 +1,5 @@
 /**
- * Finds sign-in forms, types into them and judges the result. Runs as the secrets user, and
+ * Drives the browser: fills in sign-in forms and proves the result. Runs as the login user, and
  * distrusts every page and frame that is not on one of the site's origins. {@link
  * securebrowser.signin.page.Steps} is the loop; only {@code Typist} gives a page a secret.
  */

@@ -1,9 +1,11 @@
-// Describes a frame's controls, open shadow roots included. What they mean is decided in Java.
+// Describes a frame's controls, open shadow roots included. Java reads them as Facts, and decides what they mean.
 () => {
   const CONTROLS = 'input, button, a, summary, iframe, [role=button], [role=link], [onclick], [data-sitekey], div[class*=captcha i], div[id*=captcha i]';
   const ids = new Map();
   const idOf = node => ids.get(node) ?? ids.set(node, ids.size).get(node);
   const attribute = (node, name) => (node && Element.prototype.getAttribute.call(node, name)) ?? '';
+  // A custom element or a named form can put anything into a property.
+  const string = value => (typeof value === 'string' ? value : '');
   const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
   const lineOf = node => (node ? [...lineOf(parentOf(node)), node] : []);
   const find = root =>
@@ -39,8 +41,8 @@
     const form = node.form ?? line.findLast(outer => outer.localName === 'form');
     const within = selector => line.some(outer => outer.matches(selector));
     return {
-      tag: node.localName,
-      type: node.type ?? '',
+      tag: string(node.localName),
+      type: string(node.type),
       autocomplete: attribute(node, 'autocomplete'),
       text: [node.innerText, node.labels?.[0]?.innerText, node.matches('[type=submit], [type=button]') && node.value]
         .concat(['aria-label', 'placeholder', 'title', 'alt'].map(name => attribute(node, name)))
@@ -57,7 +59,7 @@
       disabled: node.matches(':disabled, [aria-disabled=true]'),
       readOnly: !!node.readOnly,
       filled: !!node.value,
-      maxLength: node.maxLength ?? -1,
+      maxLength: Number.isSafeInteger(node.maxLength) ? node.maxLength : -1,
       numeric: /numeric|decimal/.test(node.inputMode) || /\\d|0-9/.test(node.pattern ?? ''),
     };
   };
@@ -67,7 +69,7 @@
   const facts = {
     controls: kept.slice(0, 2500).map(describe),
     text: document.body?.innerText.slice(0, 20000) ?? '',
-    title: document.title,
+    title: string(document.title),
     loading: document.readyState === 'loading',
     busy: !!document.querySelector('meta[http-equiv=refresh i], [aria-busy=true], progress:not([value])'),
   };

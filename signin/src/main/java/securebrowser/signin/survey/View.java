@@ -1,6 +1,5 @@
-package securebrowser.signin.page;
+package securebrowser.signin.survey;
 
-import java.util.Optional;
 import securebrowser.common.config.Site;
 
 /**
@@ -10,14 +9,14 @@ import securebrowser.common.config.Site;
  * @param unfinished an error, a blank page, a challenge or an interstitial
  * @param success the site file's success selector is visible
  */
-record View(
+public record View(
     boolean wall,
     boolean unfinished,
     boolean offersSignIn,
     boolean offersSignOut,
     boolean success) {
   /** The comparison of a view with the signed-out one. */
-  enum Verdict {
+  public enum Verdict {
     SIGNED_IN,
     /** The wall is gone, but nothing confirms it; this counts once it has lasted. */
     LIKELY,
@@ -25,22 +24,24 @@ record View(
     UNSURE
   }
 
-  static View of(Window window, Site site) {
-    Survey survey = Survey.of(window.page());
+  /**
+   * {@code status} is the page's HTTP status; a {@code redirected} one is not where it was sent.
+   */
+  public static View of(Survey survey, int status, boolean redirected, Site site) {
     FormFinder forms = new FormFinder(survey, site.selectors());
     boolean signOut = survey.offersSignOut();
     // A site that is not done with a sign-in sends every page to the step that is missing.
     boolean diverted =
-        window.wasRedirected()
+        redirected
             && (Words.CHALLENGE.in(survey.path()) || survey.shown().anyMatch(Control::isPassword));
     boolean form =
         forms.passwordForm().isPresent() || forms.userForm().filter(Form::certain).isPresent();
-    boolean atHome = survey.origin().equals(Optional.of(site.origin()));
+    boolean atHome = survey.isOn(site.origin());
     return new View(
-        !survey.loading() && (!atHome || form || window.status() == 401 || window.status() == 403),
+        !survey.loading() && (!atHome || form || status == 401 || status == 403),
         survey.loading()
             || !atHome
-            || window.status() >= 400
+            || status >= 400
             || survey.text().isEmpty()
             || survey.isInterstitial()
             || survey.showsCaptcha()
@@ -62,12 +63,12 @@ record View(
   }
 
   /** Whether a session that was proved once still holds, plainly enough to need no comparison. */
-  boolean isConvincing(Site site) {
+  public boolean isConvincing(Site site) {
     return !wall
         && (site.success().isPresent() ? success : !unfinished && offersSignOut && !offersSignIn);
   }
 
-  Verdict against(View signedOut, Site site) {
+  public Verdict against(View signedOut, Site site) {
     if (site.success().isPresent()) {
       return success
           ? (signedOut.success ? Verdict.UNSURE : Verdict.SIGNED_IN)

@@ -1,4 +1,4 @@
-package securebrowser.signin.page;
+package securebrowser.signin.survey;
 
 import java.util.Comparator;
 import java.util.List;
@@ -12,11 +12,11 @@ import java.util.stream.Stream;
  * Picks the sign-in fields and their button. A site file's selector replaces the guess for its
  * part.
  */
-record FormFinder(Survey survey, Map<String, String> selectors) {
+public record FormFinder(Survey survey, Map<String, String> selectors) {
   private static final int MIN_BOXES = 4;
 
   /** The likeliest sign-in form with a password field; not one that sets a new password. */
-  Optional<Form> passwordForm() {
+  public Optional<Form> passwordForm() {
     return chosen(
             "pass",
             () ->
@@ -26,7 +26,7 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
                         .filter(
                             field ->
                                 field.isPassword()
-                                    && !field.is("disabled")
+                                    && !field.facts().disabled()
                                     && !setsPassword(field)),
                     this::passwordScore))
         .map(
@@ -42,7 +42,7 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
   }
 
   /** A first step that asks for the user name alone. */
-  Optional<Form> userForm() {
+  public Optional<Form> userForm() {
     return chosen(
             "user",
             () ->
@@ -50,7 +50,7 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
                     texts()
                         .filter(
                             field ->
-                                !field.is("aside")
+                                !field.facts().aside()
                                     && !isCode(field)
                                     && peersOf(field).noneMatch(Control::isPassword)),
                     this::userScore))
@@ -64,8 +64,8 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
                     selectors.containsKey("user") || userScore(field) >= 3));
   }
 
-  Optional<Form> codeForm() {
-    List<Control> boxes = texts().filter(field -> field.maxLength() == 1).toList();
+  public Optional<Form> codeForm() {
+    List<Control> boxes = texts().filter(field -> field.facts().maxLength() == 1).toList();
     if (boxes.size() >= MIN_BOXES) {
       return Optional.of(new Form(Optional.empty(), Optional.empty(), boxes, true));
     }
@@ -78,15 +78,17 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
       return Optional.of(new Form(Optional.empty(), Optional.empty(), code, true));
     }
     List<Control> rest =
-        texts().filter(field -> !field.is("aside") && !field.get("type").equals("email")).toList();
+        texts()
+            .filter(field -> !field.facts().aside() && !field.facts().type().equals("email"))
+            .toList();
     boolean codeLike =
         !rest.isEmpty()
             && rest.stream()
                 .allMatch(
                     field ->
-                        field.is("numeric")
-                            || field.get("type").matches("tel|number")
-                            || (field.maxLength() >= 4 && field.maxLength() <= 10)
+                        field.facts().numeric()
+                            || field.facts().type().matches("tel|number")
+                            || (field.facts().maxLength() >= 4 && field.facts().maxLength() <= 10)
                             || field
                                 .words()
                                 .matches("(?is).*(c[oó]d[ei]|kod|pin|token|код|コード|码).*"));
@@ -96,7 +98,7 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
   }
 
   /** The button that sends {@code field}; it may be disabled. */
-  Optional<Control> submitFor(Control field) {
+  public Optional<Control> submitFor(Control field) {
     return chosen(
         "submit",
         () ->
@@ -107,20 +109,20 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
                         button ->
                             button.isClickable()
                                 && button.sharesFormWith(field)
-                                && (button.get("link").isEmpty()
-                                    || button.get("link").matches("javascript:.*|.*#"))
-                                && (Words.SIGN_IN.in(button.get("text"))
-                                    || !(Words.SIDE_BUTTON.in(button.get("text"))
-                                        || Words.SIGN_UP.in(button.get("text"))))
+                                && (button.facts().link().isEmpty()
+                                    || button.facts().link().matches("javascript:.*|.*#"))
+                                && (Words.SIGN_IN.in(button.facts().text())
+                                    || !(Words.SIDE_BUTTON.in(button.facts().text())
+                                        || Words.SIGN_UP.in(button.facts().text())))
                                 // An unnamed button beside a password field most often shows the
                                 // password.
                                 && ((button.isSubmit() && button.inForm())
                                     || (button.index() > field.index()
-                                        && !button.get("text").isBlank()))),
+                                        && !button.facts().text().isBlank()))),
                 button ->
                     (button.isSubmit() && button.inForm() ? 1000 : 0)
                         + (button.index() > field.index() ? 200 : 0)
-                        + (Words.SIGN_IN.in(button.get("text")) ? 100 : 0)
+                        + (Words.SIGN_IN.in(button.facts().text()) ? 100 : 0)
                         - (Words.SINGLE_SIGN_ON.in(button.words())
                                 || Words.SIDE_BUTTON.in(button.words())
                             ? 500
@@ -130,11 +132,11 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
 
   private Optional<Control> chosen(String part, Supplier<Optional<Control>> guess) {
     String selector = selectors.get(part);
-    return selector == null ? guess.get() : survey.find(selector).map(survey::described);
+    return selector == null ? guess.get() : survey.find(selector);
   }
 
   private Stream<Control> texts() {
-    return survey.shown().filter(field -> field.isText() && !field.is("readOnly"));
+    return survey.shown().filter(field -> field.isText() && !field.facts().readOnly());
   }
 
   /**
@@ -152,7 +154,7 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
             .toList();
     int depth =
         others.stream()
-            .filter(other -> other.isText() && !other.is("obscured"))
+            .filter(other -> other.isText() && !other.facts().obscured())
             .mapToInt(field::closenessTo)
             .max()
             .orElse(0);
@@ -164,7 +166,7 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
         .anyMatch(
             other ->
                 other.isPassword()
-                    && (field.is("obscured") || !other.is("obscured"))
+                    && (field.facts().obscured() || !other.facts().obscured())
                     && (!field.completes("current-password")
                         || texts().noneMatch(field::sharesFormWith)));
   }
@@ -172,12 +174,12 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
   private int passwordScore(Control field) {
     long extra =
         peersOf(field)
-            .filter(other -> other.isText() && !other.is("obscured") && !isCode(other))
+            .filter(other -> other.isText() && !other.facts().obscured() && !isCode(other))
             .skip(1)
             .count();
     return (field.completes("current-password") ? 6 : 0)
         - (field.completes("new-password") ? 3 : 0)
-        - (field.is("obscured") ? 1 : 0)
+        - (field.facts().obscured() ? 1 : 0)
         - (int) extra
         + contextScore(field);
   }
@@ -191,19 +193,19 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
                         field.isText()
                             && field.sharesFormWith(password)
                             && !isCode(field)
-                            && (field.inForm() || !field.is("aside"))),
+                            && (field.inForm() || !field.facts().aside())),
             field ->
-                (field.is("obscured") ? 0 : 100_000)
+                (field.facts().obscured() ? 0 : 100_000)
                     + (field.completes("username") ? 10_000 : 0)
                     + (field.index() < password.index() ? 5000 : 0)
                     + 20 * field.closenessTo(password)
                     + (field.completes("email")
-                            || field.get("type").equals("email")
-                            || Words.USER.in(field.get("names"))
+                            || field.facts().type().equals("email")
+                            || Words.USER.in(field.facts().names())
                         ? 100
                         : 0)
                     - Math.min(19, Math.abs(password.index() - field.index())))
-        .filter(field -> !field.is("readOnly") || !field.is("filled"));
+        .filter(field -> !field.facts().readOnly() || !field.facts().filled());
   }
 
   private int userScore(Control field) {
@@ -213,15 +215,15 @@ record FormFinder(Survey survey, Map<String, String> selectors) {
                 .anyMatch(other -> other.isPassword() && other.sharesFormWith(field));
     return (field.completes("username") ? 4 : 0)
         + (passwordToCome ? 3 : 0)
-        + (Words.USER.in(field.get("names")) ? 1 : 0)
-        - (field.is("obscured") ? 1 : 0)
-        - (peersOf(field).anyMatch(other -> !other.is("obscured")) ? 2 : 0)
+        + (Words.USER.in(field.facts().names()) ? 1 : 0)
+        - (field.facts().obscured() ? 1 : 0)
+        - (peersOf(field).anyMatch(other -> !other.facts().obscured()) ? 2 : 0)
         + contextScore(field);
   }
 
   private int contextScore(Control field) {
     String words =
-        field.get("formNames")
+        field.facts().formNames()
             + " "
             + survey
                 .shown()

@@ -1,4 +1,4 @@
-package securebrowser.signin.page;
+package securebrowser.signin.survey;
 
 import java.util.regex.Pattern;
 

@@ -1,4 +1,4 @@
-package securebrowser.signin.page;
+package securebrowser.signin.survey;
 
 import java.util.List;
 import java.util.Optional;
@@ -10,15 +10,15 @@ import java.util.stream.Stream;
  * @param code one field, or a box for each character
  * @param certain false for a guess, which waits until nothing better turns up
  */
-record Form(
+public record Form(
     Optional<Control> user, Optional<Control> password, List<Control> code, boolean certain) {
-  List<Control> fields() {
+  public List<Control> fields() {
     return Stream.of(user.stream(), password.stream(), code.stream())
         .flatMap(fields -> fields)
         .toList();
   }
 
-  Control last() {
+  public Control last() {
     return fields().get(fields().size() - 1);
   }
 }

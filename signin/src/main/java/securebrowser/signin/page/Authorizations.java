@@ -1,0 +1,53 @@
+package securebrowser.signin.page;
+
+import com.microsoft.playwright.Frame;
+import com.microsoft.playwright.PlaywrightException;
+import com.microsoft.playwright.Request;
+import java.util.Optional;
+import securebrowser.common.Origin;
+
+/**
+ * Notices {@code Authorization} headers. A script that sends one holds a credential, if only in its
+ * memory, and the agent's script could get it in the same way.
+ */
+public final class Authorizations {
+  private final Origin site;
+  private boolean sentByAnyPage;
+  private boolean sentBySite;
+
+  Authorizations(Origin site) {
+    this.site = site;
+  }
+
+  /** By the site's page, or by a frame or worker of it. */
+  public boolean sentBySite() {
+    return sentBySite;
+  }
+
+  /** By an identity provider's page too. */
+  boolean sentByAnyPage() {
+    return sentByAnyPage;
+  }
+
+  void note(Request request) {
+    if (request.headers().containsKey("authorization")) {
+      sentByAnyPage = true;
+      sentBySite |= !isPlainlyAnothers(request);
+    }
+  }
+
+  private boolean isPlainlyAnothers(Request request) {
+    try {
+      for (Frame frame = request.frame(); frame != null; frame = frame.parentFrame()) {
+        Optional<Origin> origin = Origin.ofUrl(frame.url());
+        if (origin.map(site::equals).orElse(frame.parentFrame() == null)) {
+          return false;
+        }
+      }
+      return true;
+    } catch (PlaywrightException noFrame) {
+      // A service worker's request has none.
+      return false;
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package securebrowser.signin.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.microsoft.playwright.ElementHandle;
+import com.microsoft.playwright.Frame;
+import com.microsoft.playwright.JSHandle;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.PlaywrightException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.Failure;
+import securebrowser.common.Resources;
+import securebrowser.common.config.Site;
+import securebrowser.common.json.Records;
+import securebrowser.signin.survey.Control;
+import securebrowser.signin.survey.Facts;
+import securebrowser.signin.survey.Survey;
+
+/**
+ * Takes a {@link Survey} of a live page, and keeps the way back from its controls to their
+ * elements.
+ */
+final class SurveyedPage {
+  private static final String SCRIPT = Resources.text(SurveyedPage.class, "survey.js");
+  private static final int MAX_FRAMES = 20;
+
+  /** What survey.js reports of one frame. */
+  private record Report(
+      List<Facts> controls, String text, String title, boolean loading, boolean busy) {
+    static final Report NOT_LOADED = new Report(List.of(), "", "", true, false);
+  }
+
+  private final Page page;
+  private final List<Frame> frames;
+  private final Map<Integer, JSHandle> resultsByFrame = new HashMap<>();
+  private final Map<Control, Field> fields = new HashMap<>();
+  private final List<Control> controls = new ArrayList<>();
+  private final Map<String, Control> matches = new HashMap<>();
+  private final Set<String> malformed = new HashSet<>();
+  private final Survey survey;
+
+  SurveyedPage(Page page, Site site) {
+    this.page = page;
+    // Playwright lists the top frame first.
+    frames = List.copyOf(page.frames());
+    List<Report> reports = new ArrayList<>();
+    for (int frame = 0; frame < Math.min(frames.size(), MAX_FRAMES); frame++) {
+      reports.add(describe(frame));
+    }
+    String url = page.url();
+    // Of "success" and "open", we need only the element, not its facts.
+    site.success().ifPresent(selector -> match(selector, false));
+    site.selectors().forEach((part, selector) -> match(selector, !part.equals("open")));
+    Report top = reports.isEmpty() ? Report.NOT_LOADED : reports.get(0);
+    String text = String.join("", reports.stream().map(Report::text).toList()).strip();
+    survey =
+        new Survey(url, controls, text, top.title(), top.loading(), top.busy(), matches, malformed);
+  }
+
+  Survey survey() {
+    return survey;
+  }
+
+  Page page() {
+    return page;
+  }
+
+  /** One of this survey's controls, in the live page. */
+  Field field(Control control) {
+    return fields.computeIfAbsent(control, this::fetch);
+  }
+
+  /** This survey's control for a field of an earlier one; failing that, the earlier facts. */
+  Control controlFor(Field field) {
+    int frame = frames.indexOf(field.frame());
+    return inputAt(frame, field.element())
+        .orElseGet(() -> new Control(frame, field.control().index(), field.control().facts()));
+  }
+
+  private Field fetch(Control control) {
+    JSHandle result = Objects.requireNonNull(resultsByFrame.get(control.frame()));
+    ElementHandle element =
+        result.evaluateHandle("(result, i) => result.nodes[i]", control.index()).asElement();
+    if (element == null) {
+      throw new PlaywrightException("the page has tampered with its survey");
+    }
+    return new Field(control, frames.get(control.frame()), element);
+  }
+
+  private Report describe(int number) {
+    Frame frame = frames.get(number);
+    try {
+      // A frame that has not loaded yet would make us wait for it.
+      if (number > 0 && (frame.url().isEmpty() || !frame.frameElement().isVisible())) {
+        return Report.NOT_LOADED;
+      }
+      JSHandle result = frame.evaluateHandle(SCRIPT);
+      String json = String.valueOf(result.evaluate("result => result.facts"));
+      Report report = Records.read(json.getBytes(UTF_8), Report.class);
+      resultsByFrame.put(number, result);
+      for (int index = 0; index < report.controls().size(); index++) {
+        controls.add(new Control(number, index, report.controls().get(index)));
+      }
+      return report;
+    } catch (PlaywrightException | Failure navigating) {
+      // The next look finds the new document.
+      return Report.NOT_LOADED;
+    }
+  }
+
+  private void match(String selector, boolean withFacts) {
+    for (int number = 0; number < frames.size(); number++) {
+      Frame frame = frames.get(number);
+      try {
+        ElementHandle element =
+            frame.url().isEmpty() ? null : frame.querySelector(selector + " >> visible=true");
+        if (element != null) {
+          Control bare = new Control(number, -1, Facts.ofMatch(selector));
+          Control control = withFacts ? inputAt(number, element).orElse(bare) : bare;
+          matches.put(selector, control);
+          fields.put(control, new Field(control, frame, element));
+          return;
+        }
+      } catch (PlaywrightException e) {
+        if (String.valueOf(e.getMessage())
+            .matches("(?s).*(while parsing|not a valid selector|Unknown engine).*")) {
+          malformed.add(selector);
+          return;
+        }
+      }
+    }
+  }
+
+  private Optional<Control> inputAt(int frame, ElementHandle element) {
+    Optional<Object> index =
+        Optional.ofNullable(resultsByFrame.get(frame))
+            .map(
+                result -> result.evaluate("(result, node) => result.nodes.indexOf(node)", element));
+    return controls.stream()
+        .filter(control -> control.frame() == frame && index.equals(Optional.of(control.index())))
+        .filter(control -> control.facts().shown() && control.facts().tag().equals("input"))
+        .findFirst();
+  }
+}

@@ -1,0 +1,122 @@
+package securebrowser.signin.survey;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import securebrowser.common.Origin;
+import securebrowser.common.config.Site;
+
+/**
+ * Picks what to click on the way to a form: in a consent overlay, or the button or link that opens
+ * it.
+ *
+ * @param tried the signatures of the controls that have been clicked before
+ */
+public record Openers(Survey survey, Site site, Set<String> tried) {
+  /** A consent overlay's most private choice. */
+  public Optional<Control> consentRefusal() {
+    return FormFinder.best(
+        untried()
+            .filter(
+                button ->
+                    (button.facts().overlay() || !button.inTopFrame())
+                        && Words.REFUSE.in(button.words())),
+        button ->
+            (Words.ACCEPT.in(button.facts().text()) ? 0 : 2)
+                + (button.facts().link().isEmpty() ? 4 : 0)
+                + (Words.REFUSE.in(button.facts().text()) ? 1 : 0));
+  }
+
+  /**
+   * For an overlay that keeps the keyboard from the form: its only button, or one that is no
+   * "accept".
+   */
+  public Optional<Control> dismissal() {
+    List<Control> buttons =
+        untried()
+            .filter(button -> button.facts().overlay() && button.facts().link().isEmpty())
+            .toList();
+    List<Control> others =
+        buttons.stream().filter(button -> !Words.ACCEPT.in(button.words())).toList();
+    return buttons.size() == 1
+        ? Optional.of(buttons.get(0))
+        : others.stream().filter(button -> others.size() < buttons.size()).findFirst();
+  }
+
+  /**
+   * What comes before any form on the page: the site file's opener, or the way to its identity
+   * provider.
+   */
+  public Optional<Control> first() {
+    String selector = site.selectors().get("open");
+    if (selector != null) {
+      return survey.find(selector);
+    }
+    if (site.loginOrigins().isEmpty() || !survey.isOn(site.origin())) {
+      return Optional.empty();
+    }
+    return openers()
+        .filter(
+            button ->
+                Words.SINGLE_SIGN_ON.in(button.words())
+                    || (leadsToLoginOrigin(button)
+                        && (Words.SIGN_IN.in(button.words())
+                            || button
+                                .facts()
+                                .text()
+                                .matches("(?is).* (with|mit|avec|con|com|met) .*"))))
+        .max(Comparator.comparing(this::leadsToLoginOrigin));
+  }
+
+  /** The likeliest opener; with {@code guess}, also one that says nothing of signing in. */
+  public Optional<Control> likeliest(boolean guess) {
+    return FormFinder.best(openers().filter(button -> guess || score(button) > 1), this::score);
+  }
+
+  private int score(Control button) {
+    return (Words.SIGN_IN.in(button.facts().text()) ? 4 : 0)
+        + (Words.SIGN_IN.in(button.words()) || Words.SINGLE_SIGN_ON.in(button.words()) ? 2 : 0)
+        + (leadsToLoginOrigin(button) ? 3 : 0)
+        + (button.facts().link().isEmpty() ? 1 : 0);
+  }
+
+  private Stream<Control> openers() {
+    return untried()
+        .filter(
+            button ->
+                !Words.ACCEPT.in(button.facts().text())
+                    && (Words.SIGN_IN.in(button.facts().text())
+                        || !Words.SIGN_UP.in(button.words())))
+        .filter(
+            button ->
+                !button.isSubmit()
+                    || !button.inForm()
+                    || survey
+                        .shown()
+                        .noneMatch(field -> !field.isClickable() && field.sharesFormWith(button)))
+        .filter(
+            button ->
+                Origin.ofUrl(button.facts().link())
+                    .map(
+                        origin ->
+                            site.origins().contains(origin)
+                                || Words.SIGN_IN.in(button.facts().text()))
+                    .orElse(button.facts().link().matches("|javascript:.*")));
+  }
+
+  private boolean leadsToLoginOrigin(Control button) {
+    return Origin.ofUrl(button.facts().link()).filter(site.loginOrigins()::contains).isPresent();
+  }
+
+  private Stream<Control> untried() {
+    return survey
+        .shown()
+        .filter(
+            button ->
+                button.isClickable()
+                    && !button.facts().disabled()
+                    && !tried.contains(button.signature()));
+  }
+}
