@@ -38,6 +38,17 @@ class RecordsTest {
   }
 
   @Test
+  void fractionsKeepTheirDigits() {
+    String numbers = "[19.90,0.0001,12345678.5,0.12345678901234567890123,1E+999999999]";
+    JsonNode tree = Trees.parse(numbers);
+    assertThat(Trees.text(tree)).isEqualTo(numbers);
+    assertThat(Trees.text(Records.tree(List.of(tree)).get(0))).isEqualTo(numbers);
+    assertThat(read(numbers, JsonNode.class)).isEqualTo(tree);
+    assertThat(tree.get(4).canConvertToLong()).isFalse();
+    assertThat(tree.get(4).asLong()).isZero();
+  }
+
+  @Test
   void whatMayBeAbsentIsNeverNull() {
     assertThat(read("{'name': 'a', 'count': 1}", Sample.class))
         .isEqualTo(new Sample("a", 1, Optional.empty(), List.of(), false, NullNode.instance, null));
