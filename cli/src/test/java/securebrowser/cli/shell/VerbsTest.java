@@ -1,11 +1,14 @@
 package securebrowser.cli.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
-import securebrowser.common.Arguments;
+import org.junit.jupiter.api.TestFactory;
+import securebrowser.cli.Cases;
+import securebrowser.common.json.Trees;
 
 class VerbsTest {
   @Test
@@ -14,11 +17,16 @@ class VerbsTest {
   }
 
   @Test
-  void textAfterTwoDashesIsNeverAFlag() {
-    assertThat(Verbs.parse(List.of("fill", "@e1", "--", "--json")).get("value").asText())
-        .isEqualTo("--json");
+  void helpAfterTwoDashesIsText() {
     assertThat(ShellClient.handles(List.of("fill", "@e1", "--", "--help"))).isTrue();
-    assertThatThrownBy(() -> Verbs.parse(List.of("click", "@e1", "--new-tab")))
-        .isInstanceOf(Arguments.Wrong.class);
+    assertThat(ShellClient.handles(List.of("fill", "@e1", "--help"))).isFalse();
+  }
+
+  @TestFactory
+  Stream<DynamicTest> wordsBecomeSteps() {
+    return Cases.in(
+        getClass(),
+        "verbs.txt",
+        line -> Trees.text(Verbs.parse(List.of(line.strip().split(" ", -1)))));
   }
 }

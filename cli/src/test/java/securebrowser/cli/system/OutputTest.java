@@ -1,0 +1,27 @@
+package securebrowser.cli.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import securebrowser.cli.Cases;
+import securebrowser.common.json.Trees;
+
+class OutputTest {
+  @TestFactory
+  Stream<DynamicTest> rowsBecomeColumns() {
+    return Cases.in(
+        getClass(),
+        "tables.txt",
+        rows -> Table.of(rows.lines().map(Trees::parse).toList(), "name", "last_use", "carried"));
+  }
+
+  @Test
+  void jsonKeepsEveryCharacter() {
+    assertThat(JsonOutput.success(List.of("\ud83d\ude00 \ud83d")))
+        .isEqualTo("{\"success\":true,\"data\":[\"\ud83d\ude00 \\ud83d\"],\"error\":null}");
+  }
+}
