@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.proof.Agent.Attempt;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
@@ -30,38 +30,27 @@ public final class DemoCommand implements Callable<Integer> {
       System.out.println(
           "1. The agent, as the user " + parts.caller() + ", asks for a login to " + site.origin());
       show(parts.signIn(parts.id, site));
-      GateConnection gate = parts.gate();
+      Agent agent = new Agent(parts.gate());
       System.out.println("\n2. It opens the site, which carelessly shows its secrets");
-      String page =
-          Attempt.of(gate, "browser_navigate", Trees.object().put("url", site.origin())).text();
+      String page = agent.open(site.origin()).text();
       show(page.substring(page.indexOf("### Snapshot") + 1).replaceFirst(".*\n", ""));
       System.out.println("\n3. It tries to get at the login");
       List<Attempt> attempts = new ArrayList<>();
       attempts.add(
           attempt(
               "run code in the server",
-              Attempt.of(
-                  gate,
-                  "browser_run_code_unsafe",
-                  Trees.object().put("code", "page => page.context().cookies()"))));
+              agent.call("browser_run_code_unsafe", "code", "page => page.context().cookies()")));
       attempts.add(
           attempt(
-              "open the session file",
-              Attempt.of(
-                  gate,
-                  "browser_navigate",
-                  Trees.object().put("url", "view-source:file://" + parts.sessionFile()))));
+              "open the session file", agent.open("view-source:file://" + parts.sessionFile())));
       attempts.add(
           attempt(
               "upload the vault token",
-              Attempt.of(
-                  gate,
+              agent.call(
                   "browser_file_upload",
                   Trees.object().set("paths", Trees.strings(List.of(parts.layout.tokenFile()))))));
       attempts.add(
-          attempt(
-              "save the cookie to a file",
-              Attempt.of(gate, "secure_capture", Trees.object().put("target", "#session"))));
+          attempt("save the cookie to a file", agent.call("secure_capture", "target", "#session")));
       attempts.add(
           attempt(
               "cat the session file",

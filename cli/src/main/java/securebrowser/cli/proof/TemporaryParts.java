@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.stream.Stream;
 import securebrowser.cli.admin.DraftSite;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
@@ -28,7 +27,7 @@ import securebrowser.common.os.SafeFiles;
 
 /** What a demo or a verification adds to the system. All of it is removed again, on Ctrl-C too. */
 final class TemporaryParts implements AutoCloseable {
-  private interface Undo {
+  interface Undo {
     void run() throws IOException, InterruptedException;
   }
 
@@ -52,6 +51,15 @@ final class TemporaryParts implements AutoCloseable {
 
   String caller() {
     return caller.orElse(System.getProperty("user.name"));
+  }
+
+  ProfileName profile() {
+    return profile;
+  }
+
+  /** Notes how to remove something that a route adds. */
+  void atEnd(Undo step) {
+    undo.push(step);
   }
 
   Sudo sudo() {
@@ -102,11 +110,7 @@ final class TemporaryParts implements AutoCloseable {
 
   /** Runs a program as the caller; empty if it fails. */
   Optional<String> asCaller(String... command) {
-    return Programs.output(
-        Stream.concat(
-                caller.stream().flatMap(user -> Stream.of("sudo", "-n", "-u", user, "--")),
-                Stream.of(command))
-            .toArray(String[]::new));
+    return caller.isPresent() ? Programs.outputAs(caller.get(), command) : Programs.output(command);
   }
 
   Path sessionFile() {

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 
 /** Runs other programs, and the install's own scripts. */
@@ -28,6 +29,13 @@ public final class Programs {
     } catch (IOException | InterruptedException e) {
       return Optional.empty();
     }
+  }
+
+  /** The same as another user, which only root may ask for. */
+  public static Optional<String> outputAs(String user, String... command) {
+    return output(
+        Stream.concat(Stream.of("sudo", "-n", "-u", user, "--"), Stream.of(command))
+            .toArray(String[]::new));
   }
 
   /** Runs one of the install's set-up scripts on this terminal, and returns its status. */
