@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,6 +21,8 @@ import securebrowser.common.request.Messages;
 
 /** The commands that the keeper answers, through {@code bin/login}. */
 public final class LoginCommands {
+  private record BrokenSite(String name, String state, String problem) {}
+
   private LoginCommands() {}
 
   @Command(
@@ -70,7 +73,9 @@ public final class LoginCommands {
   @Command(description = "List the sites, with each one's state and last sign-in.")
   static void sites(@Mixin JsonOption json) {
     Table.print(
-        List.of(Host.helper().report("--sites", Messages.SiteRow[].class)),
+        Stream.of(Host.helper().report("--sites", Messages.SiteRow[].class))
+            .map(LoginCommands::shown)
+            .toList(),
         json.isGiven(),
         "No sites yet. Add one with: sudo secure-browser site add NAME --url URL --item op://Vault/Item",
         "name",
@@ -119,6 +124,13 @@ public final class LoginCommands {
       System.out.println("FAILED " + site + ": " + Failure.describe(e));
       return 1;
     }
+  }
+
+  // Nothing is known of a broken site's last sign-in, so it has no such key, not even a null one.
+  private static Record shown(Messages.SiteRow row) {
+    return row.problem().isPresent()
+        ? new BrokenSite(row.name(), row.state(), row.problem().get())
+        : row;
   }
 
   private static int print(LoginRunner.Result result) {
