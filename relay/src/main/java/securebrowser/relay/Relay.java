@@ -36,6 +36,7 @@ public final class Relay implements AutoCloseable {
   private final List<ServerSocket> listeners = new ArrayList<>();
   private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
   private final String rules;
+  private volatile boolean cut;
 
   public Relay(NetworkPolicy policy, Dialer dialer, String browserUser) throws IOException {
     this.policy = policy;
@@ -56,10 +57,19 @@ public final class Relay implements AutoCloseable {
         "--disable-quic");
   }
 
+  /**
+   * Ends every connection and refuses new ones. It keeps its ports, on which anyone could otherwise
+   * listen for a browser that still runs.
+   */
+  public void cut() {
+    cut = true;
+    clients.forEach(Relay::closeQuietly);
+  }
+
   @Override
   public void close() {
     listeners.forEach(Relay::closeQuietly);
-    clients.forEach(Relay::closeQuietly);
+    cut();
   }
 
   private String listen(String lane) throws IOException {
@@ -88,6 +98,10 @@ public final class Relay implements AutoCloseable {
 
   private void serve(Socket client, String lane) {
     try (client) {
+      // It is among the clients by now, so a later cut closes it.
+      if (cut) {
+        return;
+      }
       client.setTcpNoDelay(true);
       client.setSoTimeout(HANDSHAKE_MILLIS);
       DataInputStream in = new DataInputStream(client.getInputStream());
