@@ -1,109 +1,112 @@
 package securebrowser.gate;
 
-import securebrowser.gate.watch.WatchSocket;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import securebrowser.browser.Profile;
+import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
-import securebrowser.browser.Profile;
-import securebrowser.common.json.Json;
-import securebrowser.mcp.RpcError;
-import securebrowser.mcp.ToolCall;
-import securebrowser.mcp.ToolHost;
+import securebrowser.common.config.Config;
+import securebrowser.common.config.Layout;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.Threads;
+import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.browser.Driver;
+import securebrowser.gate.browser.Plans;
+import securebrowser.gate.exchange.Exchange;
+import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.Catalog;
 import securebrowser.gate.policy.Schema;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.ToolPolicy;
+import securebrowser.gate.reply.Changes;
 import securebrowser.gate.reply.Reply;
 import securebrowser.gate.tools.Call;
+import securebrowser.gate.watch.WatchSocket;
+import securebrowser.mcp.RpcError;
+import securebrowser.mcp.ToolCall;
+import securebrowser.mcp.ToolHost;
+import securebrowser.mcp.ToolResult;
 
 /**
  * The way of every call: policy, schema, audit trail, tool, masked reply.
  *
  * <p>One worker runs the calls. The idle timer, a watcher's hand-back and the shutdown come from
- * other threads, so {@code turn} guards the session.
+ * other threads, so {@code turn} guards the browser. What must hold whatever a call is doing is
+ * watched from two threads that never wait for the turn: one asks the keeper and the settings, and
+ * the other asks the browser, which may hang.
  */
 final class Gate implements ToolHost {
+  // A logout must reach the browser within two seconds.
+  private static final long WATCH_MILLIS = 400;
+
   private final Call.Context context;
   private final ProfileName profileName;
+  private final Plans plans;
   private final Catalog catalog;
   private final ReentrantLock turn = new ReentrantLock();
   private final WatchSocket watcher;
   private boolean started;
   private long idleAt;
 
-  Gate(Call.Context context, ProfileName profileName, Path watchSocket) {
-    this.context = context;
+  Gate(Config config, ProfileName profileName, Keeper keeper, Exchange exchange, Path watchSocket) {
     this.profileName = profileName;
-    this.catalog =
-        new Catalog(context.config().layout(), () -> Driver.schemas(context.config().layout()));
+    this.plans = new Plans(config, profileName, keeper);
+    this.context =
+        new Call.Context(
+            config,
+            keeper,
+            new AgentBrowser(config.layout(), plans, keeper),
+            exchange,
+            new Changes());
+    this.catalog = catalog(config.layout());
     this.watcher = new WatchSocket(context, turn, watchSocket);
   }
 
+  static Catalog catalog(Layout layout) {
+    return new Catalog(layout, () -> Driver.schemas(layout));
+  }
+
   @Override
-  public Json tools() {
-    Json tools = Json.array();
-    ToolPolicy.of(context.config().profile(profileName))
+  public ArrayNode tools() {
+    ArrayNode tools = Trees.array();
+    ToolPolicy.of(Profiles.load(context.config(), profileName))
         .keySet()
         .forEach(name -> tools.add(catalog.describe(name)));
     return tools;
   }
 
   @Override
-  public Json call(ToolCall request) {
-    Profile profile = context.config().profile(profileName);
+  public ToolResult call(ToolCall request) {
+    Keeper keeper = context.keeper();
+    keeper.wake();
+    Profile profile = plans.profile();
     ToolPolicy.Rule rule = ToolPolicy.of(profile).get(request.name());
-    Json entry =
-        Json.object().put("tool", request.name().matches("\\w{1,64}") ? request.name() : "?");
+    String tool = request.name().matches("\\w{1,64}") ? request.name() : "?";
     turn.lock();
     try {
       if (rule == null) {
         throw new RpcError(
             RpcError.INVALID_PARAMS,
-            "the tool "
-                + Text.quote(request.name())
-                + " does not exist or is not allowed in the profile "
-                + profileName
-                + "; see tools/list");
+            "the tool %s does not exist or is not allowed in the profile %s; see tools/list"
+                .formatted(Text.quote(request.name()), profileName));
       }
-      Json arguments =
-          Schema.rebuild(
-              catalog.describe(rule.name()).get("inputSchema"), request.arguments(), rule.name());
-      startThreads();
-      CompletableFuture<Boolean> stopped = watcher.admit(request.cancelled());
-      context.audit().record("call", entry);
-      Call call =
-          new Call(
-              context,
-              profile,
-              rule,
-              new ToolCall(rule.name(), arguments, request.structured(), stopped));
-      Reply reply = call.run();
-      watcher.requireFree();
-      call.origin()
-          .ifPresent(origin -> entry.put("origin", reply.masker().text(origin.toString())));
-      context.audit().record(reply.outcome(), entry);
-      return reply.toJson();
+      return run(request, profile, rule);
     } catch (RpcError e) {
-      context
-          .audit()
-          .record(
-              "refused",
-              entry.put("reason", rule == null ? "tool not allowed" : "unknown argument"));
+      keeper.recordRefusal(
+          Optional.of(tool), rule == null ? "tool not allowed" : "unknown argument");
       throw e;
     } catch (ToolError e) {
-      Reply reply =
-          new Reply(context.session().masker(), context.exchange(), request.structured()).error(e);
-      context.audit().record(reply.outcome(), entry);
-      return reply.toJson();
+      return recorded(context.reply(request.structured()).error(e), tool, Optional.empty());
     } finally {
       idleAt = System.nanoTime() + profile.browser().idle().toNanos();
       turn.unlock();
@@ -113,10 +116,7 @@ final class Gate implements ToolHost {
   @Override
   public void refused(RpcError error) {
     try {
-      context
-          .audit()
-          .record(
-              "refused", Json.object().put("reason", "malformed message, error " + error.code()));
+      context.keeper().recordRefusal(Optional.empty(), "malformed message, error " + error.code());
     } catch (Failure e) {
       System.err.println(Failure.describe(e));
     }
@@ -126,7 +126,7 @@ final class Gate implements ToolHost {
   void shutDown() {
     try {
       if (turn.tryLock(300, MILLISECONDS)) {
-        context.session().close();
+        context.browser().close();
       }
     } catch (InterruptedException e) {
       // The children are ended all the same.
@@ -134,37 +134,82 @@ final class Gate implements ToolHost {
     ProcessHandle.current().children().forEach(ProcessHandle::destroy);
   }
 
+  private ToolResult run(ToolCall request, Profile profile, ToolPolicy.Rule rule) {
+    ObjectNode arguments =
+        Schema.rebuild(
+            catalog.describe(rule.name()).path("inputSchema"), request.arguments(), rule.name());
+    // Node and the keeper start while this thread loads the mapper for its first request.
+    if (rule.mode() != ToolPolicy.Mode.ASIDE) {
+      context.browser().prepare();
+    }
+    startThreads();
+    CompletableFuture<Boolean> stopped = watcher.admit(request.cancelled());
+    context.keeper().record("call", rule.name(), Optional.empty());
+    Call call =
+        new Call(
+            context,
+            profile,
+            rule,
+            new ToolCall(rule.name(), arguments, request.structured(), stopped));
+    Reply reply = call.run();
+    watcher.requireFree();
+    return recorded(reply, rule.name(), call.origin());
+  }
+
+  private ToolResult recorded(Reply reply, String tool, Optional<PageText> origin) {
+    context.keeper().record(reply.outcome(), tool, origin.map(reply.masker()::text));
+    return reply.toResult();
+  }
+
   // Not before the first call: a gate that only lists its tools should cost next to nothing.
   private void startThreads() {
     if (!started) {
       started = true;
       watcher.listen();
-      Threads.start(
-          "idle",
-          () -> {
-            while (true) {
-              LockSupport.parkNanos(SECONDS.toNanos(1));
-              closeIfIdle();
-            }
-          });
+      repeat("withdrawals", this::supervise);
+      repeat("scripts", context.browser()::checkScripts);
     }
   }
 
-  private void closeIfIdle() {
-    turn.lock();
+  private void supervise() {
+    context.browser().enforce();
+    if (turn.tryLock()) {
+      try {
+        closeIfOutdatedOrIdle();
+      } finally {
+        turn.unlock();
+      }
+    }
+  }
+
+  private void closeIfOutdatedOrIdle() {
+    // A person keeps the browser unless it has been cut off.
+    if (watcher.isTaken() && context.browser().running().isPresent()) {
+      return;
+    }
     try {
-      if (context.session().running().isPresent() && !watcher.isTaken()) {
-        // An agent that makes no call must not keep a login or a permission that has been
-        // withdrawn.
-        context.session().refresh(context.config().profile(profileName));
-        if (System.nanoTime() > idleAt) {
-          context.session().close();
-        }
+      context.browser().refresh();
+      if (System.nanoTime() > idleAt) {
+        context.browser().close();
       }
     } catch (Failure brokenSettings) {
-      context.session().close();
-    } finally {
-      turn.unlock();
+      context.browser().close();
     }
+  }
+
+  private static void repeat(String name, Runnable work) {
+    Threads.start(
+        name,
+        () -> {
+          while (true) {
+            LockSupport.parkNanos(MILLISECONDS.toNanos(WATCH_MILLIS));
+            try {
+              work.run();
+            } catch (RuntimeException | OutOfMemoryError e) {
+              // The watch must outlive any one failure, and cannot print: the client may block
+              // stderr.
+            }
+          }
+        });
   }
 }

@@ -3,37 +3,43 @@ package securebrowser.gate;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
-import java.time.Clock;
-import java.time.Instant;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Optional;
+import securebrowser.browser.Profile;
+import securebrowser.browser.Profiles;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Names;
 import securebrowser.common.ProfileName;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
-import securebrowser.browser.Profile;
-import securebrowser.common.json.Json;
-import securebrowser.mcp.StdioServer;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
+import securebrowser.common.os.SafeFiles;
+import securebrowser.common.os.Threads;
+import securebrowser.common.request.KeeperLine;
 import securebrowser.gate.exchange.Exchange;
-import securebrowser.keeper.Audit;
-import securebrowser.gate.watch.RunningGate;
-import securebrowser.gate.browser.AgentBrowser;
+import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.policy.ToolPolicy;
-import securebrowser.gate.reply.Changes;
-import securebrowser.gate.tools.Call;
+import securebrowser.gate.watch.RunningGate;
+import securebrowser.gate.watch.Watch;
+import securebrowser.mcp.StdioServer;
 
-/**
- * {@code bin/mcp-server}: serves one client on standard input and output, until that input ends.
- */
+/** {@code bin/gate}: everything that runs as the gate user. */
 public final class GateMain {
+  private static final String USAGE =
+      "gate serve LINE_DIR SESSION_ID CALLER [--profile NAME] [--task NAME] | watch | profiles | deliver NAME | tool-cache";
+  private static final int MAX_DELIVERY = 32 << 20;
+
   private GateMain() {}
 
   public static void main(String[] words) {
     int status = 0;
     try {
-      serve(new Arguments(words, "mcp-server [--profile NAME] [--task NAME]"));
+      run(words);
     } catch (IOException | InterruptedException | RuntimeException e) {
       System.err.println("secure-browser: " + Failure.describe(e));
       status = e instanceof Arguments.Wrong ? 2 : 1;
@@ -41,42 +47,86 @@ public final class GateMain {
     System.exit(status);
   }
 
-  private static void serve(Arguments arguments) throws IOException, InterruptedException {
+  private static void run(String[] words) throws IOException, InterruptedException {
+    Arguments arguments = new Arguments(words, USAGE);
+    String mode = arguments.word(word -> word);
+    Config config = new Config(Layout.installed());
+    Layout layout = config.layout();
+    switch (mode) {
+      case "serve" -> serve(config, words);
+      case "watch" -> {
+        arguments.end();
+        new Watch(layout, new KeeperLine(System.in, standardOutput())).run();
+      }
+      case "profiles" -> {
+        arguments.end();
+        System.out.println(Trees.text(Records.tree(ProfileRow.all(config))));
+      }
+      case "deliver" -> {
+        String name = arguments.word(word -> word);
+        arguments.end();
+        System.out.println(deliver(layout, name));
+      }
+      case "tool-cache" -> {
+        arguments.end();
+        System.out.print(Gate.catalog(layout).cacheContent());
+      }
+      default -> throw arguments.wrong();
+    }
+  }
+
+  /** Serves one client on standard input and output, until that input ends. */
+  private static void serve(Config config, String[] words)
+      throws IOException, InterruptedException {
+    // The options are the caller's own, so a mistake in them gets the usage that the caller knows.
+    Arguments arguments =
+        new Arguments(
+            Arrays.copyOfRange(words, 1, words.length),
+            "mcp-server [--profile NAME] [--task NAME]");
+    Path lineDirectory = arguments.word(Path::of);
+    String session = arguments.word(word -> word);
+    String caller = arguments.word(word -> word);
+    // Before anything can fail, since the launcher waits for the other ends.
+    Keeper.Pipes pipes = Keeper.Pipes.open(lineDirectory);
     Optional<ProfileName> wanted = arguments.option("--profile", ProfileName::new);
     Optional<String> task = arguments.option("--task", name -> Names.check("task", name));
     arguments.end();
-    Layout layout = Layout.installed();
-    Config config = new Config(layout);
-    Profile profile = config.profile(config.choose(wanted));
+
+    Layout layout = config.layout();
+    Profile profile = Profiles.load(config, config.choose(wanted));
     ToolPolicy.of(profile); // A wrong tool list should fail the start, where the user sees it.
-    RunningGate live =
-        new RunningGate(
-            Long.toString(ProcessHandle.current().pid()),
-            profile.name(),
-            System.getProperty("securebrowser.caller", ""),
-            Instant.now());
-    Audit audit =
-        new Audit(
-            layout.agentHome(),
-            Clock.systemUTC(),
-            Json.object()
-                .put("caller", live.caller())
-                .put("session", live.id())
-                .put("profile", profile.name().value()));
+    // On a thread of its own, because the shutdown waits for the turn that the asker may hold.
+    Keeper keeper =
+        new Keeper(pipes, profile.name(), () -> Threads.start("exit", () -> System.exit(1)));
+    RunningGate entry =
+        new RunningGate(ProcessHandle.current().pid(), session, profile.name(), caller);
     Gate gate =
         new Gate(
-            new Call.Context(
-                config,
-                new AgentBrowser(config, profile),
-                new Exchange(layout.exchange(), task),
-                new Changes(),
-                audit),
+            config,
             profile.name(),
-            live.socket(layout));
+            keeper,
+            new Exchange(layout.exchange(), task),
+            entry.socket(layout));
     Runtime.getRuntime().addShutdownHook(new Thread(gate::shutDown));
-    FileChannel listed = live.register(layout, profile.browser().maxSessions());
+    FileChannel listed = entry.register(layout, profile.browser().maxSessions());
     try (listed) {
-      new StdioServer(gate, new FileOutputStream(FileDescriptor.out)).serve(System.in);
+      new StdioServer(gate, standardOutput()).serve(System.in);
     }
+  }
+
+  private static Path deliver(Layout layout, String name) throws IOException {
+    byte[] content = System.in.readNBytes(MAX_DELIVERY + 1);
+    if (content.length > MAX_DELIVERY) {
+      throw new Failure("a delivered file is limited to 32 MiB");
+    }
+    return SafeFiles.orFail(
+        "write in " + layout.exchange(),
+        () ->
+            new Exchange(layout.exchange(), Optional.empty())
+                .create(name, out -> out.write(content)));
+  }
+
+  private static OutputStream standardOutput() {
+    return new FileOutputStream(FileDescriptor.out);
   }
 }

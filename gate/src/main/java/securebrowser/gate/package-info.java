@@ -1,6 +1,7 @@
 /**
- * The gate. Runs as the secrets user, reached without a password. It distrusts its arguments, every
- * message of its client, and whatever the browser user reports. Start at {@code Gate.call}.
+ * The gate. It runs as the gate user, which the keeper starts for any caller, and reads no store
+ * and no saved login's file. It distrusts its arguments, every message of its client, and whatever
+ * the browser user reports. Start at {@code Gate.call}.
  */
 @NullMarked
 package securebrowser.gate;

@@ -4,262 +4,310 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import securebrowser.browser.BrowserSettings;
 import securebrowser.common.Failure;
-import securebrowser.common.Origin;
-import securebrowser.common.config.Config;
+import securebrowser.common.Secret;
 import securebrowser.common.config.Layout;
-import securebrowser.browser.Profile;
-import securebrowser.common.config.Site;
-import securebrowser.common.json.Json;
-import securebrowser.relay.Dialer;
-import securebrowser.relay.Relay;
 import securebrowser.common.os.SafeFiles;
+import securebrowser.common.request.Request;
 import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.SavedLogins;
-import securebrowser.keeper.logins.LoginFiles;
-import securebrowser.common.state.StateItem;
+import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
+import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ScriptGuard;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.keeper.store.Stores;
+import securebrowser.relay.Dialer;
+import securebrowser.relay.Relay;
 
 /**
  * One client's browser: started late, replaced when a login or a setting changes, and closed when
- * idle. The gate's lock guards it, except for {@link #server}, which a watcher also reads.
+ * idle. The gate's turn guards it, except for the methods that say otherwise.
  */
 public final class AgentBrowser {
-  private static final Duration GRACE = Duration.ofSeconds(15);
   private static final Duration LAST_LOOK = Duration.ofSeconds(1);
   private static final int FRAME_RETRIES = 2;
 
-  private final Config config;
+  private record Reopen(List<PageText> urls, int current, long timeout) {}
+
   private final Layout layout;
+  private final Plans plans;
+  private final Keeper keeper;
   private final KnownSecrets secrets = new KnownSecrets();
+  private final LiveState live;
+  private final ScriptWatch scripts;
   private final List<String> notes = new ArrayList<>();
-  private volatile BrowserPlan setup;
-  private volatile @Nullable Driver server;
-  private @Nullable Relay egress;
-  private String stamp = "";
-  private BrowserState live = BrowserState.EMPTY;
-  private List<Json> tabs = List.of();
+  private volatile @Nullable RunningBrowser current;
+  private @Nullable Driver spare;
+  private List<PageReport.Tab> tabs = List.of();
 
-  public AgentBrowser(Config config, Profile profile) {
-    this.config = config;
-    this.layout = config.layout();
-    this.setup = new BrowserPlan(profile, List.of(), SavedLogins.NOTHING);
+  public AgentBrowser(Layout layout, Plans plans, Keeper keeper) {
+    this.layout = layout;
+    this.plans = plans;
+    this.keeper = keeper;
+    this.live = new LiveState(keeper, secrets);
+    this.scripts = new ScriptWatch(keeper);
   }
 
-  /** Returns a running browser that has the newest logins and settings. */
-  public Driver open(Profile profile) {
-    refresh(profile);
-    return running().orElseGet(this::start);
-  }
-
-  /** Ends the browser if a login, a logout or a setting has outdated it. */
-  public void refresh(Profile profile) {
-    List<Site> sites = config.sites().of(profile.name());
-    String now = LoginFiles.of(layout, profile.name()).stamp();
-    if (!now.equals(stamp) || !profile.equals(setup.profile()) || !sites.equals(setup.sites())) {
-      BrowserPlan next = BrowserPlan.load(profile, sites, layout);
-      if (!setup.stillServes(next, live)) {
-        close();
-      }
-      setup = next;
-      stamp = now;
+  /** Starts Node if a browser will be needed, so that it loads while the keeper does. */
+  public void prepare() {
+    if (current == null && spare == null) {
+      spare = new Driver(layout);
     }
   }
 
-  public Optional<Driver> running() {
-    return Optional.ofNullable(server).filter(Driver::isAlive);
+  /** Returns a running browser that has the newest logins and settings. */
+  public RunningBrowser open() {
+    try {
+      checkScripts();
+    } catch (ToolError ended) {
+      // It is replaced below.
+    }
+    refresh();
+    return running().orElseGet(this::start);
   }
 
-  public BrowserPlan setup() {
-    return setup;
+  /** Ends the browser if it has been cut off, or a login or a setting has outdated it. */
+  public void refresh() {
+    RunningBrowser browser = current;
+    if (browser == null) {
+      return;
+    }
+    BrowserPlan next = plans.current();
+    scripts.enforce(browser, next);
+    if (running().isPresent() && browser.plan().stillServes(next, live.get())) {
+      browser.adopt(next);
+    } else {
+      close();
+    }
+  }
+
+  /** Cuts the browser off if something that it holds has been withdrawn. It needs no turn. */
+  public void enforce() {
+    running()
+        .ifPresent(
+            browser ->
+                withdrawalFrom(browser)
+                    .ifPresent(
+                        why ->
+                            browser.cutOff(
+                                new ToolError(
+                                    ToolError.Code.BROWSER_FAILED,
+                                    "the browser was ended during the call, because "
+                                        + why
+                                        + ". The action may have run. The next call starts a new browser"))));
+  }
+
+  /**
+   * Where the agent's script has run, asks whether a page has closed its site. It needs no turn.
+   */
+  public void checkScripts() {
+    running().filter(any -> scripts.isExposed()).ifPresent(this::askAuthorized);
+  }
+
+  /** It needs no turn. */
+  public Optional<RunningBrowser> running() {
+    return Optional.ofNullable(current).filter(browser -> browser.driver.isAlive());
   }
 
   public Masker masker() {
     return secrets.masker();
   }
 
-  public ScriptGuard scriptGuard() {
-    return new ScriptGuard(setup.sites(), setup.saved(), live);
+  /** Whether a text holds what a field has said to be the account's password. */
+  public boolean holdsAccountPassword(PageText text) {
+    return secrets.holdsAccountPassword(text);
+  }
+
+  /** Wraps the agent's script, which is about to run in this browser. */
+  public String guard(RunningBrowser browser, String script) {
+    askAuthorized(browser);
+    ScriptGuard guard = scriptGuard(browser.plan());
+    scripts.expose(browser.plan());
+    return guard.wrap(script);
   }
 
   /** For what a page sends, where its script holds the login: hides all that script can read. */
-  public Optional<Masker> requestMasker() {
-    return scriptGuard().guardsAnything()
-        ? Optional.of(KnownSecrets.ofEverything(live.filter(item -> !item.isHttpOnly())))
+  public Optional<Masker> requestMasker(BrowserPlan plan) {
+    return scriptGuard(plan).guardsAnything()
+        ? Optional.of(secrets.alsoHiding(live.get().filter(item -> !item.isHttpOnly())))
         : Optional.empty();
-  }
-
-  /** The longest that the server may take over a call which does not wait on purpose. */
-  public Duration limit() {
-    return setup
-        .profile()
-        .browser()
-        .navigationTimeout()
-        .plus(setup.profile().browser().actionTimeout())
-        .plus(GRACE);
   }
 
   /** What the client should hear of with the next reply. */
   public List<String> takeNotes() {
-    List<String> taken = List.copyOf(notes);
+    List<String> taken = new ArrayList<>(notes);
+    taken.addAll(secrets.takeWarnings());
     notes.clear();
     return taken;
   }
 
   /** Looks at the page, and learns every secret in it and in the session. */
-  public PageReport observe(Driver browser, Json wanted, CompletableFuture<Boolean> cancelled) {
-    Json options = setup.stateOptions();
-    wanted.members().forEach(options::put);
-    long deadline = System.nanoTime() + setup.profile().browser().navigationTimeout().toNanos();
-    Json events = Json.array();
-    Json downloads = Json.array();
+  public PageReport observe(
+      RunningBrowser browser, Look look, CompletableFuture<Boolean> cancelled) {
+    BrowserPlan plan = browser.plan();
+    long deadline = System.nanoTime() + plan.profile().browser().navigationTimeout().toNanos();
     int stops = 0;
-    for (int attempt = 0; ; attempt++) {
-      Instant askedAt = Instant.now();
-      // Not cancellable: the server reports each change once, so no report may be dropped.
-      PageReport seen = new PageReport(browser.call("observe", options, limit()));
-      remember(seen.json().get("state"), askedAt);
-      seen.json().get("events").items().forEach(events::add);
-      seen.json().get("events").items().forEach(this::learn);
-      seen.json().get("downloads").get("finished").items().forEach(downloads::add);
-      boolean loaded = seen.json().get("frames").get(0).isPresent();
-      if (seen.hasModal()
-          || (loaded
-              && (attempt >= FRAME_RETRIES || seen.frames().stream().allMatch(Json::isPresent)))) {
-        secrets.inspect(seen.frames());
-        tabs = seen.tabs();
-        seen.json().put("events", events).get("downloads").put("finished", downloads);
-        return seen;
-      }
+    PageReport seen = report(browser, look);
+    for (int retries = 0; !isUsable(seen, retries); retries++) {
       // A load that never ends is stopped. If the page still does not answer, it hangs.
       if (System.nanoTime() > deadline && ++stops > FRAME_RETRIES) {
-        throw browser.giveUp();
+        throw browser.driver.giveUp();
       }
-      browser.call(stops > 0 ? "stop" : "ping", Json.object(), limit(), cancelled);
+      browser.call(stops > 0 ? "stop" : "ping", Driver.NOTHING, Duration.ZERO, cancelled);
       LockSupport.parkNanos(50_000_000);
+      seen = report(browser, look).after(seen);
     }
+    secrets.inspect(
+        plan.siteAt(seen.url()).map(site -> site.name().value()).orElse(KnownSecrets.ELSEWHERE),
+        seen.frames());
+    tabs = seen.tabs();
+    return seen;
   }
 
   /** Saves what rotated and ends the browser. Its tabs come back with the next call. */
   public void close() {
-    try {
-      Instant askedAt = Instant.now();
-      running()
-          .ifPresent(
-              browser -> remember(browser.call("state", setup.stateOptions(), LAST_LOOK), askedAt));
-    } catch (Failure e) {
-      // The values as of the last call are saved already.
+    RunningBrowser browser = current;
+    if (browser != null) {
+      browser.disconnect();
+      lastLook(browser);
+      browser.close();
+      tabs = browser.driver.wasHung() ? List.of() : tabs;
+      if (scripts.isTainted()) {
+        notes.add(
+            "Script is now refused on a site where it was allowed, so the browser in which your script had run was replaced.");
+      }
     }
-    tabs = server != null && server.wasHung() ? List.of() : tabs;
-    Optional.ofNullable(server).ifPresent(Driver::close);
-    Optional.ofNullable(egress).ifPresent(Relay::close);
-    server = null;
+    Optional.ofNullable(spare).ifPresent(Driver::close);
+    current = null;
+    spare = null;
+    scripts.reset();
   }
 
   public void forgetTabs() {
     tabs = List.of();
   }
 
-  private Driver start() {
-    close();
-    setup = BrowserPlan.load(setup.profile(), setup.sites(), layout);
-    live = setup.saved().state();
-    secrets.pin(live);
-    Driver started = new Driver(layout);
-    server = started;
+  private RunningBrowser start() {
+    if (current != null) {
+      close();
+    }
+    prepare();
+    BrowserPlan plan = plans.fresh();
+    live.begin(plan);
     try {
+      Dialer dialer = new Dialer(plan.profile(), () -> new Secret(keeper.ask(Request.GATE_PROXY)));
       Relay relay =
           SafeFiles.orFail(
               "start the network relay",
-              () ->
-                  new Relay(
-                      setup.network(),
-                      new Dialer(setup.profile(), new Stores(layout)::read),
-                      layout.browserUser()));
-      egress = relay;
-      started.call("start", setup.startOptions(layout, relay.chromiumFlags()), limit());
-      reopenTabs(started);
-      return started;
+              () -> new Relay(plan.network(), dialer, layout.browserUser()));
+      RunningBrowser browser = new RunningBrowser(takeSpare(), relay, plan);
+      current = browser;
+      browser.call("start", StartOptions.of(plan, layout, relay.chromiumFlags()));
+      reopenTabs(browser);
+      return browser;
     } catch (Failure e) {
-      started.close();
-      throw new ToolError(ToolError.Code.BROWSER_FAILED, Failure.describe(e));
+      close();
+      throw ToolError.of(e).as(ToolError.Code.BROWSER_FAILED);
     }
   }
 
-  private void reopenTabs(Driver browser) {
-    List<Json> web =
+  private Driver takeSpare() {
+    Driver driver = spare != null && spare.isAlive() ? spare : new Driver(layout);
+    spare = null;
+    return driver;
+  }
+
+  private void reopenTabs(RunningBrowser browser) {
+    BrowserSettings settings = browser.plan().profile().browser();
+    List<PageReport.Tab> web =
         tabs.stream()
-            .filter(
-                tab ->
-                    !tab.get("isolated").isTrue()
-                        && Origin.ofUrl(tab.get("url").asString("")).isPresent())
-            .limit(setup.profile().browser().maxTabs())
+            .filter(tab -> !tab.isolated() && tab.url().origin().isPresent())
+            .limit(settings.maxTabs())
             .toList();
     tabs = List.of();
     if (!web.isEmpty()) {
       browser.call(
           "reopen",
-          Json.object()
-              .put("urls", Json.array(web.stream().map(tab -> tab.get("url")).toList()))
-              .put(
-                  "current",
-                  IntStream.range(0, web.size())
-                      .filter(i -> web.get(i).get("current").isTrue())
-                      .findFirst()
-                      .orElse(0))
-              .put("timeout", setup.profile().browser().navigationTimeout().toMillis()),
-          limit());
+          new Reopen(
+              web.stream().map(PageReport.Tab::url).toList(),
+              Math.max(0, web.stream().map(PageReport.Tab::current).toList().indexOf(true)),
+              settings.navigationTimeout().toMillis()));
       notes.add(
           "The browser was restarted and its tabs were reopened by URL; earlier refs are void.");
     }
   }
 
-  private void remember(Json reported, Instant askedAt) {
-    if (reported.isPresent()) {
-      BrowserState now = BrowserState.parse(reported).filter(setup::concerns);
-      BrowserState changed = now.changedSince(live);
-      // Storage is reported only for open tabs, so only a missing cookie is known to be gone.
-      live =
-          live.filter(
-                  item ->
-                      item.kind() != StateItem.Kind.COOKIE
-                          && setup.saved().state().keys().contains(item.key()))
-              .with(now);
-      secrets.pin(live.filter(item -> setup.saved().state().keys().contains(item.key())));
-      changed.items().forEach(item -> secrets.learn(item.name(), item.value(), item.isHttpOnly()));
-      try {
-        LoginFiles.of(layout, setup.profile().name()).rotate(setup.saved(), changed, askedAt);
-      } catch (Failure e) {
-        notes.add("A renewed session was not saved: " + Failure.describe(e));
-      }
+  private Optional<String> withdrawalFrom(RunningBrowser browser) {
+    try {
+      BrowserPlan held = browser.plan();
+      BrowserPlan next = plans.current();
+      scripts.enforce(browser, next);
+      return Withdrawal.between(held, next);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      return Optional.of("its settings or logins could not be read (" + Failure.describe(e) + ")");
     }
   }
 
-  private void learn(Json event) {
-    String value = event.get("value").asString("");
-    if (Origin.ofUrl(event.get("url").asString(""))
-        .filter(origin -> setup.sites().stream().anyMatch(site -> site.origins().contains(origin)))
-        .isEmpty()) {
-      return;
+  private ScriptGuard scriptGuard(BrowserPlan plan) {
+    return new ScriptGuard(
+        plan.sites(), site -> scripts.isClosed(site, plan), plan.saved(), live.get());
+  }
+
+  private void askAuthorized(RunningBrowser browser) {
+    scripts.heard(browser, browser.call("authorized", Driver.NOTHING).listOf(PageText.class));
+  }
+
+  /** Nothing of a tainted browser gets past here, not even the addresses of its tabs. */
+  private PageReport report(RunningBrowser browser, Look look) {
+    Instant askedAt = Instant.now();
+    PageReport seen = browser.call("observe", browser.plan().observe(look)).as(PageReport.class);
+    try {
+      scripts.heard(browser, seen.authorized());
+    } finally {
+      seen.state().ifPresent(state -> remember(browser.plan(), state, askedAt));
+      live.learn(browser.plan(), seen.events());
     }
-    if (event.get("kind").asString().equals("authorization")) {
-      secrets.learn("authorization", Json.of(value.substring(value.indexOf(' ') + 1)), true);
-    } else if (event.get("kind").asString().equals("cookie")) {
-      String[] pair = value.split(";", 2)[0].split("=", 2);
-      secrets.learn(
-          pair[0].strip(),
-          Json.of(pair[pair.length - 1].strip()),
-          value.toLowerCase(Locale.ROOT).contains("httponly"));
+    Optional<ToolError> interruption = browser.interruption();
+    if (interruption.isPresent()) {
+      throw interruption.get();
+    }
+    return seen;
+  }
+
+  private static boolean isUsable(PageReport seen, int retries) {
+    return seen.modal().isPresent()
+        || seen.hasEveryFrame()
+        || (seen.mainFrame().isPresent() && retries >= FRAME_RETRIES);
+  }
+
+  private void lastLook(RunningBrowser browser) {
+    try {
+      Instant askedAt = Instant.now();
+      Answer state =
+          browser.driver.callLast("state", browser.plan().observe(Look.GLANCE), LAST_LOOK);
+      scripts.heard(
+          browser,
+          browser.driver.callLast("authorized", Driver.NOTHING, LAST_LOOK).listOf(PageText.class));
+      state
+          .ifGiven()
+          .ifPresent(given -> remember(browser.plan(), given.as(BrowserState.class), askedAt));
+    } catch (Failure e) {
+      // The values as of the last call are saved already.
+    }
+  }
+
+  private void remember(BrowserPlan plan, BrowserState reported, Instant askedAt) {
+    BrowserState rotated = live.update(plan, reported);
+    try {
+      // The agent's script could leave a token for the next browser in whatever it can write.
+      live.save(plan, rotated.filter(item -> item.isHttpOnly() || !scripts.isTainted()), askedAt);
+    } catch (Failure e) {
+      notes.add("A renewed session was not saved: " + Failure.describe(e));
     }
   }
 }

@@ -1,134 +1,111 @@
 package securebrowser.gate.browser;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.io.FileNotFoundException;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
-import securebrowser.common.Failure;
+import java.util.stream.Stream;
 import securebrowser.browser.BrowserSettings;
+import securebrowser.common.Failure;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
-import securebrowser.common.os.LineReader;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.SafeFiles;
 import securebrowser.common.os.Subprocess;
 import securebrowser.common.os.Threads;
+import securebrowser.common.request.Messages;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.mcp.PendingCalls;
 
 /**
  * A running {@code bin/browser-server}, and calls to it. Any thread may call; one reads the
  * replies.
  */
 public final class Driver implements AutoCloseable {
+  /** The parameters of a method that takes none. */
+  public static final Object NOTHING = Messages.NONE;
+
   private static final int MAX_REPLY_BYTES = 96 << 20;
   private static final long PING_AFTER_SECONDS = 3;
   private static final Duration PING_LIMIT = Duration.ofSeconds(10);
 
+  private record Message(long id, String method, Object params) {}
+
   private final Process process;
-  private final Map<Long, CompletableFuture<Json>> waiting = new ConcurrentHashMap<>();
-  private final BlockingQueue<String> outbox = new LinkedBlockingQueue<>();
+  private final PendingCalls calls = new PendingCalls();
+  private final BlockingQueue<Optional<byte[]>> outbox = new LinkedBlockingQueue<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-  private final AtomicLong ids = new AtomicLong();
+  private final CompletableFuture<ToolError> interrupted = new CompletableFuture<>();
   private volatile boolean hung;
 
-  public Driver(Layout layout) {
+  Driver(Layout layout) {
     process =
         SafeFiles.orFail(
             "start the browser's server",
             () ->
-                Subprocess.builder(
-                        List.of(
-                            Subprocess.find("sudo")
-                                .orElseThrow(FileNotFoundException::new)
-                                .toString(),
-                            "-n",
-                            "-u",
-                            layout.browserUser(),
-                            layout.launcher("browser-server").toString()),
-                        Map.of())
+                Subprocess.asUser(layout.browserUser(), layout.launcher("browser-server"))
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start());
-    Threads.start("server-replies", this::read);
-    // A hung server stops reading, which must not block a call beyond its deadline.
-    Threads.start("server-calls", this::write);
+    Threads.start("driver-replies", this::read);
+    // A hung driver stops reading, which must not block a call beyond its deadline.
+    Threads.start("driver-calls", this::write);
   }
 
-  /** The descriptions of the official tools, from a server that starts no browser. */
-  public static Json schemas(Layout layout) {
-    try (Driver server = new Driver(layout)) {
-      return server.call("schemas", Json.object(), Duration.ofSeconds(30));
+  /** The descriptions of the official tools, from a driver that starts no browser. */
+  public static JsonNode schemas(Layout layout) {
+    try (Driver driver = new Driver(layout)) {
+      return driver.call("schemas", NOTHING, Duration.ofSeconds(30)).as(JsonNode.class);
     }
   }
 
-  public Json call(String method, Json params, Duration limit) {
+  Answer call(String method, Object params, Duration limit) {
     return call(method, params, limit, new CompletableFuture<>());
   }
 
-  /** At the deadline, or when the browser stops answering pings, the server is ended. */
-  public Json call(
-      String method, Json params, Duration limit, CompletableFuture<Boolean> cancelled) {
-    long id = ids.incrementAndGet();
-    CompletableFuture<Json> reply = new CompletableFuture<>();
-    waiting.put(id, reply);
-    if (!cancelled.isDone()) {
-      outbox.add(Json.object().put("id", id).put("method", method).put("params", params) + "\n");
-    }
-    try {
-      long deadline = System.nanoTime() + limit.toNanos();
-      while (!awaitAny(
-          Math.min(SECONDS.toNanos(PING_AFTER_SECONDS), deadline - System.nanoTime()),
-          reply,
-          cancelled,
-          ended)) {
-        if (System.nanoTime() >= deadline) {
-          throw giveUp();
-        }
-        if (!method.matches("ping|start|schemas")) {
-          call("ping", Json.object(), PING_LIMIT, cancelled);
-        }
-      }
-    } finally {
-      waiting.remove(id);
-    }
+  /** At the deadline, or when the browser stops answering pings, the driver is ended. */
+  Answer call(String method, Object params, Duration limit, CompletableFuture<Boolean> cancelled) {
+    Optional<JsonNode> reply = await(method, params, limit, cancelled, interrupted);
     if (cancelled.isDone()) {
-      throw new ToolError(ToolError.Code.CANCELLED, "the call was cancelled");
+      throw ToolError.cancelled();
     }
-    if (!reply.isDone()) {
-      throw new ToolError(
-          ToolError.Code.BROWSER_FAILED,
-          "the browser ended during the call, so the action may have run. The next call starts a new one; if that fails too, run: secure-browser status");
+    if (interrupted.isDone()) {
+      throw interrupted.join();
     }
-    if (reply.join().has("error")) {
-      String message = reply.join().get("error").asString("");
-      throw method.equals("start")
-          ? BrowserSettings.startFailure(message)
-          : DriverErrors.of(message);
-    }
-    return reply.join().get("result");
+    return answerIn(reply, method);
+  }
+
+  /** A call that an interruption lets through, to save what can be saved. */
+  Answer callLast(String method, Object params, Duration limit) {
+    return answerIn(await(method, params, limit), method);
+  }
+
+  /** Fails the waiting calls, and all later ones. */
+  void interrupt(ToolError reason) {
+    interrupted.complete(reason);
+  }
+
+  Optional<ToolError> interruption() {
+    return Optional.ofNullable(interrupted.getNow(null));
   }
 
   boolean isAlive() {
-    return !ended.isDone();
+    return !ended.isDone() && !interrupted.isDone();
   }
 
   boolean wasHung() {
     return hung;
   }
 
-  /** Ends a server that no longer answers, and returns the error for the call that found out. */
+  /** Ends a driver that no longer answers, and returns the error for the call that found out. */
   ToolError giveUp() {
     hung = true;
     close();
@@ -141,9 +118,48 @@ public final class Driver implements AutoCloseable {
   @Override
   public void close() {
     ended.complete(true);
-    outbox.add("");
+    outbox.add(Optional.empty());
     process.toHandle().destroy();
     awaitAny(SECONDS.toNanos(2), process.onExit());
+  }
+
+  /** The reply, unless the driver ends or one of {@code stops} completes first. */
+  private Optional<JsonNode> await(
+      String method, Object params, Duration limit, CompletableFuture<?>... stops) {
+    try (PendingCalls.Call call = calls.open()) {
+      CompletableFuture<?>[] outcomes =
+          Stream.concat(Stream.of(call.reply, ended), Stream.of(stops))
+              .toArray(CompletableFuture<?>[]::new);
+      if (Stream.of(outcomes).noneMatch(CompletableFuture::isDone)) {
+        outbox.add(Optional.of(Records.bytes(new Message(call.id, method, params))));
+      }
+      long deadline = System.nanoTime() + limit.toNanos();
+      while (!awaitAny(
+          Math.min(SECONDS.toNanos(PING_AFTER_SECONDS), deadline - System.nanoTime()), outcomes)) {
+        if (System.nanoTime() >= deadline) {
+          throw giveUp();
+        }
+        if (!method.matches("ping|start|schemas")) {
+          await("ping", NOTHING, PING_LIMIT, stops);
+        }
+      }
+      return Optional.ofNullable(call.reply.getNow(null));
+    }
+  }
+
+  private static Answer answerIn(Optional<JsonNode> reply, String method) {
+    if (reply.isEmpty()) {
+      throw new ToolError(
+          ToolError.Code.BROWSER_FAILED,
+          "the browser ended during the call, so the action may have run. The next call starts a new one; if that fails too, run: secure-browser status");
+    }
+    if (reply.get().has("error")) {
+      String message = reply.get().path("error").asText();
+      throw method.equals("start")
+          ? BrowserSettings.startFailure(message)
+          : DriverErrors.of(message);
+    }
+    return new Answer(reply.get().path("result"));
   }
 
   private static boolean awaitAny(long nanos, CompletableFuture<?>... futures) {
@@ -158,30 +174,22 @@ public final class Driver implements AutoCloseable {
 
   private void write() {
     try (OutputStream out = process.getOutputStream()) {
-      for (String line = outbox.take(); !line.isEmpty(); line = outbox.take()) {
-        out.write(line.getBytes(UTF_8));
+      for (Optional<byte[]> line = outbox.take(); line.isPresent(); line = outbox.take()) {
+        out.write(line.get());
+        out.write('\n');
         out.flush();
       }
-    } catch (IOException | InterruptedException serverGone) {
+    } catch (IOException | InterruptedException driverGone) {
       // The reading thread meets the end of its output next.
     }
   }
 
   private void read() {
-    LineReader lines = new LineReader(process.getInputStream(), MAX_REPLY_BYTES);
     try {
-      for (Optional<byte[]> line = lines.next(); line.isPresent(); line = lines.next()) {
-        Json message = Json.parse(line.get());
-        CompletableFuture<Json> reply = waiting.get(message.get("id").asLong(0));
-        if (reply != null) {
-          reply.complete(message);
-        }
-      }
+      calls.readReplies(process.getInputStream(), MAX_REPLY_BYTES, late -> {});
     } catch (IOException | Failure unreadable) {
       ToolError error = ToolError.withheld("it is too large or too deeply nested to check");
-      waiting
-          .values()
-          .forEach(reply -> reply.complete(Json.object().put("error", Failure.describe(error))));
+      calls.answerAll(Trees.object().put("error", Failure.describe(error)));
     } finally {
       close();
     }

@@ -3,6 +3,7 @@ package securebrowser.gate.browser;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import securebrowser.common.Text;
+import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ScriptGuard;
 import securebrowser.gate.policy.ToolError;
 
@@ -23,29 +24,28 @@ final class DriverErrors {
       return new ToolError(ToolError.Code.REFUSED, ScriptGuard.REFUSAL);
     }
     if (first.startsWith("the result is withheld")) {
-      return new ToolError(ToolError.Code.WITHHELD, first);
+      return quoting(ToolError.Code.WITHHELD, first);
     }
     if (first.startsWith("no match: ")) {
-      return new ToolError(
+      return quoting(
           ToolError.Code.NOT_FOUND,
           "no element matches "
               + Text.quote(first.substring(10))
               + "; take a snapshot for fresh refs, or correct the selector");
     }
     if (first.startsWith("strict mode violation")) {
-      return new ToolError(
+      return quoting(
           ToolError.Code.AMBIGUOUS,
           "the target matches "
               + first.replaceFirst(".* resolved to (\\d+) elements.*", "$1")
               + " elements; use a ref, or add >> nth=0");
     }
     if (message.contains("does not handle the modal state")) {
-      return new ToolError(
-          ToolError.Code.DIALOG_OPEN, "a dialog or file chooser is open; answer it first");
+      return ToolError.dialogOpen();
     }
     if (first.matches("(?s).*Timeout \\d+ms exceeded.*")) {
       Matcher reason = REASON.matcher(message);
-      return new ToolError(
+      return quoting(
           ToolError.Code.TIMEOUT,
           first.replaceFirst("\\.$", "")
               + (reason.find()
@@ -54,21 +54,25 @@ final class DriverErrors {
               + "; look at the page, or wait for it");
     }
     if (first.equals("no history")) {
-      return new ToolError(
+      return quoting(
           ToolError.Code.NAVIGATION,
           "the tab's history has no page in that direction; open one by its URL");
     }
     if (first.startsWith("net::")) {
-      return new ToolError(
+      return quoting(
           ToolError.Code.NAVIGATION,
           "the page did not load: " + first.replace("SOCKS_", "") + "; check the address");
     }
     if (first.matches(".*(while parsing|not a valid selector|Unknown engine|Unknown key).*")
         || first.equals("[")) {
-      return new ToolError(
+      return quoting(
           ToolError.Code.BAD_ARGUMENT,
           first.equals("[") ? "an argument is out of range; see the tool's schema" : first);
     }
-    return new ToolError(ToolError.Code.FAILED, first);
+    return quoting(ToolError.Code.FAILED, first);
+  }
+
+  private static ToolError quoting(ToolError.Code code, String words) {
+    return new ToolError(code, PageText.of(words));
   }
 }

@@ -1,40 +1,92 @@
 package securebrowser.gate.browser;
 
-import static java.util.stream.Collectors.joining;
-
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
-import securebrowser.common.json.Json;
+import java.util.Optional;
+import java.util.stream.Stream;
+import securebrowser.common.state.BrowserState;
+import securebrowser.gate.mask.Frame;
+import securebrowser.gate.mask.PageText;
 
-/** The page after a call, as observe.js reports it. Nothing in it is masked yet. */
-public record PageReport(Json json) {
-  public String url() {
-    return json.get("url").asString("");
+/**
+ * The page after a call, as observe.js reports it.
+ *
+ * @param frames the main frame first; empty for one that could not be asked
+ * @param state empty while it has not changed
+ * @param authorized the origins that have sent an Authorization header
+ */
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record PageReport(
+    boolean settled,
+    Optional<List<Node>> nodes,
+    Optional<List<Node>> part,
+    @JsonSetter(nulls = Nulls.FAIL, contentNulls = Nulls.SET) List<Optional<Frame>> frames,
+    PageText url,
+    Optional<Integer> status,
+    Optional<Modal> modal,
+    List<Tab> tabs,
+    int closedTabs,
+    Downloads downloads,
+    List<Event> events,
+    Optional<BrowserState> state,
+    @JsonSetter(nulls = Nulls.FAIL) List<PageText> authorized) {
+  /** An open dialog or file chooser. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Modal(String type, PageText description) {}
+
+  /** An open tab. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Tab(int id, PageText url, boolean current, boolean isolated) {}
+
+  /** The downloads that have ended since the last report, and how many go on. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Downloads(List<DriverFile> finished, int running) {}
+
+  /** Something that passed on the network. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Event(String kind, PageText url, Optional<PageText> value) {}
+
+  public Optional<Frame> mainFrame() {
+    return frames.stream().findFirst().flatMap(frame -> frame);
   }
 
-  public String title() {
-    return frames().isEmpty() ? "" : frames().get(0).get("title").asString("");
+  public boolean hasEveryFrame() {
+    return mainFrame().isPresent() && frames.stream().allMatch(Optional::isPresent);
   }
 
-  /** The main frame first; null for one that could not be asked. */
-  public List<Json> frames() {
-    return json.get("frames").items();
-  }
-
-  public List<Json> tabs() {
-    return json.get("tabs").items();
-  }
-
-  public boolean hasModal() {
-    return json.get("modal").isPresent();
+  public PageText title() {
+    return mainFrame().map(Frame::title).orElse(PageText.EMPTY);
   }
 
   /** Differs between tabs, and after each load. */
   public String document() {
-    return tabs().stream()
-            .filter(tab -> tab.get("current").isTrue())
-            .map(tab -> tab.get("id").toString())
-            .collect(joining())
+    return tabs.stream().filter(Tab::current).map(Tab::id).toList()
         + " "
-        + json.get("frames").get(0).get("document");
+        + mainFrame().map(Frame::document).orElse(0.0);
+  }
+
+  /** This report, with what an earlier one told only once. */
+  PageReport after(PageReport earlier) {
+    return new PageReport(
+        settled,
+        nodes,
+        part,
+        frames,
+        url,
+        status,
+        modal,
+        tabs,
+        earlier.closedTabs + closedTabs,
+        new Downloads(
+            both(earlier.downloads.finished(), downloads.finished()), downloads.running()),
+        both(earlier.events, events),
+        state,
+        authorized);
+  }
+
+  private static <T> List<T> both(List<T> first, List<T> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

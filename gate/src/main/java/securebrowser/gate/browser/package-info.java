@@ -1,7 +1,7 @@
 /**
- * The gate's end of the browser. Runs as the secrets user, and distrusts the browser user: it gets
- * the session over a pipe, and its replies are capped data that never name a path. Start at {@link
- * securebrowser.gate.browser.AgentBrowser}.
+ * The gate's end of the browser. It runs as the gate user, and distrusts the browser user, which
+ * gets the session over a pipe and whose replies are capped data that never name a path. The
+ * records here follow docs/driver.md. Start at {@link securebrowser.gate.browser.AgentBrowser}.
  */
 @NullMarked
 package securebrowser.gate.browser;

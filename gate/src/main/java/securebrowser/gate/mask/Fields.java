@@ -2,14 +2,12 @@ package securebrowser.gate.mask;
 
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import securebrowser.common.json.Json;
 
 /** Picks the secret ones among the fields and lone words that page/inspect.js lists. */
 final class Fields {
@@ -23,27 +21,23 @@ final class Fields {
   private static final Pattern CODE =
       Pattern.compile(
           "(?i)(?<![a-z0-9])(t?otp|2fa(?![a-f0-9])|mfa)|one.?time|passcode|(verification|security|authentication).?code");
+  private static final Pattern NO_TEXT =
+      Pattern.compile("checkbox|radio|submit|button|reset|file|range|color|date.*");
   private static final int MIN_BOXES = 3;
   private static final int MAX_BOX = 8;
 
   private Fields() {}
 
   /** Each secret value, with its kind. Split boxes give their parts and their whole. */
-  static Map<String, Span.Kind> secretsIn(List<Json> fields) {
+  static Map<String, Span.Kind> secretsIn(List<Field> fields) {
     Map<String, Span.Kind> secrets = new HashMap<>();
     // Fields with no words between them form a run.
-    for (List<Json> run :
-        fields.stream()
-            .collect(Collectors.groupingBy(field -> field.get("run").asLong()))
-            .values()) {
-      List<String> parts =
-          run.stream().map(field -> field.get("values").get(0).asString("").strip()).toList();
+    for (List<Field> run : fields.stream().collect(Collectors.groupingBy(Field::run)).values()) {
+      List<String> parts = run.stream().map(field -> field.value().strip()).toList();
       boolean boxes =
           run.size() >= MIN_BOXES && parts.stream().allMatch(part -> part.length() <= MAX_BOX);
       boolean digits =
-          boxes
-              && run.size() > MIN_BOXES
-              && run.stream().allMatch(field -> field.get("maxLength").asLong(-1) == 1);
+          boxes && run.size() > MIN_BOXES && run.stream().allMatch(field -> field.maxLength() == 1);
       Optional<Span.Kind> shared =
           !boxes
               ? Optional.empty()
@@ -54,50 +48,47 @@ final class Fields {
       shared.ifPresent(
           kind ->
               Stream.of("", " ", "-").forEach(glue -> secrets.put(String.join(glue, parts), kind)));
-      for (Json field : run) {
+      for (Field field : run) {
         shared
             .or(() -> kindOf(field, false))
-            .ifPresent(
-                kind ->
-                    field
-                        .get("values")
-                        .asStrings()
-                        .forEach(value -> secrets.put(value.strip(), kind)));
+            .ifPresent(kind -> field.values().forEach(value -> secrets.put(value.strip(), kind)));
       }
     }
     secrets.keySet().removeAll(Set.of("", Masker.COVER));
     return secrets;
   }
 
-  private static Optional<Span.Kind> kindOf(Json field, boolean box) {
-    String type = field.get("type").asString("");
-    String autocomplete = field.get("autocomplete").asString("").toLowerCase(Locale.ROOT);
-    String label = field.get("label").asString("");
-    String name = field.get("name").asString("").replaceAll("([a-z])([A-Z])", "$1 $2");
-    String before = field.get("before").asString("");
-    String value = field.get("values").get(0).asString("");
-    if (type.equals("password") || autocomplete.contains("password")) {
+  /** What the fields for the account's own password hold, or first held. */
+  static List<String> accountPasswordsIn(List<Field> fields) {
+    return fields.stream()
+        .filter(field -> !NO_TEXT.matcher(field.type()).matches() && AccountPassword.isIn(field))
+        .flatMap(field -> field.values().stream().map(String::strip))
+        .filter(value -> !value.isEmpty() && !value.equals(Masker.COVER))
+        .toList();
+  }
+
+  private static Optional<Span.Kind> kindOf(Field field, boolean box) {
+    String type = field.type();
+    String words = field.label() + " " + field.spelledName();
+    String before = field.before();
+    String value = field.value();
+    if (type.equals("password") || field.completesAs("password")) {
       return Optional.of(Span.Kind.PASSWORD);
     }
-    if (type.matches("checkbox|radio|submit|button|reset|file|range|color|date.*")) {
+    if (NO_TEXT.matcher(type).matches()) {
       return Optional.empty();
     }
-    if (autocomplete.contains("one-time-code")
-        || (!type.equals("hidden")
-            && CODE.matcher(label + " " + name + (box ? " " + before : "")).find())) {
+    if (field.completesAs("one-time-code")
+        || (!type.equals("hidden") && CODE.matcher(words + (box ? " " + before : "")).find())) {
       return Optional.of(Span.Kind.CODE);
     }
     boolean random = value.length() >= 16 && SessionValues.looksRandom(value);
     boolean labelled =
-        KEY.matcher(label + " " + name).find()
-            && (random
-                || !(type.equals("hidden") || ABOUT_A_KEY.matcher(label + " " + name).find()));
+        KEY.matcher(words).find()
+            && (random || !(type.equals("hidden") || ABOUT_A_KEY.matcher(words).find()));
     // Nearby words are weak evidence: a commit's hash can follow a message about a token.
     boolean announced =
-        (box || random)
-            && !type.equals("hidden")
-            && !field.get("linked").isTrue()
-            && KEY.matcher(before).find();
+        (box || random) && !type.equals("hidden") && !field.linked() && KEY.matcher(before).find();
     return labelled || announced ? Optional.of(Span.Kind.KEY) : Optional.empty();
   }
 }

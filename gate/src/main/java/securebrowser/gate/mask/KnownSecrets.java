@@ -1,113 +1,221 @@
 package securebrowser.gate.mask;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import securebrowser.common.json.Json;
 import securebrowser.common.state.BrowserState;
+import securebrowser.common.state.StateItem;
 
 /**
- * Everything secret that one gate has seen. Old values stay for a while: a log or a page can still
- * show them.
+ * Everything secret that one gate has seen. Old values stay, since a log or a page can still show
+ * them.
+ *
+ * <p>Each owner has a {@link Budget} for each source of values, so a flood can fill only its own.
+ * An owner is a site, or a host of which a login holds state. Pages cannot add one, which bounds
+ * the memory.
  */
 public final class KnownSecrets {
+  /** The owner of what the pages of no site show. */
+  public static final String ELSEWHERE = "other pages";
+
   private static final int MAX_SHOWN_LENGTH = 8192;
+  private static final int MAX_CHARS_OF_SAVED_ITEM = 1 << 20;
 
-  /** The newest values, within a budget of characters. */
-  private static final class Recent {
-    private static final int MAX_CHARS = 512 << 10;
+  /** Script cannot write an HttpOnly cookie, so those are kept apart from what it can flood. */
+  private enum Source {
+    SAVED_HTTP_ONLY,
+    SAVED,
+    HTTP_ONLY,
+    COOKIE,
+    STORAGE,
+    AUTHORIZATION,
+    FIELD,
+    ACCOUNT_PASSWORD;
 
-    private final Map<String, Span.Kind> values = new LinkedHashMap<>();
-    private int chars;
-
-    /** Returns whether the value is new. */
-    boolean add(String value, Span.Kind kind) {
-      boolean added = values.remove(value) == null;
-      values.put(value, kind);
-      for (chars += added ? value.length() : 0; chars > MAX_CHARS; ) {
-        String oldest = values.keySet().iterator().next();
-        values.remove(oldest);
-        chars -= oldest.length();
-      }
-      return added;
+    boolean isSession() {
+      return this != FIELD && this != ACCOUNT_PASSWORD;
     }
   }
 
-  private final Recent learned = new Recent();
-  private final Recent shown = new Recent();
-  private final Map<String, Span.Kind> saved = new HashMap<>();
+  private record Pool(String owner, Source source) {}
+
+  private final Map<Pool, Budget> budgets = new HashMap<>();
+  private final Set<String> incomplete = new HashSet<>();
+  private final List<String> warnings = new ArrayList<>();
+  private Map<String, Pool> pinned = Map.of();
+  private Set<String> savedNames = Set.of();
   private Map<String, Span.Kind> fields = Map.of();
+  private Set<String> passwordsOnPage = Set.of();
   private boolean blind;
   private @Nullable Needles sessionNeedles;
   private @Nullable Needles shownNeedles;
 
-  /** The current values of what the helper saved, which no flood of other values can push out. */
-  public void pin(BrowserState state) {
-    Set<String> before = Set.copyOf(saved.keySet());
-    saved.clear();
-    state
-        .items()
-        .forEach(
-            item ->
-                SessionValues.collect(
-                    item.name(),
-                    item.value(),
-                    item.isHttpOnly(),
-                    value -> saved.put(value, Span.Kind.SESSION)));
-    before.forEach(value -> learned.add(value, Span.Kind.SESSION));
-    sessionNeedles = before.equals(saved.keySet()) ? sessionNeedles : null;
-  }
-
-  public void learn(String name, Json value, boolean httpOnly) {
-    SessionValues.collect(
-        name,
-        value,
-        httpOnly,
-        secret -> {
-          if (learned.add(secret, Span.Kind.SESSION)) {
-            sessionNeedles = null;
+  /** Takes the current values of what the sign-ins saved. Those that they replace are kept too. */
+  public void pin(BrowserState saved, Function<StateItem, String> ownerOf) {
+    Map<String, Pool> before = pinned;
+    pinned = new HashMap<>();
+    savedNames = saved.items().stream().map(StateItem::name).collect(toSet());
+    for (StateItem item : saved.items()) {
+      Pool pool = new Pool(ownerOf.apply(item), sourceOfCookie(true, item.isHttpOnly()));
+      AtomicLong chars = new AtomicLong();
+      SessionValues.collect(
+          item.name(),
+          item.value(),
+          item.isHttpOnly(),
+          value -> {
+            if (chars.addAndGet(value.length()) <= MAX_CHARS_OF_SAVED_ITEM) {
+              pinned.put(value, pool);
+              budgetOf(pool).reserve(value, Span.Kind.SESSION);
+            } else {
+              missed(pool.owner());
+            }
+          });
+    }
+    before.forEach(
+        (value, pool) -> {
+          if (!pinned.containsKey(value)) {
+            add(pool, value, Span.Kind.SESSION);
           }
         });
+    sessionNeedles = before.keySet().equals(pinned.keySet()) ? sessionNeedles : null;
   }
 
-  /** Takes the current page's frames; a null one could not be asked, so no field is trusted. */
-  public void inspect(List<Json> frames) {
-    blind = frames.stream().anyMatch(frame -> !frame.isPresent());
+  /** Takes a cookie or stored item that no sign-in saved. */
+  public void learn(String owner, StateItem item) {
+    Source source =
+        item.kind() == StateItem.Kind.COOKIE
+            ? sourceOfCookie(false, item.isHttpOnly())
+            : Source.STORAGE;
+    learn(new Pool(owner, source), item.name(), item.value(), item.isHttpOnly());
+  }
+
+  public void learnAuthorization(String owner, PageText header) {
+    String token = header.raw().substring(header.raw().indexOf(' ') + 1);
+    learn(new Pool(owner, Source.AUTHORIZATION), "authorization", TextNode.valueOf(token), true);
+  }
+
+  public void learnSetCookie(String owner, PageText header) {
+    String[] pair = header.raw().split(";", 2)[0].split("=", 2);
+    String name = pair[0].strip();
+    boolean httpOnly = header.raw().toLowerCase(Locale.ROOT).contains("httponly");
+    learn(
+        new Pool(owner, sourceOfCookie(savedNames.contains(name), httpOnly)),
+        name,
+        TextNode.valueOf(pair[pair.length - 1].strip()),
+        httpOnly);
+  }
+
+  /** Takes the current page's frames; an empty one could not be asked, so no field is trusted. */
+  public void inspect(String owner, List<Optional<Frame>> frames) {
+    blind = frames.stream().anyMatch(Optional::isEmpty);
     fields = new HashMap<>();
-    frames.forEach(frame -> fields.putAll(Fields.secretsIn(frame.get("fields").items())));
+    passwordsOnPage = new HashSet<>();
+    for (Frame frame : frames.stream().flatMap(Optional::stream).toList()) {
+      fields.putAll(Fields.secretsIn(frame.fields()));
+      passwordsOnPage.addAll(Fields.accountPasswordsIn(frame.fields()));
+    }
     fields.forEach(
         (value, kind) -> {
-          if (value.length() >= Needles.WINDOW
-              && value.length() <= MAX_SHOWN_LENGTH
-              && shown.add(value, kind)) {
-            shownNeedles = null;
+          if (value.length() >= Needles.WINDOW && value.length() <= MAX_SHOWN_LENGTH) {
+            add(new Pool(owner, Source.FIELD), value, kind);
           }
         });
+    passwordsOnPage.stream()
+        .filter(value -> value.length() <= MAX_SHOWN_LENGTH)
+        .forEach(value -> add(new Pool(owner, Source.ACCOUNT_PASSWORD), value, Span.Kind.PASSWORD));
+  }
+
+  /** Whether a text holds what a field for the account's password holds, or ever held. */
+  public boolean holdsAccountPassword(PageText text) {
+    Map<String, Span.Kind> passwords = valuesFrom(source -> source == Source.ACCOUNT_PASSWORD);
+    passwordsOnPage.forEach(value -> passwords.put(value, Span.Kind.PASSWORD));
+    return passwords.containsKey(text.raw().strip())
+        || Masker.holds(new Needles(passwords), text.raw());
+  }
+
+  /** Notes that a value of this owner could not be kept. */
+  public void missed(String owner) {
+    if (incomplete.add(owner)) {
+      warnings.add(
+          "More secret-looking values came from %s than the masks can keep. The earliest stay masked, but from now on a later one may show. A new session starts with empty masks."
+              .formatted(owner));
+    }
+  }
+
+  /** What the client has not yet been told of the masks' limits. */
+  public List<String> takeWarnings() {
+    List<String> taken = List.copyOf(warnings);
+    warnings.clear();
+    return taken;
   }
 
   public Masker masker() {
     if (sessionNeedles == null) {
-      Map<String, Span.Kind> values = new HashMap<>(saved);
-      values.putAll(learned.values);
+      Map<String, Span.Kind> values = valuesFrom(Source::isSession);
+      pinned.keySet().forEach(value -> values.put(value, Span.Kind.SESSION));
       sessionNeedles = new Needles(values);
     }
     if (shownNeedles == null) {
-      shownNeedles = new Needles(shown.values);
+      shownNeedles = new Needles(valuesFrom(source -> !source.isSession()));
     }
-    return new Masker(sessionNeedles, shownNeedles, fields, blind);
+    return new Masker(sessionNeedles, List.of(sessionNeedles, shownNeedles), fields, blind);
   }
 
-  /** A masker for every stored text, credential or not by its look. */
-  public static Masker ofEverything(BrowserState state) {
-    Recent values = new Recent();
-    state
-        .items()
-        .forEach(
-            item ->
-                SessionValues.everyText(item.value(), text -> values.add(text, Span.Kind.SESSION)));
-    return new Masker(new Needles(values.values), new Needles(Map.of()), Map.of(), false);
+  /** A masker that also hides every text in a state, credential or not by its look. */
+  public Masker alsoHiding(BrowserState state) {
+    Budget texts = new Budget();
+    for (StateItem item : state.items()) {
+      SessionValues.everyText(item.value(), text -> texts.add(text, Span.Kind.SESSION));
+    }
+    if (texts.isSpent()) {
+      missed("the browser's storage");
+    }
+    return masker().with(new Needles(texts.values()));
+  }
+
+  private void learn(Pool pool, String name, JsonNode value, boolean httpOnly) {
+    SessionValues.collect(name, value, httpOnly, secret -> add(pool, secret, Span.Kind.SESSION));
+  }
+
+  private void add(Pool pool, String value, Span.Kind kind) {
+    Budget budget = budgetOf(pool);
+    if (budget.add(value, kind)) {
+      sessionNeedles = pool.source().isSession() ? null : sessionNeedles;
+      shownNeedles = pool.source().isSession() ? shownNeedles : null;
+    }
+    if (budget.isSpent()) {
+      missed(pool.owner());
+    }
+  }
+
+  private Budget budgetOf(Pool pool) {
+    return budgets.computeIfAbsent(pool, any -> new Budget());
+  }
+
+  private Map<String, Span.Kind> valuesFrom(Predicate<Source> wanted) {
+    Map<String, Span.Kind> values = new HashMap<>();
+    budgets.forEach(
+        (pool, budget) -> values.putAll(wanted.test(pool.source()) ? budget.values() : Map.of()));
+    return values;
+  }
+
+  private static Source sourceOfCookie(boolean saved, boolean httpOnly) {
+    if (saved) {
+      return httpOnly ? Source.SAVED_HTTP_ONLY : Source.SAVED;
+    }
+    return httpOnly ? Source.HTTP_ONLY : Source.COOKIE;
   }
 }

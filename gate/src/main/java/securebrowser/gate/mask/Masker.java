@@ -1,36 +1,125 @@
 package securebrowser.gate.mask;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import securebrowser.common.json.Json;
+import java.util.stream.Stream;
+import securebrowser.common.json.Trees;
 
-/** The one masking step. It is immutable: {@link KnownSecrets} makes a new one when it learns. */
+/**
+ * The one masking step, and the only way from {@link PageText} to a string. It is immutable: {@link
+ * KnownSecrets} makes a new one when it learns.
+ */
 public final class Masker {
   /** What a screenshot shows in place of a secret. */
-  public static final String COVER = "[masked]";
+  static final String COVER = "[masked]";
 
   private static final int ESCAPE_LAYERS = 2;
+  private static final Pattern MASK = Pattern.compile("\\[masked: [a-z -]+]");
   private static final Pattern SHORT_QUOTED =
       Pattern.compile("\"([^\"\\n]{1," + (Needles.WINDOW - 1) + "})\"");
 
+  /** A text that a frame shows, as page/cover.js lists it. {@code kind} is "value" in a field. */
+  @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Shown(String kind, PageText text) {}
+
+  /** What to show in place of the text with that index. */
+  @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+  public record Cover(int index, String text) {}
+
   private final Needles session;
-  private final Needles shown;
+  private final List<Needles> all;
   private final Map<String, Span.Kind> fields;
   private final boolean blind;
 
-  Masker(Needles session, Needles shown, Map<String, Span.Kind> fields, boolean blind) {
+  Masker(Needles session, List<Needles> all, Map<String, Span.Kind> fields, boolean blind) {
     this.session = session;
-    this.shown = shown;
+    this.all = all;
     this.fields = fields;
     this.blind = blind;
   }
 
-  public String text(String text) {
+  Masker with(Needles more) {
+    return new Masker(
+        session, Stream.concat(all.stream(), Stream.of(more)).toList(), fields, blind);
+  }
+
+  public String text(PageText text) {
+    return mask(text.raw());
+  }
+
+  /** For a field's whole content, which is hidden however short it is. */
+  public String fieldValue(PageText value) {
+    Span.Kind kind =
+        blind && !value.isEmpty() ? Span.Kind.UNCHECKED : fields.get(value.raw().strip());
+    return kind == null ? text(value) : kind.mask();
+  }
+
+  public String fileName(PageText name) {
+    return MASK.matcher(text(name)).replaceAll("masked");
+  }
+
+  /** Masks every string in a value, and its keys. */
+  public JsonNode json(PageValue value) {
+    return mask(value.raw());
+  }
+
+  /** The texts of one frame that a screenshot must not show as they are. */
+  public List<Cover> covers(List<Shown> texts) {
+    // A value can be spread over several elements.
+    BitSet secret = new BitSet();
+    spans(texts.stream().map(shown -> shown.text().raw()).collect(joining()))
+        .forEach(span -> secret.set(span.start(), span.end()));
+    List<Cover> covers = new ArrayList<>();
+    int end = 0;
+    for (int i = 0; i < texts.size(); i++) {
+      PageText text = texts.get(i).text();
+      String masked = texts.get(i).kind().equals("value") ? fieldValue(text) : text(text);
+      int start = end;
+      end += text.raw().length();
+      if (text.raw().equals(COVER)) {
+        continue;
+      }
+      if (!masked.equals(text.raw())) {
+        covers.add(new Cover(i, MASK.matcher(masked).replaceAll(COVER)));
+      } else if (!secret.get(start, end).isEmpty()) {
+        covers.add(new Cover(i, COVER));
+      }
+    }
+    return covers;
+  }
+
+  public boolean holdsSessionValue(PageText text) {
+    return holds(session, text.raw());
+  }
+
+  /** The text as it is, to be saved on purpose and never shown; empty for a session value. */
+  public Optional<byte[]> release(PageText text) {
+    return holdsSessionValue(text) ? Optional.empty() : Optional.of(text.raw().getBytes(UTF_8));
+  }
+
+  static boolean holds(Needles values, String text) {
+    List<Span> spans = new ArrayList<>();
+    inEveryLayer(text, ESCAPE_LAYERS, spans::add, List.of(values));
+    return !spans.isEmpty();
+  }
+
+  private String mask(String text) {
     List<Span> spans = spans(text);
     if (spans.isEmpty()) {
       return text;
@@ -46,68 +135,41 @@ public final class Masker {
     return masked.append(text, copied, text.length()).toString();
   }
 
-  /** For a field's whole content, which is hidden however short it is. */
-  public String fieldValue(String value) {
-    Span.Kind kind = blind && !value.isEmpty() ? Span.Kind.UNCHECKED : fields.get(value.strip());
-    return kind == null ? text(value) : kind.mask();
+  private JsonNode mask(JsonNode value) {
+    if (value.isArray()) {
+      return Trees.array().addAll(value.valueStream().map(this::mask).toList());
+    }
+    if (value.isObject()) {
+      ObjectNode masked = Trees.object();
+      value.forEachEntry((key, member) -> masked.set(mask(key), mask(member)));
+      return masked;
+    }
+    return value.isTextual() ? TextNode.valueOf(mask(value.asText())) : value;
   }
 
-  /** Masks every string in a value, and its keys. */
-  public Json json(Json value) {
-    return switch (value.type()) {
-      case STRING -> Json.of(text(value.asString()));
-      case ARRAY -> Json.array(value.items().stream().map(this::json).toList());
-      case OBJECT -> {
-        Json masked = Json.object();
-        value.members().forEach((key, member) -> masked.put(text(key), json(member)));
-        yield masked;
-      }
-      default -> value;
-    };
-  }
-
-  /** What {@link #text} would hide, in order. Spans may overlap. */
-  public List<Span> spans(String text) {
+  /** What is to be hidden, in order. Spans may overlap. */
+  private List<Span> spans(String text) {
     List<Span> spans = new ArrayList<>();
-    inEveryLayer(
-        text,
-        ESCAPE_LAYERS,
-        spans::add,
-        (layer, found) -> {
-          session.find(layer, found);
-          shown.find(layer, found);
-        });
+    inEveryLayer(text, ESCAPE_LAYERS, spans::add, all);
     KeyShapes.find(text, spans::add);
-    if (!fields.isEmpty()) {
-      SHORT_QUOTED
-          .matcher(text)
-          .results()
-          .forEach(
-              quoted -> {
-                Span.Kind kind = fields.get(quoted.group(1));
-                if (kind != null) {
-                  spans.add(new Span(quoted.start(1), quoted.end(1), kind));
-                }
-              });
+    for (Matcher quoted = SHORT_QUOTED.matcher(text); !fields.isEmpty() && quoted.find(); ) {
+      Span.Kind kind = fields.get(quoted.group(1));
+      if (kind != null) {
+        spans.add(new Span(quoted.start(1), quoted.end(1), kind));
+      }
     }
     spans.sort(Comparator.comparingInt(Span::start));
     return spans;
   }
 
-  public boolean holdsSessionValue(String text) {
-    List<Span> spans = new ArrayList<>();
-    inEveryLayer(text, ESCAPE_LAYERS, spans::add, session::find);
-    return !spans.isEmpty();
-  }
-
   private static void inEveryLayer(
-      String text, int layers, Consumer<Span> found, BiConsumer<String, Consumer<Span>> search) {
+      String text, int layers, Consumer<Span> found, List<Needles> values) {
     if (text.length() >= Needles.WINDOW) {
-      search.accept(text, found);
+      values.forEach(needles -> needles.find(text, found));
       Unescaped inner = Unescaped.of(layers > 0 ? text : "");
       if (inner.differs()) {
         inEveryLayer(
-            inner.text(), layers - 1, span -> found.accept(inner.inOriginal(span)), search);
+            inner.text(), layers - 1, span -> found.accept(inner.inOriginal(span)), values);
       }
     }
   }

@@ -1,12 +1,13 @@
 package securebrowser.gate.mask;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 
 /**
  * Tells the credentials among cookies and storage from ordinary values, which must stay readable.
@@ -32,15 +33,14 @@ final class SessionValues {
   private SessionValues() {}
 
   /** The credentials in a named value: the value itself, or the parts of one that has structure. */
-  static void collect(String name, Json value, boolean httpOnly, Consumer<String> found) {
+  static void collect(String name, JsonNode value, boolean httpOnly, Consumer<String> found) {
     collect(name, value, httpOnly, MAX_NESTING, found);
   }
 
   /** Every text in a value that is long enough to be a credential, inside JSON too. */
-  static void everyText(Json value, Consumer<String> found) {
-    Stream.concat(value.items().stream(), value.members().values().stream())
-        .forEach(part -> everyText(part, found));
-    String text = value.asString("");
+  static void everyText(JsonNode value, Consumer<String> found) {
+    value.forEach(part -> everyText(part, found));
+    String text = value.isTextual() ? value.asText() : "";
     parsed(text)
         .ifPresentOrElse(
             inner -> everyText(inner, found),
@@ -52,34 +52,39 @@ final class SessionValues {
   }
 
   private static void collect(
-      String name, Json value, boolean httpOnly, int nesting, Consumer<String> found) {
-    value.items().forEach(item -> collect(name, item, httpOnly, nesting, found));
+      String name, JsonNode value, boolean httpOnly, int nesting, Consumer<String> found) {
+    if (value.isArray()) {
+      value.forEach(item -> collect(name, item, httpOnly, nesting, found));
+    }
     // Wrappers such as an IndexedDB record's "value" take their name from the key beside them.
     String label =
-        value.get("key").asString(value.get("k").asString(value.get("name").asString(name)));
-    value
-        .members()
-        .forEach(
-            (key, member) -> {
-              if (!key.matches("k|name|keyPath") && !(key.equals("key") && value.has("value"))) {
-                collect(
-                    key.matches("v|o|a|value|valueEncoded|data|records") ? label : key,
-                    member,
-                    false,
-                    nesting,
-                    found);
-              }
-            });
-    if (!value.is(Json.Type.STRING)) {
+        Stream.of("key", "k", "name")
+            .map(value::path)
+            .filter(JsonNode::isTextual)
+            .map(JsonNode::asText)
+            .findFirst()
+            .orElse(name);
+    value.forEachEntry(
+        (key, member) -> {
+          if (!key.matches("k|name|keyPath") && !(key.equals("key") && value.has("value"))) {
+            collect(
+                key.matches("v|o|a|value|valueEncoded|data|records") ? label : key,
+                member,
+                false,
+                nesting,
+                found);
+          }
+        });
+    if (!value.isTextual()) {
       return;
     }
-    String text = value.asString();
+    String text = value.asText();
     String decoded = Unescaped.of(text).text();
-    Json inner =
-        nesting > 0 ? parsed(text).or(() -> parsed(decoded)).orElse(Json.MISSING) : Json.MISSING;
-    collect(name, inner, httpOnly, nesting - 1, found);
+    Optional<JsonNode> inner =
+        nesting > 0 ? parsed(text).or(() -> parsed(decoded)) : Optional.empty();
+    inner.ifPresent(parts -> collect(name, parts, httpOnly, nesting - 1, found));
     if (text.length() <= MAX_LENGTH
-        && (httpOnly || !inner.isPresent())
+        && (httpOnly || inner.isEmpty())
         && isCredential(name, decoded, httpOnly)) {
       found.accept(text);
       // A signed cookie wraps the id that a site would show.
@@ -131,10 +136,10 @@ final class SessionValues {
         && TOKEN.matcher(text).matches();
   }
 
-  private static Optional<Json> parsed(String text) {
+  private static Optional<JsonNode> parsed(String text) {
     try {
       return !text.isEmpty() && "{[\"".indexOf(text.charAt(0)) >= 0
-          ? Optional.of(Json.parse(text))
+          ? Optional.of(Trees.parse(text))
           : Optional.empty();
     } catch (Failure notJson) {
       return Optional.empty();

@@ -2,47 +2,50 @@ package securebrowser.gate.policy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import securebrowser.common.Failure;
 import securebrowser.common.Resources;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.TrustedFiles;
 
 /**
  * The descriptions of the tools in the policy, cut down to their allowed arguments. The installer
- * caches them, so that listing tools starts no server; a cache that does not check out is a miss.
+ * caches them, so that listing tools starts no driver; a cache that does not check out is a miss.
  */
 public final class Catalog {
   private final Layout layout;
-  private final Supplier<Json> upstream;
-  private Json tools = Json.MISSING;
+  private final Supplier<JsonNode> upstream;
+  private JsonNode tools = MissingNode.getInstance();
 
-  /** {@code upstream} asks the server for its own descriptions. */
-  public Catalog(Layout layout, Supplier<Json> upstream) {
+  /** {@code upstream} asks the driver for its own descriptions. */
+  public Catalog(Layout layout, Supplier<JsonNode> upstream) {
     this.layout = layout;
     this.upstream = upstream;
   }
 
   /** A tool's entry in {@code tools/list}. */
-  public synchronized Json describe(String name) {
-    if (!tools.isPresent()) {
+  public synchronized JsonNode describe(String name) {
+    if (tools.isMissingNode()) {
       tools = cached().orElseGet(this::build);
     }
-    return tools.get(name);
+    return tools.path(name);
   }
 
   /** What the installer writes to {@code cache/tools.json}. */
   public String cacheContent() {
-    String body = build().toString();
+    String body = Trees.text(build());
     return checksum(body) + "\n" + body;
   }
 
-  private Optional<Json> cached() {
+  private Optional<JsonNode> cached() {
     try {
       String[] parts =
           new String(
@@ -51,14 +54,14 @@ public final class Catalog {
                   UTF_8)
               .split("\n", 2);
       return parts.length == 2 && parts[0].equals(checksum(parts[1]))
-          ? Optional.of(Json.parse(parts[1]))
+          ? Optional.of(Trees.parse(parts[1]))
           : Optional.empty();
     } catch (Failure untrusted) {
       return Optional.empty();
     }
   }
 
-  /** Covers the body and everything that it was made from. The server's flags are in its script. */
+  /** Covers the body and everything that it was made from. The driver's flags are in its script. */
   private String checksum(String body) {
     CRC32 sum = new CRC32();
     for (String file : List.of("driver/package/package.json", "server/tools.js")) {
@@ -70,60 +73,61 @@ public final class Catalog {
     return Long.toString(sum.getValue());
   }
 
-  private Json build() {
-    List<Json> sources = new ArrayList<>(upstream.get().items());
-    sources.addAll(Json.parse(Resources.text(Catalog.class, "own-tools.json")).items());
-    Json built = Json.object();
+  private JsonNode build() {
+    List<JsonNode> sources =
+        Stream.of(upstream.get(), Trees.parse(Resources.text(Catalog.class, "own-tools.json")))
+            .flatMap(JsonNode::valueStream)
+            .toList();
+    ObjectNode built = Trees.object();
     for (ToolPolicy.Rule rule : ToolPolicy.RULES.values()) {
-      List<Json> parts =
+      List<JsonNode> parts =
           sources.stream()
-              .filter(source -> source.get("name").asString().equals(rule.name()))
+              .filter(source -> source.path("name").asText().equals(rule.name()))
               .toList();
-      Json properties = Json.object();
-      for (Json part : parts) {
+      ObjectNode properties = Trees.object();
+      for (JsonNode part : parts) {
+        JsonNode offered = part.at("/inputSchema/properties");
         rule.arguments()
             .forEach(
-                name -> {
-                  if (part.get("inputSchema").get("properties").has(name)) {
-                    properties.put(name, part.get("inputSchema").get("properties").get(name));
+                (name, kind) -> {
+                  if (offered.has(name)) {
+                    properties.set(name, kind.namesANewFile() ? outputName() : offered.path(name));
                   }
                 });
       }
-      if (parts.isEmpty() || properties.members().size() != rule.arguments().size()) {
+      if (parts.isEmpty() || properties.size() != rule.arguments().size()) {
         throw new Failure(
             "the server's " + rule.name() + " does not match the policy; install again");
       }
-      built.put(rule.name(), entry(parts.get(0), properties));
+      built.set(rule.name(), entry(parts.get(0), properties));
     }
     return built;
   }
 
-  private static Json entry(Json tool, Json properties) {
-    if (properties.has("filename")
-        && !tool.get("name").asString().equals("browser_set_storage_state")) {
-      properties.put(
-          "filename",
-          Json.object()
-              .put("type", "string")
-              .put("description", "Saves the result under this name in the exchange."));
+  private static JsonNode outputName() {
+    return Trees.object()
+        .put("type", "string")
+        .put("description", "Saves the result under this name in the exchange.");
+  }
+
+  private static JsonNode entry(JsonNode tool, JsonNode properties) {
+    ObjectNode entry =
+        Trees.object()
+            .put("name", tool.path("name").asText())
+            .put("description", tool.path("description").asText());
+    ObjectNode schema = entry.putObject("inputSchema").put("type", "object");
+    schema.set("properties", properties);
+    if (tool.path("inputSchema").has("required")) {
+      schema.set("required", tool.at("/inputSchema/required"));
     }
-    boolean readOnly = tool.get("type").asString("").matches("readOnly|assertion");
-    return Json.object()
-        .put("name", tool.get("name"))
-        .put("description", tool.get("description"))
-        .put(
-            "inputSchema",
-            Json.object()
-                .put("type", "object")
-                .put("properties", properties)
-                .put("required", tool.get("inputSchema").get("required"))
-                .put("additionalProperties", false))
-        .put(
-            "annotations",
-            Json.object()
-                .put("title", tool.get("title"))
-                .put("readOnlyHint", readOnly)
-                .put("destructiveHint", !readOnly)
-                .put("openWorldHint", true));
+    schema.put("additionalProperties", false);
+    boolean readOnly = tool.path("type").asText().matches("readOnly|assertion");
+    entry
+        .putObject("annotations")
+        .put("title", tool.path("title").asText())
+        .put("readOnlyHint", readOnly)
+        .put("destructiveHint", !readOnly)
+        .put("openWorldHint", true);
+    return entry;
   }
 }

@@ -2,8 +2,11 @@ package securebrowser.gate.policy;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.mcp.RpcError;
 
 /** Rebuilds a call's arguments from what the tool's schema names, so nothing else travels on. */
@@ -16,80 +19,78 @@ public final class Schema {
    * @throws RpcError for an argument that does not exist
    * @throws ToolError for a wrong value
    */
-  public static Json rebuild(Json schema, Json value, String path) {
-    for (Json option : schema.get("anyOf").items()) {
-      if (fits(option, value)) {
-        return rebuild(option, value, path);
-      }
-    }
-    if (!fits(schema, value)) {
-      throw wrong(path, "must be " + expectation(schema));
-    }
-    return switch (value.type()) {
-      case OBJECT -> object(schema, value, path);
-      case ARRAY ->
-          Json.array(
-              value.items().stream()
-                  .map(item -> rebuild(schema.get("items"), item, path))
-                  .toList());
-      default -> value;
-    };
-  }
-
-  private static Json object(Json schema, Json value, String path) {
-    Json rebuilt = Json.object();
-    value
-        .members()
-        .forEach(
-            (key, member) -> {
-              Json rule =
-                  schema.get("properties").has(key)
-                      ? schema.get("properties").get(key)
-                      : schema.get("additionalProperties");
-              if (!rule.is(Json.Type.OBJECT)) {
-                throw new RpcError(
-                    RpcError.INVALID_PARAMS,
-                    "unknown argument %s; %s takes %s"
-                        .formatted(
-                            Text.quote(key), path, schema.get("properties").members().keySet()));
-              }
-              // Some clients send null for what they leave out.
-              if (member.isPresent() || fits(rule, member)) {
-                rebuilt.put(key, rebuild(rule, member, path + "." + Text.oneLine(key, 64)));
-              }
-            });
-    for (String key : schema.get("required").asStrings()) {
-      if (!rebuilt.has(key)) {
-        throw wrong(path + "." + key, "is required");
+  public static ObjectNode rebuild(JsonNode schema, ObjectNode value, String path) {
+    ObjectNode rebuilt = Trees.object();
+    JsonNode properties = schema.path("properties");
+    value.forEachEntry(
+        (key, member) -> {
+          JsonNode rule =
+              properties.has(key) ? properties.path(key) : schema.path("additionalProperties");
+          if (!rule.isObject()) {
+            throw new RpcError(
+                RpcError.INVALID_PARAMS,
+                "unknown argument %s; %s takes %s"
+                    .formatted(
+                        Text.quote(key),
+                        path,
+                        properties.propertyStream().map(Map.Entry::getKey).toList()));
+          }
+          // Some clients send null for what they leave out.
+          if (!member.isNull() || fits(rule, member)) {
+            rebuilt.set(key, copy(rule, member, path + "." + Text.oneLine(key, 64)));
+          }
+        });
+    for (JsonNode key : schema.path("required")) {
+      if (!rebuilt.has(key.asText())) {
+        throw wrong(path + "." + key.asText(), "is required");
       }
     }
     return rebuilt;
   }
 
-  private static boolean fits(Json schema, Json value) {
-    if (schema.has("anyOf")) {
-      return schema.get("anyOf").items().stream().anyMatch(option -> fits(option, value));
+  private static JsonNode copy(JsonNode schema, JsonNode value, String path) {
+    for (JsonNode option : schema.path("anyOf")) {
+      if (fits(option, value)) {
+        return copy(option, value, path);
+      }
     }
-    String type = schema.get("type").asString("");
-    double number = value.asDouble(0);
-    return value.type().name().equalsIgnoreCase(type.equals("integer") ? "number" : type)
-        && (!schema.has("enum") || schema.get("enum").items().contains(value))
-        && Double.isFinite(number)
-        && (!type.equals("integer") || number == Math.rint(number))
-        && number >= schema.get("minimum").asDouble(number)
-        && number <= schema.get("maximum").asDouble(number);
+    if (!fits(schema, value)) {
+      throw wrong(path, "must be " + expectation(schema));
+    }
+    if (value.isArray()) {
+      return Trees.array()
+          .addAll(value.valueStream().map(item -> copy(schema.path("items"), item, path)).toList());
+    }
+    return value instanceof ObjectNode object ? rebuild(schema, object, path) : value;
   }
 
-  private static String expectation(Json schema) {
+  private static boolean fits(JsonNode schema, JsonNode value) {
     if (schema.has("anyOf")) {
-      return schema.get("anyOf").items().stream().map(Schema::expectation).collect(joining(" or "));
+      return schema.path("anyOf").valueStream().anyMatch(option -> fits(option, value));
+    }
+    String type = schema.path("type").asText();
+    double number = value.doubleValue();
+    return value.getNodeType().name().equalsIgnoreCase(type.equals("integer") ? "number" : type)
+        && (!schema.has("enum") || schema.path("enum").valueStream().anyMatch(value::equals))
+        && Double.isFinite(number)
+        && (!type.equals("integer") || number == Math.rint(number))
+        && number >= schema.path("minimum").asDouble(number)
+        && number <= schema.path("maximum").asDouble(number);
+  }
+
+  private static String expectation(JsonNode schema) {
+    if (schema.has("anyOf")) {
+      return schema.path("anyOf").valueStream().map(Schema::expectation).collect(joining(" or "));
     }
     return schema.has("enum")
-        ? "one of " + schema.get("enum")
+        ? "one of " + Trees.text(schema.path("enum"))
         : "of type "
-            + schema.get("type").asString("")
+            + schema.path("type").asText()
             + (schema.has("minimum")
-                ? ", from " + schema.get("minimum") + " to " + schema.get("maximum")
+                ? ", from "
+                    + Trees.text(schema.path("minimum"))
+                    + " to "
+                    + Trees.text(schema.path("maximum"))
                 : "");
   }
 

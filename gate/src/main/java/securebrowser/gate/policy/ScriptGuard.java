@@ -1,15 +1,18 @@
 package securebrowser.gate.policy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import securebrowser.common.Origin;
 import securebrowser.common.Resources;
 import securebrowser.common.config.Site;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
+import securebrowser.common.json.Trees;
 import securebrowser.common.state.BrowserState;
 import securebrowser.common.state.SavedLogins;
-import securebrowser.common.state.SignIn;
 import securebrowser.common.state.StateItem;
 
 /** Keeps the agent's script out of every frame that could read a login. */
@@ -20,8 +23,16 @@ public final class ScriptGuard {
   private final Set<String> origins = new TreeSet<>();
   private final Set<String> domains = new TreeSet<>();
 
-  /** {@code live} is what the browser holds now, which a firm {@code deny} covers too. */
-  public ScriptGuard(List<Site> sites, SavedLogins saved, BrowserState live) {
+  /** What guarded.js checks. */
+  private record Rules(
+      Set<String> origins, Set<String> domains, List<String> hosts, String refusal) {}
+
+  /**
+   * Guards the sites that are {@code closed} to script. {@code live} is what the browser holds now,
+   * which a firm {@code deny} covers too.
+   */
+  public ScriptGuard(
+      List<Site> sites, Predicate<Site> closed, SavedLogins saved, BrowserState live) {
     // Nothing is known about an item that no sign-in saved, so it may be a credential.
     BrowserState unknown =
         saved
@@ -40,7 +51,7 @@ public final class ScriptGuard {
                             site.evaluate() == Site.Evaluate.ALLOW
                                 && item.belongsTo(site.origin()))));
     for (Site site : sites) {
-      if (site.refusesScript(saved.signIn(site.name()).map(SignIn::scriptReadable).orElse(false))) {
+      if (closed.test(site)) {
         origins.add(site.origin().toString());
         guard(saved.stateOf(site.name()));
         guard(
@@ -61,23 +72,16 @@ public final class ScriptGuard {
 
   /** The function to evaluate in place of the agent's, whose source it holds as a string. */
   public String wrap(String source) {
-    Json rules =
-        Json.object()
-            .put("origins", Json.strings(origins))
-            .put("domains", Json.strings(domains))
-            .put("refusal", REFUSAL)
-            .put(
-                "hosts",
-                Json.strings(
-                    origins.stream()
-                        .flatMap(origin -> Origin.ofUrl(origin).stream())
-                        .map(Origin::host)
-                        .toList()));
+    List<String> hosts =
+        origins.stream()
+            .flatMap(origin -> Origin.ofUrl(origin).stream())
+            .map(Origin::host)
+            .toList();
     return "(\n%s)(%s, %s)"
         .formatted(
             Resources.text(ScriptGuard.class, "guarded.js"),
-            rules,
-            Json.of(source.strip().replaceFirst(";$", "")));
+            new String(Records.bytes(new Rules(origins, domains, hosts, REFUSAL)), UTF_8),
+            Trees.quote(source.strip().replaceFirst(";$", "")));
   }
 
   private void guard(BrowserState state) {

@@ -1,10 +1,9 @@
 package securebrowser.gate.policy;
 
 import securebrowser.common.Failure;
+import securebrowser.gate.mask.PageText;
 
-/**
- * A call that failed while running. The text may quote the page, so it is masked on its way out.
- */
+/** A call that failed while running. */
 public final class ToolError extends Failure {
   /** Stable codes, which programs see in lower case. */
   public enum Code {
@@ -27,10 +26,22 @@ public final class ToolError extends Failure {
   private static final long serialVersionUID = 1;
 
   private final Code code;
+  private final transient PageText text;
 
+  /** In our own words. */
   public ToolError(Code code, String message) {
+    this(code, message, PageText.of(message));
+  }
+
+  /** In words that may quote the page, and so are kept out of the exception's message. */
+  public ToolError(Code code, PageText text) {
+    this(code, "the browser reported an error", text);
+  }
+
+  private ToolError(Code code, String message, PageText text) {
     super(message);
     this.code = code;
+    this.text = text;
   }
 
   public static ToolError of(Throwable problem) {
@@ -47,7 +58,24 @@ public final class ToolError extends Failure {
             + ". The action may have run; look at the page before you repeat it");
   }
 
+  public static ToolError cancelled() {
+    return new ToolError(Code.CANCELLED, "the call was cancelled");
+  }
+
+  public static ToolError dialogOpen() {
+    return new ToolError(Code.DIALOG_OPEN, "a dialog or file chooser is open; answer it first");
+  }
+
+  public ToolError as(Code other) {
+    return new ToolError(other, describe(this), text);
+  }
+
   public Code code() {
     return code;
+  }
+
+  /** What the client is told, once it is masked. */
+  public PageText text() {
+    return text;
   }
 }

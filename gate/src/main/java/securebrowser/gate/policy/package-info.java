@@ -1,5 +1,5 @@
 /**
- * What a client may ask for. Runs as the secrets user, and distrusts every tool name, argument and
+ * What a client may ask for. It runs as the gate user, and distrusts every tool name, argument and
  * URL. Start at {@link securebrowser.gate.policy.ToolPolicy}.
  */
 @NullMarked

@@ -3,69 +3,67 @@ package securebrowser.gate.reply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.common.Origin;
 import securebrowser.common.Text;
-import securebrowser.relay.NetworkPolicy;
-import securebrowser.gate.browser.PageReport;
+import securebrowser.common.config.Site;
 import securebrowser.gate.browser.BrowserPlan;
+import securebrowser.gate.browser.PageReport;
+import securebrowser.gate.mask.Masker;
+import securebrowser.relay.NetworkPolicy;
 
 /** What the client should know of a call besides its result. */
 public final class Notes {
+  private static final int MAX_REFUSALS = 10;
+
   private Notes() {}
 
   /** The requests that a rule stopped, which a page sees only as failures. */
-  public static List<String> refusals(PageReport seen, BrowserPlan setup) {
-    NetworkPolicy policy = setup.network();
-    return seen.json().get("events").items().stream()
+  public static List<String> refusals(PageReport seen, BrowserPlan plan, Masker masker) {
+    NetworkPolicy policy = plan.network();
+    return seen.events().stream()
         .flatMap(
-            event -> {
-              String kind = event.get("kind").asString();
-              return Origin.ofUrl(event.get("url").asString("").replaceFirst("^ws", "http"))
-                  .flatMap(
-                      origin ->
-                          switch (kind) {
-                            case "failed", "socket" ->
-                                policy.refusal(origin, kind.equals("socket"));
-                            case "write" ->
-                                Optional.of(
-                                    "a %s request to %s is refused by read_only in the profile %s"
-                                        .formatted(
-                                            Text.oneLine(event.get("value").asString(), 20),
-                                            origin,
-                                            setup.profile().name()));
-                            default -> Optional.<String>empty();
-                          })
-                  .stream();
-            })
+            event ->
+                event
+                    .url()
+                    .map(url -> url.replaceFirst("^ws", "http"))
+                    .aboutOrigin(
+                        origin ->
+                            switch (event.kind()) {
+                              case "failed", "socket" ->
+                                  policy.refusal(origin, event.kind().equals("socket"));
+                              case "write" ->
+                                  Optional.of(
+                                      "a %s request to %s is refused by read_only in the profile %s"
+                                          .formatted(
+                                              Text.oneLine(
+                                                  event.value().map(masker::text).orElse(""), 20),
+                                              origin,
+                                              plan.profile().name()));
+                              default -> Optional.empty();
+                            })
+                    .stream())
+        .map(masker::text)
         .distinct()
-        .limit(10)
+        .limit(MAX_REFUSALS)
         .toList();
   }
 
-  public static List<String> about(PageReport seen, BrowserPlan setup) {
+  public static List<String> about(PageReport seen, BrowserPlan plan) {
     List<String> notes = new ArrayList<>();
-    if (!seen.json().get("settled").isTrue()) {
+    if (!seen.settled()) {
       notes.add(
           "The page was still working when this was taken; browser_wait_for can wait longer.");
     }
-    if (seen.json().get("closedTabs").asLong(0) > 0) {
+    if (seen.closedTabs() > 0) {
       notes.add(
           "A new tab was closed: max_tabs allows "
-              + setup.profile().browser().maxTabs()
+              + plan.profile().browser().maxTabs()
               + ". Close one first.");
     }
-    if (seen.json().get("downloads").get("running").asLong(0) > 0) {
+    if (seen.downloads().running() > 0) {
       notes.add("A download is still running; secure_act with wait_download waits for it.");
     }
-    boolean asksForPassword =
-        seen.frames().stream().anyMatch(frame -> frame.get("passwords").asLong(0) == 1);
-    setup.sites().stream()
-        .filter(site -> Origin.ofUrl(seen.url()).filter(site.origins()::contains).isPresent())
-        .filter(
-            site ->
-                asksForPassword
-                    || (!site.loginUrl().equals(site.checkUrl())
-                        && seen.url().replaceFirst("[?#].*", "").equals(site.loginUrl())))
+    plan.sites().stream()
+        .filter(site -> isSignInPage(seen, site))
         .findFirst()
         .ifPresent(
             site ->
@@ -74,5 +72,14 @@ public final class Notes {
                         + site.name()
                         + ". Call secure_login with that site; secure_sites lists them all."));
     return notes;
+  }
+
+  private static boolean isSignInPage(PageReport seen, Site site) {
+    boolean asksForPassword =
+        seen.frames().stream().flatMap(Optional::stream).anyMatch(frame -> frame.passwords() == 1);
+    boolean atLoginUrl =
+        !site.loginUrl().equals(site.checkUrl())
+            && seen.url().test(url -> url.replaceFirst("[?#].*", "").equals(site.loginUrl()));
+    return seen.url().isOn(site.origins()) && (asksForPassword || atLoginUrl);
   }
 }

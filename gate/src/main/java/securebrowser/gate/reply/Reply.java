@@ -3,38 +3,58 @@ package securebrowser.gate.reply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
-import java.util.Base64;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
-import securebrowser.mcp.ToolCall;
-import securebrowser.gate.exchange.Exchange;
+import securebrowser.common.json.Trees;
+import securebrowser.gate.browser.Node;
 import securebrowser.gate.browser.PageReport;
+import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.mask.Masker;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.mcp.ToolResult;
 
-/** A tool's result. Every piece is masked as it comes in, and only then searched, saved or cut. */
+/**
+ * A tool's result. A string that it is given is our own words, or has been masked: the browser's
+ * text is a {@link PageText}, which is masked as it comes in, and only then searched, saved or cut.
+ */
 public final class Reply {
   // Claude Code refuses more than 25,000 tokens, and a snapshot runs at about three bytes a token.
   private static final int MAX_BYTES = 60_000;
   private static final int MAX_PAGE_BYTES = 12_000;
+  private static final int MAX_NOTES = 10;
 
-  private Masker masker;
   private final Exchange exchange;
   private final boolean structured;
-  private final Json data =
-      Json.object().put("text", "").put("files", Json.array()).put("notes", Json.array());
+  private final List<String> files = new ArrayList<>();
+  private final Set<String> notes = new LinkedHashSet<>();
   private final Map<String, String> sections = new LinkedHashMap<>();
+  private Masker masker;
   private String heading = "Result";
-  private Json image = Json.MISSING;
+  private String text = "";
+  private @Nullable JsonNode value;
+  private Optional<String> url = Optional.empty();
+  private Optional<String> title = Optional.empty();
+  private Optional<String> dialog = Optional.empty();
+  private Optional<String> code = Optional.empty();
+  private Optional<ToolResult.Content> image = Optional.empty();
 
   /** A structured reply is for a program: it has data in place of prose, and is not cut. */
   public Reply(Masker masker, Exchange exchange, boolean structured) {
@@ -52,65 +72,60 @@ public final class Reply {
     masker = newer;
   }
 
-  public Reply text(String text) {
-    data.put("text", masker.text(text));
+  public Reply text(PageText fromPage) {
+    return text(masker.text(fromPage));
+  }
+
+  public Reply text(String safe) {
+    text = safe;
     return this;
   }
 
   /** A result that programs get as data too. */
-  public Reply value(Json value) {
-    Json masked = masker.json(value);
-    data.put("value", masked)
-        .put(
-            "text", masked.is(Json.Type.STRING) ? masked.asString() : masker.text(masked.pretty()));
-    return this;
+  public Reply value(PageValue fromPage) {
+    JsonNode masked = masker.json(fromPage);
+    value = masked;
+    // In quotes, the mask can tell a field's short value too.
+    return masked.isTextual() ? text(masked.asText()) : text(PageText.of(Trees.pretty(masked)));
+  }
+
+  public Reply value(JsonNode safe) {
+    value = safe;
+    return text(safe.isTextual() ? safe.asText() : Trees.pretty(safe));
   }
 
   public Reply snapshot(Snapshot snapshot) {
     heading = "Snapshot";
-    data.put("text", snapshot.toString());
-    return this;
+    return text(snapshot.toString());
   }
 
   public Reply error(ToolError error) {
     heading = "Error";
-    data.put("code", error.code().name().toLowerCase(Locale.ROOT));
-    return text(Failure.describe(error));
+    code = Optional.of(error.code().name().toLowerCase(Locale.ROOT));
+    return text(error.text());
   }
 
-  public Reply page(PageReport seen) {
-    data.put("url", masker.text(seen.url())).put("title", masker.text(seen.title()));
-    long status = seen.json().get("status").asLong(200);
+  public void page(PageReport seen) {
+    url = Optional.of(masker.text(seen.url()));
+    title = Optional.of(masker.text(seen.title()));
     sections.put(
         "Page",
         "- Page URL: "
-            + Text.oneLine(data.get("url").asString(), 2000)
+            + Text.oneLine(url.get(), 2000)
             + "\n- Page Title: "
-            + Text.oneLine(data.get("title").asString(), 300)
-            + (status >= 400 ? "\n- HTTP status: " + status : "")
+            + Text.oneLine(title.get(), 300)
+            + seen.status()
+                .filter(status -> status >= 400)
+                .map(status -> "\n- HTTP status: " + status)
+                .orElse("")
             + (seen.tabs().size() > 1 ? "\n- Open tabs: " + seen.tabs().size() : ""));
-    if (seen.hasModal()) {
-      Json modal = seen.json().get("modal");
-      data.put("dialog", masker.text(modal.get("description").asString("")));
-      sections.put(
-          "Modal state",
-          "- "
-              + Text.oneLine(data.get("dialog").asString(), 2000)
-              + ": answer it with "
-              + (modal.get("type").asString("").equals("dialog")
-                  ? "browser_handle_dialog"
-                  : "browser_file_upload"));
-    }
-    return this;
+    seen.modal().ifPresent(this::modal);
   }
 
   /** Adds what changed since the client last saw the page. */
-  public void changes(Changes changes, PageReport seen) {
+  public void changes(Changes changes, String document, List<Node> nodes) {
     Changes.Section section =
-        changes.since(
-            seen.document(),
-            new Snapshot(
-                seen.json().get("nodes"), masker, Snapshot.Detail.COMPACT, Long.MAX_VALUE));
+        changes.since(document, new Snapshot(nodes, masker, Snapshot.Detail.COMPACT));
     String shown = cut(section.text(), MAX_PAGE_BYTES);
     sections.put(
         section.heading(),
@@ -120,92 +135,90 @@ public final class Reply {
                 : ""));
   }
 
-  public Reply note(String note) {
-    Json line = Json.of(Text.oneLine(masker.text(note), 500));
-    if (data.get("notes").items().size() < 10 && !data.get("notes").items().contains(line)) {
-      data.get("notes").add(line);
+  public void note(String safe) {
+    if (notes.size() < MAX_NOTES) {
+      notes.add(Text.oneLine(safe, 500));
     }
-    return this;
   }
 
   /** Saves bytes that have been checked, under a masked name. */
-  public Path file(String name, Exchange.Content content) {
+  public Path file(PageText name, Exchange.Content content) {
     try {
-      Path path =
-          exchange.create(masker.text(name).replaceAll("\\[masked: [a-z -]+]", "masked"), content);
-      data.get("files").add(path.toString());
+      Path path = exchange.create(masker.fileName(name), content);
+      files.add(path.toString());
       return path;
     } catch (IOException e) {
       throw new ToolError(
           ToolError.Code.FILE,
-          "cannot write in "
-              + exchange.outputs()
-              + " ("
-              + Failure.describe(e)
-              + "); check the free disk space, and that it is a real directory");
+          "cannot write in %s (%s); check the free disk space, and that it is a real directory"
+              .formatted(exchange.outputs(), Failure.describe(e)));
     }
   }
 
   /** Moves the result's text to a file, if the client named one. */
-  public Reply savedAs(Json filename) {
-    if (filename.isPresent()) {
-      saveText(filename.asString());
-      data.put("text", "").remove("value");
+  public Reply savedAs(Optional<String> name) {
+    if (name.isPresent()) {
+      saveText(name.get());
+      text = "";
+      value = null;
     }
     return this;
   }
 
   public void image(byte[] bytes, String type) {
-    image =
-        Json.object()
-            .put("type", "image")
-            .put("mimeType", type)
-            .put("data", Base64.getEncoder().encodeToString(bytes));
+    image = Optional.of(ToolResult.Content.ofImage(type, bytes));
   }
 
   /** For the audit trail: "done", or the error's code. */
   public String outcome() {
-    return data.get("code").asString("done");
+    return code.orElse("done");
   }
 
-  public Json toJson() {
+  public ToolResult toResult() {
     if (structured) {
-      return Json.object()
-          .put("content", Json.array())
-          .put("structuredContent", data)
-          .put("isError", data.has("code"));
+      ToolResult.Data data =
+          new ToolResult.Data(text, files, List.copyOf(notes), url, title, dialog, value, code);
+      return new ToolResult(List.of(), Optional.of(data), code.isPresent());
     }
-    String text =
-        cut(data.get("text").asString(), MAX_BYTES - (sections.size() > 1 ? MAX_PAGE_BYTES : 0));
-    if (text.length() < data.get("text").asString().length()) {
+    List<ToolResult.Content> content = new ArrayList<>(List.of(ToolResult.Content.ofText(prose())));
+    image.ifPresent(content::add);
+    return new ToolResult(content, Optional.empty(), code.isPresent());
+  }
+
+  private void modal(PageReport.Modal modal) {
+    dialog = Optional.of(masker.text(modal.description()));
+    sections.put(
+        "Modal state",
+        "- %s: answer it with %s"
+            .formatted(
+                Text.oneLine(dialog.get(), 2000),
+                modal.type().equals("dialog") ? "browser_handle_dialog" : "browser_file_upload"));
+  }
+
+  private String prose() {
+    String shown = cut(text, MAX_BYTES - (sections.size() > 1 ? MAX_PAGE_BYTES : 0));
+    if (shown.length() < text.length()) {
       note(
           "The result is cut. All of it is in "
               + saveText("result.txt")
               + "; or ask for less, with a target or a search.");
     }
-    Map<String, String> all = new LinkedHashMap<>(Map.of(heading, text));
-    all.put("Notes", bullets("notes"));
-    all.put("Files", bullets("files"));
+    Map<String, String> all = new LinkedHashMap<>(Map.of(heading, shown));
+    all.put("Notes", bullets(notes));
+    all.put("Files", bullets(files));
     sections.forEach(all::putIfAbsent);
-    Json result =
-        ToolCall.textResult(
-            all.entrySet().stream()
-                .filter(section -> !section.getValue().isEmpty())
-                .map(section -> "### " + section.getKey() + "\n" + section.getValue())
-                .collect(joining("\n")),
-            data.has("code"));
-    if (image.isPresent()) {
-      result.get("content").add(image);
-    }
-    return result;
+    return all.entrySet().stream()
+        .filter(section -> !section.getValue().isEmpty())
+        .map(section -> "### " + section.getKey() + "\n" + section.getValue())
+        .collect(joining("\n"));
   }
 
   private Path saveText(String name) {
-    return file(name, out -> out.write(data.get("text").asString().getBytes(UTF_8)));
+    return file(PageText.of(name), out -> out.write(text.getBytes(UTF_8)));
   }
 
-  private String bullets(String key) {
-    return data.get(key).asStrings().stream().map(line -> "- " + line).collect(joining("\n"));
+  private static String bullets(Collection<String> lines) {
+    return lines.stream().map(line -> "- " + line).collect(joining("\n"));
   }
 
   /** Cuts at a line's end where there is one near. */

@@ -2,18 +2,22 @@ package securebrowser.gate.reply;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
+import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.Masker;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.mask.PageValue;
 
 /** A page's accessibility tree as lines of text, masked as they are made. */
 public final class Snapshot {
@@ -65,6 +69,7 @@ public final class Snapshot {
           "separator",
           "none",
           "presentation");
+  private static final Set<String> LABEL_PARTS = Set.of("generic", "text", "img", "strong");
   private static final List<String> STATES =
       List.of(
           "checked", "disabled", "expanded", "active", "invalid", "level", "pressed", "selected");
@@ -73,37 +78,30 @@ public final class Snapshot {
   private final Masker masker;
   private final Detail detail;
 
-  /** {@code nodes} is the tree in document order, each with its depth. */
-  public Snapshot(Json nodes, Masker masker, Detail detail, long maxDepth) {
+  public Snapshot(List<Node> nodes, Masker masker, Detail detail) {
+    this(nodes, masker, detail, Long.MAX_VALUE);
+  }
+
+  /** {@code nodes} is the tree in document order. */
+  public Snapshot(List<Node> nodes, Masker masker, Detail detail, long maxDepth) {
     this.masker = masker;
     this.detail = detail;
-    Deque<Long> shownAbove = new ArrayDeque<>();
-    long fieldDepth = Long.MAX_VALUE;
-    Json control = Json.MISSING;
-    for (int i = 0; i < nodes.items().size(); i++) {
-      Json node = nodes.get(i);
-      long depth = node.get("depth").asLong();
-      while (!shownAbove.isEmpty() && shownAbove.peek() >= depth) {
+    Deque<Integer> shownAbove = new ArrayDeque<>();
+    Optional<Node> field = Optional.empty();
+    Optional<Node> control = Optional.empty();
+    for (int i = 0; i < nodes.size(); i++) {
+      Node node = nodes.get(i);
+      while (!shownAbove.isEmpty() && shownAbove.peek() >= node.depth()) {
         shownAbove.pop();
       }
-      fieldDepth =
-          depth > fieldDepth
-              ? fieldDepth
-              : FIELDS.contains(node.get("role").asString("")) ? depth : Long.MAX_VALUE;
-      boolean parent = nodes.get(i + 1).get("depth").asLong(0) > depth;
-      control =
-          depth > control.get("depth").asLong(Long.MAX_VALUE)
-              ? control
-              : CONTROLS.contains(node.get("role").asString("")) ? node : Json.MISSING;
+      field = outermost(field, node, FIELDS);
+      control = outermost(control, node, CONTROLS);
+      boolean parent = i + 1 < nodes.size() && nodes.get(i + 1).depth() > node.depth();
       if (shownAbove.size() <= maxDepth
           && isShown(node, parent)
           && (detail == Detail.FULL || !repeats(node, control))) {
-        add(
-            node,
-            detail == Detail.INTERACTIVE ? 0 : shownAbove.size(),
-            parent,
-            depth >= fieldDepth);
-        shownAbove.push(depth);
+        add(node, detail == Detail.INTERACTIVE ? 0 : shownAbove.size(), parent, field.isPresent());
+        shownAbove.push(node.depth());
       }
     }
   }
@@ -148,79 +146,84 @@ public final class Snapshot {
     return String.join("\n", excerpt);
   }
 
-  /** Whether a node is only part of the label of the control around it. */
-  private static boolean repeats(Json node, Json control) {
-    return control.has("name")
-        && node.get("role").asString("").matches("generic|text|img|strong")
-        && control
-            .get("name")
-            .asString()
-            .contains(node.get("text").asString(node.get("name").asString("")));
+  /** The outermost node with one of the roles that is, or holds, {@code node}. */
+  private static Optional<Node> outermost(Optional<Node> last, Node node, Set<String> roles) {
+    return last.filter(above -> node.depth() > above.depth())
+        .or(() -> Optional.of(node).filter(own -> roles.contains(own.role())));
   }
 
-  private boolean isShown(Json node, boolean parent) {
-    String role = node.get("role").asString("");
-    boolean control = FIELDS.contains(role) || CONTROLS.contains(role) || node.has("cursor");
+  /** Whether a node is only part of the label of the control around it. */
+  private static boolean repeats(Node node, Optional<Node> control) {
+    PageText own = node.text().or(node::name).orElse(PageText.EMPTY);
+    return LABEL_PARTS.contains(node.role())
+        && control.flatMap(Node::name).filter(label -> label.contains(own)).isPresent();
+  }
+
+  private boolean isShown(Node node, boolean parent) {
+    String role = node.role();
+    boolean control = FIELDS.contains(role) || CONTROLS.contains(role) || node.cursor().isPresent();
     return switch (detail) {
       case FULL -> true;
       case INTERACTIVE -> control;
       case COMPACT ->
-          control || node.has("text") || node.has("name") || (parent && !WRAPPERS.contains(role));
+          control
+              || node.text().isPresent()
+              || node.name().isPresent()
+              || (parent && !WRAPPERS.contains(role));
     };
   }
 
-  private void add(Json node, int depth, boolean parent, boolean inField) {
-    StringBuilder line = new StringBuilder(Text.oneLine(node.get("role").asString(""), 40));
-    String name =
-        node.get("name")
-            .asString(detail == Detail.FULL ? "" : node.get("placeholder").asString(""));
-    if (!name.isEmpty()) {
-      line.append(' ').append(Json.of(masker.text(name)));
-    }
-    for (String state : STATES) {
-      Json value = node.get(state);
-      if (value.isPresent()
-          && !value.equals(Json.of(false))
-          && (detail == Detail.FULL || !state.matches("active|level"))) {
-        line.append(" [")
-            .append(state)
-            .append(value.isTrue() ? "" : "=" + Text.oneLine(value.asString(value.toString()), 20))
-            .append(']');
-      }
-    }
-    if (node.has("ref")) {
-      line.append(" [ref=").append(Text.oneLine(node.get("ref").asString(), 20)).append(']');
-    }
-    if (node.has("cursor")
-        && (detail == Detail.FULL || WRAPPERS.contains(node.get("role").asString("")))) {
-      line.append(" [cursor=pointer]");
-    }
-    if (node.has("box")) {
-      line.append(
-          Stream.of("x", "y", "width", "height")
-              .map(key -> Long.toString(node.get("box").get(key).asLong()))
-              .collect(joining(",", " [box=", "]")));
-    }
+  private void add(Node node, int depth, boolean parent, boolean inField) {
     List<Line> below = new ArrayList<>();
-    for (String key : detail == Detail.FULL ? List.of("url", "placeholder") : List.<String>of()) {
-      if (node.has(key)) {
-        below.add(
-            new Line(depth + 1, "/" + key + ": " + scalar(masker.text(node.get(key).asString()))));
-      }
+    if (detail == Detail.FULL) {
+      node.url()
+          .ifPresent(url -> below.add(new Line(depth + 1, "/url: " + scalar(masker.text(url)))));
+      node.placeholder()
+          .ifPresent(
+              hint -> below.add(new Line(depth + 1, "/placeholder: " + scalar(masker.text(hint)))));
     }
-    String text = node.get("text").asString("");
-    text = text.isEmpty() ? "" : scalar(inField ? masker.fieldValue(text) : masker.text(text));
+    String text =
+        node.text()
+            .map(own -> scalar(inField ? masker.fieldValue(own) : masker.text(own)))
+            .orElse("");
     if (!text.isEmpty() && !below.isEmpty()) {
       below.add(new Line(depth + 1, "text: " + text));
     }
-    lines.add(
-        new Line(
-            depth,
-            line
-                + (!below.isEmpty() || (parent && detail == Detail.FULL)
-                    ? ":"
-                    : text.isEmpty() ? "" : ": " + text)));
+    boolean opens = !below.isEmpty() || (parent && detail == Detail.FULL);
+    lines.add(new Line(depth, head(node) + (opens ? ":" : text.isEmpty() ? "" : ": " + text)));
     lines.addAll(below);
+  }
+
+  /** A node's role, name and marks. */
+  private String head(Node node) {
+    StringBuilder head = new StringBuilder(Text.oneLine(node.role(), 40));
+    node.name()
+        .or(() -> node.placeholder().filter(any -> detail != Detail.FULL))
+        .filter(name -> !name.isEmpty())
+        .ifPresent(name -> head.append(' ').append(Trees.quote(masker.text(name))));
+    for (String state : STATES) {
+      PageValue reported = node.other().get(state);
+      if (reported != null && (detail == Detail.FULL || !state.matches("active|level"))) {
+        head.append(mark(state, masker.json(reported)));
+      }
+    }
+    node.ref().ifPresent(ref -> head.append(" [ref=").append(Text.oneLine(ref, 20)).append(']'));
+    if (node.cursor().isPresent() && (detail == Detail.FULL || WRAPPERS.contains(node.role()))) {
+      head.append(" [cursor=pointer]");
+    }
+    node.box()
+        .ifPresent(
+            box ->
+                head.append(
+                    " [box=%s,%s,%s,%s]".formatted(box.x(), box.y(), box.width(), box.height())));
+    return head.toString();
+  }
+
+  private static String mark(String state, JsonNode value) {
+    if (value.isBoolean() || value.isNull()) {
+      return value.booleanValue() ? " [" + state + "]" : "";
+    }
+    return " [" + state + "=" + Text.oneLine(value.asText(), 20) + "]";
   }
 
   // Quoted where page text could pass for a line of the tree, or for a ref.
@@ -229,7 +232,7 @@ public final class Snapshot {
             || text.indexOf('\r') >= 0
             || text.contains("[ref=")
             || text.startsWith("\"")
-        ? Json.of(text).toString()
+        ? Trees.quote(text)
         : text;
   }
 }

@@ -1,26 +1,34 @@
 package securebrowser.gate.tools;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.config.Config;
-import securebrowser.browser.Profile;
-import securebrowser.common.json.Json;
-import securebrowser.mcp.ToolCall;
-import securebrowser.gate.exchange.Exchange;
-import securebrowser.keeper.Audit;
-import securebrowser.gate.browser.PageReport;
-import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.AgentBrowser;
+import securebrowser.gate.browser.Answer;
+import securebrowser.gate.browser.Driver;
+import securebrowser.gate.browser.DriverFile;
+import securebrowser.gate.browser.Look;
+import securebrowser.gate.browser.PageReport;
+import securebrowser.gate.browser.RunningBrowser;
+import securebrowser.gate.exchange.Exchange;
+import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.reply.Changes;
 import securebrowser.gate.reply.Notes;
 import securebrowser.gate.reply.Reply;
+import securebrowser.mcp.ToolCall;
 
 /**
  * One call on its way: its checked arguments, the browser, and the look at the page that ends it.
@@ -30,16 +38,26 @@ public final class Call {
 
   /** What lasts from one call to the next. */
   public record Context(
-      Config config, AgentBrowser session, Exchange exchange, Changes changes, Audit audit) {}
+      Config config, Keeper keeper, AgentBrowser browser, Exchange exchange, Changes changes) {
+    public Reply reply(boolean structured) {
+      return new Reply(browser.masker(), exchange, structured);
+    }
+  }
+
+  /** What one of the official tools gave. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  record Output(List<PageText> texts, List<DriverFile> files) {}
+
+  private record Official(String name, ObjectNode args) {}
 
   final Context context;
   final Profile profile;
   final ToolPolicy.Rule rule;
-  final ToolCall request;
-  final Json arguments;
+  private final ToolCall request;
   private final List<String> refusals = new ArrayList<>();
-  private @Nullable Driver server;
-  private PageReport seen = new PageReport(Json.MISSING);
+  private @Nullable RunningBrowser browser;
+  private Optional<PageReport> seen = Optional.empty();
+  private boolean navigates;
 
   /** The arguments of {@code request} have passed the tool's schema. */
   public Call(Context context, Profile profile, ToolPolicy.Rule rule, ToolCall request) {
@@ -47,112 +65,147 @@ public final class Call {
     this.profile = profile;
     this.rule = rule;
     this.request = request;
-    this.arguments = request.arguments().copy();
   }
 
   /** Runs the tool. A failure becomes a reply too, masked with what the page holds by then. */
   public Reply run() {
     try {
-      return Tools.run(this);
+      return Tools.run(this, CheckedArguments.of(rule, request.arguments(), new Checks()));
     } catch (Failure e) {
-      ToolError error = ToolError.of(e);
-      if (server == null
-          || error.code() == ToolError.Code.BROWSER_FAILED
-          || error.code() == ToolError.Code.CANCELLED) {
-        return reply().error(error);
-      }
-      try {
-        if (error.code() == ToolError.Code.TIMEOUT && arguments.has("url")) {
-          ask("stop", Json.object());
-        }
-        Reply reply = look(false, Json.MISSING);
-        return reply.error(
-            error.code() == ToolError.Code.NAVIGATION && !refusals.isEmpty()
-                ? new ToolError(ToolError.Code.REFUSED, refusals.get(0))
-                : error);
-      } catch (Failure unchecked) {
-        return reply().error(ToolError.withheld("the page could not be checked for secrets"));
-      }
+      return failed(ToolError.of(e));
     }
   }
 
-  Json ask(String method, Json params) {
-    long waits =
-        Math.min(
-            MAX_WAIT_SECONDS,
-            Math.max(0, arguments.get("time").asLong(0)) + arguments.get("timeout").asLong(0));
-    return server()
-        .call(method, params, context.session().limit().plusSeconds(waits), request.cancelled());
+  /** The origin that the call ended on, for the audit trail. */
+  public Optional<PageText> origin() {
+    return seen.flatMap(page -> page.url().origin());
+  }
+
+  boolean isStructured() {
+    return request.structured();
+  }
+
+  /** Completes when the client gives up, or a person takes over. */
+  CompletableFuture<Boolean> cancelled() {
+    return request.cancelled();
+  }
+
+  Answer ask(String method, Object params) {
+    double waits =
+        Math.max(0, request.arguments().path("time").doubleValue())
+            + request.arguments().path("timeout").doubleValue();
+    return browser()
+        .call(
+            method,
+            params,
+            Duration.ofSeconds((long) Math.min(MAX_WAIT_SECONDS, waits)),
+            cancelled());
   }
 
   /** Runs the official tool of this call's name. */
-  Json upstream(Json args) {
-    return ask("tool", Json.object().put("name", rule.name()).put("args", args));
+  Output official(CheckedArguments arguments) {
+    return ask("tool", new Official(rule.name(), arguments.values())).as(Output.class);
   }
 
-  Driver server() {
-    if (server == null) {
-      server = context.session().open(profile);
+  RunningBrowser browser() {
+    if (browser == null) {
+      browser = context.browser().open();
     }
-    return server;
+    return browser;
   }
 
   /** A reply that needs no browser. */
   Reply reply() {
-    return new Reply(context.session().masker(), context.exchange(), request.structured());
+    return context.reply(isStructured());
   }
 
   /** The usual end of a call: an action waits for the page, and shows what changed. */
   Reply finish() {
+    boolean acts = rule.mode() == ToolPolicy.Mode.ACTS;
     Reply reply =
-        look(rule.acts(), rule.acts() && !request.structured() ? Json.object() : Json.MISSING);
-    if (seen.json().has("nodes")) {
-      reply.changes(context.changes(), seen);
-    }
+        look(new Look(acts, Optional.of(Look.Tree.WHOLE).filter(tree -> acts && !isStructured())));
+    seen().nodes().ifPresent(nodes -> reply.changes(context.changes(), seen().document(), nodes));
     return reply;
   }
 
   /** Looks at the page. What was read before this may go into the reply, which can now mask it. */
-  Reply look(boolean settle, Json snapshot) {
-    return look(Json.object().put("settle", settle).put("snapshot", snapshot), reply());
-  }
-
-  void lookAgain(Reply reply) {
-    look(Json.object(), reply);
-  }
-
-  private Reply look(Json wanted, Reply reply) {
-    AgentBrowser session = context.session();
-    seen = session.observe(server(), wanted, request.cancelled());
-    reply.renew(session.masker());
-    reply.page(seen);
-    for (String refusal : Notes.refusals(seen, session.setup())) {
-      context
-          .audit()
-          .record(
-              "refused",
-              Json.object().put("tool", rule.name()).put("reason", reply.masker().text(refusal)));
-      refusals.add(refusal);
-      reply.note(refusal);
-    }
-    Stream.concat(session.takeNotes().stream(), Notes.about(seen, session.setup()).stream())
-        .forEach(reply::note);
-    for (Json download : seen.json().get("downloads").get("finished").items()) {
-      try {
-        Transfers.deliver(this, download, reply, 0);
-      } catch (ToolError e) {
-        reply.note("Download " + download.get("name").asString("") + ": " + Failure.describe(e));
-      }
-    }
+  Reply look(Look wanted) {
+    Reply reply = reply();
+    look(wanted, reply);
     return reply;
   }
 
-  PageReport seen() {
-    return seen;
+  void look(Look wanted, Reply reply) {
+    PageReport page = context.browser().observe(browser(), wanted, cancelled());
+    seen = Optional.of(page);
+    reply.renew(context.browser().masker());
+    reply.page(page);
+    // Our own notes come first, where a page's many refused requests cannot crowd them out.
+    context.browser().takeNotes().forEach(reply::note);
+    for (String refusal : Notes.refusals(page, browser().plan(), reply.masker())) {
+      context.keeper().recordRefusal(Optional.of(rule.name()), refusal);
+      refusals.add(refusal);
+      reply.note(refusal);
+    }
+    Notes.about(page, browser().plan()).forEach(reply::note);
+    for (DriverFile download : page.downloads().finished()) {
+      try {
+        Transfers.deliver(this, download, reply, 0);
+      } catch (ToolError e) {
+        reply.note(
+            reply.masker().text(PageText.format("Download %s: %s", download.name(), e.text())));
+      }
+    }
   }
 
-  /** The origin that the call ended on, for the audit trail. */
-  public Optional<Origin> origin() {
-    return Origin.ofUrl(seen.url());
+  /** The page as of the last look. */
+  PageReport seen() {
+    return seen.orElseThrow();
+  }
+
+  private Reply failed(ToolError error) {
+    if (browser == null
+        || error.code() == ToolError.Code.BROWSER_FAILED
+        || error.code() == ToolError.Code.CANCELLED) {
+      return reply().error(error);
+    }
+    try {
+      if (error.code() == ToolError.Code.TIMEOUT && navigates) {
+        ask("stop", Driver.NOTHING);
+      }
+      Reply reply = look(Look.GLANCE);
+      return reply.error(
+          error.code() == ToolError.Code.NAVIGATION && !refusals.isEmpty()
+              ? new ToolError(ToolError.Code.REFUSED, refusals.get(0))
+              : error);
+    } catch (Failure unchecked) {
+      return reply()
+          .error(
+              browser()
+                  .interruption()
+                  .orElseGet(
+                      () -> ToolError.withheld("the page could not be checked for secrets")));
+    }
+  }
+
+  private final class Checks implements CheckedArguments.Browser {
+    @Override
+    public void requireReachable(Origin origin) {
+      Optional<String> refusal = browser().plan().network().refusal(origin, false);
+      if (refusal.isPresent()) {
+        throw new ToolError(ToolError.Code.REFUSED, refusal.get());
+      }
+      navigates = true;
+    }
+
+    @Override
+    public List<String> upload(List<String> paths) {
+      return Transfers.upload(Call.this, paths);
+    }
+
+    @Override
+    public String guard(String script) {
+      return context.browser().guard(browser(), script);
+    }
   }
 }

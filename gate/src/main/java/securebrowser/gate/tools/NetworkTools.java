@@ -2,14 +2,22 @@ package securebrowser.gate.tools;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import securebrowser.common.Text;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
+import securebrowser.gate.browser.Answer;
+import securebrowser.gate.browser.Driver;
+import securebrowser.gate.browser.DriverFile;
 import securebrowser.gate.mask.Masker;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.mask.Span;
+import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
 
@@ -26,140 +34,111 @@ final class NetworkTools {
           "(?i)((?:passw(?:or)?d|secret)\\w{0,20}(?:=|\": ?\"))(?!\\[masked)[^&\"\\s]+");
   private static final int MAX_BODY_BYTES = 32 << 20;
 
+  private record Listing(@JsonProperty("static") boolean withAssets, Optional<String> filter) {}
+
+  private record One(long index, Optional<String> part) {}
+
+  private record Lookup(long index, boolean withBody) {}
+
   private NetworkTools() {}
 
-  static Reply list(Call call) {
-    Search search = new Search(call.arguments.get("filter").asString(""));
-    List<Json> requests = call.ask("requests", Json.object()).items();
+  static Reply list(Call call, CheckedArguments arguments) {
+    Listing listing = arguments.as(Listing.class);
+    Search search = new Search(listing.filter().orElse(""));
+    List<LoggedRequest> requests = log(call);
     Reply reply = call.finish();
-    List<Json> shown =
-        requests.stream()
-            .filter(request -> call.arguments.get("static").isTrue() || !isAsset(request))
-            .toList();
+    List<LoggedRequest> shown =
+        requests.stream().filter(request -> listing.withAssets() || !request.isAsset()).toList();
+    Predicate<String> filter = search.start(call.cancelled());
     String lines =
-        search.run(
-            filter ->
-                shown.stream()
-                    .filter(
-                        request -> filter.test(reply.masker().text(request.get("url").asString())))
-                    .map(request -> line(request, reply.masker()))
-                    .collect(joining("\n")));
+        shown.stream()
+            .filter(request -> filter.test(reply.masker().text(request.url())))
+            .map(request -> request.line(reply.masker()))
+            .collect(joining("\n"));
     if (shown.size() < requests.size()) {
       reply.note(
           (requests.size() - shown.size())
               + " static requests are not shown; ask with static: true.");
     }
-    return reply
-        .text(lines.isEmpty() ? "No requests." : lines)
-        .savedAs(call.arguments.get("filename"));
+    return reply.text(lines.isEmpty() ? "No requests." : lines).savedAs(arguments.output());
   }
 
   /** Every request of the tab that is no asset, as data. */
   static Reply all(Call call) {
-    List<Json> requests = call.ask("requests", Json.object()).items();
-    return call.finish()
-        .value(
-            Json.array(
-                requests.stream()
-                    .filter(
-                        request ->
-                            request
-                                .get("type")
-                                .asString()
-                                .matches("document|xhr|fetch|eventsource|ping"))
-                    .toList()));
+    List<LoggedRequest> requests =
+        log(call).stream()
+            .filter(request -> request.type().matches("document|xhr|fetch|eventsource|ping"))
+            .toList();
+    return call.finish().value(PageValue.of(Records.tree(requests)));
   }
 
-  static Reply one(Call call) {
-    String part = call.arguments.get("part").asString("");
-    Json request =
-        call.ask(
-            "request",
-            Json.object()
-                .put("index", call.arguments.get("index"))
-                .put("withBody", part.equals("response-body")));
-    if (!request.isPresent()) {
-      throw new ToolError(
-          ToolError.Code.NOT_FOUND,
-          "no request has that number; list them with browser_network_requests");
-    }
+  static Reply one(Call call, CheckedArguments arguments) {
+    One wanted = arguments.as(One.class);
+    String part = wanted.part().orElse("");
+    Answer found =
+        call.ask("request", new Lookup(wanted.index(), part.equals("response-body")))
+            .ifGiven()
+            .orElseThrow(
+                () ->
+                    new ToolError(
+                        ToolError.Code.NOT_FOUND,
+                        "no request has that number; list them with browser_network_requests"));
+    LoggedRequest request = found.as(LoggedRequest.class);
+    LoggedRequest.Details details = found.as(LoggedRequest.Details.class);
     Reply reply = call.finish();
-    if (!call.seen().json().get("frames").get(0).isPresent()) {
+    if (call.seen().mainFrame().isEmpty()) {
       throw new ToolError(
           ToolError.Code.DIALOG_OPEN,
           "a dialog keeps the page's storage from being checked for secrets; answer it first");
     }
-    // A login that script holds can travel under any name, so then only standard headers are shown.
-    Optional<Masker> strict = call.context.session().requestMasker();
-    String sent =
-        headers(
-            request.get("requestHeaders"),
-            name -> strict.isPresent() && !PLAIN_HEADER.matcher(name).matches());
-    String received = headers(request.get("responseHeaders"), name -> false);
-    Json body = request.get("responseBody");
-    if (body.isPresent() && !request.get("textual").isTrue()) {
-      Transfers.deliver(
-          call,
-          body.put("name", call.arguments.get("filename").asString("response.bin")),
-          reply,
-          0);
+    Optional<DriverFile> body = details.responseBody();
+    if (body.isPresent() && !request.textual()) {
+      PageText name = PageText.of(arguments.output().orElse("response.bin"));
+      Transfers.deliver(call, new DriverFile(body.get().id(), name), reply, 0);
       return reply;
     }
-    return reply
-        .text(
-            switch (part) {
-              case "request-headers" -> sent;
-              case "response-headers" -> received;
-              case "request-body" ->
-                  PASSWORD_FIELD
-                      .matcher(
-                          strict
-                              .orElse(reply.masker())
-                              .text(reply.masker().text(request.get("requestBody").asString(""))))
-                      .replaceAll("$1" + Span.Kind.PASSWORD.mask());
-              case "response-body" ->
-                  body.isPresent() ? Transfers.text(call, body, MAX_BODY_BYTES) : "";
-              default ->
-                  line(request, reply.masker())
-                      + "\n\nRequest headers\n"
-                      + sent
-                      + "\n\nResponse headers\n"
-                      + received
-                      + "\n\nAsk with part request-body or response-body for a body.";
-            })
-        .savedAs(call.arguments.get("filename"));
+    // A login that script holds can travel under any name, so then only standard headers are shown.
+    Optional<Masker> strict = call.context.browser().requestMasker(call.browser().plan());
+    call.context.browser().takeNotes().forEach(reply::note);
+    Masker masker = reply.masker();
+    PageText sent =
+        headers(
+            details.requestHeaders(),
+            name -> strict.isPresent() && !PLAIN_HEADER.matcher(name).matches());
+    PageText received = headers(details.responseHeaders(), name -> false);
+    String text =
+        switch (part) {
+          case "request-headers" -> masker.text(sent);
+          case "response-headers" -> masker.text(received);
+          case "request-body" ->
+              PASSWORD_FIELD
+                  .matcher(details.requestBody().map(strict.orElse(masker)::text).orElse(""))
+                  .replaceAll("$1" + Span.Kind.PASSWORD.mask());
+          case "response-body" ->
+              body.map(file -> masker.text(Transfers.text(call, file, MAX_BODY_BYTES))).orElse("");
+          default ->
+              request.line(masker)
+                  + "\n\nRequest headers\n"
+                  + masker.text(sent)
+                  + "\n\nResponse headers\n"
+                  + masker.text(received)
+                  + "\n\nAsk with part request-body or response-body for a body.";
+        };
+    return reply.text(text).savedAs(arguments.output());
   }
 
-  private static boolean isAsset(Json request) {
-    return !request.get("type").asString().matches("xhr|fetch")
-        && request.get("method").asString().equals("GET")
-        && !request.has("failure")
-        && request.get("status").asLong(400) < 400;
+  private static List<LoggedRequest> log(Call call) {
+    return call.ask("requests", Driver.NOTHING).listOf(LoggedRequest.class);
   }
 
-  private static String line(Json request, Masker masker) {
-    String outcome =
-        request.has("status")
-            ? " => [" + request.get("status") + "] " + request.get("statusText").asString("")
-            : request.has("failure") ? " => [FAILED] " + request.get("failure").asString() : "";
-    return request.get("index")
-        + ". ["
-        + request.get("method").asString()
-        + "] "
-        + Text.oneLine(masker.text(request.get("url").asString()), 2000)
-        + outcome;
-  }
-
-  private static String headers(Json headers, Predicate<String> alsoBlank) {
-    return headers.members().entrySet().stream()
-        .map(
-            header ->
-                header.getKey()
-                    + ": "
-                    + (SECRET_HEADER.matcher(header.getKey()).find()
-                            || alsoBlank.test(header.getKey())
-                        ? "[masked: credential header]"
-                        : header.getValue().asString("")))
-        .collect(joining("\n"));
+  private static PageText headers(Map<PageText, PageText> headers, Predicate<String> alsoBlank) {
+    Predicate<String> secret = SECRET_HEADER.asPredicate().or(alsoBlank);
+    List<PageText> lines = new ArrayList<>();
+    headers.forEach(
+        (name, value) ->
+            lines.add(
+                PageText.format(
+                    "%s: %s", name, name.test(secret) ? "[masked: credential header]" : value)));
+    return PageText.lines(lines);
   }
 }

@@ -1,63 +1,64 @@
 package securebrowser.gate.tools;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Config;
 import securebrowser.common.config.Site;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.Subprocess;
+import securebrowser.common.json.Records;
+import securebrowser.common.request.Messages;
+import securebrowser.common.request.Request;
+import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
-import securebrowser.keeper.Reports;
 
-/**
- * Sign-in for an agent that has no shell. The helper runs as a process of its own, as it always
- * does.
- */
+/** Sign-in for an agent that has no shell. The keeper runs it, as it runs any other. */
 final class SiteTools {
+  private static final long POLL_MILLIS = 50;
+
+  private record Login(String site) {}
+
   private SiteTools() {}
 
   static Reply sites(Call call) {
-    return call.reply()
-        .value(new Reports(call.context.config()).sites(Optional.of(call.profile.name())));
+    return call.reply().value(Records.tree(call.context.keeper().ask(Request.SITES).rows()));
   }
 
-  static Reply login(Call call) {
-    Config config = call.context.config();
-    Site site = config.site(new SiteName(call.arguments.get("site").asString()));
+  static Reply login(Call call, CheckedArguments arguments) {
+    Site site = call.context.config().site(new SiteName(arguments.as(Login.class).site()));
     if (!site.profile().equals(call.profile.name())) {
       throw new ToolError(
           ToolError.Code.REFUSED,
-          site.name()
-              + " is not a site of the profile "
-              + call.profile.name()
-              + "; secure_sites lists those that are");
+          "%s is not a site of the profile %s; secure_sites lists those that are"
+              .formatted(site.name(), call.profile.name()));
     }
-    String line =
-        SafeFiles.orFail(
-            "run the login helper",
-            () -> {
-              Process helper =
-                  Subprocess.builder(
-                          List.of(
-                              config.layout().launcher("login").toString(), site.name().value()),
-                          Map.of("SUDO_USER", System.getProperty("securebrowser.caller", "")))
-                      .redirectError(ProcessBuilder.Redirect.DISCARD)
-                      .start();
-              CompletableFuture.anyOf(helper.onExit(), call.request.cancelled()).join();
-              helper.toHandle().destroy();
-              return new String(helper.getInputStream().readAllBytes(), UTF_8).strip();
-            });
-    if (!line.startsWith("OK ")) {
-      throw new ToolError(
-          ToolError.Code.FAILED,
-          line.isEmpty() ? "the login helper gave no answer; run: secure-browser status" : line);
+    call.context.keeper().ask(Request.LOGIN, site.name());
+    // A failed sign-in can quote the page.
+    PageText line =
+        PageText.of(
+            outcome(call)
+                .filter(text -> !text.isEmpty())
+                .orElse("the login helper gave no answer; run: secure-browser status"));
+    if (!line.test(text -> text.startsWith("OK "))) {
+      throw new ToolError(ToolError.Code.FAILED, line);
     }
     return call.reply().text(line);
+  }
+
+  // Polled, because a request that waited would keep the gate from hearing of a logout.
+  private static Optional<String> outcome(Call call) {
+    Keeper keeper = call.context.keeper();
+    while (!call.cancelled().isDone()) {
+      Messages.Typed result = keeper.ask(Request.LOGIN_RESULT);
+      if (result.ended()) {
+        return result.line().map(String::strip);
+      }
+      LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
+    }
+    keeper.ask(Request.LOGIN_CANCEL);
+    throw ToolError.cancelled();
   }
 }

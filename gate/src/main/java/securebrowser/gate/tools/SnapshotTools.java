@@ -1,69 +1,66 @@
 package securebrowser.gate.tools;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
-import securebrowser.common.json.Json;
+import securebrowser.gate.browser.Look;
+import securebrowser.gate.browser.Node;
+import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
 import securebrowser.gate.reply.Snapshot;
 
 /** Shows and searches the accessibility tree. */
 final class SnapshotTools {
+  private record Show(
+      Optional<String> target,
+      Optional<Double> depth,
+      boolean boxes,
+      boolean interactive,
+      boolean compact) {}
+
+  private record Find(Optional<String> text, Optional<String> regex, Optional<Double> maxResults) {}
+
   private SnapshotTools() {}
 
-  static Reply snapshot(Call call) {
-    Json args = call.arguments;
-    Reply reply =
-        look(call, Json.object().put("target", args.get("target")).put("boxes", args.get("boxes")));
-    Json seen = call.seen().json();
-    Snapshot.Detail detail =
-        args.get("interactive").isTrue()
-            ? Snapshot.Detail.INTERACTIVE
-            : args.get("compact").isTrue() ? Snapshot.Detail.COMPACT : Snapshot.Detail.FULL;
-    if (!args.has("target") && !args.has("boxes") && !call.request.structured()) {
+  static Reply snapshot(Call call, CheckedArguments arguments) {
+    Show show = arguments.as(Show.class);
+    Look.Tree tree = new Look.Tree(show.target().filter(target -> !target.isEmpty()), show.boxes());
+    Reply reply = call.look(new Look(false, Optional.of(tree)));
+    List<Node> page = nodes(call);
+    if (tree.target().isEmpty() && !tree.boxes() && !call.isStructured()) {
       call.context
           .changes()
           .remember(
-              call.seen().document(),
-              new Snapshot(
-                  seen.get("nodes"), reply.masker(), Snapshot.Detail.COMPACT, Long.MAX_VALUE));
+              call.seen().document(), new Snapshot(page, reply.masker(), Snapshot.Detail.COMPACT));
     }
-    long depth = args.get("depth").asLong(0);
+    Snapshot.Detail detail =
+        show.interactive()
+            ? Snapshot.Detail.INTERACTIVE
+            : show.compact() ? Snapshot.Detail.COMPACT : Snapshot.Detail.FULL;
+    long depth =
+        show.depth().map(Double::longValue).filter(limit -> limit > 0).orElse(Long.MAX_VALUE);
     return reply
-        .snapshot(
-            new Snapshot(
-                seen.get(seen.get("part").isPresent() ? "part" : "nodes"),
-                reply.masker(),
-                detail,
-                depth > 0 ? depth : Long.MAX_VALUE))
-        .savedAs(args.get("filename"));
+        .snapshot(new Snapshot(call.seen().part().orElse(page), reply.masker(), detail, depth))
+        .savedAs(arguments.output());
   }
 
-  static Reply find(Call call) {
-    Json args = call.arguments;
-    String text = args.get("text").asString("");
-    String regex = args.get("regex").asString("");
-    if (text.isEmpty() == regex.isEmpty() || args.get("maxResults").asLong(1) < 1) {
+  static Reply find(Call call, CheckedArguments arguments) {
+    Find find = arguments.as(Find.class);
+    String text = find.text().orElse("");
+    String regex = find.regex().orElse("");
+    long limit = find.maxResults().map(Double::longValue).orElse(Long.MAX_VALUE);
+    if (text.isEmpty() == regex.isEmpty() || limit < 1) {
       throw new ToolError(
           ToolError.Code.BAD_ARGUMENT, "give either text or regex, and a maxResults of at least 1");
     }
     Search search = new Search(regex.isEmpty() ? "(?iu)" + Pattern.quote(text) : regex);
-    Reply reply = look(call, Json.object());
-    Snapshot page =
-        new Snapshot(
-            call.seen().json().get("nodes"), reply.masker(), Snapshot.Detail.FULL, Long.MAX_VALUE);
-    return reply
-        .text(
-            search.run(
-                matches -> page.find(matches, args.get("maxResults").asLong(Long.MAX_VALUE))))
-        .savedAs(args.get("filename"));
+    Reply reply = call.look(new Look(false, Optional.of(Look.Tree.WHOLE)));
+    Snapshot page = new Snapshot(nodes(call), reply.masker(), Snapshot.Detail.FULL);
+    return reply.text(page.find(search.start(call.cancelled()), limit)).savedAs(arguments.output());
   }
 
-  private static Reply look(Call call, Json options) {
-    Reply reply = call.look(false, options);
-    if (!call.seen().json().has("nodes")) {
-      throw new ToolError(
-          ToolError.Code.DIALOG_OPEN, "a dialog or file chooser is open; answer it first");
-    }
-    return reply;
+  private static List<Node> nodes(Call call) {
+    return call.seen().nodes().orElseThrow(ToolError::dialogOpen);
   }
 }

@@ -1,161 +1,132 @@
 package securebrowser.gate.tools;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Map;
-import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
-import securebrowser.gate.exchange.Exchange;
+import java.util.Optional;
+import securebrowser.gate.browser.Driver;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.mask.PageValue;
+import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.gate.policy.WebUrl;
 import securebrowser.gate.reply.Reply;
 
-/**
- * Sends each tool its way. Most are the official ones, with their URLs, paths and script replaced.
- */
+/** Sends each tool its way. Most are the official ones, which the driver runs. */
 final class Tools {
+  /** The arguments that only some functions of secure_act and secure_read need. */
   private static final Map<String, List<String>> NEEDS =
-      Map.ofEntries(
-          Map.entry(
-              "target",
-              List.of(
-                  "focus",
-                  "check",
-                  "uncheck",
-                  "tap",
-                  "type",
-                  "press",
-                  "scroll_into_view",
-                  "set_files",
-                  "wait_element",
-                  "value",
-                  "attribute",
-                  "state",
-                  "count")),
-          Map.entry("text", List.of("type", "press", "wait_url")),
-          Map.entry("paths", List.of("set_files")),
-          Map.entry("name", List.of("attribute")),
-          Map.entry("fields", List.of("map")));
+      Map.of(
+          "target",
+          List.of(
+              "focus",
+              "check",
+              "uncheck",
+              "tap",
+              "type",
+              "press",
+              "scroll_into_view",
+              "set_files",
+              "wait_element",
+              "value",
+              "attribute",
+              "state",
+              "count"),
+          "text",
+          List.of("type", "press", "wait_url"),
+          "paths",
+          List.of("set_files"),
+          "name",
+          List.of("attribute"),
+          "fields",
+          List.of("map"));
+
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  private record Act(String action) {}
+
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  private record Read(String what, Optional<String> name) {}
 
   private Tools() {}
 
-  static Reply run(Call call) {
+  static Reply run(Call call, CheckedArguments arguments) {
     return switch (call.rule.name()) {
       case "secure_sites" -> SiteTools.sites(call);
-      case "secure_login" -> SiteTools.login(call);
-      case "secure_act" -> act(call);
-      case "secure_read" -> read(call);
-      case "secure_capture" -> Captures.value(call);
-      case "browser_take_screenshot", "browser_pdf_save" -> Captures.picture(call);
-      case "browser_snapshot" -> SnapshotTools.snapshot(call);
-      case "browser_find" -> SnapshotTools.find(call);
-      case "browser_network_requests" -> NetworkTools.list(call);
-      case "browser_network_request" -> NetworkTools.one(call);
-      case "browser_evaluate" -> evaluate(call);
+      case "secure_login" -> SiteTools.login(call, arguments);
+      case "secure_act" -> act(call, arguments);
+      case "secure_read" -> read(call, arguments);
+      case "secure_capture" -> SecretCapture.save(call, arguments);
+      case "browser_take_screenshot", "browser_pdf_save" -> Pictures.take(call, arguments);
+      case "browser_snapshot" -> SnapshotTools.snapshot(call, arguments);
+      case "browser_find" -> SnapshotTools.find(call, arguments);
+      case "browser_network_requests" -> NetworkTools.list(call, arguments);
+      case "browser_network_request" -> NetworkTools.one(call, arguments);
+      case "browser_evaluate" -> evaluate(call, arguments);
       case "browser_close" -> close(call);
-      default -> official(call);
+      default -> official(call, arguments);
     };
   }
 
-  private static Reply official(Call call) {
-    Json args = call.arguments.copy().remove("filename");
-    if (args.has("url")) {
-      args.put("url", allowedUrl(call));
-    }
-    if (args.has("paths")) {
-      args.put("paths", Transfers.upload(call, args.get("paths").asStrings()));
-    }
-    Json filename = call.arguments.get("filename");
-    if (call.rule.name().equals("browser_set_storage_state")) {
-      args.put("filename", Transfers.upload(call, List.of(filename.asString())).get(0));
-    } else if (call.rule.name().equals("browser_start_video") && filename.isPresent()) {
-      args.put("filename", Exchange.baseName(filename.asString()));
-    }
-    Json result = call.upstream(args);
-    Reply reply = call.finish().text(String.join("\n", result.get("texts").asStrings()));
-    result.get("files").items().forEach(file -> Transfers.deliver(call, file, reply, 0));
-    return args.has("filename") ? reply : reply.savedAs(filename);
+  private static Reply official(Call call, CheckedArguments arguments) {
+    Call.Output output = call.official(arguments);
+    Reply reply = call.finish().text(PageText.lines(output.texts()));
+    output.files().forEach(file -> Transfers.deliver(call, file, reply, 0));
+    return reply.savedAs(arguments.output());
   }
 
-  private static String allowedUrl(Call call) {
-    WebUrl url = new WebUrl(call.arguments.get("url").asString());
-    if (url.origin().isPresent()) {
-      call.server();
-      call.context
-          .session()
-          .setup()
-          .network()
-          .refusal(url.origin().get(), false)
-          .ifPresent(
-              refusal -> {
-                throw new ToolError(ToolError.Code.REFUSED, refusal);
-              });
-    }
-    return url.text();
-  }
-
-  private static Reply evaluate(Call call) {
-    call.server(); // The guard must be that of the browser which will run the script.
-    String guarded =
-        call.context.session().scriptGuard().wrap(call.arguments.get("function").asString());
-    Json result;
+  private static Reply evaluate(Call call, CheckedArguments arguments) {
+    PageText result;
     try {
-      result = call.upstream(call.arguments.copy().remove("filename").put("function", guarded));
+      result =
+          call.official(arguments).texts().stream().findFirst().orElse(PageText.of("undefined"));
     } catch (ToolError e) {
-      throw e.code() == ToolError.Code.FAILED
-          ? new ToolError(ToolError.Code.SCRIPT_ERROR, Failure.describe(e))
-          : e;
+      throw e.code() == ToolError.Code.FAILED ? e.as(ToolError.Code.SCRIPT_ERROR) : e;
     }
-    return call.finish()
-        .text(result.get("texts").get(0).asString("undefined"))
-        .savedAs(call.arguments.get("filename"));
+    return call.finish().text(result).savedAs(arguments.output());
   }
 
-  private static Reply act(Call call) {
-    Json args = withNeeds(call, "action");
-    if (args.has("paths")) {
-      args.put("paths", Transfers.upload(call, args.get("paths").asStrings()));
-    }
-    call.ask("act", args);
+  private static Reply act(Call call, CheckedArguments arguments) {
+    call.ask("act", withNeeds(arguments, arguments.as(Act.class).action()));
     return call.finish();
   }
 
-  private static Reply read(Call call) {
-    String what = call.arguments.get("what").asString();
-    if (what.equals("requests")) {
-      return NetworkTools.all(call);
-    }
-    Json value =
-        switch (what) {
-          case "page" -> Json.MISSING;
-          case "tabs" -> call.ask("watch.tabs", Json.object());
-          default -> call.ask("read", withNeeds(call, "what"));
-        };
-    Reply reply = call.finish();
-    boolean field =
-        what.equals("value") || call.arguments.get("name").asString("").equalsIgnoreCase("value");
-    return what.equals("page")
-        ? reply
-        : reply.value(
-            field && value.is(Json.Type.STRING)
-                ? Json.of(reply.masker().fieldValue(value.asString()))
-                : value.isPresent() ? value : Json.NULL);
+  private static Reply read(Call call, CheckedArguments arguments) {
+    Read read = arguments.as(Read.class);
+    return switch (read.what()) {
+      case "requests" -> NetworkTools.all(call);
+      case "page" -> call.finish();
+      case "tabs" -> value(call, call.ask("watch.tabs", Driver.NOTHING).value(), false);
+      default ->
+          value(
+              call,
+              call.ask("read", withNeeds(arguments, read.what())).value(),
+              read.what().equals("value")
+                  || read.name().filter("value"::equalsIgnoreCase).isPresent());
+    };
   }
 
-  private static Json withNeeds(Call call, String key) {
-    String function = call.arguments.get(key).asString();
+  private static Reply value(Call call, PageValue value, boolean ofField) {
+    Reply reply = call.finish();
+    return ofField && value.text().isPresent()
+        ? reply.value(TextNode.valueOf(reply.masker().fieldValue(value.text().get())))
+        : reply.value(value);
+  }
+
+  private static ObjectNode withNeeds(CheckedArguments arguments, String function) {
     NEEDS.forEach(
         (argument, functions) -> {
-          if (functions.contains(function) && !call.arguments.has(argument)) {
+          if (functions.contains(function) && !arguments.values().has(argument)) {
             throw new ToolError(
                 ToolError.Code.BAD_ARGUMENT, function + " needs the argument " + argument);
           }
         });
-    return call.arguments.copy();
+    return arguments.values();
   }
 
   private static Reply close(Call call) {
-    call.context.session().close();
-    call.context.session().forgetTabs();
+    call.context.browser().close();
+    call.context.browser().forgetTabs();
     return call.reply()
         .text("The browser is closed. The next call opens a new one, still signed in.");
   }

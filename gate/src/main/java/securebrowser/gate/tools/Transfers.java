@@ -9,14 +9,14 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Json;
+import securebrowser.gate.browser.DriverFile;
+import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
 
@@ -34,30 +34,35 @@ final class Transfers {
     void accept(byte[] piece) throws IOException;
   }
 
+  private record Create(String name) {}
+
+  private record Append(String id, String data) {}
+
+  private record Read(String id, long offset) {}
+
+  private record Remove(String id) {}
+
   private Transfers() {}
 
-  /** Returns the ids under which the server knows its copies. */
-  static Json upload(Call call, List<String> paths) {
+  /** Returns the ids under which the driver knows its copies. */
+  static List<String> upload(Call call, List<String> paths) {
     if (paths.size() > MAX_FILES) {
       throw new ToolError(
           ToolError.Code.FILE,
           "one call takes at most " + MAX_FILES + " files; send them in parts");
     }
-    return Json.array(paths.stream().map(path -> uploadOne(call, path)).toList());
+    return paths.stream().map(path -> uploadOne(call, path)).toList();
   }
 
   /**
-   * Moves one of the server's files to the exchange unchanged, or withholds it whole. Returns its
+   * Moves one of the driver's files to the exchange unchanged, or withholds it whole. Returns its
    * bytes too, if there are at most {@code inlineLimit}.
    */
-  static Optional<byte[]> deliver(Call call, Json file, Reply reply, int inlineLimit) {
-    if (!file.has("id")) {
-      throw new ToolError(ToolError.Code.FILE, "it failed or was cancelled; try again");
-    }
+  static Optional<byte[]> deliver(Call call, DriverFile file, Reply reply, int inlineLimit) {
     // Spooled in a nameless file, so that no byte reaches the exchange before the last is checked.
     try (FileChannel spool =
         FileChannel.open(
-            Files.createTempFile(call.context.config().layout().run(), "spool-", ""),
+            Files.createTempFile(call.context.config().layout().gateHome(), "spool-", ""),
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE)) {
@@ -70,16 +75,14 @@ final class Transfers {
             recent
                 .delete(0, Math.max(0, recent.length() - OVERLAP))
                 .append(new String(piece, ISO_8859_1));
-            if (reply.masker().holdsSessionValue(recent.toString())) {
+            if (reply.masker().holdsSessionValue(PageText.of(recent.toString()))) {
               throw new ToolError(
                   ToolError.Code.WITHHELD,
                   "the file is withheld, because it holds a session value");
             }
             Channels.newOutputStream(spool).write(piece);
           });
-      reply.file(
-          file.get("name").asString("file"),
-          out -> Channels.newInputStream(spool.position(0)).transferTo(out));
+      reply.file(file.name(), out -> Channels.newInputStream(spool.position(0)).transferTo(out));
       return spool.size() > inlineLimit
           ? Optional.empty()
           : Optional.of(Channels.newInputStream(spool.position(0)).readAllBytes());
@@ -88,57 +91,51 @@ final class Transfers {
     }
   }
 
-  /** One of the server's files as text, not yet masked. */
-  static String text(Call call, Json file, int limit) {
+  /** One of the driver's files as text. */
+  static PageText text(Call call, DriverFile file, int limit) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       fetch(call, file, limit, bytes::write);
     } catch (IOException e) {
       throw cannotCarry(e);
     }
-    return bytes.toString(UTF_8);
+    return PageText.of(bytes.toString(UTF_8));
   }
 
-  // Not cancellable: the server offers a download only once.
-  private static void fetch(Call call, Json file, long limit, Pieces pieces) throws IOException {
-    Json params = Json.object().put("id", file.get("id"));
+  // Not cancellable: the driver offers a download only once.
+  private static void fetch(Call call, DriverFile file, long limit, Pieces pieces)
+      throws IOException {
+    String id =
+        file.id()
+            .orElseThrow(
+                () -> new ToolError(ToolError.Code.FILE, "it failed or was cancelled; try again"));
     try {
       byte[] piece;
       long offset = 0;
       do {
         piece =
             Base64.getDecoder()
-                .decode(
-                    call.server()
-                        .call(
-                            "file.read",
-                            params.put("offset", offset),
-                            call.context.session().limit())
-                        .asString());
+                .decode(call.browser().call("file.read", new Read(id, offset)).as(String.class));
         offset += piece.length;
         requireWithin(offset, limit);
         pieces.accept(piece);
       } while (piece.length > 0);
     } finally {
-      call.server().call("file.remove", params, call.context.session().limit());
+      call.browser().call("file.remove", new Remove(id));
     }
   }
 
-  private static Json uploadOne(Call call, String path) {
+  private static String uploadOne(Call call, String path) {
     try (FileChannel file = openStaged(call, path)) {
       requireWithin(file.size(), MAX_BYTES);
-      Json id =
-          call.ask(
-              "file.create",
-              Json.object().put("name", Path.of(path).normalize().getFileName().toString()));
+      String name = Path.of(path).normalize().getFileName().toString();
+      String id = call.ask("file.create", new Create(name)).as(String.class);
       InputStream in = Channels.newInputStream(file);
       byte[] piece;
       do {
         piece = in.readNBytes(PIECE);
         requireWithin(file.position(), MAX_BYTES);
-        call.ask(
-            "file.append",
-            Json.object().put("id", id).put("data", Base64.getEncoder().encodeToString(piece)));
+        call.ask("file.append", new Append(id, Base64.getEncoder().encodeToString(piece)));
       } while (piece.length == PIECE);
       return id;
     } catch (IOException e) {
@@ -146,10 +143,10 @@ final class Transfers {
     }
   }
 
-  private static FileChannel openStaged(Call call, String path) throws IOException {
+  private static FileChannel openStaged(Call call, String path) {
     try {
       return call.context.exchange().open(path);
-    } catch (Failure | InvalidPathException e) {
+    } catch (Failure e) {
       throw new ToolError(ToolError.Code.REFUSED, Failure.describe(e));
     }
   }

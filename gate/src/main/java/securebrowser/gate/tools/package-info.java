@@ -1,7 +1,7 @@
 /**
- * What each allowed tool does. Runs as the secrets user; arguments have been checked against the
- * tool's schema, but URLs, paths and script are still the client's. Start at {@link
- * securebrowser.gate.tools.Tools}.
+ * What each allowed tool does. It runs as the gate user, and distrusts what the browser sends. A
+ * tool's arguments have passed their schema, and the check for their kind. Start at {@link
+ * securebrowser.gate.tools.Call}.
  */
 @NullMarked
 package securebrowser.gate.tools;

@@ -1,32 +1,44 @@
 package securebrowser.gate.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Records;
 import securebrowser.common.os.LineReader;
 
-/** A connection to a running gate's watch socket. Closing it hands control back to the agent. */
+/** One end of a gate's watch socket. Closing it hands control back to the agent. */
 final class GateLine implements AutoCloseable {
   private static final int MAX_BYTES = 32 << 20;
 
   private final SocketChannel channel;
-  private final LineReader replies;
+  private final LineReader lines;
 
-  GateLine(Path socket) throws IOException {
-    channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
-    replies = new LineReader(Channels.newInputStream(channel), MAX_BYTES);
+  GateLine(SocketChannel channel) {
+    this.channel = channel;
+    this.lines = new LineReader(Channels.newInputStream(channel), MAX_BYTES);
   }
 
-  Json ask(String what, Json params) throws IOException {
-    Channels.newOutputStream(channel)
-        .write((params.copy().put("ask", what) + "\n").getBytes(UTF_8));
-    return Json.parse(replies.next().orElseThrow(EOFException::new));
+  static GateLine to(Path socket) throws IOException {
+    return new GateLine(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
+  }
+
+  <T> T ask(WatchRequest request, Class<T> answer) throws IOException {
+    send(request);
+    return receive(answer);
+  }
+
+  void send(Object message) throws IOException {
+    OutputStream out = Channels.newOutputStream(channel);
+    out.write(Records.bytes(message));
+    out.write('\n');
+  }
+
+  <T> T receive(Class<T> type) throws IOException {
+    return Records.read(lines.next().orElseThrow(EOFException::new), type);
   }
 
   @Override

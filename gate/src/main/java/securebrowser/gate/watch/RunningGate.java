@@ -1,7 +1,6 @@
 package securebrowser.gate.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -16,16 +15,16 @@ import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.config.Config;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
+import securebrowser.common.json.Trees;
 import securebrowser.common.os.SafeFiles;
 
 /**
  * A running gate. It holds a lock on its entry, so the kernel says which entries are alive.
  *
- * @param id the gate's process id
+ * @param pid the gate's own process, which names its entry and its socket
+ * @param session its number in the audit trail
  */
-public record RunningGate(String id, ProfileName profile, String caller, Instant startedAt) {
-
+public record RunningGate(long pid, String session, ProfileName profile, String caller) {
   /** Lists this session for as long as the returned channel stays open. */
   public FileChannel register(Layout layout, int maxSessions) throws IOException {
     Path directory = directory(layout);
@@ -43,23 +42,24 @@ public record RunningGate(String id, ProfileName profile, String caller, Instant
                     + maxSessions
                     + " sessions already; end one, or raise max_sessions");
           }
-          Json entry =
-              Json.object()
+          // On the way to tools/list, so written and read without the mapper.
+          JsonNode entry =
+              Trees.object()
+                  .put("session", session)
                   .put("profile", profile.value())
-                  .put("caller", caller)
-                  .put("started_at", startedAt.toEpochMilli());
-          FileChannel channel = SafeFiles.openPrivate(directory.resolve(id + ".json"));
+                  .put("caller", caller);
+          FileChannel channel = SafeFiles.openPrivate(directory.resolve(pid + ".json"));
           channel.lock();
-          channel.write(ByteBuffer.wrap(entry.toString().getBytes(UTF_8)));
+          channel.write(ByteBuffer.wrap(Trees.line(entry)));
           SafeFiles.openPrivate(usedFile(layout, profile)).close();
-          Files.setLastModifiedTime(usedFile(layout, profile), FileTime.from(startedAt));
+          Files.setLastModifiedTime(usedFile(layout, profile), FileTime.from(Instant.now()));
           return channel;
         });
   }
 
   /** Where the gate listens for a person who watches, while its browser runs. */
   public Path socket(Layout layout) {
-    return socketOf(layout, id);
+    return socketOf(layout, Long.toString(pid));
   }
 
   /** The running gates. Not for a gate to call once registered: probing would drop its own lock. */
@@ -81,35 +81,35 @@ public record RunningGate(String id, ProfileName profile, String caller, Instant
   /** Also clears away the entries of gates that have ended. */
   private static List<RunningGate> alive(Layout layout) throws IOException {
     List<RunningGate> sessions = new ArrayList<>();
-    for (String id : Config.namesIn(directory(layout))) {
-      Path file = directory(layout).resolve(id + ".json");
+    for (String pid : Config.namesIn(directory(layout))) {
+      Path file = directory(layout).resolve(pid + ".json");
       try (FileChannel probe = SafeFiles.openPrivate(file)) {
         if (probe.tryLock() != null) {
-          Files.deleteIfExists(socketOf(layout, id));
+          Files.deleteIfExists(socketOf(layout, pid));
           Files.delete(file);
           continue;
         }
-        Json entry = Json.parse(Files.readAllBytes(file));
+        JsonNode entry = Trees.parse(Files.readAllBytes(file));
         sessions.add(
             new RunningGate(
-                id,
-                new ProfileName(entry.get("profile").asString()),
-                entry.get("caller").asString(),
-                Instant.ofEpochMilli(entry.get("started_at").asLong())));
+                Long.parseLong(pid),
+                entry.path("session").asText(),
+                new ProfileName(entry.path("profile").asText()),
+                entry.path("caller").asText()));
       }
     }
     return sessions;
   }
 
   private static Path directory(Layout layout) throws IOException {
-    return SafeFiles.privateDirectory(layout.run().resolve("sessions"));
+    return SafeFiles.privateDirectory(layout.gateHome().resolve("sessions"));
   }
 
-  private static Path socketOf(Layout layout, String id) {
-    return layout.run().resolve("sessions/" + id + ".sock");
+  private static Path socketOf(Layout layout, String pid) {
+    return layout.gateHome().resolve("sessions/" + pid + ".sock");
   }
 
   private static Path usedFile(Layout layout, ProfileName profile) {
-    return layout.run().resolve("sessions/" + profile + ".used");
+    return layout.gateHome().resolve("sessions/" + profile + ".used");
   }
 }

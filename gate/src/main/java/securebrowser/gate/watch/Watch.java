@@ -1,32 +1,45 @@
 package securebrowser.gate.watch;
 
-import securebrowser.viewer.Input;
-import securebrowser.viewer.ViewerServer;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
 import securebrowser.common.config.Layout;
-import securebrowser.common.json.Json;
 import securebrowser.common.os.Threads;
-import securebrowser.keeper.Audit;
+import securebrowser.common.request.KeeperLine;
+import securebrowser.common.request.Messages;
+import securebrowser.common.request.Request;
+import securebrowser.viewer.Caption;
+import securebrowser.viewer.Input;
+import securebrowser.viewer.ViewerEvent;
+import securebrowser.viewer.ViewerServer;
 
 /** Shows a person the running sessions, and lets that person take one over or end it. */
 public final class Watch {
   private static final int AUDIT_LINES = 8;
 
+  /** A session as the viewer lists it. */
+  private record Row(
+      String id,
+      ProfileName profile,
+      String caller,
+      List<WatchRequest.Tab> tabs,
+      List<Map<String, String>> audit) {}
+
   private final Layout layout;
-  private final Audit audit;
+  private final KeeperLine keeper;
   private volatile String chosen = "";
   private @Nullable GateLine line;
   private boolean control;
 
-  public Watch(Layout layout, Audit audit) {
+  public Watch(Layout layout, KeeperLine keeper) {
     this.layout = layout;
-    this.audit = audit;
+    this.keeper = keeper;
   }
 
   /**
@@ -34,10 +47,10 @@ public final class Watch {
    * waits.
    */
   public void run() throws IOException, InterruptedException {
-    try (ViewerServer viewer = new ViewerServer()) {
+    try (ViewerServer viewer = new ViewerServer(() -> keeper.ask(Request.WATCH_LINE))) {
       Threads.start("pictures", () -> relayPictures(viewer));
       for (long listedAt = 0; ; ) {
-        Optional<Json> event = viewer.input(200);
+        Optional<ViewerEvent> event = viewer.input(200);
         try {
           if (event.isPresent()) {
             obey(event.get());
@@ -45,54 +58,50 @@ public final class Watch {
         } catch (IOException sessionGone) {
           release();
         }
-        viewer.show("taken", Json.of(control));
-        viewer.show("chosen", Json.of(chosen));
-        if (viewer.isWatched() && System.currentTimeMillis() - listedAt > 1000) {
-          viewer.show("sessions", sessions());
+        viewer.show("taken", control);
+        viewer.show("chosen", chosen);
+        boolean watched = viewer.isWatched();
+        if (System.currentTimeMillis() - listedAt > 1000) {
+          // Asked even while nobody looks, since that is how the keeper's end is noticed.
+          Messages.Trail trail = keeper.ask(Request.TRAIL);
+          if (watched) {
+            viewer.show(
+                "sessions",
+                RunningGate.list(layout).stream().map(gate -> rowOf(gate, trail)).toList());
+          }
           listedAt = System.currentTimeMillis();
         }
       }
     }
   }
 
-  private void obey(Json event) throws IOException {
-    Optional<Input> input = Input.of(event);
-    switch (event.get("type").asString("")) {
-      case "choose" -> {
+  private void obey(ViewerEvent event) throws IOException {
+    switch (event.type()) {
+      case CHOOSE -> {
         release();
-        chosen = event.get("id").asString("");
+        chosen = event.id();
       }
-      case "take" -> {
+      case TAKE -> {
         release();
         line = connect();
-        control = line.ask("take", Json.object()).isTrue();
+        control = line.ask(WatchRequest.of(WatchRequest.Ask.TAKE), Boolean.class);
       }
-      case "release" -> release();
-      case "end" ->
-          session()
-              .ifPresent(
-                  session -> {
-                    audit.record("ended by a person", Json.object().put("session", session.id()));
-                    ProcessHandle.of(Long.parseLong(session.id()))
-                        .ifPresent(ProcessHandle::destroy);
-                    control = false;
-                  });
-      case "tab" -> tell("select", Json.object().put("index", event.get("index").asLong(0)));
-      default -> {
-        if (input.isPresent()) {
-          tell(
-              "input",
-              Json.object()
-                  .put("method", input.get().method())
-                  .put("params", input.get().params()));
-        }
-      }
+      case RELEASE -> release();
+      case END -> chosenGate().ifPresent(this::end);
+      case TAB -> tell(new WatchRequest(WatchRequest.Ask.SELECT, Optional.empty(), event.index()));
+      default -> tell(new WatchRequest(WatchRequest.Ask.INPUT, Input.of(event), 0));
     }
   }
 
-  private void tell(String what, Json params) throws IOException {
+  private void end(RunningGate gate) {
+    keeper.ask(Request.ENDED, Long.parseLong(gate.session()));
+    ProcessHandle.of(gate.pid()).ifPresent(ProcessHandle::destroy);
+    control = false;
+  }
+
+  private void tell(WatchRequest request) throws IOException {
     if (line != null && control) {
-      line.ask(what, params);
+      control = line.ask(request, Boolean.class);
     }
   }
 
@@ -107,70 +116,56 @@ public final class Watch {
   private void relayPictures(ViewerServer viewer) {
     while (true) {
       String id = chosen;
-      if (viewer.isWatched() && !id.isEmpty()) {
+      if (!id.isEmpty() && viewer.isWatched()) {
         try (GateLine pictures = connect()) {
           while (viewer.isWatched() && chosen.equals(id)) {
-            Json reply = pictures.ask("frame", Json.object());
+            WatchRequest.View view =
+                pictures.ask(WatchRequest.of(WatchRequest.Ask.FRAME), WatchRequest.View.class);
             viewer.show(
-                "page",
-                Json.object()
-                    .put("heading", "Session " + id)
-                    .put("registered", reply.get("registered"))
-                    .put("origin", reply.get("origin")));
-            if (reply.has("frame")) {
-              viewer.show("picture", Input.picture(reply.get("frame")));
-            }
+                "page", new Caption("Session " + id, view.origin(), view.registered(), false));
+            view.picture().ifPresent(picture -> viewer.show("picture", picture));
           }
         } catch (IOException | Failure noBrowser) {
           // Shown below as no picture.
         }
       }
-      viewer.show("picture", Json.NULL);
-      viewer.show("page", Json.object().put("heading", "Live sessions"));
+      viewer.show("picture", null);
+      viewer.show("page", new Caption("Live sessions", "", false, false));
       LockSupport.parkNanos(200_000_000);
     }
   }
 
-  private Json sessions() {
-    List<Json> trail =
-        audit.tail(500).stream()
-            .filter(entry -> !entry.get("event").asString("").equals("call"))
+  private Row rowOf(RunningGate gate, Messages.Trail trail) {
+    List<Map<String, String>> lines =
+        trail.lines().stream()
+            .filter(
+                entry ->
+                    gate.session().equals(entry.get("session"))
+                        && !"call".equals(entry.get("event")))
             .toList();
-    Json list = Json.array();
-    for (RunningGate session : RunningGate.list(layout)) {
-      List<Json> lines =
-          trail.stream()
-              .filter(entry -> entry.get("session").asString("").equals(session.id()))
-              .toList();
-      list.add(
-          Json.object()
-              .put("id", session.id())
-              .put("profile", session.profile().value())
-              .put("caller", session.caller())
-              .put("tabs", tabsOf(session))
-              .put(
-                  "audit",
-                  Json.array(
-                      lines.subList(Math.max(0, lines.size() - AUDIT_LINES), lines.size()))));
-    }
-    return list;
+    return new Row(
+        gate.session(),
+        gate.profile(),
+        gate.caller(),
+        tabsOf(gate),
+        lines.subList(Math.max(0, lines.size() - AUDIT_LINES), lines.size()));
   }
 
-  private Json tabsOf(RunningGate session) {
-    try (GateLine asked = new GateLine(session.socket(layout))) {
-      return asked.ask("tabs", Json.object());
+  private List<WatchRequest.Tab> tabsOf(RunningGate gate) {
+    try (GateLine asked = GateLine.to(gate.socket(layout))) {
+      return asked.ask(WatchRequest.of(WatchRequest.Ask.TABS), WatchRequest.Tabs.class).tabs();
     } catch (IOException | Failure noBrowser) {
-      return Json.array();
+      return List.of();
     }
   }
 
   private GateLine connect() throws IOException {
-    return new GateLine(session().orElseThrow(EOFException::new).socket(layout));
+    return GateLine.to(chosenGate().orElseThrow(EOFException::new).socket(layout));
   }
 
-  private Optional<RunningGate> session() {
+  private Optional<RunningGate> chosenGate() {
     return RunningGate.list(layout).stream()
-        .filter(session -> session.id().equals(chosen))
+        .filter(gate -> gate.session().equals(chosen))
         .findFirst();
   }
 }

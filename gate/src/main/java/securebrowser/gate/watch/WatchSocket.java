@@ -1,35 +1,34 @@
 package securebrowser.gate.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
-import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.common.json.Json;
-import securebrowser.common.os.LineReader;
-import securebrowser.mcp.RpcRequest;
 import securebrowser.common.os.Threads;
+import securebrowser.gate.browser.Driver;
+import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.tools.Call;
+import securebrowser.viewer.Picture;
 
 /**
- * The gate's end of {@code sudo secure-browser watch}: a socket in the secrets user's private
+ * The gate's end of {@code sudo secure-browser watch}: a socket in the gate user's private
  * directory. A person has control for as long as the connection that took it stays open.
  */
-final class WatchSocket {
-  private static final Duration LIMIT = Duration.ofSeconds(30);
+public final class WatchSocket {
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  private record Cast(String url, Optional<Picture.Frame> frame) {}
+
+  private record Select(int index) {}
 
   private final Call.Context context;
   private final ReentrantLock turn;
@@ -37,24 +36,24 @@ final class WatchSocket {
   private final AtomicBoolean taken = new AtomicBoolean();
   private volatile CompletableFuture<Boolean> running = new CompletableFuture<>();
 
-  WatchSocket(Call.Context context, ReentrantLock turn, Path socket) {
+  public WatchSocket(Call.Context context, ReentrantLock turn, Path socket) {
     this.context = context;
     this.turn = turn;
     this.socket = socket;
   }
 
-  boolean isTaken() {
+  public boolean isTaken() {
     return taken.get();
   }
 
   /** Lets a call begin. The result completes when the client cancels it or a person takes over. */
-  CompletableFuture<Boolean> admit(CompletableFuture<Boolean> cancelled) {
+  public CompletableFuture<Boolean> admit(CompletableFuture<Boolean> cancelled) {
     running = cancelled.copy();
     requireFree();
     return running;
   }
 
-  void requireFree() {
+  public void requireFree() {
     if (isTaken()) {
       throw new ToolError(
           ToolError.Code.TAKEN_OVER,
@@ -62,7 +61,7 @@ final class WatchSocket {
     }
   }
 
-  void listen() {
+  public void listen() {
     Threads.start(
         "watch",
         () -> {
@@ -71,7 +70,7 @@ final class WatchSocket {
             Files.deleteIfExists(socket);
             listener.bind(UnixDomainSocketAddress.of(socket));
             while (true) {
-              SocketChannel person = listener.accept();
+              GateLine person = new GateLine(listener.accept());
               Threads.start("watcher", () -> serve(person));
             }
           } catch (IOException e) {
@@ -80,24 +79,15 @@ final class WatchSocket {
         });
   }
 
-  private void serve(SocketChannel person) {
+  private void serve(GateLine person) {
     boolean control = false;
     boolean casting = false;
     try (person) {
-      LineReader lines = new LineReader(Channels.newInputStream(person), RpcRequest.MAX_BYTES);
-      for (Optional<byte[]> line = lines.next(); line.isPresent(); line = lines.next()) {
-        Json message = Json.parse(line.get());
-        String what = message.get("ask").asString();
-        control |= what.equals("take") && take();
-        casting |= what.equals("frame");
-        Json answer =
-            switch (what) {
-              case "tabs" -> ask(what, message);
-              case "frame" -> frame();
-              case "input", "select" -> control ? ask(what, message) : Json.NULL;
-              default -> Json.of(control);
-            };
-        Channels.newOutputStream(person).write((answer + "\n").getBytes(UTF_8));
+      while (true) {
+        WatchRequest request = person.receive(WatchRequest.class);
+        control |= request.ask() == WatchRequest.Ask.TAKE && take();
+        casting |= request.ask() == WatchRequest.Ask.FRAME;
+        person.send(answer(request, control));
       }
     } catch (IOException | Failure goneOrNoBrowser) {
       // Closing the connection tells the watcher.
@@ -105,9 +95,23 @@ final class WatchSocket {
     if (control) {
       handBack();
     }
-    if (casting && context.session().running().isPresent()) {
-      ask("stop", Json.object());
+    if (casting) {
+      context.browser().running().ifPresent(browser -> browser.call("watch.stop", Driver.NOTHING));
     }
+  }
+
+  private Object answer(WatchRequest request, boolean control) {
+    return switch (request.ask()) {
+      case TABS ->
+          new WatchRequest.Tabs(
+              browser().call("watch.tabs", Driver.NOTHING).listOf(WatchRequest.Tab.class));
+      case FRAME -> view(browser());
+      case TAKE -> control;
+      case INPUT ->
+          control
+              && tell("watch.input", request.input().orElseThrow(() -> new Failure("no input")));
+      case SELECT -> control && tell("watch.select", new Select(request.index()));
+    };
   }
 
   /**
@@ -115,7 +119,7 @@ final class WatchSocket {
    * theirs.
    */
   private boolean take() {
-    context.audit().record("taken over", Json.object());
+    context.keeper().record("taken over");
     if (taken.getAndSet(true)) {
       return false;
     }
@@ -131,10 +135,10 @@ final class WatchSocket {
   private void handBack() {
     turn.lock();
     try {
-      ask("clear", Json.object());
-      context.audit().record("handed back", Json.object());
+      context.keeper().record("handed back");
+      browser().call("watch.clear", Driver.NOTHING);
     } catch (Failure notCleared) {
-      context.session().close();
+      context.browser().close();
     } finally {
       context.changes().forget();
       taken.set(false);
@@ -142,21 +146,21 @@ final class WatchSocket {
     }
   }
 
-  private Json frame() {
-    Json reply = ask("frame", Json.object());
-    Optional<Origin> origin = Origin.ofUrl(reply.get("url").asString(""));
-    return reply
-        .put("origin", origin.map(Origin::toString).orElse("no web origin"))
-        .put(
-            "registered",
-            origin.filter(context.session().setup().network().registered()::contains).isPresent());
+  private static WatchRequest.View view(RunningBrowser browser) {
+    Cast cast = browser.call("watch.frame", Driver.NOTHING).as(Cast.class);
+    Optional<Origin> origin = Origin.ofUrl(cast.url());
+    return new WatchRequest.View(
+        origin.map(Origin::toString).orElse("no web origin"),
+        origin.filter(browser.plan().network().registered()::contains).isPresent(),
+        cast.frame().map(Picture.Frame::picture));
   }
 
-  private Json ask(String what, Json params) {
-    return context
-        .session()
-        .running()
-        .orElseThrow(() -> new Failure("no browser is open"))
-        .call("watch." + what, params, LIMIT);
+  private boolean tell(String method, Object params) {
+    browser().call(method, params);
+    return true;
+  }
+
+  private RunningBrowser browser() {
+    return context.browser().running().orElseThrow(() -> new Failure("no browser is open"));
   }
 }

@@ -1,0 +1,88 @@
+package securebrowser.gate.browser;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import securebrowser.common.request.Messages;
+import securebrowser.common.request.Request;
+import securebrowser.common.state.BrowserState;
+import securebrowser.common.state.StateItem;
+import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.mask.KnownSecrets;
+
+/**
+ * What the browser holds of the logins just now. It teaches the masks each new value, and has the
+ * keeper save those that rotate.
+ */
+final class LiveState {
+  // The driver keeps this many of one kind for an origin, and then drops the oldest.
+  private static final int MAX_EVENTS = 1000;
+
+  private final Keeper keeper;
+  private final KnownSecrets secrets;
+  private BrowserState live = BrowserState.EMPTY;
+
+  LiveState(Keeper keeper, KnownSecrets secrets) {
+    this.keeper = keeper;
+    this.secrets = secrets;
+  }
+
+  BrowserState get() {
+    return live;
+  }
+
+  void begin(BrowserPlan plan) {
+    live = plan.saved().state();
+    pin(plan, live);
+  }
+
+  /** Takes the driver's report of the state, and returns the saved items that have changed. */
+  BrowserState update(BrowserPlan plan, BrowserState reported) {
+    Predicate<StateItem> isSaved = item -> plan.saved().state().get(item.key()).isPresent();
+    BrowserState now = reported.filter(item -> plan.ownerOf(item).isPresent());
+    BrowserState changed = now.changedSince(live);
+    // Storage is reported only for open tabs, so only a missing cookie is known to be gone.
+    BrowserState saved =
+        live.filter(item -> item.kind() != StateItem.Kind.COOKIE).with(now).filter(isSaved);
+    live = saved.with(now);
+    pin(plan, saved);
+    changed.items().stream()
+        .filter(isSaved.negate())
+        .forEach(item -> secrets.learn(plan.ownerOf(item).orElseThrow(), item));
+    return changed.filter(isSaved);
+  }
+
+  void save(BrowserPlan plan, BrowserState rotated, Instant seenAt) {
+    if (!rotated.isEmpty()) {
+      keeper.ask(Request.ROTATE, new Messages.Rotation(plan.saved().ids(), rotated, seenAt));
+    }
+  }
+
+  /** Learns the values that a site's pages sent or were sent. */
+  void learn(BrowserPlan plan, List<PageReport.Event> events) {
+    Map<List<String>, Integer> counts = new HashMap<>();
+    for (PageReport.Event event : events) {
+      Optional<String> owner = plan.siteAt(event.url()).map(site -> site.name().value());
+      if (owner.isEmpty() || event.value().isEmpty()) {
+        continue;
+      }
+      switch (event.kind()) {
+        case "authorization" -> secrets.learnAuthorization(owner.get(), event.value().get());
+        case "cookie" -> secrets.learnSetCookie(owner.get(), event.value().get());
+        default -> {
+          continue;
+        }
+      }
+      if (counts.merge(List.of(owner.get(), event.kind()), 1, Integer::sum) >= MAX_EVENTS) {
+        secrets.missed(owner.get());
+      }
+    }
+  }
+
+  private void pin(BrowserPlan plan, BrowserState saved) {
+    secrets.pin(saved, item -> plan.ownerOf(item).orElseThrow());
+  }
+}

@@ -1,0 +1,17 @@
+package securebrowser.gate.browser;
+
+import java.util.Optional;
+
+/**
+ * What a call wants of a {@link PageReport}.
+ *
+ * @param settle whether to wait for what an action set in motion
+ */
+public record Look(boolean settle, Optional<Tree> snapshot) {
+  public static final Look GLANCE = new Look(false, Optional.empty());
+
+  /** The accessibility tree of the page, and of a target in it. */
+  public record Tree(Optional<String> target, boolean boxes) {
+    public static final Tree WHOLE = new Tree(Optional.empty(), false);
+  }
+}

@@ -1,0 +1,81 @@
+package securebrowser.gate.browser;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import securebrowser.browser.Profile;
+import securebrowser.browser.Profiles;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SiteName;
+import securebrowser.common.config.Config;
+import securebrowser.common.config.Site;
+import securebrowser.common.request.Request;
+import securebrowser.common.state.SavedLogins;
+import securebrowser.gate.keeper.Keeper;
+
+/**
+ * The newest plan for a profile's browser, read again only when a stamp says so. Any thread may
+ * ask.
+ */
+public final class Plans {
+  private record Settings(Optional<List<Object>> stamp, Profile profile, List<Site> sites) {}
+
+  private final Config config;
+  private final ProfileName name;
+  private final Keeper keeper;
+  private @Nullable Settings settings;
+  private @Nullable BrowserPlan plan;
+  private String loginsStamp = "";
+
+  public Plans(Config config, ProfileName name, Keeper keeper) {
+    this.config = config;
+    this.name = name;
+    this.keeper = keeper;
+  }
+
+  /** It asks nothing of the keeper. */
+  public synchronized Profile profile() {
+    return settings().profile();
+  }
+
+  /** Its logins can lack what another gate has rotated, which changes no stamp. */
+  synchronized BrowserPlan current() {
+    Settings now = settings();
+    // The stamp comes first, so that a change during the load is seen next time.
+    String stamp = keeper.ask(Request.STAMP);
+    if (plan == null || !stamp.equals(loginsStamp)) {
+      plan = new BrowserPlan(now.profile(), now.sites(), loginsOf(now.sites()));
+      loginsStamp = stamp;
+    }
+    return plan;
+  }
+
+  /** For a new browser, which needs the rotated values too. */
+  synchronized BrowserPlan fresh() {
+    plan = null;
+    return current();
+  }
+
+  private Settings settings() {
+    Optional<List<Object>> stamp = SettingsStamp.of(config, name, Instant.now());
+    if (settings == null || stamp.isEmpty() || !stamp.equals(settings.stamp())) {
+      plan = null;
+      settings = new Settings(stamp, Profiles.load(config, name), config.sites().of(name));
+    }
+    return settings;
+  }
+
+  // The keeper reads the site files for itself, and so may know of a site that we do not. That
+  // site's login would have no rule for script and no registered origin.
+  private SavedLogins loginsOf(List<Site> sites) {
+    SavedLogins saved = keeper.ask(Request.LOAD);
+    for (SiteName site : Set.copyOf(saved.signIns().keySet())) {
+      if (sites.stream().map(Site::name).noneMatch(site::equals)) {
+        saved = saved.without(site);
+      }
+    }
+    return saved;
+  }
+}

@@ -1,0 +1,63 @@
+package securebrowser.gate.browser;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.relay.Relay;
+
+/** One browser: its driver, its relay and its plan. Any thread may call it, or cut it off. */
+public final class RunningBrowser {
+  final Driver driver;
+  private final Relay relay;
+  private volatile BrowserPlan plan;
+
+  RunningBrowser(Driver driver, Relay relay, BrowserPlan plan) {
+    this.driver = driver;
+    this.relay = relay;
+    this.plan = plan;
+  }
+
+  public BrowserPlan plan() {
+    return plan;
+  }
+
+  /** A call that cannot be cancelled, for what the driver tells only once or must clean up. */
+  public Answer call(String method, Object params) {
+    return driver.call(method, params, plan.limit());
+  }
+
+  /** {@code waits} is how long the call may take on purpose. */
+  public Answer call(
+      String method, Object params, Duration waits, CompletableFuture<Boolean> cancelled) {
+    return driver.call(method, params, plan.limit().plus(waits), cancelled);
+  }
+
+  /** Why it was cut off, if it was. */
+  public Optional<ToolError> interruption() {
+    return driver.interruption();
+  }
+
+  void adopt(BrowserPlan equivalent) {
+    plan = equivalent;
+  }
+
+  /** Stops its traffic, and fails every call to it from now on. It waits for nothing. */
+  void cutOff(ToolError reason) {
+    relay.cut();
+    driver.interrupt(reason);
+  }
+
+  /** Stops its traffic, which an owner that is about to close it does first. */
+  void disconnect() {
+    relay.cut();
+  }
+
+  /**
+   * The relay keeps its ports while Chromium lives, or anyone could listen on them in its place.
+   */
+  void close() {
+    driver.close();
+    relay.close();
+  }
+}

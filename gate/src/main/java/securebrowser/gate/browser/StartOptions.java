@@ -1,0 +1,60 @@
+package securebrowser.gate.browser;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import securebrowser.browser.BrowserSettings;
+import securebrowser.browser.ContextOptions;
+import securebrowser.browser.Profile;
+import securebrowser.browser.SessionStorage;
+import securebrowser.common.Origin;
+import securebrowser.common.config.Layout;
+import securebrowser.common.state.BrowserState;
+
+/**
+ * The parameters of the driver's {@code start}.
+ *
+ * @param siteOrigins those whose reports no flood may crowd out
+ * @param writeExceptions if present, every other write is refused
+ */
+record StartOptions(
+    String executable,
+    boolean sandbox,
+    List<String> flags,
+    ContextOptions context,
+    BrowserState state,
+    List<String> initScripts,
+    int maxTabs,
+    Timeouts timeouts,
+    Optional<String> display,
+    List<String> siteOrigins,
+    Optional<List<Write>> writeExceptions) {
+  record Timeouts(long action, long navigation) {}
+
+  record Write(String method, String origin, String path) {}
+
+  static StartOptions of(BrowserPlan plan, Layout layout, List<String> relayFlags) {
+    Profile profile = plan.profile();
+    BrowserSettings browser = profile.browser();
+    List<Write> exceptions =
+        profile.readOnlyExceptions().stream()
+            .map(rule -> new Write(rule.method(), rule.origin().toString(), rule.path()))
+            .toList();
+    return new StartOptions(
+        browser.executableIn(layout).toString(),
+        layout.sandbox(),
+        Stream.concat(relayFlags.stream(), Stream.of(BrowserSettings.FEATURES_OFF)).toList(),
+        ContextOptions.of(browser, layout),
+        plan.saved().state().forPlaywright(),
+        SessionStorage.scripts(plan.saved().state()),
+        browser.maxTabs(),
+        new Timeouts(browser.actionTimeout().toMillis(), browser.navigationTimeout().toMillis()),
+        profile.display(),
+        plan.sites().stream()
+            .flatMap(site -> site.origins().stream())
+            .map(Origin::toString)
+            .distinct()
+            .toList(),
+        Optional.of(exceptions).filter(any -> profile.readOnly()));
+  }
+}

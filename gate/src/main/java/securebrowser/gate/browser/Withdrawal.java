@@ -1,0 +1,62 @@
+package securebrowser.gate.browser;
+
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.browser.Profile;
+import securebrowser.common.config.Site;
+import securebrowser.common.state.StateItem;
+import securebrowser.gate.policy.ToolPolicy;
+
+/**
+ * Tells a change that takes something away from a running browser, which must stop it at once, from
+ * one that only adds and can wait for the end of a call.
+ */
+final class Withdrawal {
+  private Withdrawal() {}
+
+  /** What {@code next} takes from a browser that runs under {@code held}, as a clause. */
+  static Optional<String> between(BrowserPlan held, BrowserPlan next) {
+    for (Site site : held.sites()) {
+      Optional<String> signIn = held.signInOf(site.name());
+      if (next.sites().stream().noneMatch(now -> allowsAsMuch(now, site))) {
+        return Optional.of("the site " + site.name() + " was removed, broken or restricted");
+      }
+      if (signIn.isPresent() && !signIn.equals(next.signInOf(site.name()))) {
+        return Optional.of("the login of " + site.name() + " was ended or replaced");
+      }
+    }
+    Set<StateItem.Key> kept = next.saved().state().keys();
+    if (held.saved().state().keys().stream()
+        .anyMatch(key -> !kept.contains(key) && held.saved().ownerOf(key).isEmpty())) {
+      return Optional.of("a saved login was removed");
+    }
+    return allowsAsMuch(next.profile(), held.profile())
+        ? Optional.empty()
+        : Optional.of("the profile " + held.profile().name() + " was restricted");
+  }
+
+  // What a site allows to script is watched by ScriptWatch, which knows whether any has run.
+  private static boolean allowsAsMuch(Site now, Site before) {
+    return now.name().equals(before.name())
+        && now.origin().equals(before.origin())
+        && now.origins().containsAll(before.origins())
+        && (now.shareLoginOrigins() || !before.shareLoginOrigins());
+  }
+
+  private static boolean allowsAsMuch(Profile now, Profile before) {
+    boolean origins =
+        now.allowedOrigins()
+                .map(list -> before.allowedOrigins().filter(list::containsAll).isPresent())
+                .orElse(true)
+            && before.blockedOrigins().containsAll(now.blockedOrigins());
+    boolean writes =
+        !now.readOnly()
+            || (before.readOnly()
+                && now.readOnlyExceptions().containsAll(before.readOnlyExceptions()));
+    return origins
+        && writes
+        && ToolPolicy.of(now).keySet().containsAll(ToolPolicy.of(before).keySet())
+        && now.display().equals(before.display())
+        && now.browser().proxy().equals(before.browser().proxy());
+  }
+}

@@ -1,0 +1,109 @@
+package securebrowser.gate.keeper;
+
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.UnaryOperator;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Text;
+import securebrowser.common.json.Records;
+import securebrowser.common.request.KeeperLine;
+import securebrowser.common.request.Messages;
+import securebrowser.common.request.Request;
+
+/**
+ * The keeper as a gate sees it. Its JVM starts when it is first needed, so that an idle session
+ * stays small.
+ */
+public final class Keeper {
+  private static final int MAX_TEXT = 300;
+
+  /** The gate's ends of the two FIFOs. */
+  public record Pipes(OutputStream requests, InputStream replies) {
+    /** In the order in which the launcher opens its ends. */
+    public static Pipes open(Path directory) throws IOException {
+      return new Pipes(
+          new FileOutputStream(directory.resolve("requests").toFile()),
+          new FileInputStream(directory.resolve("replies").toFile()));
+    }
+  }
+
+  private final ProfileName profile;
+  private final OutputStream requests;
+  private final KeeperLine line;
+  private final Runnable whenLost;
+  // Fair, so that a client's flood of requests cannot keep the gate from hearing of a logout.
+  private final ReentrantLock turn = new ReentrantLock(true);
+  private boolean woken;
+  private boolean greeted;
+
+  public Keeper(Pipes pipes, ProfileName profile, Runnable whenLost) {
+    this.profile = profile;
+    this.whenLost = whenLost;
+    this.requests = pipes.requests();
+    this.line = new KeeperLine(pipes.replies(), requests);
+  }
+
+  /** Has the keeper start, without waiting for it. */
+  public synchronized void wake() {
+    try {
+      if (!woken) {
+        woken = true;
+        requests.write('\n');
+      }
+    } catch (IOException gone) {
+      // The next request finds the line lost.
+    }
+  }
+
+  public <A> A ask(Request<Messages.None, A> request) {
+    return ask(request, Messages.NONE);
+  }
+
+  public <Q, A> A ask(Request<Q, A> request, Q question) {
+    wake();
+    turn.lock();
+    try {
+      if (!greeted) {
+        line.ask(Request.HELLO, profile);
+        greeted = true;
+      }
+      return line.ask(request, question);
+    } catch (KeeperLine.Lost e) {
+      whenLost.run();
+      throw e;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Whether a text is the password with which one of the profile's sites last signed in. */
+  public boolean isPassword(String text) {
+    return !profile.isAnonymous()
+        && Records.bytes(text).length <= Request.IS_PASSWORD.maxBytes()
+        && ask(Request.IS_PASSWORD, text);
+  }
+
+  public void record(String event) {
+    record(event, Optional.empty(), Optional.empty(), Optional.empty());
+  }
+
+  public void record(String event, String tool, Optional<String> origin) {
+    record(event, Optional.of(tool), origin, Optional.empty());
+  }
+
+  public void recordRefusal(Optional<String> tool, String reason) {
+    record("refused", tool, Optional.empty(), Optional.of(reason));
+  }
+
+  private void record(
+      String event, Optional<String> tool, Optional<String> origin, Optional<String> reason) {
+    UnaryOperator<String> cut = text -> Text.oneLine(text, MAX_TEXT);
+    ask(Request.RECORD, new Messages.GateEvent(event, tool, origin.map(cut), reason.map(cut)));
+  }
+}

@@ -1,0 +1,69 @@
+package securebrowser.gate.tools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import securebrowser.common.Failure;
+import securebrowser.common.json.Records;
+import securebrowser.gate.browser.Look;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.policy.CheckedArguments;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.reply.Reply;
+
+/** The one tool that saves a secret on purpose: a new key, but never what signs the account in. */
+final class SecretCapture {
+  private record Arguments(String target) {}
+
+  private record Read(String what, String target) {}
+
+  private record Saved(String path, int length) {}
+
+  private SecretCapture() {}
+
+  static Reply save(Call call, CheckedArguments arguments) {
+    // The page can change at any moment, so its fields are inspected on both sides of the read.
+    Reply reply = call.look(Look.GLANCE);
+    PageText shown =
+        call.ask("read", new Read("shown", arguments.as(Arguments.class).target()))
+            .value()
+            .text()
+            .orElse(PageText.EMPTY);
+    call.look(Look.GLANCE, reply);
+    PageText value = shown.map(String::strip);
+    byte[] bytes = reply.masker().release(value).orElseThrow(() -> refusal("a session value"));
+    if (value.isEmpty()) {
+      throw new ToolError(
+          ToolError.Code.NOT_FOUND, "the element is empty; name the one that shows the value");
+    }
+    if (!call.seen().hasEveryFrame()) {
+      throw ToolError.withheld("a frame could not be checked for passwords");
+    }
+    if (call.context.browser().holdsAccountPassword(value)
+        || shown.test(text -> isPassword(call, text))) {
+      throw refusal("the account's password");
+    }
+    Path path =
+        reply.file(PageText.of(arguments.output().orElse("captured.txt")), out -> out.write(bytes));
+    return reply.value(Records.tree(new Saved(path.toString(), new String(bytes, UTF_8).length())));
+  }
+
+  /** A password can begin or end with a space, and so can the text around one. */
+  private static boolean isPassword(Call call, String shown) {
+    try {
+      return Stream.of(shown.strip(), shown).distinct().anyMatch(call.context.keeper()::isPassword);
+    } catch (Failure unknown) {
+      throw new ToolError(
+          ToolError.Code.REFUSED,
+          "nothing was saved, because the value could not be told from a password: "
+              + Failure.describe(unknown));
+    }
+  }
+
+  private static ToolError refusal(String what) {
+    return new ToolError(
+        ToolError.Code.REFUSED,
+        "the element holds " + what + ", which is never released; nothing was saved");
+  }
+}

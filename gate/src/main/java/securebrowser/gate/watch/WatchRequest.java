@@ -1,0 +1,36 @@
+package securebrowser.gate.watch;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import java.util.List;
+import java.util.Optional;
+import securebrowser.gate.mask.PageText;
+import securebrowser.viewer.Input;
+import securebrowser.viewer.Picture;
+
+/**
+ * What a watcher asks of a gate, on one line of its socket.
+ *
+ * @param index the tab to {@code SELECT}
+ */
+record WatchRequest(Ask ask, Optional<Input> input, int index) {
+  enum Ask {
+    TABS,
+    FRAME,
+    TAKE,
+    INPUT,
+    SELECT
+  }
+
+  /** The answer to {@code TABS}. A person sees the page unmasked. */
+  record Tabs(List<Tab> tabs) {}
+
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  record Tab(PageText url, PageText title, boolean current) {}
+
+  /** The answer to {@code FRAME}. The others are answered with whether the person has control. */
+  record View(String origin, boolean registered, Optional<Picture> picture) {}
+
+  static WatchRequest of(Ask ask) {
+    return new WatchRequest(ask, Optional.empty(), 0);
+  }
+}
