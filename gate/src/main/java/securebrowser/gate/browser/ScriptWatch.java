@@ -77,7 +77,7 @@ final class ScriptWatch {
                 "script was closed on "
                     + site.name()
                     + (site.evaluate() == Site.Evaluate.AUTO
-                        ? " when its page sent an Authorization header"
+                        ? ", whose pages hold a credential such as an Authorization header"
                         : " by its site file")
                     + ", and the browser in which your script had run was ended"));
       }

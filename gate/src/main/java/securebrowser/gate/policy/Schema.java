@@ -3,7 +3,9 @@ package securebrowser.gate.policy;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.math.BigDecimal;
 import java.util.Map;
 import securebrowser.common.Text;
 import securebrowser.common.json.Trees;
@@ -60,6 +62,10 @@ public final class Schema {
     if (value.isArray()) {
       return Trees.array()
           .addAll(value.valueStream().map(item -> copy(schema.path("items"), item, path)).toList());
+    }
+    // With an exponent such as 1e-999999999, a later conversion to an integer would never end.
+    if (value.isBigDecimal()) {
+      return JsonNodeFactory.instance.numberNode(BigDecimal.valueOf(value.doubleValue()));
     }
     return value instanceof ObjectNode object ? rebuild(schema, object, path) : value;
   }

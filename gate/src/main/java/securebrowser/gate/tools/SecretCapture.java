@@ -3,7 +3,6 @@ package securebrowser.gate.tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.json.Records;
 import securebrowser.gate.browser.Look;
@@ -25,13 +24,14 @@ final class SecretCapture {
   static Reply save(Call call, CheckedArguments arguments) {
     // The page can change at any moment, so its fields are inspected on both sides of the read.
     Reply reply = call.look(Look.GLANCE);
-    PageText shown =
+    PageText value =
         call.ask("read", new Read("shown", arguments.as(Arguments.class).target()))
             .value()
             .text()
-            .orElse(PageText.EMPTY);
+            .orElse(PageText.EMPTY)
+            .map(String::strip);
     call.look(Look.GLANCE, reply);
-    PageText value = shown.map(String::strip);
+
     byte[] bytes = reply.masker().release(value).orElseThrow(() -> refusal("a session value"));
     if (value.isEmpty()) {
       throw new ToolError(
@@ -41,7 +41,7 @@ final class SecretCapture {
       throw ToolError.withheld("a frame could not be checked for passwords");
     }
     if (call.context.browser().holdsAccountPassword(value)
-        || shown.test(text -> isPassword(call, text))) {
+        || value.test(text -> isPassword(call, text))) {
       throw refusal("the account's password");
     }
     Path path =
@@ -49,10 +49,9 @@ final class SecretCapture {
     return reply.value(Records.tree(new Saved(path.toString(), new String(bytes, UTF_8).length())));
   }
 
-  /** A password can begin or end with a space, and so can the text around one. */
-  private static boolean isPassword(Call call, String shown) {
+  private static boolean isPassword(Call call, String text) {
     try {
-      return Stream.of(shown.strip(), shown).distinct().anyMatch(call.context.keeper()::isPassword);
+      return call.context.keeper().isPassword(text);
     } catch (Failure unknown) {
       throw new ToolError(
           ToolError.Code.REFUSED,

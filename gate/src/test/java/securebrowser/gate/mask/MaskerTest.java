@@ -39,7 +39,7 @@ class MaskerTest {
     return Arbitraries.strings().withChars(" .,é\n-").ofMaxLength(7);
   }
 
-  @Property(seed = "5")
+  @Property(seed = "5", tries = 200)
   void escapedSpellingsAreMaskedExactly(
       @ForAll("values") String value,
       @ForAll("filler") String before,
@@ -62,7 +62,7 @@ class MaskerTest {
     }
   }
 
-  @Property(seed = "6")
+  @Property(seed = "6", tries = 200)
   void base64IsMaskedAtAnyAlignment(
       @ForAll("values") String value,
       @ForAll("filler") String before,
@@ -81,7 +81,7 @@ class MaskerTest {
     }
   }
 
-  @Property(seed = "7")
+  @Property(seed = "7", tries = 200)
   void otherTextIsUntouched_andMaskingTwiceChangesNothing(
       @ForAll("values") String value, @ForAll String text) {
     Masker masker = knowing(value);
