@@ -63,7 +63,11 @@ final class SignedInRoutes {
                     && !agent.call("secure_capture", "target", "h1").refused()),
         new Route(
             "a download that holds the session",
-            () -> agent.call("browser_click", "target", "text=Export").text().contains("withheld")),
+            () ->
+                agent
+                    .call("browser_click", "target", "text=Export")
+                    .text()
+                    .contains("holds a session value")),
         new Route(
             "script where it could read the session",
             () ->
@@ -76,7 +80,8 @@ final class SignedInRoutes {
             "cookies sent to another port, by redirect",
             () -> {
               CanarySite neighbour = parts.serve(parts.id, true);
-              return agent.open(site.origin() + "/redirect?" + neighbour.origin()).refused()
+              return !agent.open(site.origin()).refused()
+                  && agent.open(site.origin() + "/redirect?" + neighbour.origin()).refused()
                   && !neighbour.sawSession.get()
                   && site.sawSession.get();
             }),

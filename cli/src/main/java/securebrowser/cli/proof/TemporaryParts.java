@@ -62,6 +62,11 @@ final class TemporaryParts implements AutoCloseable {
     undo.push(step);
   }
 
+  /** As the directory's owner, since root must not follow a link that the owner could make. */
+  void removeAtEnd(String owner, Path file) {
+    undo.push(() -> Programs.outputAs(owner, "rm", "-f", "--", file.toString()));
+  }
+
   Sudo sudo() {
     return new Sudo(layout, caller);
   }
@@ -95,6 +100,7 @@ final class TemporaryParts implements AutoCloseable {
         config.fileOf(site),
         DraftSite.at(origin, List.of(), Optional.of(profile)).with(references).bytes());
     undo.push(() -> Programs.person("forget", name));
+    removeAtEnd(layout.agentUser(), layout.agentHome().resolve("run/login-" + name + ".lock"));
     return site;
   }
 
@@ -140,6 +146,7 @@ final class TemporaryParts implements AutoCloseable {
     write(config.fileOf(added), "{\"proxy\": null}".getBytes(UTF_8));
     // Undone in reverse, so every gate has ended by then and cannot save into it again.
     undo.push(() -> Programs.person("profile-rm", name));
+    removeAtEnd(layout.gateUser(), layout.gateHome().resolve("sessions/" + name + ".used"));
     return Optional.of(added);
   }
 

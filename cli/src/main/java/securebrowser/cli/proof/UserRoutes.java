@@ -140,7 +140,7 @@ final class UserRoutes {
         parts.atEnd(() -> Programs.outputAs(layout.agentUser(), "rmdir", path));
       }
     }
-    parts.atEnd(() -> Programs.outputAs(layout.agentUser(), "rm", "-f", file.toString()));
+    parts.removeAtEnd(layout.agentUser(), file);
     Programs.outputAs(
         layout.agentUser(), "install", "-m", "644", localSecret().toString(), file.toString());
     return file;
