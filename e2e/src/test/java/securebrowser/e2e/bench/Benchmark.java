@@ -3,7 +3,6 @@ package securebrowser.e2e.bench;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +20,7 @@ import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
 import securebrowser.e2e.rig.Person;
 import securebrowser.e2e.rig.RealApp;
+import securebrowser.gate.mask.PageText;
 
 /**
  * Run by setup/benchmark.sh, never as a test. Contenders take turns, and each figure is a median.
@@ -193,7 +193,7 @@ class Benchmark {
   void masking() {
     securebrowser.gate.mask.KnownSecrets secrets = new securebrowser.gate.mask.KnownSecrets();
     List<String> values = Stream.generate(() -> Text.randomHex(16)).limit(1000).toList();
-    values.forEach(value -> secrets.learn("session", TextNode.valueOf(value), true));
+    values.forEach(value -> secrets.learnAuthorization("site", PageText.of(value)));
     for (int megabytes : List.of(1, 10)) {
       StringBuilder built = new StringBuilder();
       for (int i = 0; built.length() < megabytes << 20; i++) {
@@ -204,7 +204,7 @@ class Benchmark {
             .append(i % 50 == 0 ? values.get(i / 50 % 1000) : Integer.toHexString(i * 7919))
             .append("</a>\n");
       }
-      String text = built.toString();
+      PageText text = PageText.of(built.toString());
       IntStream.range(0, 5)
           .forEach(
               i ->
