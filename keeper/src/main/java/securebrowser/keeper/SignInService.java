@@ -60,6 +60,8 @@ final class SignInService {
             .on(Request.USERNAME, none -> username().reveal())
             .on(Request.PASSWORD, none -> password().reveal())
             .on(Request.CODE, none -> code(codes))
+            .onDo(
+                Request.CLOSE_OWN_SCRIPT, none -> files.edit(site.name(), SignIn::readableByScript))
             .onDo(Request.CONFIRM, this::confirm)
             .onDo(Request.SAVE, this::save)
             .onDo(Request.STOP, this::stop);

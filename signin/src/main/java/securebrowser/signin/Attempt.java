@@ -20,6 +20,7 @@ import securebrowser.common.request.Request;
 import securebrowser.common.state.BrowserState;
 import securebrowser.common.state.StateItem;
 import securebrowser.signin.carry.Trial;
+import securebrowser.signin.page.Authorizations;
 import securebrowser.signin.page.Chromium;
 import securebrowser.signin.page.Credentials;
 import securebrowser.signin.page.Harvest;
@@ -67,18 +68,21 @@ final class Attempt {
     Chromium chromium =
         new Chromium(playwright, config, site, credentials::proxyPassword, briefing.display());
     Proof proof = new Proof(chromium, site);
-    if (!reuse(proof)) {
+    if (!reuse(proof, chromium.authorizations())) {
       signIn(site, chromium, new Harvest(site, proof, chromium.authorizations()), credentials);
     }
   }
 
-  private boolean reuse(Proof proof) {
+  private boolean reuse(Proof proof, Authorizations authorizations) {
     BrowserState saved = briefing.saved();
     if (saved.isEmpty()) {
       return false;
     }
     Trial trial = proof.again(saved);
     if (trial.signedIn()) {
+      if (authorizations.sentBySite()) {
+        keeper.ask(Request.CLOSE_OWN_SCRIPT);
+      }
       keeper.ask(Request.CONFIRM, trial.state().changedSince(saved));
     }
     return trial.signedIn();

@@ -67,6 +67,7 @@ public record Request<Q, A>(
   public static final Request<None, Code> CODE = once("code", Code.class);
   public static final Request<None, Typed> HAND_OFF_LINE =
       any("hand-off-line", SIGN_IN, None.class, Typed.class);
+  public static final Request<None, None> CLOSE_OWN_SCRIPT = once("close-own-script", None.class);
   public static final Request<BrowserState, None> CONFIRM =
       step("confirm", SIGN_IN, OVER, LARGE, BrowserState.class, None.class);
   public static final Request<ProvedLogin, None> SAVE =
