@@ -36,6 +36,11 @@ public final class Authorizations {
     }
   }
 
+  void noteSharedWorker() {
+    sentByAnyPage = true;
+    sentBySite = true;
+  }
+
   private boolean isPlainlyAnothers(Request request) {
     try {
       for (Frame frame = request.frame(); frame != null; frame = frame.parentFrame()) {

@@ -59,6 +59,7 @@ public final class Chromium {
   private final ContextOptions options;
   private final BrowserSettings settings;
   private final Authorizations authorizations;
+  private final SharedWorkers sharedWorkers;
 
   /** Starts Node, which takes a while and needs to know nothing of the site. */
   public static Playwright startPlaywright() {
@@ -104,6 +105,14 @@ public final class Chromium {
     } catch (PlaywrightException e) {
       throw BrowserSettings.startFailure(String.valueOf(e.getMessage()));
     }
+    sharedWorkers =
+        new SharedWorkers(
+            browser.newBrowserCDPSession(), site.origin(), authorizations::noteSharedWorker);
+  }
+
+  /** Whether the site has started a worker whose requests no window sees. */
+  boolean hasSharedWorker() {
+    return sharedWorkers.anySeen();
   }
 
   /** A new context that holds {@code state} and nothing else. */

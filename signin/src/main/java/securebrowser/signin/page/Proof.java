@@ -75,12 +75,17 @@ public final class Proof {
     signedOut();
     try (Window window = chromium.open(state).visit(url)) {
       View.Verdict verdict = judge(window);
-      if (followUps
-          && verdict == View.Verdict.SIGNED_IN
-          && !window.traffic().dataCalls().isEmpty()) {
-        window.settle(FOLLOW_UP_MILLIS, MAX_FOLLOW_UP_MILLIS);
+      if (followUps && verdict == View.Verdict.SIGNED_IN) {
+        awaitFollowUps(window);
       }
       return resultOf(verdict, state, window);
+    }
+  }
+
+  // A page that has made no call has nothing to follow up, so it costs no wait.
+  private void awaitFollowUps(Window window) {
+    if (chromium.hasSharedWorker() || !window.traffic().dataCalls().isEmpty()) {
+      window.settle(FOLLOW_UP_MILLIS, MAX_FOLLOW_UP_MILLIS);
     }
   }
 
