@@ -1,0 +1,98 @@
+package securebrowser.signin.survey;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static securebrowser.signin.survey.Recordings.SITE;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import securebrowser.common.config.Site;
+import securebrowser.signin.Cases;
+
+/** The form finder and the judge, on surveys that a real browser took. */
+class SurveysTest {
+  @TestFactory
+  Stream<DynamicTest> picks() {
+    return Cases.of(
+        SurveysTest.class,
+        "choices.txt",
+        row -> pick(Recordings.read(row.get(0)), row.get(1)).orElse("nothing"));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> judges() {
+    return Cases.of(
+        SurveysTest.class,
+        "verdicts.txt",
+        row ->
+            View.of(Recordings.read(row.get(0)), Integer.parseInt(row.get(1)), false, SITE)
+                .against(View.of(Recordings.read(row.get(2)), 200, false, SITE), SITE)
+                .name());
+  }
+
+  @Test
+  void openerThatWasTriedGivesWayToTheNext() {
+    Survey survey = Recordings.read("opens-after-a-click");
+    Control first = new Openers(survey, SITE, Set.of()).likeliest(true).orElseThrow();
+    assertThat(
+            new Openers(survey, SITE, Set.of(first.signature()))
+                .likeliest(true)
+                .map(SurveysTest::label))
+        .contains("Sisään");
+  }
+
+  @Test
+  void successCountsOnlyWhereTheSignedOutPageLacksIt() {
+    Site site = Cases.site("'origin': 'https://app.example', 'success': 'h1'");
+    Survey page = Recordings.read("public-page");
+    Map<String, Control> match = Map.of("h1", new Control(0, -1, Facts.ofMatch("h1")));
+    View with = View.of(withSelectors(page, match, Set.of()), 200, false, site);
+    View without = View.of(page, 200, false, site);
+    assertThat(with.against(without, site)).isEqualTo(View.Verdict.SIGNED_IN);
+    assertThat(with.against(with, site)).isEqualTo(View.Verdict.UNSURE);
+    assertThatThrownBy(() -> View.of(withSelectors(page, Map.of(), Set.of("h1")), 200, false, site))
+        .hasMessageContaining("is not a selector");
+  }
+
+  private static Survey withSelectors(
+      Survey page, Map<String, Control> matches, Set<String> malformed) {
+    return new Survey(
+        page.url(), page.all(), page.text(), page.title(), false, false, matches, malformed);
+  }
+
+  private static Optional<String> pick(Survey survey, String question) {
+    FormFinder forms = new FormFinder(survey, Map.of());
+    Openers openers = new Openers(survey, SITE, Set.of());
+    return switch (question) {
+      case "password form" -> forms.passwordForm().map(SurveysTest::labels);
+      case "user form" -> forms.userForm().map(SurveysTest::labels);
+      case "code form" -> forms.codeForm().map(SurveysTest::labels);
+      case "submit" ->
+          forms.submitFor(forms.passwordForm().orElseThrow().last()).map(SurveysTest::label);
+      case "consent refusal" -> openers.consentRefusal().map(SurveysTest::label);
+      case "dismissal" -> openers.dismissal().map(SurveysTest::label);
+      case "first opener" -> openers.first().map(SurveysTest::label);
+      case "opener" -> openers.likeliest(false).map(SurveysTest::label);
+      case "guessed opener" -> openers.likeliest(true).map(SurveysTest::label);
+      default -> throw new AssertionError(question);
+    };
+  }
+
+  private static String labels(Form form) {
+    return form.fields().stream().map(SurveysTest::label).collect(joining(" "))
+        + (form.certain() ? "" : " ?");
+  }
+
+  private static String label(Control control) {
+    Facts facts = control.facts();
+    return control.isClickable()
+        ? facts.text()
+        : (facts.names() + " " + facts.type()).strip().split(" ", 2)[0];
+  }
+}
