@@ -7,7 +7,7 @@ cd "$TREE"
 if ((EUID == 0)); then
   need_java javac
   need mvn:maven shellcheck:shellcheck sudo:sudo setfacl:acl unzip:unzip xz:xz-utils pkill:procps pass:pass \
-    git:git pdftotext:poppler-utils
+    git:git pdftotext:poppler-utils Xvfb:xvfb xauth:xauth
   has chromium || has google-chrome || apt_install chromium fonts-liberation
 elif ! find_java javac >/dev/null || ! has mvn; then
   die "install a JDK (17 or later) and Maven, or run this with sudo, which installs them"
