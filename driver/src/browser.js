@@ -2,15 +2,19 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { chromium, mcp, ffmpegPath, pageScript, processOf, skipUnloadedFrames } = require('./playwright');
+const { chromium, ffmpegPath, processOf, skipUnloadedFrames, startServer } = require('./playwright');
+const { pageScript } = require('./page-scripts');
+const events = require('./events');
+const live = require('./live');
 const network = require('./network');
+require('./local-network');
 
 // chrome-error is Chromium's page for a failed load.
 const WEB_PAGE = /^(https?:|about:blank|blob:|data:|chrome-error:|$)/;
-const live = { context: null, server: null, closedTabs: 0 };
 
 async function start(options) {
   linkFfmpeg();
+  events.reserveFor(options.siteOrigins ?? []);
   const browser = await chromium.launch({
     executablePath: options.executable,
     chromiumSandbox: options.sandbox,
@@ -24,36 +28,36 @@ async function start(options) {
   if (options.writeExceptions) await network.refuseWrites(browser, options.writeExceptions);
 
   live.context = await browser.newContext({ ...options.context, storageState: options.state });
+  network.followCookies(live.context);
   for (const script of options.initScripts) await live.context.addInitScript(script);
   const config = {
     webmcp: false,
     timeouts: options.timeouts,
     browser: { contextOptions: options.context, initScript: [pageScript('activity')] },
   };
-  const backend = new mcp.BrowserBackend(config, live.context, []);
-  await backend.initialize({ cwd: process.cwd() });
-  live.server = backend._context;
-  watchNewTabs(options.maxTabs);
+  live.server = await startServer(config, live.context, tabRules(options.maxTabs));
 }
 
-function watchNewTabs(maxTabs) {
-  const register = live.server._onPageCreated.bind(live.server);
-  const newTab = live.server.newTab.bind(live.server);
+function tabRules(maxTabs) {
+  const full = () => live.server.tabs().length >= maxTabs;
   let count = 0;
-  live.server.newTab = async isolatedContext => {
-    if (live.server.tabs().length >= maxTabs) throw new Error(`max_tabs allows ${maxTabs} tabs; close one first`);
-    return newTab(isolatedContext);
-  };
-  live.server._onPageCreated = (page, isolatedContext) => {
-    if (live.server.tabs().length >= maxTabs) {
+  return {
+    beforeNewTab() {
+      if (full()) throw new Error(`max_tabs allows ${maxTabs} tabs; close one first`);
+    },
+    admit(page) {
+      if (!full()) return true;
       live.closedTabs++;
-      return void page.close();
-    }
-    register(page, isolatedContext);
-    const tab = Object.assign(mcp.Tab.forPage(page), { id: ++count });
-    skipUnloadedFrames(page);
-    network.follow(tab);
-    page.on('framenavigated', () => WEB_PAGE.test(page.url()) || page.close());
+      page.close();
+      return false;
+    },
+    onTab(tab) {
+      const { page } = tab;
+      tab.id = ++count;
+      skipUnloadedFrames(page);
+      network.follow(tab);
+      page.on('framenavigated', () => WEB_PAGE.test(page.url()) || page.close());
+    },
   };
 }
 
@@ -83,4 +87,4 @@ async function stop() {
   session.detach();
 }
 
-module.exports = { live, methods: { start, reopen, ping, stop } };
+module.exports = { methods: { start, reopen, ping, stop } };

@@ -1,35 +1,46 @@
 // The request log, and what passes by on the network that the gate must hear of.
 'use strict';
+const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { requestLog } = require('./playwright');
+const events = require('./events');
+const files = require('./files');
+const live = require('./live');
+const senders = require('./senders');
 const settle = require('./settle');
 
 const MAX_LOG = 2000;
-const MAX_EVENTS = 1000;
 const READS = ['GET', 'HEAD', 'OPTIONS'];
-const events = [];
 const reading = new Set();
 let logged = 0;
 
-const report = event => events.length < MAX_EVENTS && events.push(event);
-const currentTab = () => require('./browser').live.server.ensureTab();
+const currentLog = async () => requestLog(await live.server.ensureTab());
+
+senders.onRequest((origin, headers) => {
+  const name = Object.keys(headers).find(name => name.toLowerCase() === 'authorization');
+  if (name) events.reportAuthorization(origin, headers[name]); // Whose token, not where it goes.
+});
 
 function follow(tab) {
   settle.follow(tab.page);
-  tab.page.on('websocket', socket => report({ kind: 'socket', url: socket.url() }));
-  tab.page.on('requestfailed', request => report({ kind: 'failed', url: request.url() }));
+  tab.page.on('websocket', socket => events.report({ kind: 'socket', url: socket.url() }));
+  tab.page.on('requestfailed', request => events.report({ kind: 'failed', url: request.url() }));
   tab.page.on('request', request => {
-    request.number = (tab._requests.at(-2)?.number ?? 0) + 1;
+    const log = requestLog(tab);
+    request.number = (log.at(-2)?.number ?? 0) + 1;
     request.serial = ++logged;
-    if (tab._requests.length > MAX_LOG) tab._requests.shift();
-    const value = request.headers().authorization;
-    if (value) report({ kind: 'authorization', url: request.frame().url(), value }); // Whose token, not where it goes.
+    if (log.length > MAX_LOG) log.shift();
   });
-  // A cookie can be set and replaced between two calls, and still be on the page.
-  tab.page.on('response', async response => {
+}
+
+// A cookie can be set and replaced between two calls, and still be on the page. The context hears
+// of service workers' responses too.
+function followCookies(context) {
+  context.on('response', async response => {
     if (!['document', 'xhr', 'fetch'].includes(response.request().resourceType())) return;
     const cookies = response.headerValues('set-cookie').catch(() => []);
     reading.add(cookies);
-    for (const value of await cookies) report({ kind: 'cookie', url: response.url(), value });
+    for (const value of await cookies) events.report({ kind: 'cookie', url: response.url(), value });
     reading.delete(cookies);
   });
 }
@@ -37,7 +48,7 @@ function follow(tab) {
 async function takeEvents() {
   if (reading.size) await Promise.race([Promise.all(reading), sleep(100)]);
   reading.clear();
-  return events.splice(0);
+  return events.take();
 }
 
 // On the browser itself, so that it holds for every tab, frame and worker.
@@ -50,7 +61,7 @@ async function refuseWrites(browser, exceptions) {
       rule.origin === origin &&
       (rule.path.endsWith('*') ? pathname.startsWith(rule.path.slice(0, -1)) : pathname === rule.path);
     if (READS.includes(method) || exceptions.some(matches)) return session.send('Fetch.continueRequest', { requestId });
-    report({ kind: 'write', url, value: method });
+    events.report({ kind: 'write', url, value: method });
     return session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
   });
   await session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }] });
@@ -69,13 +80,12 @@ const summary = request => ({
 });
 
 async function request({ index, withBody }) {
-  const found = (await currentTab())._requests.find(request => request.number === index);
+  const found = (await currentLog()).find(request => request.number === index);
   if (!found) return null;
   const response = found.existingResponse();
-  const files = require('./files');
   const body = withBody ? await response?.body().catch(() => undefined) : undefined;
   const file = body && files.newPath('response');
-  if (file) require('node:fs').writeFileSync(file, body);
+  if (file) fs.writeFileSync(file, body);
   return {
     ...summary(found),
     requestHeaders: found.headers(),
@@ -85,6 +95,12 @@ async function request({ index, withBody }) {
   };
 }
 
-const requests = async () => (await currentTab())._requests.map(summary);
+const requests = async () => (await currentLog()).map(summary);
 
-module.exports = { follow, takeEvents, refuseWrites, methods: { requests, request } };
+module.exports = {
+  follow,
+  followCookies,
+  takeEvents,
+  refuseWrites,
+  methods: { requests, request, authorized: events.authorized },
+};

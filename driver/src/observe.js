@@ -2,9 +2,11 @@
 // be masked with values that are at least as new.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
-const { isolated, storageOfTabs } = require('./playwright');
-const { live } = require('./browser');
+const { documentStatus, raceAgainstDialogs, storageOfTabs } = require('./playwright');
+const { isolated } = require('./page-scripts');
+const events = require('./events');
 const files = require('./files');
+const live = require('./live');
 const network = require('./network');
 const settle = require('./settle');
 
@@ -55,7 +57,7 @@ async function state({ origins, databases }) {
 async function observe(wanted) {
   const seen = { settled: !wanted.settle || (await settle.wait(await live.server.ensureTab())) };
   const tab = await live.server.ensureTab();
-  await tab._raceAgainstModalStates(async () => {
+  await raceAgainstDialogs(tab, async () => {
     if (wanted.snapshot) Object.assign(seen, await snapshot(tab, wanted.snapshot));
   });
   const [modal] = tab.modalStates();
@@ -66,7 +68,7 @@ async function observe(wanted) {
     ...seen,
     frames: frames.filter(frame => frame !== undefined),
     url: tab.page.url(),
-    status: tab._mainDocumentStatus?.status,
+    status: documentStatus(tab),
     modal: modal && { type: modal.type, description: modal.description },
     tabs: live.server.tabs().map(other => ({
       id: other.id,
@@ -77,6 +79,7 @@ async function observe(wanted) {
     closedTabs,
     downloads: files.takeDownloads(),
     events: await network.takeEvents(),
+    authorized: events.authorized(),
     state: await state(wanted),
   };
 }

@@ -1,32 +1,59 @@
-// Everything taken from Playwright's package, whose version the installer pins by checksum.
+// Everything taken from Playwright's package, whose version the installer pins by checksum, and every
+// member that Playwright does not publish. test/internals.js names each one that an upgrade moves.
 'use strict';
-const fs = require('node:fs');
-const path = require('node:path');
 const core = require('../driver/package/lib/coreBundle');
 const { z } = require('../driver/package/lib/utilsBundle');
 
+const { chromium } = core.inprocess.playwright;
+const { BrowserBackend, Tab, browserTools } = core.tools;
+const nothing = () => {};
+
+// Playwright's public objects stand for server-side ones, which live in this process too.
 const inner = object => object._connection.toImpl(object);
-const pageScript = name => path.join(__dirname, 'page', name + '.js');
-const sources = {};
+
+// Replacing a method that has moved would silently do nothing.
+function replace(object, name, replacementFor) {
+  if (typeof object[name] !== 'function') throw new Error(`Playwright no longer has ${name}`);
+  object[name] = replacementFor(object[name]);
+}
+
+// --- The browser
+
+// Calls `prepare(devtools, flags)` for each Chromium before its launch returns, whoever launches it.
+function onLaunch(prepare) {
+  replace(Object.getPrototypeOf(inner(chromium)), 'launch', launch => async function (progress, options, ...rest) {
+    const browser = await launch.call(this, progress, options, ...rest);
+    await prepare(devtoolsOf(browser._connection), options.args ?? []);
+    return browser;
+  });
+}
+
+// Chromium's DevTools protocol, for all sessions at once. The browser's own session is ''.
+function devtoolsOf({ _transport: transport, _sessions: sessions, rootSession }) {
+  return {
+    send: (session, method, params) => (sessions.get(session) ?? rootSession.createChildSession(session)).send(method, params),
+    // A listener hears each event before Playwright does, and keeps it from Playwright by returning true.
+    listen: listener =>
+      replace(transport, 'onmessage', deliver => message =>
+        (message.method && listener(message.sessionId ?? '', message.method, message.params) === true) || deliver(message)),
+  };
+}
+
+const processOf = browser => inner(browser).options.browserProcess.process;
+const ffmpegPath = () => core.registry.registry.findExecutable('ffmpeg').executablePath();
+
+// --- Frames and contexts
 
 // Both reject at once, rather than wait, while a dialog or a navigation holds the frame.
-const inPage = (frame, source) => inner(frame).nonStallingEvaluateInExistingContext(source, 'main');
-
-// Runs page/NAME.js in a world of its own, which the page's script cannot alter.
-async function isolated(frame, name, argument) {
-  sources[name] ??= fs.readFileSync(pageScript(name), 'utf8');
-  const call = `JSON.stringify((${sources[name]})(${JSON.stringify(argument)}))`;
-  return JSON.parse(await inner(frame).nonStallingEvaluateInExistingContext(call, 'utility'));
-}
+const evaluateInPage = (frame, source) => inner(frame).nonStallingEvaluateInExistingContext(source, 'main');
+const evaluateIsolated = (frame, source) => inner(frame).nonStallingEvaluateInExistingContext(source, 'utility');
 
 // The public storageState() opens a hidden tab for every origin ever visited; this asks only tabs.
 function storageOfTabs(context, origins) {
   const open = origins.filter(origin => context.pages().some(page => page.url().startsWith(origin + '/')));
-  const narrowed = Object.create(inner(context), {
-    _origins: { value: new Set(open) },
-    cookies: { value: () => [] },
-    visitOrigins: { value: () => {} },
-  });
+  const narrowed = Object.create(inner(context), { _origins: { value: new Set(open) } });
+  replace(narrowed, 'cookies', () => () => []);
+  replace(narrowed, 'visitOrigins', () => nothing);
   return narrowed.storageState({ race: promise => promise }, { indexedDB: true });
 }
 
@@ -39,27 +66,75 @@ async function withTouch(context, action) {
 }
 
 // A snapshot would wait out its whole time-out for a frame that has never loaded, such as a lazy one.
+let skipping = false;
 function skipUnloadedFrames(page) {
+  if (skipping) return;
+  skipping = true;
   const selectors = Object.getPrototypeOf(inner(page.mainFrame()).selectors);
-  const call = (selectors.originalCall ??= selectors.callOnSelector);
-  selectors.callOnSelector = async function (target, ...rest) {
+  replace(selectors, 'callOnSelector', call => async function (target, ...rest) {
     const ofFrame = target.selector.endsWith('enter-frame >> body,frameset');
     const frames = ofFrame ? await this.resolveFramesForSelector(target) : [];
     return frames.some(({ frame }) => !frame.url()) ? null : call.call(this, target, ...rest);
-  };
+  });
 }
 
+// --- The official MCP server's tabs and tools
+
+// Returns the object that holds the tabs. A new page becomes a tab only if `admit(page)` says so.
+async function startServer(config, context, { admit, beforeNewTab, onTab }) {
+  const backend = new BrowserBackend(config, context, []);
+  await backend.initialize({ cwd: process.cwd() });
+  const server = backend._context;
+  replace(server, 'newTab', newTab => async isolatedContext => {
+    beforeNewTab();
+    return newTab.call(server, isolatedContext);
+  });
+  replace(server, '_onPageCreated', register => (page, isolatedContext) => {
+    if (!admit(page)) return;
+    register.call(server, page, isolatedContext);
+    onTab(Tab.forPage(page));
+  });
+  return server;
+}
+
+// Tabs then write no log, leave downloads and targets to us, and do not wait by the clock.
+function takeOverTabs({ onDownload, locate }) {
+  replace(Tab.prototype, '_addLogEntry', () => nothing);
+  replace(Tab.prototype, '_handleConsoleMessage', () => nothing);
+  replace(Tab.prototype, '_downloadStarted', () => async download => onDownload(download));
+  replace(Tab.prototype, 'waitForCompletion', () => async function (action) {
+    await raceAgainstDialogs(this, action);
+  });
+  replace(Tab.prototype, 'targetLocators', () => function (wanted) {
+    return Promise.all(wanted.map(({ target }) => locate(this.page, target)));
+  });
+}
+
+// Ends when the action does, or as soon as a dialog or a file chooser opens.
+const raceAgainstDialogs = (tab, action) => tab._raceAgainstModalStates(action);
+// The tab's own list, not a copy.
+const requestLog = tab => tab._requests;
+const documentStatus = tab => tab._mainDocumentStatus?.status;
+
+const jsonSchema = schema => z.toJSONSchema(schema, { io: 'input' });
+const toSelector = target => core.iso.locatorOrSelectorAsSelector('javascript', target, 'data-testid');
+
 module.exports = {
-  skipUnloadedFrames,
-  withTouch,
-  chromium: core.inprocess.playwright.chromium,
-  mcp: core.tools,
-  ffmpegPath: () => core.registry.registry.findExecutable('ffmpeg').executablePath(),
-  jsonSchema: schema => z.toJSONSchema(schema, { io: 'input' }),
-  toSelector: target => core.iso.locatorOrSelectorAsSelector('javascript', target, 'data-testid'),
-  processOf: browser => inner(browser).options.browserProcess.process,
-  inPage,
-  isolated,
-  pageScript,
+  chromium,
+  onLaunch,
+  processOf,
+  ffmpegPath,
+  evaluateInPage,
+  evaluateIsolated,
   storageOfTabs,
+  withTouch,
+  skipUnloadedFrames,
+  startServer,
+  takeOverTabs,
+  raceAgainstDialogs,
+  requestLog,
+  documentStatus,
+  officialTools: browserTools,
+  jsonSchema,
+  toSelector,
 };

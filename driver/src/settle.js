@@ -1,7 +1,7 @@
 // Waits for what an action set in motion, and for nothing that was going on anyway.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
-const { inPage } = require('./playwright');
+const { evaluateInPage } = require('./playwright');
 const files = require('./files');
 
 const CAP = 5000;
@@ -47,7 +47,7 @@ function follow(page) {
 
 async function activity(page) {
   const ask = `window[Symbol.for('activity')](${action.began})`;
-  const ofFrame = frame => Promise.race([inPage(frame, ask), sleep(CAP)]).catch(() => undefined);
+  const ofFrame = frame => Promise.race([evaluateInPage(frame, ask), sleep(CAP)]).catch(() => undefined);
   const [main, ...others] = await Promise.all(page.frames().map(ofFrame));
   const all = [main, ...others].filter(Boolean);
   return { busy: all.some(frame => frame.busy), changedAt: Math.max(0, ...all.map(frame => frame.changedAt)) };

@@ -1,9 +1,9 @@
 // Runs the official tools. Their own reply writer is left out: it saves files and waits by the clock.
 'use strict';
 const fs = require('node:fs');
-const { mcp, jsonSchema, toSelector } = require('./playwright');
-const { live } = require('./browser');
+const { jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
 const files = require('./files');
+const live = require('./live');
 const settle = require('./settle');
 
 const REF = /^(f\d+)?e\d+$/;
@@ -11,28 +11,18 @@ const APPEAR_MILLIS = 2000;
 const nothing = () => {};
 const selectorOf = target => (REF.test(target) ? `aria-ref=${target}` : toSelector(target));
 
-Object.assign(mcp.Tab.prototype, {
-  _addLogEntry: nothing,
-  _handleConsoleMessage: nothing,
-  _downloadStarted: async download => files.download(download),
-  async waitForCompletion(action) {
-    await this._raceAgainstModalStates(action);
-  },
-  targetLocators(wanted) {
-    return Promise.all(
-      wanted.map(async ({ target }) => {
-        const selector = selectorOf(target);
-        const locator = this.page.locator(selector);
-        const appear = () => locator.first().waitFor({ state: 'attached', timeout: APPEAR_MILLIS });
-        const found = REF.test(target)
-          ? await locator.count().catch(() => 0)
-          : (await locator.count()) || (await appear().then(() => 1, () => 0));
-        if (!found) throw new Error(`no match: ${target}`);
-        return { locator, selector, resolved: selector };
-      }),
-    );
-  },
-});
+async function locate(page, target) {
+  const selector = selectorOf(target);
+  const locator = page.locator(selector);
+  const appear = () => locator.first().waitFor({ state: 'attached', timeout: APPEAR_MILLIS });
+  const found = REF.test(target)
+    ? await locator.count().catch(() => 0)
+    : (await locator.count()) || (await appear().then(() => 1, () => 0));
+  if (!found) throw new Error(`no match: ${target}`);
+  return { locator, selector, resolved: selector };
+}
+
+takeOverTabs({ onDownload: files.download, locate });
 
 // The official pair leaves a directory of parts; one archive can be carried to the exchange.
 const replaced = {
@@ -75,12 +65,12 @@ async function untilDialog(action) {
   settle.begin();
   if (tab.modalStates().length) return action(tab);
   let result;
-  await tab._raceAgainstModalStates(async () => (result = await action(tab)));
+  await raceAgainstDialogs(tab, async () => (result = await action(tab)));
   return result;
 }
 
 async function tool({ name, args }) {
-  const { schema, handle } = mcp.browserTools.find(tool => tool.schema.name === name);
+  const { schema, handle } = officialTools.find(tool => tool.schema.name === name);
   const reply = { texts: [], files: [] };
   const run = replaced[name] ?? handle;
   await untilDialog(() => run(live.server, schema.inputSchema.parse(args), collector(reply)));
@@ -88,6 +78,6 @@ async function tool({ name, args }) {
 }
 
 const schemas = () =>
-  mcp.browserTools.map(({ schema }) => ({ ...schema, inputSchema: jsonSchema(schema.inputSchema) }));
+  officialTools.map(({ schema }) => ({ ...schema, inputSchema: jsonSchema(schema.inputSchema) }));
 
 module.exports = { selectorOf, untilDialog, methods: { tool, schemas } };

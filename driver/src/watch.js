@@ -1,7 +1,8 @@
 // Pictures of the current tab for a person, and that person's input. Idle until asked.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
-const { live } = require('./browser');
+const files = require('./files');
+const live = require('./live');
 
 let cast;
 
@@ -33,7 +34,7 @@ async function frame() {
 }
 
 async function clearLogs() {
-  require('./files').takeDownloads();
+  files.takeDownloads();
   for (const tab of live.server.tabs()) await Promise.all([tab.clearRequests(), tab.clearConsoleMessages()]);
 }
 

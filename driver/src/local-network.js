@@ -1,0 +1,106 @@
+// The browser's half of the relay's LocalNetwork, which decides; this says who sends each request.
+// The sign-in's Node loads this file too, so both browsers have the same protection.
+'use strict';
+const { once } = require('node:events');
+const net = require('node:net');
+const readline = require('node:readline');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { onLaunch } = require('./playwright');
+const senders = require('./senders');
+
+const FLAG = '--secure-browser-relay=';
+const MAX_REMEMBERED = 10_000;
+const BUSY_PAGE_MILLIS = 2000;
+const nothing = () => {};
+const wordFor = origin => origin ?? 'unknown';
+
+// Both ends ask with "?ID WORD..." and answer with "=ID WORD...". Returns the function that asks.
+async function connect(port, answers) {
+  const socket = net.connect({ host: '127.0.0.1', port, noDelay: true });
+  await once(socket, 'connect');
+  const waiting = new Map();
+  let count = 0;
+  const say = (...words) => socket.write(words.join(' ') + '\n');
+  readline.createInterface({ input: socket.unref() }).on('error', nothing).on('line', line => {
+    const [id, word, ...rest] = line.slice(1).split(' ');
+    if (line.startsWith('?')) return answers[word](...rest).then(words => say('=' + id, ...words), () => say('=' + id));
+    waiting.get(id)(word === 'yes');
+    waiting.delete(id);
+  });
+  return (...words) => new Promise(resolve => {
+    waiting.set(String(++count), resolve);
+    say('?' + count, ...words);
+  });
+}
+
+// A host keeps its kind of address while the relay runs, so a yes holds for good.
+function remembering(ask) {
+  const granted = new Set();
+  return async (...words) => {
+    const question = words.join(' ');
+    if (granted.has(question)) return true;
+    if (!(await ask(...words))) return false;
+    if (granted.size < MAX_REMEMBERED) granted.add(question);
+    return true;
+  };
+}
+
+async function permitted(ask, paused) {
+  const to = senders.originOf(paused.request.url);
+  if (!to || (await ask('public', to))) return true;
+  const from = await senders.ofPaused(paused);
+  return !from.length || ask('may', to, ...new Set(from.map(wordFor)));
+}
+
+// Holds each request of every page that loads from now on, until the relay permits it.
+async function guardNewPages(devtools, ask) {
+  const { sessionId: own } = await devtools.send('', 'Target.attachToBrowserTarget');
+  const judge = async paused => {
+    const { requestId } = paused;
+    if (await permitted(ask, paused)) await devtools.send(own, 'Fetch.continueRequest', { requestId });
+    else await devtools.send(own, 'Fetch.failRequest', { requestId, errorReason: 'ConnectionFailed' });
+  };
+  devtools.listen((session, method, params) => {
+    if (session === own && method === 'Fetch.requestPaused') judge(params).catch(nothing);
+  });
+  await devtools.send(own, 'Fetch.enable');
+  return own;
+}
+
+// A page that is already open comes under the guard when its own interception changes. A shared
+// worker never does, so it is ended.
+async function guardOpenPages(devtools, own) {
+  const guard = async ({ targetId, type }) => {
+    if (type === 'shared_worker') return devtools.send(own, 'Target.closeTarget', { targetId });
+    if (!['page', 'iframe', 'service_worker'].includes(type)) return;
+    const { sessionId } = await devtools.send(own, 'Target.attachToTarget', { targetId, flatten: true });
+    const changed = devtools.send(sessionId, 'Fetch.enable', { patterns: [{ urlPattern: 'none:' }] });
+    await Promise.race([changed, sleep(BUSY_PAGE_MILLIS)]);
+    await devtools.send(own, 'Target.detachFromTarget', { sessionId });
+  };
+  const { targetInfos } = await devtools.send(own, 'Target.getTargets');
+  await Promise.allSettled(targetInfos.map(guard)); // One that fails has closed meanwhile.
+}
+
+onLaunch(async (devtools, flags) => {
+  const port = flags.find(flag => flag.startsWith(FLAG))?.slice(FLAG.length);
+  if (!port) return; // The gate of 0.1.0 names none.
+  let newPages;
+  let openPages;
+  const guardNew = () => (newPages ??= guardNewPages(devtools, ask));
+  const guardOpen = () => (openPages ??= guardNew().then(own => guardOpenPages(devtools, own)));
+  const ask = remembering(await connect(Number(port), {
+    async guard() {
+      await guardNew();
+      return ['yes'];
+    },
+    async loading(origin) {
+      // Once this is answered, every event from before the connection has arrived.
+      await devtools.send('', 'Browser.getVersion');
+      if (!senders.isLoadingInTab(origin)) return ['no'];
+      await guardOpen();
+      return ['yes'];
+    },
+    sockets: async origin => [...new Set((await senders.ofSockets(origin)).map(wordFor))],
+  }));
+});

@@ -1,0 +1,158 @@
+// Tells which origin sent each request and WebSocket, from Chromium's events about all frames and
+// workers. Playwright's own requests cannot: it ignores shared workers and inherited origins.
+'use strict';
+const { EventEmitter } = require('node:events');
+const { onLaunch } = require('./playwright');
+
+const MAX_REQUESTS = 10_000;
+// Chromium announces a request from the page's process, which can be later than it is sent.
+const ANNOUNCE_MILLIS = 3000;
+
+const frames = new Map(); // id: { origin, parent, children, isTab, loading, loaded }
+const sessions = new Map(); // id: { frame } or a worker's { origin }, with its connecting sockets
+const requests = new Map(); // id: { origin }
+const news = new EventEmitter().setMaxListeners(0);
+
+// The origin of an http, https, WebSocket or blob URL, and otherwise undefined.
+function originOf(url) {
+  const origin = URL.parse(url?.replace(/^ws/, 'http'))?.origin;
+  return origin?.startsWith('http') ? origin : undefined;
+}
+
+const originOfFrame = frame => frame && (frame.origin ?? originOfFrame(frame.parent));
+const originOfSession = session => session?.origin ?? originOfFrame(session?.frame);
+
+function frameOf(id, parentId) {
+  const frame = frames.get(id) ?? frames.set(id, { id, children: new Set() }).get(id);
+  frame.parent ??= frames.get(parentId);
+  frame.parent?.children.add(frame);
+  return frame;
+}
+
+function forget(frame) {
+  frame?.children.forEach(forget);
+  frame?.parent?.children.delete(frame);
+  frames.delete(frame?.id);
+}
+
+function senderOf(session, { request, documentURL, frameId, initiator }) {
+  if (initiator.type === 'preflight') return { preflightOf: initiator.requestId };
+  // Where the browser sends on a page's behalf, it gives the request's own URL as the document's.
+  const named = documentURL === request.url ? undefined : originOf(documentURL);
+  return { origin: named ?? originOfFrame(frames.get(frameId)) ?? session?.origin };
+}
+
+const handlers = {
+  'Target.attachedToTarget'(parent, { sessionId, targetInfo: { type, targetId, url, parentFrameId } }) {
+    const session = { type, sockets: new Map() };
+    if (type === 'page' || type === 'iframe') {
+      session.frame = Object.assign(frameOf(targetId, parentFrameId), { isTab: type === 'page' });
+      session.ownsTab = type === 'page' && !parent;
+      if (type === 'iframe') session.frame.origin = originOf(url) ?? session.frame.origin;
+    } else {
+      session.origin = originOf(url) ?? originOfFrame(frames.get(parentFrameId)) ?? originOfSession(parent);
+    }
+    sessions.set(sessionId, session);
+  },
+  'Target.detachedFromTarget'(parent, { sessionId }) {
+    if (sessions.get(sessionId)?.ownsTab) forget(sessions.get(sessionId).frame);
+    sessions.delete(sessionId);
+  },
+  'Page.frameAttached': (session, { frameId, parentFrameId }) => frameOf(frameId, parentFrameId),
+  'Page.frameDetached': (session, { frameId, reason }) => reason === 'swap' || forget(frames.get(frameId)),
+  'Page.frameNavigated'(session, { frame: { id, parentId, url } }) {
+    const frame = frameOf(id, parentId);
+    frame.children.forEach(forget);
+    if (session?.frame === frame) session.sockets.clear();
+    frame.loaded = originOf(url);
+    frame.origin = frame.loaded ?? frame.origin;
+  },
+  // This is where a blank frame's or a popup's inherited origin shows. A frame with no origin, as at a
+  // data: URL, stays who it was and must not become its parent; a tab could have been sent there by anyone.
+  'Runtime.executionContextCreated'(session, { context: { origin, auxData } }) {
+    const frame = auxData?.isDefault && frames.get(auxData.frameId);
+    if (frame) frame.origin = originOf(origin) ?? (frame.isTab ? frame.loaded : frame.origin);
+  },
+  'Network.requestWillBeSent'(session, event) {
+    const frame = frames.get(event.frameId);
+    if (event.type === 'Document' && frame) frame.loading = originOf(event.request.url);
+    const sender = senderOf(session, event);
+    requests.set(event.requestId, sender);
+    if (requests.size > MAX_REQUESTS) requests.delete(requests.keys().next().value);
+    if (sender.origin) news.emit('request', sender.origin, event.request.headers);
+  },
+  'Network.webSocketCreated': (session, { requestId, url }) => session?.sockets.set(requestId, originOf(url)),
+  'Network.webSocketWillSendHandshakeRequest': (session, { requestId }) => session?.sockets.delete(requestId),
+  'Network.webSocketClosed': (session, { requestId }) => session?.sockets.delete(requestId),
+};
+
+// Playwright would let a shared worker run unobserved, so it is kept from Playwright and started here.
+function startSharedWorker(devtools, sessionId) {
+  for (const command of ['Network.enable', 'Runtime.runIfWaitingForDebugger']) {
+    devtools.send(sessionId, command).catch(() => {});
+  }
+  return true;
+}
+
+onLaunch(devtools =>
+  devtools.listen((sessionId, method, params) => {
+    const session = sessions.get(sessionId);
+    if (Object.hasOwn(handlers, method)) {
+      handlers[method](session, params);
+      news.emit('change');
+    }
+    if (method === 'Target.attachedToTarget' && !sessionId && params.targetInfo.type === 'shared_worker') {
+      return startSharedWorker(devtools, params.sessionId);
+    }
+    // This is how Chromium reports a worker that had ended and starts again.
+    const again = method === 'Inspector.targetReloadedAfterCrash' && session?.type === 'shared_worker';
+    return again && startSharedWorker(devtools, sessionId);
+  }));
+
+// What `look` finds, as soon as it does; undefined if the announcement never comes.
+function announced(look) {
+  return new Promise(resolve => {
+    const end = found => {
+      clearTimeout(timer);
+      news.off('change', check);
+      resolve(found);
+    };
+    const check = () => look() && end(look());
+    const timer = setTimeout(end, ANNOUNCE_MILLIS);
+    news.on('change', check);
+    check();
+  });
+}
+
+async function originOfRequest(id) {
+  const sender = await announced(() => requests.get(id));
+  return sender?.preflightOf ? originOfRequest(sender.preflightOf) : sender?.origin;
+}
+
+// The origins behind a paused request, with undefined for one that is unknown. A tab's own load has none.
+async function ofPaused({ request, resourceType, frameId, networkId }) {
+  if (resourceType === 'Document') {
+    const frame = await announced(() => frames.get(frameId));
+    if (frame) frame.loading = originOf(request.url);
+    // A frame is sent somewhere by its parent or by itself.
+    return frame?.isTab ? [] : [originOfFrame(frame?.parent), originOfFrame(frame)];
+  }
+  if (networkId) return [await originOfRequest(networkId)];
+  // Nothing announces what a page sends as it goes away, or a new sandboxed frame as it starts.
+  return [originOf(request.headers.Origin ?? request.headers.Referer) ?? originOfFrame(frames.get(frameId))];
+}
+
+// The origins that are opening a WebSocket to `origin` just now.
+async function ofSockets(origin) {
+  const opening = () => [...sessions.values()].filter(({ sockets }) => [...sockets.values()].includes(origin));
+  await announced(() => opening().length);
+  return opening().map(originOfSession);
+}
+
+module.exports = {
+  originOf,
+  ofPaused,
+  ofSockets,
+  isLoadingInTab: origin => [...frames.values()].some(frame => frame.isTab && frame.loading === origin),
+  onRequest: listener => news.on('request', listener),
+};
