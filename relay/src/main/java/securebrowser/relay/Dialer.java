@@ -3,13 +3,14 @@ package securebrowser.relay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.Profile;
@@ -18,13 +19,19 @@ import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
 import securebrowser.common.Secret;
 
-/** Opens a connection, directly or through the profile's proxy. */
+/**
+ * Opens a connection, directly or through the profile's proxy. A host stays in the address space
+ * where it was first found, so that a name cannot serve a public page and then lead to this
+ * machine.
+ */
 public final class Dialer {
   private static final int CONNECT_MILLIS = 10_000;
   private static final int MAX_PROXY_HEAD = 16 << 10;
+  private static final int MAX_HOSTS = 100_000;
 
   private final @Nullable ProxySettings proxy;
   private final Optional<Secret> password;
+  private final Map<String, AddressSpace> spaces = new ConcurrentHashMap<>();
 
   /**
    * {@code keeper} is asked for the proxy's password if it has one, except in the anonymous
@@ -38,18 +45,49 @@ public final class Dialer {
             : proxy.password().map(ref -> keeper.get());
   }
 
-  Socket connect(Origin origin) throws IOException {
-    if (proxy == null || proxy.bypasses(origin.host())) {
-      return direct(origin);
+  /** Looks the host up if it is new. A name that only the proxy resolves counts as public. */
+  AddressSpace spaceOf(String host) throws IOException {
+    AddressSpace known = spaces.get(host);
+    if (known != null) {
+      return known;
     }
-    Socket socket = direct(proxy.server());
+    if (spaces.size() >= MAX_HOSTS) {
+      throw new IOException("too many hosts");
+    }
+    AddressSpace found =
+        isProxied(host) && !isLocalhost(host) && !host.matches("\\[.*|[\\d.]+")
+            ? AddressSpace.PUBLIC
+            : AddressSpace.of(addressesOf(host).get(0));
+    return spaces.computeIfAbsent(host, stillNew -> found);
+  }
+
+  Optional<AddressSpace> knownSpaceOf(String host) {
+    return Optional.ofNullable(spaces.get(host));
+  }
+
+  /** The socket joins {@code sockets} before it connects, so that closing them stops this too. */
+  Socket connect(Origin origin, OpenSockets sockets) throws IOException {
+    if (proxy == null || !isProxied(origin.host())) {
+      AddressSpace space = spaceOf(origin.host());
+      return direct(
+          addressesOf(origin.host()).stream()
+              .filter(address -> AddressSpace.of(address) == space)
+              .toList(),
+          origin.port(),
+          sockets);
+    }
+    Socket socket = direct(addressesOf(proxy.server().host()), proxy.server().port(), sockets);
     try {
       tunnel(socket, origin.host() + ":" + origin.port(), proxy.username().orElse(""));
       return socket;
     } catch (IOException e) {
-      socket.close();
+      sockets.close(socket);
       throw e;
     }
+  }
+
+  private boolean isProxied(String host) {
+    return proxy != null && !proxy.bypasses(host);
   }
 
   private void tunnel(Socket socket, String target, String username) throws IOException {
@@ -69,43 +107,37 @@ public final class Dialer {
             ("CONNECT " + target + " HTTP/1.1\r\nHost: " + target + "\r\n" + authorization + "\r\n")
                 .getBytes(UTF_8));
     // The proxy's answer never reaches the page: an error page could quote the credentials.
-    if (!readHead(socket.getInputStream()).matches("(?s)HTTP/1\\.[01] 2\\d\\d.*")) {
+    if (!HttpHead.read(socket.getInputStream(), MAX_PROXY_HEAD)
+        .matches("(?s)HTTP/1\\.[01] 2\\d\\d.*")) {
       throw new IOException("the proxy refused");
     }
     socket.setSoTimeout(0);
   }
 
-  private static String readHead(InputStream in) throws IOException {
-    StringBuilder head = new StringBuilder();
-    while (head.indexOf("\r\n\r\n", Math.max(0, head.length() - 4)) < 0) {
-      int next = in.read();
-      if (next < 0 || head.length() > MAX_PROXY_HEAD) {
-        throw new IOException("no answer from the proxy");
-      }
-      head.append((char) next);
-    }
-    return head.toString();
-  }
-
-  private static Socket direct(Origin origin) throws IOException {
+  private static Socket direct(List<InetAddress> addresses, int port, OpenSockets sockets)
+      throws IOException {
     IOException failure = new IOException("no address");
-    for (InetAddress address : addressesOf(origin.host())) {
-      Socket socket = new Socket();
+    for (InetAddress address : addresses) {
+      Socket socket = sockets.add(new Socket());
       try {
-        socket.connect(new InetSocketAddress(address, origin.port()), CONNECT_MILLIS);
+        socket.connect(new InetSocketAddress(address, port), CONNECT_MILLIS);
         socket.setTcpNoDelay(true);
         return socket;
       } catch (IOException e) {
-        socket.close();
+        sockets.close(socket);
         failure = e;
       }
     }
     throw failure;
   }
 
+  private static boolean isLocalhost(String host) {
+    return Hosts.cookieReaches(".localhost", host.replaceFirst("\\.$", ""));
+  }
+
   // Plain http is accepted for these names, so no resolver may send them elsewhere.
   private static List<InetAddress> addressesOf(String host) throws IOException {
-    if (Hosts.cookieReaches(".localhost", host)) {
+    if (isLocalhost(host)) {
       return List.of(InetAddress.getAllByName("127.0.0.1")[0], InetAddress.getAllByName("::1")[0]);
     }
     return List.of(InetAddress.getAllByName(host));

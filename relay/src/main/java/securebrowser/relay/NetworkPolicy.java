@@ -17,7 +17,7 @@ import securebrowser.common.state.StateItem;
  *
  * @param registered the origins of the profile's sites
  * @param cookieDomains hosts, and domains with a leading dot, whose cookies sign someone in
- * @param profile the rules for an agent's browser; empty for the login helper's
+ * @param profile the rules for an agent's browser; empty for the sign-in's
  */
 public record NetworkPolicy(
     Set<Origin> registered, Set<String> cookieDomains, Optional<Profile> profile) {
@@ -30,7 +30,7 @@ public record NetworkPolicy(
     return new NetworkPolicy(originsOf(sites), domains, Optional.of(profile));
   }
 
-  /** For the helper's browser, which is about to get {@code site}'s cookies. */
+  /** For the sign-in's browser, which is about to get {@code site}'s cookies. */
   public static NetworkPolicy forLogin(Site site, List<Site> sitesOfProfile) {
     Set<Origin> registered = originsOf(sitesOfProfile);
     registered.addAll(site.origins());

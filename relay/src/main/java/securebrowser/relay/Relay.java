@@ -1,31 +1,32 @@
 package securebrowser.relay;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.os.Threads;
 
 /**
  * A SOCKS5 relay through which Chromium makes every connection, so that the policy also holds for
- * redirects, workers, WebSockets and WebRTC. It does not read what it carries.
+ * redirects, workers, WebSockets and WebRTC. Of what it carries, it reads only the handshake of a
+ * plain WebSocket to a local address, which names the sender.
  *
- * <p>SOCKS names no scheme, so there is one port each for http, https and WebSockets. Only the
- * browser's OS user is served. A proxy's password stays here, where no page can ask for it.
+ * <p>SOCKS names no scheme, so there is one port each for http, https and WebSockets. A fourth is
+ * the {@link BrowserLine}. Only the browser's OS user is served. A proxy's password stays here,
+ * where no page can ask for it.
  */
 public final class Relay implements AutoCloseable {
   private static final int HANDSHAKE_MILLIS = 10_000;
   private static final int TLS_HANDSHAKE = 0x16;
+  private static final int MAX_SOCKET_HEAD = 1 << 20;
+  private static final String ORIGIN_HEADER = "Origin: ";
   private static final int GRANTED = 0;
   private static final int REFUSED = 2;
   private static final int UNREACHABLE = 4;
@@ -33,20 +34,38 @@ public final class Relay implements AutoCloseable {
   private final NetworkPolicy policy;
   private final Dialer dialer;
   private final int browserUid;
-  private final List<ServerSocket> listeners = new ArrayList<>();
-  private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
+  private final OpenSockets listeners = new OpenSockets();
+  private final OpenSockets sockets = new OpenSockets();
+  private final BrowserLine line = new BrowserLine();
+  private final LocalNetwork localNetwork;
   private final String rules;
-  private volatile boolean cut;
+  private final int linePort;
+
+  /** What one of the ports does with a connection. */
+  private interface Service {
+    void serve(Socket client) throws IOException;
+  }
 
   public Relay(NetworkPolicy policy, Dialer dialer, String browserUser) throws IOException {
     this.policy = policy;
     this.dialer = dialer;
     this.browserUid = SocketOwner.uidOf(browserUser);
+    this.localNetwork = new LocalNetwork(policy, dialer, line);
     // Chromium sends WebSockets to the entry named socks.
-    this.rules = String.join(";", listen("http"), listen("https"), listen("socks"));
+    this.rules =
+        "http=socks5://127.0.0.1:"
+            + listen(client -> serveWeb(client, "http"))
+            + ";https=socks5://127.0.0.1:"
+            + listen(client -> serveWeb(client, "https"))
+            + ";socks=socks5://127.0.0.1:"
+            + listen(this::serveWebSocket);
+    this.linePort = listen(this::serveLine);
   }
 
-  /** The flags that leave Chromium no other way out. */
+  /**
+   * The flags that leave Chromium no other way out. The last is for the driver's local-network.js,
+   * which the launching Node must have loaded; without it the browser gets only one address space.
+   */
   public List<String> chromiumFlags() {
     return List.of(
         "--proxy-server=" + rules,
@@ -54,41 +73,44 @@ public final class Relay implements AutoCloseable {
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         "--webrtc-ip-handling-policy=disable_non_proxied_udp",
         "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-        "--disable-quic");
+        "--disable-quic",
+        "--secure-browser-relay=" + linePort);
+  }
+
+  /** Why pages were kept from local addresses since the last call, in sentences for the agent. */
+  public List<String> takeLocalRefusals() {
+    return localNetwork.takeNotes();
   }
 
   /**
-   * Ends every connection and refuses new ones. It keeps its ports, on which anyone could otherwise
-   * listen for a browser that still runs.
+   * When this returns, every connection is cut in both directions, and no other can be made. The
+   * relay keeps its ports, on which anyone could otherwise listen for a browser that still runs.
    */
   public void cut() {
-    cut = true;
-    clients.forEach(Relay::closeQuietly);
+    sockets.cutAll();
   }
 
   @Override
   public void close() {
-    listeners.forEach(Relay::closeQuietly);
     cut();
+    listeners.cutAll();
   }
 
-  private String listen(String lane) throws IOException {
+  private int listen(Service service) throws IOException {
     ServerSocket listener =
-        new ServerSocket(0, 128, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
-    listeners.add(listener);
-    Threads.start("egress-" + lane, () -> accept(listener, lane));
-    return lane + "=socks5://127.0.0.1:" + listener.getLocalPort();
+        listeners.add(new ServerSocket(0, 128, InetAddress.getByAddress(new byte[] {127, 0, 0, 1})));
+    Threads.start("relay-accept", () -> accept(listener, service));
+    return listener.getLocalPort();
   }
 
-  private void accept(ServerSocket listener, String lane) {
+  private void accept(ServerSocket listener, Service service) {
     while (!listener.isClosed()) {
       try {
-        Socket client = listener.accept();
+        Socket client = sockets.add(listener.accept());
         if (SocketOwner.is(browserUid, client)) {
-          clients.add(client);
-          Threads.start("egress", () -> serve(client, lane));
+          Threads.start("relay", () -> serve(client, service));
         } else {
-          client.close();
+          sockets.close(client);
         }
       } catch (IOException e) {
         // The listener closed, or this one connection failed; the loop's test tells which.
@@ -96,67 +118,86 @@ public final class Relay implements AutoCloseable {
     }
   }
 
-  private void serve(Socket client, String lane) {
-    try (client) {
-      // It is among the clients by now, so a later cut closes it.
-      if (cut) {
-        return;
-      }
+  private void serve(Socket client, Service service) {
+    try {
       client.setTcpNoDelay(true);
       client.setSoTimeout(HANDSHAKE_MILLIS);
-      DataInputStream in = new DataInputStream(client.getInputStream());
-      Origin asked =
-          readRequest(in, client.getOutputStream(), lane.equals("https") ? "https" : "http");
-      if (lane.equals("socks")) {
-        serveWebSocket(client, asked);
-      } else {
-        serveWeb(client, asked);
-      }
+      service.serve(client);
     } catch (IOException | Failure e) {
       // Chromium sees a failed connection, and the page reports that.
     } finally {
-      clients.remove(client);
+      sockets.close(client);
     }
   }
 
-  private void serveWeb(Socket client, Origin origin) throws IOException {
-    if (policy.refusal(origin, false).isPresent()) {
-      reply(client, REFUSED);
-      return;
-    }
+  private void serveLine(Socket node) throws IOException {
+    node.setSoTimeout(0);
+    line.serve(node.getInputStream(), node.getOutputStream(), localNetwork::answer);
+  }
+
+  private void serveWeb(Socket client, String scheme) throws IOException {
+    Origin origin = readRequest(client, scheme);
     Socket server;
     try {
-      server = dialer.connect(origin);
+      if (policy.refusal(origin, false).isPresent() || !localNetwork.admits(origin)) {
+        reply(client, REFUSED);
+        return;
+      }
+      server = dialer.connect(origin, sockets);
     } catch (IOException e) {
       reply(client, UNREACHABLE);
       return;
     }
-    try (server) {
+    try {
       reply(client, GRANTED);
       relay(client, server);
+    } finally {
+      sockets.close(server);
     }
   }
 
   // Only the first byte tells wss from ws.
-  private void serveWebSocket(Socket client, Origin asked) throws IOException {
+  private void serveWebSocket(Socket client) throws IOException {
+    Origin asked = readRequest(client, "http");
     reply(client, GRANTED);
     int first = client.getInputStream().read();
-    Origin origin =
-        new Origin(first == TLS_HANDSHAKE ? "https" : "http", asked.host(), asked.port());
-    if (first >= 0 && policy.refusal(origin, true).isEmpty()) {
-      try (Socket server = dialer.connect(origin)) {
-        server.getOutputStream().write(first);
-        relay(client, server);
+    boolean encrypted = first == TLS_HANDSHAKE;
+    Origin origin = new Origin(encrypted ? "https" : "http", asked.host(), asked.port());
+    if (first < 0 || policy.refusal(origin, true).isPresent()) {
+      return;
+    }
+    String head = "";
+    if (!localNetwork.admitsAnySocket(origin)) {
+      head = encrypted ? "" : HttpHead.read(client.getInputStream(), MAX_SOCKET_HEAD);
+      if (!(encrypted
+          ? localNetwork.admitsEncryptedSocket(origin)
+          : localNetwork.allReach(sendersIn(head), origin))) {
+        return;
       }
+    }
+    Socket server = dialer.connect(origin, sockets);
+    try {
+      server.getOutputStream().write(((char) first + head).getBytes(ISO_8859_1));
+      relay(client, server);
+    } finally {
+      sockets.close(server);
     }
   }
 
+  // Chromium writes this header, and a page's script cannot change it.
+  private static List<String> sendersIn(String head) {
+    return head.lines()
+        .filter(header -> header.startsWith(ORIGIN_HEADER))
+        .map(header -> header.substring(ORIGIN_HEADER.length()))
+        .toList();
+  }
+
   // Chromium offers no authentication, and always names the host as text.
-  private static Origin readRequest(DataInputStream in, OutputStream out, String scheme)
-      throws IOException {
+  private static Origin readRequest(Socket client, String scheme) throws IOException {
+    DataInputStream in = new DataInputStream(client.getInputStream());
     in.skipNBytes(1);
     in.skipNBytes(in.readUnsignedByte());
-    out.write(new byte[] {5, 0});
+    client.getOutputStream().write(new byte[] {5, 0});
     if (in.readInt() != 0x05010003) {
       throw new IOException("not a CONNECT to a named host");
     }
@@ -174,7 +215,7 @@ public final class Relay implements AutoCloseable {
   private static void relay(Socket client, Socket server) throws IOException {
     client.setSoTimeout(0);
     Threads.start(
-        "egress-up",
+        "relay-up",
         () -> {
           try (server) {
             client.getInputStream().transferTo(server.getOutputStream());
@@ -183,13 +224,5 @@ public final class Relay implements AutoCloseable {
           }
         });
     server.getInputStream().transferTo(client.getOutputStream());
-  }
-
-  private static void closeQuietly(AutoCloseable socket) {
-    try {
-      socket.close();
-    } catch (Exception e) {
-      // Nothing more can be done with it.
-    }
   }
 }

@@ -12,7 +12,7 @@ final class SocketOwner {
 
   private SocketOwner() {}
 
-  /** The installer makes both of our users local accounts. */
+  /** The installer makes all of our users local accounts. */
   static int uidOf(String user) throws IOException {
     try (Stream<String> accounts = Files.lines(Path.of("/etc/passwd"))) {
       return accounts

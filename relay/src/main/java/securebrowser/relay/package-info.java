@@ -1,7 +1,7 @@
 /**
- * The only way from a browser to the network. Runs as the secrets user, in the gate and in the
- * login helper. Distrusts pages, and whoever connects to its ports. Start at {@link
- * securebrowser.relay.Relay}.
+ * The only way from a browser to the network. Runs as the gate user for the agent's browser, and as
+ * the login user for the sign-in's. Distrusts pages, name servers, and whoever connects to its
+ * ports. Start at {@link securebrowser.relay.Relay}.
  */
 @NullMarked
 package securebrowser.relay;

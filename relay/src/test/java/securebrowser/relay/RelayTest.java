@@ -1,0 +1,67 @@
+package securebrowser.relay;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.StandardProtocolFamily;
+import java.nio.channels.SocketChannel;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import securebrowser.common.Origin;
+
+/** What logout relies on. */
+@Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class RelayTest {
+  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  @Test
+  void cutEndsAnOpenConnectionOnBothSides_andKeepsThePort() throws IOException {
+    Relay relay =
+        new Relay(Fixtures.policy("{}"), Fixtures.dialer("{}"), System.getProperty("user.name"));
+    int port = Integer.parseInt(relay.chromiumFlags().get(0).replaceFirst(".*?:(\\d+);.*", "$1"));
+    try (ServerSocket site = new ServerSocket(0, 1, LOOPBACK);
+        Socket browser = socksTo(port, site.getLocalPort());
+        Socket atSite = site.accept()) {
+      browser.getOutputStream().write(7);
+      assertThat(atSite.getInputStream().read()).isEqualTo(7);
+      relay.cut();
+      assertThatIOException().isThrownBy(() -> atSite.getInputStream().read());
+      assertThatIOException().isThrownBy(() -> browser.getInputStream().read());
+      assertThatIOException().isThrownBy(() -> new ServerSocket(port, 1, LOOPBACK).close());
+    } finally {
+      relay.close();
+    }
+  }
+
+  @Test
+  void socketThatArrivesAfterTheCutIsClosed() throws IOException {
+    OpenSockets sockets = new OpenSockets();
+    sockets.cutAll();
+    try (Socket late = new Socket();
+        ServerSocket site = new ServerSocket(0, 1, LOOPBACK)) {
+      assertThatIOException().isThrownBy(() -> sockets.add(late));
+      assertThat(late.isClosed()).isTrue();
+      Origin origin = new Origin("http", "127.0.0.1", site.getLocalPort());
+      assertThatIOException().isThrownBy(() -> Fixtures.dialer("{}").connect(origin, sockets));
+    }
+  }
+
+  // An IPv4 socket, as Chromium's is: the relay looks for its owner in that table.
+  private static Socket socksTo(int relayPort, int sitePort) throws IOException {
+    Socket socket = SocketChannel.open(StandardProtocolFamily.INET).socket();
+    socket.connect(new InetSocketAddress(LOOPBACK, relayPort));
+    DataOutputStream out = new DataOutputStream(socket.getOutputStream());
+    out.write(new byte[] {5, 1, 0, 5, 1, 0, 3, 9});
+    out.write("127.0.0.1".getBytes(US_ASCII));
+    out.writeShort(sitePort);
+    assertThat(socket.getInputStream().readNBytes(12)).startsWith(5, 0, 5, 0);
+    return socket;
+  }
+}
