@@ -98,7 +98,8 @@ public final class Relay implements AutoCloseable {
 
   private int listen(Service service) throws IOException {
     ServerSocket listener =
-        listeners.add(new ServerSocket(0, 128, InetAddress.getByAddress(new byte[] {127, 0, 0, 1})));
+        listeners.add(
+            new ServerSocket(0, 128, InetAddress.getByAddress(new byte[] {127, 0, 0, 1})));
     Threads.start("relay-accept", () -> accept(listener, service));
     return listener.getLocalPort();
   }

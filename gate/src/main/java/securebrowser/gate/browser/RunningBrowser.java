@@ -1,8 +1,10 @@
 package securebrowser.gate.browser;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.relay.Relay;
 
@@ -36,6 +38,11 @@ public final class RunningBrowser {
   /** Why it was cut off, if it was. */
   public Optional<ToolError> interruption() {
     return driver.interruption();
+  }
+
+  /** Why pages were kept from local addresses since the last call. A page chose each host name. */
+  public List<PageText> takeLocalRefusals() {
+    return relay.takeLocalRefusals().stream().map(PageText::of).toList();
   }
 
   void adopt(BrowserPlan equivalent) {

@@ -3,11 +3,14 @@ package securebrowser.gate.reply;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import securebrowser.common.Text;
 import securebrowser.common.config.Site;
 import securebrowser.gate.browser.BrowserPlan;
 import securebrowser.gate.browser.PageReport;
+import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.mask.Masker;
+import securebrowser.gate.mask.PageText;
 import securebrowser.relay.NetworkPolicy;
 
 /** What the client should know of a call besides its result. */
@@ -17,30 +20,34 @@ public final class Notes {
   private Notes() {}
 
   /** The requests that a rule stopped, which a page sees only as failures. */
-  public static List<String> refusals(PageReport seen, BrowserPlan plan, Masker masker) {
+  public static List<String> refusals(PageReport seen, RunningBrowser browser, Masker masker) {
+    BrowserPlan plan = browser.plan();
     NetworkPolicy policy = plan.network();
-    return seen.events().stream()
-        .flatMap(
-            event ->
-                event
-                    .url()
-                    .map(url -> url.replaceFirst("^ws", "http"))
-                    .aboutOrigin(
-                        origin ->
-                            switch (event.kind()) {
-                              case "failed", "socket" ->
-                                  policy.refusal(origin, event.kind().equals("socket"));
-                              case "write" ->
-                                  Optional.of(
-                                      "a %s request to %s is refused by read_only in the profile %s"
-                                          .formatted(
-                                              Text.oneLine(
-                                                  event.value().map(masker::text).orElse(""), 20),
-                                              origin,
-                                              plan.profile().name()));
-                              default -> Optional.empty();
-                            })
-                    .stream())
+    Stream<PageText> byProfile =
+        seen.events().stream()
+            .flatMap(
+                event ->
+                    event
+                        .url()
+                        .map(url -> url.replaceFirst("^ws", "http"))
+                        .aboutOrigin(
+                            origin ->
+                                switch (event.kind()) {
+                                  case "failed", "socket" ->
+                                      policy.refusal(origin, event.kind().equals("socket"));
+                                  case "write" ->
+                                      Optional.of(
+                                          "a %s request to %s is refused by read_only in the profile %s"
+                                              .formatted(
+                                                  Text.oneLine(
+                                                      event.value().map(masker::text).orElse(""),
+                                                      20),
+                                                  origin,
+                                                  plan.profile().name()));
+                                  default -> Optional.empty();
+                                })
+                        .stream());
+    return Stream.concat(byProfile, browser.takeLocalRefusals().stream())
         .map(masker::text)
         .distinct()
         .limit(MAX_REFUSALS)

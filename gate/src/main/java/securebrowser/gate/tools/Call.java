@@ -142,7 +142,7 @@ public final class Call {
     reply.page(page);
     // Our own notes come first, where a page's many refused requests cannot crowd them out.
     context.browser().takeNotes().forEach(reply::note);
-    for (String refusal : Notes.refusals(page, browser().plan(), reply.masker())) {
+    for (String refusal : Notes.refusals(page, browser(), reply.masker())) {
       context.keeper().recordRefusal(Optional.of(rule.name()), refusal);
       refusals.add(refusal);
       reply.note(refusal);

@@ -44,15 +44,7 @@ public final class Chromium {
   private static final Path SCRATCH = Path.of("").toAbsolutePath();
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
-          "PATH",
-          Subprocess.SYSTEM_PATH,
-          "HOME",
-          SCRATCH.toString(),
-          "TMPDIR",
-          SCRATCH.toString(),
-          // A signal can be passed down to us, and on SIGUSR1 Node would open a debugger.
-          "NODE_OPTIONS",
-          "--disable-sigusr1");
+          "PATH", Subprocess.SYSTEM_PATH, "HOME", SCRATCH.toString(), "TMPDIR", SCRATCH.toString());
 
   private final Site site;
   private final Browser browser;
@@ -63,8 +55,16 @@ public final class Chromium {
 
   /** Starts Node, which takes a while and needs to know nothing of the site. */
   public static Playwright startPlaywright() {
+    Map<String, String> environment = new HashMap<>(ENVIRONMENT);
+    // A signal can be passed down to us, and on SIGUSR1 Node would open a debugger. The script
+    // tells
+    // the relay which page sends each request.
+    environment.put(
+        "NODE_OPTIONS",
+        "--disable-sigusr1 --require "
+            + Layout.installed().install().resolve("server/local-network.js"));
     try {
-      return Playwright.create(new Playwright.CreateOptions().setEnv(ENVIRONMENT));
+      return Playwright.create(new Playwright.CreateOptions().setEnv(environment));
     } catch (PlaywrightException e) {
       throw BrowserSettings.startFailure(String.valueOf(e.getMessage()));
     }
