@@ -1,0 +1,122 @@
+// node internals.js INSTALL CHROMIUM
+// Checks, by name, each member that playwright.js takes from behind Playwright's public interface. It
+// does not load playwright.js, so it sees the members as they are before we replace any.
+'use strict';
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { after, before, test } = require('node:test');
+
+const [install, executablePath] = process.argv.slice(2);
+const core = require(path.join(install, 'driver/package/lib/coreBundle'));
+const utils = require(path.join(install, 'driver/package/lib/utilsBundle'));
+const inner = object => object._connection.toImpl(object);
+let browser, context, backend, tab;
+
+// Each row: a name, the object, and its members with their types.
+const OBJECTS = [
+  ['coreBundle', () => core, {
+    'inprocess.playwright.chromium': 'object',
+    'iso.locatorOrSelectorAsSelector': 'function',
+    'registry.registry.findExecutable': 'function',
+    'tools.BrowserBackend': 'function',
+    'tools.Tab.forPage': 'function',
+    'tools.browserTools.0.handle': 'function',
+    'tools.browserTools.0.schema.inputSchema.parse': 'function',
+  }],
+  ['utilsBundle', () => utils, { 'z.toJSONSchema': 'function' }],
+  ['Browser', () => browser, { '_connection.toImpl': 'function' }],
+  ['server-side BrowserType', () => inner(browser.browserType()), { launch: 'function' }],
+  ['server-side Browser', () => inner(browser), {
+    'options.browserProcess.process.pid': 'number',
+    '_connection._sessions.get': 'function',
+    '_connection._transport.onmessage': 'function',
+    '_connection.rootSession.createChildSession': 'function',
+    '_connection.rootSession.send': 'function',
+  }],
+  ['server-side BrowserContext', () => inner(context), {
+    '_options.hasTouch': 'boolean',
+    '_origins.has': 'function',
+    cookies: 'function',
+    storageState: 'function',
+    visitOrigins: 'function',
+  }],
+  ['server-side Frame', () => inner(tab.page.mainFrame()), {
+    nonStallingEvaluateInExistingContext: 'function',
+    'selectors.callOnSelector': 'function',
+    'selectors.resolveFramesForSelector': 'function',
+  }],
+  ['BrowserBackend', () => backend, {
+    '_context._onPageCreated': 'function',
+    '_context.ensureTab': 'function',
+    '_context.newTab': 'function',
+    '_context.selectTab': 'function',
+    '_context.tabs': 'function',
+  }],
+  ['Tab.prototype', () => core.tools.Tab.prototype, {
+    _addLogEntry: 'function',
+    _downloadStarted: 'function',
+    _handleConsoleMessage: 'function',
+    _raceAgainstModalStates: 'function',
+    clearConsoleMessages: 'function',
+    clearRequests: 'function',
+    isCurrentTab: 'function',
+    modalStates: 'function',
+    targetLocator: 'function',
+    targetLocators: 'function',
+    waitForCompletion: 'function',
+  }],
+  ['Tab', () => tab, {
+    '_mainDocumentStatus.status': 'number',
+    '_requests.0.existingResponse': 'function',
+    'actionTimeoutOptions.timeout': 'number',
+    'navigationTimeoutOptions.timeout': 'number',
+    'page.ariaSnapshotJSON': 'function',
+    isolatedContext: 'string',
+  }],
+];
+
+// A failure here is left for the tests below to name.
+before(async () => {
+  try {
+    browser = await core.inprocess.playwright.chromium.launch({ executablePath });
+    context = await browser.newContext({ hasTouch: false });
+    backend = new core.tools.BrowserBackend({ timeouts: { action: 5000, navigation: 30_000 } }, context, []);
+    await backend.initialize({ cwd: process.cwd() });
+    tab = await backend._context.newTab('named');
+    await tab.page.route('**', route => route.fulfill({ body: 'a page' }));
+    await tab.page.goto('http://localhost/');
+  } catch (error) {
+    console.error(error);
+  }
+});
+after(() => browser?.close());
+
+for (const [name, object, members] of OBJECTS) {
+  for (const [member, type] of Object.entries(members)) {
+    test(`${name} has ${member}`, () =>
+      assert.equal(typeof member.split('.').reduce((owner, key) => owner?.[key], object()), type));
+  }
+}
+
+test('a snapshot enters frames with the selector that skipUnloadedFrames looks for', () => {
+  const source = fs.readFileSync(path.join(install, 'driver/package/lib/coreBundle.js'), 'utf8');
+  assert.ok(source.includes('enter-frame >> body,frameset'));
+});
+
+const scripts = path.join(install, 'server');
+const sourceOf = script => fs.readFileSync(path.join(scripts, script), 'utf8');
+const underscored = source => source.match(/(?<![\w$])_[A-Za-z]\w*/g) ?? [];
+
+test('every underscore member in playwright.js is checked here', () => {
+  const checked = OBJECTS.flatMap(([, , members]) => Object.keys(members).flatMap(underscored));
+  assert.deepEqual(underscored(sourceOf('playwright.js')).filter(member => !checked.includes(member)), []);
+});
+
+for (const script of fs.readdirSync(scripts, { recursive: true })) {
+  if (!script.endsWith('.js') || script === 'playwright.js') continue;
+  test(`${script} touches no underscore member and not the package`, () => {
+    assert.deepEqual(underscored(sourceOf(script)), []);
+    assert.doesNotMatch(sourceOf(script), /require\((?!'(node:[\w/]+|\.\/[\w-]+)'\))/);
+  });
+}
