@@ -140,19 +140,20 @@ class LocalNetworkTest {
   @Test
   void signInsBrowserHasTheSameProtection() {
     String trial = "<script>reach('%s', '%s').then(() => fetch('/done'))</script>";
+    String ad = outside.page("/ad", SCRIPT + trial.formatted(canary.origin(), "ad"));
+    // The last script holds back the form, whose submission would end the trials.
     local.form =
-        App.FORM
-            + SCRIPT
+        SCRIPT
             + trial.formatted(canary.origin(), "site")
-            + "<iframe src=%s></iframe>"
-                .formatted(outside.page("/ad", SCRIPT + trial.formatted(canary.origin(), "ad")));
+            + "<iframe src=%s></iframe><script src=/wait></script>".formatted(ad)
+            + App.FORM;
     local.on(
-        "/session",
+        "/wait",
         visit -> {
           Machine.eventually(
               "both have tried",
               () -> !outside.visitsTo("/done").isEmpty() && !local.visitsTo("/done").isEmpty());
-          local.admit(visit).redirect("/");
+          visit.send(204, new byte[0]);
         });
     machine.login(machine.site(profile, local, "")).ok();
     assertReachedEveryWay(canary, "site");
