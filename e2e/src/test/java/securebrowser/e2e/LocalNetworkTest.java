@@ -29,8 +29,22 @@ class LocalNetworkTest {
   private static final String SCRIPT = "<script>" + Machine.resource("reach.js") + "</script>";
   private static final Set<String> WAYS =
       Set.of(
-          "fetch", "preflight", "image", "frame", "form", "beacon", "redirect", "frameRedirect",
-          "blank", "srcdoc", "blob", "worker", "shared", "service", "socket", "workerSocket");
+          "fetch",
+          "preflight",
+          "image",
+          "frame",
+          "form",
+          "beacon",
+          "redirect",
+          "frameRedirect",
+          "blank",
+          "srcdoc",
+          "blob",
+          "worker",
+          "shared",
+          "service",
+          "socket",
+          "workerSocket");
 
   private final Machine machine = Machine.shared();
   private final App outside = withScripts(new App("public.test"));
@@ -73,7 +87,8 @@ class LocalNetworkTest {
       assertReachedEveryWay(outside, "own");
       for (String host : List.of("localhost", "127.0.0.1", nameForLoopback, intranet.host)) {
         String origin = "http://" + host + ":" + canary.port();
-        assertThat(reach(agent, origin, "before")).contains("a request to " + origin + " is refused");
+        assertThat(reach(agent, origin, "before"))
+            .contains("a request to " + origin + " is refused");
       }
       assertThat(canary.visits).isEmpty();
 
@@ -229,7 +244,8 @@ class LocalNetworkTest {
           try (Socket server = new Socket(InetAddress.getLoopbackAddress(), app.port())) {
             client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
             var unused =
-                Threads.submit("up", () -> client.getInputStream().transferTo(server.getOutputStream()));
+                Threads.submit(
+                    "up", () -> client.getInputStream().transferTo(server.getOutputStream()));
             return server.getInputStream().transferTo(client.getOutputStream());
           }
         }

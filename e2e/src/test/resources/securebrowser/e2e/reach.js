@@ -30,7 +30,11 @@ async function reach(base, tag) {
     srcdoc: () => inFrame('srcdoc', srcdoc => add('iframe', { srcdoc })),
     blob: () => inFrame('blob', html => add('iframe', { src: blob(html, 'text/html') })),
     worker: () => heard(new Worker(blob(`${get('worker')}.then(() => postMessage(0))`, 'text/javascript'))),
-    shared: () => heard(new SharedWorker(served(`onconnect = e => ${get('shared')}.then(() => e.ports[0].postMessage(0))`)).port),
+    shared() {
+      const worker = new SharedWorker(served(`onconnect = e => ${get('shared')}.then(() => e.ports[0].postMessage(0))`));
+      // Chromium may refuse to start one for another site's frame.
+      return Promise.race([heard(worker.port), loaded(worker)]);
+    },
     async service() {
       const script = served(`oninstall = e => e.waitUntil(${get('service')})`);
       const { installing } = await navigator.serviceWorker.register(script, { scope: '/' + Math.random() });
