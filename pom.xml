@@ -10,6 +10,8 @@
   <modules>
     <module>common</module>
     <module>keeper</module>
+    <module>trees</module>
+    <module>settings</module>
     <module>browser</module>
     <module>relay</module>
     <module>mcp</module>

@@ -6,9 +6,9 @@
 
 # Each user's class path holds only its own code.
 keeper_jars="keeper"
-signin_jars="signin browser relay viewer playwright driver gson opentest4j guava"
-gate_jars="gate browser relay mcp viewer jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
-cli_jars="../secure-browser browser mcp picocli"
+signin_jars="signin browser relay viewer settings trees playwright driver gson opentest4j guava"
+gate_jars="gate browser relay mcp viewer settings trees jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
+cli_jars="../secure-browser browser mcp settings trees picocli"
 
 # class_path JARS sets "path".
 class_path() {
@@ -47,8 +47,13 @@ exec_java() {
 }
 prefix=
 
+keeper_flags="-Dsecurebrowser.home=$AGENT_HOME -Dsecurebrowser.login-user=$LOGIN_USER -Dsecurebrowser.gate-user=$GATE_USER"
+
+# exec_keeper login|gate|person ARGUMENT...
 exec_keeper() {
-  exec_java keeper "$keeper_jars" "$AGENT_HOME" -Dsecurebrowser.caller="${SUDO_USER:-root}" "$@"
+  # shellcheck disable=SC2086 # The flags are a list of words.
+  exec_java keeper "$keeper_jars" "$AGENT_HOME" $keeper_flags -Dsecurebrowser.caller="${SUDO_USER:-root}" \
+    securebrowser.keeper.KeeperMain "$@"
 }
 
 # in_scratch COMMAND... runs a program that starts a browser, in a private directory named "scratch".

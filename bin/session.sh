@@ -23,7 +23,8 @@ exec 3<&- </dev/null >/dev/null
   exec <"$line/requests" >"$line/replies"
   rm -r "$line"
   read -r _ || exit
-  (exec_keeper -Dsecurebrowser.session=$$ securebrowser.keeper.GateKeeperMain "$@") || kill $$
+  keeper_flags="$keeper_flags -Dsecurebrowser.session=$$"
+  (exec_keeper gate "$@") || kill $$
 } &
 keeper=$!
 

@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>common</artifactId>
+      <artifactId>settings</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -19,7 +19,7 @@ train() {
   class_path "$2"
   shift 2
   # shellcheck disable=SC2086 # The flags are a list of words.
-  runuser -u "$user" -- env -i LANG=C.UTF-8 "$JAVA" $jvm_flags -Xshare:off \
+  runuser -u "$user" -- env -i LANG=C.UTF-8 "$JAVA" $jvm_flags $keeper_flags -Xshare:off \
     -XX:DumpLoadedClassList="$(runuser -u "$user" -- mktemp "$work/$user/run.XXXXXX")" -cp "$path" "$@" 2>/dev/null || true
 }
 
@@ -49,7 +49,7 @@ mv "$INSTALL/cache/.tools.json" "$INSTALL/cache/tools.json"
 install -d -m 711 "$work/line"
 mkfifo -m 660 "$work"/line/{requests,replies}
 chgrp "$GATE_USER" "$work"/line/*
-{ read -r _ && train "$AGENT_USER" "$keeper_jars" -Dsecurebrowser.caller=installer securebrowser.keeper.GateKeeperMain; } \
+{ read -r _ && train "$AGENT_USER" "$keeper_jars" -Dsecurebrowser.caller=installer securebrowser.keeper.KeeperMain gate; } \
   <"$work/line/requests" >"$work/line/replies" &
 keeper=$!
 coproc train "$GATE_USER" "$gate_jars" securebrowser.gate.GateMain serve "$work/line" $$ installer
@@ -67,7 +67,7 @@ wait "$gate"
 : <>"$work/line/requests" 3<>"$work/line/replies"
 wait "$keeper" || true
 trained "$GATE_USER" >"$work/gate"
-train "$AGENT_USER" "$keeper_jars" securebrowser.keeper.LoginMain --log 1 </dev/null >/dev/null
+train "$AGENT_USER" "$keeper_jars" securebrowser.keeper.KeeperMain login --log 1 </dev/null >/dev/null
 trained "$AGENT_USER" >"$work/keeper"
 
 # A whole denial, against settings of its own so that the real log stays clean.
@@ -93,10 +93,10 @@ chmod -R u=rwX,go=rX "$INSTALL/cache/node"
 
 grep -v -e securebrowser/ -e picocli "$work/gate" >"$work/libraries"
 {
-  archive gate "$gate_jars" "$work/gate" <(classes_in gate browser relay mcp common) || true
+  archive gate "$gate_jars" "$work/gate" <(classes_in gate browser relay mcp settings trees common) || true
   archive keeper "$keeper_jars" "$work/keeper" <(classes_in keeper common) || true
 } &
-archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser browser mcp common) || true
-archive signin "$signin_jars" "$work/libraries" <(classes_in signin browser relay viewer common playwright gson) ||
+archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser browser mcp settings trees common) || true
+archive signin "$signin_jars" "$work/libraries" <(classes_in signin browser relay viewer settings trees common playwright gson) ||
   say "This JDK makes no class-data archive, so starts will be slower."
 wait

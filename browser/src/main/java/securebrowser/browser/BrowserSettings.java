@@ -10,9 +10,9 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import securebrowser.common.Failure;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.UserJson;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Layout;
+import securebrowser.settings.UserJson;
 
 /** How a profile's browser is set up, for sign-in and browsing alike: sites tie sessions to it. */
 public record BrowserSettings(

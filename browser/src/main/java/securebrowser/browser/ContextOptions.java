@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.Failure;
+import securebrowser.common.Records;
 import securebrowser.common.Text;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserJson;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Layout;
+import securebrowser.settings.UserJson;
+import securebrowser.trees.Trees;
 
 /** The options for a new context, under the names that Playwright gives them. */
 @JsonIgnoreProperties(ignoreUnknown = true)

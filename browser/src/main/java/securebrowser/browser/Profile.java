@@ -3,7 +3,7 @@ package securebrowser.browser;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.ProfileName;
-import securebrowser.common.json.UserJson;
+import securebrowser.settings.UserJson;
 
 /**
  * A profile: whose logins a session sees, and under which rules.

@@ -1,8 +1,8 @@
 package securebrowser.browser;
 
 import securebrowser.common.ProfileName;
-import securebrowser.common.config.Config;
-import securebrowser.common.json.UserJson;
+import securebrowser.settings.Config;
+import securebrowser.settings.UserJson;
 
 /** Reads profiles, with the defaults of config.json. */
 public final class Profiles {

@@ -7,7 +7,7 @@ import securebrowser.common.Failure;
 import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
 import securebrowser.common.SecretRef;
-import securebrowser.common.json.UserJson;
+import securebrowser.settings.UserJson;
 
 /** An HTTP proxy between the browser and the network. */
 public record ProxySettings(

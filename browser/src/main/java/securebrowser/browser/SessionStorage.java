@@ -3,11 +3,11 @@ package securebrowser.browser;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
-import securebrowser.common.Resources;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.BrowserState;
+import securebrowser.common.Records;
+import securebrowser.common.StateItem;
+import securebrowser.settings.Resources;
+import securebrowser.trees.Trees;
 
 /** Playwright cannot restore sessionStorage, so a script does it in each new tab. */
 public final class SessionStorage {

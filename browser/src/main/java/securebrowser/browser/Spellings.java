@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /** The ways in which software writes a value. */
 public final class Spellings {

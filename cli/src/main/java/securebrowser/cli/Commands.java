@@ -28,7 +28,7 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
-import securebrowser.common.Version;
+import securebrowser.settings.Version;
 
 /** The tree of commands, from which the help, the man page and the completion are made. */
 @Command(

@@ -2,6 +2,7 @@ package securebrowser.common;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Optional;
 
 /** The name of a profile: its file in profiles.d, without the ending. */
 public record ProfileName(@JsonValue String value) {
@@ -11,6 +12,24 @@ public record ProfileName(@JsonValue String value) {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public ProfileName {
     Names.check("profile", value);
+  }
+
+  /** The profile of a session, given {@code default_profile} and {@code force_profile}. */
+  public static ProfileName choose(
+      Optional<ProfileName> wanted, Optional<ProfileName> preferred, boolean forced) {
+    ProfileName standard = preferred.orElse(DEFAULT);
+    if (forced && !wanted.orElse(standard).value.equals(standard.value)) {
+      throw new Failure(
+          "force_profile in config.json allows only the profile "
+              + standard
+              + "; leave out --profile");
+    }
+    return wanted.orElse(standard);
+  }
+
+  /** Where in the secrets user's home its logins are saved. */
+  public String loginsDirectory() {
+    return isDefault() ? ".browser-profile" : ".browser-profiles/" + value;
   }
 
   public boolean isDefault() {

@@ -21,6 +21,11 @@ public final class Text {
     return "'" + oneLine(text, QUOTE_LIMIT) + "'";
   }
 
+  /** Without the spaces that come with pasting, non-breaking ones too. */
+  public static String strip(String text) {
+    return text.replaceAll("^[\\s\\h]+|[\\s\\h]+$", "");
+  }
+
   /** An unguessable name of twice {@code bytes} hex digits. */
   public static String randomHex(int bytes) {
     byte[] random = new byte[bytes];

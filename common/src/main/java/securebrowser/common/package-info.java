@@ -1,6 +1,7 @@
 /**
- * Value types that every user's code shares. Each validates in its constructor or parser and
- * distrusts the text it is given, so code past the edge takes these and not strings.
+ * What the keeper shares with the other users' code: value types, trusted files, child processes,
+ * saved state, and the table in {@link securebrowser.common.Request}. All of it runs beside the
+ * token. Each type distrusts the text that it is given, and no error repeats that text.
  */
 @NullMarked
 package securebrowser.common;

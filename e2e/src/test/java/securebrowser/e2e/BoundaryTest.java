@@ -15,11 +15,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Wire;
+import securebrowser.trees.Trees;
 
 /** Tier 1: an agent that tries. */
 class BoundaryTest {
@@ -56,7 +56,7 @@ class BoundaryTest {
       assertThat(
               machine
                   .root(
-                      "for p in $(pgrep -f 'Gate.*Main .*--profile  "
+                      "for p in $(pgrep -f '(Gate|Keeper)Main .*--profile  "
                           + profile
                           + "$'); do cat /proc/$p/environ; done")
                   .ok())

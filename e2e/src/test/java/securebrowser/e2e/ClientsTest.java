@@ -7,10 +7,10 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
 import securebrowser.e2e.rig.Run;
+import securebrowser.trees.Trees;
 
 /** Client set-up and the guard hook. */
 class ClientsTest {

@@ -1,12 +1,17 @@
 package securebrowser.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
 import java.time.Instant;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -15,9 +20,8 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import securebrowser.common.Secret;
 import securebrowser.common.Text;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -262,13 +266,11 @@ class FormsTest {
       })
   void totp(String fields) {
     machine.secret("seed", "otpauth://totp/x?secret=" + SEED);
-    securebrowser.keeper.store.Totp totp = new securebrowser.keeper.store.Totp(new Secret(SEED));
+
     askForCode(
         fields,
         code ->
-            Stream.of(0, 20)
-                .anyMatch(
-                    ago -> totp.codeAt(Instant.now().minusSeconds(ago)).reveal().equals(code)));
+            Stream.of(0, 20).anyMatch(ago -> codeAt(Instant.now().minusSeconds(ago)).equals(code)));
     machine.login(machine.site(profile, app, WITH_TOTP)).ok();
     assertThat(app.visitsTo("/code")).hasSize(1);
   }
@@ -286,6 +288,19 @@ class FormsTest {
     Machine.eventually("the code is asked for", () -> app.visitsTo("/session").size() == 2);
     machine.dev("secure-browser code 424242 --site " + site).ok();
     assertThat(login.get().ok()).isEqualTo("OK " + site + ": signed in, session saved");
+  }
+
+  /** The site's own side of RFC 6238, for the key that SEED spells. */
+  private static String codeAt(Instant time) {
+    try {
+      Mac mac = Mac.getInstance("HmacSHA1");
+      mac.init(new SecretKeySpec("12345678901234567890".getBytes(UTF_8), "HmacSHA1"));
+      byte[] hash = mac.doFinal(ByteBuffer.allocate(8).putLong(time.getEpochSecond() / 30).array());
+      return "%06d"
+          .formatted((ByteBuffer.wrap(hash).getInt(hash[19] & 15) & Integer.MAX_VALUE) % 1_000_000);
+    } catch (GeneralSecurityException e) {
+      throw new AssertionError(e);
+    }
   }
 
   private void askForCode(String fields, Predicate<String> valid) {

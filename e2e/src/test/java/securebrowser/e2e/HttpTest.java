@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import securebrowser.common.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -25,6 +24,7 @@ import securebrowser.e2e.rig.NpmTools;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
 import securebrowser.mcp.Protocol;
+import securebrowser.trees.Trees;
 
 /** MCP over HTTP, and the stateless era on stdio. */
 class HttpTest {

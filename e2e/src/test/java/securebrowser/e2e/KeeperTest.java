@@ -110,7 +110,7 @@ class KeeperTest {
       assertThat(machine.login(site).failed(1)).contains("asking password out of turn");
       assertThat(answers())
           .containsOnlyOnce(password)
-          .containsPattern("\"\\d{6}\"")
+          .containsPattern("ok \"\\d{6}\"")
           .doesNotContain(SEED);
     }
     asks("begin {}", "password {}", GIVE_UP);

@@ -118,7 +118,7 @@ class PersonTest {
           app.page(
               "/work",
               "<title><img src=x id=injected></title><h1>Work</h1><button style='position:fixed;inset:100px;width:1000px' onclick=\"innerText = 'by hand'; console.log('private'); fetch('/private')\">go</button>"));
-      assertThat(machine.root("pgrep -u root -f PersonMain$'\\x20'watch").out())
+      assertThat(machine.root("pgrep -u root -f 'KeeperMain perso[n] watch'").out())
           .as("no JVM runs as root")
           .isEmpty();
       person.typeCode();
@@ -151,7 +151,9 @@ class PersonTest {
       person.page.click("#end");
       Machine.eventually(
           "the gate ends",
-          () -> machine.root("pgrep -f 'Gate.*Main .*--profile " + profile + "[ ]'").status() == 1);
+          () ->
+              machine.root("pgrep -f '(Gate|Keeper)Main .*--profile " + profile + "[ ]'").status()
+                  == 1);
       Run.kill(person.terminal.process);
       person.page.waitForSelector("text=The connection is lost");
     }

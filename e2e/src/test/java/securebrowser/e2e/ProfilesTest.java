@@ -19,11 +19,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
+import securebrowser.trees.Trees;
 
 /** What a profile lets a session do. */
 class ProfilesTest {

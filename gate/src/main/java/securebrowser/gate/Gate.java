@@ -14,10 +14,7 @@ import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.Plans;
@@ -36,6 +33,9 @@ import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
+import securebrowser.trees.Trees;
 
 /**
  * The way of every call: policy, schema, audit trail, tool, masked reply.

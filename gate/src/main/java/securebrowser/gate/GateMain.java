@@ -6,33 +6,41 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.Names;
 import securebrowser.common.ProfileName;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.Threads;
-import securebrowser.common.request.KeeperLine;
+import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SiteName;
+import securebrowser.common.Threads;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.Watch;
 import securebrowser.mcp.StdioServer;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
+import securebrowser.settings.SiteRow;
+import securebrowser.trees.Trees;
 
 /** {@code bin/gate}: everything that runs as the gate user. */
 public final class GateMain {
   private static final String USAGE =
-      "gate serve LINE_DIR SESSION_ID CALLER [--profile NAME] [--task NAME] | watch | profiles | deliver NAME | tool-cache";
+      "gate serve LINE_DIR SESSION_ID CALLER [--profile NAME] [--task NAME] | watch | profiles | sites | check-site NAME | deliver NAME | tool-cache";
   private static final int MAX_DELIVERY = 32 << 20;
+
+  private record BlankLogins(Map<ProfileName, SavedLogins> logins) {}
 
   private GateMain() {}
 
@@ -61,6 +69,15 @@ public final class GateMain {
       case "profiles" -> {
         arguments.end();
         System.out.println(Trees.text(Records.tree(ProfileRow.all(config))));
+      }
+      case "sites" -> {
+        arguments.end();
+        System.out.println(Trees.text(Records.tree(sites(config))));
+      }
+      case "check-site" -> {
+        SiteName name = arguments.word(SiteName::new);
+        arguments.end();
+        System.out.println(mistakeIn(config, name));
       }
       case "deliver" -> {
         String name = arguments.word(word -> word);
@@ -111,6 +128,27 @@ public final class GateMain {
     FileChannel listed = entry.register(layout, profile.browser().maxSessions());
     try (listed) {
       new StdioServer(gate, standardOutput()).serve(System.in);
+    }
+  }
+
+  /** The keeper sends every profile's logins, with their values left out. */
+  private static List<SiteRow> sites(Config config) throws IOException {
+    Map<ProfileName, SavedLogins> logins =
+        Records.read(System.in.readAllBytes(), BlankLogins.class).logins();
+    Config.Sites sites = config.sites();
+    return SiteRow.list(
+        sites.usable(),
+        sites.broken(),
+        profile -> logins.getOrDefault(profile, SavedLogins.NOTHING),
+        Instant.now());
+  }
+
+  private static String mistakeIn(Config config, SiteName name) {
+    try {
+      config.site(name);
+      return "";
+    } catch (Failure e) {
+      return Failure.describe(e);
     }
   }
 

@@ -10,11 +10,11 @@ import java.util.Optional;
 import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Site;
-import securebrowser.common.json.Records;
 import securebrowser.gate.watch.RunningGate;
+import securebrowser.settings.Config;
+import securebrowser.settings.Site;
 
 /**
  * A profile as {@code bin/login --profiles} lists it. A broken one has a problem in place of its

@@ -9,14 +9,14 @@ import org.junit.jupiter.api.function.ThrowingConsumer;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.ProfileName;
-import securebrowser.common.Resources;
+import securebrowser.common.Records;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.config.Site;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.StateItem;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
+import securebrowser.settings.Resources;
+import securebrowser.settings.Site;
+import securebrowser.trees.Trees;
 
 /** Cases from data files, and the values that several tests build. */
 public final class Fixtures {

@@ -2,14 +2,15 @@ package securebrowser.keeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,32 +19,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.Failure;
+import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.SafeFiles;
 
 /**
  * The audit trail: one JSON object a line, holding names and origins but never a value.
  *
  * @param fields what every line from here says, such as caller, session and profile
  */
-record Audit(Path home, Clock clock, Map<String, String> fields) {
+record Audit(Path home, Map<String, String> fields) {
   private static final long ROTATE_BYTES = 8 << 20;
   private static final int OLD_FILES = 7;
   private static final int MAX_OLD_FILES = 127;
   private static final Duration KEPT_AT_LEAST = Duration.ofDays(7);
   private static final int MAX_FIELD = 300;
 
-  /** Who ran sudo, as the launcher found it. */
-  static String caller() {
-    return System.getProperty("securebrowser.caller", "");
-  }
-
   Audit with(String key, String value) {
     Map<String, String> more = new LinkedHashMap<>(fields);
     more.put(key, value);
-    return new Audit(home, clock, more);
+    return new Audit(home, more);
   }
 
   Audit with(String key, Optional<String> value) {
@@ -53,23 +48,17 @@ record Audit(Path home, Clock clock, Map<String, String> fields) {
   /** Appends a line, or fails: what cannot be recorded must not happen. */
   void record(String event) {
     Map<String, String> line = new LinkedHashMap<>();
-    line.put("time", clock.instant().truncatedTo(ChronoUnit.MILLIS).toString());
+    line.put("time", Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
     line.put("event", event);
     fields.forEach((key, value) -> line.put(key, Text.oneLine(value, MAX_FIELD)));
     byte[] bytes = (new String(Records.bytes(line), UTF_8) + "\n").getBytes(UTF_8);
-    SafeFiles.orFail(
-        "write the audit log",
-        () -> SafeFiles.locked(home.resolve("audit.lock"), () -> append(bytes)));
-  }
-
-  void record(String event, String key, String value) {
-    with(key, value).record(event);
+    SafeFiles.locked("write the audit log", home.resolve("audit.lock"), () -> append(bytes));
   }
 
   /** For what has happened already. */
-  void tryRecord(String event, String key, String value) {
+  void recordIfPossible(String event) {
     try {
-      record(event, key, value);
+      record(event);
     } catch (Failure e) {
       System.err.println(Failure.describe(e));
     }
@@ -80,10 +69,8 @@ record Audit(Path home, Clock clock, Map<String, String> fields) {
     List<Map<String, String>> newest = new ArrayList<>();
     for (int age = 0; newest.size() < count && Files.exists(file(age)); age++) {
       Path file = file(age);
-      List<String> lines =
-          new String(SafeFiles.orFail("read the audit log", () -> Files.readAllBytes(file)), UTF_8)
-              .lines()
-              .toList();
+      byte[] bytes = SafeFiles.orFail("read the audit log", () -> Files.readAllBytes(file));
+      List<String> lines = new String(bytes, UTF_8).lines().toList();
       for (int i = lines.size() - 1; i >= 0 && newest.size() < count; i--) {
         newest.add(parse(lines.get(i)));
       }
@@ -110,7 +97,7 @@ record Audit(Path home, Clock clock, Map<String, String> fields) {
     while (oldest >= OLD_FILES
         && Files.getLastModifiedTime(file(oldest))
             .toInstant()
-            .isBefore(clock.instant().minus(KEPT_AT_LEAST))) {
+            .isBefore(Instant.now().minus(KEPT_AT_LEAST))) {
       Files.delete(file(oldest--));
     }
     if (oldest >= MAX_OLD_FILES) {
@@ -128,7 +115,8 @@ record Audit(Path home, Clock clock, Map<String, String> fields) {
   private static Map<String, String> parse(String line) {
     Map<String, String> fields = new LinkedHashMap<>();
     try {
-      Trees.parse(line).forEachEntry((key, value) -> fields.put(key, value.asText()));
+      Records.read(line.getBytes(UTF_8), JsonNode.class)
+          .forEachEntry((key, value) -> fields.put(key, value.asText()));
     } catch (Failure cutShort) {
       fields.put("time", "");
       fields.put("event", "damaged line");

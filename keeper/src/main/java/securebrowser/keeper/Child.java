@@ -4,45 +4,39 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.Reader;
+import java.nio.file.Path;
 import securebrowser.common.Failure;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.StoredFiles;
-import securebrowser.common.os.Subprocess;
-import securebrowser.common.os.Threads;
+import securebrowser.common.StoredFiles;
+import securebrowser.common.Subprocess;
+import securebrowser.common.Threads;
 
 /** A launcher that runs as another user, with pipes to the keeper and nothing else of ours. */
 final class Child implements AutoCloseable {
   private static final int END_SECONDS = 6;
 
-  final Process process;
+  private final Process process;
 
-  private Child(ProcessBuilder builder) throws IOException {
-    process = builder.start();
+  private Child(String user, Path launcher, String... arguments) throws IOException {
+    process = Subprocess.asUser(user, launcher, arguments).start();
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     Threads.start("child-err", this::relayErrors);
   }
 
-  /** With {@code attended}, a person reads what it says on standard error. */
-  static Child signIn(Layout layout, boolean attended) throws IOException {
-    return new Child(
-        Subprocess.asUser(layout.loginUser(), layout.launcher("signin"))
-            .redirectError(
-                attended ? ProcessBuilder.Redirect.PIPE : ProcessBuilder.Redirect.DISCARD));
+  static Child signIn(Install install) throws IOException {
+    return new Child(install.loginUser(), install.root().resolve("bin/signin"));
   }
 
-  static Child gate(Layout layout, String... arguments) throws IOException {
-    return new Child(Subprocess.asUser(layout.gateUser(), layout.launcher("gate"), arguments));
+  static Child gate(Install install, String... arguments) throws IOException {
+    return new Child(install.gateUser(), install.root().resolve("bin/gate"), arguments);
   }
 
   /** Gives a job to the gate user, and returns what it printed. */
-  static String askGate(Layout layout, byte[] input, String... arguments)
+  static String askGate(Install install, byte[] input, String... arguments)
       throws IOException, InterruptedException {
-    try (Child child = gate(layout, arguments)) {
-      try (OutputStream in = child.process.getOutputStream()) {
-        in.write(input);
-      }
+    try (Child child = gate(install, arguments)) {
+      child.process.getOutputStream().write(input);
+      child.process.getOutputStream().close();
       byte[] printed = child.process.getInputStream().readNBytes(StoredFiles.MAX_BYTES);
       if (!child.process.waitFor(END_SECONDS, SECONDS) || child.process.exitValue() != 0) {
         throw new Failure("the gate user gave no answer; run: secure-browser status");
@@ -51,12 +45,9 @@ final class Child implements AutoCloseable {
     }
   }
 
+  /** Serves it, and then lets a child that has said its last word leave by itself. */
   void serve(Conversation conversation) throws IOException, InterruptedException {
     conversation.serve(process.getInputStream(), process.getOutputStream());
-  }
-
-  /** Lets a child that has said its last word leave by itself. */
-  void awaitEnd() throws InterruptedException {
     process.waitFor(END_SECONDS, SECONDS);
   }
 
@@ -67,7 +58,7 @@ final class Child implements AutoCloseable {
     process.onExit().completeOnTimeout(process, END_SECONDS, SECONDS).join();
   }
 
-  // The child never holds the person's terminal, and cannot steer it through us.
+  // The child cannot steer the person's terminal through us.
   private void relayErrors() {
     try (Reader said = process.errorReader(UTF_8)) {
       for (int c = said.read(); c >= 0; c = said.read()) {

@@ -10,13 +10,12 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import securebrowser.common.Failure;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
-import securebrowser.common.config.Layout;
-import securebrowser.common.os.SafeFiles;
 
 /** What a failed login leaves for the one who looks into it. */
-record Evidence(Layout layout, SiteName site) {
+record Evidence(Install install, SiteName site) {
   private static final long MAX_LOG_BYTES = 1 << 20;
   private static final int MAX_TRACE = 200;
 
@@ -29,7 +28,7 @@ record Evidence(Layout layout, SiteName site) {
         return " (screenshot, for root: " + privatePicture() + ")";
       }
       return " (screenshot: "
-          + Child.askGate(layout, png, "deliver", "login-" + site + ".png")
+          + Child.askGate(install, png, "deliver", "login-" + site + ".png")
           + ")";
     } catch (IOException | IllegalArgumentException | Failure e) {
       return "";
@@ -37,7 +36,7 @@ record Evidence(Layout layout, SiteName site) {
   }
 
   Path privatePicture() {
-    return layout.agentHome().resolve("login-" + site + ".png");
+    return install.home().resolve("login-" + site + ".png");
   }
 
   /** Logs a fault of ours by its types and code positions. A message could quote what was typed. */
@@ -50,7 +49,7 @@ record Evidence(Layout layout, SiteName site) {
             .limit(MAX_TRACE)
             .map(line -> Text.oneLine(line, 300))
             .collect(joining("\n", Instant.now() + " " + site + "\n", "\n"));
-    try (FileChannel log = SafeFiles.openPrivate(layout.agentHome().resolve("login-errors.log"))) {
+    try (FileChannel log = SafeFiles.openPrivate(install.home().resolve("login-errors.log"))) {
       log.truncate(log.size() > MAX_LOG_BYTES ? 0 : log.size());
       log.write(UTF_8.encode(entry), log.size());
     } catch (IOException e) {

@@ -3,75 +3,55 @@ package securebrowser.keeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.time.Clock;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.regex.Pattern;
 import securebrowser.common.Failure;
+import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Request;
+import securebrowser.common.SavedLogins;
 import securebrowser.common.Secret;
+import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Config;
-import securebrowser.common.os.Subprocess;
-import securebrowser.common.request.Messages;
-import securebrowser.common.request.Request;
-import securebrowser.common.state.SavedLogins;
-import securebrowser.common.state.SignIn;
-import securebrowser.keeper.logins.LoginFiles;
-import securebrowser.keeper.store.Fingerprints;
-import securebrowser.keeper.store.Stores;
+import securebrowser.common.Subprocess;
 
 /** What the keeper does for a gate. Everything here concerns the one profile that it was given. */
 final class GateService {
   // A gate cannot write an event of the keeper's own, such as a login's result.
-  private static final Pattern EVENT =
-      Pattern.compile("(?!log(in|out)$)[a-z_]{1,32}|taken over|handed back");
+  private static final String EVENT = "(?!log(in|out)$)[a-z_]{1,32}|taken over|handed back";
 
-  private final Config config;
+  private final Install install;
+  private final Settings settings;
   private final ProfileName profile;
   private final Audit audit;
   private final LoginFiles files;
-  private final Clock clock = Clock.systemUTC();
-  private Optional<Process> login = Optional.empty();
+  private volatile Optional<Process> login = Optional.empty();
 
-  GateService(Config config, ProfileName profile, Audit audit) {
-    this.config = config;
+  GateService(Install install, ProfileName profile, Audit audit) {
+    this.install = install;
+    this.settings = new Settings(install);
     this.profile = profile;
     this.audit = audit.with("profile", profile.value());
-    this.files = new LoginFiles(config.layout().logins(profile));
-  }
-
-  /** Serves the gate at the other end of standard input and output, until it has gone. */
-  int serve() throws IOException, InterruptedException {
-    Runtime.getRuntime().addShutdownHook(new Thread(this::cancelLogin));
-    conversation().serve(System.in, System.out);
-    return 0;
+    this.files = LoginFiles.of(install, profile);
   }
 
   Conversation conversation() {
-    return new Conversation(Request.Turn.NEW_GATE, audit)
-        .onDo(Request.HELLO, this::agreeOn)
-        .on(Request.STAMP, none -> files.stamp())
-        .on(Request.LOAD, none -> load())
-        .onDo(Request.ROTATE, this::rotate)
-        .onDo(Request.CLOSE_SCRIPT, site -> files.edit(own(site), SignIn::readableByScript))
-        .on(
-            Request.IS_PASSWORD,
-            value ->
-                new Fingerprints(config.layout())
-                    .matches(config, profile, new Secret(value), clock))
-        .on(Request.GATE_PROXY, none -> Stores.proxyPassword(config, profile, clock).reveal())
-        .on(
-            Request.SITES,
-            none -> new Messages.Sites(SiteList.of(config, Optional.of(profile), clock)))
-        .onDo(Request.RECORD, this::record)
-        .onDo(Request.LOGIN, site -> startLogin(own(site)))
-        .on(Request.LOGIN_RESULT, none -> loginResult())
-        .onDo(Request.LOGIN_CANCEL, none -> cancelLogin());
+    Runtime.getRuntime().addShutdownHook(new Thread(this::cancelLogin));
+    Conversation talk = new Conversation(Request.Turn.NEW_GATE, audit);
+    talk.onDo(Request.HELLO, this::agreeOn);
+    talk.on(Request.STAMP, none -> files.stamp());
+    talk.on(Request.LOAD, none -> load());
+    talk.onDo(Request.ROTATE, seen -> files.rotate(seen.signIns(), seen.changed(), seen.seenAt()));
+    talk.onDo(Request.CLOSE_SCRIPT, site -> files.edit(own(site), SignIn::readableByScript));
+    talk.on(
+        Request.IS_PASSWORD, text -> new Fingerprints(install).match(profile, new Secret(text)));
+    talk.on(Request.GATE_PROXY, none -> Stores.proxyPassword(install, profile).reveal());
+    talk.onDo(Request.RECORD, this::record);
+    talk.onDo(Request.LOGIN, site -> startLogin(own(site)));
+    talk.on(Request.LOGIN_RESULT, none -> loginResult());
+    talk.onDo(Request.LOGIN_CANCEL, none -> cancelLogin());
+    return talk;
   }
 
   // The gate chose its rules at its start, and this keeper starts only with the first call.
@@ -82,68 +62,41 @@ final class GateService {
   }
 
   private SavedLogins load() {
-    SavedLogins logins = profile.isAnonymous() ? SavedLogins.NOTHING : files.load();
-    Set<SiteName> gone = new HashSet<>(logins.signIns().keySet());
-    config.sites().of(profile).forEach(site -> gone.remove(site.name()));
-    // Without its site file, a login would have no rule for script and no registered origin.
-    for (SiteName name : gone) {
-      logins = logins.without(name);
-    }
-    return logins.withEach(SignIn::withoutHelperState);
-  }
-
-  private void rotate(Messages.Rotation rotation) {
-    if (!profile.isAnonymous()) {
-      // A time in the future would win over every later value.
-      files.rotate(
-          rotation.signIns(),
-          rotation.changed(),
-          Collections.min(List.of(rotation.seenAt(), clock.instant())));
-    }
+    List<SiteName> sites = settings.sitesOf(profile).stream().map(Settings.Site::name).toList();
+    return files.load().only(sites).withEach(SignIn::withoutHelperState);
   }
 
   private void record(Messages.GateEvent event) {
-    if (!EVENT.matcher(event.event()).matches()) {
+    if (!event.event().matches(EVENT)) {
       throw new Failure("a gate cannot record that event");
     }
-    audit
-        .with("tool", event.tool())
-        .with("origin", event.origin())
-        .with("reason", event.reason())
-        .record(event.event());
+    Audit line = audit.with("tool", event.tool()).with("origin", event.origin());
+    line.with("reason", event.reason()).record(event.event());
   }
 
-  private SiteName own(SiteName name) {
-    if (!config.site(name).profile().equals(profile)) {
-      throw new Failure(
-          name
-              + " is not a site of the profile "
-              + profile
-              + "; secure_sites lists those that are");
+  private SiteName own(SiteName site) {
+    if (!settings.site(site).profile().equals(profile)) {
+      throw new Failure(site + " is not a site of the profile " + profile);
     }
-    return name;
+    return site;
   }
 
   /** A login has a keeper of its own, as it has when a caller asks for it. */
-  private synchronized void startLogin(SiteName site) throws IOException {
+  private void startLogin(SiteName site) throws IOException {
     cancelLogin();
-    login =
-        Optional.of(
-            Subprocess.builder(
-                    List.of(config.layout().launcher("login").toString(), site.value()),
-                    Map.of("SUDO_USER", Audit.caller()))
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start());
+    List<String> command = List.of(install.root() + "/bin/login", site.value());
+    ProcessBuilder builder = Subprocess.builder(command, Map.of("SUDO_USER", install.caller()));
+    login = Optional.of(builder.redirectError(ProcessBuilder.Redirect.DISCARD).start());
   }
 
-  private synchronized Messages.Typed loginResult() throws IOException {
+  private Messages.Typed loginResult() throws IOException {
     Process helper = login.orElseThrow(() -> new Failure("no login was asked for"));
-    return helper.isAlive()
-        ? new Messages.Typed(Optional.empty(), false)
-        : new Messages.Typed(Optional.ofNullable(helper.inputReader(UTF_8).readLine()), true);
+    boolean ended = !helper.isAlive();
+    String line = ended ? helper.inputReader(UTF_8).readLine() : null;
+    return new Messages.Typed(Optional.ofNullable(line), ended);
   }
 
-  private synchronized void cancelLogin() {
+  private void cancelLogin() {
     login.ifPresent(helper -> helper.toHandle().destroy());
   }
 }

@@ -5,155 +5,106 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.time.Clock;
-import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
+import securebrowser.common.Messages;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Site;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.Threads;
-import securebrowser.common.request.Messages;
-import securebrowser.keeper.logins.LoginFiles;
-import securebrowser.keeper.store.Stores;
+import securebrowser.common.Threads;
 
 /** One run of the login helper for one site: its lock, its deadline and its one line. */
-record Login(Config config, SiteName name, Audit audit) {
-  private static final Duration LIMIT = Duration.ofMinutes(4);
-  private static final Duration HAND_OFF_LIMIT = Duration.ofMinutes(15);
-  private static final Clock CLOCK = Clock.systemUTC();
+record Login(Install install, SiteName name, Audit audit) {
+  private static final int LIMIT_SECONDS = 4 * 60;
+  private static final int HAND_OFF_SECONDS = 15 * 60;
 
-  /**
-   * How to sign in.
-   *
-   * @param human a person finishes in the hand-off page
-   * @param display where a person sees the browser's own window
-   */
-  record Mode(Optional<Duration> codeWait, boolean human, Optional<Messages.Display> display) {
-    static Mode unattended(Optional<Duration> codeWait) {
-      return new Mode(codeWait, false, Optional.empty());
+  private interface Task {
+    Outcome run(Settings.Site site) throws IOException, InterruptedException;
+  }
+
+  static int codeWait(Arguments arguments) {
+    return arguments.number("--code-wait", 900).orElse(0);
+  }
+
+  int signIn(Messages.Mode mode) throws IOException {
+    // Started first, so that its JVM and ours warm up side by side.
+    try (Child child = Child.signIn(install)) {
+      int limit = LIMIT_SECONDS + mode.codeWait() + (mode.attended() ? HAND_OFF_SECONDS : 0);
+      return report(
+          "login", limit, site -> converse(child, new SignInService(install, site, mode)));
     }
-
-    boolean attended() {
-      return human || display.isPresent();
-    }
-  }
-
-  private interface Task<T> {
-    T run(Site site) throws IOException, InterruptedException;
-  }
-
-  int signIn(Mode mode) {
-    Duration limit =
-        LIMIT
-            .plus(mode.codeWait().orElse(Duration.ZERO))
-            .plus(mode.attended() ? HAND_OFF_LIMIT : Duration.ZERO);
-    return report(
-        "login",
-        limit,
-        () -> {
-          config.site(name);
-          // Started before the lock is taken, so that its JVM and ours warm up side by side.
-          try (Child child = Child.signIn(config.layout(), mode.attended())) {
-            Outcome outcome = locked("login", site -> converse(child, mode));
-            child.awaitEnd();
-            return outcome;
-          }
-        });
-  }
-
-  /** Serves root in the child's place, so that {@code verify} can try the table. */
-  int standIn() throws IOException, InterruptedException {
-    return locked(
-        "login",
-        site -> {
-          new SignInService(config, name, Mode.unattended(Optional.empty()), CLOCK)
-              .conversation(audit, Optional.empty())
-              .serve(System.in, System.out);
-          return 0;
-        });
   }
 
   int checkSecrets() {
-    return report(
-        "check-secrets",
-        LIMIT,
-        () ->
-            locked(
-                "check-secrets",
-                site -> {
-                  if (site.secrets().isEmpty()) {
-                    return Outcome.needsHuman(name, "this site is signed in only by hand");
-                  }
-                  Stores.ofSite(config, name, CLOCK).check(site.secrets().get());
-                  return Outcome.ok("secrets are readable; nothing was typed");
-                }));
+    return report("check-secrets", LIMIT_SECONDS, this::check);
   }
 
   int logout() {
-    return report(
-        "logout",
-        LIMIT,
-        () ->
-            locked(
-                "logout",
-                site ->
-                    Outcome.ok(
-                        new LoginFiles(config.layout().logins(site.profile())).forget(name)
-                            ? "session forgotten"
-                            : "there was no session")));
+    return report("logout", LIMIT_SECONDS, this::forget);
   }
 
-  private Outcome converse(Child child, Mode mode) throws IOException, InterruptedException {
-    SignInService service = new SignInService(config, name, mode, CLOCK);
-    try (CodeBox codes =
-        mode.codeWait().isPresent()
-            ? new CodeBox(config.layout(), name, mode.codeWait().get())
-            : null) {
-      child.serve(service.conversation(audit, Optional.ofNullable(codes)));
+  private Outcome converse(Child child, SignInService service)
+      throws IOException, InterruptedException {
+    child.serve(service.conversation(audit.with("site", name.value())));
+    return service.outcome();
+  }
+
+  private Outcome check(Settings.Site site) throws IOException, InterruptedException {
+    requireSoundFile();
+    if (site.secret("password").isEmpty()) {
+      return Outcome.needsHuman(name, SignInService.BY_HAND);
     }
-    return service
-        .outcome()
-        .orElse(Outcome.failed("the sign-in ended with no result; run: secure-browser status"));
+    new Stores(install, name).check(site);
+    return Outcome.ok("secrets are readable; nothing was typed");
   }
 
-  private <T> T locked(String event, Task<T> task) throws IOException, InterruptedException {
-    Site site = config.site(name);
-    Path directory = SafeFiles.privateDirectory(config.layout().agentHome().resolve("run"));
-    try (FileChannel lock = SafeFiles.openPrivate(directory.resolve("login-" + name + ".lock"))) {
+  private Outcome forget(Settings.Site site) {
+    boolean had = LoginFiles.of(install, site.profile()).forget(name);
+    return Outcome.ok(had ? "session forgotten" : "there was no session");
+  }
+
+  private int report(String event, int limit, Task task) {
+    Outcome outcome;
+    try {
+      outcome = Threads.submit("login", () -> locked(event, task)).get(limit, SECONDS);
+    } catch (TimeoutException | InterruptedException e) {
+      outcome = Outcome.failed("no result after " + limit + " s; check that the site answers");
+    } catch (ExecutionException e) {
+      Throwable problem = Objects.requireNonNullElse(e.getCause(), e);
+      boolean expected = problem instanceof Failure;
+      new Evidence(install, name).log(expected ? List.of() : Failure.trace(problem));
+      outcome =
+          Outcome.failed(Failure.describe(problem) + (expected ? "" : " in the login helper"));
+    }
+    String result = outcome.word() + ": " + outcome.detail();
+    audit.with("site", name.value()).with("result", result).recordIfPossible(event + " result");
+    return outcome.print(name);
+  }
+
+  private Outcome locked(String event, Task task) throws IOException, InterruptedException {
+    Path file = install.directory("run").resolve("login-" + name + ".lock");
+    Settings.Site site;
+    try {
+      site = new Settings(install).site(name);
+    } catch (Failure e) {
+      requireSoundFile();
+      throw e;
+    }
+    try (FileChannel lock = SafeFiles.openPrivate(file)) {
       lock.lock();
-      audit.with("site", name.value()).record(event, "origin", site.origin().toString());
+      audit.with("site", name.value()).with("origin", site.origin().toString()).record(event);
       return task.run(site);
     }
   }
 
-  private int report(String event, Duration limit, Callable<Outcome> work) {
-    Outcome outcome;
-    try {
-      outcome = Threads.submit("login", work).get(limit.toSeconds(), SECONDS);
-    } catch (TimeoutException | InterruptedException e) {
-      outcome =
-          Outcome.failed(
-              "no result after " + limit.toSeconds() + " s; check that the site answers");
-    } catch (ExecutionException e) {
-      outcome = outcomeOf(Objects.requireNonNullElse(e.getCause(), e));
+  /** The gate user checks the whole file, and names the line of a mistake. */
+  private void requireSoundFile() throws IOException, InterruptedException {
+    String mistake = Child.askGate(install, new byte[0], "check-site", name.value());
+    if (!mistake.isEmpty()) {
+      throw new Failure(mistake);
     }
-    audit
-        .with("site", name.value())
-        .tryRecord(event + " result", "result", outcome.word() + ": " + outcome.detail());
-    return outcome.print(name);
-  }
-
-  private Outcome outcomeOf(Throwable problem) {
-    if (problem instanceof Failure) {
-      return Outcome.failed(Failure.describe(problem));
-    }
-    new Evidence(config.layout(), name).log(Failure.trace(problem));
-    return Outcome.failed(Failure.describe(problem) + " in the login helper");
   }
 }

@@ -9,8 +9,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.LineReader;
+import securebrowser.common.LineReader;
+import securebrowser.trees.Trees;
 
 /** The calls to a peer that wait for a reply with their id. Any thread may call; one reads. */
 public final class PendingCalls {

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.common.Failure;
+import securebrowser.common.Records;
 import securebrowser.common.Text;
-import securebrowser.common.Version;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.settings.Version;
+import securebrowser.trees.Trees;
 
 /**
  * Answers requests of both eras: after a handshake, or each with its own version. It has no state.

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.Optional;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /**
  * A client's request, or its notification when the id is missing.

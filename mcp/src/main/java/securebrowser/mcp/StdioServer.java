@@ -13,9 +13,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.LineReader;
-import securebrowser.common.os.Threads;
+import securebrowser.common.LineReader;
+import securebrowser.common.Threads;
+import securebrowser.trees.Trees;
 
 /**
  * Serves one client over a pair of streams. The calling thread reads, and answers everything but

@@ -17,8 +17,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
-import securebrowser.common.os.LineReader;
-import securebrowser.common.os.Threads;
+import securebrowser.common.LineReader;
+import securebrowser.common.Threads;
 
 /**
  * The line to {@code local-network.js}, in the Node beside the browser. Both ends ask with {@code

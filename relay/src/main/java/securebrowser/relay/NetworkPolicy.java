@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import securebrowser.browser.Profile;
+import securebrowser.common.BrowserState;
 import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
-import securebrowser.common.config.Site;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.StateItem;
+import securebrowser.settings.Site;
 
 /**
  * Where a browser may connect.

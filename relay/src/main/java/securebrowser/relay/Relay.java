@@ -11,7 +11,7 @@ import java.net.Socket;
 import java.util.List;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 
 /**
  * A SOCKS5 relay through which Chromium makes every connection, so that the policy also holds for

@@ -12,9 +12,9 @@ import org.junit.jupiter.api.DynamicTest;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.ProfileName;
-import securebrowser.common.Resources;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
+import securebrowser.settings.Resources;
 
 /** Data files, and profiles written as a user writes them. */
 final class Fixtures {

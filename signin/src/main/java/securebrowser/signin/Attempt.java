@@ -4,21 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.microsoft.playwright.Playwright;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.config.Site;
-import securebrowser.common.request.KeeperLine;
-import securebrowser.common.request.Messages.Briefing;
-import securebrowser.common.request.Messages.ProvedLogin;
-import securebrowser.common.request.Messages.Stopped;
-import securebrowser.common.request.Messages.Typed;
-import securebrowser.common.request.Request;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.KeeperLine;
+import securebrowser.common.Messages.Briefing;
+import securebrowser.common.Messages.ProvedLogin;
+import securebrowser.common.Messages.Stopped;
+import securebrowser.common.Messages.Typed;
+import securebrowser.common.Request;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
+import securebrowser.settings.Site;
 import securebrowser.signin.carry.Trial;
 import securebrowser.signin.page.Authorizations;
 import securebrowser.signin.page.Chromium;
@@ -36,6 +36,7 @@ final class Attempt {
   private final KeeperLine keeper;
   private final Briefing briefing;
   private final Supplier<Playwright> playwright;
+  private boolean secretTyped;
   private Optional<String> picture = Optional.empty();
 
   Attempt(KeeperLine keeper, Briefing briefing, Supplier<Playwright> playwright) {
@@ -50,10 +51,13 @@ final class Attempt {
     } catch (Failure e) {
       keeper.ask(
           Request.STOP,
-          new Stopped(e instanceof NeedsHuman, Failure.describe(e), picture, List.of()));
+          new Stopped(
+              e instanceof NeedsHuman, Failure.describe(e), secretTyped, picture, List.of()));
     } catch (IOException | RuntimeException | Error e) {
       String detail = Failure.describe(e) + " in the login helper";
-      keeper.ask(Request.STOP, new Stopped(false, detail, Optional.empty(), Evidence.trace(e)));
+      keeper.ask(
+          Request.STOP,
+          new Stopped(false, detail, secretTyped, Optional.empty(), Failure.trace(e)));
     }
   }
 
@@ -64,9 +68,20 @@ final class Attempt {
             briefing.site(),
             config.fileOf(briefing.site()).toString(),
             briefing.siteFile().getBytes(UTF_8));
-    KeeperCredentials credentials = new KeeperCredentials(keeper, site);
+    if (briefing.mode().display().filter(display -> display.name().isEmpty()).isPresent()) {
+      throw new Failure("--headed needs an X display, and DISPLAY is not set; use --human");
+    }
+    int wait = briefing.mode().codeWait();
+    try (CodeBox codes =
+        wait > 0 ? new CodeBox(config.layout(), site.name(), Duration.ofSeconds(wait)) : null) {
+      logIn(config, site, new KeeperCredentials(keeper, site, Optional.ofNullable(codes)));
+    }
+  }
+
+  private void logIn(Config config, Site site, KeeperCredentials credentials) throws IOException {
     Chromium chromium =
-        new Chromium(playwright, config, site, credentials::proxyPassword, briefing.display());
+        new Chromium(
+            playwright, config, site, credentials::proxyPassword, briefing.mode().display());
     Proof proof = new Proof(chromium, site);
     if (!reuse(proof, chromium.authorizations())) {
       signIn(site, chromium, new Harvest(site, proof, chromium.authorizations()), credentials);
@@ -90,7 +105,7 @@ final class Attempt {
 
   private void signIn(Site site, Chromium chromium, Harvest harvest, Credentials credentials)
       throws IOException {
-    BrowserState remembered = briefing.helperState().filter(StateItem::isHttpOnly);
+    BrowserState remembered = briefing.helperState();
     Window window = chromium.open(remembered);
     Steps steps = new Steps(site, window, harvest, credentials, !remembered.isEmpty());
     ProvedLogin login;
@@ -103,14 +118,16 @@ final class Attempt {
       }
       login = steps.run();
     } catch (Failure stopped) {
-      if (briefing.human() || (briefing.display().isPresent() && stopped instanceof NeedsHuman)) {
+      if (briefing.mode().human()
+          || (briefing.mode().display().isPresent() && stopped instanceof NeedsHuman)) {
         System.err.println("Over to you: " + Failure.describe(stopped));
         new HandOff(site, window, steps::assist, () -> harvest.from(window, steps.password()))
             .run(terminal(), this::save);
         return;
       }
       if (!(stopped instanceof StoreFailure)) {
-        picture = Evidence.picture(window.page(), steps.typedASecret() || !remembered.isEmpty());
+        secretTyped = steps.typedASecret();
+        picture = Evidence.picture(window.page(), secretTyped || !remembered.isEmpty());
       }
       throw stopped;
     }
@@ -118,7 +135,7 @@ final class Attempt {
   }
 
   private Optional<Supplier<Typed>> terminal() {
-    return briefing.human()
+    return briefing.mode().human()
         ? Optional.of(() -> keeper.ask(Request.HAND_OFF_LINE))
         : Optional.empty();
   }

@@ -5,14 +5,11 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
 import java.util.Base64;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import securebrowser.common.Origin;
 
 /** What a failed login leaves for the one who looks into it. The keeper decides where it goes. */
 final class Evidence {
-  private static final int MAX_TRACE_LINES = 200;
 
   private Evidence() {}
 
@@ -37,17 +34,5 @@ final class Evidence {
     } catch (PlaywrightException e) {
       return Optional.empty();
     }
-  }
-
-  /** Types and code positions only: a message could quote what was typed. */
-  static List<String> trace(Throwable problem) {
-    return Stream.iterate(problem, Objects::nonNull, Throwable::getCause)
-        .flatMap(
-            cause ->
-                Stream.concat(
-                    Stream.of(cause.getClass().getName()),
-                    Stream.of(cause.getStackTrace()).map(frame -> "  at " + frame)))
-        .limit(MAX_TRACE_LINES)
-        .toList();
   }
 }

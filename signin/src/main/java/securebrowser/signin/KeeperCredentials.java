@@ -4,12 +4,12 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.Failure;
+import securebrowser.common.KeeperLine;
+import securebrowser.common.Messages.None;
+import securebrowser.common.Request;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
-import securebrowser.common.config.Site;
-import securebrowser.common.request.KeeperLine;
-import securebrowser.common.request.Messages.Code;
-import securebrowser.common.request.Messages.None;
-import securebrowser.common.request.Request;
+import securebrowser.settings.Site;
 import securebrowser.signin.page.Credentials;
 import securebrowser.signin.page.NeedsHuman;
 
@@ -17,15 +17,17 @@ import securebrowser.signin.page.NeedsHuman;
 final class KeeperCredentials implements Credentials {
   private final KeeperLine keeper;
   private final Site site;
-  private final Map<String, Object> answers = new HashMap<>();
+  private final Optional<CodeBox> codes;
+  private final Map<String, Secret> answers = new HashMap<>();
 
-  KeeperCredentials(KeeperLine keeper, Site site) {
+  KeeperCredentials(KeeperLine keeper, Site site, Optional<CodeBox> codes) {
+    this.codes = codes;
     this.keeper = keeper;
     this.site = site;
   }
 
   Secret proxyPassword() {
-    return new Secret(once(Request.SIGN_IN_PROXY));
+    return once(Request.SIGN_IN_PROXY);
   }
 
   @Override
@@ -33,28 +35,27 @@ final class KeeperCredentials implements Credentials {
     if (site.secrets().flatMap(Site.Secrets::username).isEmpty()) {
       throw new Failure("the site asks for a user name; set secrets.username");
     }
-    return new Secret(once(Request.USERNAME));
+    return once(Request.USERNAME);
   }
 
   @Override
   public Secret password() {
-    return new Secret(once(Request.PASSWORD));
+    return once(Request.PASSWORD);
   }
 
   @Override
   public Optional<Secret> code() {
-    Code code = once(Request.CODE);
-    if (code.timedOut()) {
-      throw new NeedsHuman("no code for the second factor arrived in time");
+    if (codes.isEmpty()) {
+      return site.secrets().flatMap(Site.Secrets::totp).map(seed -> once(Request.CODE));
     }
-    return code.value().map(Secret::new);
+    return Optional.of(
+        SafeFiles.orFail("read the code", codes.get()::await)
+            .orElseThrow(() -> new NeedsHuman("no code for the second factor arrived in time")));
   }
 
-  private <A> A once(Request<None, A> request) {
+  private Secret once(Request<None, String> request) {
     try {
-      return request
-          .answer()
-          .cast(answers.computeIfAbsent(request.name(), name -> keeper.ask(request)));
+      return answers.computeIfAbsent(request.name(), name -> new Secret(keeper.ask(request)));
     } catch (Failure e) {
       throw new StoreFailure(e);
     }

@@ -4,19 +4,49 @@ import com.microsoft.playwright.Playwright;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.common.os.Threads;
-import securebrowser.common.request.KeeperLine;
-import securebrowser.common.request.Request;
+import securebrowser.common.KeeperLine;
+import securebrowser.common.Request;
+import securebrowser.common.SiteName;
+import securebrowser.common.Threads;
+import securebrowser.settings.Layout;
 import securebrowser.signin.page.Chromium;
 
 /** What bin/signin runs. Standard input and output are the line to the keeper. */
 public final class SignInMain {
   private SignInMain() {}
 
-  public static void main(String[] arguments) {
+  public static void main(String[] words) {
+    if (words.length == 0) {
+      signIn();
+    } else {
+      System.exit(passCode(new Arguments(words, "login --code [--site SITE]")));
+    }
+  }
+
+  /** {@code secure-browser code}, whose arguments are the caller's own. */
+  private static int passCode(Arguments arguments) {
+    try {
+      if (!arguments.flag("--code")) {
+        throw arguments.wrong();
+      }
+      Optional<SiteName> site = arguments.option("--site", SiteName::new);
+      arguments.end();
+      System.out.println(
+          "code passed to the login of " + CodeBox.supply(Layout.installed(), site, System.in));
+      return 0;
+    } catch (IOException | Failure e) {
+      System.err.println("secure-browser: " + Failure.describe(e));
+      return e instanceof Arguments.Wrong ? 2 : 1;
+    }
+  }
+
+  private static void signIn() {
     KeeperLine keeper =
         new KeeperLine(
             System.in, new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));

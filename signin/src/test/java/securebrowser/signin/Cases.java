@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
-import securebrowser.common.Resources;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Site;
+import securebrowser.settings.Resources;
+import securebrowser.settings.Site;
 
 /** Tests whose cases are lines of a file: cells between bars, of which the last is the answer. */
 public final class Cases {

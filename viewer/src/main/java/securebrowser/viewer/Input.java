@@ -3,7 +3,7 @@ package securebrowser.viewer;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.common.json.Records;
+import securebrowser.common.Records;
 
 /**
  * A viewer's mouse, wheel, key or paste event, rebuilt as one of three DevTools input commands.

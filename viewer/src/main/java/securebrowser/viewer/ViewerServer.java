@@ -26,12 +26,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
-import securebrowser.common.Resources;
+import securebrowser.common.Messages.Typed;
+import securebrowser.common.Records;
 import securebrowser.common.Text;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.Threads;
-import securebrowser.common.request.Messages.Typed;
+import securebrowser.common.Threads;
+import securebrowser.settings.Resources;
+import securebrowser.trees.Trees;
 
 /**
  * Serves the page on loopback. The admitted viewer asks for each next update and posts its input,

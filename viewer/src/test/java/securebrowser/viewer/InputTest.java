@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import securebrowser.common.Resources;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.common.Records;
+import securebrowser.settings.Resources;
+import securebrowser.trees.Trees;
 
 class InputTest {
   @TestFactory

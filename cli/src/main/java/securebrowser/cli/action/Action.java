@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserJson;
+import securebrowser.settings.UserJson;
+import securebrowser.trees.Trees;
 
 /**
  * A browser action.

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.function.Function;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserJson;
 import securebrowser.mcp.ToolResult;
+import securebrowser.settings.UserJson;
+import securebrowser.trees.Trees;
 
 /** Every action, for shell commands, one-shot tasks and flows alike. */
 public final class Actions {

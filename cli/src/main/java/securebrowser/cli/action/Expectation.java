@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /** The expect action: it looks again until everything asked for holds, or the time is up. */
 final class Expectation {

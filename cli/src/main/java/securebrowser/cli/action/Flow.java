@@ -10,8 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserJson;
+import securebrowser.settings.UserJson;
+import securebrowser.trees.Trees;
 
 /** A list of steps, all checked before the first one runs. */
 public final class Flow {

@@ -3,7 +3,7 @@ package securebrowser.cli.action;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /**
  * A flow as a JUnit report: a case for each expect step, and one for any other step that failed.

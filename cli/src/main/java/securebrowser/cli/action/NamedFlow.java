@@ -16,10 +16,10 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Names;
 import securebrowser.common.Text;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserJson;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Layout;
+import securebrowser.settings.UserJson;
+import securebrowser.trees.Trees;
 
 /** A flow with a description and typed parameters, as {@code flows.d} holds them. */
 public final class NamedFlow {

@@ -19,10 +19,10 @@ import java.util.Optional;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.Staging;
 import securebrowser.cli.system.Host;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.SafeFiles;
 import securebrowser.mcp.ToolResult;
+import securebrowser.trees.Trees;
 
 /** Moves the caller's own files through the exchange, and leaves nothing there. */
 final class OwnFiles {
@@ -45,7 +45,13 @@ final class OwnFiles {
       return step.act("set_files", step.target().set("paths", staged));
     } finally {
       folders.forEach(
-          folder -> SafeFiles.attempt("clean the exchange", () -> SafeFiles.deleteTree(folder)));
+          folder ->
+              SafeFiles.orFail(
+                  "clean the exchange",
+                  () -> {
+                    SafeFiles.deleteTree(folder);
+                    return folder;
+                  }));
     }
   }
 

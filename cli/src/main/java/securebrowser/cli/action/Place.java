@@ -2,7 +2,7 @@ package securebrowser.cli.action;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
-import securebrowser.common.json.Records;
+import securebrowser.common.Records;
 import securebrowser.mcp.ToolResult;
 
 /** Where the page is: the result of an action that reads nothing. */

@@ -17,9 +17,9 @@ import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Table;
 import securebrowser.common.Failure;
 import securebrowser.common.Names;
-import securebrowser.common.json.StoredFiles;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.SafeFiles;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.StoredFiles;
+import securebrowser.trees.Trees;
 
 /** A flow's requests as the gate shows them: masked, with no assets and no repeats. */
 public final class Recording {

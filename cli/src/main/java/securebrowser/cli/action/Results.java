@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Terminal;
+import securebrowser.common.Records;
 import securebrowser.common.Text;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /** An action's result, as a command prints it. */
 public final class Results {

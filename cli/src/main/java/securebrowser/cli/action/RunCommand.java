@@ -24,8 +24,8 @@ import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.ProfileOption;
 import securebrowser.cli.system.Terminal;
 import securebrowser.common.Names;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserJson;
+import securebrowser.settings.UserJson;
+import securebrowser.trees.Trees;
 
 /** Runs a flow from the shell. */
 @Command(

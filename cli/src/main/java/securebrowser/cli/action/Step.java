@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import securebrowser.cli.client.GateConnection;
-import securebrowser.common.json.Trees;
 import securebrowser.mcp.ToolResult;
+import securebrowser.trees.Trees;
 
 /**
  * One action about to run. An argument that was not given is null here, and a null is left out of a

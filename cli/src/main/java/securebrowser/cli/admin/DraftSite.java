@@ -10,9 +10,9 @@ import java.util.Optional;
 import securebrowser.common.Arguments;
 import securebrowser.common.Origin;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
 import securebrowser.common.SiteName;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /**
  * A site file that a command writes.

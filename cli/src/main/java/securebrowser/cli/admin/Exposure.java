@@ -9,7 +9,7 @@ import java.util.function.BiConsumer;
 import securebrowser.common.Origin;
 import securebrowser.common.SecretRef;
 import securebrowser.common.Text;
-import securebrowser.common.config.Site;
+import securebrowser.settings.Site;
 
 /** Says what a site file would allow, for the person who has to agree. */
 final class Exposure {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,11 +16,10 @@ import securebrowser.cli.system.Terminal;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SiteName;
-import securebrowser.common.request.Messages;
+import securebrowser.settings.SiteRow;
 
 /** The commands that the keeper answers, through {@code bin/login}. */
 public final class LoginCommands {
-  private record BrokenSite(String name, String state, String problem) {}
 
   private LoginCommands() {}
 
@@ -73,9 +71,7 @@ public final class LoginCommands {
   @Command(description = "List the sites, with each one's state and last sign-in.")
   static void sites(@Mixin JsonOption json) {
     Table.print(
-        Stream.of(Host.helper().report("--sites", Messages.SiteRow[].class))
-            .map(LoginCommands::shown)
-            .toList(),
+        List.of(Host.helper().report("--sites", SiteRow[].class)),
         json.isGiven(),
         "No sites yet. Add one with: sudo secure-browser site add NAME --url URL --item op://Vault/Item",
         "name",
@@ -124,13 +120,6 @@ public final class LoginCommands {
       System.out.println("FAILED " + site + ": " + Failure.describe(e));
       return 1;
     }
-  }
-
-  // Nothing is known of a broken site's last sign-in, so it has no such key, not even a null one.
-  private static Record shown(Messages.SiteRow row) {
-    return row.problem().isPresent()
-        ? new BrokenSite(row.name(), row.state(), row.problem().get())
-        : row;
   }
 
   private static int print(LoginRunner.Result result) {

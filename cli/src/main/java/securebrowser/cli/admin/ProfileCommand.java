@@ -24,8 +24,8 @@ import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.Table;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.config.Config;
-import securebrowser.common.os.SafeFiles;
+import securebrowser.common.SafeFiles;
+import securebrowser.settings.Config;
 
 /** Profiles. */
 @Command(name = "profile", description = "List profiles, or with sudo add or remove one.")

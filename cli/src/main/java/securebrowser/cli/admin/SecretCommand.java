@@ -12,8 +12,8 @@ import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.Prompts;
+import securebrowser.common.Records;
 import securebrowser.common.SecretRef;
-import securebrowser.common.json.Records;
 
 /** The built-in store. */
 @Command(

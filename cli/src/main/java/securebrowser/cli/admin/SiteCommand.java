@@ -22,13 +22,13 @@ import securebrowser.cli.system.Prompts;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Site;
-import securebrowser.common.json.Records;
-import securebrowser.common.os.SafeFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Site;
 
 /**
  * Site files. Whoever confirms one decides where a secret may be typed, so that is always shown.
@@ -138,7 +138,7 @@ public final class SiteCommand {
   void importFrom(@Parameters Path directory, @Option(names = "--yes") boolean yes)
       throws IOException, InterruptedException {
     Host.requireRoot();
-    for (String name : Config.namesIn(directory)) {
+    for (String name : TrustedFiles.jsonNamesIn(directory)) {
       try {
         if (!name.equals("site.schema")) {
           offer(new SiteName(name), directory.resolve(name + ".json"), yes);

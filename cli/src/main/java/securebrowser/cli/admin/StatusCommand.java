@@ -24,14 +24,14 @@ import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.Table;
 import securebrowser.common.Failure;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.SecretRef;
-import securebrowser.common.Version;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.Subprocess;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.Subprocess;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
+import securebrowser.settings.Version;
+import securebrowser.trees.Trees;
 
 /** Tries each part of an install, as the caller would meet it. */
 @Command(name = "status", description = "Check each part of the install. Exits 1 if one is broken.")

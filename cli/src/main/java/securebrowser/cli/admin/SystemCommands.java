@@ -19,8 +19,8 @@ import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.Table;
-import securebrowser.common.config.Config;
-import securebrowser.common.os.SafeFiles;
+import securebrowser.common.SafeFiles;
+import securebrowser.settings.Config;
 
 /** Root's switches. */
 public final class SystemCommands {

@@ -6,7 +6,7 @@ import picocli.CommandLine.Option;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.Prompts;
-import securebrowser.common.os.Subprocess;
+import securebrowser.common.Subprocess;
 
 /** The 1Password token. */
 @Command(name = "token", description = "With sudo: manage the 1Password service-account token.")

@@ -17,18 +17,18 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
 import securebrowser.common.Text;
-import securebrowser.common.Version;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 import securebrowser.mcp.PendingCalls;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.RpcRequest;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
+import securebrowser.settings.Layout;
+import securebrowser.settings.Version;
+import securebrowser.trees.Trees;
 
 /** A gate started through sudo. Any thread may call; one thread reads and hands out the replies. */
 public final class GateClient implements GateConnection {

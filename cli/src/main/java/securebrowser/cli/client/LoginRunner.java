@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import securebrowser.common.Failure;
+import securebrowser.common.Records;
 import securebrowser.common.Text;
-import securebrowser.common.json.Records;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 
 /** Runs {@code bin/login} through sudo. A refusal by sudo is thrown; the rest is a result. */
 public record LoginRunner(Sudo sudo) {

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Text;
-import securebrowser.common.config.Layout;
+import securebrowser.settings.Layout;
 
 /**
  * Starts the passwordless entry points.

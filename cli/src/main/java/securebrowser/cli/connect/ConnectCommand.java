@@ -17,8 +17,8 @@ import securebrowser.cli.system.Host;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Trees;
+import securebrowser.settings.Layout;
+import securebrowser.trees.Trees;
 
 /** Registers the server, the hook, the skill and the instructions. It approves no tool. */
 @Command(

@@ -11,9 +11,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
-import securebrowser.common.json.UserText;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.common.UserText;
 
 /** Changes to a user's files, worked out in full before the first is written. */
 final class Edits {

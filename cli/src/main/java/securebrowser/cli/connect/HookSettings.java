@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /** The guard's entry among a client's hooks. The user's other hooks stay. */
 final class HookSettings {

@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import java.nio.file.Path;
 import java.util.List;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserJson;
-import securebrowser.common.os.SafeFiles;
+import securebrowser.common.SafeFiles;
+import securebrowser.settings.UserJson;
+import securebrowser.trees.Trees;
 
 /** A JSON file edited in place, so that its comments, order and layout stay as they were. */
 final class JsonText {
@@ -109,7 +109,7 @@ final class JsonText {
     return SafeFiles.orFail(
         "parse " + file,
         () -> {
-          try (JsonParser parser = UserJson.tokens(text)) {
+          try (JsonParser parser = Trees.tokens(text)) {
             parser.nextToken();
             int key = 0;
             for (String name : path) {

@@ -11,8 +11,8 @@ import java.util.function.BiConsumer;
 import securebrowser.cli.hook.Hook;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Trees;
+import securebrowser.settings.Layout;
+import securebrowser.trees.Trees;
 
 /** For {@code status}: which clients have the secure browser, and which have another beside it. */
 public final class Registrations {

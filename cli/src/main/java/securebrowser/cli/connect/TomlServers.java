@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /**
  * The {@code [mcp_servers.NAME]} tables of Codex's config.toml. Every other line stays as it is.

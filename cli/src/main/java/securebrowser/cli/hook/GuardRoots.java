@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import securebrowser.cli.system.Host;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.UserText;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.common.UserText;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
 
 /** The directories to which the guard is limited. With none, it applies everywhere. */
 final class GuardRoots {

@@ -14,10 +14,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserText;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.common.UserText;
+import securebrowser.settings.Layout;
+import securebrowser.trees.Trees;
 
 /** Warns of, or denies, a call to any browser but ours. No objection is silence. */
 public final class Hook {

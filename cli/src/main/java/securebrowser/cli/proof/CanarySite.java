@@ -10,8 +10,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicBoolean;
-import securebrowser.common.Resources;
 import securebrowser.common.Text;
+import securebrowser.settings.Resources;
 
 /**
  * A small site on loopback whose password and session are canaries. It shows its secrets

@@ -10,7 +10,7 @@ import securebrowser.cli.proof.Agent.Attempt;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /** Shows the whole job on a bundled site. */
 @Command(

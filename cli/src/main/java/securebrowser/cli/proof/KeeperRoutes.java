@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 import securebrowser.browser.Spellings;
 import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
+import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.common.Request;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.request.Messages;
-import securebrowser.common.request.Request;
+import securebrowser.settings.Layout;
+import securebrowser.trees.Trees;
 
 /** What a child that has been taken over could ask of its keeper. The site must be signed in. */
 final class KeeperRoutes {
@@ -78,12 +78,7 @@ final class KeeperRoutes {
     try (StandIn child = StandIn.signIn(layout, site())) {
       Messages.Briefing briefing = child.line().ask(Request.BEGIN);
       return !shows(briefing, seed)
-          && child
-              .line()
-              .ask(Request.CODE)
-              .value()
-              .filter(code -> code.matches("\\d{6}"))
-              .isPresent()
+          && child.line().ask(Request.CODE).matches("\\d{6}")
           && child.isEndedBy("seed", Trees.object());
     }
   }

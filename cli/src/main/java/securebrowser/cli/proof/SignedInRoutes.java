@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import securebrowser.browser.Spellings;
 import securebrowser.cli.system.Programs;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /** What an agent can try on a site to which it is signed in. */
 final class SignedInRoutes {

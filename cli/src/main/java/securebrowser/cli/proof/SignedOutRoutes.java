@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /** What an agent can try on the gate before any site is registered. */
 final class SignedOutRoutes {

@@ -5,11 +5,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Records;
-import securebrowser.common.request.KeeperLine;
+import securebrowser.settings.Layout;
 
 /** This process in a child's place, on a line to a real keeper. Only root can start one. */
 final class StandIn implements AutoCloseable {

@@ -19,11 +19,11 @@ import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.os.SafeFiles;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
 
 /** What a demo or a verification adds to the system. All of it is removed again, on Ctrl-C too. */
 final class TemporaryParts implements AutoCloseable {

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.config.Layout;
+import securebrowser.settings.Layout;
 
 /** What each of our users can reach, tried as that user. The site must be signed in. */
 final class UserRoutes {

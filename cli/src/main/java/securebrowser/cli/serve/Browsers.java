@@ -12,9 +12,9 @@ import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.config.Config;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 import securebrowser.mcp.RpcError;
+import securebrowser.settings.Config;
 
 /**
  * The HTTP clients' sessions, by session id or by owner and profile. Each has a gate of its own.

@@ -15,13 +15,13 @@ import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Failure;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Trees;
+import securebrowser.common.TrustedFiles;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
+import securebrowser.settings.Layout;
+import securebrowser.trees.Trees;
 
 /**
  * The gate's tools, with the flow tools beside them. The gate starts on first use, and again if it
@@ -49,7 +49,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
             "Runs many steps in one call, such as [{\"action\":\"goto\",\"url\":\"...\"},{\"action\":\"text_content\",\"selector\":\"h1\"}], and stops at the first failure. Times are in ms. Actions: "
                 + Actions.summary(),
             runSchema()));
-    for (String name : Config.namesIn(NamedFlow.directory(layout))) {
+    for (String name : TrustedFiles.jsonNamesIn(NamedFlow.directory(layout))) {
       try {
         flow(name).ifPresent(flow -> tools.add(entry(name, flow.description(), flow.schema())));
       } catch (Failure e) {

@@ -14,10 +14,10 @@ import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
-import securebrowser.common.json.UserText;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.common.UserText;
 
 /**
  * Checks Host, Origin and the bearer token. A loopback port is open to every local user and web

@@ -22,7 +22,7 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 import securebrowser.mcp.StdioServer;
 
 /** The two servers that run as the caller. */

@@ -17,7 +17,7 @@ import securebrowser.cli.shell.SessionMessages.Description;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Table;
-import securebrowser.common.json.Records;
+import securebrowser.common.Records;
 
 /** The shell's sessions. */
 @Command(name = "session", description = "Look at the sessions that browser commands keep.")

@@ -10,7 +10,7 @@ import securebrowser.cli.shell.SessionMessages.Called;
 import securebrowser.cli.shell.SessionMessages.Printed;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.json.Records;
+import securebrowser.common.Records;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
 

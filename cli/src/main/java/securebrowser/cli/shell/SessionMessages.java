@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import securebrowser.cli.action.Tab;
 import securebrowser.cli.system.Terminal;
-import securebrowser.common.json.Trees;
 import securebrowser.mcp.ToolResult;
+import securebrowser.trees.Trees;
 
 /**
  * What passes over a session's socket: one request and its answer, each a line of JSON. A session's

@@ -17,9 +17,9 @@ import securebrowser.cli.shell.SessionMessages.Call;
 import securebrowser.cli.shell.SessionMessages.Command;
 import securebrowser.cli.system.Terminal;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Records;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.Threads;
 
 /** The background process of one shell session. It listens, and admits one command at a time. */
 public final class SessionServer {

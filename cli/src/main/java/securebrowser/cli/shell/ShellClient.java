@@ -10,7 +10,7 @@ import securebrowser.cli.shell.SessionMessages.Printed;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
 import securebrowser.common.Failure;
-import securebrowser.common.json.UserText;
+import securebrowser.common.UserText;
 
 /**
  * The short-lived end of a browser command: it hands its words to the session's process and prints

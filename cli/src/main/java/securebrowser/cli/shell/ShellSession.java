@@ -3,6 +3,7 @@ package securebrowser.cli.shell;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,24 +33,23 @@ import securebrowser.cli.system.Terminal;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.config.Config;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserJson;
-import securebrowser.common.os.SafeFiles;
 import securebrowser.mcp.ToolCall;
+import securebrowser.settings.Config;
+import securebrowser.settings.UserJson;
+import securebrowser.trees.Trees;
 
 /** What one shell session does with its gate, which starts on first use and again if it ends. */
 final class ShellSession {
   private static final Duration UNUSED = Duration.ofSeconds(5);
 
-  private final SafeFiles.Job stopServing;
+  private final Closeable listener;
   private volatile @Nullable GateConnection gate;
   private volatile String profile = "";
   private volatile Duration idle = UNUSED;
 
-  /** {@code stopServing} is run by the command {@code close}. */
-  ShellSession(SafeFiles.Job stopServing) {
-    this.stopServing = stopServing;
+  /** {@code listener} is closed by the command {@code close}. */
+  ShellSession(Closeable listener) {
+    this.listener = listener;
   }
 
   /** How long it may stay unused. */
@@ -104,7 +104,7 @@ final class ShellSession {
     ObjectNode written = Verbs.parse(command.words());
     String name = written.path("action").asText();
     if (name.equals("close")) {
-      stopServing.run();
+      listener.close();
       closeGate();
       return command.json() ? JsonOutput.success(Map.of("closed", true)) : "Closed";
     }

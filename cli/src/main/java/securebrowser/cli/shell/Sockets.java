@@ -14,11 +14,11 @@ import java.nio.file.Path;
 import java.util.Optional;
 import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
+import securebrowser.common.LineReader;
 import securebrowser.common.Names;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.LineReader;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.trees.Trees;
 
 /** Where a user's background processes listen. */
 final class Sockets {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /**
  * The shell's browser commands, spelt as agent-browser spells them. SEL is a ref such as @e2, or a

@@ -9,11 +9,11 @@ import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
 import securebrowser.common.Failure;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
 
 /** The machine as this process sees it. */
 public final class Host {

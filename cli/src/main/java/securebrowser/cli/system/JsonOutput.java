@@ -3,8 +3,8 @@ package securebrowser.cli.system;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import java.util.regex.Pattern;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.common.Records;
+import securebrowser.trees.Trees;
 
 /** Data as commands print it. */
 public final class JsonOutput {

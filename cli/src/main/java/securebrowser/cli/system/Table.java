@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import securebrowser.common.Records;
 import securebrowser.common.Text;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /**
  * Records in columns, which are named by the records' keys in JSON. An empty column is left out.

@@ -4,7 +4,7 @@ import java.io.IOException;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /** How commands report a failure. Text from files and pages is made harmless first. */
 public final class Terminal {

@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
 import securebrowser.cli.system.JsonOutput;
-import securebrowser.common.json.Trees;
-import securebrowser.common.json.UserJson;
+import securebrowser.settings.UserJson;
+import securebrowser.trees.Trees;
 
 class FlowTest {
   @TestFactory

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 class SettingsTest {
   private static final Path FILE = Path.of("f");

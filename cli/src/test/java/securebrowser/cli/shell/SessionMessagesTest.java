@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.common.Records;
+import securebrowser.trees.Trees;
 
 /** A session's process of 0.1.0 reads and writes exactly these forms. */
 class SessionMessagesTest {

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 class VerbsTest {
   @Test

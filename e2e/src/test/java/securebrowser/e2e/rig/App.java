@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import securebrowser.common.Text;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 
 /**
  * A web application on loopback, under a host name of its own. It shows {@link #form} until user

@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import securebrowser.common.Resources;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
+import securebrowser.settings.Resources;
+import securebrowser.trees.Trees;
 
 /** A throwaway copy of this system, with a caller named dev. */
 public final class Machine implements AutoCloseable {

@@ -12,8 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
-import securebrowser.common.os.SafeFiles;
 
 /**
  * A real third-party application, started through the launcher that SECURE_BROWSER_REAL_APPS names.

@@ -12,8 +12,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
+import securebrowser.trees.Trees;
 
 /** A finished command. */
 public record Run(int status, String out, String err) {

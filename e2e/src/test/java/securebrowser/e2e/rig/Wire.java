@@ -11,8 +11,8 @@ import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
+import securebrowser.trees.Trees;
 
 /** A running command and its lines, for messages that no real client would send. */
 public final class Wire implements AutoCloseable {

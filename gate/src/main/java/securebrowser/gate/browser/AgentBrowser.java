@@ -9,12 +9,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.BrowserSettings;
+import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
+import securebrowser.common.Request;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
-import securebrowser.common.config.Layout;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.request.Request;
-import securebrowser.common.state.BrowserState;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
@@ -23,6 +22,7 @@ import securebrowser.gate.policy.ScriptGuard;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.relay.Dialer;
 import securebrowser.relay.Relay;
+import securebrowser.settings.Layout;
 
 /**
  * One client's browser: started late, replaced when a login or a setting changes, and closed when

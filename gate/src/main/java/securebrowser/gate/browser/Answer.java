@@ -3,9 +3,9 @@ package securebrowser.gate.browser;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.common.Records;
 import securebrowser.gate.mask.PageValue;
+import securebrowser.trees.Trees;
 
 /** The driver's result for one call, before it is bound to the type that the caller expects. */
 public final class Answer {

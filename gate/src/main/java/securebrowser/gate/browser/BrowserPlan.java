@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.browser.Profile;
+import securebrowser.common.BrowserState;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Site;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.SavedLogins;
-import securebrowser.common.state.SignIn;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.StateItem;
 import securebrowser.gate.mask.PageText;
 import securebrowser.relay.NetworkPolicy;
+import securebrowser.settings.Site;
 
 /**
  * What a browser is started from. When it changes, the browser is replaced.

@@ -16,15 +16,15 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import securebrowser.browser.BrowserSettings;
 import securebrowser.common.Failure;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.Subprocess;
-import securebrowser.common.os.Threads;
-import securebrowser.common.request.Messages;
+import securebrowser.common.Messages;
+import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.Subprocess;
+import securebrowser.common.Threads;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.mcp.PendingCalls;
+import securebrowser.settings.Layout;
+import securebrowser.trees.Trees;
 
 /**
  * A running {@code bin/browser-server}, and calls to it. Any thread may call; one reads the

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import securebrowser.common.request.Messages;
-import securebrowser.common.request.Request;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.BrowserState;
+import securebrowser.common.Messages;
+import securebrowser.common.Request;
+import securebrowser.common.StateItem;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.KnownSecrets;
 

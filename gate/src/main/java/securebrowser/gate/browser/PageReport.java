@@ -6,7 +6,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import securebrowser.common.state.BrowserState;
+import securebrowser.common.BrowserState;
 import securebrowser.gate.mask.Frame;
 import securebrowser.gate.mask.PageText;
 

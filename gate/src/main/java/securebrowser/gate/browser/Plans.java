@@ -3,17 +3,15 @@ package securebrowser.gate.browser;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.ProfileName;
-import securebrowser.common.SiteName;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Site;
-import securebrowser.common.request.Request;
-import securebrowser.common.state.SavedLogins;
+import securebrowser.common.Request;
+import securebrowser.common.SavedLogins;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.settings.Config;
+import securebrowser.settings.Site;
 
 /**
  * The newest plan for a profile's browser, read again only when a stamp says so. Any thread may
@@ -70,12 +68,6 @@ public final class Plans {
   // The keeper reads the site files for itself, and so may know of a site that we do not. That
   // site's login would have no rule for script and no registered origin.
   private SavedLogins loginsOf(List<Site> sites) {
-    SavedLogins saved = keeper.ask(Request.LOAD);
-    for (SiteName site : Set.copyOf(saved.signIns().keySet())) {
-      if (sites.stream().map(Site::name).noneMatch(site::equals)) {
-        saved = saved.without(site);
-      }
-    }
-    return saved;
+    return keeper.ask(Request.LOAD).only(sites.stream().map(Site::name).toList());
   }
 }

@@ -4,13 +4,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import securebrowser.common.Request;
+import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Site;
-import securebrowser.common.request.Request;
-import securebrowser.common.state.SignIn;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.settings.Site;
 
 /**
  * Decides which sites are closed to the agent's script. With {@code "evaluate": "auto"}, a page

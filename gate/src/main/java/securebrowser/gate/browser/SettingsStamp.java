@@ -13,8 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.ProfileName;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
 
 /** Tells whether the settings may have changed, without reading them. */
 final class SettingsStamp {
@@ -30,7 +31,7 @@ final class SettingsStamp {
   static Optional<List<Object>> of(Config config, ProfileName profile, Instant now) {
     Layout layout = config.layout();
     List<Path> files = new ArrayList<>(List.of(layout.settings(), config.fileOf(profile)));
-    Config.namesIn(layout.sites())
+    TrustedFiles.jsonNamesIn(layout.sites())
         .forEach(name -> files.add(layout.sites().resolve(name + ".json")));
     List<Object> stamp = new ArrayList<>();
     try {

@@ -7,9 +7,9 @@ import securebrowser.browser.BrowserSettings;
 import securebrowser.browser.ContextOptions;
 import securebrowser.browser.Profile;
 import securebrowser.browser.SessionStorage;
+import securebrowser.common.BrowserState;
 import securebrowser.common.Origin;
-import securebrowser.common.config.Layout;
-import securebrowser.common.state.BrowserState;
+import securebrowser.settings.Layout;
 
 /**
  * The parameters of the driver's {@code start}.

@@ -3,9 +3,9 @@ package securebrowser.gate.browser;
 import java.util.Optional;
 import java.util.Set;
 import securebrowser.browser.Profile;
-import securebrowser.common.config.Site;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.StateItem;
 import securebrowser.gate.policy.ToolPolicy;
+import securebrowser.settings.Site;
 
 /**
  * Tells a change that takes something away from a running browser, which must stop it at once, from

@@ -16,8 +16,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.BrowserState;
+import securebrowser.common.StateItem;
 
 /**
  * Everything secret that one gate has seen. Old values stay, since a log or a page can still show

@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /**
  * The one masking step, and the only way from {@link PageText} to a string. It is immutable: {@link

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Trees;
+import securebrowser.trees.Trees;
 
 /**
  * Tells the credentials among cookies and storage from ordinary values, which must stay readable.

@@ -11,10 +11,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import securebrowser.common.Failure;
-import securebrowser.common.Resources;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.TrustedFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Layout;
+import securebrowser.settings.Resources;
+import securebrowser.trees.Trees;
 
 /**
  * The descriptions of the tools in the policy, cut down to their allowed arguments. The installer

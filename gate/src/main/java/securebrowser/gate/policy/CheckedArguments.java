@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.Origin;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.common.Records;
 import securebrowser.gate.exchange.Exchange;
+import securebrowser.trees.Trees;
 
 /**
  * A call's arguments once each has passed the check for its kind. This is the one place where that

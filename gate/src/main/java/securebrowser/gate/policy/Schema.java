@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.util.Map;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
 import securebrowser.mcp.RpcError;
+import securebrowser.trees.Trees;
 
 /** Rebuilds a call's arguments from what the tool's schema names, so nothing else travels on. */
 public final class Schema {

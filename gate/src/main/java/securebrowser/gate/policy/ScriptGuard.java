@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import securebrowser.common.BrowserState;
 import securebrowser.common.Origin;
-import securebrowser.common.Resources;
-import securebrowser.common.config.Site;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.SavedLogins;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.Records;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.StateItem;
+import securebrowser.settings.Resources;
+import securebrowser.settings.Site;
+import securebrowser.trees.Trees;
 
 /** Keeps the agent's script out of every frame that could read a login. */
 public final class ScriptGuard {

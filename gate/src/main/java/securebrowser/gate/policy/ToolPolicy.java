@@ -8,7 +8,7 @@ import java.util.Map;
 import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.json.UserJson;
+import securebrowser.settings.UserJson;
 
 /** The one table of what is allowed. A tool or an argument that is not in it does not exist. */
 public final class ToolPolicy {

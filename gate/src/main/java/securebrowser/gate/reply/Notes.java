@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.common.Text;
-import securebrowser.common.config.Site;
 import securebrowser.gate.browser.BrowserPlan;
 import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.relay.NetworkPolicy;
+import securebrowser.settings.Site;
 
 /** What the client should know of a call besides its result. */
 public final class Notes {

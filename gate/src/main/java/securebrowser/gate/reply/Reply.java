@@ -21,7 +21,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.exchange.Exchange;
@@ -30,6 +29,7 @@ import securebrowser.gate.mask.PageText;
 import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.mcp.ToolResult;
+import securebrowser.trees.Trees;
 
 /**
  * A tool's result. A string that it is given is our own words, or has been masked: the browser's

@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import securebrowser.common.Text;
-import securebrowser.common.json.Trees;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.mask.PageValue;
+import securebrowser.trees.Trees;
 
 /** A page's accessibility tree as lines of text, masked as they are made. */
 public final class Snapshot {

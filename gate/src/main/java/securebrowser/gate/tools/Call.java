@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.common.config.Config;
 import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.browser.Answer;
 import securebrowser.gate.browser.Driver;
@@ -29,6 +28,7 @@ import securebrowser.gate.reply.Changes;
 import securebrowser.gate.reply.Notes;
 import securebrowser.gate.reply.Reply;
 import securebrowser.mcp.ToolCall;
+import securebrowser.settings.Config;
 
 /**
  * One call on its way: its checked arguments, the browser, and the look at the page that ends it.

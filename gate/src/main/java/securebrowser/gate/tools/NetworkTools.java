@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import securebrowser.common.json.Records;
+import securebrowser.common.Records;
 import securebrowser.gate.browser.Answer;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.DriverFile;

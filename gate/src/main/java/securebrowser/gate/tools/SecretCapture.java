@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import securebrowser.common.Failure;
-import securebrowser.common.json.Records;
+import securebrowser.common.Records;
 import securebrowser.gate.browser.Look;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;

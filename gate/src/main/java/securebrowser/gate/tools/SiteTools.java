@@ -2,18 +2,23 @@ package securebrowser.gate.tools;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import securebrowser.common.Messages;
+import securebrowser.common.Records;
+import securebrowser.common.Request;
+import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
-import securebrowser.common.config.Site;
-import securebrowser.common.json.Records;
-import securebrowser.common.request.Messages;
-import securebrowser.common.request.Request;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
+import securebrowser.settings.Config;
+import securebrowser.settings.Site;
+import securebrowser.settings.SiteRow;
 
 /** Sign-in for an agent that has no shell. The keeper runs it, as it runs any other. */
 final class SiteTools {
@@ -24,7 +29,11 @@ final class SiteTools {
   private SiteTools() {}
 
   static Reply sites(Call call) {
-    return call.reply().value(Records.tree(call.context.keeper().ask(Request.SITES).rows()));
+    Config.Sites sites = call.context.config().sites();
+    SavedLogins logins = call.context.keeper().ask(Request.LOAD);
+    List<SiteRow> rows =
+        SiteRow.list(sites.of(call.profile.name()), sites.broken(), own -> logins, Instant.now());
+    return call.reply().value(Records.tree(rows));
   }
 
   static Reply login(Call call, CheckedArguments arguments) {

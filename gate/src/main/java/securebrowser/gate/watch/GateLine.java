@@ -7,8 +7,8 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
-import securebrowser.common.json.Records;
-import securebrowser.common.os.LineReader;
+import securebrowser.common.LineReader;
+import securebrowser.common.Records;
 
 /** One end of a gate's watch socket. Closing it hands control back to the agent. */
 final class GateLine implements AutoCloseable {

@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.json.Trees;
-import securebrowser.common.os.SafeFiles;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Layout;
+import securebrowser.trees.Trees;
 
 /**
  * A running gate. It holds a lock on its entry, so the kernel says which entries are alive.
@@ -29,6 +29,7 @@ public record RunningGate(long pid, String session, ProfileName profile, String 
   public FileChannel register(Layout layout, int maxSessions) throws IOException {
     Path directory = directory(layout);
     return SafeFiles.locked(
+        "register this session",
         directory.resolve("lock"),
         () -> {
           if (alive(layout).stream()
@@ -64,9 +65,10 @@ public record RunningGate(long pid, String session, ProfileName profile, String 
 
   /** The running gates. Not for a gate to call once registered: probing would drop its own lock. */
   public static List<RunningGate> list(Layout layout) {
-    return SafeFiles.orFail(
+    return SafeFiles.locked(
         "list the running sessions",
-        () -> SafeFiles.locked(directory(layout).resolve("lock"), () -> alive(layout)));
+        layout.gateHome().resolve("sessions/lock"),
+        () -> alive(layout));
   }
 
   /** When a session of the profile last started. */
@@ -81,7 +83,7 @@ public record RunningGate(long pid, String session, ProfileName profile, String 
   /** Also clears away the entries of gates that have ended. */
   private static List<RunningGate> alive(Layout layout) throws IOException {
     List<RunningGate> sessions = new ArrayList<>();
-    for (String pid : Config.namesIn(directory(layout))) {
+    for (String pid : TrustedFiles.jsonNamesIn(directory(layout))) {
       Path file = directory(layout).resolve(pid + ".json");
       try (FileChannel probe = SafeFiles.openPrivate(file)) {
         if (probe.tryLock() != null) {

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.common.os.Threads;
+import securebrowser.common.Threads;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.policy.ToolError;

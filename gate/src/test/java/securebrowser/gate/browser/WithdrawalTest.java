@@ -11,10 +11,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import securebrowser.common.BrowserState;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.SavedLogins;
-import securebrowser.common.state.SignIn;
 import securebrowser.gate.Fixtures;
 
 class WithdrawalTest {

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import securebrowser.common.state.BrowserState;
+import securebrowser.common.BrowserState;
 import securebrowser.gate.Fixtures;
 
 /** No flood of values pushes out the ones that a site's masks have learned. */

@@ -19,16 +19,16 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.common.Resources;
-import securebrowser.common.config.Site;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.SavedLogins;
-import securebrowser.common.state.SignIn;
+import securebrowser.common.Records;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SignIn;
 import securebrowser.gate.Fixtures;
+import securebrowser.settings.Resources;
+import securebrowser.settings.Site;
+import securebrowser.trees.Trees;
 
 class PolicyTest {
   private static final JsonNode ACT =

@@ -15,12 +15,12 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import securebrowser.common.json.Records;
-import securebrowser.common.json.Trees;
+import securebrowser.common.Records;
 import securebrowser.gate.Fixtures;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
+import securebrowser.trees.Trees;
 
 class SnapshotTest {
   private static final Masker MASKER = new KnownSecrets().masker();

@@ -3,7 +3,7 @@ package securebrowser.signin.carry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import securebrowser.common.state.BrowserState;
+import securebrowser.common.BrowserState;
 
 /**
  * Finds by trial which parts of other hosts' state a site needs. The site's own state is tried

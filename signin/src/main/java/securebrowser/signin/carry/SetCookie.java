@@ -2,7 +2,7 @@ package securebrowser.signin.carry;
 
 import java.util.Locale;
 import securebrowser.common.Origin;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.StateItem;
 
 /**
  * A {@code Set-Cookie} header, and who sent it.

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.toList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import securebrowser.common.BrowserState;
 import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
-import securebrowser.common.config.Site;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.StateItem;
+import securebrowser.settings.Site;
 
 /**
  * Tells whose each item in a window is. Cookies ignore ports and can span a domain, so who set one

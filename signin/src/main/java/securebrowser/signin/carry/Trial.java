@@ -1,6 +1,6 @@
 package securebrowser.signin.carry;
 
-import securebrowser.common.state.BrowserState;
+import securebrowser.common.BrowserState;
 
 /**
  * What came of loading the site in a fresh context with some state.

@@ -20,18 +20,18 @@ import securebrowser.browser.ContextOptions;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.browser.SessionStorage;
+import securebrowser.common.BrowserState;
+import securebrowser.common.Messages.Display;
+import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
-import securebrowser.common.config.Config;
-import securebrowser.common.config.Layout;
-import securebrowser.common.config.Site;
-import securebrowser.common.json.Records;
-import securebrowser.common.os.SafeFiles;
-import securebrowser.common.os.Subprocess;
-import securebrowser.common.request.Messages.Display;
-import securebrowser.common.state.BrowserState;
+import securebrowser.common.Subprocess;
 import securebrowser.relay.Dialer;
 import securebrowser.relay.NetworkPolicy;
 import securebrowser.relay.Relay;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
+import securebrowser.settings.Site;
 
 /**
  * The sign-in's own browser, behind the same network rules and settings as the agent's.

@@ -5,7 +5,7 @@ import com.microsoft.playwright.PlaywrightException;
 import java.util.Objects;
 import java.util.Optional;
 import securebrowser.common.Secret;
-import securebrowser.common.config.Site;
+import securebrowser.settings.Site;
 import securebrowser.signin.survey.Form;
 import securebrowser.signin.survey.FormFinder;
 

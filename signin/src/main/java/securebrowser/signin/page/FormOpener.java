@@ -4,7 +4,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import securebrowser.common.config.Site;
+import securebrowser.settings.Site;
 import securebrowser.signin.survey.Control;
 import securebrowser.signin.survey.Openers;
 

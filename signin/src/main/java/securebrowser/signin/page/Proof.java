@@ -2,8 +2,8 @@ package securebrowser.signin.page;
 
 import java.util.HashMap;
 import java.util.Map;
-import securebrowser.common.config.Site;
-import securebrowser.common.state.BrowserState;
+import securebrowser.common.BrowserState;
+import securebrowser.settings.Site;
 import securebrowser.signin.carry.DataCalls;
 import securebrowser.signin.carry.Trial;
 import securebrowser.signin.survey.View;

@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.common.Resources;
 import securebrowser.common.Secret;
-import securebrowser.common.config.Site;
+import securebrowser.settings.Resources;
+import securebrowser.settings.Site;
 
 /** The only code that gives a page a secret, and the origin checks around that. */
 final class Typist {

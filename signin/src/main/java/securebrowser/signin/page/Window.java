@@ -16,14 +16,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import securebrowser.common.BrowserState;
+import securebrowser.common.BrowserState.OriginStorage;
+import securebrowser.common.BrowserState.StorageState;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.common.config.Site;
-import securebrowser.common.json.Records;
-import securebrowser.common.state.BrowserState;
-import securebrowser.common.state.BrowserState.OriginStorage;
-import securebrowser.common.state.BrowserState.StorageState;
-import securebrowser.common.state.StateItem;
+import securebrowser.common.Records;
+import securebrowser.common.StateItem;
+import securebrowser.settings.Site;
 import securebrowser.signin.survey.View;
 
 /** One browser context, with its pop-ups. */

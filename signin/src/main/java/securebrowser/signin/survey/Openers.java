@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
-import securebrowser.common.config.Site;
+import securebrowser.settings.Site;
 
 /**
  * Picks what to click on the way to a form: in a consent overlay, or the button or link that opens

@@ -1,6 +1,6 @@
 package securebrowser.signin.survey;
 
-import securebrowser.common.config.Site;
+import securebrowser.settings.Site;
 
 /**
  * What a page says about being signed in.

@@ -2,8 +2,8 @@ package securebrowser.signin.carry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import securebrowser.common.json.Records;
-import securebrowser.common.state.BrowserState;
+import securebrowser.common.BrowserState;
+import securebrowser.common.Records;
 
 /** States of one item, which is named c. */
 final class Items {

@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import securebrowser.common.BrowserState;
 import securebrowser.common.Origin;
-import securebrowser.common.state.BrowserState;
 import securebrowser.signin.Cases;
 
 class SourcesTest {

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import securebrowser.common.Resources;
-import securebrowser.common.config.Site;
+import securebrowser.settings.Resources;
+import securebrowser.settings.Site;
 import securebrowser.signin.Cases;
 
 /** The format of the recorded surveys: a control to a line, and no false, zero or empty value. */

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import securebrowser.common.config.Site;
+import securebrowser.settings.Site;
 import securebrowser.signin.Cases;
 
 /** The form finder and the judge, on surveys that a real browser took. */

@@ -1,0 +1,77 @@
+package securebrowser.common;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The questions and answers of {@link Request}. */
+public final class Messages {
+  public static final None NONE = new None();
+
+  private Messages() {}
+
+  /** Nothing to say: {@code {}}. */
+  public record None() {}
+
+  /**
+   * What a sign-in starts from.
+   *
+   * @param siteFile the text that the keeper itself read, so that both go by one edition
+   * @param saved the site's saved login
+   * @param helperState the identity provider's session, from the last sign-in
+   * @param backOff why no password will be given just now
+   */
+  public record Briefing(
+      SiteName site,
+      String siteFile,
+      BrowserState saved,
+      BrowserState helperState,
+      Mode mode,
+      Optional<String> backOff) {}
+
+  /** The seconds to wait for an emailed code, and whether a person helps in a page or a window. */
+  public record Mode(int codeWait, boolean human, Optional<Display> display) {
+    public boolean attended() {
+      return human || display.isPresent();
+    }
+  }
+
+  /** A person's X display, with their X authority file in Base64, which may be empty. */
+  public record Display(String name, String authority) {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  /** The next line, if there is one by now, and whether no more will come. */
+  public record Typed(Optional<String> line, boolean ended) {}
+
+  /** A login that a fresh context accepted, and what stays with the keeper for the next sign-in. */
+  public record ProvedLogin(BrowserState state, BrowserState helperState, boolean scriptReadable) {}
+
+  /**
+   * Why a sign-in gave up.
+   *
+   * @param picture a PNG of the page in Base64
+   * @param trace for a fault of ours, the exception's types and code positions
+   */
+  public record Stopped(
+      boolean needsHuman,
+      String detail,
+      boolean secretTyped,
+      Optional<String> picture,
+      List<String> trace) {}
+
+  /** Values that changed in a browser which was given the sign-ins with these ids. */
+  public record Rotation(Set<String> signIns, BrowserState changed, Instant seenAt) {}
+
+  /** A line for the audit trail, to which the keeper adds who and when. */
+  public record GateEvent(
+      String event, Optional<String> tool, Optional<String> origin, Optional<String> reason) {}
+
+  /** The newest lines of the audit trail, each a set of named texts. */
+  public record Trail(List<Map<String, String>> lines) {}
+}

@@ -1,0 +1,107 @@
+package securebrowser.common;
+
+import java.util.HashSet;
+import java.util.Set;
+import securebrowser.common.Messages.None;
+import securebrowser.common.Messages.Typed;
+
+/**
+ * The one table of what a child may ask of its keeper. A request that is not in it, is too large,
+ * is malformed or comes out of turn ends the child. No row names a secret, and none chooses a
+ * profile or a site to read: the keeper takes those from its own arguments.
+ *
+ * @param turn when it may be asked
+ * @param then the turn once it has been answered
+ * @param once whether it is answered only once
+ * @param maxBytes the size limit of the question
+ */
+public record Request<Q, A>(
+    String name,
+    Turn turn,
+    Turn then,
+    boolean once,
+    int maxBytes,
+    Class<Q> question,
+    Class<A> answer) {
+  /** Where a conversation stands. */
+  public enum Turn {
+    NEW_SIGN_IN,
+    SIGN_IN,
+    NEW_GATE,
+    GATE,
+    WATCH,
+    OVER
+  }
+
+  private static final int SMALL = 4 << 10;
+  private static final int LARGE = StoredFiles.MAX_BYTES;
+  private static final Set<String> NAMES = new HashSet<>();
+
+  // A sign-in, which is bound to one site.
+  public static final Request<None, Messages.Briefing> BEGIN =
+      step("begin", Turn.NEW_SIGN_IN, Turn.SIGN_IN, SMALL, None.class, Messages.Briefing.class);
+  public static final Request<None, String> SIGN_IN_PROXY = secret("sign-in-proxy");
+  public static final Request<None, String> USERNAME = secret("username");
+  public static final Request<None, String> PASSWORD = secret("password");
+  public static final Request<None, String> CODE = secret("code");
+  public static final Request<None, Typed> HAND_OFF_LINE =
+      get("hand-off-line", Turn.SIGN_IN, Typed.class);
+  public static final Request<None, None> CLOSE_OWN_SCRIPT =
+      get("close-own-script", Turn.SIGN_IN, None.class);
+  public static final Request<BrowserState, None> CONFIRM = last("confirm", BrowserState.class);
+  public static final Request<Messages.ProvedLogin, None> SAVE =
+      last("save", Messages.ProvedLogin.class);
+  public static final Request<Messages.Stopped, None> STOP = last("stop", Messages.Stopped.class);
+
+  // A gate, which is bound to one profile.
+  public static final Request<ProfileName, None> HELLO =
+      step("hello", Turn.NEW_GATE, Turn.GATE, SMALL, ProfileName.class, None.class);
+  public static final Request<None, String> STAMP = get("stamp", Turn.GATE, String.class);
+  public static final Request<None, SavedLogins> LOAD = get("load", Turn.GATE, SavedLogins.class);
+  public static final Request<Messages.Rotation, None> ROTATE =
+      step("rotate", Turn.GATE, Turn.GATE, LARGE, Messages.Rotation.class, None.class);
+  public static final Request<SiteName, None> CLOSE_SCRIPT =
+      tell("close-script", Turn.GATE, SiteName.class);
+  public static final Request<String, Boolean> IS_PASSWORD =
+      step("is-password", Turn.GATE, Turn.GATE, SMALL, String.class, Boolean.class);
+  public static final Request<None, String> GATE_PROXY = get("gate-proxy", Turn.GATE, String.class);
+  public static final Request<Messages.GateEvent, None> RECORD =
+      tell("record", Turn.GATE, Messages.GateEvent.class);
+  public static final Request<SiteName, None> LOGIN = tell("login", Turn.GATE, SiteName.class);
+  public static final Request<None, Typed> LOGIN_RESULT =
+      get("login-result", Turn.GATE, Typed.class);
+  public static final Request<None, None> LOGIN_CANCEL = get("login-cancel", Turn.GATE, None.class);
+
+  // A person's live view.
+  public static final Request<None, Messages.Trail> TRAIL =
+      get("trail", Turn.WATCH, Messages.Trail.class);
+  public static final Request<Long, None> ENDED = tell("ended", Turn.WATCH, Long.class);
+  public static final Request<None, Typed> WATCH_LINE = get("watch-line", Turn.WATCH, Typed.class);
+
+  public static boolean isListed(String name) {
+    return NAMES.contains(name);
+  }
+
+  private static Request<None, String> secret(String name) {
+    NAMES.add(name);
+    return new Request<>(name, Turn.SIGN_IN, Turn.SIGN_IN, true, SMALL, None.class, String.class);
+  }
+
+  private static <Q> Request<Q, None> last(String name, Class<Q> question) {
+    return step(name, Turn.SIGN_IN, Turn.OVER, LARGE, question, None.class);
+  }
+
+  private static <A> Request<None, A> get(String name, Turn turn, Class<A> answer) {
+    return step(name, turn, turn, SMALL, None.class, answer);
+  }
+
+  private static <Q> Request<Q, None> tell(String name, Turn turn, Class<Q> question) {
+    return step(name, turn, turn, SMALL, question, None.class);
+  }
+
+  private static <Q, A> Request<Q, A> step(
+      String name, Turn turn, Turn then, int maxBytes, Class<Q> question, Class<A> answer) {
+    NAMES.add(name);
+    return new Request<>(name, turn, then, false, maxBytes, question, answer);
+  }
+}

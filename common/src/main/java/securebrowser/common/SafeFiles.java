@@ -1,0 +1,102 @@
+package securebrowser.common;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Writes that leave the old content or the new, in directories that the writer controls. */
+public final class SafeFiles {
+  public static final String PRIVATE = "rw-------";
+  public static final String PUBLIC = "rw-r--r--";
+
+  /** Work on files. */
+  public interface Work<T extends @Nullable Object> {
+    T run() throws IOException;
+  }
+
+  private SafeFiles() {}
+
+  /** Creates a directory that only its owner can enter. */
+  public static Path privateDirectory(Path directory) throws IOException {
+    return Files.isDirectory(directory)
+        ? directory
+        : Files.createDirectories(directory, mode("rwx------"));
+  }
+
+  /** Replaces {@code file} in one step; a kill or a full disk leaves the old content. */
+  public static void replace(Path file, byte[] content, String permissions) throws IOException {
+    Path staged = Files.createTempFile(file.toAbsolutePath().getParent(), ".staged-", "");
+    try {
+      try (FileChannel channel = FileChannel.open(staged, WRITE)) {
+        for (ByteBuffer rest = ByteBuffer.wrap(content); rest.hasRemaining(); ) {
+          channel.write(rest);
+        }
+        channel.force(true);
+      }
+      Files.setPosixFilePermissions(staged, PosixFilePermissions.fromString(permissions));
+      Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(staged);
+    }
+  }
+
+  /** Opens a private file for writing, creating it if need be. */
+  public static FileChannel openPrivate(Path file) throws IOException {
+    return FileChannel.open(file, Set.of(CREATE, WRITE), mode(PRIVATE));
+  }
+
+  /**
+   * Runs short work while no other process holds the lock file. The kernel's lock belongs to the
+   * whole process, so threads take turns as well.
+   */
+  public static synchronized <T> T locked(String what, Path lockFile, Work<T> work) {
+    return orFail(
+        what,
+        () -> {
+          privateDirectory(lockFile.resolveSibling(""));
+          try (FileChannel channel = openPrivate(lockFile)) {
+            channel.lock();
+            return work.run();
+          }
+        });
+  }
+
+  /** Removes a directory with its content, following no link. */
+  public static void deleteTree(Path path) throws IOException {
+    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
+      try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+        for (Path child : children) {
+          deleteTree(child);
+        }
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+
+  /** Turns an I/O error into advice. {@code what} completes "cannot ...". */
+  public static <T> T orFail(String what, Work<T> work) {
+    try {
+      return work.run();
+    } catch (IOException e) {
+      throw new Failure(
+          "cannot %s (%s); check the free disk space and run: secure-browser status"
+              .formatted(what, Failure.describe(e)));
+    }
+  }
+
+  private static FileAttribute<?> mode(String permissions) {
+    return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
+  }
+}

@@ -1,0 +1,137 @@
+package securebrowser.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One cookie, storage entry or IndexedDB database.
+ *
+ * @param scope a cookie's domain, or the origin of the others
+ */
+public record StateItem(Kind kind, String scope, Content content) {
+  /** Where a browser keeps an item. */
+  public enum Kind {
+    COOKIE,
+    LOCAL,
+    DATABASE,
+    SESSION
+  }
+
+  /**
+   * The item in Playwright's format.
+   *
+   * @param stores a database's content, which has whatever shape the site gave it
+   * @param other the keys that we only carry
+   */
+  public record Content(
+      String name,
+      Optional<String> value,
+      Optional<String> domain,
+      Optional<String> path,
+      Optional<BigDecimal> expires,
+      Optional<Boolean> httpOnly,
+      Optional<String> partitionKey,
+      Optional<ArrayNode> stores,
+      @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> other) {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  /**
+   * What identifies an item, whatever its value. Saved files hold it as the text of a JSON list.
+   */
+  public record Key(List<String> parts) {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static Key parse(String text) {
+      return new Key(List.of(Records.read(text.getBytes(UTF_8), String[].class)));
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+      return new String(Records.bytes(parts), UTF_8);
+    }
+  }
+
+  public String name() {
+    return content.name();
+  }
+
+  public Key key() {
+    return new Key(
+        switch (kind) {
+          case COOKIE ->
+              List.of(
+                  "cookies",
+                  scope,
+                  name(),
+                  content.path().orElse("/"),
+                  content.partitionKey().orElse(""));
+          case LOCAL -> List.of("localStorage", scope, name());
+          case DATABASE -> List.of("indexedDB", scope, name());
+          case SESSION -> List.of("sessionStorage", scope, name());
+        });
+  }
+
+  /** The text of a cookie or entry, or a database's stores. */
+  public JsonNode value() {
+    return kind == Kind.DATABASE
+        ? content.stores().orElseGet(JsonNodeFactory.instance::arrayNode)
+        : TextNode.valueOf(content.value().orElse(""));
+  }
+
+  /** Only the value and its lifetime change: HttpOnly and the like stay as they are. */
+  public StateItem with(JsonNode value, Optional<BigDecimal> expires) {
+    Content old = content;
+    Optional<String> text = old.value().map(any -> value.asText());
+    Optional<ArrayNode> stores =
+        old.stores().map(kept -> value instanceof ArrayNode newer ? newer : kept);
+    return new StateItem(
+        kind,
+        scope,
+        new Content(
+            old.name(),
+            text,
+            old.domain(),
+            old.path(),
+            expires,
+            old.httpOnly(),
+            old.partitionKey(),
+            stores,
+            old.other()));
+  }
+
+  /** The cookie's domain, or the origin's host. */
+  public String domain() {
+    return kind == Kind.COOKIE ? scope : Origin.ofUrl(scope).map(Origin::host).orElse(scope);
+  }
+
+  public boolean isHttpOnly() {
+    return kind == Kind.COOKIE && content.httpOnly().orElse(false);
+  }
+
+  public StateItem blank() {
+    return with(JsonNodeFactory.instance.arrayNode(), content.expires());
+  }
+
+  /** Whether pages on {@code origin} hold or send this item. */
+  public boolean belongsTo(Origin origin) {
+    return kind == Kind.COOKIE
+        ? Hosts.cookieReaches(scope, origin.host())
+        : scope.equals(origin.toString());
+  }
+}

@@ -1,0 +1,41 @@
+package securebrowser.keeper;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.SiteName;
+
+/** The install's places and users, as the launcher gave them, and who ran sudo. */
+record Install(Path root, Path home, String loginUser, String gateUser, String caller) {
+  static Install fromLauncher() {
+    Path root = Path.of(given("install"));
+    Path home = Path.of(given("home"));
+    return new Install(root, home, given("login-user"), given("gate-user"), given("caller"));
+  }
+
+  static String given(String name) {
+    return System.getProperty("securebrowser." + name, "");
+  }
+
+  Path fileOf(SiteName site) {
+    return root.resolve("sites.d/" + site + ".json");
+  }
+
+  Path fileOf(ProfileName profile) {
+    return root.resolve("profiles.d/" + profile + ".json");
+  }
+
+  Path settings() {
+    return root.resolve("config.json");
+  }
+
+  Path token() {
+    return home.resolve(".config/op/service-token");
+  }
+
+  /** A private directory in the home, made if need be. */
+  Path directory(String name) throws IOException {
+    return SafeFiles.privateDirectory(home.resolve(name));
+  }
+}

@@ -1,0 +1,93 @@
+package securebrowser.keeper;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Messages;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SiteName;
+
+/**
+ * The keeper's entry point. The first word is the launcher's own, and the rest are the caller's.
+ */
+public final class KeeperMain {
+  private static final String LOGIN =
+      "login SITE [--check-secrets | --logout | --code-wait SECONDS] | --code [--site SITE] | --sites | --profiles | --status | --log LINES";
+
+  private KeeperMain() {}
+
+  public static void main(String[] words) {
+    Install install = Install.fromLauncher();
+    Audit audit = new Audit(install.home(), Map.of("caller", install.caller()));
+    String[] rest = Arrays.copyOfRange(words, 1, words.length);
+    try {
+      System.exit(
+          switch (words[0]) {
+            case "login" -> login(new Arguments(rest, LOGIN), install, audit);
+            case "gate" -> gate(new Arguments(rest, "mcp-server [--profile NAME]"), install, audit);
+            case "person" -> new PersonCommands(rest, install, audit).run();
+            default -> 2;
+          });
+    } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
+      System.err.println("secure-browser: " + Failure.describe(e));
+      System.exit(e instanceof Arguments.Wrong ? 2 : 1);
+    }
+  }
+
+  /** Prints a report as one line of JSON, and returns the status for success. */
+  static int print(Object report) {
+    System.out.println(new String(Records.bytes(report), UTF_8));
+    return 0;
+  }
+
+  private static int gate(Arguments arguments, Install install, Audit audit)
+      throws IOException, InterruptedException {
+    ProfileName profile =
+        new Settings(install).choose(arguments.option("--profile", ProfileName::new));
+    Audit ofSession = audit.with("session", Install.given("session"));
+    return new GateService(install, profile, ofSession).conversation().serve(System.in, System.out);
+  }
+
+  private static int login(Arguments arguments, Install install, Audit audit)
+      throws IOException, InterruptedException {
+    if (arguments.flag("--headed") || arguments.flag("--human")) {
+      throw new Arguments.Wrong(
+          "showing the browser needs real sudo; run: sudo secure-browser login SITE --human");
+    }
+    if (arguments.only("--sites")) {
+      System.out.println(Child.askGate(install, blankLogins(install), "sites"));
+      return 0;
+    }
+    if (arguments.only("--status")) {
+      return print(Map.of("token", Files.exists(install.token())));
+    }
+    Optional<Integer> lines = arguments.number("--log", 100_000);
+    if (lines.isPresent()) {
+      arguments.end();
+      return print(audit.tail(lines.get()));
+    }
+    boolean check = arguments.flag("--check-secrets");
+    boolean logout = !check && arguments.flag("--logout");
+    Messages.Mode mode = new Messages.Mode(Login.codeWait(arguments), false, Optional.empty());
+    Login login = new Login(install, arguments.word(SiteName::new), audit);
+    arguments.end();
+    return check ? login.checkSecrets() : logout ? login.logout() : login.signIn(mode);
+  }
+
+  /** Every profile's logins with no value in them, from which the gate user makes the list. */
+  private static byte[] blankLogins(Install install) {
+    Map<ProfileName, SavedLogins> logins = new HashMap<>();
+    LoginFiles.profiles(install)
+        .forEach(name -> logins.put(name, LoginFiles.of(install, name).load().blank()));
+    return Records.bytes(Map.of("logins", logins));
+  }
+}

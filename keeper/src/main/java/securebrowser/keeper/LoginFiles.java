@@ -1,0 +1,189 @@
+package securebrowser.keeper;
+
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import securebrowser.common.BrowserState;
+import securebrowser.common.Messages;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SignIn;
+import securebrowser.common.SiteName;
+import securebrowser.common.StateItem;
+import securebrowser.common.StoredFiles;
+import securebrowser.common.Text;
+
+/**
+ * One profile's saved logins. Every access holds the profile's lock.
+ *
+ * <p>A save replaces two files, the notes first and Playwright's state last. The notes keep their
+ * previous edition with a fingerprint of its state, so a save that dies in between reads as the old
+ * logins.
+ */
+final class LoginFiles {
+  private record Notes(int version, Edition current, Optional<Edition> previous) {}
+
+  @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+  private record Edition(String state, Map<SiteName, SignIn> sites, BrowserState sessionStorage) {}
+
+  private final Path directory;
+  private final Path stateFile;
+  private final Path notesFile;
+  private final Path overlayFile;
+
+  private LoginFiles(Path directory) {
+    this.directory = directory;
+    this.stateFile = directory.resolve("storage-state.json");
+    this.notesFile = directory.resolve("sessions.json");
+    this.overlayFile = directory.resolve("overlay.json");
+  }
+
+  static LoginFiles of(Install install, ProfileName profile) {
+    return new LoginFiles(install.home().resolve(profile.loginsDirectory()));
+  }
+
+  /** The profiles that have anything saved, and the default one. */
+  static List<ProfileName> profiles(Install install) {
+    String[] names = install.home().resolve(".browser-profiles").toFile().list();
+    Stream<String> saved = Stream.of(names == null ? new String[0] : names);
+    return Stream.concat(Stream.of("default"), saved).map(ProfileName::new).toList();
+  }
+
+  void delete() throws IOException {
+    SafeFiles.deleteTree(directory);
+  }
+
+  /** The logins, with rotated values in place. */
+  SavedLogins load() {
+    return Files.exists(directory)
+        ? locked("read", () -> new Overlay(overlayFile, read()).applied())
+        : SavedLogins.NOTHING;
+  }
+
+  /**
+   * Saves a fresh sign-in in place of the site's last one. It cannot replace what one of the
+   * profile's {@code sites} saved for its own origins, unless this site shares them.
+   */
+  void save(
+      Settings.Site site, List<Settings.Site> sites, Messages.ProvedLogin login, Instant now) {
+    change(
+        saved -> {
+          SavedLogins others = saved.without(site.name());
+          BrowserState state = login.state();
+          for (Settings.Site other : sites) {
+            BrowserState theirs = others.stateOf(other.name()).filter(other::owns);
+            state = state.filter(item -> site.owns(item) || theirs.get(item.key()).isEmpty());
+          }
+          String id = Text.randomHex(8);
+          boolean readable = login.scriptReadable();
+          BrowserState helperState = login.helperState().filter(StateItem::isHttpOnly);
+          return others.with(
+              site.name(), new SignIn(id, now, now, readable, state.keys(), helperState), state);
+        });
+  }
+
+  /** Changes the notes on a site's login, which makes running gates compare theirs with it. */
+  void edit(SiteName site, UnaryOperator<SignIn> edit) {
+    change(
+        saved ->
+            saved
+                .signIn(site)
+                .map(old -> saved.with(site, edit.apply(old), BrowserState.EMPTY))
+                .orElse(saved));
+  }
+
+  /** Returns whether there was a login to forget. */
+  boolean forget(SiteName site) {
+    return change(saved -> saved.without(site)).signIn(site).isPresent();
+  }
+
+  /** Keeps values that changed in a browser which was given the sign-ins with these ids. */
+  void rotate(Set<String> signIns, BrowserState changed, Instant seenAt) {
+    // A time in the future would win over every later value.
+    long millis = Math.min(seenAt.toEpochMilli(), System.currentTimeMillis());
+    if (!changed.isEmpty() && Files.exists(directory)) {
+      locked("update", () -> new Overlay(overlayFile, read()).update(signIns, changed, millis));
+    }
+  }
+
+  /** Changes with everything but a rotation, and is much cheaper than {@link #load}. */
+  String stamp() {
+    return stampOf(stateFile) + stampOf(notesFile);
+  }
+
+  /** Returns the logins as they were before. */
+  private SavedLogins change(UnaryOperator<SavedLogins> edit) {
+    return locked(
+        "save",
+        () -> {
+          SavedLogins before = read();
+          SavedLogins after = edit.apply(before);
+          BrowserState state = after.state().forPlaywright();
+          Edition current = editionOf(after, fingerprint(Records.bytes(state)));
+          Optional<Edition> previous = Optional.of(editionOf(before, fingerprintOnDisk()));
+          StoredFiles.write(notesFile, new Notes(StoredFiles.VERSION, current, previous));
+          StoredFiles.write(stateFile, state);
+          StoredFiles.write(notesFile, new Notes(StoredFiles.VERSION, current, Optional.empty()));
+          new Overlay(overlayFile, after).write();
+          return before;
+        });
+  }
+
+  private SavedLogins read() throws IOException {
+    BrowserState state = StoredFiles.read(stateFile, BrowserState.class).orElse(BrowserState.EMPTY);
+    Optional<Notes> notes = StoredFiles.read(notesFile, Notes.class);
+    if (notes.isEmpty()) {
+      return new SavedLogins(state, Map.of());
+    }
+    Optional<Edition> previous = notes.get().previous();
+    boolean interrupted =
+        previous.isPresent() && previous.get().state().equals(fingerprintOnDisk());
+    Edition edition = interrupted ? previous.get() : notes.get().current();
+    return new SavedLogins(state.with(edition.sessionStorage()), edition.sites());
+  }
+
+  private static Edition editionOf(SavedLogins saved, String fingerprint) {
+    return new Edition(
+        fingerprint,
+        saved.signIns(),
+        saved.state().filter(item -> item.kind() == StateItem.Kind.SESSION));
+  }
+
+  private String fingerprintOnDisk() throws IOException {
+    return fingerprint(
+        Files.exists(stateFile)
+            ? Files.readAllBytes(stateFile)
+            : Records.bytes(BrowserState.EMPTY));
+  }
+
+  private static String fingerprint(byte[] state) {
+    return UUID.nameUUIDFromBytes(state).toString();
+  }
+
+  private <T> T locked(String verb, SafeFiles.Work<T> work) {
+    return SafeFiles.locked(
+        verb + " the sessions in " + directory, directory.resolve("lock"), work);
+  }
+
+  private static String stampOf(Path file) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+      return attributes.fileKey() + "@" + attributes.lastModifiedTime();
+    } catch (IOException absent) {
+      return "none";
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package securebrowser.keeper;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import securebrowser.common.Failure;
+import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.Secret;
+import securebrowser.common.SecretRef;
+import securebrowser.common.StoredFiles;
+import securebrowser.common.Subprocess;
+import securebrowser.common.Text;
+
+/**
+ * 1Password, through {@code op item get}. One call serves every field of an item, and its ids are
+ * remembered, because a call by id costs one request where a call by name costs three.
+ */
+final class OnePassword {
+  /** An item, a vault, a section or a field: op describes all four with these keys. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  private record Thing(
+      Optional<String> id,
+      Optional<String> title,
+      Optional<String> name,
+      Optional<String> label,
+      Optional<String> purpose,
+      Optional<String> type,
+      Optional<String> state,
+      Optional<Secret> value,
+      Optional<Thing> vault,
+      Optional<Thing> section,
+      List<Thing> fields) {
+
+    boolean isCalled(String wanted) {
+      return Stream.of(id, title, name, label, purpose).anyMatch(text -> is(text, wanted));
+    }
+
+    // A reference names a title, so a renamed or archived item no longer counts.
+    boolean isLive(String vaultName, String itemName) {
+      boolean inVault = vault.filter(its -> its.isCalled(vaultName)).isPresent();
+      return inVault && isCalled(itemName) && !is(state, "ARCHIVED");
+    }
+  }
+
+  /** By "vault/item" in lower case, the ids of both. */
+  private record KnownIds(@JsonAnySetter @JsonAnyGetter Map<String, List<String>> ids) {}
+
+  private final Install install;
+  private final Backoff backoff;
+  private final Map<String, Thing> items = new HashMap<>();
+
+  OnePassword(Install install, Backoff backoff) {
+    this.install = install;
+    this.backoff = backoff;
+  }
+
+  Secret read(SecretRef ref) {
+    List<String> parts = partsOf(ref);
+    String name = parts.get(parts.size() - 1);
+    List<Thing> fields =
+        item(ref).fields().stream()
+            .filter(
+                field ->
+                    parts.size() == 3
+                        || field
+                            .section()
+                            .filter(section -> section.isCalled(parts.get(2)))
+                            .isPresent())
+            .filter(field -> field.isCalled(name))
+            .toList();
+    if (fields.size() > 1) {
+      fields =
+          fields.stream()
+              .filter(field -> is(field.id(), name) || is(field.purpose(), name))
+              .toList();
+      if (fields.size() != 1) {
+        throw new Failure("more than one field matches '" + ref + "'; name its section or its ID");
+      }
+    }
+    if (fields.isEmpty()) {
+      throw OpErrors.notFound(ref);
+    }
+    return fields.get(0).value().orElse(new Secret(""));
+  }
+
+  Map<String, String> referencesBeside(SecretRef password) {
+    String item = "op://" + String.join("/", partsOf(password).subList(0, 2)) + "/";
+    Map<String, String> references = new LinkedHashMap<>();
+    for (Thing field : item(password).fields()) {
+      if (field.value().isPresent() && is(field.purpose(), "USERNAME")) {
+        references.put("username", item + "username");
+      } else if (field.value().isPresent() && is(field.type(), "OTP")) {
+        references.put("totp", item + field.id().orElse(""));
+      }
+    }
+    references.put("password", password.text());
+    return references;
+  }
+
+  private Thing item(SecretRef ref) {
+    List<String> parts = partsOf(ref);
+    return items.computeIfAbsent(
+        (parts.get(0) + "/" + parts.get(1)).toLowerCase(Locale.ROOT),
+        key -> SafeFiles.orFail("run op", () -> fetch(key, parts.get(0), parts.get(1), ref)));
+  }
+
+  private Thing fetch(String key, String vault, String title, SecretRef ref) throws IOException {
+    backoff.attempt(Backoff.Kind.STORE);
+    backoff.attempt(Backoff.Kind.QUOTA);
+    Path file = install.home().resolve("op-ids.json");
+    Map<String, List<String>> known =
+        new TreeMap<>(StoredFiles.read(file, KnownIds.class).map(KnownIds::ids).orElse(Map.of()));
+    List<String> ids = known.getOrDefault(key, List.of());
+
+    Optional<Thing> byId = ids.size() == 2 ? get(ids.get(0), ids.get(1), ref) : Optional.empty();
+    if (byId.filter(found -> found.isLive(vault, title)).isPresent()) {
+      return byId.get();
+    }
+    Thing item = get(vault, title, ref).orElseThrow(() -> OpErrors.notFound(ref));
+    known.put(key, List.of(item.vault().flatMap(Thing::id).orElse(vault), item.id().orElse(title)));
+    StoredFiles.write(file, new KnownIds(known));
+    return item;
+  }
+
+  private Optional<Thing> get(String vault, String item, SecretRef ref) throws IOException {
+    Map<String, String> environment = new HashMap<>(Map.of("OP_CACHE", "false"));
+    environment.put("HOME", install.home().toString());
+    environment.put("OP_SERVICE_ACCOUNT_TOKEN", new SecretFiles(install).token().reveal());
+    environment.put(StoreProgram.MARK, Text.randomHex(8));
+    String missing = "the 1Password CLI (op) is missing; run: sudo secure-browser token set";
+    String op = Subprocess.find("op").orElseThrow(() -> new Failure(missing)).toString();
+    if (item.startsWith("-")) {
+      throw new Failure("op would take the title in '" + ref + "' for a flag; use the item's ID");
+    }
+    List<String> command =
+        List.of(op, "item", "get", item, "--vault", vault, "--format", "json", "--reveal");
+    StoreProgram.Result result;
+    try {
+      result = StoreProgram.run(command, environment);
+    } catch (TimeoutException e) {
+      throw new Failure(OpErrors.UNREACHABLE);
+    }
+    if (result.status != 0 || result.out.isBlank()) {
+      OpErrors.throwUnlessNotFound(result.err, List.of(vault, item), ref);
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(Records.read(result.out.getBytes(UTF_8), Thing.class));
+    } catch (Failure e) {
+      throw new Failure("op printed no JSON; install version 2.30 or later");
+    }
+  }
+
+  private static List<String> partsOf(SecretRef ref) {
+    return List.of(ref.path().replaceFirst("\\?.*", "").split("/", -1));
+  }
+
+  private static boolean is(Optional<String> text, String wanted) {
+    return text.filter(wanted::equalsIgnoreCase).isPresent();
+  }
+}

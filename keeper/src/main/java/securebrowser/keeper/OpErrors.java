@@ -1,0 +1,56 @@
+package securebrowser.keeper;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import securebrowser.common.Failure;
+import securebrowser.common.SecretRef;
+
+/**
+ * Names the cause of a failed {@code op} call. Its exit status says nothing, so the text decides.
+ */
+final class OpErrors {
+  static final String UNREACHABLE = "1Password unreachable";
+
+  private OpErrors() {}
+
+  static Failure notFound(SecretRef ref) {
+    return new Failure("no item or field at '" + ref + "'");
+  }
+
+  /** The order matters: a deleted account's text, for one, also speaks of the network. */
+  static void throwUnlessNotFound(String errors, List<String> echoed, SecretRef ref) {
+    // A vault or an item may itself be called "Too many requests".
+    String text = errors.replaceAll("\"[^\"\\n]*\"|'op://[^'\\n]*'", "");
+    for (String name : echoed) {
+      text = text.replaceAll("(?i)(?<=item |vault |/)" + Pattern.quote(name) + "(?=[ ,:/]|$)", "");
+    }
+    if (has(text, "too many requests|rate.limited|\\(429\\)")) {
+      throw new Failure("1Password rate limit reached; wait for the quota to return");
+    }
+    if (has(
+        text,
+        "DecodeSAC|\\(40[13]\\)|service account deleted|not (currently )?signed in|no accounts configured|unrecognized auth type")) {
+      throw new Failure("1Password rejected the service-account token");
+    }
+    if (has(text, "more than one")) {
+      throw new Failure("ambiguous item: more than one matches '" + ref + "'; use the item's ID");
+    }
+    if (has(
+        text, "isn't an? (item|vault|field)|could not find item|does not have a field|\\(404\\)")) {
+      return;
+    }
+    if (has(
+        text, "dial tcp|no such host|timeout|unreachable|connection (refused|reset)|\\(50\\d\\)")) {
+      throw new Failure(UNREACHABLE);
+    }
+    if (has(text, "permissions are too broad")) {
+      throw new Failure("op refuses its configuration directory; run the installer again");
+    }
+    throw new Failure(
+        "op failed for a reason that it did not name; check that it is version 2.30 or later");
+  }
+
+  private static boolean has(String text, String pattern) {
+    return Pattern.compile(pattern, Pattern.CASE_INSENSITIVE).matcher(text).find();
+  }
+}

@@ -1,0 +1,119 @@
+package securebrowser.keeper;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Base64;
+import java.util.Optional;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Messages;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Request;
+import securebrowser.common.Secret;
+import securebrowser.common.SecretRef;
+import securebrowser.common.SiteName;
+import securebrowser.common.UserText;
+
+/** {@code bin/person}: what only root may ask for. No passwordless rule names it. */
+final class PersonCommands {
+  private static final int MAX_INPUT_BYTES = 64 << 10;
+  private static final String USAGE =
+      "secure-browser login SITE [--human | --headed] [--reset] [--code-wait SECONDS] | watch";
+
+  private final Arguments arguments;
+  private final Install install;
+  private final Audit audit;
+
+  PersonCommands(String[] words, Install install, Audit audit) {
+    this.arguments = new Arguments(words, USAGE);
+    this.install = install;
+    this.audit = audit;
+  }
+
+  int run() throws IOException, InterruptedException {
+    SecretFiles secrets = new SecretFiles(install);
+    int status = 0;
+    switch (arguments.word(word -> word)) {
+      case "login" -> status = login();
+      case "watch" -> status = watch();
+      case "stand-in" -> standIn().serve(System.in, System.out);
+      case "secret-ls" -> KeeperMain.print(secrets.names());
+      case "secret-set" -> secrets.set(localRef(), readSecret());
+      case "secret-rm" -> secrets.remove(localRef());
+      case "token-set" -> secrets.setToken(readSecret());
+      case "item" ->
+          KeeperMain.print(
+              new Stores(install, ProfileName.DEFAULT)
+                  .referencesBeside(arguments.word(SecretRef::new)));
+      case "forget" -> forget(arguments.word(SiteName::new));
+      case "profile-rm" -> LoginFiles.of(install, arguments.word(ProfileName::new)).delete();
+      default -> throw arguments.wrong();
+    }
+    return status;
+  }
+
+  private int login() throws IOException {
+    boolean human = arguments.flag("--human");
+    boolean headed = arguments.flag("--headed");
+    boolean reset = arguments.flag("--reset");
+    int codeWait = Login.codeWait(arguments);
+    SiteName site = arguments.word(SiteName::new);
+    arguments.end();
+    if (reset) {
+      Backoff.reset(install, Optional.of(site));
+    }
+    Optional<Messages.Display> display = Optional.empty();
+    if (headed) {
+      // The launcher puts the person's X authority on standard input, so that no copy is made here.
+      String authority = Base64.getEncoder().encodeToString(System.in.readNBytes(MAX_INPUT_BYTES));
+      display = Optional.of(new Messages.Display(Install.given("display"), authority));
+    }
+    return new Login(install, site, audit)
+        .signIn(new Messages.Mode(codeWait, human && !headed, display));
+  }
+
+  private int watch() throws IOException, InterruptedException {
+    arguments.end();
+    Terminal terminal = new Terminal();
+    Conversation talk = new Conversation(Request.Turn.WATCH, audit);
+    talk.on(Request.TRAIL, none -> new Messages.Trail(audit.tail(500)));
+    talk.on(Request.WATCH_LINE, none -> terminal.next());
+    talk.onDo(Request.ENDED, id -> audit.with("session", "" + id).record("ended by a person"));
+    try (Child child = Child.gate(install, "watch")) {
+      child.serve(talk);
+    }
+    return 1; // It runs until it is stopped, so it has said what went wrong.
+  }
+
+  /** Root takes the child's place, so that {@code verify} can try the table. */
+  private Conversation standIn() {
+    if (arguments.word(word -> word).equals("gate")) {
+      return new GateService(install, arguments.word(ProfileName::new), audit).conversation();
+    }
+    Settings.Site site = new Settings(install).site(arguments.word(SiteName::new));
+    return new SignInService(install, site, new Messages.Mode(0, false, Optional.empty()))
+        .conversation(audit);
+  }
+
+  private void forget(SiteName site) throws IOException {
+    LoginFiles.profiles(install).forEach(profile -> LoginFiles.of(install, profile).forget(site));
+    Backoff.reset(install, Optional.of(site));
+    Files.deleteIfExists(new Fingerprints(install).file(site));
+    Files.deleteIfExists(new Evidence(install, site).privatePicture());
+  }
+
+  private SecretRef localRef() {
+    return arguments.word(name -> new SecretRef("local:" + name));
+  }
+
+  /** All of standard input, less the line end that echo or an editor adds. */
+  private static Secret readSecret() throws IOException {
+    byte[] bytes = System.in.readNBytes(MAX_INPUT_BYTES + 1);
+    String text = bytes.length > MAX_INPUT_BYTES ? "" : UserText.decode(bytes);
+    Secret secret = new Secret(text.replaceFirst("[\\r\\n]+$", ""));
+    if (secret.isEmpty()) {
+      throw new Failure("a secret is 1 to 65536 bytes long; nothing was changed");
+    }
+    return secret;
+  }
+}

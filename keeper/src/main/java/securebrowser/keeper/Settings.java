@@ -1,0 +1,92 @@
+package securebrowser.keeper;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import securebrowser.common.Failure;
+import securebrowser.common.Origin;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.common.SecretRef;
+import securebrowser.common.SiteName;
+import securebrowser.common.StateItem;
+import securebrowser.common.Text;
+import securebrowser.common.TrustedFiles;
+import securebrowser.common.UserText;
+
+/**
+ * The few keys of root's settings that the keeper goes by. The children check the files in full, so
+ * that the code for that need not run beside the token.
+ */
+record Settings(Install install) {
+  /** A site file; {@code text} is what the rest was read from. */
+  record Site(SiteName name, String text, JsonNode json) {
+    ProfileName profile() {
+      return at(json, "/profile").map(ProfileName::new).orElse(ProfileName.DEFAULT);
+    }
+
+    Origin origin() {
+      return Origin.parse(at(json, "/origin").orElse(""));
+    }
+
+    Optional<SecretRef> secret(String role) {
+      return at(json, "/secrets/" + role).map(SecretRef::new);
+    }
+
+    /** Whether an item is of the site's origin, or of one of its {@code login_origins}. */
+    boolean owns(StateItem item) {
+      Stream<String> others = json.path("login_origins").valueStream().map(JsonNode::asText);
+      return item.belongsTo(origin()) || others.map(Origin::parse).anyMatch(item::belongsTo);
+    }
+  }
+
+  Site site(SiteName name) {
+    String unknown = "unknown site; add it with: sudo secure-browser site add " + name;
+    byte[] file = TrustedFiles.read(install.fileOf(name)).orElseThrow(() -> new Failure(unknown));
+    String text = UserText.decode(file);
+    return new Site(name, text, Records.readSettings(text));
+  }
+
+  /** The profile's sites, without those whose files cannot be read. */
+  List<Site> sitesOf(ProfileName profile) {
+    List<Site> sites = new ArrayList<>();
+    for (String name : TrustedFiles.jsonNamesIn(install.root().resolve("sites.d"))) {
+      try {
+        Site site = site(new SiteName(name));
+        if (site.profile().equals(profile) && site.origin().port() > 0) {
+          sites.add(site);
+        }
+      } catch (Failure broken) {
+        // The list of sites says what is wrong with it.
+      }
+    }
+    return sites;
+  }
+
+  ProfileName choose(Optional<ProfileName> wanted) {
+    JsonNode settings = read(install.settings());
+    return ProfileName.choose(
+        wanted,
+        at(settings, "/default_profile").map(ProfileName::new),
+        settings.path("force_profile").asBoolean());
+  }
+
+  Optional<SecretRef> proxyPassword(ProfileName profile) {
+    JsonNode own = read(install.fileOf(profile));
+    JsonNode settings = own.has("proxy") ? own : read(install.settings());
+    return at(settings, "/proxy/password")
+        .filter(any -> !profile.isAnonymous())
+        .map(SecretRef::new);
+  }
+
+  private static JsonNode read(Path file) {
+    return Records.readSettings(TrustedFiles.read(file).map(UserText::decode).orElse("{}"));
+  }
+
+  private static Optional<String> at(JsonNode json, String pointer) {
+    return Optional.of(Text.strip(json.at(pointer).asText(""))).filter(text -> !text.isEmpty());
+  }
+}

@@ -1,0 +1,109 @@
+package securebrowser.keeper;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeoutException;
+import securebrowser.common.Subprocess;
+import securebrowser.common.Threads;
+
+/** Runs a store's program to its end, and then ends whatever it left running. */
+final class StoreProgram {
+  /** In the environment, it marks a run's processes even after they have left its session. */
+  static final String MARK = "SECURE_BROWSER_RUN";
+
+  private static final Duration LIMIT = Duration.ofSeconds(20);
+  private static final int MAX_OUTPUT = 4 << 20;
+  private static final int MAX_ROUNDS = 20;
+
+  /** What it printed. Not a record, whose {@code toString} would show that. */
+  static final class Result {
+    final int status;
+    final String out;
+    final String err;
+
+    private Result(int status, String out, String err) {
+      this.status = status;
+      this.out = out;
+      this.err = err;
+    }
+  }
+
+  private StoreProgram() {}
+
+  static Result run(List<String> command, Map<String, String> environment)
+      throws IOException, TimeoutException {
+    Process process = Subprocess.inOwnSession(command, environment).start();
+    Runnable end = () -> endAll(process.pid(), Optional.ofNullable(environment.get(MARK)));
+    Thread onExit = new Thread(end);
+    Runtime.getRuntime().addShutdownHook(onExit);
+    try {
+      process.getOutputStream().close();
+      Future<String> out = Threads.submit("store-out", () -> drain(process.getInputStream()));
+      Future<String> err = Threads.submit("store-err", () -> drain(process.getErrorStream()));
+      boolean finished = process.waitFor(LIMIT.toSeconds(), SECONDS);
+      end.run(); // First, since a child that lives on keeps the pipes open.
+      if (!finished) {
+        throw new TimeoutException();
+      }
+      return new Result(
+          process.exitValue(),
+          out.get(LIMIT.toSeconds(), SECONDS),
+          err.get(LIMIT.toSeconds(), SECONDS));
+    } catch (InterruptedException | ExecutionException e) {
+      throw new IOException("the program's output was not read", e);
+    } finally {
+      Runtime.getRuntime().removeShutdownHook(onExit);
+    }
+  }
+
+  // In rounds, since a process can fork while the others are being found.
+  private static void endAll(long session, Optional<String> mark) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      List<ProcessHandle> left =
+          ProcessHandle.allProcesses()
+              .filter(other -> belongs(other.pid(), session, mark))
+              .toList();
+      if (left.isEmpty()) {
+        return;
+      }
+      left.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  private static boolean belongs(long pid, long session, Optional<String> mark) {
+    try {
+      String stat = Files.readString(Path.of("/proc/" + pid + "/stat"), ISO_8859_1);
+      String[] afterName =
+          stat.substring(stat.lastIndexOf(')') + 2).split(" ", 5); // State, parent, group, session.
+      return !afterName[0].equals("Z")
+          && (afterName[3].equals(Long.toString(session))
+              || (mark.isPresent()
+                  && Files.readString(Path.of("/proc/" + pid + "/environ"), ISO_8859_1)
+                      .contains(MARK + "=" + mark.get())));
+    } catch (IOException goneOrNotOurs) {
+      return false;
+    }
+  }
+
+  private static String drain(InputStream stream) throws IOException {
+    try (stream) {
+      byte[] bytes = stream.readNBytes(MAX_OUTPUT + 1);
+      if (bytes.length > MAX_OUTPUT) {
+        throw new IOException("too much output");
+      }
+      return new String(bytes, UTF_8);
+    }
+  }
+}

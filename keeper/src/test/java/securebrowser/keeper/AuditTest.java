@@ -1,0 +1,23 @@
+package securebrowser.keeper;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class AuditTest {
+  @Test
+  void rotates_andHoldsOneLineAnEvent(@TempDir Path home) throws IOException {
+    Audit audit = new Audit(home, Map.of());
+    Files.writeString(home.resolve("audit.log"), "x".repeat(8 << 20) + "\n");
+    audit.with("tool", "a\n{\"event\":\"forged\"}").record("call");
+    assertThat(Files.readAllLines(home.resolve("audit.log"))).hasSize(1);
+    assertThat(audit.tail(9))
+        .map(line -> line.get("event"))
+        .containsExactly("damaged line", "call");
+  }
+}

@@ -1,0 +1,136 @@
+package securebrowser.keeper;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import securebrowser.common.Messages;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Secret;
+import securebrowser.common.SecretRef;
+
+/** The real table and stores, against lines that no sound child would send. */
+class ConversationTest {
+  private static final Settings.Site SITE =
+      Fixture.site("a", "'secrets': {'password': 'local:own', 'totp': 'local:seed'}");
+  private static final String SEED = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ";
+
+  private Install install;
+  private Audit audit;
+
+  @BeforeEach
+  void store(@TempDir Path home) throws IOException {
+    install = Fixture.install(home);
+    audit = new Audit(home, Map.of());
+    new SecretFiles(install).set(new SecretRef("local:own"), new Secret("canary"));
+    new SecretFiles(install).set(new SecretRef("local:seed"), new Secret(SEED));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      password {}                                 | asking password out of turn
+      begin {}; begin {}                          | asking begin out of turn
+      begin {}; load {}                           | asking load out of turn
+      begin {}; hand-off-line {}                  | asking hand-off-line out of turn
+      begin {}; seed {}                           | an unlisted request
+      begin {}; ; password {}                     | an unlisted request
+      begin {}; password {'site': 'b'}            | a malformed request to password
+      begin {}; password                          | a malformed request to password
+      begin {}; password {} {}                    | a malformed request to password
+      begin {}; save {'state': {'cookies': [{}]}} | a malformed request to save
+      begin {}; password {PADDING}                | an oversized request
+      """)
+  void signInIsEndedFor(String lines, String reason) throws Exception {
+    List<String> replies =
+        signIn((lines + "; password {}").replace("PADDING", " ".repeat(5000)).split("; ", -1));
+    assertThat(replies).last().asString().contains("ended its child for " + reason);
+    assertThat(replies).noneMatch(reply -> reply.contains("canary") || reply.contains(SEED));
+    assertThat(audit.tail(1).get(0)).containsEntry("reason", reason);
+  }
+
+  @Test
+  void passwordIsGivenOnceARun_andNotPastTheBackOff() throws Exception {
+    for (int run = 0; run < 3; run++) {
+      assertThat(signIn("begin {}", "password {}", "password {}").subList(1, 3))
+          .containsExactly(
+              "ok \"canary\"",
+              "the keeper ended its child for asking password out of turn; please report this");
+    }
+    assertThat(signIn("begin {}", "password {}", "password {}"))
+        .hasSize(3)
+        .allMatch(reply -> reply.contains("backing off") && !reply.contains("canary"));
+    assertThat(signIn("begin {}", "confirm {}", "password {}").get(2))
+        .as("a claim with no session clears nothing")
+        .contains("backing off");
+  }
+
+  @Test
+  void signInGetsNoValueThatAnotherSiteSavedUnderAClaimedName() throws Exception {
+    LoginFiles files = LoginFiles.of(install, ProfileName.DEFAULT);
+    files.save(
+        SITE,
+        List.of(),
+        Fixture.login("a.example sid mine", "b.example sid claimed"),
+        Instant.EPOCH);
+    assertThat(signIn("begin {}").get(0)).contains("mine", "claimed");
+    files.save(
+        Fixture.site("b", ""), List.of(), Fixture.login("b.example sid theirs"), Instant.now());
+    assertThat(signIn("begin {}").get(0)).contains("mine").doesNotContain("theirs");
+  }
+
+  @Test
+  void gateCannotForgeTheKeepersEvents_orAskForASecret() throws Exception {
+    List<String> replies =
+        Fixture.talk(
+            new GateService(install, ProfileName.DEFAULT, audit).conversation(),
+            "hello 'other'",
+            "hello 'default'",
+            "record {'event': 'login result'}",
+            "record {'event': 'login'}",
+            "record {'event': 'call'}",
+            "gate-proxy {}",
+            "login 'absent'",
+            "password {}");
+    assertThat(replies)
+        .map(reply -> reply.split(" ", -1)[0])
+        .containsExactly("failed", "ok", "failed", "failed", "ok", "failed", "failed", "the");
+    assertThat(audit.tail(9)).map(line -> line.get("event")).containsExactly("call", "child ended");
+  }
+
+  @Test
+  void comparisonsWithThePasswordsAreRationed() throws IOException {
+    Backoff backoff = Backoff.of(install, ProfileName.DEFAULT);
+    Files.writeString(
+        install.directory("attempts").resolve("_default.json"),
+        "{\"version\": 1, \"edition\": \"\", \"CAPTURE\": {\"count\": 199, \"at\": "
+            + System.currentTimeMillis()
+            + "}}");
+    assertThat(backoff.refusal(Backoff.Kind.CAPTURE)).isEmpty();
+    assertThat(new Fingerprints(install).match(ProfileName.DEFAULT, new Secret("guess"))).isFalse();
+    assertThatThrownBy(
+            () -> new Fingerprints(install).match(ProfileName.DEFAULT, new Secret("guess")))
+        .hasMessageContaining("too many captures");
+  }
+
+  private List<String> signIn(String... lines) throws IOException, InterruptedException {
+    return Fixture.talk(
+        new SignInService(install, SITE, new Messages.Mode(0, false, Optional.empty()))
+            .conversation(audit),
+        lines);
+  }
+}

@@ -1,0 +1,126 @@
+package securebrowser.keeper;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import securebrowser.common.Messages;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.common.StoredFiles;
+
+class LoginFilesTest {
+  private static final Settings.Site SITE = Fixture.site("a", "");
+  private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
+
+  @TempDir Path home;
+  private LoginFiles files;
+
+  @BeforeEach
+  void open() {
+    files = LoginFiles.of(Fixture.install(home), ProfileName.DEFAULT);
+  }
+
+  @Test
+  void olderCopyNeverOverwritesANewer_andASignInDiscardsBoth() {
+    save("first", NOW);
+    Set<String> ids = files.load().ids();
+    files.rotate(
+        ids, Fixture.cookies("a.example sid newer", "a.example planted x"), NOW.plusSeconds(9));
+    files.rotate(ids, Fixture.cookies("a.example sid older"), NOW.plusSeconds(5));
+    assertThat(values()).containsExactly("newer");
+    files.rotate(ids, Fixture.cookies("a.example sid " + "x".repeat(3 << 20)), NOW.plusSeconds(10));
+    assertThat(values()).as("the overlay is capped").containsExactly("newer");
+    save("fresh", NOW.plusSeconds(20));
+    files.rotate(ids, Fixture.cookies("a.example sid stale"), NOW.plusSeconds(30));
+    assertThat(values()).containsExactly("fresh");
+  }
+
+  @Test
+  void rotationDatedInTheFutureDoesNotWinForEver() {
+    save("first", NOW);
+    files.rotate(
+        files.load().ids(),
+        Fixture.cookies("a.example sid planted"),
+        Instant.now().plusSeconds(9999));
+    files.rotate(files.load().ids(), Fixture.cookies("a.example sid honest"), Instant.now());
+    assertThat(values()).containsExactly("honest");
+  }
+
+  @Test
+  void saveThatDiesBetweenItsTwoFilesReadsAsTheOldLogins() throws IOException {
+    Path notes = home.resolve(".browser-profile/sessions.json");
+    Path state = home.resolve(".browser-profile/storage-state.json");
+    save("old", NOW);
+    Set<String> oldIds = files.load().ids();
+    JsonNode oldNotes = Records.readSettings(Files.readString(notes)).get("current");
+    byte[] oldState = Files.readAllBytes(state);
+    save("new", NOW.plusSeconds(1));
+    StoredFiles.write(
+        notes,
+        ((ObjectNode) Records.readSettings(Files.readString(notes))).set("previous", oldNotes));
+    assertThat(files.load().ids()).as("with the new state in place").isNotEqualTo(oldIds);
+    Files.write(state, oldState);
+    assertThat(values()).containsExactly("old");
+    assertThat(files.load().ids()).isEqualTo(oldIds);
+  }
+
+  @Test
+  void newerFormatIsRefused_notOverwritten() throws IOException {
+    Path notes = Files.createDirectory(home.resolve(".browser-profile")).resolve("sessions.json");
+    Files.writeString(notes, "{\"version\": 2}");
+    assertThatThrownBy(() -> files.forget(SITE.name())).hasMessageContaining("newer");
+    assertThat(notes).hasContent("{\"version\": 2}");
+  }
+
+  @Test
+  void signInCannotReplaceAnotherSitesOwnCookie() {
+    Settings.Site other = Fixture.site("b", "");
+    save("mine", NOW);
+    files.save(
+        other,
+        List.of(SITE, other),
+        Fixture.login("a.example sid planted", "b.example sid theirs"),
+        NOW.plusSeconds(1));
+    assertThat(values()).containsExactly("mine", "theirs");
+    Settings.Site sharing = Fixture.site("c", "'login_origins': ['https://a.example']");
+    files.save(
+        sharing, List.of(SITE, sharing), Fixture.login("a.example sid shared"), NOW.plusSeconds(2));
+    assertThat(values()).containsExactly("shared", "theirs");
+  }
+
+  @Test
+  void blankLoginsHoldNoValue() {
+    files.save(
+        SITE,
+        List.of(),
+        new Messages.ProvedLogin(
+            Fixture.cookies("a.example sid canary"),
+            Fixture.cookies("sso.example id canary"),
+            false),
+        NOW);
+    assertThat(new String(Records.bytes(files.load()), UTF_8)).contains("canary");
+    assertThat(new String(Records.bytes(files.load().blank()), UTF_8))
+        .contains("a.example")
+        .doesNotContain("canary");
+  }
+
+  private void save(String value, Instant when) {
+    files.save(SITE, List.of(SITE), Fixture.login("a.example sid " + value), when);
+  }
+
+  private List<String> values() {
+    return files.load().state().items().stream().map(item -> item.value().asText()).toList();
+  }
+}

@@ -1,0 +1,140 @@
+package securebrowser.settings;
+
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.Failure;
+import securebrowser.common.Origin;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SecretRef;
+import securebrowser.common.SiteName;
+
+/**
+ * A site file.
+ *
+ * @param secrets empty for {@code "secrets": "human"}
+ * @param shareLoginOrigins whether the agent's browser also gets the identity provider's session
+ */
+public record Site(
+    SiteName name,
+    Origin origin,
+    String loginUrl,
+    List<Origin> loginOrigins,
+    String checkUrl,
+    Optional<Secrets> secrets,
+    Map<String, String> selectors,
+    Optional<String> success,
+    List<String> humanSignals,
+    Evaluate evaluate,
+    ProfileName profile,
+    boolean shareLoginOrigins) {
+
+  /** Where the credentials are kept. */
+  public record Secrets(
+      Optional<SecretRef> username, SecretRef password, Optional<SecretRef> totp) {}
+
+  /** Whether the agent may run script on the site's pages. */
+  public enum Evaluate {
+    AUTO,
+    ALLOW,
+    DENY
+  }
+
+  private static final List<String> SELECTORS = List.of("open", "user", "pass", "submit", "code");
+
+  /** Parses a site file's content; {@code file} is its name in errors. */
+  public static Site parse(SiteName name, String file, byte[] content) {
+    UserJson json =
+        UserJson.parse(file, content)
+            .only(
+                "$schema",
+                "origin",
+                "login_url",
+                "login_origins",
+                "check_url",
+                "secrets",
+                "selectors",
+                "success",
+                "human_signals",
+                "evaluate",
+                "profile",
+                "share_login_origins");
+    Origin origin = json.get("origin").required(Site::secureOrigin);
+    List<Origin> loginOrigins = json.get("login_origins").list(Site::secureOrigin);
+    Set<Origin> all = union(origin, loginOrigins);
+    ProfileName profile =
+        json.get("profile").optional(ProfileName::new).orElse(ProfileName.DEFAULT);
+    if (profile.isAnonymous()) {
+      throw json.get("profile").error("the anonymous profile has no logins; name another");
+    }
+    return new Site(
+        name,
+        origin,
+        json.get("login_url").optional(url -> urlOn(url, origin, all)).orElse(origin + "/"),
+        loginOrigins,
+        json.get("check_url")
+            .optional(url -> urlOn(url, origin, Set.of(origin)))
+            .orElse(origin + "/"),
+        secrets(json.get("secrets")),
+        selectors(json.get("selectors").only(SELECTORS)),
+        json.get("success").text(),
+        json.get("human_signals").list(signal -> signal),
+        json.get("evaluate").choice(Evaluate.AUTO),
+        profile,
+        json.get("share_login_origins").flag(false));
+  }
+
+  /** Every origin on which this site's credentials may be typed, its own first. */
+  public Set<Origin> origins() {
+    return union(origin, loginOrigins);
+  }
+
+  /** Whether the agent's script is kept off the site, given what its sign-in found. */
+  public boolean refusesScript(boolean scriptReadable) {
+    return evaluate == Evaluate.DENY || (evaluate == Evaluate.AUTO && scriptReadable);
+  }
+
+  private static Set<Origin> union(Origin first, List<Origin> rest) {
+    Set<Origin> all = new LinkedHashSet<>(List.of(first));
+    all.addAll(rest);
+    return all;
+  }
+
+  private static Origin secureOrigin(String text) {
+    return Origin.parse(text).requireSecure();
+  }
+
+  private static String urlOn(String written, Origin own, Set<Origin> allowed) {
+    String url = written.startsWith("/") ? own + written : written;
+    Origin origin =
+        Origin.ofUrl(url)
+            .orElseThrow(() -> new Failure("not a URL; write it like " + own + "/page"));
+    if (!allowed.contains(origin)) {
+      throw new Failure(
+          "origin mismatch: it is on " + origin + " but must be on one of " + allowed);
+    }
+    String rest = Origin.restOf(url);
+    return origin + (rest.startsWith("/") ? rest : "/" + rest);
+  }
+
+  private static Optional<Secrets> secrets(UserJson json) {
+    if (json.json().asText().strip().equalsIgnoreCase("human")) {
+      return Optional.empty();
+    }
+    json.only("username", "password", "totp");
+    return Optional.of(
+        new Secrets(
+            json.get("username").optional(SecretRef::new),
+            json.get("password").required(SecretRef::new),
+            json.get("totp").optional(SecretRef::new)));
+  }
+
+  private static Map<String, String> selectors(UserJson json) {
+    Map<String, String> selectors = new HashMap<>();
+    SELECTORS.forEach(key -> json.get(key).text().ifPresent(value -> selectors.put(key, value)));
+    return Map.copyOf(selectors);
+  }
+}

@@ -1,0 +1,95 @@
+package securebrowser.settings;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import com.fasterxml.jackson.databind.node.NullNode;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SignIn;
+import securebrowser.common.StateItem;
+import securebrowser.common.Text;
+
+/**
+ * A site as {@code sites --json} lists it: names, hosts, times and states, never a value. A broken
+ * one has only its name, state and problem.
+ *
+ * @param lastSignIn a time, or JSON's null
+ * @param carried the other hosts of which the login holds state
+ */
+@JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+public record SiteRow(
+    String name,
+    Optional<String> origin,
+    Optional<String> profile,
+    String state,
+    @JsonSetter(nulls = Nulls.SET) @Nullable JsonNode lastSignIn,
+    Optional<String> evaluate,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> carried,
+    Optional<String> problem) {
+
+  /** The rows of {@code sites}, and then those of the site files that are broken. */
+  public static List<SiteRow> list(
+      List<Site> sites,
+      Map<String, String> broken,
+      Function<ProfileName, SavedLogins> logins,
+      Instant now) {
+    List<SiteRow> rows = new ArrayList<>();
+    sites.forEach(site -> rows.add(of(site, logins.apply(site.profile()), now)));
+    broken.forEach(
+        (name, problem) ->
+            rows.add(
+                new SiteRow(
+                    name,
+                    Optional.empty(),
+                    Optional.empty(),
+                    "broken",
+                    null,
+                    Optional.empty(),
+                    List.of(),
+                    Optional.of(problem))));
+    return rows;
+  }
+
+  private static SiteRow of(Site site, SavedLogins logins, Instant now) {
+    Optional<SignIn> signIn = logins.signIn(site.name());
+    Collection<StateItem> items = logins.stateOf(site.name()).items();
+    boolean lapsed =
+        items.stream()
+            .map(item -> item.content().expires().map(BigDecimal::doubleValue).orElse(-1.0))
+            .allMatch(expires -> expires > 0 && expires < (double) now.getEpochSecond());
+    return new SiteRow(
+        site.name().value(),
+        Optional.of(site.origin().toString()),
+        Optional.of(site.profile().value()),
+        signIn.isEmpty() ? "signed out" : lapsed ? "expired" : "signed in",
+        signIn
+            .map(known -> Records.tree(known.signedInAt().truncatedTo(ChronoUnit.SECONDS)))
+            .orElse(NullNode.instance),
+        Optional.of(
+            site.refusesScript(signIn.map(SignIn::scriptReadable).orElse(false))
+                ? "refused"
+                : "allowed"),
+        items.stream()
+            .filter(item -> !item.belongsTo(site.origin()))
+            .map(item -> Text.oneLine(item.domain().replaceFirst("^\\.", ""), 255))
+            .distinct()
+            .sorted()
+            .toList(),
+        Optional.empty());
+  }
+}

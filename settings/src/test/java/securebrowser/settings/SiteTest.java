@@ -1,0 +1,53 @@
+package securebrowser.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import securebrowser.common.SiteName;
+
+class SiteTest {
+  private static final String CLEAN =
+      "{\n\"origin\": \"https://app.example.com\",\n\"secrets\": {\"password\": \"op://V/I/password\"}\n}";
+
+  @Test
+  void filesAsPeopleSaveThemReadLikeACleanOne() {
+    String messy =
+        "// mine\r\n{\"_why\": 1, \"origin\": \" HTTPS://App.Example.com:443/ \", /* x */\r\n\"secrets\": {\"password\": \"op://V/I/password \",},}\r\n";
+    for (byte[] bytes :
+        List.of(
+            messy.getBytes(UTF_8),
+            ("\uFEFF" + messy).getBytes(UTF_8),
+            messy.getBytes(StandardCharsets.UTF_16),
+            messy.getBytes(StandardCharsets.UTF_16LE))) {
+      assertThat(Site.parse(new SiteName("s"), "s.json", bytes)).isEqualTo(parse(CLEAN));
+    }
+  }
+
+  @Test
+  void errorsNameFileLineAndTheNearestKey() {
+    assertThatThrownBy(() -> parse(CLEAN.replace("secrets", "secerts")))
+        .hasMessageContainingAll("s.json", "line 3", "'secrets'");
+    assertThatThrownBy(() -> parse(CLEAN.replace("secrets", "origin")))
+        .hasMessageContainingAll("s.json", "line 3", "origin");
+    assertThatThrownBy(
+            () -> parse(CLEAN.replace("\n}", ", \"login_url\": \"https://evil.example/\"}")))
+        .hasMessageContaining("origin mismatch");
+  }
+
+  @Test
+  void errorsNeverQuoteWhatMayBeAPassword() {
+    assertThatThrownBy(() -> parse(CLEAN.replace("\"op://V/I/password\"", "hunter2")))
+        .hasMessageContaining("line 3")
+        .hasMessageNotContaining("hunter2");
+    assertThatThrownBy(() -> parse(CLEAN.replace("V/I/password", "hunter2")))
+        .hasMessageNotContaining("hunter2");
+  }
+
+  private static Site parse(String text) {
+    return Site.parse(new SiteName("s"), "s.json", text.getBytes(UTF_8));
+  }
+}
