@@ -4,7 +4,7 @@
   <parent>
     <groupId>securebrowser</groupId>
     <artifactId>parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>browser</artifactId>
   <description>How a browser is set up, for sign-in and browsing alike.</description>

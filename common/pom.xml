@@ -4,7 +4,7 @@
   <parent>
     <groupId>securebrowser</groupId>
     <artifactId>parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>common</artifactId>
   <description>Value types, site files, trusted files, child processes and the keeper's table of requests.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>securebrowser</groupId>
     <artifactId>parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>gate</artifactId>
   <description>Runs as the gate user: tool policy, masks, replies and the exchange.</description>

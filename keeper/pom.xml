@@ -4,7 +4,7 @@
   <parent>
     <groupId>securebrowser</groupId>
     <artifactId>parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>keeper</artifactId>
   <description>Runs as the secrets user: token, stores, back-off, saved logins and the audit trail.</description>

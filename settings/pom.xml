@@ -4,7 +4,7 @@
   <parent>
     <groupId>securebrowser</groupId>
     <artifactId>parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>settings</artifactId>
   <description>The install's names, site files, config.json and profile files, checked in full.</description>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>securebrowser</groupId>
     <artifactId>parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>trees</artifactId>
   <description>JSON that has no fixed shape, read and printed without the mapper.</description>
