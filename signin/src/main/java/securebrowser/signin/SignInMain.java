@@ -5,6 +5,9 @@ import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -21,7 +24,7 @@ import securebrowser.signin.page.Chromium;
 public final class SignInMain {
   private SignInMain() {}
 
-  public static void main(String[] words) {
+  public static void main(String[] words) throws IOException {
     if (words.length == 0) {
       signIn();
     } else {
@@ -46,10 +49,10 @@ public final class SignInMain {
     }
   }
 
-  private static void signIn() {
+  private static void signIn() throws IOException {
     KeeperLine keeper =
         new KeeperLine(
-            System.in, new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
+            replies(), new BufferedOutputStream(new FileOutputStream(FileDescriptor.out)));
     // Whatever a library prints must not pass for a request.
     System.setOut(System.err);
     // Node starts while the mapper loads, and while the keeper waits for another login of the site.
@@ -63,10 +66,33 @@ public final class SignInMain {
     } catch (Failure unheard) {
       // The keeper has refused or is gone, and prints the one line itself.
     } finally {
-      // Node is our only child. It also ends by itself when its pipe from us closes.
-      ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
-      Runtime.getRuntime().halt(status);
+      exit(status);
     }
+  }
+
+  /**
+   * Standard input, read ahead so that its end ends us at once. A keeper that was killed cannot
+   * signal, and a hand-off would go on holding the password and the X cookie.
+   */
+  private static InputStream replies() throws IOException {
+    Pipe pipe = Pipe.open();
+    Threads.start(
+        "keeper",
+        () -> {
+          try {
+            System.in.transferTo(Channels.newOutputStream(pipe.sink()));
+          } catch (IOException keeperGone) {
+            // The same as the end of input.
+          }
+          exit(1);
+        });
+    return Channels.newInputStream(pipe.source());
+  }
+
+  // Node is our only child. It also ends by itself when its pipe from us closes.
+  private static void exit(int status) {
+    ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
+    Runtime.getRuntime().halt(status);
   }
 
   private static Playwright await(CompletableFuture<Playwright> playwright) {

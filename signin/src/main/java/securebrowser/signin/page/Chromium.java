@@ -56,9 +56,8 @@ public final class Chromium {
   /** Starts Node, which takes a while and needs to know nothing of the site. */
   public static Playwright startPlaywright() {
     Map<String, String> environment = new HashMap<>(ENVIRONMENT);
-    // A signal can be passed down to us, and on SIGUSR1 Node would open a debugger. The script
-    // tells
-    // the relay which page sends each request.
+    // A signal can be passed down to us, and on SIGUSR1 Node would open a debugger.
+    // The script tells the relay which page sends each request.
     environment.put(
         "NODE_OPTIONS",
         "--disable-sigusr1 --require "
