@@ -30,6 +30,8 @@ jvm_flags="-XX:+UseSerialGC -XX:ParallelGCThreads=1 -XX:TieredStopAtLevel=1 -Xms
 start_afresh() {
   cd / || exit
   umask 077
+  # sudo passes these on from a caller, and they would end a process before it has cleaned up.
+  trap '' USR1 ALRM
   # shellcheck disable=SC3045 # Every /bin/sh on Linux has it.
   ulimit -c 0
   PATH=/usr/local/bin:/usr/bin:/bin

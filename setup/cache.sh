@@ -64,8 +64,7 @@ timeout 60 head -n 3 <&"$from_gate" >/dev/null || true
 exec {to_gate}>&-
 wait "$gate"
 # A gate that did not start has left the keeper waiting for it.
-: <>"$work/line/requests" 3<>"$work/line/replies"
-wait "$keeper" || true
+{ : <>"$work/line/requests" && { wait "$keeper" || true; }; } 3<>"$work/line/replies"
 trained "$GATE_USER" >"$work/gate"
 train "$AGENT_USER" "$keeper_jars" securebrowser.keeper.KeeperMain login --log 1 </dev/null >/dev/null
 trained "$AGENT_USER" >"$work/keeper"

@@ -19,9 +19,12 @@ if (($#)); then
   fi
 fi
 
-callers="%$GROUP" access="u:$GATE_USER:rwX,g:$GROUP:rwX"
+callers="%$GROUP, !$GATE_USER" access="u:$GATE_USER:rwX,g:$GROUP:rwX"
 for member in $(getent group "$GROUP" | cut -d: -f4 | tr , ' '); do
-  if [[ $member != "$GATE_USER" ]] && uid=$(id -u "$member" 2>/dev/null); then
+  # A gate user is in the group for the exchange, and is no caller: nor is an earlier one, or another install's.
+  if [[ $(getent passwd "$member" | cut -d: -f5) == secure-browser ]]; then
+    [[ $member == "$GATE_USER" ]] || callers+=", !$member"
+  elif uid=$(id -u "$member" 2>/dev/null); then
     access+=",u:$uid:rwX"
     [[ ! $member =~ ^[a-z_][a-z0-9_.-]*$ ]] || callers+=", $member"
   fi

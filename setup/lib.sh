@@ -76,14 +76,17 @@ load_names() {
   [[ -n ${SECURE_BROWSER_INSTALL:-} || ! -f $TREE/install.env ]] || INSTALL=$TREE
   INSTALL=${INSTALL%/}
   root_only "$INSTALL" || die "someone other than root can change $INSTALL or a directory above it; choose another SECURE_BROWSER_INSTALL"
-  AGENT_USER=pwagent LOGIN_USER=pwlogin GATE_USER=pwgate BROWSER_USER=pwbrowser
+  AGENT_USER=pwagent LOGIN_USER='' GATE_USER='' BROWSER_USER=pwbrowser
   GROUP=browseragent EXCHANGE=/srv/secure-browser-exchange
   AGENT_HOME='' LOGIN_HOME='' GATE_HOME='' BROWSER='' BROWSER_SANDBOX=on JAVA=''
   # shellcheck source=/dev/null
   [[ ! -f $INSTALL/install.env ]] || . "$INSTALL/install.env"
   AGENT_USER=${SECURE_BROWSER_AGENT_USER:-$AGENT_USER}
-  LOGIN_USER=${SECURE_BROWSER_LOGIN_USER:-$LOGIN_USER}
-  GATE_USER=${SECURE_BROWSER_GATE_USER:-$GATE_USER}
+  # Two installs on one machine differ in their secrets user, and must not share the others.
+  local stem=pw
+  [[ $AGENT_USER == pwagent ]] || stem=${AGENT_USER:0:26}-
+  LOGIN_USER=${SECURE_BROWSER_LOGIN_USER:-${LOGIN_USER:-${stem}login}}
+  GATE_USER=${SECURE_BROWSER_GATE_USER:-${GATE_USER:-${stem}gate}}
   BROWSER_USER=${SECURE_BROWSER_BROWSER_USER:-$BROWSER_USER}
   GROUP=${SECURE_BROWSER_GROUP:-$GROUP}
   EXCHANGE=${SECURE_BROWSER_EXCHANGE:-$EXCHANGE}

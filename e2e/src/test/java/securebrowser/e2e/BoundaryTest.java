@@ -56,7 +56,7 @@ class BoundaryTest {
       assertThat(
               machine
                   .root(
-                      "for p in $(pgrep -f '(Gate|Keeper)Main .*--profile  "
+                      "for p in $(pgrep -f '(Gate|Keeper)Main .*--profile "
                           + profile
                           + "$'); do cat /proc/$p/environ; done")
                   .ok())

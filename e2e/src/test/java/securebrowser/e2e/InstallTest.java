@@ -16,7 +16,7 @@ import securebrowser.e2e.rig.Wire;
 /** Installing, upgrading and removing, each on a system that has nothing of ours. */
 class InstallTest {
   private static final String NAMES =
-      "export SECURE_BROWSER_AGENT_USER=keeper SECURE_BROWSER_LOGIN_USER=signer SECURE_BROWSER_GATE_USER=porter SECURE_BROWSER_BROWSER_USER=surfer SECURE_BROWSER_GROUP=askers SECURE_BROWSER_INSTALL=/opt/other SECURE_BROWSER_EXCHANGE=/srv/swap\n";
+      "export SECURE_BROWSER_AGENT_USER=keeper SECURE_BROWSER_GATE_USER=porter SECURE_BROWSER_BROWSER_USER=surfer SECURE_BROWSER_GROUP=askers SECURE_BROWSER_INSTALL=/opt/other SECURE_BROWSER_EXCHANGE=/srv/swap\n";
   private static final String SITE =
       "{\"origin\": \"https://app.example.com\", \"secrets\": {\"password\": \"op://Vault/Bank/password\"}}";
 
@@ -50,7 +50,7 @@ class InstallTest {
                 .root(
                     "cd /opt/other; ls sites.d/*.json profiles.d /srv/swap ~keeper/.local-secrets; getent passwd | cut -d: -f1")
                 .ok())
-        .contains("signer", "porter", "surfer")
+        .contains("keeper-login", "porter", "surfer")
         .doesNotContain("bank", "demo-", "pwagent", "pwlogin", "pwgate");
     assertThat(machine.root("find /opt/other ! -type l \\( ! -user root -o -perm /022 \\)").ok())
         .isEqualTo("/opt/other/hooks/guard.log");
@@ -72,7 +72,7 @@ class InstallTest {
     assertThat(
             machine
                 .root(
-                    "ls -d /opt/other /srv/swap /var/lib/{keeper,signer,porter} /usr/local/bin/secure-browser /etc/sudoers.d/secure*; getent passwd keeper signer porter surfer; getent group askers porter")
+                    "ls -d /opt/other /srv/swap /var/lib/{keeper,keeper-login,porter} /usr/local/bin/secure-browser /etc/sudoers.d/secure*; getent passwd keeper keeper-login porter surfer; getent group askers porter")
                 .out())
         .isEmpty();
   }

@@ -181,6 +181,33 @@ class KeeperTest {
     machine.dev("sudo -n -u pwgate " + Machine.INSTALL + "/bin/gate watch").failed(1);
   }
 
+  @Test
+  void earlierGateUserIsNoCaller() {
+    machine
+        .root(
+            "useradd -r -c secure-browser -G browseragent earlier && "
+                + Machine.INSTALL
+                + "/setup/grant.sh")
+        .ok();
+    String mayLogIn = "sudo -n -l -u pwagent -U %s " + Machine.INSTALL + "/bin/login";
+    machine.root(mayLogIn.formatted("dev")).ok();
+    machine.root(mayLogIn.formatted("earlier")).failed(1);
+  }
+
+  @Test
+  void installerOutlivesAGateThatDoesNotStart() {
+    machine
+        .root(
+            """
+   cd %s; cp install.env /tmp/kept; trap 'cp /tmp/kept install.env' EXIT
+   printf '#!/bin/sh\\ncase "$*" in *tool-cache) exec /usr/bin/java "$@" ;; esac; exit 1' | install -m 755 /dev/stdin /usr/local/bin/broken
+   echo JAVA=/usr/local/bin/broken >>install.env
+   for run in 1 2 3; do timeout 120 setup/cache.sh; [ $? != 124 ] || exit 1; done
+   """
+                .formatted(Machine.INSTALL))
+        .ok();
+  }
+
   /** What a gate's launcher prints before it ends by itself. */
   private static String gate(String name) {
     Run run = machine.dev(Machine.GATE + " --profile " + name);

@@ -123,6 +123,65 @@ class StoresTest {
   }
 
   @Test
+  void signalFromTheCallerLeavesNoOpBehind() {
+    store("hang");
+    String site =
+        machine.site(profile, app, "'secrets': {'password': 'op://Vault/" + title + "/password'}");
+    String op = "pgrep -u pwagent -f 'o[p] item get " + title + "'";
+    machine.dev(
+        """
+   sudo -n -u pwagent %s/bin/login %s --check-secrets &
+   until %s; do sleep 0.1; done
+   for signal in USR1 ALRM TERM; do kill -$signal $!; sleep 0.2; done; wait
+   """
+            .formatted(Machine.INSTALL, site, op));
+    assertThat(machine.root("grep -c ^" + title + " ~pwagent/op-calls").ok()).isEqualTo("1");
+    Machine.eventually("op is ended", () -> machine.root(op).out().isEmpty());
+  }
+
+  @Test
+  void siteWithTwoItemsRecoversFromAnOutage() {
+    store(item(app.password));
+    machine
+        .root(
+            "sed 's/"
+                + title
+                + "/"
+                + title
+                + "b/' /etc/op/Vault/"
+                + title
+                + " >/etc/op/Vault/"
+                + title
+                + "b")
+        .ok();
+    String site =
+        machine.site(
+            profile,
+            app,
+            "'secrets': {'username': 'op://Vault/%1$sb/username', 'password': 'op://Vault/%1$s/password'}"
+                .formatted(title));
+    String check = "secure-browser login " + site + " --check-secrets";
+    machine.dev(check).ok();
+    machine
+        .root(
+            "sed -i 's/\"QUOTA\"/\"STORE\":{\"count\":5,\"at\":0},&/' ~pwagent/attempts/"
+                + site
+                + ".json")
+        .ok();
+    assertThat(machine.dev(check).ok()).startsWith("OK");
+  }
+
+  @Test
+  void mistakeInAKeyThatTheKeeperReadsIsNamed() {
+    String site = machine.site(profile, app, "");
+    machine
+        .root("sed -i 's/\"origin\"/\"orign\"/' " + Machine.INSTALL + "/sites.d/" + site + ".json")
+        .ok();
+    assertThat(machine.login(site).failed(1)).contains(site + ".json", "line 1", "orign");
+    machine.root("secure-browser site rm " + site).ok();
+  }
+
+  @Test
   void realPass() {
     machine
         .root(

@@ -80,16 +80,18 @@ record Backoff(Install install, String name, List<Path> settings) {
         .filter(any -> over >= 0 && left >= 0);
   }
 
-  /** Counts an attempt, or fails while it has to wait. */
-  void attempt(Kind kind) {
+  /** Counts an attempt of each kind, or counts none and fails while one has to wait. */
+  void attempt(Kind... kinds) {
     edit(
         attempts -> {
-          Optional<String> refusal = refusal(kind);
-          if (refusal.isPresent()) {
-            throw new Failure(refusal.get());
+          for (Kind kind : kinds) {
+            Optional<String> refusal = refusal(kind);
+            if (refusal.isPresent()) {
+              throw new Failure(refusal.get());
+            }
+            long count = countIn(attempts, kind).count() + 1;
+            attempts.counts().put(kind.name(), new Count(count, System.currentTimeMillis()));
           }
-          Count next = new Count(countIn(attempts, kind).count() + 1, System.currentTimeMillis());
-          attempts.counts().put(kind.name(), next);
         });
   }
 

@@ -19,11 +19,17 @@ import securebrowser.common.Text;
  * to a file without holding it, and without a read of the store.
  */
 record Fingerprints(Install install) {
+  // Each comparison tells the asker whether a guess was right, so a short password gets none.
+  private static final int MIN_LENGTH = 12;
+
   private record Fingerprint(int version, String salt, String hash) {}
 
   void keep(SiteName site, Secret password) throws IOException {
-    String salt = Text.randomHex(16);
-    StoredFiles.write(file(site), new Fingerprint(StoredFiles.VERSION, salt, hash(salt, password)));
+    if (password.reveal().strip().length() >= MIN_LENGTH) {
+      String salt = Text.randomHex(16);
+      StoredFiles.write(
+          file(site), new Fingerprint(StoredFiles.VERSION, salt, hash(salt, password)));
+    }
   }
 
   /** Whether a value is the password of one of a profile's sites. Each question is counted. */

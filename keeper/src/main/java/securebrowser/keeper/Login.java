@@ -43,7 +43,7 @@ record Login(Install install, SiteName name, Audit audit) {
   }
 
   int logout() {
-    return report("logout", LIMIT_SECONDS, this::forget);
+    return report("logout", LIMIT_SECONDS, site -> forget());
   }
 
   private Outcome converse(Child child, SignInService service)
@@ -61,8 +61,8 @@ record Login(Install install, SiteName name, Audit audit) {
     return Outcome.ok("secrets are readable; nothing was typed");
   }
 
-  private Outcome forget(Settings.Site site) {
-    boolean had = LoginFiles.of(install, site.profile()).forget(name);
+  private Outcome forget() {
+    boolean had = LoginFiles.forgetEverywhere(install, name);
     return Outcome.ok(had ? "session forgotten" : "there was no session");
   }
 
@@ -88,7 +88,7 @@ record Login(Install install, SiteName name, Audit audit) {
     Path file = install.directory("run").resolve("login-" + name + ".lock");
     Settings.Site site;
     try {
-      site = new Settings(install).site(name);
+      site = new Settings(install).site(name).checked();
     } catch (Failure e) {
       requireSoundFile();
       throw e;

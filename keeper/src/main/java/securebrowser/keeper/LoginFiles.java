@@ -62,6 +62,17 @@ final class LoginFiles {
     return Stream.concat(Stream.of("default"), saved).map(ProfileName::new).toList();
   }
 
+  /** In every profile, since the site's file may no longer name the one that holds its login. */
+  static boolean forgetEverywhere(Install install, SiteName site) {
+    List<LoginFiles> holders =
+        profiles(install).stream()
+            .map(profile -> of(install, profile))
+            .filter(files -> files.load().signIn(site).isPresent())
+            .toList();
+    holders.forEach(files -> files.change(saved -> saved.without(site)));
+    return !holders.isEmpty();
+  }
+
   void delete() throws IOException {
     SafeFiles.deleteTree(directory);
   }
@@ -105,11 +116,6 @@ final class LoginFiles {
                 .orElse(saved));
   }
 
-  /** Returns whether there was a login to forget. */
-  boolean forget(SiteName site) {
-    return change(saved -> saved.without(site)).signIn(site).isPresent();
-  }
-
   /** Keeps values that changed in a browser which was given the sign-ins with these ids. */
   void rotate(Set<String> signIns, BrowserState changed, Instant seenAt) {
     // A time in the future would win over every later value.
@@ -124,9 +130,8 @@ final class LoginFiles {
     return stampOf(stateFile) + stampOf(notesFile);
   }
 
-  /** Returns the logins as they were before. */
-  private SavedLogins change(UnaryOperator<SavedLogins> edit) {
-    return locked(
+  private void change(UnaryOperator<SavedLogins> edit) {
+    locked(
         "save",
         () -> {
           SavedLogins before = read();
@@ -137,8 +142,7 @@ final class LoginFiles {
           StoredFiles.write(notesFile, new Notes(StoredFiles.VERSION, current, previous));
           StoredFiles.write(stateFile, state);
           StoredFiles.write(notesFile, new Notes(StoredFiles.VERSION, current, Optional.empty()));
-          new Overlay(overlayFile, after).write();
-          return before;
+          return new Overlay(overlayFile, after).write();
         });
   }
 

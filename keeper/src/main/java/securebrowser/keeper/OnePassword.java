@@ -119,8 +119,10 @@ final class OnePassword {
   }
 
   private Thing fetch(String key, String vault, String title, SecretRef ref) throws IOException {
-    backoff.attempt(Backoff.Kind.STORE);
-    backoff.attempt(Backoff.Kind.QUOTA);
+    // A run counts once, or its own first item would make its second one wait.
+    if (items.isEmpty()) {
+      backoff.attempt(Backoff.Kind.STORE, Backoff.Kind.QUOTA);
+    }
     Path file = install.home().resolve("op-ids.json");
     Map<String, List<String>> known =
         new TreeMap<>(StoredFiles.read(file, KnownIds.class).map(KnownIds::ids).orElse(Map.of()));

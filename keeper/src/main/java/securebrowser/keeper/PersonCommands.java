@@ -1,8 +1,9 @@
 package securebrowser.keeper;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.Base64;
 import java.util.Optional;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
@@ -64,8 +65,8 @@ final class PersonCommands {
     }
     Optional<Messages.Display> display = Optional.empty();
     if (headed) {
-      // The launcher puts the person's X authority on standard input, so that no copy is made here.
-      String authority = Base64.getEncoder().encodeToString(System.in.readNBytes(MAX_INPUT_BYTES));
+      // The launcher puts the X authority on standard input, in Base64, so that no file is made.
+      String authority = new String(System.in.readNBytes(MAX_INPUT_BYTES), UTF_8).strip();
       display = Optional.of(new Messages.Display(Install.given("display"), authority));
     }
     return new Login(install, site, audit)
@@ -96,7 +97,7 @@ final class PersonCommands {
   }
 
   private void forget(SiteName site) throws IOException {
-    LoginFiles.profiles(install).forEach(profile -> LoginFiles.of(install, profile).forget(site));
+    LoginFiles.forgetEverywhere(install, site);
     Backoff.reset(install, Optional.of(site));
     Files.deleteIfExists(new Fingerprints(install).file(site));
     Files.deleteIfExists(new Evidence(install, site).privatePicture());

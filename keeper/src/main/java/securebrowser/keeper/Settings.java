@@ -24,6 +24,13 @@ import securebrowser.common.UserText;
 record Settings(Install install) {
   /** A site file; {@code text} is what the rest was read from. */
   record Site(SiteName name, String text, JsonNode json) {
+    /** Fails unless the two keys that every use needs can be read. */
+    Site checked() {
+      profile();
+      origin();
+      return this;
+    }
+
     ProfileName profile() {
       return at(json, "/profile").map(ProfileName::new).orElse(ProfileName.DEFAULT);
     }
@@ -55,8 +62,8 @@ record Settings(Install install) {
     List<Site> sites = new ArrayList<>();
     for (String name : TrustedFiles.jsonNamesIn(install.root().resolve("sites.d"))) {
       try {
-        Site site = site(new SiteName(name));
-        if (site.profile().equals(profile) && site.origin().port() > 0) {
+        Site site = site(new SiteName(name)).checked();
+        if (site.profile().equals(profile)) {
           sites.add(site);
         }
       } catch (Failure broken) {

@@ -26,6 +26,7 @@ final class SignInService {
   private Set<String> givenIds = Set.of();
   private BrowserState given = BrowserState.EMPTY;
   private boolean secretGiven;
+  private boolean passwordGiven;
   private Outcome outcome = Outcome.failed("the sign-in ended early; run: secure-browser status");
 
   SignInService(Install install, Settings.Site site, Messages.Mode mode) {
@@ -83,6 +84,7 @@ final class SignInService {
     Secret password = stores.passwordToType(ref);
     new Fingerprints(install).keep(site.name(), password);
     secretGiven = true;
+    passwordGiven = true;
     return password;
   }
 
@@ -104,7 +106,10 @@ final class SignInService {
 
   private void save(Messages.ProvedLogin login) {
     files.save(site, new Settings(install).sitesOf(site.profile()), login, Instant.now());
-    stores.passwordProved();
+    // During a back-off no password is given, so a child cannot end the wait by a claim.
+    if (passwordGiven || mode.attended()) {
+      stores.passwordProved();
+    }
     outcome = Outcome.ok("signed in, session saved");
   }
 

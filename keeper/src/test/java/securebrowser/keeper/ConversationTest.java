@@ -77,6 +77,49 @@ class ConversationTest {
     assertThat(signIn("begin {}", "confirm {}", "password {}").get(2))
         .as("a claim with no session clears nothing")
         .contains("backing off");
+    assertThat(signIn("begin {}", "save {'state': {}, 'helperState': {}}").get(1)).startsWith("ok");
+    assertThat(signIn("begin {}", "password {}").get(1))
+        .as("nor does a claim of a new one")
+        .contains("backing off");
+  }
+
+  @Test
+  void signInThatUsedThePasswordClearsTheCount() throws Exception {
+    for (int run = 0; run < 4; run++) {
+      assertThat(signIn("begin {}", "password {}", "save {'state': {}, 'helperState': {}}").get(1))
+          .isEqualTo("ok \"canary\"");
+    }
+  }
+
+  @Test
+  void refusedAttemptCountsAsNoOtherKind() {
+    Backoff backoff = Backoff.of(install, SITE.name());
+    for (int i = 0; i < 3; i++) {
+      backoff.attempt(Backoff.Kind.PASSWORD);
+    }
+    for (int i = 0; i < 5; i++) {
+      assertThatThrownBy(() -> backoff.attempt(Backoff.Kind.STORE, Backoff.Kind.PASSWORD))
+          .hasMessageContaining("backing off");
+    }
+    assertThat(backoff.refusal(Backoff.Kind.STORE)).isEmpty();
+  }
+
+  @Test
+  void passwordShortEnoughToGuessGetsNoFingerprint() throws IOException {
+    Fingerprints fingerprints = new Fingerprints(install);
+    fingerprints.keep(SITE.name(), new Secret("12345678901"));
+    assertThat(fingerprints.file(SITE.name())).doesNotExist();
+    fingerprints.keep(SITE.name(), new Secret("123456789012"));
+    assertThat(fingerprints.file(SITE.name())).content().doesNotContain("123456789012");
+  }
+
+  @Test
+  void logoutFindsALoginInAProfileThatTheSiteFileNoLongerNames() {
+    LoginFiles files = LoginFiles.of(install, new ProfileName("work"));
+    files.save(SITE, List.of(), Fixture.login("a.example sid mine"), Instant.EPOCH);
+    assertThat(LoginFiles.forgetEverywhere(install, SITE.name())).isTrue();
+    assertThat(files.load().state().items()).isEmpty();
+    assertThat(LoginFiles.forgetEverywhere(install, SITE.name())).isFalse();
   }
 
   @Test

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
+import securebrowser.common.SignIn;
 import securebrowser.common.StoredFiles;
 
 class LoginFilesTest {
@@ -80,7 +81,8 @@ class LoginFilesTest {
   void newerFormatIsRefused_notOverwritten() throws IOException {
     Path notes = Files.createDirectory(home.resolve(".browser-profile")).resolve("sessions.json");
     Files.writeString(notes, "{\"version\": 2}");
-    assertThatThrownBy(() -> files.forget(SITE.name())).hasMessageContaining("newer");
+    assertThatThrownBy(() -> files.edit(SITE.name(), SignIn::readableByScript))
+        .hasMessageContaining("newer");
     assertThat(notes).hasContent("{\"version\": 2}");
   }
 
