@@ -172,6 +172,14 @@ class GateDefencesTest {
   }
 
   @Test
+  void dialogThatOpensDuringAScreenshotIsAToolError() {
+    try (Agent agent = machine.agent(machine.profile("{}"))) {
+      agent.open(app.page("/late", "<p hidden>Late</p><script>setTimeout(alert, 2500)</script>"));
+      assertThat(agent.error("browser_take_screenshot", "target", "p")).contains("dialog");
+    }
+  }
+
+  @Test
   void costlySearchReallyStops() {
     try (Agent agent = machine.agent(profile)) {
       agent.open(app.page("/long", "<p>" + "a".repeat(60) + "!"));

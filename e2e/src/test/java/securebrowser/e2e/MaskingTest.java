@@ -53,7 +53,7 @@ class MaskingTest {
         <title>@</title><p>en-US tester_one 7f3a9c2e41b8 @</p><a href=/x?s=@>link</a><i>@</i><i>@</i><button onclick="alert('@')">b</button>
         <script>console.error('@'); fetch('/api?s=@', {method: 'POST', body: 'b=@', headers: {Authorization: 'plain'}})</script>"""
                 .replace("@", app.session));
-    try (Agent agent = machine.agent(machine.signedIn(app, "{}", ""))) {
+    try (Agent agent = machine.agent(machine.signedIn(app, "{}", "'evaluate': 'allow'"))) {
       List<String> outputs =
           List.of(
               agent.open(url + "?" + app.session),

@@ -287,12 +287,20 @@ public final class AgentBrowser {
 
   private void lastLook(RunningBrowser browser) {
     try {
+      // Before the state, which an open dialog holds up, and after it, which may taint it.
+      Runnable hear =
+          () ->
+              scripts.heard(
+                  browser,
+                  browser
+                      .driver
+                      .callLast("authorized", Driver.NOTHING, LAST_LOOK)
+                      .listOf(PageText.class));
+      hear.run();
       Instant askedAt = Instant.now();
       Answer state =
           browser.driver.callLast("state", browser.plan().observe(Look.GLANCE), LAST_LOOK);
-      scripts.heard(
-          browser,
-          browser.driver.callLast("authorized", Driver.NOTHING, LAST_LOOK).listOf(PageText.class));
+      hear.run();
       state
           .ifGiven()
           .ifPresent(given -> remember(browser.plan(), given.as(BrowserState.class), askedAt));

@@ -26,6 +26,7 @@ final class ScriptWatch {
 
   private final Keeper keeper;
   private final Set<Login> sentAuthorization = ConcurrentHashMap.newKeySet();
+  private final Set<Login> unsaved = ConcurrentHashMap.newKeySet();
   private final Set<Login> exposed = ConcurrentHashMap.newKeySet();
   private volatile boolean tainted;
 
@@ -61,10 +62,13 @@ final class ScriptWatch {
             .map(site -> loginOf(site, plan))
             .toList();
     sentAuthorization.addAll(closing);
+    closing.stream().filter(login -> login.signIn().isPresent()).forEach(unsaved::add);
     enforce(browser, plan);
-    closing.stream()
-        .filter(login -> login.signIn().isPresent())
-        .forEach(login -> keeper.ask(Request.CLOSE_SCRIPT, login.site()));
+    // The profile's other sessions hear of it through the keeper, so a failure is tried again.
+    for (Login login : List.copyOf(unsaved)) {
+      keeper.ask(Request.CLOSE_SCRIPT, login.site());
+      unsaved.remove(login);
+    }
   }
 
   /** Cuts the browser off if {@code plan} closes a site to which script in it had access. */

@@ -17,6 +17,7 @@ final class AccountPassword {
                   both(
                       "cur|curr|current|old|existing|present|previous|your|my|account|log.?in|sign.?in|master",
                       "pass(.?word|wd|phrase)?|pwd?"),
+                  "(?<!\\p{L})(current|old|existing) (?!new|app)\\p{L}+ password",
                   both("(aktuell|alt|bisherig|derzeitig|jetzig)es|ihr|dein", "passwort|kennwort"),
                   both("actuel|ancien|votre", "mot.de.passe"),
                   both("actual|anterior|antigua|tu|su", "contrase[ñn]a"),
@@ -39,8 +40,11 @@ final class AccountPassword {
   private AccountPassword() {}
 
   static boolean isIn(Field field) {
-    // A short text just ahead of a field serves as the label that it lacks.
-    boolean captioned = field.label().isEmpty() && field.before().strip().length() <= MAX_CAPTION;
+    // A short text just ahead of a field is its caption, unless its own label names a key.
+    boolean captioned =
+        !field.type().equals("hidden")
+            && field.before().strip().length() <= MAX_CAPTION
+            && !Fields.namesAKey(field.label().replaceAll("(?i)password", ""));
     return field.completesAs("current-password")
         || Stream.of(field.label(), field.spelledName(), captioned ? field.before() : "")
             .anyMatch(words -> WORDS.matcher(words).find());

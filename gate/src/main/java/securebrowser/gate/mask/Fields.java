@@ -67,6 +67,10 @@ final class Fields {
         .toList();
   }
 
+  static boolean namesAKey(String words) {
+    return KEY.matcher(words).find();
+  }
+
   private static Optional<Span.Kind> kindOf(Field field, boolean box) {
     String type = field.type();
     String words = field.label() + " " + field.spelledName();
@@ -84,11 +88,11 @@ final class Fields {
     }
     boolean random = value.length() >= 16 && SessionValues.looksRandom(value);
     boolean labelled =
-        KEY.matcher(words).find()
+        namesAKey(words)
             && (random || !(type.equals("hidden") || ABOUT_A_KEY.matcher(words).find()));
     // Nearby words are weak evidence: a commit's hash can follow a message about a token.
     boolean announced =
-        (box || random) && !type.equals("hidden") && !field.linked() && KEY.matcher(before).find();
+        (box || random) && !type.equals("hidden") && !field.linked() && namesAKey(before);
     return labelled || announced ? Optional.of(Span.Kind.KEY) : Optional.empty();
   }
 }

@@ -169,7 +169,7 @@ public final class KnownSecrets {
       sessionNeedles = new Needles(values);
     }
     if (shownNeedles == null) {
-      shownNeedles = new Needles(valuesFrom(source -> !source.isSession()));
+      shownNeedles = new Needles(valuesFrom(source -> source == Source.FIELD));
     }
     return new Masker(sessionNeedles, List.of(sessionNeedles, shownNeedles), fields, blind);
   }

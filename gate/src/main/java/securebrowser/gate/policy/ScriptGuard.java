@@ -29,7 +29,7 @@ public final class ScriptGuard {
 
   /**
    * Guards the sites that are {@code closed} to script. {@code live} is what the browser holds now,
-   * which a firm {@code deny} covers too.
+   * which can include a token that a site set after its sign-in.
    */
   public ScriptGuard(
       List<Site> sites, Predicate<Site> closed, SavedLogins saved, BrowserState live) {
@@ -54,9 +54,7 @@ public final class ScriptGuard {
       if (closed.test(site)) {
         origins.add(site.origin().toString());
         guard(saved.stateOf(site.name()));
-        guard(
-            live.filter(
-                item -> site.evaluate() == Site.Evaluate.DENY && item.belongsTo(site.origin())));
+        guard(live.filter(item -> item.belongsTo(site.origin())));
       }
       // The proof saw only the site's own origin, not what its identity provider keeps.
       if (site.shareLoginOrigins() && site.evaluate() != Site.Evaluate.ALLOW) {

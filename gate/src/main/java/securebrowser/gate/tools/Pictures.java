@@ -26,7 +26,9 @@ final class Pictures {
     DriverFile file;
     try {
       call.ask("cover.apply", covers(call, reply.masker()));
-      file = call.official(arguments).files().get(0);
+      // The driver answers early, and with no file, when a dialog opens.
+      file =
+          call.official(arguments).files().stream().findFirst().orElseThrow(ToolError::dialogOpen);
       // A capture can wait for its element, so the page may hold more by now.
       call.look(Look.GLANCE, reply);
       if (!covers(call, reply.masker()).frames().stream().allMatch(List::isEmpty)) {

@@ -21,8 +21,10 @@ final class Search {
   private static final int TOUCHES_PER_CHECK = 1024;
   private static final String PROBE = "(?=)";
   private static final Pattern WITH_FLAGS = Pattern.compile("/(.+)/([gimsuy]*)", Pattern.DOTALL);
-  // No probe can go inside the repetition of a lone anchor, so only its count bounds it.
-  private static final Pattern HUGE_COUNT = Pattern.compile("(?<!\\\\)\\{0*[1-9]\\d{7,}[,}]");
+  // No probe can go inside the repetition of a lone anchor, so only its count bounds it. In (?x)
+  // mode, spaces and comments could hide a count's size.
+  private static final Pattern HUGE_COUNT =
+      Pattern.compile("(?<!\\\\)\\{(0*[1-9]\\d{7,}[,}]|\\d+[\\s#])");
 
   private final Pattern pattern;
 
@@ -112,7 +114,8 @@ final class Search {
 
     @Override
     public int length() {
-      return touch().length();
+      check(); // A probe: millions of steps can lie between two.
+      return line.length();
     }
 
     @Override
@@ -131,11 +134,16 @@ final class Search {
     }
 
     private String touch() {
-      if (++touches % TOUCHES_PER_CHECK == 0
-          && (cancelled.isDone() || System.nanoTime() - deadline > 0)) {
-        throw cancelled.isDone() ? ToolError.cancelled() : tooCostly();
+      if (++touches % TOUCHES_PER_CHECK == 0) {
+        check();
       }
       return line;
+    }
+
+    private void check() {
+      if (cancelled.isDone() || System.nanoTime() - deadline > 0) {
+        throw cancelled.isDone() ? ToolError.cancelled() : tooCostly();
+      }
     }
   }
 }

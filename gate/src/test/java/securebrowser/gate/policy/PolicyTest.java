@@ -55,6 +55,7 @@ class PolicyTest {
       boolean closed,
       JsonNode cookies,
       boolean signedIn,
+      boolean setLater,
       List<String> origins,
       List<String> domains) {}
 
@@ -152,7 +153,13 @@ class PolicyTest {
           SavedLogins saved =
               new SavedLogins(state, row.signedIn() ? Map.of(site.name(), signIn) : Map.of());
           JsonNode rules =
-              argumentsOf(new ScriptGuard(List.of(site), any -> row.closed(), saved, state), "1")
+              argumentsOf(
+                      new ScriptGuard(
+                          List.of(site),
+                          any -> row.closed(),
+                          row.setLater() ? SavedLogins.NOTHING : saved,
+                          state),
+                      "1")
                   .path(0);
           assertThat(rules.path("origins")).isEqualTo(Trees.strings(row.origins()));
           assertThat(rules.path("domains")).isEqualTo(Trees.strings(row.domains()));
