@@ -4,13 +4,11 @@
 const { once } = require('node:events');
 const net = require('node:net');
 const readline = require('node:readline');
-const { setTimeout: sleep } = require('node:timers/promises');
 const { onLaunch } = require('./playwright');
 const senders = require('./senders');
 
 const FLAG = '--secure-browser-relay=';
 const MAX_REMEMBERED = 10_000;
-const BUSY_PAGE_MILLIS = 2000;
 const nothing = () => {};
 const wordFor = origin => origin ?? 'unknown';
 
@@ -64,42 +62,21 @@ async function guardNewPages(devtools, ask) {
     if (session === own && method === 'Fetch.requestPaused') judge(params).catch(nothing);
   });
   await devtools.send(own, 'Fetch.enable');
-  return own;
-}
-
-// A page that is already open comes under the guard when its own interception changes. A shared
-// worker never does, so it is ended.
-async function guardOpenPages(devtools, own) {
-  const guard = async ({ targetId, type }) => {
-    if (type === 'shared_worker') return devtools.send(own, 'Target.closeTarget', { targetId });
-    if (!['page', 'iframe', 'service_worker'].includes(type)) return;
-    const { sessionId } = await devtools.send(own, 'Target.attachToTarget', { targetId, flatten: true });
-    const changed = devtools.send(sessionId, 'Fetch.enable', { patterns: [{ urlPattern: 'none:' }] });
-    await Promise.race([changed, sleep(BUSY_PAGE_MILLIS)]);
-    await devtools.send(own, 'Target.detachFromTarget', { sessionId });
-  };
-  const { targetInfos } = await devtools.send(own, 'Target.getTargets');
-  await Promise.allSettled(targetInfos.map(guard)); // One that fails has closed meanwhile.
 }
 
 onLaunch(async (devtools, flags) => {
   const port = flags.find(flag => flag.startsWith(FLAG))?.slice(FLAG.length);
   if (!port) return; // The gate of 0.1.0 names none.
-  let newPages;
-  let openPages;
-  const guardNew = () => (newPages ??= guardNewPages(devtools, ask));
-  const guardOpen = () => (openPages ??= guardNew().then(own => guardOpenPages(devtools, own)));
+  let guarding;
   const ask = remembering(await connect(Number(port), {
     async guard() {
-      await guardNew();
+      await (guarding ??= guardNewPages(devtools, ask));
       return ['yes'];
     },
     async loading(origin) {
       // Once this is answered, every event from before the connection has arrived.
       await devtools.send('', 'Browser.getVersion');
-      if (!senders.isLoadingInTab(origin)) return ['no'];
-      await guardOpen();
-      return ['yes'];
+      return [senders.isLoadingInTab(origin) ? 'yes' : 'no'];
     },
     sockets: async origin => [...new Set((await senders.ofSockets(origin)).map(wordFor))],
   }));

@@ -92,7 +92,7 @@ class LocalNetworkTest {
       }
       assertThat(canary.visits).isEmpty();
 
-      // These workers and their page are older than the guard.
+      // These workers and their page are older than the first local tab.
       agent.evaluate(
           """
           async () => {
@@ -173,6 +173,32 @@ class LocalNetworkTest {
     machine.login(machine.site(profile, local, "")).ok();
     assertReachedEveryWay(canary, "site");
     assertThat(waysTo(canary, "ad")).isEmpty();
+  }
+
+  @Test
+  void publicPageCannotSlipARequestInBehindATabThatItOpens() {
+    try (Agent agent = machine.agent(profile)) {
+      agent.open(outside.origin() + "/page");
+      agent.evaluate(
+          """
+    async () => {
+      open('%1$s/tab/load', '_blank', 'noopener');
+      for (const end = Date.now() + 3000; Date.now() < end; );
+      await fetch('%1$s/tab/fetch', {method: 'POST', mode: 'no-cors'}).catch(() => {});
+    }"""
+              .formatted(canary.origin()));
+      Machine.eventually("the tab loads", () -> waysTo(canary, "tab").contains("load"));
+      assertThat(waysTo(canary, "tab")).containsExactly("load");
+    }
+  }
+
+  @Test
+  void failedSignInNamesARefusal() {
+    local.form =
+        "<iframe src=%s></iframe>"
+            .formatted(outside.page("/ad", "<img src=" + canary.origin() + "/pixel>"));
+    assertThat(machine.login(machine.site(profile, local, "")).failed(1))
+        .contains("a request to " + canary.origin() + " is refused");
   }
 
   private static String reach(Agent agent, String origin, String tag) {

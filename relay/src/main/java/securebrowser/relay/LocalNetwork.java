@@ -15,9 +15,9 @@ import securebrowser.common.Origin;
  * Chromium has this check, but skips it behind any proxy.
  *
  * <p>The relay sees connections and not who uses them. The browser can hold each request and name
- * its sender, which is called guarding here, but that slows every page. So it guards only once it
- * has connected to two {@linkplain AddressSpace address spaces}. Until then all its pages come from
- * the first space, and the relay alone keeps them from nearer ones.
+ * its sender, which is called guarding here. That costs time, so it begins only with the first
+ * connection that leaves loopback. It must not begin later: a page that is older than the guard
+ * could slip a request past it.
  */
 final class LocalNetwork {
   private static final int MAX_NOTES = 10;
@@ -47,15 +47,16 @@ final class LocalNetwork {
   boolean admits(Origin to) throws IOException {
     AddressSpace space = dialer.spaceOf(to.host());
     first.compareAndSet(null, space);
-    if (space == first.get()) {
+    if (space != AddressSpace.LOOPBACK && !guarding) {
+      if (!browser.ask("guard").equals(YES)) {
+        return false;
+      }
+      guarding = true;
+    }
+    if (firstReaches(space) || opened.contains(to)) {
       return true;
     }
-    if (firstReaches(space)) {
-      guarding = guarding || browser.ask("guard").equals(YES);
-      return guarding;
-    }
-    if (opened.contains(to) || browser.ask("loading " + to).equals(YES)) {
-      guarding = true;
+    if (browser.ask("loading " + to).equals(YES)) {
       opened.add(to);
       return true;
     }

@@ -28,16 +28,22 @@ class LocalNetworkTest {
           });
 
   @Test
-  void publicBrowsingAsksTheBrowserNothing() throws IOException {
+  void loopbackBrowsingAsksNothing_andPublicBrowsingIsGuardedFromItsFirstPage() throws IOException {
+    assertThat(network.admits(LOOPBACK)).isTrue();
+    assertThat(asked).isEmpty();
+    answer = List.of("yes");
     assertThat(network.admits(PUBLIC)).isTrue();
     assertThat(network.admits(Origin.parse("https://203.0.113.2"))).isTrue();
     assertThat(network.admitsAnySocket(PUBLIC)).isTrue();
-    assertThat(asked).isEmpty();
+    assertThat(asked).containsExactly("guard");
   }
 
   @Test
   void afterAPublicPage_onlyWhatATabLoadsIsOpened() throws IOException {
+    answer = List.of("yes");
     network.admits(PUBLIC);
+    assertThat(asked).containsExactly("guard");
+    answer = List.of("no");
     assertThat(network.admits(LOOPBACK)).isFalse();
     assertThat(network.admitsAnySocket(LOOPBACK)).isFalse();
     assertThat(network.takeNotes()).singleElement().asString().contains(LOOPBACK + " is refused");
