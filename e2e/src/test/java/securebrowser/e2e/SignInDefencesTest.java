@@ -41,7 +41,7 @@ class SignInDefencesTest {
     String forAll = "; Path=/; Domain=" + parent;
     passThroughSso("own=" + canary + "; HttpOnly", "wide=" + canary + forAll + "; HttpOnly");
     // The proof's own load of the page picks this one up.
-    wiki.home += "<img src=" + sso.origin() + "/pixel>";
+    wiki.home = App.HOME + "<img src=" + sso.origin() + "/pixel>";
     sso.on("/pixel", visit -> visit.with("Set-Cookie", "pixel=" + canary + forAll).html(""));
     wiki.cookieFlags = forAll + "; HttpOnly";
     String site = machine.site(profile, wiki, "");
@@ -51,7 +51,7 @@ class SignInDefencesTest {
         .as("the sign-in's browser held them")
         .contains("own=" + canary, "wide=" + canary, "script=" + canary);
     assertThat(saved()).contains(wiki.session).doesNotContain(canary);
-    assertThat(row(site).has("carried")).isFalse();
+    assertThat(row(site).path("carried")).map(JsonNode::asText).containsExactly(parent);
 
     // The next sign-in begins with what was kept back, and no response sets it again.
     wiki.session = "S" + Text.randomHex(12);
@@ -74,8 +74,10 @@ class SignInDefencesTest {
         "own=" + canary + "; HttpOnly",
         "sid=" + wiki.session + "; Path=/; HttpOnly; Domain=" + parent);
     wiki.on("/session", visit -> visit.redirect(sso.origin() + "/hop"));
-    machine.login(machine.site(profile, wiki, "")).ok();
+    String site = machine.site(profile, wiki, "");
+    machine.login(site).ok();
     assertThat(saved()).contains(wiki.session).doesNotContain(canary);
+    assertThat(row(site).path("carried")).map(JsonNode::asText).containsExactly(parent);
   }
 
   @ParameterizedTest
@@ -92,9 +94,10 @@ class SignInDefencesTest {
                 .with("Access-Control-Allow-Origin", wiki.origin())
                 .with("Access-Control-Allow-Credentials", "true");
           }
-          visit.send(api.isSignedIn(visit) ? 200 : 401, "{}".getBytes(UTF_8));
+          visit.send(api.isSignedIn(visit) ? 200 : 404, "{}".getBytes(UTF_8));
         });
-    wiki.home += "<script>fetch('" + api.origin() + "/data', {credentials: 'include'})</script>";
+    wiki.home =
+        App.HOME + "<script>fetch('" + api.origin() + "/data', {credentials: 'include'})</script>";
     String site = machine.site(profile, wiki, "");
 
     machine.login(site).ok();
@@ -111,20 +114,21 @@ class SignInDefencesTest {
     wiki.on(
         "/worker.js",
         visit -> visit.with("Content-Type", "text/javascript").send(200, CALL.getBytes(UTF_8)));
-    wiki.home +=
-        switch (sender) {
-          case "page" -> "<script>" + CALL + "</script>";
-          case "page, later" ->
-              "<script>"
-                  + CALL.replace(
-                      "reply.text()", "new Promise(go => setTimeout(go, 300, reply.text()))")
-                  + "</script>";
-          case "frame" -> "<iframe src=/frame></iframe>";
-          case "worker" -> "<script>new Worker('/worker.js')</script>";
-          case "service worker" ->
-              "<script>navigator.serviceWorker.register('/worker.js')</script>";
-          default -> "<script>new SharedWorker('/worker.js')</script>";
-        };
+    wiki.home =
+        App.HOME
+            + switch (sender) {
+              case "page" -> "<script>" + CALL + "</script>";
+              case "page, later" ->
+                  "<script>"
+                      + CALL.replace(
+                          "reply.text()", "new Promise(go => setTimeout(go, 300, reply.text()))")
+                      + "</script>";
+              case "frame" -> "<iframe src=/frame></iframe>";
+              case "worker" -> "<script>new Worker('/worker.js')</script>";
+              case "service worker" ->
+                  "<script>navigator.serviceWorker.register('/worker.js')</script>";
+              default -> "<script>new SharedWorker('/worker.js')</script>";
+            };
     // Only the proof loads the page that calls.
     wiki.page("/landing", "<h1>Welcome</h1><a href=/logout>Sign out</a>");
     if (sender.startsWith("page")) {
@@ -148,7 +152,7 @@ class SignInDefencesTest {
     assertThat(sso.visitsTo("/data").get(0).header("Authorization")).startsWith("Bearer");
     assertThat(row(site).path("evaluate").asText()).isEqualTo("allowed");
 
-    wiki.home += "<script>" + CALL + "</script>";
+    wiki.home = App.HOME + "<script>" + CALL + "</script>";
     assertThat(machine.login(site).ok()).endsWith("existing session reused");
     try (Agent agent = machine.agent(profile)) {
       agent.open(wiki.page("/plain", "<h1>Sends nothing</h1>"));
@@ -190,11 +194,14 @@ class SignInDefencesTest {
 
       assertThat(machine.root(login.formatted("wrong", site)).failed(1))
           .contains("cannot open the display");
+      assertThat(machine.root("SUDO_USER=dev " + login.formatted("right", site)).failed(1))
+          .as("a cookie that only root can read")
+          .contains("cannot open the display");
       assertThat(machine.root(login.formatted("right", site)).ok()).endsWith("session saved");
       assertThat(machine.root(copies).out()).isEmpty();
 
       String byHand = machine.site(profile, api, "'secrets': 'human'");
-      String keeper = "-u pwagent -f 'PersonMain.*" + byHand + "'";
+      String keeper = "-u pwagent -f 'KeeperMai[n] person.*" + byHand + "'";
       for (String signal : List.of("TERM", "KILL")) {
         int visits = api.visits.size();
         Future<Run> waiting =

@@ -29,7 +29,7 @@ import securebrowser.common.Text;
  * one has only its name, state and problem.
  *
  * @param lastSignIn a time, or JSON's null
- * @param carried the other hosts of which the login holds state
+ * @param carried the other hosts, and the parent domains, of which the login holds state
  */
 @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
 public record SiteRow(
@@ -85,8 +85,8 @@ public record SiteRow(
                 ? "refused"
                 : "allowed"),
         items.stream()
-            .filter(item -> !item.belongsTo(site.origin()))
             .map(item -> Text.oneLine(item.domain().replaceFirst("^\\.", ""), 255))
+            .filter(host -> !host.equals(site.origin().host()))
             .distinct()
             .sorted()
             .toList(),

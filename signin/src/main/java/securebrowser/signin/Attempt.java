@@ -37,6 +37,7 @@ final class Attempt {
   private final Briefing briefing;
   private final Supplier<Playwright> playwright;
   private boolean secretTyped;
+  private String aside = "";
   private Optional<String> picture = Optional.empty();
 
   Attempt(KeeperLine keeper, Briefing briefing, Supplier<Playwright> playwright) {
@@ -52,7 +53,11 @@ final class Attempt {
       keeper.ask(
           Request.STOP,
           new Stopped(
-              e instanceof NeedsHuman, Failure.describe(e), secretTyped, picture, List.of()));
+              e instanceof NeedsHuman,
+              Failure.describe(e) + aside,
+              secretTyped,
+              picture,
+              List.of()));
     } catch (IOException | RuntimeException | Error e) {
       String detail = Failure.describe(e) + " in the login helper";
       keeper.ask(
@@ -127,6 +132,7 @@ final class Attempt {
       }
       if (!(stopped instanceof StoreFailure)) {
         secretTyped = steps.typedASecret();
+        aside = chromium.localRefusal().map(why -> "; also, " + why).orElse("");
         picture = Evidence.picture(window.page(), secretTyped || !remembered.isEmpty());
       }
       throw stopped;

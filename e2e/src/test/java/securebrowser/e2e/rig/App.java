@@ -30,6 +30,8 @@ import securebrowser.common.Threads;
  * and pass are posted to /session, and then {@link #home}. Its password and session are canaries.
  */
 public final class App implements AutoCloseable {
+  public static final String HOME =
+      "<title>Home</title><h1>Welcome</h1><a href=/logout>Sign out</a>";
   public static final String USER = "tester";
   public static final String FORM =
       "<form method=post action=/session><input name=user><input name=pass type=password><button>OK</button></form>";
@@ -77,7 +79,7 @@ public final class App implements AutoCloseable {
   public final List<Visit> visits = new CopyOnWriteArrayList<>();
   public volatile String session = "S" + Text.randomHex(12);
   public volatile String form = FORM;
-  public volatile String home = "<title>Home</title><h1>Welcome</h1><a href=/logout>Sign out</a>";
+  public volatile String home = HOME;
   public volatile String cookieFlags = "; Path=/; HttpOnly";
   private final Map<String, Consumer<Visit>> routes = new ConcurrentHashMap<>();
   private final HttpServer server;

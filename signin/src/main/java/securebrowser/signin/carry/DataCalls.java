@@ -9,7 +9,7 @@ import securebrowser.common.Origin;
  * How the requests of a page's script ended. A page can look signed in while its data stays away.
  *
  * @param served answered with success
- * @param refused answered with 401 or 403, or with nothing that the page may read
+ * @param refused answered with a status from 400 to 499, or with nothing that the page may read
  */
 public record DataCalls(Set<Address> served, Set<Address> refused) {
   public static final DataCalls NONE = new DataCalls(Set.of(), Set.of());

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Failure;
 
 /**
  * Finds by trial which parts of other hosts' state a site needs. The site's own state is tried
@@ -38,9 +39,9 @@ public final class Narrowing {
       return narrow.signedIn() ? tryWithout(parts) : wide;
     }
     widest = wide.calls();
-    // With the others' help the site may have given itself a login, which could now do alone.
-    boolean renewed = !without(parts).changedSince(narrow.state()).isEmpty();
-    if (works(narrow) || (renewed && works(tryWithout(parts)))) {
+    // One failure proves no need: it may have been a passing one, or the site may since have given
+    // itself a login.
+    if (works(narrow) || works(tryWithout(parts))) {
       leftOut = parts;
     } else {
       dropHalves(parts);
@@ -95,7 +96,16 @@ public final class Narrowing {
 
   // Each trial starts from the values that the one before left: a token may be good only once.
   private Trial tryWithout(List<BrowserState> parts) {
-    Trial trial = prove.apply(without(parts));
+    Trial trial;
+    try {
+      trial = prove.apply(without(parts));
+    } catch (Failure cannotLoad) {
+      if (parts.isEmpty()) {
+        throw cannotLoad;
+      }
+      // Half a login can send a site round in redirects.
+      trial = new Trial(false, false, without(parts), DataCalls.NONE);
+    }
     latest = latest.with(trial.state());
     lastSignedIn = trial.signedIn();
     return trial;

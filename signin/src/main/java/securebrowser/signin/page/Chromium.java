@@ -47,6 +47,7 @@ public final class Chromium {
           "PATH", Subprocess.SYSTEM_PATH, "HOME", SCRATCH.toString(), "TMPDIR", SCRATCH.toString());
 
   private final Site site;
+  private final Relay relay;
   private final Browser browser;
   private final ContextOptions options;
   private final BrowserSettings settings;
@@ -84,7 +85,7 @@ public final class Chromium {
     options = ContextOptions.of(settings, layout);
     authorizations = new Authorizations(site.origin());
     Path executable = settings.executableIn(layout);
-    Relay relay =
+    relay =
         new Relay(
             NetworkPolicy.forLogin(site, config.sites().of(site.profile())),
             new Dialer(profile, proxyPassword),
@@ -133,6 +134,13 @@ public final class Chromium {
     SessionStorage.scripts(state).forEach(context::addInitScript);
     context.onRequest(authorizations::note);
     return new Window(context, new Traffic(context, site, state));
+  }
+
+  /**
+   * The first request that the local network check refused, since it may be why a sign-in failed.
+   */
+  public Optional<String> localRefusal() {
+    return relay.takeLocalRefusals().stream().findFirst();
   }
 
   /** What the pages of all its windows have sent. */

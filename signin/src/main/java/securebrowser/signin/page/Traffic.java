@@ -71,7 +71,7 @@ final class Traffic {
             });
     if (response.ok()) {
       note(response.request(), served);
-    } else if (response.status() == 401 || response.status() == 403) {
+    } else if (response.status() / 100 == 4) {
       note(response.request(), refused);
     }
   }

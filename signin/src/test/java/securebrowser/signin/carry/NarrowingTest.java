@@ -2,6 +2,7 @@ package securebrowser.signin.carry;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Failure;
 import securebrowser.common.StateItem;
 
 /** The search, against sites that are modelled by what they need. */
@@ -76,6 +78,37 @@ class NarrowingTest {
                     ? signedIn(state.with(own(1)), Set.of(), Set.of())
                     : signedOut(state));
     assertThat(found.signedIn()).isTrue();
+    assertThat(hostsOf(found.state())).containsExactly(SITE);
+  }
+
+  @Example
+  void siteThatCannotLoadWithHalfItsLoginGetsTheOtherHalf() {
+    Trial found =
+        find(
+            state -> {
+              if (!hostsOf(state).contains(HOSTS.get(0))) {
+                throw new Failure("too many redirects");
+              }
+              return signedIn(state, Set.of(), Set.of());
+            });
+    assertThat(hostsOf(found.state())).containsExactlyInAnyOrder(SITE, HOSTS.get(0));
+  }
+
+  @Example
+  void siteThatNeverLoadsSaysSo() {
+    assertThatThrownBy(
+            () ->
+                find(
+                    state -> {
+                      throw new Failure("cannot load");
+                    }))
+        .hasMessage("cannot load");
+  }
+
+  @Example
+  void passingFailureCarriesNothing() {
+    Trial found =
+        find(state -> tried.size() == 1 ? signedOut(state) : signedIn(state, Set.of(), Set.of()));
     assertThat(hostsOf(found.state())).containsExactly(SITE);
   }
 
