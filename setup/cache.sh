@@ -11,7 +11,7 @@ cd /
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 chmod 711 "$work"
-for user in "$AGENT_USER" "$GATE_USER"; do install -d -m 700 -o "$user" "$work/$user"; done
+for user in "$AGENT_USER" "$GATE_USER"; do install -d -m 700 -o "$user" "$work/of-$user"; done
 
 # train USER JARS CLASS ARGUMENT... leaves the classes that one run loads for "trained".
 train() {
@@ -20,12 +20,12 @@ train() {
   shift 2
   # shellcheck disable=SC2086 # The flags are a list of words.
   runuser -u "$user" -- env -i LANG=C.UTF-8 "$JAVA" $jvm_flags $keeper_flags -Xshare:off \
-    -XX:DumpLoadedClassList="$(runuser -u "$user" -- mktemp "$work/$user/run.XXXXXX")" -cp "$path" "$@" 2>/dev/null || true
+    -XX:DumpLoadedClassList="$(runuser -u "$user" -- mktemp "$work/of-$user/run.XXXXXX")" -cp "$path" "$@" 2>/dev/null || true
 }
 
 trained() { # USER
   # shellcheck disable=SC2016 # The inner shell expands it.
-  runuser -u "$1" -- sh -c 'cat "$0"/run.* && rm "$0"/run.*' "$work/$1" | sed '/^#/d; / source: /d; s/ id: .*//'
+  runuser -u "$1" -- sh -c 'cat "$0"/run.* && rm "$0"/run.*' "$work/of-$1" | sed '/^#/d; / source: /d; s/ id: .*//'
 }
 
 classes_in() { for jar; do unzip -Z1 "$INSTALL/lib/$jar.jar"; done | sed -n '/^META-INF/d; s/\.class$//p'; }

@@ -47,8 +47,9 @@ final class AccountPassword {
             && !Fields.namesAKey(field.label().replaceAll("(?i)password", ""));
     return field.completesAs("current-password")
         || Stream.of(field.label(), field.spelledName(), captioned ? field.before() : "")
-            .anyMatch(words -> WORDS.matcher(words).find());
-  }
+            .anyMatch(AccountPassword::isNamedBy); }
+
+static boolean isNamedBy(String words) { return WORDS.matcher(words).find(); }
 
   /** An adjective and a noun side by side, in either order. */
   private static String both(String adjectives, String nouns) {
