@@ -1,5 +1,5 @@
 #!/bin/bash
-# Runs every check and test. The tests that install need root, and use a throwaway copy of the system.
+# test.sh [--long] [MAVEN OPTION...] runs the checks and tests. Those that install need root, and use a throwaway copy of the system.
 # shellcheck source=setup/lib.sh
 . "$(dirname "$0")/lib.sh"
 cd "$TREE"
@@ -14,6 +14,12 @@ elif ! find_java javac >/dev/null || ! has mvn; then
 fi
 
 skipped=()
+if [[ ${1:-} == --long ]]; then
+  shift
+else
+  set -- -DexcludedGroups=long "$@"
+  skipped+=("the long tests, which --long adds")
+fi
 if has shellcheck; then
   shellcheck -x bin/* hooks/guard-playwright setup/*.sh setup/debian/post* e2e/*.sh e2e/src/test/resources/securebrowser/e2e/op .ci/run
 else

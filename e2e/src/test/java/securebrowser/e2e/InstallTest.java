@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -66,6 +67,9 @@ class InstallTest {
       assertThat(List.of(openShell.send("").line(), openShell.line()))
           .containsExactly("/srv/swap/f", "0");
     }
+    assertThat(machine.root("SUDO_USER=dev secure-browser verify").ok())
+        .contains("pass")
+        .doesNotContain("FAIL", "skip");
     machine.root("secure-browser grant --revoke dev").ok();
     machine.dev("secure-browser sites").failed(1);
     machine.root("/opt/other/setup/uninstall.sh --purge").ok();
@@ -94,6 +98,7 @@ class InstallTest {
         .contains("does not match");
   }
 
+  @Tag("long")
   @Test
   void debianPackage() throws IOException {
     String deb = Machine.packages().get(1);

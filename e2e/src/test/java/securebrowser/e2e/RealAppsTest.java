@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,6 +18,7 @@ class RealAppsTest {
   private final Machine machine = Machine.shared();
   private final String profile = machine.profile("{}");
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"django", "dokuwiki", "jupyter"})
   void signsInAndBrowses(String name) throws IOException {
@@ -35,6 +37,10 @@ class RealAppsTest {
 
   @Test
   void giteaJobOverMcp_thenFromTheShell() throws IOException {
+    giteaJob(machine, profile);
+  }
+
+  static void giteaJob(Machine machine, String profile) throws IOException {
     try (RealApp gitea = new RealApp("gitea");
         Agent agent = machine.agent(profile)) {
       String site = gitea.register(machine, profile);

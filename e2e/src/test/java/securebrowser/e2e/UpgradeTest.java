@@ -3,9 +3,11 @@ package securebrowser.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.e2e.rig.Agent;
@@ -14,6 +16,7 @@ import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
 
 /** An upgrade of the release 0.1.0, built from its commit, while an agent is at work. */
+@Tag("long")
 class UpgradeTest {
   private static final String RELEASE = "adbd57d";
   private static List<String> old;
@@ -39,7 +42,7 @@ class UpgradeTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"tarball", "package"})
-  void keepsTheLoginAndTheRunningSession(String way) {
+  void keepsTheLoginAndTheRunningSession(String way) throws IOException {
     Function<List<String>, String> install =
         files ->
             way.equals("package")
@@ -99,6 +102,7 @@ class UpgradeTest {
           .contains("signed in, session saved");
       if (way.equals("tarball")) {
         assertThat(machine.root("secure-browser demo").ok()).contains("saw neither");
+        RealAppsTest.giteaJob(machine, machine.profile("{}"));
       }
     }
   }

@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -25,6 +28,7 @@ import securebrowser.gate.mask.PageText;
 /**
  * Run by setup/benchmark.sh, never as a test. Contenders take turns, and each figure is a median.
  */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class) // Those with a target come first.
 class Benchmark {
   private static final String PYTHON_HOOK =
       "/usr/bin/python3 -c 'import json, os, re, sys; json.load(sys.stdin)'";
@@ -52,6 +56,7 @@ class Benchmark {
   }
 
   @Test
+  @Order(1)
   void start() {
     for (int i = 0; i < 22; i++) {
       try (Contender server = i % 2 == 0 ? Contender.ours(MACHINE) : Contender.stock(MACHINE, "")) {
@@ -62,6 +67,7 @@ class Benchmark {
   }
 
   @Test
+  @Order(2)
   void click() {
     String url = table(200);
     try (Contender ours = Contender.ours(MACHINE);
@@ -136,6 +142,7 @@ class Benchmark {
   }
 
   @Test
+  @Order(3)
   void hook() {
     MACHINE.root("secure-browser guard enforce").ok();
     String call =
@@ -158,6 +165,7 @@ class Benchmark {
   }
 
   @Test
+  @Order(4)
   void loginAndGiteaJob() throws IOException {
     try (RealApp gitea = new RealApp("gitea")) {
       String site = gitea.register(MACHINE, "default");

@@ -47,9 +47,12 @@ final class AccountPassword {
             && !Fields.namesAKey(field.label().replaceAll("(?i)password", ""));
     return field.completesAs("current-password")
         || Stream.of(field.label(), field.spelledName(), captioned ? field.before() : "")
-            .anyMatch(AccountPassword::isNamedBy); }
+            .anyMatch(AccountPassword::isNamedBy);
+  }
 
-static boolean isNamedBy(String words) { return WORDS.matcher(words).find(); }
+  static boolean isNamedBy(String words) {
+    return WORDS.matcher(words).find();
+  }
 
   /** An adjective and a noun side by side, in either order. */
   private static String both(String adjectives, String nouns) {

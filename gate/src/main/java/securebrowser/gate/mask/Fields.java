@@ -76,7 +76,9 @@ final class Fields {
     String words = field.label() + " " + field.spelledName();
     String before = field.before();
     String value = field.value();
-    if (type.equals("password") || field.completesAs("password") || (type.equals("text") && AccountPassword.isNamedBy(field.label()))) {
+    if (type.equals("password")
+        || field.completesAs("password")
+        || (type.equals("text") && AccountPassword.isNamedBy(field.label()))) {
       return Optional.of(Span.Kind.PASSWORD);
     }
     if (NO_TEXT.matcher(type).matches()) {
