@@ -76,7 +76,7 @@ class SignInDefencesTest {
     wiki.on("/session", visit -> visit.redirect(sso.origin() + "/hop"));
     String site = machine.site(profile, wiki, "");
     machine.login(site).ok();
-    assertThat(saved()).contains(wiki.session).doesNotContain(canary);
+    assertThat(saved()).contains(wiki.session).doesNotContain("\"own\"");
     assertThat(row(site).path("carried")).map(JsonNode::asText).containsExactly(parent);
   }
 

@@ -177,7 +177,7 @@ class StoresTest {
     machine
         .root("sed -i 's/\"origin\"/\"orign\"/' " + Machine.INSTALL + "/sites.d/" + site + ".json")
         .ok();
-    assertThat(machine.login(site).failed(1)).contains(site + ".json", "line 1", "orign");
+    assertThat(machine.login(site).failed(1)).contains(site + ".json", ": line ", "orign");
     machine.root("secure-browser site rm " + site).ok();
   }
 

@@ -18,10 +18,11 @@ import securebrowser.settings.Site;
  *
  * @param initial what the window began with
  * @param headers the cookies that its responses set
- * @param documents the origins of its pages and frames, whose scripts can set cookies too
+ * @param suspects who could have set a cookie unseen: its pages and frames, by script, and the
+ *     hosts whose responses were not reported
  */
 public record Sources(
-    Site site, BrowserState initial, List<SetCookie> headers, List<Origin> documents) {
+    Site site, BrowserState initial, List<SetCookie> headers, List<Origin> suspects) {
 
   /**
    * Another host, or a cookie's domain where the host is not known. What a host shares with the
@@ -105,7 +106,7 @@ public record Sources(
     if (keptBack || (cookie.isHttpOnly() && cookie.domain().startsWith("."))) {
       return Optional.of(cookie.domain());
     }
-    return documents.stream()
+    return suspects.stream()
         .filter(cookie::belongsTo)
         .map(Origin::host)
         .filter(host -> !host.equals(site.origin().host()))

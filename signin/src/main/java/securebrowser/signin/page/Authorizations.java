@@ -1,7 +1,6 @@
 package securebrowser.signin.page;
 
 import com.microsoft.playwright.Frame;
-import com.microsoft.playwright.PlaywrightException;
 import com.microsoft.playwright.Request;
 import java.util.Optional;
 import securebrowser.common.Origin;
@@ -50,8 +49,8 @@ public final class Authorizations {
         }
       }
       return true;
-    } catch (PlaywrightException noFrame) {
-      // A service worker's request has none.
+    } catch (RuntimeException noFrame) {
+      // A service worker's request has none, and Playwright then fails with a null pointer.
       return false;
     }
   }

@@ -25,6 +25,7 @@ final class Traffic {
   private final Site site;
   private final BrowserState initial;
   private final List<Answer> unread = new ArrayList<>();
+  private final Set<Request> unanswered = new LinkedHashSet<>();
   private final List<SetCookie> cookies = new ArrayList<>();
   private final Set<Origin> documents = new LinkedHashSet<>();
   private final Set<DataCalls.Address> served = new HashSet<>();
@@ -34,6 +35,7 @@ final class Traffic {
   Traffic(BrowserContext context, Site site, BrowserState initial) {
     this.site = site;
     this.initial = initial;
+    context.onRequest(unanswered::add);
     context.onResponse(this::answered);
     context.onRequestFailed(this::failed);
   }
@@ -53,10 +55,14 @@ final class Traffic {
         cookies.addAll(cookiesOf(answer));
       }
     }
-    return new Sources(site, initial, List.copyOf(cookies), List.copyOf(documents));
+    // A response that Chromium blocks, or has not yet reported, still sets its cookies.
+    Set<Origin> suspects = new LinkedHashSet<>(documents);
+    unanswered.forEach(request -> Origin.ofUrl(request.url()).ifPresent(suspects::add));
+    return new Sources(site, initial, List.copyOf(cookies), List.copyOf(suspects));
   }
 
   private void answered(Response response) {
+    unanswered.remove(response.request());
     String type = response.request().resourceType();
     Origin.ofUrl(response.url())
         .ifPresent(
