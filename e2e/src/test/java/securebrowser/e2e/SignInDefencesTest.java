@@ -61,9 +61,9 @@ class SignInDefencesTest {
     assertThat(saved()).contains(wiki.session).doesNotContain(canary);
 
     try (Agent agent = machine.agent(profile)) {
-      agent.open(sso.page("/peek", "<h1>Peek</h1>"));
+      agent.open(wiki.page("/peek", "<h1>Peek</h1>"));
     }
-    assertThat(sso.visitsTo("/peek").get(0).header("Cookie"))
+    assertThat(wiki.visitsTo("/peek").get(0).header("Cookie"))
         .contains(wiki.session)
         .doesNotContain(canary);
   }
