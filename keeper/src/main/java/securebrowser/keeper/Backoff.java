@@ -69,7 +69,10 @@ record Backoff(Install install, String name, List<Path> settings) {
 
   /** Why the next attempt has to wait; empty if it need not. */
   Optional<String> refusal(Kind kind) {
-    Count count = countIn(SafeFiles.orFail("read the attempts", this::read), kind);
+    return refusal(kind, countIn(SafeFiles.orFail("read the attempts", this::read), kind));
+  }
+
+  private Optional<String> refusal(Kind kind, Count count) {
     long over = count.count() - FREE.getOrDefault(kind, 0);
     long left = (MINUTE << Math.min(over, MAX_DOUBLINGS)) + count.at() - System.currentTimeMillis();
     String what = HOURLY.getOrDefault(kind, "failed attempts");
@@ -85,12 +88,13 @@ record Backoff(Install install, String name, List<Path> settings) {
     edit(
         attempts -> {
           for (Kind kind : kinds) {
-            Optional<String> refusal = refusal(kind);
+            Count count = countIn(attempts, kind);
+            Optional<String> refusal = refusal(kind, count);
             if (refusal.isPresent()) {
               throw new Failure(refusal.get());
             }
-            long count = countIn(attempts, kind).count() + 1;
-            attempts.counts().put(kind.name(), new Count(count, System.currentTimeMillis()));
+            Count next = new Count(count.count() + 1, System.currentTimeMillis());
+            attempts.counts().put(kind.name(), next);
           }
         });
   }
