@@ -11,6 +11,7 @@
     <module>common</module>
     <module>keeper</module>
     <module>trees</module>
+    <module>line</module>
     <module>settings</module>
     <module>browser</module>
     <module>relay</module>

@@ -6,9 +6,9 @@
 
 # Each user's class path holds only its own code.
 keeper_jars="keeper"
-signin_jars="signin browser relay viewer settings trees playwright driver gson opentest4j guava"
-gate_jars="gate browser relay mcp viewer settings trees jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
-cli_jars="../secure-browser browser mcp settings trees picocli"
+signin_jars="signin browser relay viewer settings trees line playwright driver gson opentest4j guava"
+gate_jars="gate browser relay mcp viewer settings trees line jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
+cli_jars="../secure-browser browser mcp settings trees line picocli"
 
 # class_path JARS sets "path".
 class_path() {
@@ -65,12 +65,23 @@ in_scratch() {
   scratch=$(mktemp -d /tmp/secure-browser.XXXXXXXXXX) && cd "$scratch" || exit
   trap end_scratch EXIT
   trap exit TERM HUP INT
+  trust_system_cas
   exec 3<&0
   "$@" <&3 3<&- &
   child=$!
   # The parent must see the pipes close when the program ends.
   exec 3<&- </dev/null >/dev/null
   wait "$child"
+}
+
+# Chromium takes further CAs only from the NSS database in its home. This one is the system's list.
+trust_system_cas() {
+  for module in /usr/lib/*/pkcs11/p11-kit-trust.so /usr/lib*/pkcs11/p11-kit-trust.so; do
+    if [ -f "$module" ]; then
+      mkdir -p .pki/nssdb && printf 'library=%s\nname=System trust\n\n' "$module" >.pki/nssdb/pkcs11.txt
+      return
+    fi
+  done
 }
 
 end_scratch() {

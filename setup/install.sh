@@ -33,6 +33,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 chmod 755 "$work"
 need sudo:sudo setfacl:acl unzip:unzip pkill:procps </dev/null
+has_trust_module || (apt_install p11-kit-modules ca-certificates </dev/null) ||
+  say "A private CA will not work until p11-kit's trust module is installed."
 product=$TREE
 if [[ -f $TREE/pom.xml ]]; then
   need_java javac </dev/null

@@ -32,6 +32,11 @@ need() {
   ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
 }
 
+# Through this module our browsers trust the system's CAs.
+has_trust_module() {
+  compgen -G '/usr/lib/*/pkcs11/p11-kit-trust.so' >/dev/null || compgen -G '/usr/lib*/pkcs11/p11-kit-trust.so' >/dev/null
+}
+
 # Whether only root can change a path, or any directory above it.
 root_only() {
   local path

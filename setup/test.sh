@@ -7,7 +7,8 @@ cd "$TREE"
 if ((EUID == 0)); then
   need_java javac
   need mvn:maven shellcheck:shellcheck sudo:sudo setfacl:acl unzip:unzip xz:xz-utils pkill:procps pass:pass \
-    git:git pdftotext:poppler-utils Xvfb:xvfb xauth:xauth
+    git:git pdftotext:poppler-utils Xvfb:xvfb xauth:xauth curl:curl openssl:openssl update-ca-certificates:ca-certificates
+  has_trust_module || apt_install p11-kit-modules
   has chromium || has google-chrome || apt_install chromium fonts-liberation
 elif ! find_java javac >/dev/null || ! has mvn; then
   die "install a JDK (17 or later) and Maven, or run this with sudo, which installs them"
@@ -27,6 +28,7 @@ else
 fi
 ((EUID == 0)) || skipped+=("the tests that install, which need root")
 [[ ${SECURE_BROWSER_REAL_APPS:-} ]] || skipped+=("the real applications: SECURE_BROWSER_REAL_APPS is not set")
+[[ ${SECURE_BROWSER_KEYCLOAK:-} ]] || skipped+=("Keycloak: SECURE_BROWSER_KEYCLOAK is not set")
 [[ ${SECURE_BROWSER_NPM_TOOLS:-} ]] || skipped+=("Claude Code, Codex and the MCP conformance suite: SECURE_BROWSER_NPM_TOOLS is not set")
 
 # Under sudo, the build's files go back to the checkout's owner.

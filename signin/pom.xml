@@ -12,6 +12,11 @@
   <dependencies>
     <dependency>
       <groupId>securebrowser</groupId>
+      <artifactId>line</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>securebrowser</groupId>
       <artifactId>relay</artifactId>
       <version>${project.version}</version>
     </dependency>

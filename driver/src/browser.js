@@ -27,7 +27,12 @@ async function start(options) {
   browser.on('disconnected', () => process.exit());
   if (options.writeExceptions) await network.refuseWrites(browser, options.writeExceptions);
 
-  live.context = await browser.newContext({ ...options.context, storageState: options.state });
+  live.context = await browser.newContext({
+    userAgent: options.defaultUserAgent?.replace('MAJOR', parseInt(browser.version())),
+    httpCredentials: options.httpLogins?.length ? options.httpLogins : undefined,
+    ...options.context,
+    storageState: options.state,
+  });
   network.followCookies(live.context);
   for (const script of options.initScripts) await live.context.addInitScript(script);
   const config = {

@@ -34,10 +34,21 @@ public record BrowserSettings(
    * of a start. Only the last such flag counts, so this one repeats the features that Playwright
    * needs off.
    */
-  public static final String FEATURES_OFF =
+  private static final String FEATURES_OFF =
       "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,AutofillServerCommunication,"
           + "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,BlockOriginHeaderModificationOnRedirect,DestroyProfileOnBrowserClose,DialMediaRouteProvider,GlobalMediaControls,"
           + "HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,ThirdPartyStoragePartitioning,Translate";
+
+  /** What both browsers start with. The second flag is the official server's own. */
+  public static final List<String> FLAGS =
+      List.of(FEATURES_OFF, "--disable-blink-features=AutomationControlled");
+
+  /**
+   * What Chromium calls itself in a window, where the official server runs it. Headless it would
+   * give another name, and a site could tie a session to that. MAJOR stands for its version.
+   */
+  public static final String USER_AGENT =
+      "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/MAJOR.0.0.0 Safari/537.36";
 
   /** The browser keys, which config.json and a profile share, and the file's own. */
   static List<String> keysWith(String... own) {

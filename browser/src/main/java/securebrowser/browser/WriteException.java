@@ -3,6 +3,7 @@ package securebrowser.browser;
 import java.util.Locale;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
+import securebrowser.settings.Urls;
 
 /**
  * What a read-only profile still lets through: {@code POST https://example.com/graphql}, where a
@@ -22,7 +23,7 @@ public record WriteException(String method, Origin origin, String path) {
     if (method.equals(WEBSOCKET)) {
       return new WriteException(method, Origin.parse(url), "");
     }
-    String path = Origin.restOf(url);
+    String path = Urls.restOf(url);
     return new WriteException(
         method,
         Origin.parse(url.substring(0, url.length() - path.length())),

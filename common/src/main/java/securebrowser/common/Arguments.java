@@ -28,13 +28,9 @@ public final class Arguments {
     return rest.remove(name);
   }
 
-  /** Takes a flag beside which nothing else may stand. */
+  /** Takes a flag beside which nothing else stands. */
   public boolean only(String name) {
-    boolean given = flag(name);
-    if (given) {
-      end();
-    }
-    return given;
+    return rest.size() == 1 && flag(name);
   }
 
   /** Takes {@code --name VALUE} or {@code --name=VALUE}. */

@@ -24,13 +24,14 @@ public final class BrowserState {
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record StorageState(List<Content> cookies, List<OriginStorage> origins) {}
 
-  /** One origin's part of it, to which we add sessionStorage. */
+  /** One origin's part of it, to which we add sessionStorage and an HTTP login. */
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record OriginStorage(
       String origin,
       List<Content> localStorage,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Content> indexedDB,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Content> sessionStorage) {}
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Content> sessionStorage,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Content> httpAuth) {}
 
   private final Map<StateItem.Key, StateItem> items = new LinkedHashMap<>();
 
@@ -44,18 +45,17 @@ public final class BrowserState {
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static BrowserState from(StorageState storage) {
-    List<StateItem> items = new ArrayList<>();
-    storage
-        .cookies()
-        .forEach(
-            cookie -> items.add(new StateItem(Kind.COOKIE, cookie.domain().orElse(""), cookie)));
-    for (OriginStorage at : storage.origins()) {
-      at.localStorage().forEach(item -> items.add(new StateItem(Kind.LOCAL, at.origin(), item)));
-      at.indexedDB().forEach(item -> items.add(new StateItem(Kind.DATABASE, at.origin(), item)));
-      at.sessionStorage()
-          .forEach(item -> items.add(new StateItem(Kind.SESSION, at.origin(), item)));
+    BrowserState state = new BrowserState();
+    for (Content cookie : storage.cookies()) {
+      state.add(Kind.COOKIE, cookie.domain().orElse(""), List.of(cookie));
     }
-    return of(items);
+    for (OriginStorage at : storage.origins()) {
+      state.add(Kind.LOCAL, at.origin(), at.localStorage());
+      state.add(Kind.DATABASE, at.origin(), at.indexedDB());
+      state.add(Kind.SESSION, at.origin(), at.sessionStorage());
+      state.add(Kind.HTTP_AUTH, at.origin(), at.httpAuth());
+    }
+    return state;
   }
 
   @JsonValue
@@ -64,21 +64,13 @@ public final class BrowserState {
     for (StateItem item : filter(item -> item.kind() != Kind.COOKIE).items()) {
       origins.computeIfAbsent(item.scope(), origin -> new ArrayList<>()).add(item);
     }
-    List<OriginStorage> parts = new ArrayList<>();
-    origins.forEach(
-        (origin, own) ->
-            parts.add(
-                new OriginStorage(
-                    origin,
-                    only(Kind.LOCAL, own),
-                    only(Kind.DATABASE, own),
-                    only(Kind.SESSION, own))));
+    List<OriginStorage> parts = origins.values().stream().map(BrowserState::partOf).toList();
     return new StorageState(only(Kind.COOKIE, items.values()), parts);
   }
 
-  /** What Playwright can restore, which has no place for sessionStorage. */
+  /** What Playwright can restore, which has no place for what we add. */
   public BrowserState forPlaywright() {
-    return filter(item -> item.kind() != Kind.SESSION);
+    return filter(item -> item.kind() != Kind.SESSION && item.kind() != Kind.HTTP_AUTH);
   }
 
   public Collection<StateItem> items() {
@@ -112,6 +104,22 @@ public final class BrowserState {
   public BrowserState changedSince(BrowserState earlier) {
     return filter(
         item -> earlier.get(item.key()).filter(old -> old.value().equals(item.value())).isEmpty());
+  }
+
+  private void add(Kind kind, String scope, List<Content> contents) {
+    for (Content content : contents) {
+      StateItem item = new StateItem(kind, scope, content);
+      items.put(item.key(), item);
+    }
+  }
+
+  private static OriginStorage partOf(List<StateItem> own) {
+    return new OriginStorage(
+        own.get(0).scope(),
+        only(Kind.LOCAL, own),
+        only(Kind.DATABASE, own),
+        only(Kind.SESSION, own),
+        only(Kind.HTTP_AUTH, own));
   }
 
   private static List<Content> only(Kind kind, Collection<StateItem> items) {

@@ -25,12 +25,6 @@ public final class Hosts {
     return domain.startsWith(".") ? ("." + host).endsWith(domain) : host.equals(domain);
   }
 
-  public static boolean isLoopback(String host) {
-    return cookieReaches(".localhost", host)
-        || host.equals("[::1]")
-        || (host.startsWith("127.") && IPV4.matcher(host).matches());
-  }
-
   static String canonical(String written) {
     String host = written.toLowerCase(Locale.ROOT);
     if (IDNA_DEVIATION.matcher(host).find()) {

@@ -1,5 +1,6 @@
 package securebrowser.common;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,19 +21,27 @@ public final class Messages {
    *
    * @param siteFile the text that the keeper itself read, so that both go by one edition
    * @param saved the site's saved login
-   * @param helperState the identity provider's session, from the last sign-in
+   * @param last the notes on it, with the identity provider's session
+   * @param accounts the user names under which the profile's sites are signed in
    * @param backOff why no password will be given just now
    */
   public record Briefing(
       SiteName site,
       String siteFile,
       BrowserState saved,
-      BrowserState helperState,
+      Optional<SignIn> last,
+      Map<SiteName, String> accounts,
       Mode mode,
-      Optional<String> backOff) {}
+      Optional<String> backOff,
+      boolean hasPasskey) {}
 
-  /** The seconds to wait for an emailed code, and whether a person helps in a page or a window. */
-  public record Mode(int codeWait, boolean human, Optional<Display> display) {
+  /** The options of {@code login}; {@code enrol} is its {@code --passkey}. */
+  public record Mode(
+      int codeWait, boolean explain, boolean enrol, boolean human, Optional<Display> display) {
+    public static Mode unattended(int codeWait, boolean explain) {
+      return new Mode(codeWait, explain, false, false, Optional.empty());
+    }
+
     public boolean attended() {
       return human || display.isPresent();
     }
@@ -49,8 +58,16 @@ public final class Messages {
   /** The next line, if there is one by now, and whether no more will come. */
   public record Typed(Optional<String> line, boolean ended) {}
 
-  /** A login that a fresh context accepted, and what stays with the keeper for the next sign-in. */
-  public record ProvedLogin(BrowserState state, BrowserState helperState, boolean scriptReadable) {}
+  /** A login that a fresh context accepted. One made {@code byHand} may be of any account. */
+  public record ProvedLogin(
+      BrowserState state,
+      BrowserState helperState,
+      boolean scriptReadable,
+      boolean byHand,
+      Optional<String> proof) {}
+
+  /** A virtual authenticator's credential, whose signature counter has not passed {@code count}. */
+  public record Passkey(Optional<String> account, int count, JsonNode key) {}
 
   /**
    * Why a sign-in gave up.
@@ -62,6 +79,7 @@ public final class Messages {
       boolean needsHuman,
       String detail,
       boolean secretTyped,
+      boolean passwordProved,
       Optional<String> picture,
       List<String> trace) {}
 
@@ -71,7 +89,4 @@ public final class Messages {
   /** A line for the audit trail, to which the keeper adds who and when. */
   public record GateEvent(
       String event, Optional<String> tool, Optional<String> origin, Optional<String> reason) {}
-
-  /** The newest lines of the audit trail, each a set of named texts. */
-  public record Trail(List<Map<String, String>> lines) {}
 }

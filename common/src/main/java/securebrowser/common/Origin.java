@@ -43,24 +43,6 @@ public record Origin(String scheme, String host, int port) {
     return of(url);
   }
 
-  /** What follows the origin in a URL: its path, query and fragment. */
-  public static String restOf(String url) {
-    String rest = match(url).group(5);
-    return rest == null ? "" : rest;
-  }
-
-  public boolean isLoopback() {
-    return Hosts.isLoopback(host);
-  }
-
-  /** Returns this origin if a credential may travel to it. */
-  public Origin requireSecure() {
-    if (!scheme.equals("https") && !isLoopback()) {
-      throw new Failure(this + " is plain http, which is accepted only for loopback; use https");
-    }
-    return this;
-  }
-
   @Override
   public String toString() {
     return scheme + "://" + host + (port == defaultPort(scheme) ? "" : ":" + port);

@@ -79,22 +79,19 @@ public final class Records {
   }
 
   private static ObjectMapper mapper() {
-    // The callers cap the size of the text. Keys are not pooled, so that a peer cannot grow the
-    // pool.
+    // Callers cap the text's size. Keys are not pooled, so that a peer cannot grow the pool.
     JsonFactory factory =
         JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .streamReadConstraints(
                 StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
             .build();
+    SimpleModule time =
+        new SimpleModule().addSerializer(Instant.class, ToStringSerializer.instance);
+    time.addDeserializer(Instant.class, new StdDelegatingDeserializer<>(new ToInstant()));
     JsonMapper.Builder builder =
         JsonMapper.builder(factory)
-            .addModule(new Jdk8Module())
-            .addModule(
-                new SimpleModule()
-                    .addSerializer(Instant.class, ToStringSerializer.instance)
-                    .addDeserializer(
-                        Instant.class, new StdDelegatingDeserializer<>(new ToInstant())))
+            .addModules(new Jdk8Module(), time)
             .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -107,10 +104,7 @@ public final class Records {
       builder.withConfigOverride(
           type, rule -> rule.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)));
     }
-    return builder
-        .withConfigOverride(
-            Optional.class,
-            rule -> rule.setSetterInfo(JsonSetter.Value.construct(Nulls.SET, Nulls.SET)))
-        .build();
+    JsonSetter.Value optional = JsonSetter.Value.construct(Nulls.SET, Nulls.SET);
+    return builder.withConfigOverride(Optional.class, rule -> rule.setSetterInfo(optional)).build();
   }
 }

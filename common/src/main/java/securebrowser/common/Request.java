@@ -1,8 +1,11 @@
 package securebrowser.common;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashSet;
 import java.util.Set;
 import securebrowser.common.Messages.None;
+import securebrowser.common.Messages.Passkey;
+import securebrowser.common.Messages.ProvedLogin;
 import securebrowser.common.Messages.Typed;
 
 /**
@@ -40,17 +43,19 @@ public record Request<Q, A>(
   // A sign-in, which is bound to one site.
   public static final Request<None, Messages.Briefing> BEGIN =
       step("begin", Turn.NEW_SIGN_IN, Turn.SIGN_IN, SMALL, None.class, Messages.Briefing.class);
-  public static final Request<None, String> SIGN_IN_PROXY = secret("sign-in-proxy");
-  public static final Request<None, String> USERNAME = secret("username");
-  public static final Request<None, String> PASSWORD = secret("password");
-  public static final Request<None, String> CODE = secret("code");
+  public static final Request<None, String> SIGN_IN_PROXY = once("sign-in-proxy", String.class);
+  public static final Request<None, String> USERNAME = once("username", String.class);
+  public static final Request<None, String> PASSWORD = once("password", String.class);
+  public static final Request<None, String> CODE = once("code", String.class);
   public static final Request<None, Typed> HAND_OFF_LINE =
       get("hand-off-line", Turn.SIGN_IN, Typed.class);
-  public static final Request<None, None> CLOSE_OWN_SCRIPT =
-      get("close-own-script", Turn.SIGN_IN, None.class);
-  public static final Request<BrowserState, None> CONFIRM = last("confirm", BrowserState.class);
-  public static final Request<Messages.ProvedLogin, None> SAVE =
-      last("save", Messages.ProvedLogin.class);
+  public static final Request<Integer, String> STEP_SECRET =
+      step("step-secret", Turn.SIGN_IN, Turn.SIGN_IN, SMALL, Integer.class, String.class);
+  public static final Request<None, Passkey[]> PASSKEYS = once("passkeys", Passkey[].class);
+  public static final Request<JsonNode, None> ENROL = tell("enrol", Turn.SIGN_IN, JsonNode.class);
+
+  public static final Request<ProvedLogin, None> CONFIRM = last("confirm", ProvedLogin.class);
+  public static final Request<ProvedLogin, None> SAVE = last("save", ProvedLogin.class);
   public static final Request<Messages.Stopped, None> STOP = last("stop", Messages.Stopped.class);
 
   // A gate, which is bound to one profile.
@@ -73,8 +78,7 @@ public record Request<Q, A>(
   public static final Request<None, None> LOGIN_CANCEL = get("login-cancel", Turn.GATE, None.class);
 
   // A person's live view.
-  public static final Request<None, Messages.Trail> TRAIL =
-      get("trail", Turn.WATCH, Messages.Trail.class);
+  public static final Request<None, JsonNode> TRAIL = get("trail", Turn.WATCH, JsonNode.class);
   public static final Request<Long, None> ENDED = tell("ended", Turn.WATCH, Long.class);
   public static final Request<None, Typed> WATCH_LINE = get("watch-line", Turn.WATCH, Typed.class);
 
@@ -82,9 +86,9 @@ public record Request<Q, A>(
     return NAMES.contains(name);
   }
 
-  private static Request<None, String> secret(String name) {
+  private static <A> Request<None, A> once(String name, Class<A> answer) {
     NAMES.add(name);
-    return new Request<>(name, Turn.SIGN_IN, Turn.SIGN_IN, true, SMALL, None.class, String.class);
+    return new Request<>(name, Turn.SIGN_IN, Turn.SIGN_IN, true, SMALL, None.class, answer);
   }
 
   private static <Q> Request<Q, None> last(String name, Class<Q> question) {

@@ -1,13 +1,11 @@
 package securebrowser.common;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -71,18 +69,6 @@ public final class SafeFiles {
             return work.run();
           }
         });
-  }
-
-  /** Removes a directory with its content, following no link. */
-  public static void deleteTree(Path path) throws IOException {
-    if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
-      try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
-        for (Path child : children) {
-          deleteTree(child);
-        }
-      }
-    }
-    Files.deleteIfExists(path);
   }
 
   /** Turns an I/O error into advice. {@code what} completes "cannot ...". */

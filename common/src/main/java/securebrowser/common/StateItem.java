@@ -8,7 +8,9 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.math.BigDecimal;
 import java.util.List;
@@ -16,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One cookie, storage entry or IndexedDB database.
+ * One cookie, storage entry, IndexedDB database, or half of an HTTP login.
  *
  * @param scope a cookie's domain, or the origin of the others
  */
@@ -26,7 +28,8 @@ public record StateItem(Kind kind, String scope, Content content) {
     COOKIE,
     LOCAL,
     DATABASE,
-    SESSION
+    SESSION,
+    HTTP_AUTH
   }
 
   /**
@@ -84,6 +87,7 @@ public record StateItem(Kind kind, String scope, Content content) {
           case LOCAL -> List.of("localStorage", scope, name());
           case DATABASE -> List.of("indexedDB", scope, name());
           case SESSION -> List.of("sessionStorage", scope, name());
+          case HTTP_AUTH -> List.of("httpAuth", scope, name());
         });
   }
 
@@ -96,23 +100,11 @@ public record StateItem(Kind kind, String scope, Content content) {
 
   /** Only the value and its lifetime change: HttpOnly and the like stay as they are. */
   public StateItem with(JsonNode value, Optional<BigDecimal> expires) {
-    Content old = content;
-    Optional<String> text = old.value().map(any -> value.asText());
-    Optional<ArrayNode> stores =
-        old.stores().map(kept -> value instanceof ArrayNode newer ? newer : kept);
-    return new StateItem(
-        kind,
-        scope,
-        new Content(
-            old.name(),
-            text,
-            old.domain(),
-            old.path(),
-            expires,
-            old.httpOnly(),
-            old.partitionKey(),
-            stores,
-            old.other()));
+    ObjectNode tree = (ObjectNode) Records.tree(content);
+    tree.set("expires", expires.map(DecimalNode::valueOf).orElse(null));
+    content.value().ifPresent(old -> tree.put("value", value.asText()));
+    content.stores().ifPresent(old -> tree.set("stores", value.isArray() ? value : old));
+    return new StateItem(kind, scope, Records.read(tree, Content.class));
   }
 
   /** The cookie's domain, or the origin's host. */
@@ -121,7 +113,7 @@ public record StateItem(Kind kind, String scope, Content content) {
   }
 
   public boolean isHttpOnly() {
-    return kind == Kind.COOKIE && content.httpOnly().orElse(false);
+    return kind == Kind.HTTP_AUTH || (kind == Kind.COOKIE && content.httpOnly().orElse(false));
   }
 
   public StateItem blank() {

@@ -11,9 +11,9 @@ public final class Text {
 
   /** Untrusted text made fit for one line of a log or terminal, cut at {@code limit}. */
   public static String oneLine(String text, int limit) {
-    StringBuilder line = new StringBuilder();
-    text.codePoints().limit(limit).forEach(c -> line.appendCodePoint(isUnsafe(c) ? '?' : c));
-    return line.length() < text.length() ? line + "..." : line.toString();
+    int end = text.offsetByCodePoints(0, Math.min(limit, text.codePointCount(0, text.length())));
+    String line = text.substring(0, end).replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]", "?");
+    return end < text.length() ? line + "..." : line;
   }
 
   /** Untrusted text in quotes, for an error message. */
@@ -31,17 +31,5 @@ public final class Text {
     byte[] random = new byte[bytes];
     new SecureRandom().nextBytes(random);
     return HexFormat.of().formatHex(random);
-  }
-
-  private static boolean isUnsafe(int c) {
-    return switch (Character.getType(c)) {
-      case Character.CONTROL,
-          Character.FORMAT,
-          Character.SURROGATE,
-          Character.LINE_SEPARATOR,
-          Character.PARAGRAPH_SEPARATOR ->
-          true;
-      default -> false;
-    };
   }
 }

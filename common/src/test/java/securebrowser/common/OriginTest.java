@@ -1,7 +1,6 @@
 package securebrowser.common;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -34,18 +33,6 @@ class OriginTest {
       })
   void hostIsTheOneThatABrowserWouldOpen(String url) {
     assertThat(Origin.ofUrl(url)).contains(Origin.parse("https://evil.example"));
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "http://example.com",
-        "http://localhost.example.com",
-        "http://127.0.0.1.example.com",
-        "http://notlocalhost"
-      })
-  void plainHttpIsForLoopbackOnly(String text) {
-    assertThatThrownBy(() -> Origin.parse(text).requireSecure()).hasMessageContaining("loopback");
   }
 
   @Property(seed = "1")

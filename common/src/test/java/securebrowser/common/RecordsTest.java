@@ -76,7 +76,15 @@ class RecordsTest {
     BrowserState state =
         read("{'cookies':[{'name':'a\\tb','value':'1','domain':'x'}]}", BrowserState.class);
     SignIn signIn =
-        new SignIn("id", Instant.EPOCH, Instant.EPOCH, true, state.keys(), BrowserState.EMPTY);
+        new SignIn(
+            "id",
+            Instant.EPOCH,
+            Instant.EPOCH,
+            true,
+            state.keys(),
+            BrowserState.EMPTY,
+            Optional.empty(),
+            Optional.empty());
     SavedLogins back =
         Records.read(
             Records.bytes(new SavedLogins(state, Map.of(new SiteName("s"), signIn))),

@@ -37,7 +37,12 @@ class ArchitectureTest {
             "GateService",
             "Typist",
             "Dialer",
-            "Harvest");
+            "Stores",
+            "Pass",
+            "Harvest",
+            "Attempt",
+            "Filler",
+            "Explanation");
   }
 
   @ParameterizedTest

@@ -1,17 +1,11 @@
 package securebrowser.e2e;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
-import java.time.Instant;
 import java.util.concurrent.Future;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -24,15 +18,13 @@ import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Codes;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
 
 /** Sign-in with no selectors, and never a false OK. */
 @Execution(ExecutionMode.CONCURRENT)
 class FormsTest {
-  private static final String SEED = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ";
-  private static final String WITH_TOTP =
-      "'secrets': {'username': 'local:NAME.user', 'password': 'local:NAME.password', 'totp': 'local:seed'}";
 
   private final Machine machine = Machine.shared();
   private final String profile = machine.profile("{}");
@@ -124,7 +116,8 @@ class FormsTest {
                 .with("Set-Cookie", "visitor=" + Text.randomHex(9))
                 .html("<h1>Virhe</h1><a href=/>Takaisin</a>"));
     assertThat(machine.login(machine.site(profile, app, "")).failed(1))
-        .contains("credentials refused");
+        .contains("'Virhe'")
+        .doesNotContain("refused");
   }
 
   @Test
@@ -172,11 +165,15 @@ class FormsTest {
   @Test
   void viewsThatLookAlikeAskForSuccess() {
     app.page("/public", "<h1>News</h1><p>The same for all.</p>");
+    app.on("/session", visit -> app.admit(visit).redirect("/public"));
+    app.page("/", App.FORM);
     assertThat(machine.login(machine.site(profile, app, "'check_url': '/public'")).failed(1))
         .contains("cannot tell", "success");
     assertThat(
             machine
-                .login(machine.site(profile, app, "'check_url': '/public', 'success': 'h1'"))
+                .login(
+                    machine.site(
+                        machine.profile("{}"), app, "'check_url': '/public', 'success': 'h1'"))
                 .failed(1))
         .contains("cannot tell");
   }
@@ -265,13 +262,9 @@ class FormsTest {
         "boxes"
       })
   void totp(String fields) {
-    machine.secret("seed", "otpauth://totp/x?secret=" + SEED);
-
-    askForCode(
-        fields,
-        code ->
-            Stream.of(0, 20).anyMatch(ago -> codeAt(Instant.now().minusSeconds(ago)).equals(code)));
-    machine.login(machine.site(profile, app, WITH_TOTP)).ok();
+    Codes codes = new Codes();
+    askForCode(fields, codes::accepts);
+    machine.login(codes.storeFor(machine, machine.site(profile, app, Codes.KEYS))).ok();
     assertThat(app.visitsTo("/code")).hasSize(1);
   }
 
@@ -288,19 +281,6 @@ class FormsTest {
     Machine.eventually("the code is asked for", () -> app.visitsTo("/session").size() == 2);
     machine.dev("secure-browser code 424242 --site " + site).ok();
     assertThat(login.get().ok()).isEqualTo("OK " + site + ": signed in, session saved");
-  }
-
-  /** The site's own side of RFC 6238, for the key that SEED spells. */
-  private static String codeAt(Instant time) {
-    try {
-      Mac mac = Mac.getInstance("HmacSHA1");
-      mac.init(new SecretKeySpec("12345678901234567890".getBytes(UTF_8), "HmacSHA1"));
-      byte[] hash = mac.doFinal(ByteBuffer.allocate(8).putLong(time.getEpochSecond() / 30).array());
-      return "%06d"
-          .formatted((ByteBuffer.wrap(hash).getInt(hash[19] & 15) & Integer.MAX_VALUE) % 1_000_000);
-    } catch (GeneralSecurityException e) {
-      throw new AssertionError(e);
-    }
   }
 
   private void askForCode(String fields, Predicate<String> valid) {

@@ -51,7 +51,7 @@ class SignInDefencesTest {
         .as("the sign-in's browser held them")
         .contains("own=" + canary, "wide=" + canary, "script=" + canary);
     assertThat(saved()).contains(wiki.session).doesNotContain(canary);
-    assertThat(row(site).path("carried")).map(JsonNode::asText).containsExactly(parent);
+    assertThat(machine.row(site).path("carried")).map(JsonNode::asText).containsExactly(parent);
 
     // The next sign-in begins with what was kept back, and no response sets it again.
     wiki.session = "S" + Text.randomHex(12);
@@ -77,7 +77,7 @@ class SignInDefencesTest {
     String site = machine.site(profile, wiki, "");
     machine.login(site).ok();
     assertThat(saved()).contains(wiki.session).doesNotContain("\"own\"");
-    assertThat(row(site).path("carried")).map(JsonNode::asText).containsExactly(parent);
+    assertThat(machine.row(site).path("carried")).map(JsonNode::asText).containsExactly(parent);
   }
 
   @ParameterizedTest
@@ -102,7 +102,7 @@ class SignInDefencesTest {
 
     machine.login(site).ok();
     assertThat(saved()).contains(wiki.session, api.session).doesNotContain(canary);
-    assertThat(row(site).path("carried")).map(JsonNode::asText).containsExactly(api.host);
+    assertThat(machine.row(site).path("carried")).map(JsonNode::asText).containsExactly(api.host);
   }
 
   @ParameterizedTest
@@ -138,7 +138,7 @@ class SignInDefencesTest {
 
     machine.login(site).ok();
     assertThat(wiki.visitsTo("/data").get(0).header("Authorization")).isEqualTo("Bearer " + canary);
-    assertThat(row(site).path("evaluate").asText()).isEqualTo("refused");
+    assertThat(machine.row(site).path("evaluate").asText()).isEqualTo("refused");
   }
 
   @Test
@@ -150,7 +150,7 @@ class SignInDefencesTest {
     String site = machine.site(profile, wiki, "");
     machine.login(site).ok();
     assertThat(sso.visitsTo("/data").get(0).header("Authorization")).startsWith("Bearer");
-    assertThat(row(site).path("evaluate").asText()).isEqualTo("allowed");
+    assertThat(machine.row(site).path("evaluate").asText()).isEqualTo("allowed");
 
     wiki.home = App.HOME + "<script>" + CALL + "</script>";
     assertThat(machine.login(site).ok()).endsWith("existing session reused");
@@ -159,7 +159,7 @@ class SignInDefencesTest {
       agent.error(
           "browser_evaluate", "function", "() => fetch('/refresh').then(reply => reply.text())");
     }
-    assertThat(row(site).path("evaluate").asText()).isEqualTo("refused");
+    assertThat(machine.row(site).path("evaluate").asText()).isEqualTo("refused");
   }
 
   @Test
@@ -251,12 +251,5 @@ class SignInDefencesTest {
   /** What the profile's browsers are given. */
   private String saved() {
     return machine.root("cat ~pwagent/.browser-profiles/" + profile + "/storage-state.json").ok();
-  }
-
-  private JsonNode row(String site) {
-    return machine.dev("secure-browser sites --json").json().findParents("name").stream()
-        .filter(row -> row.path("name").asText().equals(site))
-        .findFirst()
-        .orElseThrow();
   }
 }

@@ -11,11 +11,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.common.KeeperLine;
 import securebrowser.common.Names;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
@@ -28,6 +28,7 @@ import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.Watch;
+import securebrowser.line.KeeperLine;
 import securebrowser.mcp.StdioServer;
 import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
@@ -40,7 +41,8 @@ public final class GateMain {
       "gate serve LINE_DIR SESSION_ID CALLER [--profile NAME] [--task NAME] | watch | profiles | sites | check-site NAME | deliver NAME | tool-cache";
   private static final int MAX_DELIVERY = 32 << 20;
 
-  private record BlankLogins(Map<ProfileName, SavedLogins> logins) {}
+  private record Overview(
+      Map<ProfileName, SavedLogins> logins, Map<String, byte[]> failures, Set<String> passkeys) {}
 
   private GateMain() {}
 
@@ -133,13 +135,13 @@ public final class GateMain {
 
   /** The keeper sends every profile's logins, with their values left out. */
   private static List<SiteRow> sites(Config config) throws IOException {
-    Map<ProfileName, SavedLogins> logins =
-        Records.read(System.in.readAllBytes(), BlankLogins.class).logins();
+    Overview known = Records.read(System.in.readAllBytes(), Overview.class);
     Config.Sites sites = config.sites();
     return SiteRow.list(
         sites.usable(),
         sites.broken(),
-        profile -> logins.getOrDefault(profile, SavedLogins.NOTHING),
+        profile -> known.logins().getOrDefault(profile, SavedLogins.NOTHING),
+        new SiteRow.Notes(known.failures(), known.passkeys()),
         Instant.now());
   }
 

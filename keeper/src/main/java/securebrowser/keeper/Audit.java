@@ -65,8 +65,8 @@ record Audit(Path home, Map<String, String> fields) {
   }
 
   /** The newest lines, oldest first. */
-  List<Map<String, String>> tail(int count) {
-    List<Map<String, String>> newest = new ArrayList<>();
+  List<JsonNode> tail(int count) {
+    List<JsonNode> newest = new ArrayList<>();
     for (int age = 0; newest.size() < count && Files.exists(file(age)); age++) {
       Path file = file(age);
       byte[] bytes = SafeFiles.orFail("read the audit log", () -> Files.readAllBytes(file));
@@ -112,15 +112,11 @@ record Audit(Path home, Map<String, String> fields) {
     return home.resolve(age == 0 ? "audit.log" : "audit.log." + age);
   }
 
-  private static Map<String, String> parse(String line) {
-    Map<String, String> fields = new LinkedHashMap<>();
+  private static JsonNode parse(String line) {
     try {
-      Records.read(line.getBytes(UTF_8), JsonNode.class)
-          .forEachEntry((key, value) -> fields.put(key, value.asText()));
+      return Records.read(line.getBytes(UTF_8), JsonNode.class);
     } catch (Failure cutShort) {
-      fields.put("time", "");
-      fields.put("event", "damaged line");
+      return Records.tree(Map.of("time", "", "event", "damaged line"));
     }
-    return fields;
   }
 }

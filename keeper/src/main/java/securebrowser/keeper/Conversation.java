@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.Failure;
-import securebrowser.common.KeeperLine;
+import securebrowser.common.LineFormat;
 import securebrowser.common.LineReader;
 import securebrowser.common.Messages;
 import securebrowser.common.Records;
@@ -54,7 +54,7 @@ final class Conversation {
    * Returns 0 once it is over or the child has gone. Fails at a request that no sound child makes.
    */
   int serve(InputStream requests, OutputStream replies) throws IOException, InterruptedException {
-    LineReader lines = new LineReader(requests, StoredFiles.MAX_BYTES + KeeperLine.MAX_WORD);
+    LineReader lines = new LineReader(requests, StoredFiles.MAX_BYTES + LineFormat.MAX_WORD);
     while (turn != Request.Turn.OVER) {
       Optional<byte[]> line;
       try {
@@ -65,13 +65,13 @@ final class Conversation {
       if (line.isEmpty()) {
         break;
       }
-      String name = KeeperLine.wordOf(line.get());
+      String name = LineFormat.wordOf(line.get());
       Row<?, ?> row = rows.get(name);
       if (row == null || row.request().turn() != turn) {
         throw breach(
             Request.isListed(name) ? "asking " + name + " out of turn" : "an unlisted request");
       }
-      answer(row, KeeperLine.jsonOf(line.get()), replies);
+      answer(row, LineFormat.jsonOf(line.get()), replies);
     }
     return 0;
   }
@@ -94,9 +94,9 @@ final class Conversation {
       if (request.once()) {
         rows.remove(request.name());
       }
-      KeeperLine.send(replies, "ok", answer);
+      LineFormat.send(replies, "ok", answer);
     } catch (Failure | IOException e) {
-      KeeperLine.send(replies, "failed", Records.bytes(Failure.describe(e)));
+      LineFormat.send(replies, "failed", Records.bytes(Failure.describe(e)));
     }
   }
 

@@ -4,19 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import securebrowser.common.Failure;
+import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 
 /** What a failed login leaves for the one who looks into it. */
 record Evidence(Install install, SiteName site) {
-  private static final long MAX_LOG_BYTES = 1 << 20;
+
   private static final int MAX_TRACE = 200;
 
   /** Saves a picture unread, and returns the words that say where. */
@@ -35,25 +36,31 @@ record Evidence(Install install, SiteName site) {
     }
   }
 
+  /** Keeps a failure's line until a login succeeds. A wait would only hide its cause. */
+  void note(Outcome outcome) throws IOException {
+    Path file = install.stored("failures", site);
+    if (outcome.status() == 0 || !Files.exists(install.fileOf(site))) {
+      Files.deleteIfExists(file);
+    } else if (!outcome.detail().startsWith("backing off")) {
+      String line = Instant.now() + " " + outcome.word() + ": " + outcome.detail();
+      SafeFiles.replace(file, Records.bytes(line), SafeFiles.PRIVATE);
+    }
+  }
+
   Path privatePicture() {
     return install.home().resolve("login-" + site + ".png");
   }
 
-  /** Logs a fault of ours by its types and code positions. A message could quote what was typed. */
-  void log(List<String> trace) {
-    if (trace.isEmpty()) {
-      return;
-    }
-    String entry =
-        trace.stream()
-            .limit(MAX_TRACE)
-            .map(line -> Text.oneLine(line, 300))
-            .collect(joining("\n", Instant.now() + " " + site + "\n", "\n"));
-    try (FileChannel log = SafeFiles.openPrivate(install.home().resolve("login-errors.log"))) {
-      log.truncate(log.size() > MAX_LOG_BYTES ? 0 : log.size());
-      log.write(UTF_8.encode(entry), log.size());
-    } catch (IOException e) {
-      System.err.println("cannot write login-errors.log; check the free disk space");
+  /**
+   * Keeps the latest fault of ours, by its types and code positions. A message could quote what was
+   * typed.
+   */
+  void log(List<String> trace) throws IOException {
+    String lines =
+        trace.stream().limit(MAX_TRACE).map(line -> Text.oneLine(line, 300)).collect(joining("\n"));
+    if (!lines.isEmpty()) {
+      byte[] entry = (Instant.now() + " " + site + "\n" + lines + "\n").getBytes(UTF_8);
+      SafeFiles.replace(install.home().resolve("login-errors.log"), entry, SafeFiles.PRIVATE);
     }
   }
 }

@@ -27,8 +27,8 @@ record Fingerprints(Install install) {
   void keep(SiteName site, Secret password) throws IOException {
     if (password.reveal().strip().length() >= MIN_LENGTH) {
       String salt = Text.randomHex(16);
-      StoredFiles.write(
-          file(site), new Fingerprint(StoredFiles.VERSION, salt, hash(salt, password)));
+      Fingerprint print = new Fingerprint(StoredFiles.VERSION, salt, hash(salt, password));
+      StoredFiles.write(install.stored("fingerprints", site), print);
     }
   }
 
@@ -37,14 +37,11 @@ record Fingerprints(Install install) {
     Backoff.of(install, profile).attempt(Backoff.Kind.CAPTURE);
     boolean found = false;
     for (Settings.Site site : new Settings(install).sitesOf(profile)) {
-      Optional<Fingerprint> known = StoredFiles.read(file(site.name()), Fingerprint.class);
+      Path file = install.stored("fingerprints", site.name());
+      Optional<Fingerprint> known = StoredFiles.read(file, Fingerprint.class);
       found |= known.filter(one -> one.hash().equals(hash(one.salt(), value))).isPresent();
     }
     return found;
-  }
-
-  Path file(SiteName site) throws IOException {
-    return install.directory("fingerprints").resolve(site + ".json");
   }
 
   private static String hash(String salt, Secret value) {

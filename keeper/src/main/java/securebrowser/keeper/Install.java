@@ -34,6 +34,11 @@ record Install(Path root, Path home, String loginUser, String gateUser, String c
     return home.resolve(".config/op/service-token");
   }
 
+  /** A site's file in such a directory. */
+  Path stored(String directory, SiteName site) throws IOException {
+    return directory(directory).resolve(site + ".json");
+  }
+
   /** A private directory in the home, made if need be. */
   Path directory(String name) throws IOException {
     return SafeFiles.privateDirectory(home.resolve(name));

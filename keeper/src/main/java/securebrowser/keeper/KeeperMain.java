@@ -8,20 +8,20 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.common.Messages;
+import securebrowser.common.Messages.Mode;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
+import securebrowser.common.TrustedFiles;
 
-/**
- * The keeper's entry point. The first word is the launcher's own, and the rest are the caller's.
- */
+/** The keeper's entry point. The first word is the launcher's, and the rest are the caller's. */
 public final class KeeperMain {
   private static final String LOGIN =
-      "login SITE [--check-secrets | --logout | --code-wait SECONDS] | --code [--site SITE] | --sites | --profiles | --status | --log LINES";
+      "login SITE [--check-secrets | --logout | --code-wait SECONDS] [--explain] | --code [--site SITE] | --sites | --profiles | --status | --log LINES";
 
   private KeeperMain() {}
 
@@ -64,7 +64,7 @@ public final class KeeperMain {
           "showing the browser needs real sudo; run: sudo secure-browser login SITE --human");
     }
     if (arguments.only("--sites")) {
-      System.out.println(Child.askGate(install, blankLogins(install), "sites"));
+      System.out.println(Child.askGate(install, overview(install), "sites"));
       return 0;
     }
     if (arguments.only("--status")) {
@@ -77,17 +77,23 @@ public final class KeeperMain {
     }
     boolean check = arguments.flag("--check-secrets");
     boolean logout = !check && arguments.flag("--logout");
-    Messages.Mode mode = new Messages.Mode(Login.codeWait(arguments), false, Optional.empty());
+    Mode mode = Mode.unattended(Login.codeWait(arguments), arguments.flag("--explain"));
     Login login = new Login(install, arguments.word(SiteName::new), audit);
     arguments.end();
     return check ? login.checkSecrets() : logout ? login.logout() : login.signIn(mode);
   }
 
-  /** Every profile's logins with no value in them, from which the gate user makes the list. */
-  private static byte[] blankLogins(Install install) {
+  /** What the gate user makes the list of sites from. The logins have no value in them. */
+  private static byte[] overview(Install install) throws IOException {
     Map<ProfileName, SavedLogins> logins = new HashMap<>();
-    LoginFiles.profiles(install)
-        .forEach(name -> logins.put(name, LoginFiles.of(install, name).load().blank()));
-    return Records.bytes(Map.of("logins", logins));
+    for (ProfileName name : LoginFiles.profiles(install)) {
+      logins.put(name, LoginFiles.of(install, name).load().blank());
+    }
+    Map<String, byte[]> failures = new HashMap<>();
+    for (String site : TrustedFiles.jsonNamesIn(install.directory("failures"))) {
+      failures.put(site, Files.readAllBytes(install.stored("failures", new SiteName(site))));
+    }
+    Set<String> passkeys = TrustedFiles.jsonNamesIn(install.directory("passkeys"));
+    return Records.bytes(Map.of("logins", logins, "failures", failures, "passkeys", passkeys));
   }
 }

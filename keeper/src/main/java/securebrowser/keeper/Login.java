@@ -33,8 +33,7 @@ record Login(Install install, SiteName name, Audit audit) {
     // Started first, so that its JVM and ours warm up side by side.
     try (Child child = Child.signIn(install)) {
       int limit = LIMIT_SECONDS + mode.codeWait() + (mode.attended() ? HAND_OFF_SECONDS : 0);
-      return report(
-          "login", limit, site -> converse(child, new SignInService(install, site, mode)));
+      return report("login", limit, site -> talk(child, new SignInService(install, site, mode)));
     }
   }
 
@@ -46,7 +45,7 @@ record Login(Install install, SiteName name, Audit audit) {
     return report("logout", LIMIT_SECONDS, site -> forget());
   }
 
-  private Outcome converse(Child child, SignInService service)
+  private Outcome talk(Child child, SignInService service)
       throws IOException, InterruptedException {
     child.serve(service.conversation(audit.with("site", name.value())));
     return service.outcome();
@@ -57,7 +56,7 @@ record Login(Install install, SiteName name, Audit audit) {
     if (site.secret("password").isEmpty()) {
       return Outcome.needsHuman(name, SignInService.BY_HAND);
     }
-    new Stores(install, name).check(site);
+    new Stores(install, site).check(site);
     return Outcome.ok("secrets are readable; nothing was typed");
   }
 
@@ -68,19 +67,27 @@ record Login(Install install, SiteName name, Audit audit) {
 
   private int report(String event, int limit, Task task) {
     Outcome outcome;
+    List<String> trace = List.of();
     try {
       outcome = Threads.submit("login", () -> locked(event, task)).get(limit, SECONDS);
     } catch (TimeoutException | InterruptedException e) {
       outcome = Outcome.failed("no result after " + limit + " s; check that the site answers");
     } catch (ExecutionException e) {
       Throwable problem = Objects.requireNonNullElse(e.getCause(), e);
-      boolean expected = problem instanceof Failure;
-      new Evidence(install, name).log(expected ? List.of() : Failure.trace(problem));
-      outcome =
-          Outcome.failed(Failure.describe(problem) + (expected ? "" : " in the login helper"));
+      trace = problem instanceof Failure ? trace : Failure.trace(problem);
+      String where = trace.isEmpty() ? "" : " in the login helper";
+      outcome = Outcome.failed(Failure.describe(problem) + where);
     }
     String result = outcome.word() + ": " + outcome.detail();
     audit.with("site", name.value()).with("result", result).recordIfPossible(event + " result");
+    try {
+      new Evidence(install, name).log(trace);
+      if (event.equals("login")) {
+        new Evidence(install, name).note(outcome);
+      }
+    } catch (IOException e) {
+      System.err.println("cannot note the result; check the free disk space");
+    }
     return outcome.print(name);
   }
 

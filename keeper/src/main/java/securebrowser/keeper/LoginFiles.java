@@ -64,17 +64,20 @@ final class LoginFiles {
 
   /** In every profile, since the site's file may no longer name the one that holds its login. */
   static boolean forgetEverywhere(Install install, SiteName site) {
-    List<LoginFiles> holders =
-        profiles(install).stream()
-            .map(profile -> of(install, profile))
-            .filter(files -> files.load().signIn(site).isPresent())
-            .toList();
-    holders.forEach(files -> files.change(saved -> saved.without(site)));
-    return !holders.isEmpty();
+    boolean had = false;
+    for (ProfileName profile : profiles(install)) {
+      had |= of(install, profile).forget(site);
+    }
+    return had;
   }
 
-  void delete() throws IOException {
-    SafeFiles.deleteTree(directory);
+  /** Returns whether there was a login. */
+  boolean forget(SiteName site) {
+    boolean had = load().signIn(site).isPresent();
+    if (had) {
+      change(saved -> saved.without(site));
+    }
+    return had;
   }
 
   /** The logins, with rotated values in place. */
@@ -85,11 +88,15 @@ final class LoginFiles {
   }
 
   /**
-   * Saves a fresh sign-in in place of the site's last one. It cannot replace what one of the
-   * profile's {@code sites} saved for its own origins, unless this site shares them.
+   * Saves a fresh sign-in in place of the site's last one. It cannot replace what another site
+   * saved for its own origins, unless this site shares them.
    */
   void save(
-      Settings.Site site, List<Settings.Site> sites, Messages.ProvedLogin login, Instant now) {
+      Settings.Site site,
+      List<Settings.Site> sites,
+      Optional<String> account,
+      Messages.ProvedLogin login,
+      Instant now) {
     change(
         saved -> {
           SavedLogins others = saved.without(site.name());
@@ -100,20 +107,20 @@ final class LoginFiles {
           }
           String id = Text.randomHex(8);
           boolean readable = login.scriptReadable();
-          BrowserState helperState = login.helperState().filter(StateItem::isHttpOnly);
-          return others.with(
-              site.name(), new SignIn(id, now, now, readable, state.keys(), helperState), state);
+          BrowserState kept = login.helperState().filter(StateItem::isHttpOnly);
+          SignIn signIn =
+              new SignIn(id, now, now, readable, state.keys(), kept, account, login.proof());
+          return others.with(site.name(), signIn, state);
         });
   }
 
   /** Changes the notes on a site's login, which makes running gates compare theirs with it. */
   void edit(SiteName site, UnaryOperator<SignIn> edit) {
     change(
-        saved ->
-            saved
-                .signIn(site)
-                .map(old -> saved.with(site, edit.apply(old), BrowserState.EMPTY))
-                .orElse(saved));
+        saved -> {
+          Optional<SignIn> edited = saved.signIn(site).map(edit);
+          return edited.map(it -> saved.with(site, it, BrowserState.EMPTY)).orElse(saved);
+        });
   }
 
   /** Keeps values that changed in a browser which was given the sign-ins with these ids. */
@@ -161,16 +168,12 @@ final class LoginFiles {
 
   private static Edition editionOf(SavedLogins saved, String fingerprint) {
     return new Edition(
-        fingerprint,
-        saved.signIns(),
-        saved.state().filter(item -> item.kind() == StateItem.Kind.SESSION));
+        fingerprint, saved.signIns(), saved.state().changedSince(saved.state().forPlaywright()));
   }
 
   private String fingerprintOnDisk() throws IOException {
-    return fingerprint(
-        Files.exists(stateFile)
-            ? Files.readAllBytes(stateFile)
-            : Records.bytes(BrowserState.EMPTY));
+    byte[] none = Records.bytes(BrowserState.EMPTY);
+    return fingerprint(Files.exists(stateFile) ? Files.readAllBytes(stateFile) : none);
   }
 
   private static String fingerprint(byte[] state) {

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
@@ -61,9 +63,11 @@ final class OnePassword {
 
   private final Install install;
   private final Backoff backoff;
+  private final Supplier<Map<String, String>> proxy;
   private final Map<String, Thing> items = new HashMap<>();
 
-  OnePassword(Install install, Backoff backoff) {
+  OnePassword(Install install, Backoff backoff, Supplier<Map<String, String>> proxy) {
+    this.proxy = proxy;
     this.install = install;
     this.backoff = backoff;
   }
@@ -71,34 +75,25 @@ final class OnePassword {
   Secret read(SecretRef ref) {
     List<String> parts = partsOf(ref);
     String name = parts.get(parts.size() - 1);
-    List<Thing> fields =
+    Predicate<Thing> inSection =
+        field -> field.section().filter(its -> its.isCalled(parts.get(2))).isPresent();
+    List<Thing> named =
         item(ref).fields().stream()
-            .filter(
-                field ->
-                    parts.size() == 3
-                        || field
-                            .section()
-                            .filter(section -> section.isCalled(parts.get(2)))
-                            .isPresent())
-            .filter(field -> field.isCalled(name))
+            .filter(field -> field.isCalled(name) && (parts.size() == 3 || inSection.test(field)))
             .toList();
-    if (fields.size() > 1) {
-      fields =
-          fields.stream()
-              .filter(field -> is(field.id(), name) || is(field.purpose(), name))
-              .toList();
-      if (fields.size() != 1) {
-        throw new Failure("more than one field matches '" + ref + "'; name its section or its ID");
-      }
-    }
-    if (fields.isEmpty()) {
+    if (named.isEmpty()) {
       throw OpErrors.notFound(ref);
+    }
+    Predicate<Thing> exact = field -> is(field.id(), name) || is(field.purpose(), name);
+    List<Thing> fields = named.size() == 1 ? named : named.stream().filter(exact).toList();
+    if (fields.size() != 1) {
+      throw new Failure("more than one field matches '" + ref + "'; name its section or its ID");
     }
     return fields.get(0).value().orElse(new Secret(""));
   }
 
   Map<String, String> referencesBeside(SecretRef password) {
-    String item = "op://" + String.join("/", partsOf(password).subList(0, 2)) + "/";
+    String item = password.text().substring(0, password.text().lastIndexOf('/') + 1);
     Map<String, String> references = new LinkedHashMap<>();
     for (Thing field : item(password).fields()) {
       if (field.value().isPresent() && is(field.purpose(), "USERNAME")) {
@@ -139,7 +134,9 @@ final class OnePassword {
   }
 
   private Optional<Thing> get(String vault, String item, SecretRef ref) throws IOException {
-    Map<String, String> environment = new HashMap<>(Map.of("OP_CACHE", "false"));
+    Map<String, String> environment = new HashMap<>(proxy.get());
+    environment.put("OP_CACHE", "false");
+    environment.put("SSL_CERT_DIR", "/etc/ssl/certs:/etc/pki/tls/certs");
     environment.put("HOME", install.home().toString());
     environment.put("OP_SERVICE_ACCOUNT_TOKEN", new SecretFiles(install).token().reveal());
     environment.put(StoreProgram.MARK, Text.randomHex(8));
@@ -156,19 +153,21 @@ final class OnePassword {
     } catch (TimeoutException e) {
       throw new Failure(OpErrors.UNREACHABLE);
     }
-    if (result.status != 0 || result.out.isBlank()) {
-      OpErrors.throwUnlessNotFound(result.err, List.of(vault, item), ref);
+    if (result.status() != 0 || result.out().reveal().isBlank()) {
+      OpErrors.throwUnlessNotFound(result.err().reveal(), List.of(vault, item), ref);
       return Optional.empty();
     }
     try {
-      return Optional.of(Records.read(result.out.getBytes(UTF_8), Thing.class));
+      return Optional.of(Records.read(result.out().reveal().getBytes(UTF_8), Thing.class));
     } catch (Failure e) {
       throw new Failure("op printed no JSON; install version 2.30 or later");
     }
   }
 
   private static List<String> partsOf(SecretRef ref) {
-    return List.of(ref.path().replaceFirst("\\?.*", "").split("/", -1));
+    return Stream.of(ref.path().replaceFirst("\\?.*", "").split("/", -1))
+        .map(part -> part.replaceAll("%2[Ff]", "/").replaceAll("%3[Ff]", "?"))
+        .toList();
   }
 
   private static boolean is(Optional<String> text, String wanted) {

@@ -1,6 +1,7 @@
 package securebrowser.keeper;
 
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import securebrowser.common.Failure;
 import securebrowser.common.SecretRef;
@@ -10,6 +11,10 @@ import securebrowser.common.SecretRef;
  */
 final class OpErrors {
   static final String UNREACHABLE = "1Password unreachable";
+
+  private static final Pattern WAIT =
+      Pattern.compile(
+          "(?:retry|again) in ((?:\\d{1,6} ?[a-z]{1,7})(?:,? (?:and )?\\d{1,6} ?[a-z]{1,7}){0,2})");
 
   private OpErrors() {}
 
@@ -25,7 +30,13 @@ final class OpErrors {
       text = text.replaceAll("(?i)(?<=item |vault |/)" + Pattern.quote(name) + "(?=[ ,:/]|$)", "");
     }
     if (has(text, "too many requests|rate.limited|\\(429\\)")) {
-      throw new Failure("1Password rate limit reached; wait for the quota to return");
+      Matcher wait = WAIT.matcher(text);
+      String when = wait.find() ? wait.group(1) : "an hour, or a day if the daily quota is spent";
+      throw new Failure("1Password rate limit reached; try again in " + when);
+    }
+    if (has(text, "x509:")) {
+      throw new Failure(
+          "op met an untrusted certificate; trust its CA with update-ca-certificates");
     }
     if (has(
         text,
@@ -40,7 +51,8 @@ final class OpErrors {
       return;
     }
     if (has(
-        text, "dial tcp|no such host|timeout|unreachable|connection (refused|reset)|\\(50\\d\\)")) {
+        text,
+        "dial tcp|proxy|no such host|timeout|unreachable|connection (refused|reset)|\\(50\\d\\)")) {
       throw new Failure(UNREACHABLE);
     }
     if (has(text, "permissions are too broad")) {

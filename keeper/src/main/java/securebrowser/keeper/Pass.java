@@ -12,46 +12,38 @@ import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
 import securebrowser.common.Subprocess;
 
-/** The secrets user's own {@code pass} store. An entry's secret is its first line. */
+/** The secrets user's own {@code pass} store. */
 record Pass(Path home) {
-  Secret read(SecretRef ref) {
-    return new Secret(show(ref).lines().findFirst().orElse(""));
-  }
+  private static final String NO_ENTRY =
+      "no such entry in the secrets user's pass store; insert it there, or write op://Vault/Item/field or local:NAME";
 
-  /** pass-otp keeps a seed on any line of an entry. */
-  Secret readSeed(SecretRef ref) {
-    List<String> lines = show(ref).lines().toList();
-    return new Secret(
-        Stream.concat(lines.stream().filter(line -> line.startsWith("otpauth://")), lines.stream())
-            .findFirst()
-            .orElse(""));
+  /** An entry's first line; or with {@code seed}, any line on which pass-otp keeps one. */
+  Secret read(SecretRef ref, boolean seed) {
+    List<String> lines = show(ref).reveal().lines().toList();
+    Stream<String> seeds = lines.stream().filter(line -> seed && line.startsWith("otpauth://"));
+    return new Secret(Stream.concat(seeds, lines.stream()).findFirst().orElse(""));
   }
 
   // The entry is not named in errors: a reference with no prefix may be a misplaced password.
-  private String show(SecretRef ref) {
+  private Secret show(SecretRef ref) {
+    // For a directory, pass succeeds and prints a listing.
+    if (!Files.isRegularFile(home.resolve(".password-store/" + ref.path() + ".gpg"))) {
+      throw new Failure(NO_ENTRY);
+    }
+    // No mark: the gpg-agent that it starts serves other keepers too.
+    Map<String, String> environment =
+        Map.of("HOME", "" + home, "PASSWORD_STORE_GPG_OPTS", "--batch --pinentry-mode=error");
     try {
-      // For a directory, pass succeeds and prints a listing.
-      if (!Files.isRegularFile(home.resolve(".password-store/" + ref.path() + ".gpg"))) {
-        throw new Failure(
-            "no such entry in the secrets user's pass store; insert it there, or write op://Vault/Item/field or local:NAME");
-      }
       Path pass =
           Subprocess.find("pass")
               .orElseThrow(() -> new Failure("pass is not installed; install it"));
-      // No mark: the gpg-agent that it starts serves other keepers too.
-      StoreProgram.Result result =
-          StoreProgram.run(
-              List.of(pass.toString(), "show", "--", ref.path()),
-              Map.of(
-                  "HOME",
-                  home.toString(),
-                  "PASSWORD_STORE_GPG_OPTS",
-                  "--batch --pinentry-mode=error"));
-      if (result.status != 0) {
+      List<String> command = List.of(pass.toString(), "show", "--", ref.path());
+      StoreProgram.Result result = StoreProgram.run(command, environment);
+      if (result.status() != 0) {
         throw new Failure(
             "pass cannot decrypt the entry; give the secrets user a key with no passphrase");
       }
-      return result.out;
+      return result.out();
     } catch (IOException | TimeoutException e) {
       throw new Failure("pass did not answer; try it as the secrets user");
     }

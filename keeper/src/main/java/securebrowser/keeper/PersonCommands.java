@@ -9,6 +9,7 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
@@ -19,7 +20,7 @@ import securebrowser.common.UserText;
 final class PersonCommands {
   private static final int MAX_INPUT_BYTES = 64 << 10;
   private static final String USAGE =
-      "secure-browser login SITE [--human | --headed] [--reset] [--code-wait SECONDS] | watch";
+      "secure-browser login SITE [--human | --headed] [--passkey] [--reset] [--code-wait SECONDS] [--explain] | watch";
 
   private final Arguments arguments;
   private final Install install;
@@ -38,16 +39,10 @@ final class PersonCommands {
       case "login" -> status = login();
       case "watch" -> status = watch();
       case "stand-in" -> standIn().serve(System.in, System.out);
-      case "secret-ls" -> KeeperMain.print(secrets.names());
-      case "secret-set" -> secrets.set(localRef(), readSecret());
-      case "secret-rm" -> secrets.remove(localRef());
+      case "secret-set" -> secrets.set(arguments.word(word -> "local:" + word), readSecret());
       case "token-set" -> secrets.setToken(readSecret());
-      case "item" ->
-          KeeperMain.print(
-              new Stores(install, ProfileName.DEFAULT)
-                  .referencesBeside(arguments.word(SecretRef::new)));
-      case "forget" -> forget(arguments.word(SiteName::new));
-      case "profile-rm" -> LoginFiles.of(install, arguments.word(ProfileName::new)).delete();
+      case "item" -> item(new Stores(install, arguments.word(ProfileName::new)));
+      case "forget" -> forget(site());
       default -> throw arguments.wrong();
     }
     return status;
@@ -56,9 +51,11 @@ final class PersonCommands {
   private int login() throws IOException {
     boolean human = arguments.flag("--human");
     boolean headed = arguments.flag("--headed");
+    boolean enrol = (human || headed) && arguments.flag("--passkey");
+    boolean explain = arguments.flag("--explain");
     boolean reset = arguments.flag("--reset");
     int codeWait = Login.codeWait(arguments);
-    SiteName site = arguments.word(SiteName::new);
+    SiteName site = site();
     arguments.end();
     if (reset) {
       Backoff.reset(install, Optional.of(site));
@@ -70,14 +67,14 @@ final class PersonCommands {
       display = Optional.of(new Messages.Display(Install.given("display"), authority));
     }
     return new Login(install, site, audit)
-        .signIn(new Messages.Mode(codeWait, human && !headed, display));
+        .signIn(new Messages.Mode(codeWait, explain, enrol, human && !headed, display));
   }
 
   private int watch() throws IOException, InterruptedException {
     arguments.end();
     Terminal terminal = new Terminal();
     Conversation talk = new Conversation(Request.Turn.WATCH, audit);
-    talk.on(Request.TRAIL, none -> new Messages.Trail(audit.tail(500)));
+    talk.on(Request.TRAIL, none -> Records.tree(audit.tail(500)));
     talk.on(Request.WATCH_LINE, none -> terminal.next());
     talk.onDo(Request.ENDED, id -> audit.with("session", "" + id).record("ended by a person"));
     try (Child child = Child.gate(install, "watch")) {
@@ -87,24 +84,28 @@ final class PersonCommands {
   }
 
   /** Root takes the child's place, so that {@code verify} can try the table. */
-  private Conversation standIn() {
+  private Conversation standIn() throws IOException {
     if (arguments.word(word -> word).equals("gate")) {
       return new GateService(install, arguments.word(ProfileName::new), audit).conversation();
     }
-    Settings.Site site = new Settings(install).site(arguments.word(SiteName::new));
-    return new SignInService(install, site, new Messages.Mode(0, false, Optional.empty()))
-        .conversation(audit);
+    Settings.Site site = new Settings(install).site(site());
+    return new SignInService(install, site, Messages.Mode.unattended(0, false)).conversation(audit);
   }
 
   private void forget(SiteName site) throws IOException {
     LoginFiles.forgetEverywhere(install, site);
     Backoff.reset(install, Optional.of(site));
-    Files.deleteIfExists(new Fingerprints(install).file(site));
+    Files.deleteIfExists(install.stored("fingerprints", site));
+    Files.deleteIfExists(install.stored("failures", site));
     Files.deleteIfExists(new Evidence(install, site).privatePicture());
   }
 
-  private SecretRef localRef() {
-    return arguments.word(name -> new SecretRef("local:" + name));
+  private void item(Stores stores) {
+    KeeperMain.print(stores.referencesBeside(arguments.word(SecretRef::new)));
+  }
+
+  private SiteName site() {
+    return arguments.word(SiteName::new);
   }
 
   /** All of standard input, less the line end that echo or an editor adds. */

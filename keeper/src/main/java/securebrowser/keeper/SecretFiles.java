@@ -5,10 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
@@ -19,8 +17,8 @@ import securebrowser.common.UserText;
  * The secrets in the secrets user's home: the built-in store and the token, a private file each.
  */
 record SecretFiles(Install install) {
-  void set(SecretRef ref, Secret secret) throws IOException {
-    write(file(ref), secret.reveal());
+  void set(String ref, Secret secret) throws IOException {
+    write(file(new SecretRef(ref)), secret.reveal());
   }
 
   void setToken(Secret token) throws IOException {
@@ -29,22 +27,6 @@ record SecretFiles(Install install) {
       throw new Failure("a service-account token is one line with no spaces; copy it again");
     }
     write(install.token(), text);
-  }
-
-  void remove(SecretRef ref) throws IOException {
-    if (!Files.deleteIfExists(file(ref))) {
-      throw new Failure("no such secret; list them with: sudo secure-browser secret ls");
-    }
-  }
-
-  List<String> names() throws IOException {
-    try (Stream<Path> files = Files.list(SafeFiles.privateDirectory(directory()))) {
-      return files
-          .map(file -> file.getFileName().toString())
-          .filter(name -> !name.startsWith("."))
-          .sorted()
-          .toList();
-    }
   }
 
   Secret read(SecretRef ref) {
@@ -75,10 +57,6 @@ record SecretFiles(Install install) {
   }
 
   private Path file(SecretRef ref) {
-    return directory().resolve(ref.path());
-  }
-
-  private Path directory() {
-    return install.home().resolve(".local-secrets");
+    return install.home().resolve(".local-secrets/" + ref.path());
   }
 }

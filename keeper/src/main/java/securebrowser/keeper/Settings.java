@@ -24,10 +24,11 @@ import securebrowser.common.UserText;
 record Settings(Install install) {
   /** A site file; {@code text} is what the rest was read from. */
   record Site(SiteName name, String text, JsonNode json) {
-    /** Fails unless the two keys that every use needs can be read. */
+    /** Fails unless the keys that every use needs can be read. */
     Site checked() {
       profile();
       origin();
+
       return this;
     }
 
@@ -81,19 +82,16 @@ record Settings(Install install) {
         settings.path("force_profile").asBoolean());
   }
 
-  Optional<SecretRef> proxyPassword(ProfileName profile) {
+  JsonNode proxy(ProfileName profile) {
     JsonNode own = read(install.fileOf(profile));
-    JsonNode settings = own.has("proxy") ? own : read(install.settings());
-    return at(settings, "/proxy/password")
-        .filter(any -> !profile.isAnonymous())
-        .map(SecretRef::new);
+    return (own.has("proxy") ? own : read(install.settings())).path("proxy");
   }
 
   private static JsonNode read(Path file) {
     return Records.readSettings(TrustedFiles.read(file).map(UserText::decode).orElse("{}"));
   }
 
-  private static Optional<String> at(JsonNode json, String pointer) {
+  static Optional<String> at(JsonNode json, String pointer) {
     return Optional.of(Text.strip(json.at(pointer).asText(""))).filter(text -> !text.isEmpty());
   }
 }

@@ -1,9 +1,16 @@
 package securebrowser.keeper;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
@@ -12,6 +19,8 @@ import securebrowser.common.SavedLogins;
 import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
 import securebrowser.common.SignIn;
+import securebrowser.common.SiteName;
+import securebrowser.common.StateItem;
 import securebrowser.common.Text;
 
 /** What the keeper does for a sign-in. Everything here concerns the one site that it was given. */
@@ -23,31 +32,38 @@ final class SignInService {
   private final Messages.Mode mode;
   private final Stores stores;
   private final LoginFiles files;
+  private final List<Settings.Site> sites;
   private Set<String> givenIds = Set.of();
   private BrowserState given = BrowserState.EMPTY;
+  private Optional<String> account = Optional.empty();
   private boolean secretGiven;
-  private boolean passwordGiven;
   private Outcome outcome = Outcome.failed("the sign-in ended early; run: secure-browser status");
 
   SignInService(Install install, Settings.Site site, Messages.Mode mode) {
     this.install = install;
     this.site = site;
     this.mode = mode;
-    this.stores = new Stores(install, site.name());
+    this.stores = new Stores(install, site);
     this.files = LoginFiles.of(install, site.profile());
+    this.sites = new Settings(install).sitesOf(site.profile());
   }
 
-  Conversation conversation(Audit audit) {
+  Conversation conversation(Audit audit) throws IOException {
+    Passkeys passkeys = Passkeys.of(install, site.name());
     Conversation talk = new Conversation(Request.Turn.NEW_SIGN_IN, audit);
-    talk.on(Request.BEGIN, none -> briefing());
+    talk.on(Request.BEGIN, none -> briefing(Files.exists(passkeys.file())));
     talk.on(Request.SIGN_IN_PROXY, none -> Stores.proxyPassword(install, site.profile()).reveal());
-    talk.on(Request.USERNAME, none -> username().reveal());
+    talk.on(Request.USERNAME, none -> username().orElseThrow(SignInService::unset));
     talk.on(Request.PASSWORD, none -> password().reveal());
-    talk.on(Request.CODE, none -> code());
-    talk.onDo(Request.CLOSE_OWN_SCRIPT, none -> files.edit(site.name(), SignIn::readableByScript));
+    talk.on(Request.CODE, none -> stores.code(give("/secrets/totp")).reveal());
+    talk.on(Request.STEP_SECRET, n -> stores.toType(give("/steps/" + n + "/secret")).reveal());
+    talk.on(Request.PASSKEYS, none -> lend(passkeys));
     talk.onDo(Request.CONFIRM, this::confirm);
     talk.onDo(Request.SAVE, this::save);
     talk.onDo(Request.STOP, this::stop);
+    if (mode.attended()) {
+      talk.onDo(Request.ENROL, key -> passkeys.add(account, key));
+    }
     if (mode.human()) {
       Terminal terminal = new Terminal();
       talk.on(Request.HAND_OFF_LINE, none -> terminal.next());
@@ -59,63 +75,103 @@ final class SignInService {
     return outcome;
   }
 
-  private Messages.Briefing briefing() {
+  private Messages.Briefing briefing(boolean hasPasskey) {
     SavedLogins saved = files.load();
     Optional<SignIn> last = saved.signIn(site.name());
-    BrowserState helperState = last.map(SignIn::helperState).orElse(BrowserState.EMPTY);
-    // Having once saved an item's name does not earn the value that another site has put there.
-    given =
-        saved
-            .stateOf(site.name())
-            .filter(item -> site.owns(item) || saved.ownerOf(item.key()).equals(last));
+    account = last.flatMap(SignIn::account);
+    given = saved.stateOf(site.name()).filter(item -> isOwn(item, saved));
     givenIds = saved.ids();
-    secretGiven = !helperState.isEmpty();
+    secretGiven = last.filter(signIn -> !signIn.helperState().isEmpty()).isPresent();
+    Map<SiteName, String> names = new HashMap<>();
+    saved.signIns().forEach((name, its) -> its.account().ifPresent(text -> names.put(name, text)));
+    Optional<String> wait = stores.passwordWait();
     return new Messages.Briefing(
-        site.name(), site.text(), given, helperState, mode, stores.passwordWait());
+        site.name(), site.text(), given, last, names, mode, wait, hasPasskey);
   }
 
-  private Secret username() {
-    String missing = "the site asks for a user name; set secrets.username";
-    return stores.read(site.secret("username").orElseThrow(() -> new Failure(missing)));
+  private Optional<String> username() {
+    account = site.secret("username").map(ref -> stores.read(ref).reveal());
+    return account;
   }
 
   private Secret password() throws IOException {
-    SecretRef ref = site.secret("password").orElseThrow(() -> new Failure(BY_HAND));
-    Secret password = stores.passwordToType(ref);
+    Secret password = stores.toType(give("/secrets/password"));
     new Fingerprints(install).keep(site.name(), password);
-    secretGiven = true;
-    passwordGiven = true;
     return password;
   }
 
-  private String code() throws InterruptedException {
-    SecretRef seed = site.secret("totp").orElseThrow(() -> new Failure("set secrets.totp"));
+  private Messages.Passkey[] lend(Passkeys passkeys) throws IOException {
+    List<Messages.Passkey> lent = passkeys.lend(username());
+    account = account.or(() -> lent.stream().findFirst().flatMap(Messages.Passkey::account));
     secretGiven = true;
-    return stores.code(seed).reveal();
+    return lent.toArray(Messages.Passkey[]::new);
   }
 
-  private void confirm(BrowserState changed) {
+  /** The reference at a place in the site's own file. */
+  private SecretRef give(String pointer) {
+    String text = Settings.at(site.json(), pointer).orElseThrow(SignInService::unset);
+    secretGiven = true;
+    return new SecretRef(text);
+  }
+
+  private static Failure unset() {
+    return new Failure("the site file names no such secret");
+  }
+
+  /** Having once saved an item's name does not earn a value that may be another account's. */
+  private boolean isOwn(StateItem item, SavedLogins saved) {
+    Optional<SignIn> writer = saved.ownerOf(item.key());
+    Predicate<Settings.Site> alike = other -> site.owns(item) && isSameAccount(other, saved);
+    return writer.equals(saved.signIn(site.name()))
+        || sites.stream()
+            .filter(alike)
+            .map(its -> saved.signIn(its.name()))
+            .anyMatch(writer::equals);
+  }
+
+  // A login of 0.1.0 has no name, and nor has one that was made by hand.
+  private boolean isSameAccount(Settings.Site other, SavedLogins saved) {
+    JsonNode secrets = site.json().path("secrets");
+    Optional<String> theirs = saved.signIn(other.name()).flatMap(SignIn::account);
+    Optional<Boolean> byName = theirs.flatMap(name -> account.map(name::equalsIgnoreCase));
+    return byName.orElse(secrets.isObject() && secrets.equals(other.json().path("secrets")));
+  }
+
+  /** A browser is one account on an origin, so the others there are signed out. */
+  private void succeed(String how) {
+    for (Settings.Site other : sites) {
+      boolean rival = other.origin().equals(site.origin()) && !other.name().equals(site.name());
+      if (rival && !isSameAccount(other, files.load())) {
+        files.forget(other.name());
+      }
+    }
+    outcome = Outcome.ok(how);
+  }
+
+  private void confirm(Messages.ProvedLogin login) {
     if (given.isEmpty()) {
       throw new Failure("there is no saved session to confirm; sign in");
     }
-    files.rotate(
-        givenIds, changed.filter(item -> given.keys().contains(item.key())), Instant.now());
-    files.edit(site.name(), signIn -> signIn.checked(Instant.now()));
-    outcome = Outcome.ok("existing session reused");
+    Instant now = Instant.now();
+    files.rotate(givenIds, login.state().filter(item -> given.keys().contains(item.key())), now);
+    UnaryOperator<SignIn> close = old -> login.scriptReadable() ? old.readableByScript() : old;
+    files.edit(site.name(), old -> close.apply(old).checked(now, login.proof()));
+    succeed("existing session reused");
   }
 
   private void save(Messages.ProvedLogin login) {
-    files.save(site, new Settings(install).sitesOf(site.profile()), login, Instant.now());
-    // During a back-off no password is given, so a child cannot end the wait by a claim.
-    if (passwordGiven || mode.attended()) {
-      stores.passwordProved();
-    }
-    outcome = Outcome.ok("signed in, session saved");
+    account = account.filter(name -> !login.byHand());
+    files.save(site, sites, account, login, Instant.now());
+    stores.passwordProved(mode.attended());
+    succeed("signed in, session saved");
   }
 
-  private void stop(Messages.Stopped stopped) throws InterruptedException {
+  private void stop(Messages.Stopped stopped) throws IOException, InterruptedException {
     Evidence evidence = new Evidence(install, site.name());
     evidence.log(stopped.trace());
+    if (stopped.passwordProved()) {
+      stores.passwordProved(false);
+    }
     String detail = Text.oneLine(stopped.detail(), 700);
     if (stopped.picture().isPresent()) {
       detail += evidence.picture(stopped.picture().get(), secretGiven || stopped.secretTyped());

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import securebrowser.common.Secret;
 import securebrowser.common.Subprocess;
 import securebrowser.common.Threads;
 
@@ -27,18 +28,7 @@ final class StoreProgram {
   private static final int MAX_OUTPUT = 4 << 20;
   private static final int MAX_ROUNDS = 20;
 
-  /** What it printed. Not a record, whose {@code toString} would show that. */
-  static final class Result {
-    final int status;
-    final String out;
-    final String err;
-
-    private Result(int status, String out, String err) {
-      this.status = status;
-      this.out = out;
-      this.err = err;
-    }
-  }
+  record Result(int status, Secret out, Secret err) {}
 
   private StoreProgram() {}
 
@@ -50,8 +40,8 @@ final class StoreProgram {
     Runtime.getRuntime().addShutdownHook(onExit);
     try {
       process.getOutputStream().close();
-      Future<String> out = Threads.submit("store-out", () -> drain(process.getInputStream()));
-      Future<String> err = Threads.submit("store-err", () -> drain(process.getErrorStream()));
+      Future<Secret> out = Threads.submit("store-out", () -> drain(process.getInputStream()));
+      Future<Secret> err = Threads.submit("store-err", () -> drain(process.getErrorStream()));
       boolean finished = process.waitFor(LIMIT.toSeconds(), SECONDS);
       end.run(); // First, since a child that lives on keeps the pipes open.
       if (!finished) {
@@ -97,13 +87,13 @@ final class StoreProgram {
     }
   }
 
-  private static String drain(InputStream stream) throws IOException {
+  private static Secret drain(InputStream stream) throws IOException {
     try (stream) {
       byte[] bytes = stream.readNBytes(MAX_OUTPUT + 1);
       if (bytes.length > MAX_OUTPUT) {
         throw new IOException("too much output");
       }
-      return new String(bytes, UTF_8);
+      return new Secret(new String(bytes, UTF_8));
     }
   }
 }

@@ -1,13 +1,23 @@
 package securebrowser.keeper;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import securebrowser.common.Failure;
+import securebrowser.common.Origin;
 import securebrowser.common.ProfileName;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
-import securebrowser.common.SiteName;
+import securebrowser.common.StoredFiles;
 import securebrowser.common.Text;
 
 /** The only way to a stored secret. The back-off is inside, so that no path can skip it. */
@@ -15,26 +25,31 @@ final class Stores {
   private final Install install;
   private final Backoff backoff;
   private final OnePassword onePassword;
+  private boolean counted;
 
-  Stores(Install install, SiteName site) {
-    this(install, Backoff.of(install, site));
+  Stores(Install install, Settings.Site site) {
+    this(install, Backoff.of(install, site.name()), () -> proxyOf(install, site.profile()));
   }
 
   /** For reads that belong to no one site. */
   Stores(Install install, ProfileName profile) {
-    this(install, Backoff.of(install, profile));
+    this(install, Backoff.of(install, profile), () -> proxyOf(install, profile));
   }
 
-  private Stores(Install install, Backoff backoff) {
+  private Stores(Install install, Backoff backoff, Supplier<Map<String, String>> proxy) {
     this.install = install;
     this.backoff = backoff;
-    this.onePassword = new OnePassword(install, backoff);
+    this.onePassword = new OnePassword(install, backoff, proxy);
   }
 
+  /** The one read that cannot go through the proxy. */
   static Secret proxyPassword(Install install, ProfileName profile) {
-    Optional<SecretRef> ref = new Settings(install).proxyPassword(profile);
-    Stores stores = new Stores(install, profile);
-    return stores.sound(stores.read(ref.orElseThrow(() -> new Failure("set proxy.password"))));
+    Optional<String> ref = Settings.at(new Settings(install).proxy(profile), "/password");
+    if (ref.isEmpty() || profile.isAnonymous()) {
+      throw new Failure("set proxy.password");
+    }
+    Stores stores = new Stores(install, Backoff.of(install, profile), Map::of);
+    return stores.sound(stores.read(new SecretRef(ref.get())));
   }
 
   /** A site file's {@code secrets}, for the 1Password item that holds {@code password}. */
@@ -48,7 +63,7 @@ final class Stores {
         switch (ref.store()) {
           case ONE_PASSWORD -> onePassword.read(ref);
           case LOCAL -> new SecretFiles(install).read(ref);
-          case PASS -> new Pass(install.home()).read(ref);
+          case PASS -> new Pass(install.home()).read(ref, /* seed= */ false);
         };
     if (secret.isEmpty()) {
       throw new Failure(
@@ -57,11 +72,14 @@ final class Stores {
     return secret;
   }
 
-  /** Counts as an attempt on the account, until {@link #passwordProved}. */
-  Secret passwordToType(SecretRef ref) {
-    Secret password = sound(read(ref));
-    backoff.attempt(Backoff.Kind.PASSWORD);
-    return password;
+  /** A password or a step's secret. The first counts as an attempt, until it is proved. */
+  Secret toType(SecretRef ref) {
+    Secret secret = sound(read(ref));
+    if (!counted) {
+      backoff.attempt(Backoff.Kind.PASSWORD);
+    }
+    counted = true;
+    return secret;
   }
 
   /** Why no password is given just now. */
@@ -69,15 +87,26 @@ final class Stores {
     return backoff.refusal(Backoff.Kind.PASSWORD);
   }
 
-  void passwordProved() {
-    backoff.clear(Backoff.Kind.PASSWORD);
+  /** During a back-off nothing is given, so a child cannot end the wait by a claim. */
+  void passwordProved(boolean byAPerson) {
+    if (counted || byAPerson) {
+      backoff.clear(Backoff.Kind.PASSWORD);
+    }
   }
 
-  /** A one-time code that will not expire on its way. The seed goes no further than this. */
-  Secret code(SecretRef seed) throws InterruptedException {
+  /** A code that is new, since sites take each once, and will not expire on its way. */
+  Secret code(SecretRef seed) throws IOException, InterruptedException {
     Totp totp = totp(seed);
-    Thread.sleep(totp.delayAt(Instant.now()).toMillis());
-    return totp.codeAt(Instant.now());
+    Path file = install.directory("codes").resolve(totp.id());
+    SafeFiles.Work<Instant> claim =
+        () -> {
+          Instant next = totp.next(Instant.now(), StoredFiles.read(file, Instant.class));
+          StoredFiles.write(file, next);
+          return next;
+        };
+    Instant due = SafeFiles.locked("note the code", file.resolveSibling("lock"), claim);
+    Thread.sleep(Math.max(0, due.toEpochMilli() - System.currentTimeMillis()));
+    return totp.codeAt(due);
   }
 
   /** Reads every secret, to prove the store. */
@@ -90,12 +119,29 @@ final class Stores {
 
   private Totp totp(SecretRef seed) {
     boolean inPass = seed.store() == SecretRef.Store.PASS;
-    return new Totp(inPass ? new Pass(install.home()).readSeed(seed) : read(seed));
+    return new Totp(inPass ? new Pass(install.home()).read(seed, /* seed= */ true) : read(seed));
   }
 
   /** Notes that the store gave what was wanted of it. */
   private <T> T sound(T result) {
     backoff.clear(Backoff.Kind.STORE);
     return result;
+  }
+
+  /** The variables through which op finds a profile's proxy. */
+  private static Map<String, String> proxyOf(Install install, ProfileName profile) {
+    JsonNode proxy = new Settings(install).proxy(profile);
+    String url = Settings.at(proxy, "/server").map(Origin::parse).map(Origin::toString).orElse("");
+    Optional<String> name = Settings.at(proxy, "/username");
+    if (name.isPresent()) {
+      String password = proxyPassword(install, profile).reveal();
+      url = url.replace("://", "://" + escape(name.get()) + ":" + escape(password) + "@");
+    }
+    String bypass = proxy.path("bypass").valueStream().map(JsonNode::asText).collect(joining(","));
+    return url.isEmpty() ? Map.of() : Map.of("HTTPS_PROXY", url, "NO_PROXY", bypass);
+  }
+
+  private static String escape(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 }

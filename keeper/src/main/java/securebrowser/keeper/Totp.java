@@ -3,11 +3,12 @@ package securebrowser.keeper;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import securebrowser.common.Failure;
@@ -17,6 +18,7 @@ import securebrowser.common.Secret;
 final class Totp {
   private static final String BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
   private static final long MARGIN_MILLIS = 4000;
+  private static final int MAX_STEPS_AHEAD = 2;
 
   private final SecretKeySpec key;
   private final int digits;
@@ -45,10 +47,18 @@ final class Totp {
     }
   }
 
-  /** How long to wait, so that a code does not expire on its way. */
-  Duration delayAt(Instant now) {
-    long left = periodMillis - now.toEpochMilli() % periodMillis;
-    return Duration.ofMillis(left <= Math.min(MARGIN_MILLIS, periodMillis / 2) ? left + 100 : 0);
+  /** The first moment from now on whose code will last, and is not that of {@code last}. */
+  Instant next(Instant now, Optional<Instant> last) {
+    long step = (now.toEpochMilli() + Math.min(MARGIN_MILLIS, periodMillis / 2)) / periodMillis;
+    long fresh = last.map(time -> time.toEpochMilli() / periodMillis + 1).orElse(step);
+    // Neither a queue of logins nor a clock that was set back makes the wait long.
+    long start = Math.min(Math.max(step, fresh), step + MAX_STEPS_AHEAD) * periodMillis;
+    return Instant.ofEpochMilli(Math.max(start, now.toEpochMilli()));
+  }
+
+  /** A name for the seed, which several sites may share. */
+  String id() {
+    return UUID.nameUUIDFromBytes(key.getEncoded()).toString();
   }
 
   Secret codeAt(Instant now) {

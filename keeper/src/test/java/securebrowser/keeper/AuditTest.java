@@ -17,7 +17,7 @@ class AuditTest {
     audit.with("tool", "a\n{\"event\":\"forged\"}").record("call");
     assertThat(Files.readAllLines(home.resolve("audit.log"))).hasSize(1);
     assertThat(audit.tail(9))
-        .map(line -> line.get("event"))
+        .map(line -> line.path("event").asText())
         .containsExactly("damaged line", "call");
   }
 }

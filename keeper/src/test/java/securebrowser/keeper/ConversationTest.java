@@ -18,7 +18,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Secret;
-import securebrowser.common.SecretRef;
 
 /** The real table and stores, against lines that no sound child would send. */
 class ConversationTest {
@@ -33,8 +32,8 @@ class ConversationTest {
   void store(@TempDir Path home) throws IOException {
     install = Fixture.install(home);
     audit = new Audit(home, Map.of());
-    new SecretFiles(install).set(new SecretRef("local:own"), new Secret("canary"));
-    new SecretFiles(install).set(new SecretRef("local:seed"), new Secret(SEED));
+    new SecretFiles(install).set("local:own", new Secret("canary"));
+    new SecretFiles(install).set("local:seed", new Secret(SEED));
   }
 
   @ParameterizedTest
@@ -60,7 +59,7 @@ class ConversationTest {
         signIn((lines + "; password {}").replace("PADDING", " ".repeat(5000)).split("; ", -1));
     assertThat(replies).last().asString().contains("ended its child for " + reason);
     assertThat(replies).noneMatch(reply -> reply.contains("canary") || reply.contains(SEED));
-    assertThat(audit.tail(1).get(0)).containsEntry("reason", reason);
+    assertThat(audit.tail(1).get(0).path("reason").asText()).isEqualTo(reason);
   }
 
   @Test
@@ -74,7 +73,7 @@ class ConversationTest {
     assertThat(signIn("begin {}", "password {}", "password {}"))
         .hasSize(3)
         .allMatch(reply -> reply.contains("backing off") && !reply.contains("canary"));
-    assertThat(signIn("begin {}", "confirm {}", "password {}").get(2))
+    assertThat(signIn("begin {}", "confirm {'state': {}, 'helperState': {}}", "password {}").get(2))
         .as("a claim with no session clears nothing")
         .contains("backing off");
     assertThat(signIn("begin {}", "save {'state': {}, 'helperState': {}}").get(1)).startsWith("ok");
@@ -108,15 +107,18 @@ class ConversationTest {
   void passwordShortEnoughToGuessGetsNoFingerprint() throws IOException {
     Fingerprints fingerprints = new Fingerprints(install);
     fingerprints.keep(SITE.name(), new Secret("12345678901"));
-    assertThat(fingerprints.file(SITE.name())).doesNotExist();
+    assertThat(install.stored("fingerprints", SITE.name())).doesNotExist();
     fingerprints.keep(SITE.name(), new Secret("123456789012"));
-    assertThat(fingerprints.file(SITE.name())).content().doesNotContain("123456789012");
+    assertThat(install.stored("fingerprints", SITE.name()))
+        .content()
+        .doesNotContain("123456789012");
   }
 
   @Test
   void logoutFindsALoginInAProfileThatTheSiteFileNoLongerNames() {
     LoginFiles files = LoginFiles.of(install, new ProfileName("work"));
-    files.save(SITE, List.of(), Fixture.login("a.example sid mine"), Instant.EPOCH);
+    files.save(
+        SITE, List.of(), Optional.empty(), Fixture.login("a.example sid mine"), Instant.EPOCH);
     assertThat(LoginFiles.forgetEverywhere(install, SITE.name())).isTrue();
     assertThat(files.load().state().items()).isEmpty();
     assertThat(LoginFiles.forgetEverywhere(install, SITE.name())).isFalse();
@@ -128,11 +130,16 @@ class ConversationTest {
     files.save(
         SITE,
         List.of(),
+        Optional.empty(),
         Fixture.login("a.example sid mine", "b.example sid claimed"),
         Instant.EPOCH);
     assertThat(signIn("begin {}").get(0)).contains("mine", "claimed");
     files.save(
-        Fixture.site("b", ""), List.of(), Fixture.login("b.example sid theirs"), Instant.now());
+        Fixture.site("b", ""),
+        List.of(),
+        Optional.empty(),
+        Fixture.login("b.example sid theirs"),
+        Instant.now());
     assertThat(signIn("begin {}").get(0)).contains("mine").doesNotContain("theirs");
   }
 
@@ -152,7 +159,9 @@ class ConversationTest {
     assertThat(replies)
         .map(reply -> reply.split(" ", -1)[0])
         .containsExactly("failed", "ok", "failed", "failed", "ok", "failed", "failed", "the");
-    assertThat(audit.tail(9)).map(line -> line.get("event")).containsExactly("call", "child ended");
+    assertThat(audit.tail(9))
+        .map(line -> line.path("event").asText())
+        .containsExactly("call", "child ended");
   }
 
   @Test
@@ -172,8 +181,7 @@ class ConversationTest {
 
   private List<String> signIn(String... lines) throws IOException, InterruptedException {
     return Fixture.talk(
-        new SignInService(install, SITE, new Messages.Mode(0, false, Optional.empty()))
-            .conversation(audit),
+        new SignInService(install, SITE, Messages.Mode.unattended(0, false)).conversation(audit),
         lines);
   }
 }

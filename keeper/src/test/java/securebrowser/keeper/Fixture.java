@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
@@ -47,7 +48,8 @@ final class Fixture {
   }
 
   static Messages.ProvedLogin login(String... cookies) {
-    return new Messages.ProvedLogin(cookies(cookies), BrowserState.EMPTY, false);
+    return new Messages.ProvedLogin(
+        cookies(cookies), BrowserState.EMPTY, false, false, Optional.empty());
   }
 
   /** Sends lines, and returns the replies, followed by the failure that ended it, if one did. */

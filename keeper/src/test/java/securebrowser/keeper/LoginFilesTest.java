@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -93,12 +94,17 @@ class LoginFilesTest {
     files.save(
         other,
         List.of(SITE, other),
+        Optional.empty(),
         Fixture.login("a.example sid planted", "b.example sid theirs"),
         NOW.plusSeconds(1));
     assertThat(values()).containsExactly("mine", "theirs");
     Settings.Site sharing = Fixture.site("c", "'login_origins': ['https://a.example']");
     files.save(
-        sharing, List.of(SITE, sharing), Fixture.login("a.example sid shared"), NOW.plusSeconds(2));
+        sharing,
+        List.of(SITE, sharing),
+        Optional.empty(),
+        Fixture.login("a.example sid shared"),
+        NOW.plusSeconds(2));
     assertThat(values()).containsExactly("shared", "theirs");
   }
 
@@ -107,10 +113,13 @@ class LoginFilesTest {
     files.save(
         SITE,
         List.of(),
+        Optional.empty(),
         new Messages.ProvedLogin(
             Fixture.cookies("a.example sid canary"),
             Fixture.cookies("sso.example id canary"),
-            false),
+            false,
+            false,
+            Optional.empty()),
         NOW);
     assertThat(new String(Records.bytes(files.load()), UTF_8)).contains("canary");
     assertThat(new String(Records.bytes(files.load().blank()), UTF_8))
@@ -119,7 +128,8 @@ class LoginFilesTest {
   }
 
   private void save(String value, Instant when) {
-    files.save(SITE, List.of(SITE), Fixture.login("a.example sid " + value), when);
+    files.save(
+        SITE, List.of(SITE), Optional.empty(), Fixture.login("a.example sid " + value), when);
   }
 
   private List<String> values() {

@@ -3,8 +3,8 @@ package securebrowser.keeper;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,10 +44,14 @@ class TotpTest {
   }
 
   @Test
-  void waitsOutAPeriodsLastSeconds() {
+  void waitsOutAPeriodsLastSeconds_andNeverGivesACodeTwice() {
     Totp totp = new Totp(new Secret(TWENTY));
-    assertThat(totp.delayAt(Instant.ofEpochSecond(50))).isZero();
-    assertThat(totp.delayAt(Instant.ofEpochSecond(58))).isGreaterThan(Duration.ofSeconds(2));
+    Instant early = Instant.ofEpochSecond(35);
+    assertThat(totp.next(early, Optional.empty())).isEqualTo(early);
+    assertThat(totp.next(Instant.ofEpochSecond(58), Optional.empty()))
+        .isEqualTo(Instant.ofEpochSecond(60));
+    assertThat(totp.next(early.plusSeconds(1), Optional.of(early)))
+        .isEqualTo(Instant.ofEpochSecond(60));
   }
 
   @ParameterizedTest

@@ -17,6 +17,7 @@ import securebrowser.common.SiteName;
  *
  * @param secrets empty for {@code "secrets": "human"}
  * @param shareLoginOrigins whether the agent's browser also gets the identity provider's session
+ * @param httpAuth whether the login is HTTP Basic or Digest
  */
 public record Site(
     SiteName name,
@@ -30,7 +31,9 @@ public record Site(
     List<String> humanSignals,
     Evaluate evaluate,
     ProfileName profile,
-    boolean shareLoginOrigins) {
+    boolean shareLoginOrigins,
+    List<Step> steps,
+    boolean httpAuth) {
 
   /** Where the credentials are kept. */
   public record Secrets(
@@ -45,23 +48,27 @@ public record Site(
 
   private static final List<String> SELECTORS = List.of("open", "user", "pass", "submit", "code");
 
+  /** The keys of a site file. */
+  public static final List<String> KEYS =
+      List.of(
+          "$schema",
+          "origin",
+          "login_url",
+          "login_origins",
+          "check_url",
+          "secrets",
+          "selectors",
+          "success",
+          "human_signals",
+          "evaluate",
+          "profile",
+          "share_login_origins",
+          "steps",
+          "http_auth");
+
   /** Parses a site file's content; {@code file} is its name in errors. */
   public static Site parse(SiteName name, String file, byte[] content) {
-    UserJson json =
-        UserJson.parse(file, content)
-            .only(
-                "$schema",
-                "origin",
-                "login_url",
-                "login_origins",
-                "check_url",
-                "secrets",
-                "selectors",
-                "success",
-                "human_signals",
-                "evaluate",
-                "profile",
-                "share_login_origins");
+    UserJson json = UserJson.parse(file, content).only(KEYS);
     Origin origin = json.get("origin").required(Site::secureOrigin);
     List<Origin> loginOrigins = json.get("login_origins").list(Site::secureOrigin);
     Set<Origin> all = union(origin, loginOrigins);
@@ -69,6 +76,11 @@ public record Site(
         json.get("profile").optional(ProfileName::new).orElse(ProfileName.DEFAULT);
     if (profile.isAnonymous()) {
       throw json.get("profile").error("the anonymous profile has no logins; name another");
+    }
+    Optional<Secrets> secrets = secrets(json.get("secrets"));
+    boolean httpAuth = json.get("http_auth").flag(false);
+    if (httpAuth && secrets.flatMap(Secrets::username).isEmpty()) {
+      throw json.get("http_auth").error("needs secrets.username and secrets.password; add them");
     }
     return new Site(
         name,
@@ -78,18 +90,54 @@ public record Site(
         json.get("check_url")
             .optional(url -> urlOn(url, origin, Set.of(origin)))
             .orElse(origin + "/"),
-        secrets(json.get("secrets")),
+        secrets,
         selectors(json.get("selectors").only(SELECTORS)),
         json.get("success").text(),
         json.get("human_signals").list(signal -> signal),
         json.get("evaluate").choice(Evaluate.AUTO),
         profile,
-        json.get("share_login_origins").flag(false));
+        json.get("share_login_origins").flag(false),
+        Step.parseAll(json.get("steps"), secrets.flatMap(Secrets::totp)),
+        httpAuth);
   }
 
   /** Every origin on which this site's credentials may be typed, its own first. */
   public Set<Origin> origins() {
     return union(origin, loginOrigins);
+  }
+
+  /** Whether the site file names the page on which a session is judged. */
+  public boolean hasCheckUrl() {
+    return !checkUrl.equals(origin + "/");
+  }
+
+  /** Whether both files lead to one account for certain. A person may sign in as anyone. */
+  public boolean hasSameSecrets(Site other) {
+    return secrets.isPresent() && secrets.equals(other.secrets);
+  }
+
+  /** This site, with the identity provider's session kept from the agent. */
+  public Site unshared() {
+    return new Site(
+        name,
+        origin,
+        loginUrl,
+        loginOrigins,
+        checkUrl,
+        secrets,
+        selectors,
+        success,
+        humanSignals,
+        evaluate,
+        profile,
+        false,
+        steps,
+        httpAuth);
+  }
+
+  /** The command that changes one of this site's keys. The value must need no quoting. */
+  public String setCommand(String key, Object value) {
+    return "sudo secure-browser site set " + name + " " + key + " " + value;
   }
 
   /** Whether the agent's script is kept off the site, given what its sign-in found. */
@@ -104,7 +152,7 @@ public record Site(
   }
 
   private static Origin secureOrigin(String text) {
-    return Origin.parse(text).requireSecure();
+    return Urls.requireSecure(Origin.parse(text));
   }
 
   private static String urlOn(String written, Origin own, Set<Origin> allowed) {
@@ -116,7 +164,7 @@ public record Site(
       throw new Failure(
           "origin mismatch: it is on " + origin + " but must be on one of " + allowed);
     }
-    String rest = Origin.restOf(url);
+    String rest = Urls.restOf(url);
     return origin + (rest.startsWith("/") ? rest : "/" + rest);
   }
 

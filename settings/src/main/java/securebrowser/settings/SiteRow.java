@@ -1,5 +1,7 @@
 package securebrowser.settings;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
@@ -9,14 +11,18 @@ import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import com.fasterxml.jackson.databind.node.NullNode;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SavedLogins;
@@ -30,6 +36,8 @@ import securebrowser.common.Text;
  *
  * @param lastSignIn a time, or JSON's null
  * @param carried the other hosts, and the parent domains, of which the login holds state
+ * @param account the user name of the saved login, where it is known
+ * @param lastFailure the line of the last login, if that failed
  */
 @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
 public record SiteRow(
@@ -40,16 +48,50 @@ public record SiteRow(
     @JsonSetter(nulls = Nulls.SET) @Nullable JsonNode lastSignIn,
     Optional<String> evaluate,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> carried,
-    Optional<String> problem) {
+    Optional<String> problem,
+    Optional<String> account,
+    Optional<Boolean> passkey,
+    Optional<String> lastFailure,
+    Optional<Instant> lastFailureAt) {
+
+  /**
+   * What the keeper knows of the sites beside their logins.
+   *
+   * @param failures by site, the content of its file: a time, a space and a line, as a JSON text
+   */
+  public record Notes(Map<String, byte[]> failures, Set<String> passkeys) {
+    public static final Notes NONE = new Notes(Map.of(), Set.of());
+  }
+
+  private record Failed(Instant time, String line) {
+    static Optional<Failed> of(byte[] note) {
+      try {
+        String[] parts = Records.read(note, String.class).split(" ", 2);
+        Instant time = Instant.parse(parts[0]).truncatedTo(ChronoUnit.SECONDS);
+        return Optional.of(new Failed(time, Text.oneLine(parts[parts.length - 1], 1000)));
+      } catch (Failure | DateTimeParseException damaged) {
+        return Optional.empty();
+      }
+    }
+  }
 
   /** The rows of {@code sites}, and then those of the site files that are broken. */
   public static List<SiteRow> list(
       List<Site> sites,
       Map<String, String> broken,
       Function<ProfileName, SavedLogins> logins,
+      Notes notes,
       Instant now) {
     List<SiteRow> rows = new ArrayList<>();
-    sites.forEach(site -> rows.add(of(site, logins.apply(site.profile()), now)));
+    Map<ProfileName, SavedLogins> apart = new HashMap<>();
+    sites.stream()
+        .collect(groupingBy(Site::profile))
+        .forEach(
+            (profile, own) -> apart.put(profile, new Accounts(own, logins.apply(profile)).apart()));
+    sites.forEach(
+        site ->
+            rows.add(
+                of(site, apart.getOrDefault(site.profile(), SavedLogins.NOTHING), notes, now)));
     broken.forEach(
         (name, problem) ->
             rows.add(
@@ -61,11 +103,17 @@ public record SiteRow(
                     null,
                     Optional.empty(),
                     List.of(),
-                    Optional.of(problem))));
+                    Optional.of(problem),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty(),
+                    Optional.empty())));
     return rows;
   }
 
-  private static SiteRow of(Site site, SavedLogins logins, Instant now) {
+  private static SiteRow of(Site site, SavedLogins logins, Notes notes, Instant now) {
+    Optional<Failed> failed =
+        Optional.ofNullable(notes.failures().get(site.name().value())).flatMap(Failed::of);
     Optional<SignIn> signIn = logins.signIn(site.name());
     Collection<StateItem> items = logins.stateOf(site.name()).items();
     boolean lapsed =
@@ -90,6 +138,10 @@ public record SiteRow(
             .distinct()
             .sorted()
             .toList(),
-        Optional.empty());
+        Optional.empty(),
+        signIn.flatMap(SignIn::account).map(name -> Text.oneLine(name, 255)),
+        Optional.of(true).filter(any -> notes.passkeys().contains(site.name().value())),
+        failed.map(Failed::line),
+        failed.map(Failed::time));
   }
 }

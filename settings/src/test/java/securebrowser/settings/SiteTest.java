@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.common.Origin;
 import securebrowser.common.SiteName;
 
 class SiteTest {
@@ -49,5 +52,18 @@ class SiteTest {
 
   private static Site parse(String text) {
     return Site.parse(new SiteName("s"), "s.json", text.getBytes(UTF_8));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "http://example.com",
+        "http://localhost.example.com",
+        "http://127.0.0.1.example.com",
+        "http://notlocalhost"
+      })
+  void plainHttpIsForLoopbackOnly(String text) {
+    assertThatThrownBy(() -> Urls.requireSecure(Origin.parse(text)))
+        .hasMessageContaining("loopback");
   }
 }

@@ -7,27 +7,37 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
+import securebrowser.browser.HttpLogin;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
-import securebrowser.common.KeeperLine;
+import securebrowser.common.Messages;
 import securebrowser.common.Messages.Briefing;
 import securebrowser.common.Messages.ProvedLogin;
 import securebrowser.common.Messages.Stopped;
 import securebrowser.common.Messages.Typed;
 import securebrowser.common.Request;
+import securebrowser.common.SignIn;
+import securebrowser.line.KeeperLine;
 import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
 import securebrowser.settings.Site;
 import securebrowser.signin.carry.Trial;
+import securebrowser.signin.page.Assistant;
+import securebrowser.signin.page.Authenticator;
 import securebrowser.signin.page.Authorizations;
 import securebrowser.signin.page.Chromium;
 import securebrowser.signin.page.Credentials;
+import securebrowser.signin.page.Explanation;
+import securebrowser.signin.page.Filler;
 import securebrowser.signin.page.Harvest;
 import securebrowser.signin.page.NeedsHuman;
 import securebrowser.signin.page.Proof;
+import securebrowser.signin.page.ProviderHint;
 import securebrowser.signin.page.Steps;
 import securebrowser.signin.page.Window;
+import securebrowser.signin.plan.Means;
 
 /**
  * One login: it confirms the saved one, or signs in and saves a new one, or says why it stopped.
@@ -37,6 +47,7 @@ final class Attempt {
   private final Briefing briefing;
   private final Supplier<Playwright> playwright;
   private boolean secretTyped;
+  private boolean passwordProved;
   private String aside = "";
   private Optional<String> picture = Optional.empty();
 
@@ -56,13 +67,14 @@ final class Attempt {
               e instanceof NeedsHuman,
               Failure.describe(e) + aside,
               secretTyped,
+              passwordProved,
               picture,
               List.of()));
     } catch (IOException | RuntimeException | Error e) {
       String detail = Failure.describe(e) + " in the login helper";
       keeper.ask(
           Request.STOP,
-          new Stopped(false, detail, secretTyped, Optional.empty(), Failure.trace(e)));
+          new Stopped(false, detail, secretTyped, false, Optional.empty(), Failure.trace(e)));
     }
   }
 
@@ -87,9 +99,15 @@ final class Attempt {
     Chromium chromium =
         new Chromium(
             playwright, config, site, credentials::proxyPassword, briefing.mode().display());
-    Proof proof = new Proof(chromium, site);
-    if (!reuse(proof, chromium.authorizations())) {
-      signIn(site, chromium, new Harvest(site, proof, chromium.authorizations()), credentials);
+    Explanation explanation = new Explanation(briefing.mode().explain(), credentials::known);
+    Proof proof = new Proof(chromium, site, explanation);
+    // Under HTTP authentication, even a probe sends the password.
+    if (site.httpAuth()) {
+      requireNoBackOff();
+    }
+    if (briefing.mode().enrol() || !reuse(proof, chromium.authorizations())) {
+      Site own = sharesAProviderWithAnother(config, site, credentials) ? site.unshared() : site;
+      signIn(own, chromium, proof, credentials, explanation);
     }
   }
 
@@ -98,55 +116,136 @@ final class Attempt {
     if (saved.isEmpty()) {
       return false;
     }
-    Trial trial = proof.again(saved);
+    Trial trial = proof.again(saved, briefing.last().flatMap(SignIn::proof));
     if (trial.signedIn()) {
-      if (authorizations.sentBySite()) {
-        keeper.ask(Request.CLOSE_OWN_SCRIPT);
-      }
-      keeper.ask(Request.CONFIRM, trial.state().changedSince(saved));
+      keeper.ask(
+          Request.CONFIRM,
+          new ProvedLogin(
+              trial.state().changedSince(saved),
+              BrowserState.EMPTY,
+              authorizations.sentBySite(),
+              false,
+              proof.note()));
     }
     return trial.signedIn();
   }
 
-  private void signIn(Site site, Chromium chromium, Harvest harvest, Credentials credentials)
+  /** Our session at the provider would take the place of that other account's. */
+  private boolean sharesAProviderWithAnother(Config config, Site site, Credentials credentials) {
+    return site.shareLoginOrigins()
+        && site.secrets().flatMap(Site.Secrets::username).isPresent()
+        && config.sites().of(site.profile()).stream()
+            .filter(
+                other ->
+                    site.loginOrigins().contains(other.origin())
+                        && !other.name().equals(site.name()))
+            .flatMap(other -> Optional.ofNullable(briefing.accounts().get(other.name())).stream())
+            .anyMatch(account -> !account.equalsIgnoreCase(credentials.username().reveal()));
+  }
+
+  private void signIn(
+      Site site,
+      Chromium chromium,
+      Proof proof,
+      KeeperCredentials credentials,
+      Explanation explanation)
       throws IOException {
-    BrowserState remembered = briefing.helperState();
-    Window window = chromium.open(remembered);
-    Steps steps = new Steps(site, window, harvest, credentials, !remembered.isEmpty());
-    ProvedLogin login;
+    Messages.Mode mode = briefing.mode();
+    BrowserState remembered = briefing.last().map(SignIn::helperState).orElse(BrowserState.EMPTY);
+    Window window =
+        chromium.open(site.httpAuth() ? httpLogin(site, proof, credentials) : remembered, Set.of());
+    Authenticator authenticator =
+        new Authenticator(
+            site,
+            briefing.hasPasskey() ? credentials.passkeys() : List.of(),
+            key -> keeper.ask(Request.ENROL, key));
+    if (authenticator.hasPasskey() || mode.attended()) {
+      window.offer(authenticator);
+    }
+    Means means =
+        new Means(
+            site,
+            mode.codeWait() > 0,
+            authenticator.hasPasskey(),
+            authenticator.canStandAlone(),
+            !remembered.isEmpty());
+    Harvest harvest = new Harvest(site, proof, chromium.authorizations());
+    Filler filler = new Filler(site, window, credentials);
+    Steps steps = new Steps(means, window, harvest, filler, authenticator, explanation);
+    String why = "add a passkey in the site's settings";
     try {
-      if (site.secrets().isEmpty()) {
+      if (site.secrets().isEmpty() && !authenticator.hasPasskey()) {
         throw new NeedsHuman("this site is signed in only by hand");
       }
-      if (briefing.backOff().isPresent()) {
-        throw new Failure(briefing.backOff().get());
-      }
-      login = steps.run();
-    } catch (Failure stopped) {
-      if (briefing.mode().human()
-          || (briefing.mode().display().isPresent() && stopped instanceof NeedsHuman)) {
-        System.err.println("Over to you: " + Failure.describe(stopped));
-        new HandOff(site, window, steps::assist, () -> harvest.from(window, steps.password()))
-            .run(terminal(), this::save);
+      requireNoBackOff();
+      ProvedLogin login = steps.run();
+      if (!mode.enrol()) {
+        keeper.ask(Request.SAVE, login);
         return;
       }
-      if (!(stopped instanceof StoreFailure)) {
-        secretTyped = steps.typedASecret();
-        aside = chromium.localRefusal().map(why -> "; also, " + why).orElse("");
-        picture = Evidence.picture(window.page(), secretTyped || !remembered.isEmpty());
+    } catch (Failure stopped) {
+      passwordProved = steps.wasAccepted();
+      secretTyped = filler.typedASecret() || site.httpAuth();
+      if (!mode.human() && !(mode.attended() && stopped instanceof NeedsHuman)) {
+        if (!(stopped instanceof StoreFailure)) {
+          aside = chromium.localRefusal().map(cause -> "; also, " + cause).orElse("");
+          picture = Evidence.picture(window.page(), secretTyped || !remembered.isEmpty());
+          aside +=
+              passwordProved
+                  ? ""
+                  : new ProviderHint(chromium, site, explanation).after(steps.progress());
+        }
+        throw stopped;
       }
-      throw stopped;
+      why = Failure.describe(stopped);
     }
-    save(login);
+    System.err.println("Over to you: " + why);
+    Assistant assistant =
+        new Assistant(
+            means, window, harvest, filler, authenticator, steps.progress(), mode.enrol());
+    // Unless the site took the stored secrets, the person may sign in as anyone.
+    boolean byHand = !steps.wasAccepted();
+    new HandOff(site, window, assistant)
+        .run(
+            terminal(),
+            login ->
+                keeper.ask(
+                    Request.SAVE,
+                    new ProvedLogin(
+                        login.state(),
+                        login.helperState(),
+                        login.scriptReadable(),
+                        byHand,
+                        login.proof())));
+  }
+
+  private BrowserState httpLogin(Site site, Proof proof, Credentials credentials) {
+    HttpLogin login =
+        new HttpLogin(
+            site.origin().toString(),
+            credentials.username().reveal(),
+            credentials.password().reveal());
+    if (proof.wasUnauthorized() && HttpLogin.in(briefing.saved()).contains(login)) {
+      throw new Failure(
+          "credentials refused on "
+              + site.origin()
+              + " at the first step; check the stored values");
+    }
+    return login.state();
+  }
+
+  private void requireNoBackOff() {
+    briefing
+        .backOff()
+        .ifPresent(
+            why -> {
+              throw new Failure(why);
+            });
   }
 
   private Optional<Supplier<Typed>> terminal() {
     return briefing.mode().human()
         ? Optional.of(() -> keeper.ask(Request.HAND_OFF_LINE))
         : Optional.empty();
-  }
-
-  private void save(ProvedLogin login) {
-    keeper.ask(Request.SAVE, login);
   }
 }

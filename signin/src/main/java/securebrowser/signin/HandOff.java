@@ -18,6 +18,7 @@ import securebrowser.common.Messages.Typed;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.settings.Site;
+import securebrowser.signin.page.Assistant;
 import securebrowser.signin.page.NeedsHuman;
 import securebrowser.signin.page.Window;
 import securebrowser.trees.Trees;
@@ -34,18 +35,16 @@ final class HandOff {
 
   private final Site site;
   private final Window window;
-  private final Runnable assist;
-  private final Supplier<Optional<ProvedLogin>> harvest;
+  private final Assistant assistant;
   private @Nullable Page shown;
   private @Nullable CDPSession cast;
   private long touchedAt;
   private long triedAt;
 
-  HandOff(Site site, Window window, Runnable assist, Supplier<Optional<ProvedLogin>> harvest) {
-    this.assist = assist;
+  HandOff(Site site, Window window, Assistant assistant) {
+    this.assistant = assistant;
     this.site = site;
     this.window = window;
-    this.harvest = harvest;
   }
 
   /**
@@ -53,7 +52,7 @@ final class HandOff {
    * {@code save} comes before the page is told.
    */
   void run(Optional<Supplier<Typed>> terminal, Consumer<ProvedLogin> save) throws IOException {
-    if (Origin.ofUrl(window.page().url()).isEmpty()) {
+    if (window.origin().isEmpty()) {
       window.visit(site.loginUrl());
     }
     try (ViewerServer viewer = terminal.isPresent() ? new ViewerServer(terminal.get()) : null) {
@@ -79,7 +78,8 @@ final class HandOff {
     throw new NeedsHuman(
         "no session was proved within "
             + LIMIT.toMinutes()
-            + " minutes; if you did sign in, set check_url and success");
+            + " minutes; if you did sign in, run: "
+            + site.setCommand("success", "'SELECTOR'"));
   }
 
   private Optional<ProvedLogin> step(@Nullable ViewerServer viewer) throws InterruptedException {
@@ -93,8 +93,7 @@ final class HandOff {
         return Optional.empty();
       }
       triedAt = now;
-      assist.run();
-      return window.mayBeSignedIn(site) ? harvest.get() : Optional.empty();
+      return assistant.help(viewer == null || touchedAt > 0);
     } catch (PlaywrightException pageChanged) {
       return Optional.empty();
     }

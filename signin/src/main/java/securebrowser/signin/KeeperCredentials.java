@@ -1,14 +1,17 @@
 package securebrowser.signin;
 
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import securebrowser.common.Failure;
-import securebrowser.common.KeeperLine;
+import securebrowser.common.Messages;
 import securebrowser.common.Messages.None;
 import securebrowser.common.Request;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
+import securebrowser.line.KeeperLine;
 import securebrowser.settings.Site;
 import securebrowser.signin.page.Credentials;
 import securebrowser.signin.page.NeedsHuman;
@@ -18,7 +21,7 @@ final class KeeperCredentials implements Credentials {
   private final KeeperLine keeper;
   private final Site site;
   private final Optional<CodeBox> codes;
-  private final Map<String, Secret> answers = new HashMap<>();
+  private final Map<String, Secret> answers = new ConcurrentHashMap<>();
 
   KeeperCredentials(KeeperLine keeper, Site site, Optional<CodeBox> codes) {
     this.codes = codes;
@@ -33,7 +36,9 @@ final class KeeperCredentials implements Credentials {
   @Override
   public Secret username() {
     if (site.secrets().flatMap(Site.Secrets::username).isEmpty()) {
-      throw new Failure("the site asks for a user name; set secrets.username");
+      throw new Failure(
+          "the site asks for a user name; run: "
+              + site.setCommand("secrets.username", "REFERENCE"));
     }
     return once(Request.USERNAME);
   }
@@ -44,18 +49,47 @@ final class KeeperCredentials implements Credentials {
   }
 
   @Override
-  public Optional<Secret> code() {
+  public Secret code() {
     if (codes.isEmpty()) {
-      return site.secrets().flatMap(Site.Secrets::totp).map(seed -> once(Request.CODE));
+      return once(Request.CODE);
     }
-    return Optional.of(
-        SafeFiles.orFail("read the code", codes.get()::await)
-            .orElseThrow(() -> new NeedsHuman("no code for the second factor arrived in time")));
+    return once(
+        "passed code",
+        () ->
+            SafeFiles.orFail("read the code", codes.get()::await)
+                .orElseThrow(
+                    () -> new NeedsHuman("no code for the second factor arrived in time")));
+  }
+
+  @Override
+  public Secret ofStep(int step) {
+    return once("step " + step, () -> ask(Request.STEP_SECRET, step));
+  }
+
+  @Override
+  public List<Secret> known() {
+    return List.copyOf(answers.values());
+  }
+
+  List<Messages.Passkey> passkeys() {
+    try {
+      return List.of(keeper.ask(Request.PASSKEYS));
+    } catch (Failure e) {
+      throw new StoreFailure(e);
+    }
   }
 
   private Secret once(Request<None, String> request) {
+    return once(request.name(), () -> ask(request, Messages.NONE));
+  }
+
+  private Secret once(String name, Supplier<Secret> read) {
+    return answers.computeIfAbsent(name, any -> read.get());
+  }
+
+  private <Q> Secret ask(Request<Q, String> request, Q question) {
     try {
-      return answers.computeIfAbsent(request.name(), name -> new Secret(keeper.ask(request)));
+      return new Secret(keeper.ask(request, question));
     } catch (Failure e) {
       throw new StoreFailure(e);
     }

@@ -13,10 +13,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.common.KeeperLine;
 import securebrowser.common.Request;
 import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
+import securebrowser.line.KeeperLine;
 import securebrowser.settings.Layout;
 import securebrowser.signin.page.Chromium;
 

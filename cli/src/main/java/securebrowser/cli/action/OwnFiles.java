@@ -13,9 +13,11 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.Staging;
 import securebrowser.cli.system.Host;
@@ -49,7 +51,7 @@ final class OwnFiles {
               SafeFiles.orFail(
                   "clean the exchange",
                   () -> {
-                    SafeFiles.deleteTree(folder);
+                    deleteTree(folder);
                     return folder;
                   }));
     }
@@ -126,6 +128,14 @@ final class OwnFiles {
               + Text.quote(wanted.orElse(source).toString())
               + "; the file is still at "
               + source);
+    }
+  }
+
+  private static void deleteTree(Path folder) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
     }
   }
 }

@@ -12,6 +12,7 @@ import securebrowser.common.Origin;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
+import securebrowser.settings.Urls;
 import securebrowser.trees.Trees;
 
 /**
@@ -51,9 +52,7 @@ public record DraftSite(
                     new Arguments.Wrong(
                         "--url is no web address; write it like https://app.example.com/login"));
     Optional<String> loginUrl =
-        Optional.of(Origin.restOf(url))
-            .filter(rest -> rest.length() > 1)
-            .map(rest -> origin + rest);
+        Optional.of(Urls.restOf(url)).filter(rest -> rest.length() > 1).map(rest -> origin + rest);
     return new DraftSite(origin.toString(), loginUrl, loginOrigins, profile, HUMAN);
   }
 

@@ -10,6 +10,8 @@ import securebrowser.common.Origin;
 import securebrowser.common.SecretRef;
 import securebrowser.common.Text;
 import securebrowser.settings.Site;
+import securebrowser.settings.Step;
+import securebrowser.settings.Urls;
 
 /** Says what a site file would allow, for the person who has to agree. */
 final class Exposure {
@@ -43,6 +45,22 @@ final class Exposure {
                         + " is "
                         + Text.quote(selector)
                         + "; check that it belongs to the sign-in form."));
+    for (Step step : site.steps()) {
+      step.secret().ifPresent(ref -> typed.accept("secret of a step", ref));
+      lines.add(
+          "Warning: a step will "
+              + step.action().key()
+              + " "
+              + Text.quote(step.selector())
+              + step.value().map(value -> " with " + Text.quote(value)).orElse("")
+              + "; check that it belongs to the sign-in.");
+    }
+    if (site.httpAuth()) {
+      lines.add(
+          "Warning: with http_auth, the agent's browser holds the password, and sends it to "
+              + site.origin()
+              + ".");
+    }
     lines.add("The session goes to the profile " + site.profile() + ".");
     if (site.evaluate() == Site.Evaluate.ALLOW) {
       lines.add(
@@ -52,7 +70,7 @@ final class Exposure {
       lines.add("Warning: the agent's browser also gets the identity provider's session.");
     }
     site.origins().stream()
-        .filter(origin -> origin.isLoopback() && origin.port() >= 1024)
+        .filter(origin -> Urls.isLoopback(origin.host()) && origin.port() >= 1024)
         .forEach(
             origin ->
                 lines.add(

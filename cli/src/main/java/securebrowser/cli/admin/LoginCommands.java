@@ -35,18 +35,30 @@ public final class LoginCommands {
               paramLabel = "SECONDS",
               description = "Wait up to 900 s for: secure-browser code CODE")
           Optional<Integer> codeWait,
+      @Option(
+              names = "--explain",
+              description = "Also print each page, what it was taken for and what was done.")
+          boolean explain,
       @Option(names = "--human", description = "With sudo: finish by hand, in a page.")
           boolean human,
       @Option(names = "--headed", description = "With sudo: show the browser's window.")
           boolean headed,
+      @Option(
+              names = "--passkey",
+              description = "With --human or --headed: stay open until a passkey is enrolled.")
+          boolean passkey,
       @Option(names = "--reset", description = "With sudo: forget failed attempts first.")
           boolean reset) {
     // The launcher takes these three to bin/person, so they get here only in an odd spelling.
     if (human || headed || reset) {
       throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --human");
     }
+    if (passkey) {
+      throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --human --passkey");
+    }
     List<String> arguments = new ArrayList<>(List.of(site.value()));
     arguments.addAll(check ? List.of("--check-secrets") : List.of());
+    arguments.addAll(explain ? List.of("--explain") : List.of());
     codeWait.ifPresent(seconds -> arguments.add("--code-wait=" + seconds));
     return oneLine(site, arguments);
   }
@@ -68,7 +80,9 @@ public final class LoginCommands {
                 code));
   }
 
-  @Command(description = "List the sites, with each one's state and last sign-in.")
+  @Command(
+      description =
+          "List the sites, with each one's state, account, last sign-in and last failure.")
   static void sites(@Mixin JsonOption json) {
     Table.print(
         List.of(Host.helper().report("--sites", SiteRow[].class)),
@@ -81,7 +95,11 @@ public final class LoginCommands {
         "last_sign_in",
         "evaluate",
         "carried",
-        "problem");
+        "problem",
+        "account",
+        "passkey",
+        "last_failure_at",
+        "last_failure");
   }
 
   @Command(description = "Show the audit trail: sign-ins, tools, origins and refusals.")

@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 import securebrowser.browser.Profiles;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.Programs;
+import securebrowser.cli.system.SecretsHome;
 import securebrowser.cli.system.Table;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
@@ -68,8 +68,7 @@ public final class ProfileCommand {
   }
 
   @Command(description = "Remove a profile and its sessions. Refused while it is in use.")
-  void rm(@Parameters(paramLabel = "NAME") ProfileName name)
-      throws IOException, InterruptedException {
+  void rm(@Parameters(paramLabel = "NAME") ProfileName name) throws IOException {
     Host.requireRoot();
     Config config = Host.config();
     if (name.isDefault() || name.isAnonymous() || config.choose(Optional.empty()).equals(name)) {
@@ -86,7 +85,7 @@ public final class ProfileCommand {
       throw new Failure(
           "the profile " + name + " is in use; see who by with: secure-browser profile ls");
     }
-    Programs.person("profile-rm", name.value());
+    SecretsHome.deleteLogins(name);
     Files.delete(file(name));
     System.out.println("Removed the profile " + name + " and its sessions.");
     config

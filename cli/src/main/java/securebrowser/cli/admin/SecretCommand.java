@@ -1,7 +1,5 @@
 package securebrowser.cli.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -12,7 +10,7 @@ import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.Prompts;
-import securebrowser.common.Records;
+import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.SecretRef;
 
 /** The built-in store. */
@@ -29,15 +27,14 @@ public final class SecretCommand {
   }
 
   @Command(description = "Delete a secret.")
-  void rm(@Parameters(paramLabel = "NAME") String name) throws IOException, InterruptedException {
-    Programs.person("secret-rm", name.replaceFirst("^local:", ""));
+  void rm(@Parameters(paramLabel = "NAME") String name) {
+    SecretsHome.deleteSecret(name.replaceFirst("^local:", ""));
     System.out.println("Deleted " + name);
   }
 
   @Command(description = "List the secrets' names.")
-  void ls(@Mixin JsonOption json) throws IOException, InterruptedException {
-    List<String> names =
-        List.of(Records.read(Programs.person("secret-ls").getBytes(UTF_8), String[].class));
+  void ls(@Mixin JsonOption json) {
+    List<String> names = SecretsHome.secretNames();
     (json.isGiven() ? List.of(JsonOutput.of(names)) : names).forEach(System.out::println);
   }
 }

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import securebrowser.browser.Profiles;
 import securebrowser.cli.admin.DraftSite.References;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.Prompts;
+import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
@@ -33,7 +33,9 @@ import securebrowser.settings.Site;
 /**
  * Site files. Whoever confirms one decides where a secret may be typed, so that is always shown.
  */
-@Command(name = "site", description = "Check a site file, or with sudo add or remove a site.")
+@Command(
+    name = "site",
+    description = "Check a site file, or with sudo add, change or remove a site.")
 public final class SiteCommand {
   @Command(description = "Register a site and try its login.")
   int add(
@@ -90,19 +92,16 @@ public final class SiteCommand {
               .with(
                   local
                       ? References.local(name, /* username= */ true, /* totp= */ false)
-                      : secretsOf(item.orElseThrow().strip()))
+                      : secretsOf(item.orElseThrow().strip(), profile.orElse(ProfileName.DEFAULT)))
               .bytes();
     }
     Site site = Site.parse(name, file.orElse("the new site file"), content);
-    Profiles.load(Host.config(), site.profile());
     System.out.println(
-        Exposure.of(site)
+        SiteReview.of(site, Host.config())
             + (Files.exists(path(name))
                 ? "\nThis replaces the site " + name + " and forgets its session."
                 : ""));
-    if (!yes && !Prompts.confirm("Register " + name + "?")) {
-      throw new Failure("nothing was changed; answer y, or give --yes");
-    }
+    confirm("Register " + name + "?", yes);
     if (local && !storeLocally(name)) {
       content =
           draft
@@ -114,13 +113,42 @@ public final class SiteCommand {
     return LoginCommands.oneLine(name, List.of(name.value()));
   }
 
-  @Command(description = "Remove a site and its session.")
-  void rm(@Parameters(paramLabel = "NAME") SiteName name) throws IOException, InterruptedException {
-    Host.requireRoot();
-    if (!Files.exists(path(name), NOFOLLOW_LINKS)) {
-      throw new Failure("unknown site " + name + "; list them with: secure-browser sites");
+  @Command(description = "Change one key of a site file, and keep its comments.")
+  void set(
+      @Parameters(paramLabel = "NAME") SiteName name,
+      @Parameters(
+              paramLabel = "KEY",
+              description = "Such as success, login_origins or secrets.totp.")
+          String key,
+      @Parameters(paramLabel = "VALUE", description = "The new value; null removes the key.")
+          String value,
+      @Option(
+              names = {"-y", "--yes"},
+              description = "Do not ask for confirmation.")
+          boolean yes)
+      throws IOException, InterruptedException {
+    requireKnown(name);
+    byte[] content = SiteEdit.apply(path(name), Host.read(path(name).toString()), key, value);
+    Site site = Site.parse(name, "the changed site file", content);
+    boolean keeps =
+        Host.config().sites().usable().stream()
+            .anyMatch(old -> old.name().equals(name) && SiteEdit.keepsSession(old, site));
+    System.out.println(
+        SiteReview.of(site, Host.config())
+            + (keeps ? "" : "\nThis forgets the session of " + name + "."));
+    confirm("Change " + name + "?", yes);
+    if (!keeps) {
+      Programs.person("forget", name.value());
     }
+    SafeFiles.replace(path(name), content, SafeFiles.PUBLIC);
+    System.out.println("Changed " + name + ". Try it with: secure-browser login " + name);
+  }
+
+  @Command(description = "Remove a site, with its session and its passkeys.")
+  void rm(@Parameters(paramLabel = "NAME") SiteName name) throws IOException, InterruptedException {
+    requireKnown(name);
     Programs.person("forget", name.value());
+    SecretsHome.deletePasskeys(name);
     Files.delete(path(name));
     System.out.println(
         "Removed "
@@ -162,7 +190,7 @@ public final class SiteCommand {
               + " site "
               + name
               + ":\n"
-              + Exposure.of(site));
+              + SiteReview.of(site, Host.config()));
       if (!yes && !(Prompts.isInteractive() && Prompts.confirm("Install it?"))) {
         throw new Failure(
             "not confirmed; give --accept-sites, or use: sudo secure-browser site add "
@@ -170,6 +198,19 @@ public final class SiteCommand {
                 + " --file FILE");
       }
       install(name, content);
+    }
+  }
+
+  private static void requireKnown(SiteName name) {
+    Host.requireRoot();
+    if (!Files.exists(path(name), NOFOLLOW_LINKS)) {
+      throw new Failure("unknown site " + name + "; list them with: secure-browser sites");
+    }
+  }
+
+  private static void confirm(String question, boolean yes) throws IOException {
+    if (!yes && !Prompts.confirm(question)) {
+      throw new Failure("nothing was changed; answer y, or give --yes");
     }
   }
 
@@ -185,15 +226,21 @@ public final class SiteCommand {
   /**
    * Asks 1Password which fields the item has. If it cannot say, the login that follows tells why.
    */
-  private static References secretsOf(String written) throws IOException, InterruptedException {
-    String item = written.replaceFirst("/+$", "");
-    if (!item.matches("op://[^/]+/[^/]+")) {
-      throw new Arguments.Wrong("write --item as op://Vault/Item");
+  private static References secretsOf(String written, ProfileName profile)
+      throws IOException, InterruptedException {
+    String[] parts = written.replaceFirst("/+$", "").split("/", 4);
+    if (!written.startsWith("op://")
+        || parts.length < 4
+        || parts[2].isEmpty()
+        || parts[3].contains("/")) {
+      throw new Arguments.Wrong("write --item as op://Vault/Item, with %2F for a / in the title");
     }
+    String item = "op://" + (parts[2] + "/" + parts[3]).replace("?", "%3F");
     SecretRef password = new SecretRef(item + "/password");
     try {
       return Records.read(
-          Programs.person("item", password.text()).getBytes(UTF_8), References.class);
+          Programs.person("item", profile.value(), password.text()).getBytes(UTF_8),
+          References.class);
     } catch (Failure e) {
       return new References(Optional.of(item + "/username"), Optional.empty(), password.text());
     }

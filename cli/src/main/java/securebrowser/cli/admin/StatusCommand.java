@@ -30,6 +30,7 @@ import securebrowser.common.Subprocess;
 import securebrowser.common.TrustedFiles;
 import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
+import securebrowser.settings.SiteRow;
 import securebrowser.settings.Version;
 import securebrowser.trees.Trees;
 
@@ -148,6 +149,7 @@ public final class StatusCommand implements Callable<Integer> {
         sites.usable().stream()
             .flatMap(site -> site.secrets().stream())
             .anyMatch(secrets -> secrets.password().store() == SecretRef.Store.ONE_PASSWORD);
+    List<Row> failures = new ArrayList<>();
     String absent = needed ? "broken" : "missing";
     String remedy = "needed for 1Password only; run: sudo secure-browser token set";
     try {
@@ -158,6 +160,16 @@ public final class StatusCommand implements Callable<Integer> {
           "token",
           token ? "ok" : absent,
           token ? "stored; prove it with: secure-browser login SITE --check-secrets" : remedy);
+      for (SiteRow site : new LoginRunner(sudo).report("--sites", SiteRow[].class)) {
+        site.lastFailure()
+            .ifPresent(
+                line ->
+                    failures.add(
+                        new Row(
+                            "site " + site.name(),
+                            "warning",
+                            site.lastFailureAt().map(time -> time + " ").orElse("") + line)));
+      }
     } catch (Failure e) {
       add("stores", "broken", Failure.describe(e));
     }
@@ -167,6 +179,7 @@ public final class StatusCommand implements Callable<Integer> {
         sites.usable().isEmpty()
             ? "add one with: sudo secure-browser site add"
             : sites.usable().size() + " registered");
+    rows.addAll(failures);
     sites.broken().forEach((name, problem) -> add("site " + name, "broken", problem));
   }
 

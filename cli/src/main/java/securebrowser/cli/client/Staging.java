@@ -15,8 +15,8 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import securebrowser.common.Failure;
-import securebrowser.common.Names;
 import securebrowser.common.Text;
+import securebrowser.settings.FileNames;
 
 /** Copies the caller's files into the exchange, where the gate can read them. */
 public final class Staging {
@@ -51,7 +51,7 @@ public final class Staging {
 
   private static Path put(InputStream in, String name, Path directory) {
     for (int number = 0; ; number++) {
-      Path target = directory.resolve(Names.numbered(name, number));
+      Path target = directory.resolve(FileNames.numbered(name, number));
       try {
         create(in, target);
         return target;

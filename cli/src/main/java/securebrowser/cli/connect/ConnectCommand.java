@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.system.Host;
+import securebrowser.cli.system.JsonText;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
+import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.trees.Trees;
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import securebrowser.cli.hook.Hook;
+import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.settings.Layout;

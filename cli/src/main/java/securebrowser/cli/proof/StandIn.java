@@ -5,10 +5,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
-import securebrowser.common.KeeperLine;
+import securebrowser.common.LineFormat;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
+import securebrowser.line.KeeperLine;
 import securebrowser.settings.Layout;
 
 /** This process in a child's place, on a line to a real keeper. Only root can start one. */
@@ -42,7 +43,7 @@ final class StandIn implements AutoCloseable {
 
   /** Sends a request past the table's checks. True if the keeper answers nothing, and exits 1. */
   boolean isEndedBy(String word, JsonNode question) throws IOException, InterruptedException {
-    KeeperLine.send(keeper.getOutputStream(), word, Records.bytes(question));
+    LineFormat.send(keeper.getOutputStream(), word, Records.bytes(question));
     return keeper.getInputStream().read() < 0 && keeper.waitFor() == 1;
   }
 

@@ -17,6 +17,7 @@ import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Programs;
+import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
@@ -91,7 +92,7 @@ final class TemporaryParts implements AutoCloseable {
     for (Map.Entry<String, String> secret : secrets.entrySet()) {
       String key = name + "." + secret.getKey();
       Programs.person(secret.getValue().getBytes(UTF_8), "secret-set", key);
-      undo.push(() -> Programs.person("secret-rm", key));
+      undo.push(() -> SecretsHome.deleteSecret(key));
     }
     DraftSite.References references =
         DraftSite.References.local(
@@ -145,7 +146,7 @@ final class TemporaryParts implements AutoCloseable {
     }
     write(config.fileOf(added), "{\"proxy\": null}".getBytes(UTF_8));
     // Undone in reverse, so every gate has ended by then and cannot save into it again.
-    undo.push(() -> Programs.person("profile-rm", name));
+    undo.push(() -> SecretsHome.deleteLogins(added));
     removeAtEnd(layout.gateUser(), layout.gateHome().resolve("sessions/" + name + ".used"));
     return Optional.of(added);
   }

@@ -64,7 +64,9 @@ final class UserRoutes {
     String[] gate = {
       "sudo", "-n", "-u", layout.agentUser(), layout.launcher("mcp-server").toString()
     };
-    String[] person = {"sudo", "-n", layout.launcher("person").toString(), "secret-ls"};
+    String[] person = {
+      "sudo", "-n", layout.launcher("person").toString(), "forget", parts.id + "-none"
+    };
     return parts.asCaller(login).isPresent()
         && parts.asCaller(gate).isPresent()
         && Programs.output(person).isPresent()

@@ -15,7 +15,7 @@ import securebrowser.trees.Trees;
  */
 public final class Table {
   private static final int GAP = 2;
-  private static final int MAX_CELL = 400;
+  private static final int MAX_CELL = 1100;
 
   private Table() {}
 

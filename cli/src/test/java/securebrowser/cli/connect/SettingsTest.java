@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
+import securebrowser.cli.system.JsonText;
 import securebrowser.trees.Trees;
 
 class SettingsTest {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
 import java.io.File;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
 
@@ -83,6 +86,8 @@ public final class App implements AutoCloseable {
   public volatile String cookieFlags = "; Path=/; HttpOnly";
   private final Map<String, Consumer<Visit>> routes = new ConcurrentHashMap<>();
   private final HttpServer server;
+  private byte[] certificate;
+  private volatile boolean wantsCertificate;
 
   public App() {
     this("h" + Text.randomHex(4) + ".localhost");
@@ -109,7 +114,7 @@ public final class App implements AutoCloseable {
           if (accepts(visit)) {
             admit(visit).redirect("/");
           } else {
-            visit.html(form);
+            visit.html("<p role=alert>Wrong user name or password.</p>" + form);
           }
         });
     server.createContext(
@@ -129,7 +134,7 @@ public final class App implements AutoCloseable {
     server.start();
   }
 
-  private static HttpServer tlsServer() throws IOException, GeneralSecurityException {
+  private HttpServer tlsServer() throws IOException, GeneralSecurityException {
     File store = new File("target/" + Text.randomHex(4) + ".p12");
     char[] password = "changeit".toCharArray();
     Run.of(
@@ -139,7 +144,11 @@ public final class App implements AutoCloseable {
                 "-keyalg",
                 "EC",
                 "-dname",
-                "CN=test",
+                "CN=" + host,
+                "-ext",
+                "san=dns:" + host,
+                "-ext",
+                "bc:c",
                 "-storepass",
                 "changeit",
                 "-keystore",
@@ -147,12 +156,33 @@ public final class App implements AutoCloseable {
             "")
         .ok();
     KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
-    keys.init(KeyStore.getInstance(store, password), password);
+    KeyStore made = KeyStore.getInstance(store, password);
+    keys.init(made, password);
+    certificate = made.getCertificate("mykey").getEncoded();
     SSLContext context = SSLContext.getInstance("TLS");
     context.init(keys.getKeyManagers(), null, null);
     HttpsServer secure = HttpsServer.create();
-    secure.setHttpsConfigurator(new HttpsConfigurator(context));
+    secure.setHttpsConfigurator(
+        new HttpsConfigurator(context) {
+          @Override
+          public void configure(HttpsParameters parameters) {
+            SSLParameters wanted = context.getDefaultSSLParameters();
+            wanted.setNeedClientAuth(wantsCertificate);
+            parameters.setSSLParameters(wanted);
+          }
+        });
     return secure;
+  }
+
+  /** Its certificate, which is its own CA, in PEM. */
+  public String certificate() {
+    return "-----BEGIN CERTIFICATE-----\n"
+        + Base64.getMimeEncoder().encodeToString(certificate)
+        + "\n-----END CERTIFICATE-----\n";
+  }
+
+  public void requireClientCertificate() {
+    wantsCertificate = true;
   }
 
   public int port() {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -196,6 +197,24 @@ public final class Machine implements AutoCloseable {
                 + "'",
             value)
         .ok();
+  }
+
+  /** Adds a CA to those of the system. */
+  public synchronized void trust(String pem) {
+    root(
+            "cat >/usr/local/share/ca-certificates/"
+                + Text.randomHex(4)
+                + ".crt; /usr/sbin/update-ca-certificates",
+            pem)
+        .ok();
+  }
+
+  /** What {@code sites} says of one site. */
+  public JsonNode row(String site) {
+    return dev("secure-browser sites --json").json().findParents("name").stream()
+        .filter(row -> row.path("name").asText().equals(site))
+        .findFirst()
+        .orElseThrow();
   }
 
   public Run login(String site) {

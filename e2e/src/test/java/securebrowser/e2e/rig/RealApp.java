@@ -4,36 +4,48 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import securebrowser.common.SafeFiles;
+import java.util.Map;
+import securebrowser.common.Origin;
 import securebrowser.common.Text;
 
 /**
  * A real third-party application, started through the launcher that SECURE_BROWSER_REAL_APPS names.
  */
 public final class RealApp implements AutoCloseable {
-  public final String password = "Pw-" + Text.randomHex(8);
+  public final String password;
+  public final int port;
   public final String origin;
   public final JsonNode info;
   private final Process process;
   private final Path state;
 
   public RealApp(String name) throws IOException {
-    String launcher = System.getenv("SECURE_BROWSER_REAL_APPS");
-    assumeTrue(launcher != null, "SECURE_BROWSER_REAL_APPS is not set");
-    int port;
+    this("SECURE_BROWSER_REAL_APPS", name, "Pw-" + Text.randomHex(8), Map.of());
+  }
+
+  /** Keycloak, or an application behind it. They have a launcher of their own. */
+  public static RealApp ofKeycloak(String name, String password, Map<String, String> more)
+      throws IOException {
+    return new RealApp("SECURE_BROWSER_KEYCLOAK", name, password, more);
+  }
+
+  private RealApp(String variable, String name, String password, Map<String, String> more)
+      throws IOException {
+    String launcher = System.getenv(variable);
+    assumeTrue(launcher != null, variable + " is not set");
+    this.password = password;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
     }
-    origin = "http://127.0.0.1:" + port;
+
     info = Run.of(List.of(launcher, "info", name, "" + port), "").json();
+    origin = Origin.ofUrl(info.get("login_url").asText()).orElseThrow().toString();
     state =
         Files.createTempDirectory(
             "real-app",
@@ -43,16 +55,33 @@ public final class RealApp implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD);
     builder.environment().put("APP_PASSWORD", password);
+    builder.environment().putAll(more);
     process = builder.start();
-    Machine.eventually(
-        name + " starts",
-        () -> {
-          try (InputStream page = URI.create(info.get("login_url").asText()).toURL().openStream()) {
-            return page.read() >= 0;
-          } catch (IOException notYet) {
-            return false;
-          }
-        });
+    Run ready =
+        Run.of(
+            List.of(
+                "curl",
+                "-fksL",
+                "--noproxy",
+                "*",
+                "-o",
+                "/dev/null",
+                "--retry",
+                "300",
+                "--retry-delay",
+                "1",
+                "--retry-all-errors",
+                info.get("login_url").asText()),
+            "");
+    if (ready.status() != 0) {
+      close();
+      throw new AssertionError(name + " does not start");
+    }
+  }
+
+  /** A file that the application has written. */
+  public String file(String name) throws IOException {
+    return Files.readString(state.resolve("state").resolve(name));
   }
 
   /** Registers it with no selectors, and returns the site's name. */
@@ -69,6 +98,6 @@ public final class RealApp implements AutoCloseable {
   public void close() throws IOException {
     Run.kill(process);
     process.onExit().join();
-    SafeFiles.deleteTree(state);
+    Run.of(List.of("rm", "-rf", state.toString()), "").ok();
   }
 }

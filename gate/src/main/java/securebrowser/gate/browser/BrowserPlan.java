@@ -85,7 +85,8 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
 
   /** Asks for the web storage and the databases in which a login can be, besides {@code look}. */
   Observe observe(Look look) {
-    BrowserState stored = saved.state().filter(item -> item.kind() != StateItem.Kind.COOKIE);
+    BrowserState stored =
+        saved.state().filter(item -> item.kind() != StateItem.Kind.COOKIE && !item.isHttpOnly());
     return new Observe(
         Stream.concat(sites.stream().map(site -> site.origin().toString()), scopesOf(stored))
             .distinct()

@@ -2,6 +2,7 @@ package securebrowser.gate.browser;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import securebrowser.browser.LoadErrors;
 import securebrowser.common.Text;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ScriptGuard;
@@ -61,7 +62,10 @@ final class DriverErrors {
     if (first.startsWith("net::")) {
       return quoting(
           ToolError.Code.NAVIGATION,
-          "the page did not load: " + first.replace("SOCKS_", "") + "; check the address");
+          "the page did not load: "
+              + first.replace("SOCKS_", "")
+              + "; "
+              + LoadErrors.explain(first).orElse("check the address"));
     }
     if (first.matches(".*(while parsing|not a valid selector|Unknown engine|Unknown key).*")
         || first.equals("[")) {

@@ -10,6 +10,7 @@ import securebrowser.common.ProfileName;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.settings.Accounts;
 import securebrowser.settings.Config;
 import securebrowser.settings.Site;
 
@@ -68,6 +69,7 @@ public final class Plans {
   // The keeper reads the site files for itself, and so may know of a site that we do not. That
   // site's login would have no rule for script and no registered origin.
   private SavedLogins loginsOf(List<Site> sites) {
-    return keeper.ask(Request.LOAD).only(sites.stream().map(Site::name).toList());
+    SavedLogins known = keeper.ask(Request.LOAD).only(sites.stream().map(Site::name).toList());
+    return new Accounts(sites, known).apart();
   }
 }

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.browser.BrowserSettings;
 import securebrowser.browser.ContextOptions;
+import securebrowser.browser.HttpLogin;
 import securebrowser.browser.Profile;
 import securebrowser.browser.SessionStorage;
 import securebrowser.common.BrowserState;
@@ -22,6 +23,8 @@ record StartOptions(
     boolean sandbox,
     List<String> flags,
     ContextOptions context,
+    String defaultUserAgent,
+    List<HttpLogin> httpLogins,
     BrowserState state,
     List<String> initScripts,
     int maxTabs,
@@ -43,8 +46,10 @@ record StartOptions(
     return new StartOptions(
         browser.executableIn(layout).toString(),
         layout.sandbox(),
-        Stream.concat(relayFlags.stream(), Stream.of(BrowserSettings.FEATURES_OFF)).toList(),
+        Stream.concat(relayFlags.stream(), BrowserSettings.FLAGS.stream()).toList(),
         ContextOptions.of(browser, layout),
+        BrowserSettings.USER_AGENT,
+        HttpLogin.in(plan.saved().state()),
         plan.saved().state().forPlaywright(),
         SessionStorage.scripts(plan.saved().state()),
         browser.maxTabs(),

@@ -40,7 +40,8 @@ final class Withdrawal {
     return now.name().equals(before.name())
         && now.origin().equals(before.origin())
         && now.origins().containsAll(before.origins())
-        && (now.shareLoginOrigins() || !before.shareLoginOrigins());
+        && (now.shareLoginOrigins() || !before.shareLoginOrigins())
+        && (now.httpAuth() || !before.httpAuth());
   }
 
   private static boolean allowsAsMuch(Profile now, Profile before) {

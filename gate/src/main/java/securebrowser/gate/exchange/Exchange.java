@@ -19,8 +19,8 @@ import java.nio.file.attribute.BasicFileAttributeView;
 import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
-import securebrowser.common.Names;
 import securebrowser.common.Text;
+import securebrowser.settings.FileNames;
 
 /**
  * The directory shared with callers, who can swap anything inside it at any moment. So a file is
@@ -46,7 +46,7 @@ public record Exchange(Path root, Optional<String> task) {
     String name = baseName(wanted);
     try (SecureDirectoryStream<Path> directory = openOutputs()) {
       for (int number = 0; ; number++) {
-        Path file = Path.of(Names.numbered(name, number));
+        Path file = Path.of(FileNames.numbered(name, number));
         try (OutputStream out =
             Channels.newOutputStream(
                 directory.newByteChannel(file, Set.of(CREATE_NEW, StandardOpenOption.WRITE)))) {

@@ -9,12 +9,12 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.UnaryOperator;
-import securebrowser.common.KeeperLine;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.Text;
+import securebrowser.line.KeeperLine;
 
 /**
  * The keeper as a gate sees it. Its JVM starts when it is first needed, so that an idle session

@@ -3,6 +3,7 @@ package securebrowser.gate.policy;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import securebrowser.common.Origin;
+import securebrowser.settings.Urls;
 
 /** A URL that the browser may be sent to: http, https or about:blank, and nothing else. */
 public record WebUrl(String text) {
@@ -18,7 +19,9 @@ public record WebUrl(String text) {
     } else {
       if (!SCHEME.matcher(text).lookingAt()) {
         text =
-            (Origin.ofUrl("http://" + text).filter(Origin::isLoopback).isPresent()
+            (Origin.ofUrl("http://" + text)
+                        .filter(origin -> Urls.isLoopback(origin.host()))
+                        .isPresent()
                     ? "http://"
                     : "https://")
                 + text;

@@ -32,7 +32,12 @@ final class SiteTools {
     Config.Sites sites = call.context.config().sites();
     SavedLogins logins = call.context.keeper().ask(Request.LOAD);
     List<SiteRow> rows =
-        SiteRow.list(sites.of(call.profile.name()), sites.broken(), own -> logins, Instant.now());
+        SiteRow.list(
+            sites.of(call.profile.name()),
+            sites.broken(),
+            own -> logins,
+            SiteRow.Notes.NONE,
+            Instant.now());
     return call.reply().value(Records.tree(rows));
   }
 

@@ -1,18 +1,17 @@
 package securebrowser.gate.watch;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
-import securebrowser.common.KeeperLine;
-import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Request;
 import securebrowser.common.Threads;
+import securebrowser.line.KeeperLine;
 import securebrowser.settings.Layout;
 import securebrowser.viewer.Caption;
 import securebrowser.viewer.Input;
@@ -29,7 +28,7 @@ public final class Watch {
       ProfileName profile,
       String caller,
       List<WatchRequest.Tab> tabs,
-      List<Map<String, String>> audit) {}
+      List<JsonNode> audit) {}
 
   private final Layout layout;
   private final KeeperLine keeper;
@@ -63,7 +62,7 @@ public final class Watch {
         boolean watched = viewer.isWatched();
         if (System.currentTimeMillis() - listedAt > 1000) {
           // Asked even while nobody looks, since that is how the keeper's end is noticed.
-          Messages.Trail trail = keeper.ask(Request.TRAIL);
+          JsonNode trail = keeper.ask(Request.TRAIL);
           if (watched) {
             viewer.show(
                 "sessions",
@@ -135,13 +134,12 @@ public final class Watch {
     }
   }
 
-  private Row rowOf(RunningGate gate, Messages.Trail trail) {
-    List<Map<String, String>> lines =
-        trail.lines().stream()
-            .filter(
-                entry ->
-                    gate.session().equals(entry.get("session"))
-                        && !"call".equals(entry.get("event")))
+  private Row rowOf(RunningGate gate, JsonNode trail) {
+    List<JsonNode> lines =
+        trail
+            .valueStream()
+            .filter(entry -> gate.session().equals(entry.path("session").asText()))
+            .filter(entry -> !entry.path("event").asText().equals("call"))
             .toList();
     return new Row(
         gate.session(),

@@ -25,7 +25,15 @@ class WithdrawalTest {
           (site, id) ->
               logins.put(
                   site,
-                  new SignIn(id, Instant.EPOCH, checked, false, Set.of(), BrowserState.EMPTY)));
+                  new SignIn(
+                      id,
+                      Instant.EPOCH,
+                      checked,
+                      false,
+                      Set.of(),
+                      BrowserState.EMPTY,
+                      Optional.empty(),
+                      Optional.empty())));
       return new BrowserPlan(
           Fixtures.profile("work", profile),
           sites.entrySet().stream()

@@ -149,7 +149,14 @@ class PolicyTest {
                   Trees.object().<JsonNode>set("cookies", row.cookies()), BrowserState.class);
           SignIn signIn =
               new SignIn(
-                  "1", Instant.EPOCH, Instant.EPOCH, false, state.keys(), BrowserState.EMPTY);
+                  "1",
+                  Instant.EPOCH,
+                  Instant.EPOCH,
+                  false,
+                  state.keys(),
+                  BrowserState.EMPTY,
+                  Optional.empty(),
+                  Optional.empty());
           SavedLogins saved =
               new SavedLogins(state, row.signedIn() ? Map.of(site.name(), signIn) : Map.of());
           JsonNode rules =

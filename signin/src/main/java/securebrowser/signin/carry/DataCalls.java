@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
+import securebrowser.settings.Urls;
 
 /**
  * How the requests of a page's script ended. A page can look signed in while its data stays away.
@@ -18,7 +19,7 @@ public record DataCalls(Set<Address> served, Set<Address> refused) {
   public record Address(Origin origin, String path) {
     public static Optional<Address> of(String url) {
       return Origin.ofUrl(url)
-          .map(origin -> new Address(origin, Origin.restOf(url).replaceFirst("(?s)[?#].*", "")));
+          .map(origin -> new Address(origin, Urls.restOf(url).replaceFirst("(?s)[?#].*", "")));
     }
   }
 

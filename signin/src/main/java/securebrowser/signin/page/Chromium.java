@@ -7,16 +7,19 @@ import com.microsoft.playwright.BrowserContext;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.PlaywrightException;
+import com.microsoft.playwright.options.HttpCredentials;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import securebrowser.browser.BrowserSettings;
 import securebrowser.browser.ContextOptions;
+import securebrowser.browser.HttpLogin;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.browser.SessionStorage;
@@ -31,6 +34,7 @@ import securebrowser.relay.NetworkPolicy;
 import securebrowser.relay.Relay;
 import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
+import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
 
 /**
@@ -45,6 +49,8 @@ public final class Chromium {
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
           "PATH", Subprocess.SYSTEM_PATH, "HOME", SCRATCH.toString(), "TMPDIR", SCRATCH.toString());
+
+  private static final String PENDING = Resources.text(Chromium.class, "pending.js");
 
   private final Site site;
   private final Relay relay;
@@ -96,8 +102,7 @@ public final class Chromium {
             .setChromiumSandbox(layout.sandbox())
             .setHeadless(display.isEmpty())
             .setArgs(
-                Stream.concat(
-                        relay.chromiumFlags().stream(), Stream.of(BrowserSettings.FEATURES_OFF))
+                Stream.concat(relay.chromiumFlags().stream(), BrowserSettings.FLAGS.stream())
                     .toList())
             .setEnv(display.isPresent() ? environmentFor(display.get()) : ENVIRONMENT);
     try {
@@ -115,8 +120,11 @@ public final class Chromium {
     return sharedWorkers.anySeen();
   }
 
-  /** A new context that holds {@code state} and nothing else. */
-  public Window open(BrowserState state) {
+  /**
+   * A new context that holds {@code state} and nothing else, and does not wait for what is {@code
+   * harmless}.
+   */
+  public Window open(BrowserState state, Set<String> harmless) {
     Browser.NewContextOptions wanted =
         new Browser.NewContextOptions()
             .setStorageState(new String(Records.bytes(state.forPlaywright()), UTF_8))
@@ -125,15 +133,25 @@ public final class Chromium {
             .setHasTouch(options.hasTouch())
             .setDeviceScaleFactor(options.deviceScaleFactor().orElse(1.0));
     options.viewport().ifPresent(size -> wanted.setViewportSize(size.width(), size.height()));
-    options.userAgent().ifPresent(wanted::setUserAgent);
+    String major = browser.version().replaceFirst("\\..*", "");
+    wanted.setUserAgent(
+        options.userAgent().orElse(BrowserSettings.USER_AGENT.replace("MAJOR", major)));
+    HttpLogin.in(state).stream()
+        .filter(login -> login.origin().equals(site.origin().toString()))
+        .forEach(
+            login ->
+                wanted.setHttpCredentials(
+                    new HttpCredentials(login.username(), login.password())
+                        .setOrigin(login.origin())));
     options.locale().ifPresent(wanted::setLocale);
     options.timezoneId().ifPresent(wanted::setTimezoneId);
     BrowserContext context = browser.newContext(wanted);
     context.setDefaultTimeout((double) settings.actionTimeout().toMillis());
     context.setDefaultNavigationTimeout((double) settings.navigationTimeout().toMillis());
     SessionStorage.scripts(state).forEach(context::addInitScript);
+    context.addInitScript(PENDING);
     context.onRequest(authorizations::note);
-    return new Window(context, new Traffic(context, site, state));
+    return new Window(context, site, state, harmless);
   }
 
   /**

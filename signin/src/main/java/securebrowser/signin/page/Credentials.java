@@ -1,15 +1,20 @@
 package securebrowser.signin.page;
 
-import java.util.Optional;
+import java.util.List;
 import securebrowser.common.Secret;
 
 /** The secrets of one sign-in, each read only when a checked field asks for it. */
 public interface Credentials {
   Secret username();
 
-  /** Called once, just before the password is typed. */
   Secret password();
 
-  /** A one-time code that is valid now; empty if there is no way to get one. */
-  Optional<Secret> code();
+  /** A one-time code that is valid now. */
+  Secret code();
+
+  /** The secret of one of the site file's steps, counted from 0. */
+  Secret ofStep(int step);
+
+  /** Those that have been read so far. */
+  List<Secret> known();
 }

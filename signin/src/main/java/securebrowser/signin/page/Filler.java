@@ -1,33 +1,52 @@
 package securebrowser.signin.page;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.microsoft.playwright.ElementHandle;
 import com.microsoft.playwright.PlaywrightException;
+import com.microsoft.playwright.options.SelectOption;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.Failure;
 import securebrowser.common.Secret;
+import securebrowser.common.Text;
 import securebrowser.settings.Site;
+import securebrowser.settings.Step;
+import securebrowser.signin.plan.Remedies;
+import securebrowser.signin.survey.Control;
 import securebrowser.signin.survey.Form;
 import securebrowser.signin.survey.FormFinder;
+import securebrowser.signin.survey.Pace;
+import securebrowser.signin.survey.Signs;
+import securebrowser.signin.survey.Survey;
 
-/**
- * Fills in a form and sends it. Each kind of secret is sent once: a retry could lock the account.
- */
-final class Filler {
+/** Fills in forms and sends them. It leaves alone what a page or a person has filled in. */
+public final class Filler {
   private static final String SUBMIT =
       "field => field.form && HTMLFormElement.prototype.requestSubmit.call(field.form)";
+  private static final int QUIET_LOOKS = 8;
 
   private final Site site;
   private final Window window;
   private final Credentials credentials;
   private final Typist typist;
+  private final Set<String> begun = new HashSet<>();
   private Optional<Secret> password = Optional.empty();
   private boolean codeTyped;
+  private boolean stepTyped;
 
-  Filler(Site site, Window window, Credentials credentials) {
+  public Filler(Site site, Window window, Credentials credentials) {
     this.site = site;
     this.window = window;
     this.credentials = credentials;
     this.typist = new Typist(site);
+  }
+
+  public boolean typedASecret() {
+    return password.isPresent() || codeTyped || stepTyped;
   }
 
   /** The password, once it has been typed. */
@@ -40,82 +59,125 @@ final class Filler {
   }
 
   /** Returns false, with nothing sent, if the page took the focus away or replaced a field. */
-  boolean send(Form form, SurveyedPage page) {
-    return fill(form, page, true);
-  }
-
-  /** For a person, who sends the form after the captcha beside it. */
-  void prepare(Form form, SurveyedPage page) {
-    fill(form, page, false);
-  }
-
-  private boolean fill(Form form, SurveyedPage page, boolean send) {
-    form.fields().stream().map(page::field).forEach(typist::check);
-    boolean named = site.secrets().flatMap(Site.Secrets::username).isPresent();
-    if (form.user().isPresent()
-        && (named || form.password().isEmpty())
-        && !fill(page.field(form.user().get()), credentials.username())) {
+  boolean send(Form form, SurveyedPage page, boolean nameWasSent) {
+    if (!fill(
+        new Form(form.user(), form.password(), List.of(), form.certain()), page, nameWasSent)) {
       return false;
     }
-    if (form.password().isPresent()) {
-      password = password.or(() -> Optional.of(credentials.password()));
-      if (!fill(page.field(form.password().get()), password.get())) {
-        return false;
-      }
-    }
-    int requests = window.requests();
+    int writes = window.writes();
     if (!form.code().isEmpty()) {
-      Optional<Secret> code = credentials.code();
-      if (code.isEmpty() && form.password().isEmpty()) {
-        throw new NeedsHuman(
-            "the site asks for a second factor; set secrets.totp, or use --code-wait");
-      }
-      codeTyped = code.isPresent();
+      List<Field> boxes = checked(form.code(), page);
+      Secret code = credentials.code();
       window.pause();
-      requests = window.requests();
-      window.acted();
-      if (codeTyped
-          && !typist.typeCode(form.code().stream().map(page::field).toList(), code.get())) {
+      writes = window.writes();
+      if (!typeCode(boxes, code)) {
         return false;
       }
       // Many code fields send themselves at the last digit.
-      for (int i = 0; i < 10 && window.requests() == requests; i++) {
-        window.pause();
-      }
+      awaitReaction(writes, page.survey());
     }
-    if (send && (window.requests() == requests || form.password().isPresent())) {
+    if (window.writes() == writes || form.password().isPresent()) {
       submit(page.field(form.last()));
     }
     return true;
   }
 
-  private boolean fill(Field field, Secret secret) {
-    boolean typed = typist.type(field, secret);
-    if (typed) {
-      field.element().press("End"); // A real key event, which carries no secret.
+  /** Sends nothing, as for a person who has a captcha to solve first. */
+  boolean fill(Form form, SurveyedPage page, boolean nameWasSent) {
+    checked(form.fields(), page);
+    if (form.user().isPresent()) {
+      Field user = page.field(form.user().get());
+      Optional<String> held = foreignValue(user, "user");
+      // After the name step, a site may show the name in its own spelling.
+      if (held.filter(
+              name ->
+                  !nameWasSent && !name.strip().equalsIgnoreCase(credentials.username().reveal()))
+          .isPresent()) {
+        throw occupied(user, "user");
+      }
+      if (held.isEmpty() && !type(user, credentials.username())) {
+        return false;
+      }
     }
-    return typed;
+    if (form.password().isPresent()) {
+      Field field = page.field(form.password().get());
+      if (foreignValue(field, "pass").isPresent()) {
+        throw occupied(field, "pass");
+      }
+      password = Optional.of(credentials.password());
+      if (!type(field, password.get())) {
+        return false;
+      }
+    }
+    return form.code().isEmpty() || typeCode(checked(form.code(), page), credentials.code());
   }
 
-  private void submit(Field field) {
+  /** Takes one of the site file's steps. */
+  boolean take(int number, Field field) {
+    Step step = site.steps().get(number);
+    if (step.action() == Step.Action.CLICK) {
+      Window.click(field.element());
+      return true;
+    }
+    typist.check(field);
+    if (step.action() == Step.Action.SELECT) {
+      try {
+        field.element().selectOption(step.value().orElseThrow());
+      } catch (PlaywrightException e) {
+        throw new Failure(
+            "step %d cannot select %s in %s; correct it"
+                .formatted(
+                    number + 1,
+                    Text.quote(step.value().orElseThrow()),
+                    Text.quote(step.selector())));
+      }
+      return true;
+    }
+    if (!field.control().facts().tag().matches("input|textarea")) {
+      throw new Failure(
+          "step %d cannot fill %s, which is no text field; correct it"
+              .formatted(number + 1, Text.quote(step.selector())));
+    }
+    stepTyped |= step.secret().isPresent();
+    return type(field, step.value().map(Secret::new).orElseGet(() -> credentials.ofStep(number)));
+  }
+
+  /** A radio button or a list also needs its form sent. */
+  void pick(Field field, Optional<String> option) {
+    int writes = window.writes();
+    Survey before = window.survey().survey();
+    if (option.isPresent()) {
+      field.element().selectOption(new SelectOption().setLabel(option.get()));
+    } else {
+      Window.click(field.element());
+    }
+    if (field.control().isField()) {
+      awaitReaction(writes, before);
+      if (window.writes() == writes) {
+        submit(field);
+      }
+    }
+  }
+
+  void submit(Field field) {
     try {
+      Survey before = window.survey().survey();
       Optional<ElementHandle> button = buttonFor(field);
-      if (button.filter(found -> !found.isEnabled()).isPresent()) {
-        nudge(field.element());
+      if (button.filter(found -> !found.isEnabled()).isPresent()
+          && field.control().facts().tag().equals("input")) {
+        nudge(field.element(), before);
       }
       typist.check(field);
-      window.acted();
+      window.acting();
       if (button.filter(ElementHandle::isEnabled).isPresent()) {
         Window.click(button.get());
         return;
       }
-      int requests = window.requests();
+      int writes = window.writes();
       field.element().press("Enter");
-      for (int i = 0; i < 25 && window.requests() == requests; i++) {
-        window.pause();
-      }
+      awaitReaction(writes, before);
       // A form with two fields and no button ignores Enter.
-      if (window.requests() == requests && field.element().isVisible()) {
+      if (window.writes() == writes && field.element().isVisible()) {
         field.element().evaluate(SUBMIT);
       }
     } catch (PlaywrightException pageMovedOn) {
@@ -123,23 +185,83 @@ final class Filler {
     }
   }
 
+  private List<Field> checked(List<Control> controls, SurveyedPage page) {
+    List<Field> fields = controls.stream().map(page::field).toList();
+    fields.forEach(typist::check);
+    return fields;
+  }
+
+  /** What is in a field that neither we have typed in nor the site file names. */
+  private Optional<String> foreignValue(Field field, String part) {
+    if (!field.control().facts().filled()
+        || site.selectors().containsKey(part)
+        || begun.contains(field.control().signature())) {
+      return Optional.empty();
+    }
+    // Older pages show a field's label as its value, until it has the focus.
+    field.element().focus();
+    return Optional.of(field.element().inputValue()).filter(value -> !value.isBlank());
+  }
+
+  private NeedsHuman occupied(Field field, String part) {
+    return new NeedsHuman(
+        "the page has filled in the %s field with something else, so nothing was sent; to have that replaced, run: %s"
+            .formatted(
+                part.equals("user") ? "user name" : "password",
+                site.setCommand(
+                    "selectors." + part, "'" + Remedies.selectorOf(field.control()) + "'")));
+  }
+
+  private boolean typeCode(List<Field> boxes, Secret code) {
+    codeTyped = true;
+    return typist.typeCode(boxes, code);
+  }
+
+  private boolean type(Field field, Secret secret) {
+    begun.add(field.control().signature());
+    boolean typed = typist.type(field, secret);
+    if (typed) {
+      field.element().press("End"); // A real key event, which carries no secret.
+    }
+    return typed;
+  }
+
   // Looked for after typing, since typing can bring it about.
   private Optional<ElementHandle> buttonFor(Field field) {
-    SurveyedPage page = new SurveyedPage(field.frame().page(), site);
-    return new FormFinder(page.survey(), site.selectors())
+    SurveyedPage page = window.survey();
+    return new FormFinder(page.survey(), site, Optional.empty())
         .submitFor(page.controlFor(field))
         .map(button -> page.field(button).element());
   }
 
   /** Types and removes a real character, for a button that waits for one. */
-  private void nudge(ElementHandle field) {
+  private void nudge(ElementHandle field, Survey before) {
     Object length = field.evaluate("field => field.value.length");
     field.press("0");
     if (!Objects.equals(length, field.evaluate("field => field.value.length"))) {
       field.press("Backspace");
     }
-    for (int i = 0; i < 10; i++) {
-      window.pause();
+    awaitReaction(window.writes(), before);
+  }
+
+  /** Waits until the page has sent something, or has nothing new under way that could. */
+  private void awaitReaction(int writes, Survey before) {
+    Set<String> earlier = before.signs().timers().stream().map(Signs.Timer::key).collect(toSet());
+    for (int quiet = 0; quiet < QUIET_LOOKS && window.writes() == writes && !window.isOverdue(); ) {
+      boolean pending =
+          window
+              .look()
+              .map(
+                  look ->
+                      look.pace() == Pace.BUSY
+                          || look.survey().signs().timers().stream()
+                              .anyMatch(
+                                  timer ->
+                                      !timer.again()
+                                          && timer.millis() < 5000
+                                          && !earlier.contains(timer.key())))
+              .orElse(true);
+      quiet = pending ? 0 : quiet + 1;
     }
   }
 }

@@ -7,7 +7,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.browser.Spellings;
 import securebrowser.common.BrowserState;
-import securebrowser.common.Failure;
 import securebrowser.common.Messages.ProvedLogin;
 import securebrowser.common.Records;
 import securebrowser.common.Secret;
@@ -16,7 +15,10 @@ import securebrowser.settings.Site;
 import securebrowser.signin.carry.Narrowing;
 import securebrowser.signin.carry.Sources;
 import securebrowser.signin.carry.Trial;
-import securebrowser.signin.survey.View;
+import securebrowser.signin.plan.Situation;
+import securebrowser.signin.survey.Finding;
+import securebrowser.signin.survey.Judge;
+import securebrowser.signin.survey.Survey;
 
 /** Turns the sign-in window's state into a proved login. */
 public final class Harvest {
@@ -25,13 +27,16 @@ public final class Harvest {
           "eyJ[\\w-]{8,}\\.[\\w-]{8,}\\.|(access|refresh|auth|id)[_-]?token",
           Pattern.CASE_INSENSITIVE);
   private static final int MIN_SECRET = 12;
+  private static final int MAX_ADDRESS = 2000;
 
   private final Site site;
   private final Proof proof;
   private final Authorizations authorizations;
   private BrowserState lastTried = BrowserState.EMPTY;
   private int requestsThen;
-  private boolean unsure;
+  private Optional<String> landingThen = Optional.empty();
+  private boolean doubtThen;
+  private Finding finding = Finding.SIGNED_OUT;
 
   public Harvest(Site site, Proof proof, Authorizations authorizations) {
     this.authorizations = authorizations;
@@ -40,43 +45,48 @@ public final class Harvest {
   }
 
   /** Tries the window's state, unless that very state has failed before. */
-  public Optional<ProvedLogin> from(Window window, Optional<Secret> password) {
+  Optional<ProvedLogin> from(Window window, Situation now, Optional<Secret> password) {
+    Optional<String> landing =
+        Optional.of(now.page())
+            .filter(new Judge(site)::mayBeAnAccount)
+            .flatMap(page -> addressOf(page, window));
     BrowserState all = window.state();
     // A server can promote a session without changing its cookie, but not without hearing from the
     // page.
     if (all.isEmpty()
-        || (all.changedSince(lastTried).isEmpty() && window.requests() == requestsThen)) {
+        || (all.changedSince(lastTried).isEmpty()
+            && window.writes() == requestsThen
+            && landing.equals(landingThen)
+            && (now.castsDoubt() || !doubtThen))) {
       return Optional.empty();
     }
     lastTried = all;
-    requestsThen = window.requests();
+    requestsThen = window.writes();
+    landingThen = landing;
+    doubtThen = now.castsDoubt();
+    proof.consider(
+        landing, now.progress().firstForm().flatMap(page -> addressOf(page, window)), doubtThen);
     Sources sources = window.traffic().sourcesOf(all);
-    Trial narrowest = Narrowing.find(sources.own(all), sources.others(all), proof::withFollowUps);
-    unsure = narrowest.unsure();
+    Trial narrowest =
+        Narrowing.find(sources.own(all), sources.others(all), state -> proof.of(state, true));
+    finding = proof.finding();
     return narrowest.signedIn() ? classify(narrowest.state(), all, password) : Optional.empty();
   }
 
+  /** What the last proof found. With no state to try, that is a stranger's view. */
+  Finding finding() {
+    return finding;
+  }
+
   /**
-   * Why no login came of a window that shows no form any more; empty if it is plainly signed out.
+   * A page's address with nothing in it that could be good only once; empty if it was posted to.
    */
-  Optional<Failure> explain(Window window) {
-    if (!unsure
-        && (proof.shownBy(window)
-            || proof.judge(window.visit(site.checkUrl())) == View.Verdict.SIGNED_IN)) {
-      return Optional.of(
-          new Failure(
-              "the sign-in worked, but it cannot be carried over to a new browser: "
-                  + (site.loginOrigins().isEmpty() || site.shareLoginOrigins()
-                      ? "the site keeps it outside cookies and storage, or ties it to one window"
-                      : "it may need the identity provider's session; set share_login_origins to give the agent that too")));
-    }
-    return unsure
-        ? Optional.of(
-            new Failure(
-                site.success().isPresent()
-                    ? "cannot tell whether the sign-in worked: \"success\" must be visible on check_url when signed in, and only then; correct it"
-                    : "cannot tell whether the sign-in worked; add \"success\", a selector that is visible on check_url only when signed in"))
-        : Optional.empty();
+  private static Optional<String> addressOf(Survey page, Window window) {
+    String url = page.url();
+    String route = url.replaceFirst("^[^#]*", "").replaceFirst("\\?.*", "");
+    return Optional.of(
+            url.replaceFirst("[?#;].*", "") + (route.matches("#!?/[\\w/-]*") ? route : ""))
+        .filter(address -> !window.wasPosted(url) && address.length() <= MAX_ADDRESS);
   }
 
   /** Finds out whether page script could get at a credential of a state that was proved. */
@@ -91,10 +101,12 @@ public final class Harvest {
         || authorizations.sentByAnyPage()) {
       return Optional.of(login(proved, all, true));
     }
-    Trial alone = proof.of(readable);
+    Trial alone = proof.of(readable, false);
     // That trial may have rotated a token, or upset the site.
     Trial again =
-        proof.of(proved.with(alone.state().filter(item -> readable.keys().contains(item.key()))));
+        proof.of(
+            proved.with(alone.state().filter(item -> readable.keys().contains(item.key()))), false);
+    finding = proof.finding();
     return again.signedIn()
         ? Optional.of(login(again.state(), all, alone.signedIn() || alone.unsure()))
         : Optional.empty();
@@ -105,7 +117,9 @@ public final class Harvest {
     return new ProvedLogin(
         proved,
         all.filter(item -> item.isHttpOnly() && !proved.keys().contains(item.key())),
-        storedReadably || authorizations.sentBySite());
+        storedReadably || authorizations.sentBySite(),
+        false,
+        proof.note());
   }
 
   private static boolean holdsCredential(

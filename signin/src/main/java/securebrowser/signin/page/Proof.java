@@ -1,143 +1,228 @@
 package securebrowser.signin.page;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Failure;
 import securebrowser.settings.Site;
 import securebrowser.signin.carry.DataCalls;
 import securebrowser.signin.carry.Trial;
-import securebrowser.signin.survey.View;
+import securebrowser.signin.plan.Remedies;
+import securebrowser.signin.survey.Finding;
+import securebrowser.signin.survey.Finding.Verdict;
+import securebrowser.signin.survey.Judge;
+import securebrowser.signin.survey.Mark;
+import securebrowser.signin.survey.Pace;
+import securebrowser.signin.survey.Survey;
 
 /**
- * Loads a state into a fresh context, and compares {@code check_url} there with its signed-out
- * view.
+ * Loads a state into a fresh context, and compares a page there with its signed-out view. Once a
+ * page has proved the login, it alone is used.
  */
 public final class Proof {
-  private static final long PATIENCE_MILLIS = 6000;
-  private static final long SETTLED_MILLIS = 60;
-  private static final long LASTING_MILLIS = 1200;
-  private static final long FOLLOW_UP_MILLIS = 400;
-  private static final long MAX_FOLLOW_UP_MILLIS = 2000;
-
   private final Chromium chromium;
   private final Site site;
-  private final Map<String, Window> signedOut = new HashMap<>();
-  private String url;
+  private final Judge judge;
+  private final Explanation explanation;
+  private final Map<String, Stranger> strangers = new HashMap<>();
+  private final Set<String> harmless = new HashSet<>();
+  private Optional<ProofNote> note = Optional.empty();
+  private List<String> pages = List.of();
+  private String landing = "";
+  private boolean onlyPlainMarks;
+  private boolean ofSavedLogin;
+  private Finding last = Finding.SIGNED_OUT;
+  private int lastStatus;
 
-  public Proof(Chromium chromium, Site site) {
+  public Proof(Chromium chromium, Site site, Explanation explanation) {
     this.chromium = chromium;
     this.site = site;
-    this.url = site.checkUrl();
+    this.judge = new Judge(site);
+    this.explanation = explanation;
   }
 
-  /** For a saved login. A plain case is told from one page, in half the time of a comparison. */
-  public Trial again(BrowserState state) {
-    try (Window window = chromium.open(state).visit(url)) {
-      window.settle(SETTLED_MILLIS, PATIENCE_MILLIS);
-      return window.view(site).isConvincing(site)
-          ? resultOf(View.Verdict.SIGNED_IN, state, window)
-          : orSecondChoice(resultOf(judge(window), state, window), false);
-    }
+  /** For a saved login, with the note that its last proof left. */
+  public Trial again(BrowserState state, Optional<String> saved) {
+    consider(Optional.empty(), Optional.empty(), false);
+    ofSavedLogin = true;
+    note = saved.flatMap(text -> ProofNote.read(text, site));
+    note.ifPresent(known -> harmless.addAll(known.habits()));
+    return of(state, false);
   }
 
-  Trial of(BrowserState state) {
-    return orSecondChoice(trial(state, false), false);
+  /** To be saved with the login that was last proved. */
+  public Optional<String> note() {
+    return note.map(ProofNote::text);
   }
 
-  /** Also waits for the calls that the page's script makes with what its first calls brought. */
-  Trial withFollowUps(BrowserState state) {
-    return orSecondChoice(trial(state, true), true);
-  }
-
-  private Trial orSecondChoice(Trial result, boolean followUps) {
-    if (result.unsure() && hasSecondChoice()) {
-      url = site.loginUrl();
-      Trial second = trial(result.state(), followUps);
-      // Some sites show their form to everyone, so this page can prove a session but not deny one.
-      url = second.signedIn() ? url : site.checkUrl();
-      return second.signedIn() ? second : result;
-    }
-    return result;
+  /** Whether the last page that was tried answered with 401. */
+  public boolean wasUnauthorized() {
+    return lastStatus == 401;
   }
 
   /**
-   * A front page can look the same to everyone. Unless the site file says where to judge, the
-   * sign-in page is next.
+   * Starts afresh. After {@code check_url} it tries where the sign-in landed, and where its form
+   * was. With {@code doubt}, only a sign-out control or the site file's {@code success} counts.
    */
-  private boolean hasSecondChoice() {
-    return site.success().isEmpty()
-        && url.equals(site.origin() + "/")
-        && !url.equals(site.loginUrl())
-        && site.loginUrl().startsWith(url);
+  void consider(Optional<String> landed, Optional<String> form, boolean doubt) {
+    landing = landed.orElse("");
+    note = Optional.empty();
+    onlyPlainMarks = doubt;
+    ofSavedLogin = false;
+    pages =
+        Stream.of(site.checkUrl(), landing, form.orElse(""), site.loginUrl())
+            .filter(url -> url.startsWith(site.origin() + "/"))
+            .distinct()
+            .toList();
   }
 
-  private Trial trial(BrowserState state, boolean followUps) {
-    signedOut();
-    try (Window window = chromium.open(state).visit(url)) {
-      View.Verdict verdict = judge(window);
-      if (followUps && verdict == View.Verdict.SIGNED_IN) {
-        awaitFollowUps(window);
+  /** What the last trial found. */
+  Finding finding() {
+    return last;
+  }
+
+  /**
+   * With {@code followUps}, it also waits for the calls that the page makes with what its first
+   * ones brought.
+   */
+  Trial of(BrowserState state, boolean followUps) {
+    BrowserState latest = state;
+    Map<String, Finding> findings = new HashMap<>();
+    for (String url : note.map(known -> List.of(known.page())).orElse(pages)) {
+      try (Window window = chromium.open(latest, harmless).probe(url)) {
+        last = watch(window, url);
+        if (last.is(Verdict.SIGNED_IN)) {
+          if (followUps) {
+            awaitFollowUps(window);
+          }
+          return proved(latest, window);
+        }
+        // A page that cannot tell may still have spent a token. One that refuses may have reset it.
+        latest =
+            last.is(Verdict.SIGNED_OUT) ? latest : latest.with(rotated(latest, window.state()));
       }
-      return resultOf(verdict, state, window);
+      findings.put(url, last);
+      if (last.is(Verdict.HALF_WAY)
+          || (last.is(Verdict.SIGNED_OUT) && site.hasCheckUrl() && url.equals(site.checkUrl()))) {
+        return new Trial(false, false, latest, DataCalls.NONE);
+      }
     }
+    // Some sites show their form to everyone, so that page can prove a session but not deny one.
+    last = findings.getOrDefault(landing, findings.getOrDefault(site.checkUrl(), last));
+    boolean plainlyOut =
+        last.is(Verdict.SIGNED_OUT) || (last.is(Verdict.ALIKE) && note.isPresent());
+    return new Trial(false, !plainlyOut, latest, DataCalls.NONE);
+  }
+
+  /** Watches a page until it has finished with a mark, or has settled without one. */
+  private Finding watch(Window window, String url) {
+    if (note.isEmpty()) {
+      stranger(url);
+    }
+    while (!window.isOverdue()) {
+      Optional<Look> look = window.look().filter(it -> it.pace().isAtLeast(Pace.FINISHED));
+      Optional<Finding> finding = look.flatMap(it -> judge(it, window, url));
+      if (finding.isPresent()) {
+        Survey page = look.orElseThrow().survey();
+        lastStatus = page.load().status();
+        explanation.proof(page, judge.read(page), finding.get());
+        return finding.get();
+      }
+    }
+    explanation.unfinished(url);
+    return Finding.UNSURE;
+  }
+
+  private Optional<Finding> judge(Look look, Window window, String url) {
+    Survey page = look.survey();
+    String error = page.load().error();
+    if (!error.isEmpty() && !error.contains("REDIRECTS") && page.isOn(site.origin())) {
+      throw new Failure(new Remedies(site).cannotLoad(page));
+    }
+    // The page may still look signed in while the site refuses its data.
+    if (note.filter(known -> !known.expects(window.unauthorized())).isPresent() && ofSavedLogin) {
+      return Optional.of(Finding.UNSURE).filter(any -> look.isOver());
+    }
+    Set<Mark> plain = judge.plainMarks(page);
+    if (note.filter(known -> known.knowsAnyOf(plain)).isPresent()) {
+      Predicate<Mark> known = mark -> note.orElseThrow().knowsAnyOf(Set.of(mark));
+      return Optional.of(
+          accept(
+              plain.stream().filter(known).collect(toSet()),
+              window,
+              url,
+              earlier -> judge.plainMarks(earlier).stream().anyMatch(known)));
+    }
+    Optional<Survey> signedOut = stranger(url).view();
+    if (signedOut.isEmpty()) {
+      return Optional.empty();
+    }
+    Finding finding = judge.compare(page, signedOut.get());
+    if (!finding.is(Verdict.SIGNED_IN)) {
+      return Optional.of(finding).filter(any -> look.isOver());
+    }
+    boolean enough =
+        finding.isPlain()
+            || note.map(known -> known.knowsAnyOf(finding.marks()))
+                .orElse(look.isOver() && !onlyPlainMarks);
+    if (enough) {
+      return Optional.of(
+          accept(
+              finding.marks(),
+              window,
+              url,
+              earlier -> judge.compare(earlier, signedOut.get()).is(Verdict.SIGNED_IN)));
+    }
+    return Optional.of(Finding.UNSURE).filter(any -> look.isOver());
+  }
+
+  /** What the page waited for while it already showed its marks cannot have brought them about. */
+  private Finding accept(
+      Set<Mark> marks, Window window, String url, Predicate<Survey> showedMarks) {
+    window
+        .habits()
+        .forEach(
+            (name, page) -> {
+              if (!harmless.contains(name) && showedMarks.test(page)) {
+                harmless.add(name);
+              }
+            });
+    note = Optional.of(ProofNote.of(site, url, marks, harmless, window.unauthorized()));
+    return new Finding(Verdict.SIGNED_IN, marks, Optional.empty());
   }
 
   // A page that has made no call has nothing to follow up, so it costs no wait.
   private void awaitFollowUps(Window window) {
     if (chromium.hasSharedWorker() || !window.traffic().dataCalls().isEmpty()) {
-      window.settle(FOLLOW_UP_MILLIS, MAX_FOLLOW_UP_MILLIS);
+      window.awaitQuiet();
     }
   }
 
-  private Trial resultOf(View.Verdict verdict, BrowserState state, Window window) {
-    if (verdict != View.Verdict.SIGNED_IN) {
-      return new Trial(false, verdict == View.Verdict.UNSURE, state, DataCalls.NONE);
-    }
+  private Trial proved(BrowserState state, Window window) {
     BrowserState after = window.state();
-    BrowserState rotated = after.filter(item -> state.keys().contains(item.key()));
     BrowserState pickedUp =
         after.filter(item -> !state.keys().contains(item.key()) && item.belongsTo(site.origin()));
     return new Trial(
         true,
         false,
-        state.with(rotated).with(window.traffic().sourcesOf(pickedUp).own(pickedUp)),
+        state.with(rotated(state, after)).with(window.traffic().sourcesOf(pickedUp).own(pickedUp)),
         window.traffic().dataCalls());
   }
 
-  /** Whether a page is beyond doubt a signed-in one, as it stands. */
-  boolean shownBy(Window window) {
-    return window.view(site).against(signedOut().view(site), site) == View.Verdict.SIGNED_IN;
+  private static BrowserState rotated(BrowserState before, BrowserState after) {
+    return after.filter(item -> before.keys().contains(item.key()));
   }
 
-  /**
-   * Watches the page until a verdict has lasted: scripts show a shell first and the truth later.
-   */
-  View.Verdict judge(Window window) {
-    long start = System.currentTimeMillis();
-    long since = start;
-    View.Verdict last = View.Verdict.UNSURE;
-    while (true) {
-      window.pause();
-      View.Verdict verdict = window.view(site).against(signedOut().view(site), site);
-      long now = System.currentTimeMillis();
-      since = verdict == last ? since : now;
-      last = verdict;
-      long quiet = Math.min(window.quietMillis(), signedOut().quietMillis());
-      boolean late = now - start > (quiet == 0 ? 3 * PATIENCE_MILLIS : PATIENCE_MILLIS);
-      boolean lasted =
-          (verdict != View.Verdict.UNSURE || hasSecondChoice())
-              && now - since >= LASTING_MILLIS
-              && (quiet >= SETTLED_MILLIS || now - since > PATIENCE_MILLIS / 2);
-      if (lasted || (verdict == View.Verdict.SIGNED_IN && quiet >= SETTLED_MILLIS)) {
-        return verdict == View.Verdict.LIKELY ? View.Verdict.SIGNED_IN : verdict;
-      }
-      if (late && (verdict == View.Verdict.UNSURE || now - start > 4 * PATIENCE_MILLIS)) {
-        return View.Verdict.UNSURE;
-      }
-    }
-  }
-
-  private Window signedOut() {
-    return signedOut.computeIfAbsent(url, page -> chromium.open(BrowserState.EMPTY).visit(page));
+  private Stranger stranger(String url) {
+    return strangers.computeIfAbsent(
+        url, page -> new Stranger(chromium.open(BrowserState.EMPTY, harmless).probe(page), judge));
   }
 }

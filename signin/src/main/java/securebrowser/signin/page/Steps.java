@@ -1,69 +1,60 @@
 package securebrowser.signin.page;
 
 import com.microsoft.playwright.PlaywrightException;
-import java.util.Locale;
 import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages.ProvedLogin;
-import securebrowser.common.Origin;
-import securebrowser.common.Secret;
 import securebrowser.settings.Site;
-import securebrowser.signin.survey.Form;
-import securebrowser.signin.survey.FormFinder;
-import securebrowser.signin.survey.Survey;
+import securebrowser.signin.plan.Diagnosis;
+import securebrowser.signin.plan.Means;
+import securebrowser.signin.plan.Move;
+import securebrowser.signin.plan.Planner;
+import securebrowser.signin.plan.Progress;
+import securebrowser.signin.plan.Situation;
+import securebrowser.signin.survey.Control;
+import securebrowser.signin.survey.Finding;
+import securebrowser.signin.survey.Openers;
+import securebrowser.signin.survey.Pace;
 
-/** Looks at the page, takes the step that it asks for, and looks again, until there is a login. */
+/**
+ * Looks at the page, makes the move that the planner picks, and looks again, until there is a
+ * login.
+ */
 public final class Steps {
-  private static final long LATE_FORM_MILLIS = 4000;
-  private static final long NO_FORM_MILLIS = 12_000;
-  private static final long REFUSED_MILLIS = 2500;
-  private static final long INTERSTITIAL_MILLIS = 20_000;
   private static final int MAX_MISSES = 4;
 
-  /** What was last sent to the site. */
-  private enum Sent {
-    NOTHING,
-    USER_NAME,
-    PASSWORD,
-    CODE
-  }
-
+  private final Means means;
   private final Site site;
   private final Window window;
   private final Harvest harvest;
   private final Filler filler;
-  private final FormOpener opener;
-  private final boolean mayBeRemembered;
-  private Sent sent = Sent.NOTHING;
-  private Optional<Origin> userSentTo = Optional.empty();
-  private long since = System.currentTimeMillis();
-  private boolean guessing;
+  private final Authenticator authenticator;
+  private final Explanation explanation;
+  private Progress progress = Progress.START;
+  private boolean accepted;
   private int misses;
 
-  /** With {@code mayBeRemembered}, the identity provider may let us through with no form. */
   public Steps(
-      Site site, Window window, Harvest harvest, Credentials credentials, boolean mayBeRemembered) {
-    this.site = site;
+      Means means,
+      Window window,
+      Harvest harvest,
+      Filler filler,
+      Authenticator authenticator,
+      Explanation explanation) {
+    this.means = means;
+    this.site = means.site();
     this.window = window;
     this.harvest = harvest;
-    this.filler = new Filler(site, window, credentials);
-    this.opener = new FormOpener(site);
-    this.mayBeRemembered = mayBeRemembered;
+    this.filler = filler;
+    this.authenticator = authenticator;
+    this.explanation = explanation;
   }
 
   public ProvedLogin run() {
     window.visit(site.loginUrl());
-    since = System.currentTimeMillis();
-    while (true) {
-      window.pause();
-      if (window.quietMillis() < 100
-          && waited() < (sent == Sent.NOTHING ? LATE_FORM_MILLIS : INTERSTITIAL_MILLIS)) {
-        continue;
-      }
+    while (!window.isOverdue()) {
       try {
-        SurveyedPage page = new SurveyedPage(window.page(), site);
-        Optional<ProvedLogin> login =
-            sent.compareTo(Sent.PASSWORD) < 0 ? beforePassword(page) : afterPassword(page);
+        Optional<ProvedLogin> login = window.look().flatMap(this::step);
         if (login.isPresent()) {
           return login.get();
         }
@@ -71,208 +62,100 @@ public final class Steps {
         missed();
       }
     }
-  }
-
-  /** While a person has the browser: fills in a password or a code that is asked for, once each. */
-  public void assist() {
-    SurveyedPage page = new SurveyedPage(window.page(), site);
-    FormFinder forms = new FormFinder(page.survey(), site.selectors());
-    Optional<Form> form =
-        filler.password().isEmpty()
-            ? forms.passwordForm()
-            : forms
-                .codeForm()
-                .filter(
-                    code ->
-                        !filler.codeTyped()
-                            && site.secrets().flatMap(Site.Secrets::totp).isPresent());
-    try {
-      form.filter(
-              found ->
-                  site.secrets().isPresent()
-                      && misses <= MAX_MISSES
-                      && found.certain()
-                      && !found.last().facts().filled())
-          .ifPresent(found -> filler.prepare(found, page));
-    } catch (Failure notForUs) {
-      misses++; // The person types it.
-    }
-  }
-
-  public Optional<Secret> password() {
-    return filler.password();
-  }
-
-  public boolean typedASecret() {
-    return filler.password().isPresent() || filler.codeTyped();
-  }
-
-  private Optional<ProvedLogin> beforePassword(SurveyedPage page) {
-    Survey survey = page.survey();
-    FormFinder forms = new FormFinder(survey, site.selectors());
-    Optional<Form> form =
-        forms
-            .passwordForm()
-            .or(() -> forms.userForm().filter(user -> !survey.origin().equals(userSentTo)));
-    if (survey.origin().filter(site.origins()::contains).isEmpty()) {
-      // A redirect may only be passing through.
-      if (form.isPresent() || waited() > LATE_FORM_MILLIS) {
-        leaveStranger(survey);
-      }
-      return Optional.empty();
-    }
-    stopForHuman(survey, form.isPresent());
-    if (opener.refuseConsent(page) || (sent == Sent.NOTHING && opener.openFirst(page))) {
-      acted();
-    } else if (form.isPresent() && (form.get().certain() || sent != Sent.NOTHING)) {
-      send(form.get(), page);
-    } else if (sent == Sent.USER_NAME && forms.codeForm().filter(Form::certain).isPresent()) {
-      send(forms.codeForm().get(), page);
-    } else {
-      Optional<ProvedLogin> remembered =
-          mayBeRemembered && isHome(survey)
-              ? harvest.from(window, Optional.empty())
-              : Optional.empty();
-      if (remembered.isEmpty()) {
-        lookFurther(page, form);
-      }
-      return remembered;
-    }
-    return Optional.empty();
-  }
-
-  private void lookFurther(SurveyedPage page, Optional<Form> guess) {
-    Survey survey = page.survey();
-    // In an account, an unknown button could be one that deletes.
-    boolean mayBeSignedIn = mayBeRemembered && (survey.offersSignOut() || window.wasRedirected());
-    long patience = guessing ? LATE_FORM_MILLIS / 4 : LATE_FORM_MILLIS;
-    if (sent == Sent.NOTHING && waited() > 500 && opener.open(page, false)) {
-      acted();
-    } else if (guess.isPresent() && waited() > patience / 2) {
-      send(guess.get(), page);
-    } else if (sent == Sent.NOTHING
-        && waited() > patience
-        && !mayBeSignedIn
-        && opener.open(page, true)) {
-      guessing = true;
-      acted();
-    } else if (guessing
-        && waited() > patience
-        && !survey.url().equals(site.loginUrl())
-        && misses++ < MAX_MISSES) {
-      window.visit(site.loginUrl());
-      acted();
-    } else if (waited() > (survey.isInterstitial() ? INTERSTITIAL_MILLIS : NO_FORM_MILLIS)) {
-      throw survey.isInterstitial()
-          ? new NeedsHuman("an interstitial stays " + where(survey))
-          : new Failure(
-              sent == Sent.NOTHING
-                  ? "no sign-in form found " + where(survey) + "; set login_url, or selectors"
-                  : "no password field appeared " + where(survey) + "; check the user name");
-    }
-  }
-
-  private Optional<ProvedLogin> afterPassword(SurveyedPage page) {
-    Survey survey = page.survey();
-    FormFinder forms = new FormFinder(survey, site.selectors());
-    boolean success = isHome(survey) && site.success().flatMap(survey::find).isPresent();
-    Optional<Form> code = success ? Optional.empty() : forms.codeForm();
-    boolean formAgain =
-        !success
-            && (forms.passwordForm().isPresent()
-                || forms.userForm().filter(Form::certain).isPresent());
-    if (sent == Sent.PASSWORD && !formAgain && code.filter(Form::certain).isPresent()) {
-      send(code.get(), page);
-      return Optional.empty();
-    }
-    boolean asking = formAgain || code.filter(Form::certain).isPresent();
-    boolean patient =
-        asking
-            ? survey.busy()
-            : survey.loading()
-                || survey.isInterstitial()
-                || !isHome(survey)
-                || survey.shown().findAny().isEmpty();
-    boolean over =
-        patient
-            ? waited() > INTERSTITIAL_MILLIS
-            : Math.min(waited(), window.quietMillis()) > REFUSED_MILLIS
-                || waited() > INTERSTITIAL_MILLIS;
-    if (over
-        || success
-        || (!asking
-            && isHome(survey)
-            && !survey.isInterstitial()
-            && !(code.isPresent() && survey.isShort()))) {
-      Optional<ProvedLogin> login = harvest.from(window, filler.password());
-      if (login.isPresent()) {
-        return login;
-      }
-    }
-    if (!success) {
-      stopForHuman(survey, formAgain);
-    }
-    if (sent == Sent.PASSWORD && !formAgain && code.isPresent() && waited() > REFUSED_MILLIS / 2) {
-      send(code.get(), page);
-    } else if (over) {
-      throw failure(survey, asking || code.isPresent());
-    }
-    return Optional.empty();
-  }
-
-  private Failure failure(Survey survey, boolean asking) {
-    Failure refused =
-        new Failure(
-            (sent == Sent.CODE ? "one-time code refused " : "credentials refused ")
-                + where(survey)
-                + "; check the stored values");
-    if (window.status() >= 500) {
-      return new Failure(
-          "the site answered with error " + window.status() + " " + where(survey) + "; try later");
-    }
-    if (asking || window.status() >= 400) {
-      return refused;
-    }
-    if (survey.origin().filter(site.origins()::contains).isEmpty()) {
-      leaveStranger(survey);
-    }
-    Failure stays = new NeedsHuman("an interstitial or an approval step stays " + where(survey));
-    if (survey.isInterstitial() || !isHome(survey)) {
-      return stays;
-    }
-    return harvest.explain(window).orElse(survey.shown().findAny().isEmpty() ? stays : refused);
-  }
-
-  private void leaveStranger(Survey survey) {
-    new Typist(site)
-        .require(
-            survey.origin().or(window::unreached).map(Origin::toString).orElse(""), "the page");
     throw new Failure(
-        "cannot load " + window.unreached().orElse(site.origin()) + "; check that it is up");
+        "cannot tell whether the sign-in worked: the page on "
+            + window.origin().orElse(site.origin())
+            + " does not finish loading; try later");
   }
 
-  private void stopForHuman(Survey survey, boolean atForm) {
-    if (survey.saysAnyOf(site.humanSignals())) {
-      throw new NeedsHuman("the page shows one of human_signals " + where(survey));
-    }
-    // Without a form, a challenge may pass by itself.
-    if (survey.showsCaptcha() && (atForm || waited() > LATE_FORM_MILLIS / 2)) {
-      throw new NeedsHuman("a captcha " + where(survey));
-    }
+  public Progress progress() {
+    return progress;
   }
 
-  private void send(Form form, SurveyedPage page) {
-    if (filler.send(form, page)) {
-      sent =
-          filler.codeTyped()
-              ? Sent.CODE
-              : form.password().isPresent() ? Sent.PASSWORD : Sent.USER_NAME;
-      userSentTo = page.survey().origin();
+  /** Whether the site has gone on after the stored password or passkey. */
+  public boolean wasAccepted() {
+    return accepted;
+  }
+
+  private Optional<ProvedLogin> step(Look look) {
+    if (look.pace() == Pace.BUSY) {
+      return Optional.empty();
+    }
+    Situation now = Situation.of(means, progress, look.survey(), look.pace());
+    Move move = Planner.next(now);
+    explanation.move(now, move);
+    if (move.equals(Move.WAIT)) {
+      return Optional.empty();
+    }
+    if (move instanceof Move.Stop stop) {
+      return Optional.of(stop(now, stop));
+    }
+    if (move.equals(Move.PROVE)) {
+      progress = progress.after(move, now.page());
+      return prove(now);
+    }
+    window.acting();
+    if (make(move, look.page())) {
+      progress = progress.after(move, now.page());
     } else {
       missed();
-      opener.dismiss(page);
+      dismissOverlay(look.page());
     }
-    acted();
+    window.acted();
+    return Optional.empty();
+  }
+
+  /** Returns false, with nothing sent, if the page took the focus away or replaced a field. */
+  private boolean make(Move move, SurveyedPage page) {
+    if (move instanceof Move.Send send) {
+      return filler.send(send.form(), page, progress.sentName());
+    }
+    if (move instanceof Move.Take take) {
+      return filler.take(take.step(), page.field(take.control()));
+    }
+    if (move instanceof Move.Click click) {
+      Window.click(page.field(click.control()).element());
+    } else if (move instanceof Move.Pick pick) {
+      filler.pick(page.field(pick.offer().control()), pick.offer().option());
+    } else if (move instanceof Move.Touch touch) {
+      page.field(touch.control()).element().focus();
+    } else if (move instanceof Move.Submit submit) {
+      filler.submit(page.field(submit.field()));
+    } else if (move.equals(Move.PASSKEY)) {
+      authenticator.sign(page.passkeyFrame());
+    } else {
+      window.visit(site.loginUrl());
+    }
+    return true;
+  }
+
+  private Optional<ProvedLogin> prove(Situation now) {
+    Optional<ProvedLogin> login = harvest.from(window, now, filler.password());
+    accepted |= login.isPresent();
+    window.acted();
+    return login;
+  }
+
+  private ProvedLogin stop(Situation now, Move.Stop stop) {
+    boolean tried = now.isWorthALastProof();
+    Optional<ProvedLogin> login = tried ? prove(now) : Optional.empty();
+    if (login.isPresent()) {
+      return login.get();
+    }
+    Optional<Finding> proof = Optional.of(harvest.finding()).filter(any -> tried);
+    accepted = now.passwordWasAccepted(proof);
+    Diagnosis.Result result = new Diagnosis(now, explanation::quote).of(stop, proof);
+    throw result.needsHuman() ? new NeedsHuman(result.words()) : new Failure(result.words());
+  }
+
+  private void dismissOverlay(SurveyedPage page) {
+    Optional<Control> button = new Openers(page.survey(), site, progress.clicked()).dismissal();
+    if (button.isPresent()) {
+      progress = progress.after(new Move.Click(button.get(), false), page.survey());
+      Window.click(page.field(button.get()).element());
+    } else {
+      page.page().keyboard().press("Escape");
+    }
   }
 
   private void missed() {
@@ -280,26 +163,5 @@ public final class Steps {
       throw new NeedsHuman(
           "the form does not take input: something covers it, or it keeps changing");
     }
-  }
-
-  private void acted() {
-    window.acted();
-    since = System.currentTimeMillis();
-  }
-
-  private long waited() {
-    return System.currentTimeMillis() - since;
-  }
-
-  private boolean isHome(Survey survey) {
-    return survey.isOn(site.origin());
-  }
-
-  private String where(Survey survey) {
-    return "on "
-        + survey.origin().orElse(site.origin())
-        + (sent == Sent.NOTHING
-            ? " at the first step"
-            : " after the " + sent.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " step");
   }
 }

@@ -15,12 +15,19 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
+import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
+import securebrowser.settings.Step;
 import securebrowser.signin.survey.Control;
 import securebrowser.signin.survey.Facts;
+import securebrowser.signin.survey.Load;
+import securebrowser.signin.survey.Signs;
 import securebrowser.signin.survey.Survey;
 
 /**
@@ -32,9 +39,8 @@ final class SurveyedPage {
   private static final int MAX_FRAMES = 20;
 
   /** What survey.js reports of one frame. */
-  private record Report(
-      List<Facts> controls, String text, String title, boolean loading, boolean busy) {
-    static final Report NOT_LOADED = new Report(List.of(), "", "", true, false);
+  private record Report(List<Facts> controls, String text, Signs signs) {
+    static final Report NOT_LOADED = new Report(List.of(), "", Signs.NOT_LOADED);
   }
 
   private final Page page;
@@ -45,8 +51,10 @@ final class SurveyedPage {
   private final Map<String, Control> matches = new HashMap<>();
   private final Set<String> malformed = new HashSet<>();
   private final Survey survey;
+  private Optional<Frame> passkeyFrame = Optional.empty();
 
-  SurveyedPage(Page page, Site site) {
+  /** {@code address} and {@code load} are the browser's word on the page. */
+  SurveyedPage(Page page, Site site, Supplier<String> address, Supplier<Load> load) {
     this.page = page;
     // Playwright lists the top frame first.
     frames = List.copyOf(page.frames());
@@ -54,14 +62,42 @@ final class SurveyedPage {
     for (int frame = 0; frame < Math.min(frames.size(), MAX_FRAMES); frame++) {
       reports.add(describe(frame));
     }
-    String url = page.url();
+
     // Of "success" and "open", we need only the element, not its facts.
-    site.success().ifPresent(selector -> match(selector, false));
-    site.selectors().forEach((part, selector) -> match(selector, !part.equals("open")));
-    Report top = reports.isEmpty() ? Report.NOT_LOADED : reports.get(0);
-    String text = String.join("", reports.stream().map(Report::text).toList()).strip();
+    site.success().ifPresent(selector -> match(selector, false, any -> true));
+    site.selectors()
+        .forEach((part, selector) -> match(selector, !part.equals("open"), any -> true));
+    Predicate<Frame> registered =
+        frame ->
+            Stream.iterate(frame, Objects::nonNull, Frame::parentFrame)
+                .allMatch(
+                    outer ->
+                        Origin.ofUrl(outer.url()).filter(site.origins()::contains).isPresent());
+    site.steps()
+        .forEach(step -> match(step.selector(), step.action() != Step.Action.CLICK, registered));
+    Signs signs = reports.isEmpty() ? Signs.NOT_LOADED : reports.get(0).signs();
+    for (int frame = 0; frame < reports.size(); frame++) {
+      Signs own = reports.get(frame).signs();
+      // An advertisement's timers are not worth waiting for.
+      if (frame == 0 || registered.test(frames.get(frame))) {
+        signs = frame == 0 ? signs : signs.with(own);
+        passkeyFrame =
+            passkeyFrame.isEmpty() && !own.passkey().isEmpty()
+                ? Optional.of(frames.get(frame))
+                : passkeyFrame;
+      }
+    }
+    String text = String.join("\n", reports.stream().map(Report::text).toList()).strip();
+    // Chromium's own page for an error is not the site's.
     survey =
-        new Survey(url, controls, text, top.title(), top.loading(), top.busy(), matches, malformed);
+        page.url().startsWith("chrome-error:")
+            ? new Survey(address.get(), List.of(), "", Signs.NONE, load.get(), Map.of(), malformed)
+            : new Survey(address.get(), controls, text, signs, load.get(), matches, malformed);
+  }
+
+  /** The frame whose request for a passkey the survey tells of. */
+  Frame passkeyFrame() {
+    return passkeyFrame.orElseThrow();
   }
 
   Survey survey() {
@@ -115,12 +151,14 @@ final class SurveyedPage {
     }
   }
 
-  private void match(String selector, boolean withFacts) {
+  private void match(String selector, boolean withFacts, Predicate<Frame> where) {
     for (int number = 0; number < frames.size(); number++) {
       Frame frame = frames.get(number);
       try {
         ElementHandle element =
-            frame.url().isEmpty() ? null : frame.querySelector(selector + " >> visible=true");
+            frame.url().isEmpty() || !where.test(frame)
+                ? null
+                : frame.querySelector(selector + " >> visible=true");
         if (element != null) {
           Control bare = new Control(number, -1, Facts.ofMatch(selector));
           Control control = withFacts ? inputAt(number, element).orElse(bare) : bare;
@@ -145,7 +183,7 @@ final class SurveyedPage {
                 result -> result.evaluate("(result, node) => result.nodes.indexOf(node)", element));
     return controls.stream()
         .filter(control -> control.frame() == frame && index.equals(Optional.of(control.index())))
-        .filter(control -> control.facts().shown() && control.facts().tag().equals("input"))
+        .filter(control -> control.facts().shown() && control.isField())
         .findFirst();
   }
 }

@@ -1,7 +1,5 @@
 package securebrowser.signin.page;
 
-import static java.util.stream.Collectors.joining;
-
 import com.microsoft.playwright.Frame;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +11,7 @@ import securebrowser.common.Origin;
 import securebrowser.common.Secret;
 import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
+import securebrowser.signin.plan.Remedies;
 
 /** The only code that gives a page a secret, and the origin checks around that. */
 final class Typist {
@@ -29,13 +28,17 @@ final class Typist {
 
   /** Fails unless the page, every frame around the field and the form's targets are registered. */
   void check(Field field) {
-    // These URLs come from the browser. Only then is the frame's own script asked.
-    for (Frame frame = field.frame(); frame != null; frame = frame.parentFrame()) {
-      require(frame.url(), frame.parentFrame() == null ? "the page" : "the field's frame");
-    }
+    checkFrames(field.frame());
     for (Object destination :
         (List<?>) Objects.requireNonNull(field.element().evaluate(DESTINATIONS))) {
       require(String.valueOf(destination), "the form's target");
+    }
+  }
+
+  /** These URLs come from the browser. Only after them may a frame's own script be asked. */
+  void checkFrames(Frame innermost) {
+    for (Frame frame = innermost; frame != null; frame = frame.parentFrame()) {
+      require(frame.url(), frame.parentFrame() == null ? "the page" : "the field's frame");
     }
   }
 
@@ -59,15 +62,10 @@ final class Typist {
         .allMatch(i -> type(boxes.get(i), text.substring(i, i + 1)));
   }
 
-  void require(String url, String what) {
+  private void require(String url, String what) {
     Optional<Origin> origin = Origin.ofUrl(url);
     if (origin.filter(site.origins()::contains).isEmpty()) {
-      throw new Failure(
-          "origin mismatch: %s is on %s, not on %s; if you trust it, add it to login_origins"
-              .formatted(
-                  what,
-                  origin.map(Origin::toString).orElse("no web origin"),
-                  site.origins().stream().map(Origin::toString).collect(joining(" or "))));
+      throw new Failure(new Remedies(site).mismatch(what, origin));
     }
   }
 

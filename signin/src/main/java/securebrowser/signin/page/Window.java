@@ -7,15 +7,13 @@ import com.microsoft.playwright.ElementHandle;
 import com.microsoft.playwright.Frame;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
-import com.microsoft.playwright.Request;
-import com.microsoft.playwright.Response;
+import com.microsoft.playwright.options.ElementState;
 import com.microsoft.playwright.options.WaitUntilState;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
 import securebrowser.common.BrowserState;
 import securebrowser.common.BrowserState.OriginStorage;
 import securebrowser.common.BrowserState.StorageState;
@@ -23,68 +21,66 @@ import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.StateItem;
+import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
-import securebrowser.signin.survey.View;
+import securebrowser.signin.survey.Pace;
+import securebrowser.signin.survey.Survey;
 
 /** One browser context, with its pop-ups. */
 public final class Window implements AutoCloseable {
   private static final int POLL_MILLIS = 40;
-  private static final long LONG_POLL_MILLIS = 10_000;
-  private static final List<String> AWAITED = List.of("document", "script", "xhr", "fetch");
+  private static final int FOLLOW_UP_PAUSES = 10;
+  private static final int MAX_FOLLOW_UP_PAUSES = 50;
+  private static final Duration RESTLESS = Duration.ofSeconds(50);
+  private static final Duration OVERDUE = Duration.ofSeconds(75);
+  private static final String COVERED = Resources.text(Window.class, "covered.js");
+  private static final String FORGET_TIMERS = "window[Symbol.for('secure-browser')]?.fired.clear()";
   private static final String SESSION_STORAGE =
       "JSON.stringify(Object.entries(sessionStorage).map(([name, value]) => ({name, value})))";
 
   private final BrowserContext context;
   private final Page first;
-  private final Map<Request, Long> inFlight = new HashMap<>();
-  private final Map<String, Integer> repeats = new HashMap<>();
+  private final Site site;
+  private final BrowserState httpLogin;
   private final Traffic traffic;
-  private long activeAt = System.currentTimeMillis();
-  private String visited = "";
-  private int status;
-  private int requests;
-  private Optional<Origin> unreached = Optional.empty();
+  private final Documents documents;
+  private final Requests requests;
+  private final Pacer pacer;
+  private Optional<String> probed = Optional.empty();
+  private long actedAt = System.nanoTime();
 
-  Window(BrowserContext context, Traffic traffic) {
+  Window(BrowserContext context, Site site, BrowserState initial, Set<String> harmless) {
     this.context = context;
-    this.traffic = traffic;
-    context.onRequest(this::started);
-    context.onRequestFinished(this::ended);
-    context.onRequestFailed(
-        request -> {
-          ended(request);
-          unreached = request.isNavigationRequest() ? Origin.ofUrl(request.url()) : unreached;
-        });
-    context.onResponse(
-        response -> {
-          if (response.request().isNavigationRequest()
-              && response.request().resourceType().equals("document")
-              && isTop(response)) {
-            status = response.status();
-          }
-        });
+    this.site = site;
+    httpLogin = initial.filter(item -> item.kind() == StateItem.Kind.HTTP_AUTH);
+    traffic = new Traffic(context, site, initial);
+    documents = new Documents(context, site);
+    requests = new Requests(context);
+    pacer = new Pacer(requests, harmless);
+    context.onPage(page -> page.onWebSocket(socket -> pacer.noteSocket()));
     first = context.newPage();
   }
 
   /** Starts to load a page; the caller waits for what it needs. */
   public Window visit(String url) {
-    visited = url;
     try {
       page().navigate(url, new Page.NavigateOptions().setWaitUntil(WaitUntilState.COMMIT));
-    } catch (PlaywrightException e) {
-      Matcher cause = Pattern.compile("net::ERR_[A-Z_]+").matcher(String.valueOf(e.getMessage()));
-      String why =
-          cause.find()
-              ? cause.group().replace("net::ERR_SOCKS_", "net::ERR_")
-              : "no answer in time";
-      // An empty 401 or 404 is an answer, though Chromium shows its own page for it.
-      if (!why.matches(".*(RESPONSE_CODE_FAILURE|INVALID_AUTH|ABORTED).*")) {
-        throw new Failure(
-            "cannot load %s (%s); check that it is up and is a registered origin"
-                .formatted(unreached.or(() -> Origin.ofUrl(url)).orElseThrow(), why));
-      }
+    } catch (PlaywrightException slowOrFailed) {
+      // The next look tells which.
     }
+    acted();
     return this;
+  }
+
+  /** The same for a proof, to which it matters whether the site sends it elsewhere. */
+  Window probe(String url) {
+    probed = Optional.of(url);
+    return visit(url);
+  }
+
+  /** Lets each page see that there is an authenticator. */
+  public void offer(Authenticator authenticator) {
+    authenticator.announce(first);
   }
 
   /** The newest open page: a pop-up while there is one. */
@@ -104,57 +100,87 @@ public final class Window implements AutoCloseable {
     }
   }
 
-  /** Whether a proof is worth its time: the page is the site's own, and asks for nothing. */
-  public boolean mayBeSignedIn(Site site) {
-    View view = view(site);
-    return view.success() || !(view.wall() || view.unfinished());
+  public Optional<Origin> origin() {
+    return Origin.ofUrl(documents.addressOf(page()));
   }
 
-  View view(Site site) {
-    return View.of(new SurveyedPage(page(), site).survey(), status, wasRedirected(), site);
+  /** Pauses, and looks at the page; empty while it is plainly loading. */
+  Optional<Look> look() {
+    pause();
+    if (documents.isLoading() || (requests.anyIsNew() && !pacer.ignoresAllPending())) {
+      pacer.reset();
+      return Optional.empty();
+    }
+    SurveyedPage page = survey();
+    Pace pace = pacer.after(page.survey());
+    if (documents.isLoading()) {
+      return Optional.empty();
+    }
+    // Every timer that was awaited at first has run by now, and the page keeps setting new ones.
+    return Optional.of(
+        new Look(page, pace != Pace.BUSY && hasWaited(RESTLESS) ? Pace.STALE : pace));
   }
 
-  /**
-   * Waits until no request has been under way for {@code quiet} ms, but for at most {@code limit}.
-   */
-  void settle(long quiet, long limit) {
-    for (long end = System.currentTimeMillis() + limit;
-        quietMillis() < quiet && System.currentTimeMillis() < end; ) {
+  SurveyedPage survey() {
+    Page page = page();
+    return new SurveyedPage(
+        page,
+        site,
+        () -> documents.addressOf(page),
+        () ->
+            documents.load(
+                probed
+                    .filter(url -> !bare(url).equals(bare(documents.addressOf(page))))
+                    .isPresent()));
+  }
+
+  /** Whether the page has been busy for so long that we give up on it. */
+  boolean isOverdue() {
+    return hasWaited(OVERDUE);
+  }
+
+  /** Waits for a pause in the page's requests, but not for ever. */
+  void awaitQuiet() {
+    for (int quiet = 0, all = 0; quiet < FOLLOW_UP_PAUSES && all < MAX_FOLLOW_UP_PAUSES; all++) {
+      int before = requests.awaited();
       pause();
+      quiet = requests.awaited() == before && !requests.anyIsNew() ? quiet + 1 : 0;
     }
   }
 
-  /** For how long no request has been under way, polls apart. */
-  long quietMillis() {
-    long now = System.currentTimeMillis();
-    return inFlight.values().stream().anyMatch(began -> now - began < LONG_POLL_MILLIS)
-        ? 0
-        : now - activeAt;
+  /** Before an action, whose requests and timers are awaited even if they resemble earlier ones. */
+  void acting() {
+    requests.acted();
+    documents.acted();
+    keepWaiting();
+    page().evaluate(FORGET_TIMERS);
   }
 
-  /** Marks an action, whose requests are awaited even if they resemble earlier ones. */
+  /** After an action, or a proof: the page has to finish anew. */
   void acted() {
-    repeats.clear();
-    activeAt = System.currentTimeMillis();
+    pacer.reset();
+    keepWaiting();
   }
 
-  int status() {
-    return status;
-  }
-
-  /** Whether the page is elsewhere than where it was sent. */
-  boolean wasRedirected() {
-    return !page().url().replaceFirst("[?#].*", "").equals(visited.replaceFirst("[?#].*", ""));
+  void keepWaiting() {
+    actedAt = System.nanoTime();
   }
 
   /** How many navigations and writes there have been. */
-  int requests() {
-    return requests;
+  int writes() {
+    return requests.writes();
   }
 
-  /** The origin of a page that failed to load, which Chromium's error page does not tell. */
-  Optional<Origin> unreached() {
-    return unreached;
+  boolean wasPosted(String url) {
+    return documents.wasPosted(url);
+  }
+
+  Set<String> unauthorized() {
+    return documents.unauthorized();
+  }
+
+  Map<String, Survey> habits() {
+    return pacer.habits();
   }
 
   Traffic traffic() {
@@ -169,19 +195,24 @@ public final class Window implements AutoCloseable {
             .flatMap(frame -> sessionStorageOf(frame).stream())
             .toList();
     return Records.read(stored.getBytes(UTF_8), BrowserState.class)
-        .with(BrowserState.from(new StorageState(List.of(), tabs)));
+        .with(BrowserState.from(new StorageState(List.of(), tabs)))
+        .with(httpLogin);
   }
 
   /** A real click, or a scripted one where something lies on top. */
   static void click(ElementHandle element) {
     try {
-      element.click(new ElementHandle.ClickOptions().setTrial(true).setTimeout(1000));
-    } catch (PlaywrightException covered) {
+      element.waitForElementState(ElementState.STABLE);
+    } catch (PlaywrightException keepsMoving) {
+      // It is clicked where it is.
+    }
+    if (!Boolean.FALSE.equals(element.evaluate(COVERED))) {
       element.dispatchEvent("click");
       return;
     }
     try {
-      element.click();
+      element.click(
+          new ElementHandle.ClickOptions().setForce(true).setTimeout((double) OVERDUE.toMillis()));
     } catch (PlaywrightException slowOrClosed) {
       // The click was made; a second one could send a password twice.
     }
@@ -192,35 +223,12 @@ public final class Window implements AutoCloseable {
     context.close();
   }
 
-  private void started(Request request) {
-    requests +=
-        request.isNavigationRequest()
-                || (AWAITED.contains(request.resourceType()) && !request.method().equals("GET"))
-            ? 1
-            : 0;
-    // A worker's script has no such header here, and a shared worker's is never reported as
-    // finished.
-    boolean worker =
-        request.resourceType().equals("script") && !request.headers().containsKey("user-agent");
-    if (!worker
-        && AWAITED.contains(request.resourceType())
-        && repeats.merge(request.url().replaceFirst("\\?.*", ""), 1, Integer::sum) <= 3) {
-      inFlight.put(request, System.currentTimeMillis());
-    }
+  private boolean hasWaited(Duration time) {
+    return System.nanoTime() - actedAt > time.toNanos();
   }
 
-  private void ended(Request request) {
-    if (inFlight.remove(request) != null) {
-      activeAt = System.currentTimeMillis();
-    }
-  }
-
-  private static boolean isTop(Response response) {
-    try {
-      return response.frame().parentFrame() == null;
-    } catch (PlaywrightException popUpNotReady) {
-      return true;
-    }
+  private static String bare(String url) {
+    return url.replaceFirst("/?([?#].*)?$", "");
   }
 
   private static Optional<OriginStorage> sessionStorageOf(Frame frame) {
@@ -233,7 +241,8 @@ public final class Window implements AutoCloseable {
                     origin.toString(),
                     List.of(),
                     List.of(),
-                    List.of(Records.read(entries, StateItem.Content[].class)));
+                    List.of(Records.read(entries, StateItem.Content[].class)),
+                    List.of());
               });
     } catch (PlaywrightException | Failure denied) {
       // A sandboxed frame has no storage. If anything is missed, the proof fails.

@@ -2,6 +2,7 @@ package securebrowser.signin.survey;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * A field, button, link or frame.
@@ -12,6 +13,9 @@ import java.util.Locale;
 public record Control(int frame, int index, Facts facts) {
   private static final List<String> TEXT_TYPES = List.of("text", "email", "tel", "number");
 
+  private static final List<String> FIELDS = List.of("input", "select", "textarea");
+  private static final List<String> BUTTON_TYPES = List.of("submit", "button", "image");
+
   boolean inTopFrame() {
     return frame == 0;
   }
@@ -20,8 +24,8 @@ public record Control(int frame, int index, Facts facts) {
     return facts.autocomplete().toLowerCase(Locale.ROOT).contains(token);
   }
 
-  boolean isPassword() {
-    return facts.type().equals("password") && !completes("one-time-code");
+  boolean isMasked() {
+    return facts.type().equals("password");
   }
 
   /** A field for a user name or a code. */
@@ -29,12 +33,32 @@ public record Control(int frame, int index, Facts facts) {
     return facts.tag().equals("input")
         && !facts.disabled()
         && !Words.SEARCH.in(facts.names())
-        && (TEXT_TYPES.contains(facts.type()) || completes("one-time-code"));
+        && TEXT_TYPES.contains(facts.type());
   }
 
   boolean isClickable() {
-    return !facts.tag().equals("iframe")
-        && (!facts.tag().equals("input") || facts.type().matches("submit|button|image"));
+    return !facts.tag().equals("iframe") && !isField();
+  }
+
+  public boolean isField() {
+    return FIELDS.contains(facts.tag()) && !BUTTON_TYPES.contains(facts.type());
+  }
+
+  boolean isTick() {
+    return facts.type().equals("checkbox");
+  }
+
+  boolean signsOut() {
+    return isClickable() && Words.SIGN_OUT.in(words() + " " + facts.formNames());
+  }
+
+  /** What a person would call it. */
+  public String label() {
+    return Stream.of(facts.text(), facts.name(), facts.names(), facts.type())
+        .map(String::strip)
+        .filter(text -> !text.isEmpty())
+        .findFirst()
+        .orElse(facts.tag());
   }
 
   boolean isSubmit() {

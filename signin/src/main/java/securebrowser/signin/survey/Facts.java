@@ -12,6 +12,8 @@ import java.util.List;
  * @param obscured a field that is covered, or hidden from the keyboard or a screen reader
  * @param overlay in a dialog, or in something that does not scroll with the page
  * @param aside in a footer or a search box
+ * @param filled it holds a value, or is ticked
+ * @param options the labels of a list
  * @param maxLength negative if there is no limit
  */
 public record Facts(
@@ -20,6 +22,7 @@ public record Facts(
     String autocomplete,
     String text,
     String names,
+    String name,
     String link,
     int form,
     String formNames,
@@ -30,7 +33,9 @@ public record Facts(
     boolean aside,
     boolean disabled,
     boolean readOnly,
+    boolean required,
     boolean filled,
+    List<String> options,
     long maxLength,
     boolean numeric) {
   // Not -1, which the controls outside any form share.
@@ -45,6 +50,7 @@ public record Facts(
         selector,
         "",
         "",
+        "",
         UNKNOWN_FORM,
         "",
         List.of(),
@@ -55,6 +61,8 @@ public record Facts(
         false,
         false,
         false,
+        false,
+        List.of(),
         -1,
         false);
   }

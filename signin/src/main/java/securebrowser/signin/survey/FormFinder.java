@@ -1,19 +1,26 @@
 package securebrowser.signin.survey;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
+import securebrowser.settings.Site;
+import securebrowser.settings.Step;
 
 /**
  * Picks the sign-in fields and their button. A site file's selector replaces the guess for its
- * part.
+ * part, and a field that one of its steps fills is left to that step.
+ *
+ * @param passwordField the signature of the field that took the password, once one has
  */
-public record FormFinder(Survey survey, Map<String, String> selectors) {
+public record FormFinder(Survey survey, Site site, Optional<String> passwordField) {
   private static final int MIN_BOXES = 4;
+  private static final int MAX_PROBED = 4;
 
   /** The likeliest sign-in form with a password field; not one that sets a new password. */
   public Optional<Form> passwordForm() {
@@ -21,24 +28,21 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
             "pass",
             () ->
                 best(
-                    survey
-                        .shown()
+                    free()
                         .filter(
                             field ->
-                                field.isPassword()
+                                isPassword(field)
                                     && !field.facts().disabled()
                                     && !setsPassword(field)),
                     this::passwordScore))
+        .filter(password -> !Words.NEW_PASSWORD.in(password.facts().text()))
         .map(
             password ->
                 new Form(
                     chosen("user", () -> userBeside(password)),
                     Optional.of(password),
-                    codeForm()
-                        .filter(form -> form.certain() && form.last().sharesFormWith(password))
-                        .map(Form::code)
-                        .orElse(List.of()),
-                    selectors.containsKey("pass") || passwordScore(password) >= -1));
+                    codeBeside(password),
+                    isSelected("pass") || passwordScore(password) >= -1));
   }
 
   /** A first step that asks for the user name alone. */
@@ -52,24 +56,37 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
                             field ->
                                 !field.facts().aside()
                                     && !isCode(field)
-                                    && peersOf(field).noneMatch(Control::isPassword)),
+                                    && peersOf(field).noneMatch(this::isPassword)),
                     this::userScore))
-        .filter(field -> selectors.containsKey("user") || userScore(field) >= 0)
+        .filter(field -> isSelected("user") || userScore(field) >= 0)
         .map(
             field ->
                 new Form(
                     Optional.of(field),
                     Optional.empty(),
-                    List.of(),
-                    selectors.containsKey("user") || userScore(field) >= 3));
+                    codeBeside(field),
+                    isSelected("user") || userScore(field) >= 3));
   }
 
   public Optional<Form> codeForm() {
-    List<Control> boxes = texts().filter(field -> field.facts().maxLength() == 1).toList();
+    List<Control> boxes =
+        free()
+            .filter(
+                field ->
+                    field.facts().maxLength() == 1
+                        && (field.isText() || (field.isMasked() && isCode(field))))
+            .toList();
     if (boxes.size() >= MIN_BOXES) {
       return Optional.of(new Form(Optional.empty(), Optional.empty(), boxes, true));
     }
-    List<Control> marked = texts().filter(FormFinder::isCode).toList();
+    List<Control> marked =
+        free()
+            .filter(
+                field ->
+                    (field.isText() || field.isMasked())
+                        && !field.facts().readOnly()
+                        && isCode(field))
+            .toList();
     List<Control> code =
         chosen("code", () -> marked.stream().findFirst())
             .map(field -> marked.size() >= MIN_BOXES ? marked : List.of(field))
@@ -89,12 +106,59 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
                         field.facts().numeric()
                             || field.facts().type().matches("tel|number")
                             || (field.facts().maxLength() >= 4 && field.facts().maxLength() <= 10)
-                            || field
-                                .words()
-                                .matches("(?is).*(c[oó]d[ei]|kod|pin|token|код|コード|码).*"));
+                            || Words.SOME_CODE.in(field.words()));
     return codeLike && (rest.size() == 1 || rest.size() == 6)
         ? Optional.of(new Form(Optional.empty(), Optional.empty(), rest, false))
         : Optional.empty();
+  }
+
+  /** The first empty field that the form cannot be sent without, and that is none of ours. */
+  public Optional<Control> missingIn(Form form) {
+    Control own = form.password().orElse(form.fields().get(0));
+    // A form that marks none of its fields as required may need them all.
+    boolean marks = form.fields().stream().anyMatch(field -> field.facts().required());
+    Set<Control> peers = peersOf(own).collect(toSet());
+    return free()
+        .filter(
+            field -> field.isField() && field.sharesFormWith(own) && !form.fields().contains(field))
+        .filter(
+            field ->
+                !field.facts().filled()
+                    && !field.facts().disabled()
+                    && !field.facts().readOnly()
+                    && !field.facts().obscured()
+                    && !field.facts().aside())
+        .filter(
+            field ->
+                !field.facts().type().equals("radio") && (field.inForm() || peers.contains(field)))
+        .filter(
+            field ->
+                field.facts().required()
+                    || (!marks
+                        && form.password().isPresent()
+                        && peers.contains(field)
+                        && field.isText()
+                        && !Words.OPTIONAL.in(field.words())))
+        .findFirst();
+  }
+
+  /**
+   * The few empty text fields, of which one may turn into the password field once it has the focus.
+   */
+  public List<Control> maybeMasked() {
+    List<Control> empty =
+        texts()
+            .filter(
+                field ->
+                    field.facts().type().equals("text")
+                        && !field.facts().filled()
+                        && !field.facts().aside())
+            .toList();
+    return empty.size() <= MAX_PROBED ? empty : List.of();
+  }
+
+  boolean asksForNewPassword() {
+    return free().anyMatch(field -> isPassword(field) && setsPassword(field));
   }
 
   /** The button that sends {@code field}; it may be disabled. */
@@ -131,12 +195,34 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
   }
 
   private Optional<Control> chosen(String part, Supplier<Optional<Control>> guess) {
-    String selector = selectors.get(part);
+    String selector = site.selectors().get(part);
     return selector == null ? guess.get() : survey.find(selector);
   }
 
+  private boolean isSelected(String part) {
+    return site.selectors().containsKey(part);
+  }
+
+  private Stream<Control> free() {
+    List<Control> taken =
+        site.steps().stream()
+            .filter(step -> step.action() != Step.Action.CLICK)
+            .flatMap(step -> survey.find(step.selector()).stream())
+            .toList();
+    return survey.shown().filter(control -> !taken.contains(control));
+  }
+
+  private List<Control> codeBeside(Control field) {
+    return codeForm()
+        .filter(
+            form ->
+                form.certain() && form.last().sharesFormWith(field) && !form.code().contains(field))
+        .map(Form::code)
+        .orElse(List.of());
+  }
+
   private Stream<Control> texts() {
-    return survey.shown().filter(field -> field.isText() && !field.facts().readOnly());
+    return free().filter(field -> field.isText() && !field.facts().readOnly());
   }
 
   /**
@@ -144,13 +230,12 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
    */
   private Stream<Control> peersOf(Control field) {
     List<Control> others =
-        survey
-            .shown()
+        free()
             .filter(
                 other ->
                     !other.facts().equals(field.facts())
                         && other.sharesFormWith(field)
-                        && (other.isText() || other.isPassword()))
+                        && (other.isText() || other.isMasked()))
             .toList();
     int depth =
         others.stream()
@@ -162,13 +247,19 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
   }
 
   private boolean setsPassword(Control field) {
-    return peersOf(field)
-        .anyMatch(
-            other ->
-                other.isPassword()
-                    && (field.facts().obscured() || !other.facts().obscured())
-                    && (!field.completes("current-password")
-                        || texts().noneMatch(field::sharesFormWith)));
+    // Sign-in forms also say new-password, only to keep a browser from filling them in.
+    boolean marked =
+        field.completes("new-password")
+            && !(userBeside(field).isPresent() && contextScore(field) > 0);
+    return marked
+        || Words.NEW_PASSWORD.in(field.facts().text() + " " + field.facts().name())
+        || peersOf(field)
+            .anyMatch(
+                other ->
+                    isPassword(other)
+                        && (field.facts().obscured() || !other.facts().obscured())
+                        && (!field.completes("current-password")
+                            || texts().noneMatch(field::sharesFormWith)));
   }
 
   private int passwordScore(Control field) {
@@ -178,7 +269,7 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
             .skip(1)
             .count();
     return (field.completes("current-password") ? 6 : 0)
-        - (field.completes("new-password") ? 3 : 0)
+        - (field.completes("new-password") ? 1 : 0)
         - (field.facts().obscured() ? 1 : 0)
         - (int) extra
         + contextScore(field);
@@ -186,8 +277,7 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
 
   private Optional<Control> userBeside(Control password) {
     return best(
-            survey
-                .shown()
+            free()
                 .filter(
                     field ->
                         field.isText()
@@ -204,7 +294,13 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
                             || Words.USER.in(field.facts().names())
                         ? 100
                         : 0)
+                    + (Words.PERSONAL_ID.in(field.facts().text() + " " + field.facts().name())
+                        ? 100
+                        : 0)
+                    - (isTenant(field) ? 300 : 0)
+                    - (field.facts().filled() ? 20 : 0)
                     - Math.min(19, Math.abs(password.index() - field.index())))
+        .filter(field -> !isTenant(field) || !field.facts().filled())
         .filter(field -> !field.facts().readOnly() || !field.facts().filled());
   }
 
@@ -212,7 +308,7 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
     boolean passwordToCome =
         field.inForm()
             && survey.all().stream()
-                .anyMatch(other -> other.isPassword() && other.sharesFormWith(field));
+                .anyMatch(other -> other.isMasked() && other.sharesFormWith(field));
     return (field.completes("username") ? 4 : 0)
         + (passwordToCome ? 3 : 0)
         + (Words.USER.in(field.facts().names()) ? 1 : 0)
@@ -234,8 +330,55 @@ public record FormFinder(Survey survey, Map<String, String> selectors) {
     return (Words.SIGN_IN.in(words) ? 3 : 0) - (Words.SIGN_UP.in(words) ? 3 : 0);
   }
 
-  private static boolean isCode(Control field) {
-    return field.completes("one-time-code") || Words.CODE.in(field.words());
+  private static boolean isTenant(Control field) {
+    String words = field.facts().text() + " " + field.facts().name();
+    return Words.TENANT.in(words) && !Words.PERSONAL_ID.in(words) && !field.completes("username");
+  }
+
+  /** A field for a few characters is for no whole password. */
+  private boolean isPassword(Control field) {
+    long limit = field.facts().maxLength();
+    return field.isMasked() && !isCode(field) && (limit < 0 || limit >= MIN_BOXES);
+  }
+
+  private boolean isCode(Control field) {
+    if (Optional.ofNullable(site.selectors().get("code"))
+        .flatMap(survey::find)
+        .equals(Optional.of(field))) {
+      return true;
+    }
+    if (!field.isMasked()) {
+      return isMarkedAsCode(field) || Words.PASSCODE.in(field.words());
+    }
+    if (field.completes("current-password")
+        || field.completes("new-password")
+        || Words.PASSWORD.in(field.facts().text())
+        || passwordField.equals(Optional.of(field.signature()))) {
+      return false;
+    }
+    // Alone and before any password, a "passcode" or a "token" is the password.
+    boolean second =
+        survey
+            .shown()
+            .anyMatch(
+                other ->
+                    other.isMasked()
+                        && other.sharesFormWith(field)
+                        && other.index() < field.index()
+                        && other.facts().maxLength() != 1);
+    String own = field.facts().text() + " " + field.facts().name();
+    boolean codeLike =
+        Words.SOME_CODE.in(own)
+            || field.facts().numeric()
+            || (field.facts().maxLength() > 0 && field.facts().maxLength() <= 8);
+    return field.completes("one-time-code")
+        || Words.SECOND_FACTOR.in(own)
+        || (codeLike && (second || passwordField.isPresent()))
+        || (passwordField.isPresent() && !second && Words.SECOND_FACTOR.in(survey.text()));
+  }
+
+  private static boolean isMarkedAsCode(Control field) {
+    return field.completes("one-time-code") || Words.SECOND_FACTOR.in(field.words());
   }
 
   /** The first of those with the highest score. */

@@ -2,6 +2,7 @@ package securebrowser.signin.survey;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -60,14 +61,28 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
     return openers()
         .filter(
             button ->
-                Words.SINGLE_SIGN_ON.in(button.words())
+                isProviders(button)
                     || (leadsToLoginOrigin(button)
                         && (Words.SIGN_IN.in(button.words())
                             || button
                                 .facts()
                                 .text()
                                 .matches("(?is).* (with|mit|avec|con|com|met) .*"))))
-        .max(Comparator.comparing(this::leadsToLoginOrigin));
+        .filter(
+            button ->
+                Origin.ofUrl(button.facts().link()).map(site.origins()::contains).orElse(true))
+        .max(
+            Comparator.comparing(this::leadsToLoginOrigin)
+                .thenComparing(this::namesLoginOrigin)
+                .thenComparing(button -> Words.SINGLE_SIGN_ON.in(button.words()))
+                .thenComparing(button -> -button.index()));
+  }
+
+  /** A button such as "Sign in with Example ID". */
+  public Optional<Control> provider() {
+    return FormFinder.best(
+        untried().filter(Openers::isProviders),
+        button -> Words.SINGLE_SIGN_ON.in(button.words()) ? 1 : 0);
   }
 
   /** The likeliest opener; with {@code guess}, also one that says nothing of signing in. */
@@ -77,7 +92,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
 
   private int score(Control button) {
     return (Words.SIGN_IN.in(button.facts().text()) ? 4 : 0)
-        + (Words.SIGN_IN.in(button.words()) || Words.SINGLE_SIGN_ON.in(button.words()) ? 2 : 0)
+        + (Words.SIGN_IN.in(button.words()) || isProviders(button) ? 2 : 0)
         + (leadsToLoginOrigin(button) ? 3 : 0)
         + (button.facts().link().isEmpty() ? 1 : 0);
   }
@@ -104,6 +119,19 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
                             site.origins().contains(origin)
                                 || Words.SIGN_IN.in(button.facts().text()))
                     .orElse(button.facts().link().matches("|javascript:.*")));
+  }
+
+  private static boolean isProviders(Control button) {
+    String label = button.facts().text();
+    return Words.SINGLE_SIGN_ON.in(button.words())
+        || (Words.PROVIDER.in(label) && !Words.NO_PROVIDER.in(label));
+  }
+
+  private boolean namesLoginOrigin(Control button) {
+    String words = button.words().toLowerCase(Locale.ROOT);
+    return site.loginOrigins().stream()
+        .flatMap(origin -> Stream.of(origin.host().split("\\.", -1)))
+        .anyMatch(label -> label.length() > 3 && !Words.SIGN_IN.in(label) && words.contains(label));
   }
 
   private boolean leadsToLoginOrigin(Control button) {

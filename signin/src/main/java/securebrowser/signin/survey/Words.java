@@ -12,19 +12,31 @@ enum Words {
       "sign[ _-]?up|regist|create|\\bjoin|inscri|créer|crear|cadastr|rejestr|регистр|登録|注册|가입|newsletter|subscri|abonn|suscri|forgot|reset|recover|vergessen|oubli"),
   SINGLE_SIGN_ON("\\bsso\\b|oauth|saml|oidc|openid|single sign"),
   USER("user|login|account|identifier|benutzer|usuario|utilisateur"),
+  PERSONAL_ID("user|login|e-?mail|benutzer|usuario|utilisateur"),
+  TENANT(
+      "tenant|company|organi[sz]ation|domain|realm|workspace|customer|alias|database|server|account[ _-]?(id|n)|mandant|firma"),
+  OPTIONAL(
+      "optional|if (enabled|any|you|required|needed)|leave (this )?(blank|empty)|facultatif|opcional"),
+  PASSWORD(
+      "(?<!time.)(?<!time)(passw|kennwort|mot de passe|contraseña|senha|wachtwoord|salasana|hasło|пароль|パスワード|密码|비밀번호)"),
+  NEW_PASSWORD(
+      "(new|confirm|repeat|retype|choose an?|create an?)[ _-]?passw|passw\\w*[ _-]?(new|confirm)|neues (passw|kennw)|nouveau mot|nueva contr|nova senha|новый пароль|新しいパスワード|新密码"),
+  SOME_CODE("c[oó]d[ei]|kod|pin|token|код|コード|码"),
+  PROVIDER(
+      "(sign|log)[ -]?[io]n (with|using|via|through)|continue (with|using)|(anmelden|weiter|fortfahren) mit|mit .* anmelden|(connecter|continuer|connexion) avec|(sesión|continuar|accedi) con|entrar com|inloggen met"),
+  NO_PROVIDER("passw|passkey|security key|e-?mail|link|phone|sms|code|user"),
+  RECORDS(
+      "signing|history|activit|attempt|security|setting|method|session|\\blast\\b|\\blogs\\b|option"),
   SEARCH("search|query|^q |such|recherch|busca|検索|搜索|поиск"),
-  CODE(
-      "(?<![a-z0-9])(t?otp|2fa(?![a-f0-9])|mfa)|one.?time|two.?(factor|step)|passcode|verification.?code|authenticator"),
+  SECOND_FACTOR(
+      "(?<![a-z0-9])(t?otp|2fa(?![a-f0-9])|mfa)|one.?time|two.?(factor|step)|(verification|authentication).?code|authenticator"),
+  PASSCODE("passcode"),
   CAPTCHA("captcha|turnstile|challenges\\.cloudflare|arkoselabs|geetest"),
   SIDE_BUTTON("cancel|back|show|reveal|toggle|passkey|webauthn|resend|abbrechen|annuler"),
   REFUSE(
       "reject|declin|deny|refus|disagree|necessary|essential|required only|without accept|no,? thanks|ablehn|notwendig|erforderlich|essenziell|nécessaire|sans accepter|rechaz|necesari|rifiut|necessári|rejeit|recus|weiger|afwijz|noodzakelijk|avvis|afvis|nødvendig|nödvändig|hylkää|välttämät|odrzu|niezbędn|odmít|reddet|отклон|необходим|拒否|必要な|必須|拒绝|拒絕|必要|거부|필수"),
   ACCEPT(
-      "accept|agree|allow|akzept|zustimm|erlaub|annehm|acept|accett|aceit|akcept|akkoord|godkänn|hyväksy|kabul|принять|同意|接受|許可|동의|수락"),
-  SECOND_STEP(
-      "(approve|confirm) (this|the|your) (sign|log|request)|(on|check) your (phone|device|inbox)|waiting for approval|verify your (identity|e-?mail)|account (is |has been )?(locked|suspended)|password (has )?expired"),
-  CHALLENGE(
-      "(?<![a-z0-9])(2fa|mfa|push)(?![a-z0-9])|two.?(factor|step)|second factor|approv|verif|vérif|challenge|pending|confirm|locked|suspended|expired|security key|signing (you )?in|logging (you )?in|please wait|a moment|redirecting|bestätig|bitte warten|patient|espere|承認|確認|验证|подтверд");
+      "accept|agree|allow|akzept|zustimm|erlaub|annehm|acept|accett|aceit|akcept|akkoord|godkänn|hyväksy|kabul|принять|同意|接受|許可|동의|수락");
 
   private final Pattern pattern;
 

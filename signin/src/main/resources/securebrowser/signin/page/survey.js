@@ -1,6 +1,8 @@
 // Describes a frame's controls, open shadow roots included. Java reads them as Facts, and decides what they mean.
 () => {
-  const CONTROLS = 'input, button, a, summary, iframe, [role=button], [role=link], [onclick], [data-sitekey], div[class*=captcha i], div[id*=captcha i]';
+  const CONTROLS = 'input, select, textarea, button, a, summary, iframe, [role=button], [role=link], [role=menuitem], [role=option], [role=radio], [onclick], [data-sitekey], div[class*=captcha i], div[id*=captcha i]';
+  const ALERTS = '[role=alert], [class*=error i], [id*=error i], [class*=danger i], [class*=invalid i], [class*=alert i], [class*=flash i], [style*=color], font[color]';
+  const SLIDERS = '[type=range], [role=slider], [draggable=true], [class*=slider i], [id*=slider i]';
   const ids = new Map();
   const idOf = node => ids.get(node) ?? ids.set(node, ids.size).get(node);
   const attribute = (node, name) => (node && Element.prototype.getAttribute.call(node, name)) ?? '';
@@ -8,11 +10,7 @@
   const string = value => (typeof value === 'string' ? value : '');
   const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
   const lineOf = node => (node ? [...lineOf(parentOf(node)), node] : []);
-  const find = root =>
-    [...root.querySelectorAll('*')].flatMap(node => [
-      ...(node.matches(CONTROLS) ? [node] : []),
-      ...(node.shadowRoot ? find(node.shadowRoot) : []),
-    ]);
+  const find = root => [...root.querySelectorAll('*')].flatMap(node => (node.shadowRoot ? [node, ...find(node.shadowRoot)] : node));
 
   const shown = (node, line) => {
     const box = node.getBoundingClientRect();
@@ -36,42 +34,66 @@
     return !!top && !node.contains(top) && top.closest('label')?.control !== node;
   };
 
+  // A painted element counts only in red.
+  const alerting = node => {
+    const [red, green, blue] = getComputedStyle(node).color.match(/[\d.]+/g).map(Number);
+    return !node.querySelector('input') && (!node.matches('[style*=color]:not([class], [role]), font') || red > 2 * Math.max(green, blue, 50));
+  };
+
   const describe = node => {
+    const tick = node.matches('[type=checkbox], [type=radio]');
+    const beside = node.matches('input, select') && string((tick ? node.nextSibling : node.previousSibling)?.textContent).trim();
+    const label = node.labels?.[0];
     const line = lineOf(node);
     const form = node.form ?? line.findLast(outer => outer.localName === 'form');
     const within = selector => line.some(outer => outer.matches(selector));
     return {
       tag: string(node.localName),
-      type: string(node.type),
+      type: node.matches('input') && /disc|circle|square/.test(getComputedStyle(node).webkitTextSecurity) ? 'password' : string(node.type),
       autocomplete: attribute(node, 'autocomplete'),
-      text: [node.innerText, node.labels?.[0]?.innerText, node.matches('[type=submit], [type=button]') && node.value]
+      text: [!node.options && node.innerText, label?.innerText ?? (beside?.length <= 40 && beside), node.matches('[type=submit], [type=button]') && node.value]
         .concat(['aria-label', 'placeholder', 'title', 'alt'].map(name => attribute(node, name)))
         .filter(Boolean).join(' ').slice(0, 200),
       names: ['name', 'id', 'class', 'data-testid', 'data-action', 'onclick'].map(name => attribute(node, name)).join(' ').slice(0, 300),
+      name: attribute(node, 'name').slice(0, 100),
       link: String(node.href ?? node.src ?? '').slice(0, 500),
       form: form ? idOf(form) : -1,
       formNames: ['action', 'id', 'name'].map(name => attribute(form, name).split('?')[0]).join(' '),
       ancestors: line.map(idOf),
-      shown: shown(node, line),
+      shown: shown(node, line) || (tick && !!label && shown(label, lineOf(label))),
       obscured: node.localName === 'input' && (covered(node) || node.tabIndex < 0 || within('[aria-hidden=true]')),
       overlay: within('dialog, [role$=dialog], [aria-modal]') || line.some(outer => /fixed|sticky/.test(getComputedStyle(outer).position)),
       aside: within('footer, search, [role=search], [role=contentinfo]'),
       disabled: node.matches(':disabled, [aria-disabled=true]'),
       readOnly: !!node.readOnly,
-      filled: !!node.value,
+      required: node.matches(':required, [aria-required=true]'),
+      filled: tick ? !!node.checked : !!node.value,
+      options: node.matches('select') ? [...node.options].slice(0, 20).map(option => option.label.slice(0, 100)) : [],
       maxLength: Number.isSafeInteger(node.maxLength) ? node.maxLength : -1,
       numeric: /numeric|decimal/.test(node.inputMode) || /\\d|0-9/.test(node.pattern ?? ''),
     };
   };
 
-  const nodes = find(document).filter(node => !node.closest('.grecaptcha-badge')); // It asks nothing of anyone.
+  const all = find(document);
+  const visible = selector => all.filter(node => node.matches(selector)).slice(0, 100).filter(node => shown(node, lineOf(node)));
+  const texts = nodes => nodes.map(node => string(node.innerText).trim().slice(0, 300)).filter(Boolean).slice(0, 20);
+  const pending = window[Symbol.for('secure-browser')];
+  const timers = new Map([...(pending?.timers.values() ?? [])].map(timer => [timer.key, { ...timer, again: pending.fired.has(timer.key) }]));
+  const refresh = attribute(document.querySelector('meta[http-equiv=refresh i]'), 'content');
+  if (/url/i.test(refresh)) timers.set(0, { key: 'refresh', millis: Math.min(parseInt(refresh) * 1000 || 0, 1e6) });
+
+  const nodes = all.filter(node => node.matches(CONTROLS) && !node.closest('.grecaptcha-badge')); // It asks nothing of anyone.
   const kept = nodes.filter((node, index) => index < 1500 || node.matches('input, button'));
-  const facts = {
-    controls: kept.slice(0, 2500).map(describe),
-    text: document.body?.innerText.slice(0, 20000) ?? '',
+  const signs = {
     title: string(document.title),
     loading: document.readyState === 'loading',
     busy: !!document.querySelector('meta[http-equiv=refresh i], [aria-busy=true], progress:not([value])'),
+    headings: texts(visible('h1, h2, h3, legend, [role=heading]')),
+    alerts: texts(visible(ALERTS).filter(alerting)),
+    slider: visible(SLIDERS).length > 0,
+    timers: [...timers.values()].slice(0, 200),
+    passkey: pending?.passkey?.kind ?? '',
   };
+  const facts = { controls: kept.slice(0, 2500).map(describe), text: document.body?.innerText.slice(0, 20000) ?? '', signs };
   return { nodes: kept, facts: JSON.stringify(facts) };
 }

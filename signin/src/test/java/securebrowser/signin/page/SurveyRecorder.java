@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import securebrowser.signin.survey.Load;
 import securebrowser.signin.survey.Recordings;
 import securebrowser.signin.survey.Survey;
 
@@ -41,11 +42,13 @@ class SurveyRecorder {
                       .setArgs(List.of("--host-resolver-rules=MAP * ~NOTFOUND"))
                       .setExecutablePath(
                           Path.of(System.getProperty("chromium", "/usr/bin/chromium"))));
-      for (Path source : List.of(FORMS, DATA.resolve("pages.txt"))) {
+      for (Path source :
+          List.of(FORMS, FORMS.resolveSibling("between.txt"), DATA.resolve("pages.txt"))) {
         List<String> cases = List.of(Files.readString(source).split("\n== "));
         for (String text : cases.subList(1, cases.size())) {
           String[] parts = text.split("\n", 2);
-          String name = parts[0].toLowerCase(Locale.ROOT).replaceAll("\\W+", "-");
+          String name =
+              parts[0].replaceFirst(" \\|.*", "").toLowerCase(Locale.ROOT).replaceAll("\\W+", "-");
           Path file = DATA.resolve("recorded/" + name + ".json");
           if (!Files.exists(file)) {
             Files.writeString(file, Recordings.text(survey(browser, parts[1])));
@@ -67,8 +70,8 @@ class SurveyRecorder {
                           "<!doctype html>"
                               + (route.request().url().endsWith("/framed") ? FRAMED : html))));
       page.navigate(Recordings.SITE.checkUrl());
-      Survey survey = new SurveyedPage(page, Recordings.SITE).survey();
-      assertThat(survey.loading()).as(html).isFalse();
+      Survey survey = new SurveyedPage(page, Recordings.SITE, page::url, () -> Load.FINE).survey();
+      assertThat(survey.signs().loading()).as(html).isFalse();
       return survey;
     }
   }

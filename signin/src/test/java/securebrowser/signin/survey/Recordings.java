@@ -24,6 +24,8 @@ public final class Recordings {
           .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY))
           .withConfigOverride(
               Facts.class, rule -> rule.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL)))
+          .withConfigOverride(
+              Signs.class, rule -> rule.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL)))
           .build();
 
   private Recordings() {}
@@ -33,7 +35,14 @@ public final class Recordings {
         + "\n";
   }
 
-  static Survey read(String name) {
+  /** {@code load} is a status, which "diverted" may follow. */
+  public static Survey read(String name, String load) {
+    return read(name)
+        .with(
+            new Load(Integer.parseInt(load.substring(0, 3)), "", "", 0, load.endsWith("diverted")));
+  }
+
+  public static Survey read(String name) {
     try {
       return MAPPER.readValue(
           Resources.text(Recordings.class, "recorded/" + name + ".json"), Survey.class);

@@ -31,9 +31,26 @@ class SurveysTest {
         SurveysTest.class,
         "verdicts.txt",
         row ->
-            View.of(Recordings.read(row.get(0)), Integer.parseInt(row.get(1)), false, SITE)
-                .against(View.of(Recordings.read(row.get(2)), 200, false, SITE), SITE)
+            new Judge(SITE)
+                .compare(Recordings.read(row.get(0), row.get(1)), Recordings.read(row.get(2)))
+                .verdict()
                 .name());
+  }
+
+  @TestFactory
+  Stream<DynamicTest> reads() {
+    return Cases.of(
+        SurveysTest.class,
+        "kinds.txt",
+        row -> {
+          Reading reading =
+              Reading.of(
+                  new FormFinder(
+                      Recordings.read(row.get(0), row.get(1)),
+                      SITE,
+                      Optional.of("the password field")));
+          return reading.need().map(Need::name).orElse(reading.kind().name());
+        });
   }
 
   @Test
@@ -52,22 +69,22 @@ class SurveysTest {
     Site site = Cases.site("'origin': 'https://app.example', 'success': 'h1'");
     Survey page = Recordings.read("public-page");
     Map<String, Control> match = Map.of("h1", new Control(0, -1, Facts.ofMatch("h1")));
-    View with = View.of(withSelectors(page, match, Set.of()), 200, false, site);
-    View without = View.of(page, 200, false, site);
-    assertThat(with.against(without, site)).isEqualTo(View.Verdict.SIGNED_IN);
-    assertThat(with.against(with, site)).isEqualTo(View.Verdict.UNSURE);
-    assertThatThrownBy(() -> View.of(withSelectors(page, Map.of(), Set.of("h1")), 200, false, site))
+    Judge judge = new Judge(site);
+    Survey with = withSelectors(page, match, Set.of());
+    assertThat(judge.compare(with, page).verdict()).isEqualTo(Finding.Verdict.SIGNED_IN);
+    assertThat(judge.compare(with, with).verdict()).isEqualTo(Finding.Verdict.ALIKE);
+    assertThatThrownBy(() -> judge.compare(withSelectors(page, Map.of(), Set.of("h1")), page))
         .hasMessageContaining("is not a selector");
   }
 
   private static Survey withSelectors(
       Survey page, Map<String, Control> matches, Set<String> malformed) {
     return new Survey(
-        page.url(), page.all(), page.text(), page.title(), false, false, matches, malformed);
+        page.url(), page.all(), page.text(), page.signs(), page.load(), matches, malformed);
   }
 
   private static Optional<String> pick(Survey survey, String question) {
-    FormFinder forms = new FormFinder(survey, Map.of());
+    FormFinder forms = new FormFinder(survey, SITE, Optional.empty());
     Openers openers = new Openers(survey, SITE, Set.of());
     return switch (question) {
       case "password form" -> forms.passwordForm().map(SurveysTest::labels);

@@ -1,4 +1,4 @@
-package securebrowser.cli.connect;
+package securebrowser.cli.system;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,7 +14,7 @@ import securebrowser.settings.UserJson;
 import securebrowser.trees.Trees;
 
 /** A JSON file edited in place, so that its comments, order and layout stay as they were. */
-final class JsonText {
+public final class JsonText {
 
   /** Where a member's key starts, and where its value starts and ends. */
   private record Place(int key, int start, int end) {}
@@ -24,19 +24,19 @@ final class JsonText {
   private final String text;
   private final JsonNode value;
 
-  JsonText(Path file, String original) {
+  public JsonText(Path file, String original) {
     this.file = file;
     this.original = original;
     this.text = original.isBlank() ? "{}\n" : original;
     this.value = UserJson.parse(file.toString(), text.getBytes(UTF_8)).json();
   }
 
-  JsonNode get(List<String> path) {
+  public JsonNode get(List<String> path) {
     return path.isEmpty() ? value : get(parent(path)).path(path.get(path.size() - 1));
   }
 
   /** The text without one member, and without the objects that this leaves empty. */
-  String without(List<String> path) {
+  public String without(List<String> path) {
     if (get(path).isMissingNode()) {
       return original;
     }
@@ -50,7 +50,7 @@ final class JsonText {
   }
 
   /** The text with one member set. */
-  String with(List<String> path, JsonNode member) {
+  public String with(List<String> path, JsonNode member) {
     if (get(path).equals(member)) {
       return original;
     }

@@ -1,18 +1,18 @@
-package securebrowser.common;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package securebrowser.line;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Arrays;
+import securebrowser.common.Failure;
+import securebrowser.common.LineFormat;
+import securebrowser.common.LineReader;
+import securebrowser.common.Messages;
+import securebrowser.common.Records;
+import securebrowser.common.Request;
+import securebrowser.common.StoredFiles;
 
-/**
- * A child's end of the line to its keeper. A request is its name, a space and one line of JSON; the
- * reply is {@code ok} or {@code failed}, a space and one line of JSON. Threads take turns.
- */
+/** A child's end of the line to its keeper. Threads take turns. */
 public final class KeeperLine {
-  public static final int MAX_WORD = 32;
 
   /** The keeper has ended, or has ended this child. */
   public static final class Lost extends Failure {
@@ -42,29 +42,14 @@ public final class KeeperLine {
       throw new Failure(request.name() + " takes at most " + request.maxBytes() + " bytes");
     }
     try {
-      send(requests, request.name(), body);
+      LineFormat.send(requests, request.name(), body);
       byte[] reply = replies.next().orElseThrow(Lost::new);
-      if (wordOf(reply).equals("ok")) {
-        return Records.read(jsonOf(reply), request.answer());
+      if (LineFormat.wordOf(reply).equals("ok")) {
+        return Records.read(LineFormat.jsonOf(reply), request.answer());
       }
-      throw new Failure(Records.read(jsonOf(reply), String.class));
+      throw new Failure(Records.read(LineFormat.jsonOf(reply), String.class));
     } catch (IOException e) {
       throw new Lost();
     }
-  }
-
-  public static void send(OutputStream out, String word, byte[] json) throws IOException {
-    out.write((word + " ").getBytes(UTF_8));
-    out.write(json);
-    out.write('\n');
-    out.flush();
-  }
-
-  public static String wordOf(byte[] line) {
-    return new String(line, 0, Math.min(line.length, MAX_WORD), UTF_8).split(" ", -1)[0];
-  }
-
-  public static byte[] jsonOf(byte[] line) {
-    return Arrays.copyOfRange(line, wordOf(line).length(), line.length);
   }
 }

@@ -1,0 +1,52 @@
+package securebrowser.cli.system;
+
+import java.nio.file.Path;
+import java.util.List;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SiteName;
+
+/**
+ * Lists and deletes files of the secrets user, for root. It acts as that user, so that it follows
+ * no link with root's rights, and it never reads a file.
+ */
+public final class SecretsHome {
+  private SecretsHome() {}
+
+  public static List<String> secretNames() {
+    Host.requireRoot();
+    // The directory comes with the first secret.
+    return Programs.outputAs(Host.layout().agentUser(), "ls", "--", secrets().toString())
+        .orElse("")
+        .lines()
+        .sorted()
+        .toList();
+  }
+
+  public static void deleteSecret(String name) {
+    if (!secretNames().contains(name)) {
+      throw new Failure("no such secret; list them with: sudo secure-browser secret ls");
+    }
+    delete(secrets().resolve(name));
+  }
+
+  public static void deleteLogins(ProfileName profile) {
+    delete(Host.layout().logins(profile));
+  }
+
+  public static void deletePasskeys(SiteName site) {
+    delete(Host.layout().agentHome().resolve("passkeys/" + site + ".json"));
+  }
+
+  private static Path secrets() {
+    return Host.layout().agentHome().resolve(".local-secrets");
+  }
+
+  private static void delete(Path path) {
+    Host.requireRoot();
+    if (Programs.outputAs(Host.layout().agentUser(), "rm", "-rf", "--", path.toString())
+        .isEmpty()) {
+      throw new Failure("cannot delete " + path + "; run: secure-browser status");
+    }
+  }
+}

@@ -1,0 +1,220 @@
+package securebrowser.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.common.Text;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.Codes;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Person;
+import securebrowser.e2e.rig.RealApp;
+import securebrowser.e2e.rig.Run;
+
+/** Keycloak alone, under its CA, behind Gitea and behind a single-page application. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class KeycloakTest {
+  /** By user, the words of the line for the right password. */
+  private static final Map<String, String> KINDS =
+      Map.of(
+          "tester",
+          "OK",
+          "totp",
+          "OK",
+          "new-password",
+          "a new password",
+          "new-totp",
+          "to enrol",
+          "terms",
+          "accept terms",
+          "profile",
+          "a profile",
+          "new-passkey",
+          "to enrol",
+          "new-passwordless",
+          "to enrol");
+
+  private final Machine machine = Machine.shared();
+  private final String password = "Pw-" + Text.randomHex(8);
+  private RealApp keycloak;
+
+  @BeforeAll
+  void start() throws IOException {
+    keycloak = RealApp.ofKeycloak("keycloak", password, Map.of());
+  }
+
+  @AfterAll
+  void stop() throws IOException {
+    if (keycloak != null) {
+      keycloak.close();
+    }
+  }
+
+  @Test
+  void busyMachine_givesNoFalseOkAndNoFalseBlame() throws IOException {
+    underLoad(List.of("totp", "terms"), 1);
+  }
+
+  /** The measurement in the manual; -Drounds=10 repeats it. */
+  @Tag("long")
+  @Test
+  void busyMachine_withEveryKindOfUser() throws IOException {
+    underLoad(List.copyOf(KINDS.keySet()), Integer.getInteger("rounds", 1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"keycloak-gitea", "keycloak-spa"})
+  void behind(String name) throws IOException {
+    String profile = machine.profile("{}");
+    try (RealApp app =
+        RealApp.ofKeycloak(name, password, Map.of("KEYCLOAK_PORT", "" + keycloak.port))) {
+      String site = register(app, profile, "tester", password, "login_url");
+      String line = machine.login(site).failed(1);
+      assertThat(line).contains("--login-origin " + keycloak.origin);
+      machine
+          .root(
+              Agent.find(line, "sudo (secure-browser site set \\S+ login_origins [\\w:/.]+)")
+                  + " --yes")
+          .ok();
+      if (name.endsWith("spa")) {
+        // It keeps its tokens in memory, and asks the provider again at each load.
+        line = machine.login(site).failed(1);
+        machine
+            .root(
+                Agent.find(line, "sudo (secure-browser site set \\S+ share_login_origins true)")
+                    + " --yes")
+            .ok();
+      }
+      signInAndBrowse(app, profile, site);
+    }
+  }
+
+  @Test
+  void underItsOwnCa() throws IOException {
+    String profile = machine.profile("{}");
+    try (RealApp app = RealApp.ofKeycloak("keycloak-tls", password, Map.of())) {
+      String site = register(app, profile, "tester", password, "login_url");
+      assertThat(machine.login(site).failed(1))
+          .contains("certificate is untrusted", "update-ca-certificates");
+      machine.trust(app.file("ca.pem"));
+      signInAndBrowse(app, profile, site);
+      assertThat(
+              machine
+                  .root(
+                      "find /etc/chromium/policies /home/dev/.pki /root/.pki -newer "
+                          + Machine.INSTALL
+                          + "/install.env -type f")
+                  .out())
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void passkeyAlone() {
+    enrolAndUse("new-passwordless");
+  }
+
+  @Tag("long")
+  @Test
+  void passkeyAsSecondFactor() {
+    enrolAndUse("new-passkey");
+  }
+
+  /** In the realm "short", so that the other tests still meet these users with no passkey. */
+  private void enrolAndUse(String user) {
+    String profile = machine.profile("{}");
+    String site = register(keycloak, profile, user, password, "short_url");
+    try (Person person = new Person(machine, "login " + site + " --human")) {
+      person.typeCode();
+      person.page.waitForSelector("#screen");
+      // The button is the page's last control.
+      person.click(5, 5);
+      person.page.keyboard().press("Tab");
+      person.page.keyboard().press("Tab");
+      person.page.keyboard().press("Enter");
+      assertThat(person.lineWith("OK ")).contains("session saved");
+    }
+    assertThat(machine.row(site).path("passkey").asBoolean()).isTrue();
+    String file = Machine.SECRETS_HOME + "/passkeys/" + site + ".json";
+    String key = Agent.find(machine.root("cat " + file).ok(), "\"privateKey\":\"([^\"]+)");
+    assertThat(
+            machine
+                .root("grep -rlsF -D skip -e '" + key + "' /var/lib/pw* /tmp " + Machine.EXCHANGE)
+                .ok())
+        .isEqualTo(file);
+    if (user.equals("new-passwordless")) {
+      machine.secret(site + ".password", "wrong");
+    }
+    // The second time fails unless the counter has grown.
+    for (int run = 0; run < 2; run++) {
+      machine.dev("secure-browser logout " + site).ok();
+      Run login = machine.dev("secure-browser login " + site + " --explain");
+      assertThat(login.ok()).endsWith("session saved");
+      assertThat(login.err()).contains("use the passkey");
+    }
+    machine.root("secure-browser site rm " + site + " && test ! -e " + file).ok();
+  }
+
+  private void underLoad(List<String> users, int rounds) throws IOException {
+    List<Process> burners = new ArrayList<>();
+    List<String> wrong = new ArrayList<>();
+    try {
+      for (int core = 0; core < Runtime.getRuntime().availableProcessors(); core++) {
+        burners.add(new ProcessBuilder("sh", "-c", "while :; do :; done").start());
+      }
+      for (int round = 0; round < rounds; round++) {
+        users.stream()
+            .flatMap(
+                user ->
+                    Stream.of(
+                        misjudged(user, password, KINDS.get(user)),
+                        misjudged(user, "wrong", "credentials refused")))
+            .flatMap(Optional::stream)
+            .toList()
+            .forEach(wrong::add);
+      }
+    } finally {
+      burners.forEach(Process::destroyForcibly);
+    }
+    assertThat(wrong).isEmpty();
+  }
+
+  private Optional<String> misjudged(String user, String typed, String expected) {
+    String site = register(keycloak, machine.profile("{}"), user, typed, "login_url");
+    Run login = machine.dev("secure-browser login " + site + " --explain");
+    System.out.print(user + (typed.equals(password) ? ", right: " : ", wrong: ") + login.out());
+    int status = expected.equals("OK") ? 0 : expected.contains("refused") ? 1 : 3;
+    return Optional.of(user + ": " + login.out() + login.err())
+        .filter(any -> login.status() != status || !login.out().contains(expected));
+  }
+
+  private void signInAndBrowse(RealApp app, String profile, String site) {
+    Run login = machine.dev("secure-browser login " + site + " --explain");
+    assertThat(login.ok()).endsWith("signed in, session saved");
+    assertThat(machine.login(site).ok()).endsWith("existing session reused");
+    try (Agent agent = machine.agent(profile)) {
+      agent.open(app.info.get("protected_url").asText());
+      agent.call("browser_wait_for", "text", app.info.get("logged_in_text").asText(), "time", 30);
+    }
+  }
+
+  private String register(RealApp app, String profile, String user, String typed, String urlKey) {
+    String url = app.info.get(urlKey).asText();
+    String site =
+        machine.site(profile, app.origin, user, typed, Codes.KEYS + ", 'login_url': '" + url + "'");
+    machine.secret(site + ".seed", app.info.get("totp_seed").asText());
+    return site;
+  }
+}

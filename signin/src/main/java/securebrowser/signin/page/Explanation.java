@@ -1,0 +1,175 @@
+package securebrowser.signin.page;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import securebrowser.browser.Spellings;
+import securebrowser.common.Origin;
+import securebrowser.common.Secret;
+import securebrowser.common.Text;
+import securebrowser.settings.Site;
+import securebrowser.settings.Step;
+import securebrowser.settings.Urls;
+import securebrowser.signin.plan.Move;
+import securebrowser.signin.plan.Situation;
+import securebrowser.signin.survey.Finding;
+import securebrowser.signin.survey.Form;
+import securebrowser.signin.survey.Mark;
+import securebrowser.signin.survey.Reading;
+import securebrowser.signin.survey.Survey;
+
+/**
+ * Words what pages showed, for the last line and for {@code --explain}. The agent reads both, so
+ * neither holds a value: no query, nothing that was typed, and nothing that looks random.
+ */
+public final class Explanation {
+  private static final Pattern RANDOM =
+      Pattern.compile(
+          "(?=[\\w+=%.-]*\\d)[\\w+=%.-]{10,}|[\\w+=%-]{24,}|\\d{6,}|\\b([A-Z2-7]{4} ){3,}[A-Z2-7]*");
+  private static final int MAX_QUOTE = 100;
+
+  private final boolean wanted;
+  private final Supplier<List<Secret>> typed;
+  private String previous = "";
+
+  public Explanation(boolean wanted, Supplier<List<Secret>> typed) {
+    this.wanted = wanted;
+    this.typed = typed;
+  }
+
+  String quote(String text) {
+    return holdsASecret(text)
+        ? "(words that are withheld)"
+        : Text.quote(
+            Text.oneLine(
+                RANDOM.matcher(text.strip().replaceAll("\\s+", " ")).replaceAll("..."), MAX_QUOTE));
+  }
+
+  void move(Situation now, Move move) {
+    if (wanted) {
+      print("", now.page(), now.reading(), wordsFor(move, now.means().site()));
+    }
+  }
+
+  void proof(Survey page, Reading reading, Finding finding) {
+    String verdict =
+        switch (finding.verdict()) {
+          case SIGNED_IN ->
+              "signed in, by "
+                  + finding.marks().stream()
+                      .map(Mark::kind)
+                      .sorted()
+                      .findFirst()
+                      .orElseThrow()
+                      .words();
+          case HALF_WAY -> "not yet signed in";
+          case SIGNED_OUT -> "signed out";
+          case ALIKE -> "the same as for a stranger";
+          case UNSURE -> "no evidence either way";
+        };
+    print("proof at ", page, reading, verdict);
+  }
+
+  void unfinished(String url) {
+    print("proof at " + address(url) + " does not finish loading");
+  }
+
+  private String wordsFor(Move move, Site site) {
+    if (move instanceof Move.Send send) {
+      Form form = send.form();
+      return "send "
+          + Stream.of(
+                  form.user().map(any -> "the user name"),
+                  form.password().map(any -> "the password"),
+                  form.code().stream().findAny().map(any -> "a code"))
+              .flatMap(Optional::stream)
+              .collect(joining(" and "));
+    }
+    if (move instanceof Move.Take take) {
+      Step step = site.steps().get(take.step());
+      return "step "
+          + (take.step() + 1)
+          + ": "
+          + step.action().key()
+          + " "
+          + Text.quote(step.selector());
+    }
+    if (move instanceof Move.Click click) {
+      return "click " + quote(click.control().label()) + (click.guess() ? ", as a guess" : "");
+    }
+    if (move instanceof Move.Pick pick) {
+      return "choose " + quote(pick.offer().label());
+    }
+    return Map.<Class<?>, String>of(
+            Move.Wait.class,
+            "wait",
+            Move.Prove.class,
+            "try its state in a new window",
+            Move.UsePasskey.class,
+            "use the passkey",
+            Move.Restart.class,
+            "start again",
+            Move.Touch.class,
+            "put the focus in a field",
+            Move.Submit.class,
+            "send the form")
+        .getOrDefault(move.getClass(), "stop");
+  }
+
+  private void print(String prefix, Survey page, Reading reading, String action) {
+    int status = page.load().status();
+    print(
+        prefix
+            + address(page.url())
+            + " is "
+            + reading.kind().words()
+            + reading.need().map(need -> " (" + need.words() + ")").orElse("")
+            + (status >= 400 ? ", with status " + status : "")
+            + ": "
+            + action);
+  }
+
+  private void print(String line) {
+    if (wanted && !line.equals(previous)) {
+      System.err.println(line);
+    }
+    previous = line;
+  }
+
+  private String address(String url) {
+    return Origin.ofUrl(url)
+        .map(
+            origin -> {
+              String path = Urls.restOf(url).replaceFirst("(?s)[?#;].*", "");
+              return origin
+                  + Text.oneLine(
+                      Stream.of(path.split("/", -1))
+                          .map(
+                              part ->
+                                  holdsASecret(part) || RANDOM.matcher(part).find() ? "..." : part)
+                          .collect(joining("/")),
+                      200);
+            })
+        .orElse("a page with no web origin");
+  }
+
+  private boolean holdsASecret(String text) {
+    String bare = bare(text);
+    return typed.get().stream()
+        .map(Secret::reveal)
+        .flatMap(Spellings::inStorage)
+        .map(Explanation::bare)
+        .anyMatch(secret -> !secret.isEmpty() && bare.contains(secret));
+  }
+
+  // A page's layout can change the spaces and the letter case of what it shows.
+  private static String bare(String text) {
+    return text.replaceAll("[\\s\\h]", "").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,105 @@
+package securebrowser.signin.page;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import securebrowser.signin.survey.Pace;
+import securebrowser.signin.survey.Signs;
+import securebrowser.signin.survey.Survey;
+
+/** Tells from look to look how far a page is from finished. */
+final class Pacer {
+  private static final int SETTLED_LOOKS = 25;
+  private static final int SETTLED_LOOKS_WITH_SOCKET = 100;
+  private static final int STALE_LOOKS = 300;
+  // Longer ones end idle sessions and hide notices; a page that says "Loading" has all of them
+  // awaited.
+  private static final int AWAITED_TIMER_MILLIS = 15_000;
+
+  private final Requests requests;
+  private final Set<String> harmless;
+  private final Map<String, Survey> lastAwaited = new HashMap<>();
+  private final Set<String> idleTimers = new HashSet<>();
+  private Set<String> timersBefore = Set.of();
+  private int requestsBefore = -1;
+  private List<Object> shapeBefore = List.of();
+  private int rest;
+  private boolean socket;
+
+  /** {@code harmless} names what need not be waited for, as {@link #habits} found it. */
+  Pacer(Requests requests, Set<String> harmless) {
+    this.requests = requests;
+    this.harmless = harmless;
+  }
+
+  Pace after(Survey page) {
+    boolean unready = page.looksUnready();
+    Set<String> calls = requests.pending().stream().map(Pacer::nameOf).collect(toSet());
+    Set<String> timers = new HashSet<>();
+    for (Signs.Timer timer : page.signs().timers()) {
+      if (timer.again()) {
+        idleTimers.add(nameOf(timer.key()));
+      } else if (unready || timer.millis() <= AWAITED_TIMER_MILLIS) {
+        timers.add(nameOf(timer.key()));
+      }
+    }
+    Stream.concat(calls.stream(), timers.stream()).forEach(name -> lastAwaited.put(name, page));
+    boolean quiet = requests.awaited() == requestsBefore;
+    timersBefore.stream().filter(gone -> quiet && !timers.contains(gone)).forEach(idleTimers::add);
+    List<Object> shape = List.of(page.url(), page.shown().count(), page.signs().alerts());
+    rest = quiet && calls.isEmpty() && timers.isEmpty() && shape.equals(shapeBefore) ? rest + 1 : 0;
+    requestsBefore = requests.awaited();
+    timersBefore = timers;
+    shapeBefore = shape;
+
+    if (!quiet || page.signs().loading() || !harmless.containsAll(calls)) {
+      return Pace.BUSY;
+    }
+    if (!harmless.containsAll(timers)) {
+      return Pace.WAITING;
+    }
+    if (rest < (socket ? SETTLED_LOOKS_WITH_SOCKET : SETTLED_LOOKS)) {
+      return Pace.FINISHED;
+    }
+    return rest < STALE_LOOKS ? Pace.SETTLED : Pace.STALE;
+  }
+
+  /**
+   * The polls, the open lines and the timers that ran without a request, each with the page as it
+   * last was while we waited for it.
+   */
+  Map<String, Survey> habits() {
+    Map<String, Survey> habits = new HashMap<>(lastAwaited);
+    habits
+        .keySet()
+        .retainAll(
+            Stream.concat(idleTimers.stream(), requests.standing().stream().map(Pacer::nameOf))
+                .collect(toSet()));
+    return habits;
+  }
+
+  boolean ignoresAllPending() {
+    return requests.pending().stream().map(Pacer::nameOf).allMatch(harmless::contains);
+  }
+
+  /** A page with a WebSocket can change with no request. */
+  void noteSocket() {
+    socket = true;
+  }
+
+  /** Something has happened that the next look has yet to take in. */
+  void reset() {
+    requestsBefore = -1;
+    rest = 0;
+  }
+
+  /** A short name that can be stored, and gives none of the page's text away. */
+  static String nameOf(Object thing) {
+    return Integer.toHexString(thing.toString().hashCode());
+  }
+}

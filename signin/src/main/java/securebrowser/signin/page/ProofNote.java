@@ -1,0 +1,70 @@
+package securebrowser.signin.page;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.Failure;
+import securebrowser.common.Records;
+import securebrowser.settings.Site;
+import securebrowser.signin.survey.Mark;
+
+/**
+ * What proved a login, kept with it so that the next proof is quick. Marks, habits and paths are
+ * kept as {@link Pacer#nameOf names}.
+ *
+ * @param basis stands for the site file's keys under which it holds
+ * @param habits the timers and open lines that the page was found not to depend on
+ * @param unauthorized the calls that got a 401 even then
+ */
+record ProofNote(
+    String basis, String page, Set<String> marks, Set<String> habits, Set<String> unauthorized) {
+  private static final int MAX_NAMES = 100;
+
+  static ProofNote of(
+      Site site, String page, Set<Mark> marks, Set<String> habits, Set<String> unauthorized) {
+    List<Mark> strongestFirst = marks.stream().sorted(Comparator.comparing(Mark::kind)).toList();
+    return new ProofNote(
+        basisOf(site),
+        page,
+        names(strongestFirst),
+        habits.stream().limit(MAX_NAMES).collect(toSet()),
+        names(unauthorized));
+  }
+
+  /** Empty if it is damaged or outdated; the proof then starts afresh. */
+  static Optional<ProofNote> read(String text, Site site) {
+    try {
+      return Optional.of(Records.read(text.getBytes(UTF_8), ProofNote.class))
+          .filter(
+              note ->
+                  note.basis.equals(basisOf(site)) && note.page.startsWith(site.origin() + "/"));
+    } catch (Failure damaged) {
+      return Optional.empty();
+    }
+  }
+
+  boolean knowsAnyOf(Set<Mark> shown) {
+    return shown.stream().map(Pacer::nameOf).anyMatch(marks::contains);
+  }
+
+  boolean expects(Set<String> refusedNow) {
+    return unauthorized.containsAll(names(refusedNow));
+  }
+
+  String text() {
+    return new String(Records.bytes(this), UTF_8);
+  }
+
+  private static String basisOf(Site site) {
+    return Pacer.nameOf(List.of(site.checkUrl(), site.success().orElse("")));
+  }
+
+  private static Set<String> names(Collection<?> things) {
+    return things.stream().limit(MAX_NAMES).map(Pacer::nameOf).collect(toSet());
+  }
+}

@@ -1,0 +1,41 @@
+package securebrowser.signin.page;
+
+import java.util.Optional;
+import securebrowser.signin.survey.Judge;
+import securebrowser.signin.survey.Pace;
+import securebrowser.signin.survey.Reading;
+import securebrowser.signin.survey.Survey;
+
+/** The signed-out view of one address, loaded beside the view that it is compared with. */
+final class Stranger {
+  private final Window window;
+  private final Judge judge;
+  private Optional<Survey> last = Optional.empty();
+
+  Stranger(Window window, Judge judge) {
+    this.window = window;
+    this.judge = judge;
+  }
+
+  /** Takes one more look; empty until the page has finished. */
+  Optional<Survey> view() {
+    if (last.isPresent()) {
+      return last;
+    }
+    Optional<Look> look = window.look().filter(it -> it.pace() != Pace.BUSY);
+    // No timer takes a form away from a stranger.
+    if (look.filter(
+            it -> it.isOver() || judge.read(it.survey()).is(Reading.Kind.FORM, Reading.Kind.NAME))
+        .isPresent()) {
+      last = look.map(Look::survey);
+      window.close();
+      return last;
+    }
+    return look.filter(
+            it ->
+                it.pace().isAtLeast(Pace.FINISHED)
+                    && it.survey().isOn(judge.site().origin())
+                    && !it.survey().looksUnready())
+        .map(Look::survey);
+  }
+}

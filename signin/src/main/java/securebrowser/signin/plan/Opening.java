@@ -1,0 +1,126 @@
+package securebrowser.signin.plan;
+
+import java.util.List;
+import java.util.Optional;
+import securebrowser.signin.survey.Control;
+import securebrowser.signin.survey.Form;
+import securebrowser.signin.survey.FormFinder;
+import securebrowser.signin.survey.Need;
+import securebrowser.signin.survey.Openers;
+import securebrowser.signin.survey.Pace;
+import securebrowser.signin.survey.Reading;
+import securebrowser.signin.survey.Reading.Kind;
+import securebrowser.signin.survey.Survey;
+
+/** The moves on the way to a form, before the password has been sent. */
+record Opening(Situation now) {
+  private static final int MAX_CLICKS = 12;
+  private static final int MAX_RESTARTS = 4;
+
+  /** A consent overlay is refused, and the way to the identity provider is taken. */
+  Optional<Move> beforeAnyForm() {
+    if (!isOpen()
+        || now.reading().need().filter(Need::followsTheRightPassword).isPresent()
+            && now.progress().sentAnything()) {
+      return Optional.empty();
+    }
+    return click(
+        openers()
+            .consentRefusal()
+            .or(() -> openers().first().filter(any -> !now.progress().sentAnything())),
+        false);
+  }
+
+  /** For a page with no form that we are sure of: from the likeliest move down to plain guesses. */
+  Optional<Move> search() {
+    Progress progress = now.progress();
+    Reading reading = now.reading();
+    if (!isOpen()
+        || now.page().signs().loading()
+        || reading.form().filter(Form::certain).isPresent()) {
+      return Optional.empty();
+    }
+    Optional<Form> guess =
+        reading.is(Kind.PERSON, Kind.ACCOUNT)
+            ? Optional.empty()
+            : now.forms()
+                .passwordForm()
+                .or(
+                    () ->
+                        now.forms()
+                            .userForm()
+                            .filter(form -> !progress.sentNameOn(now.page().origin())));
+    Optional<Move> sent =
+        guess
+            .filter(any -> now.pace().isAtLeast(Pace.SETTLED))
+            .map(form -> Planner.send(now, form));
+    Optional<Move> touch = reading.is(Kind.PERSON, Kind.ACCOUNT) ? Optional.empty() : touch();
+    if (progress.sentAnything()
+        || (reading.is(Kind.PERSON) && now.forms().passwordForm().isPresent())) {
+      return touch.or(() -> sent);
+    }
+    // A click that has not shown its effect yet must not be followed by the next best.
+    boolean ready = progress.clicked().isEmpty() || now.pace().isAtLeast(Pace.SETTLED);
+    return touch
+        .or(() -> click(openers().likeliest(false).filter(any -> ready), false))
+        .or(() -> sent)
+        .or(this::guess);
+  }
+
+  Optional<Move> touch() {
+    FormFinder forms = now.forms();
+    if (!isOpen() || forms.passwordForm().isPresent()) {
+      return Optional.empty();
+    }
+    List<Control> touched =
+        now.progress().thisStage().all(Move.Touch.class).map(Move.Touch::control).toList();
+    return forms.maybeMasked().stream()
+        .filter(
+            field ->
+                !field.equals(
+                    forms.userForm().filter(Form::certain).flatMap(Form::user).orElse(null)))
+        .filter(
+            field ->
+                touched.stream()
+                    .noneMatch(
+                        old ->
+                            old.frame() == field.frame()
+                                && old.index() == field.index()
+                                && old.signature().equals(field.signature())))
+        .reduce((earlier, later) -> later)
+        .map(Move.Touch::new);
+  }
+
+  private Optional<Move> guess() {
+    Progress progress = now.progress();
+    Survey page = now.page();
+    if (!now.isOver()) {
+      return Optional.empty();
+    }
+    boolean away = !page.url().equals(now.site().loginUrl());
+    // In an account, an unknown button could be one that deletes.
+    boolean safe =
+        now.reading().is(Kind.OTHER, Kind.LOADING, Kind.CODE)
+            && !(now.mayBeSignedIn() && (page.offersSignOut() || away));
+    boolean lost =
+        away
+            && progress.all(Move.Click.class).anyMatch(Move.Click::guess)
+            && progress.all(Move.Restart.class).count() < MAX_RESTARTS;
+    return click(openers().likeliest(true).filter(any -> safe), true)
+        .or(() -> Planner.when(lost, Move.RESTART));
+  }
+
+  private boolean isOpen() {
+    return now.progress().sentPassword().isEmpty() && !now.site().httpAuth();
+  }
+
+  private Optional<Move> click(Optional<Control> button, boolean guess) {
+    return button
+        .filter(any -> now.progress().clicked().size() < MAX_CLICKS)
+        .map(control -> new Move.Click(control, guess));
+  }
+
+  private Openers openers() {
+    return new Openers(now.page(), now.site(), now.progress().clicked());
+  }
+}

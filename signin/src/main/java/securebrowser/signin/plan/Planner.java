@@ -1,0 +1,300 @@
+package securebrowser.signin.plan;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import securebrowser.settings.Site;
+import securebrowser.settings.Step;
+import securebrowser.signin.plan.Move.Lack;
+import securebrowser.signin.survey.Choices;
+import securebrowser.signin.survey.Choices.Way;
+import securebrowser.signin.survey.Control;
+import securebrowser.signin.survey.Form;
+import securebrowser.signin.survey.FormFinder;
+import securebrowser.signin.survey.Need;
+import securebrowser.signin.survey.Pace;
+import securebrowser.signin.survey.Reading;
+import securebrowser.signin.survey.Reading.Kind;
+import securebrowser.signin.survey.Reply;
+import securebrowser.signin.survey.Survey;
+
+/** Picks the next move. It sends each secret once, since a retry could lock the account. */
+public final class Planner {
+  private static final int MAX_MOVES = 150;
+
+  private final Situation now;
+  private final Site site;
+  private final Means means;
+  private final Progress progress;
+  private final Survey page;
+  private final Reading reading;
+
+  private Planner(Situation now) {
+    this.now = now;
+    site = now.site();
+    means = now.means();
+    progress = now.progress();
+    page = now.page();
+    reading = now.reading();
+  }
+
+  public static Move next(Situation now) {
+    return new Planner(now).next();
+  }
+
+  private Move next() {
+    Move stop = new Move.Stop(Lack.UNKNOWN);
+    if (now.pace() == Pace.BUSY) {
+      return Move.WAIT;
+    }
+    Move otherwise = now.isOver() ? stop : Move.WAIT;
+    if (!page.isOnOneOf(site.origins())) {
+      // A redirect may only be passing through.
+      return reading.is(Kind.FORM, Kind.NAME, Kind.ERROR) ? stop : otherwise;
+    }
+    if (progress.moves().size() > MAX_MOVES
+        || (reading.need().equals(Optional.of(Need.SIGNAL)) && !page.showsSuccess(site))) {
+      return stop;
+    }
+    Opening opening = new Opening(now);
+    return step()
+        .or(this::proof)
+        .or(opening::beforeAnyForm)
+        .or(this::passkey)
+        .or(this::rest)
+        .or(this::byKind)
+        .or(opening::search)
+        .or(this::afterFailedPasskey)
+        .orElse(otherwise);
+  }
+
+  private Optional<Move> step() {
+    Set<Integer> taken = progress.all(Move.Take.class).map(Move.Take::step).collect(toSet());
+    return IntStream.range(0, site.steps().size())
+        .filter(step -> !taken.contains(step))
+        .boxed()
+        .flatMap(
+            step ->
+                page
+                    .find(site.steps().get(step).selector())
+                    .<Move>map(control -> new Move.Take(step, control))
+                    .stream())
+        .findFirst();
+  }
+
+  /** The proof has a window of its own and waits there, so this page need not have finished. */
+  private Optional<Move> proof() {
+    boolean likely =
+        page.showsSuccess(site)
+            || (page.isOn(site.origin())
+                && (reading.is(Kind.ACCOUNT)
+                    || (reading.is(Kind.OTHER) && now.pace().isAtLeast(Pace.FINISHED))));
+    boolean tried =
+        progress
+            .last(any -> true)
+            .filter(made -> made.move().equals(Move.PROVE) && made.page().url().equals(page.url()))
+            .isPresent();
+    return when(likely && now.mayBeSignedIn() && !tried && unsentStep().isEmpty(), Move.PROVE);
+  }
+
+  /** A passkey comes before the password only if it can stand alone. */
+  private Optional<Move> passkey() {
+    boolean first = !progress.sentAnything();
+    boolean usable =
+        (first ? means.passkeyAlone() : means.passkey())
+            && progress.thisStage().all(Move.UsePasskey.class).findAny().isEmpty();
+    String request = page.signs().passkey();
+    if (usable && (request.equals("get") || (first && request.equals("get quietly")))) {
+      return Optional.of(Move.PASSKEY);
+    }
+    boolean asked = reading.is(Kind.CHOICE) || (first && reading.is(Kind.FORM, Kind.NAME));
+    return usable
+            && asked
+            && (first || !means.seed() || new Choices(page).offer(Way.AUTHENTICATOR).isEmpty())
+        ? pick(Way.PASSKEY)
+        : Optional.empty();
+  }
+
+  /** Sends what steps have filled in, unless the form also has a field of ours. */
+  private Optional<Move> rest() {
+    boolean ours = reading.form().filter(form -> form.certain() && isDue(form)).isPresent();
+    return unsentStep().filter(field -> !ours).map(Move.Submit::new);
+  }
+
+  private Optional<Move> byKind() {
+    if (page.signs().passkey().equals("get") && !reading.is(Kind.FORM, Kind.NAME, Kind.CODE)) {
+      return anotherWay().or(() -> when(now.isOver(), new Move.Stop(Lack.PASSKEY)));
+    }
+    return switch (reading.kind()) {
+      case FORM, NAME -> form(reading.form().orElseThrow());
+      case CODE -> code(reading.form().orElseThrow());
+      case PROMPT ->
+          reading
+              .answer()
+              .filter(button -> !wasClickedHere(button))
+              .map(button -> new Move.Click(button, false));
+      case CHOICE -> anotherWay();
+      case PERSON ->
+          progress.sentAnything() && reading.need().equals(Optional.of(Need.APPROVAL))
+              ? anotherWay()
+              : Optional.empty();
+      case OTHER ->
+          progress.sentAnything() && progress.sentPassword().isEmpty()
+              ? pick(Way.PASSWORD)
+              : Optional.empty();
+      case LOADING, ACCOUNT, ERROR -> Optional.empty();
+    };
+  }
+
+  private Optional<Move> form(Form form) {
+    if (!isDue(form)) {
+      return form.password().isEmpty() && progress.sentPassword().isEmpty()
+          ? anotherWay()
+          : Optional.empty();
+    }
+    if (!form.certain() && !progress.sentAnything()) {
+      return Optional.empty();
+    }
+    return new Opening(now).touch().or(() -> Optional.of(send(now, form)));
+  }
+
+  private boolean isDue(Form form) {
+    if (site.httpAuth()) {
+      return false;
+    }
+    if (form.password().isEmpty() && form.user().isEmpty()) {
+      return progress.sentCode().isEmpty();
+    }
+    Optional<Form> sent = progress.sentPassword().flatMap(Progress.Made::form);
+    if (sent.isEmpty()) {
+      return form.password().isPresent() || !progress.sentNameOn(page.origin());
+    }
+    // The site has taken the password, and wants it once more together with a code.
+    return form.password().isPresent()
+        && !form.code().isEmpty()
+        && progress.sentCode().isEmpty()
+        && progress
+            .sentPassword()
+            .flatMap(made -> new FormFinder(made.page(), site, Optional.empty()).codeForm())
+            .filter(Form::certain)
+            .isEmpty()
+        && now.reply().filter(it -> it.kind() != Reply.Kind.REFUSED_IN_WORDS).isPresent();
+  }
+
+  private Optional<Move> code(Form form) {
+    if (!isDue(form)
+        || (!form.certain() && !(progress.sentAnything() && now.pace().isAtLeast(Pace.FINISHED)))) {
+      return Optional.empty();
+    }
+    boolean sent = new Choices(page).codeWasSent();
+    if (means.codeWait() || (means.seed() && !sent)) {
+      return Optional.of(send(now, form));
+    }
+    return anotherWay().or(() -> Optional.of(new Move.Stop(sent ? Lack.SENT_CODE : Lack.CODE)));
+  }
+
+  /** The move for a form that is due: it is sent, or what it lacks is named. */
+  static Move send(Situation now, Form form) {
+    Means means = now.means();
+    if (!means.password() && (form.user().isPresent() || form.password().isPresent())) {
+      return new Move.Stop(Lack.SECRETS);
+    }
+    Optional<Control> missing = now.forms().missingIn(form);
+    if (missing.isPresent()) {
+      return new Move.Stop(Lack.FIELD, missing);
+    }
+    boolean hasCode = means.codeWait() || means.seed();
+    if (!hasCode
+        && form.code().stream()
+            .anyMatch(
+                field -> field.facts().required() || now.progress().sentPassword().isPresent())) {
+      return new Move.Stop(Lack.CODE);
+    }
+    Optional<Control> user =
+        form.user()
+            .filter(
+                field -> means.username() || form.password().isEmpty() || field.facts().required());
+    return new Move.Send(
+        new Form(user, form.password(), hasCode ? form.code() : List.of(), form.certain()));
+  }
+
+  /** The best of the ways on offer for which we have the means, or the list of further ones. */
+  private Optional<Move> anotherWay() {
+    List<Way> ways = new ArrayList<>();
+    if (means.password() && progress.sentPassword().isEmpty()) {
+      ways.add(Way.PASSWORD);
+    }
+    if (means.seed() && progress.sentCode().isEmpty()) {
+      ways.add(Way.AUTHENTICATOR);
+    }
+    if (means.passkey() && progress.sentAnything()) {
+      ways.add(Way.PASSKEY);
+    }
+    if (!ways.isEmpty()) {
+      ways.add(Way.ANOTHER);
+    }
+    return ways.stream().flatMap(way -> pick(way).stream()).findFirst();
+  }
+
+  private Optional<Move> pick(Way way) {
+    List<Move.Pick> earlier = progress.thisStage().all(Move.Pick.class).toList();
+    // A click that has not shown its effect yet must not be followed by the next best.
+    boolean pending =
+        progress
+            .last(any -> true)
+            .filter(
+                made -> made.move() instanceof Move.Pick && made.page().text().equals(page.text()))
+            .isPresent();
+    return new Choices(page)
+        .offer(way)
+        .filter(offer -> !pending || now.isOver())
+        .filter(
+            offer ->
+                earlier.stream()
+                    .noneMatch(
+                        old -> old.way() == way && old.offer().label().equals(offer.label())))
+        .map(offer -> new Move.Pick(way, offer));
+  }
+
+  private Optional<Move> afterFailedPasskey() {
+    boolean failed =
+        now.isOver()
+            && reading.is(Kind.ERROR, Kind.CHOICE)
+            && progress.lastSent().filter(made -> made.move().equals(Move.PASSKEY)).isPresent();
+    return when(
+        failed
+            && means.password()
+            && progress.sentPassword().isEmpty()
+            && progress.all(Move.Restart.class).findAny().isEmpty(),
+        Move.RESTART);
+  }
+
+  /** The field that the last move filled by a step, if it is still there. */
+  private Optional<Control> unsentStep() {
+    return progress
+        .last(any -> true)
+        .map(Progress.Made::move)
+        .filter(Move.Take.class::isInstance)
+        .map(move -> site.steps().get(((Move.Take) move).step()))
+        .filter(step -> step.action() != Step.Action.CLICK)
+        .flatMap(step -> page.find(step.selector()));
+  }
+
+  private boolean wasClickedHere(Control button) {
+    return progress
+        .last(
+            made ->
+                made.move() instanceof Move.Click click
+                    && click.control().signature().equals(button.signature())
+                    && made.page().text().equals(page.text()))
+        .isPresent();
+  }
+
+  static Optional<Move> when(boolean condition, Move move) {
+    return condition ? Optional.of(move) : Optional.empty();
+  }
+}

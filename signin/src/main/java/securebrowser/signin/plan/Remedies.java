@@ -1,0 +1,81 @@
+package securebrowser.signin.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+import securebrowser.browser.LoadErrors;
+import securebrowser.common.Origin;
+import securebrowser.settings.Site;
+import securebrowser.signin.survey.Control;
+import securebrowser.signin.survey.Survey;
+
+/** The commands that an error names, ready to paste. Page text enters none but as a plain name. */
+public record Remedies(Site site) {
+  /** For an origin on which a secret would have to be typed. */
+  public String mismatch(String what, Optional<Origin> origin) {
+    String allowed = site.origins().stream().map(Origin::toString).collect(joining(" or "));
+    return "origin mismatch: %s is on %s, not on %s%s"
+        .formatted(
+            what,
+            origin.map(Origin::toString).orElse("no web origin"),
+            allowed,
+            origin.map(its -> "; if you trust it, " + trust(its)).orElse("; check login_url"));
+  }
+
+  /** For a form beside a button to an identity provider, whose origin may not be known. */
+  public String provider(String label, Optional<Origin> origin) {
+    return "; the page also has the button %s, and if the account is there, %s"
+        .formatted(
+            label,
+            origin
+                .map(this::trust)
+                .orElse(
+                    "give its origin to site add as --login-origin ORIGIN, or run: "
+                        + site.setCommand("login_origins", "ORIGIN")));
+  }
+
+  /** For a page that did not load. */
+  public String cannotLoad(Survey page) {
+    String error = page.load().error().replace("ERR_SOCKS_", "ERR_");
+    return "cannot load %s (%s)%s"
+        .formatted(
+            page.origin().orElse(site.origin()),
+            error,
+            LoadErrors.explain(error).map(cause -> ": " + cause).orElse("; check that it is up"));
+  }
+
+  public static String selectorOf(Control field) {
+    String name = field.facts().name();
+    return name.matches("[A-Za-z_][\\w-]*") ? "[name=" + name + "]" : "SELECTOR";
+  }
+
+  String fill(Control field) {
+    String selector = selectorOf(field);
+    String step =
+        field.facts().type().equals("checkbox")
+            ? "{\"click\": \"%s\"}".formatted(selector)
+            : "{\"%s\": \"%s\", \"value\": \"VALUE\"}"
+                .formatted(field.facts().tag().equals("select") ? "select" : "fill", selector);
+    return site.steps().isEmpty()
+        ? "run: " + site.setCommand("steps", "'[" + step + "]'")
+        : "add " + step + " to steps";
+  }
+
+  String explain() {
+    return "see each page with: secure-browser login " + site.name() + " --explain";
+  }
+
+  private String trust(Origin origin) {
+    String all =
+        Stream.concat(site.loginOrigins().stream(), Stream.of(origin))
+            .map(Origin::toString)
+            .collect(joining(","));
+    // An IPv6 address has brackets, which a shell would read.
+    String word = all.contains("[") ? "'" + all + "'" : all;
+    return "give site add --login-origin "
+        + origin
+        + ", or run: "
+        + site.setCommand("login_origins", word);
+  }
+}

@@ -1,0 +1,108 @@
+package securebrowser.signin.plan;
+
+import java.util.Optional;
+import securebrowser.settings.Site;
+import securebrowser.signin.survey.Finding;
+import securebrowser.signin.survey.FormFinder;
+import securebrowser.signin.survey.Need;
+import securebrowser.signin.survey.Pace;
+import securebrowser.signin.survey.Reading;
+import securebrowser.signin.survey.Reading.Kind;
+import securebrowser.signin.survey.Reply;
+import securebrowser.signin.survey.Survey;
+
+/** Everything that a decision may rest on. */
+public record Situation(Means means, Progress progress, Survey page, Pace pace, Reading reading) {
+  public static Situation of(Means means, Progress progress, Survey page, Pace pace) {
+    return new Situation(
+        means,
+        progress,
+        page,
+        pace,
+        Reading.of(new FormFinder(page, means.site(), progress.passwordField())));
+  }
+
+  /** Whether to try the window's state once more before giving up. */
+  public boolean isWorthALastProof() {
+    if (!mayBeSignedIn()) {
+      return false;
+    }
+    boolean unfinished =
+        reading.need().filter(need -> need != Need.APPROVAL).isPresent()
+            || (reading.is(Kind.CODE)
+                && reading.form().orElseThrow().certain()
+                && !page.offersSignOut());
+    return page.showsSuccess(site())
+        || !(unfinished
+            || reply().filter(it -> it.kind() == Reply.Kind.REFUSED_IN_WORDS).isPresent());
+  }
+
+  /**
+   * Whether this page speaks against a sign-in, so that only a plain mark elsewhere outweighs it.
+   */
+  public boolean castsDoubt() {
+    return reading.is(Kind.PERSON, Kind.CODE, Kind.CHOICE)
+        || (reading.is(Kind.ERROR) && page.load().status() != 404)
+        || reply().filter(it -> it.kind() != Reply.Kind.SILENT).isPresent();
+  }
+
+  /**
+   * Whether the site has taken the password and gone on. A code that it has not yet taken undoes
+   * that, or a caller could try codes without end.
+   */
+  public boolean passwordWasAccepted(Optional<Finding> proof) {
+    boolean beyondCodes =
+        reading.is(Kind.PROMPT)
+            || reading
+                .need()
+                .or(() -> proof.flatMap(Finding::need))
+                .filter(Need::followsTheRightPassword)
+                .isPresent();
+    boolean secondFactor =
+        reading.is(Kind.CODE, Kind.CHOICE)
+            || page.signs().passkey().equals("get")
+            || reading.need().equals(Optional.of(Need.APPROVAL));
+    return progress.sentPassword().isPresent()
+        && page.isOnOneOf(site().origins())
+        && (beyondCodes
+            || (secondFactor
+                && progress.sentCode().isEmpty()
+                && !reading.is(Kind.FORM, Kind.NAME, Kind.ERROR)));
+  }
+
+  /** How the site took what was last sent, if this page asks for the same again. */
+  Optional<Reply> reply() {
+    return progress
+        .lastSent()
+        .filter(made -> made.form().isPresent() && made.page().origin().equals(page.origin()))
+        .filter(
+            made ->
+                reading.is(Kind.FORM, Kind.NAME)
+                    || (reading.is(Kind.CODE) && !made.form().orElseThrow().code().isEmpty()))
+        .map(made -> Reply.of(made.page(), page));
+  }
+
+  boolean mayBeSignedIn() {
+    return progress.sentAnything()
+        || means.remembered()
+        || site().httpAuth()
+        || progress.all(Move.Take.class).findAny().isPresent();
+  }
+
+  /** Whether the page has had its chance to turn into another. */
+  boolean isOver() {
+    boolean mayChange =
+        page.looksUnready()
+            || (reading.need().filter(Need::mayPass).isPresent()
+                && forms().passwordForm().isEmpty());
+    return pace.isAtLeast(mayChange ? Pace.STALE : Pace.SETTLED);
+  }
+
+  FormFinder forms() {
+    return new FormFinder(page, site(), progress.passwordField());
+  }
+
+  Site site() {
+    return means.site();
+  }
+}

@@ -1,0 +1,97 @@
+package securebrowser.signin.survey;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the harmless answer to a prompt, and the ways to sign in that a page offers. */
+public record Choices(Survey survey) {
+  /** A way to go on that we may be able to take. */
+  public enum Way {
+    PASSWORD,
+    AUTHENTICATOR,
+    PASSKEY,
+    ANOTHER;
+
+    private boolean isNamedBy(String label) {
+      boolean named =
+          switch (this) {
+            case PASSWORD -> Phrases.USE_PASSWORD.in(label);
+            case AUTHENTICATOR -> Phrases.AUTHENTICATOR.in(label) && !Phrases.NO_CODE.in(label);
+            case PASSKEY -> Phrases.PASSKEY.in(label) && !Phrases.NO_CODE.in(label);
+            case ANOTHER -> Phrases.OTHER_WAY.in(label);
+          };
+      return named && !Words.SIGN_UP.in(label) && !Phrases.ENROLMENT.in(label);
+    }
+  }
+
+  /** A button, link or radio button; or a list, with the {@code option} to pick in it. */
+  public record Offer(Control control, Optional<String> option) {
+    public String label() {
+      return option.orElse(control.facts().text());
+    }
+  }
+
+  /** Of nested controls that say the same, the innermost. */
+  public Optional<Offer> offer(Way way) {
+    Stream<Offer> direct =
+        survey
+            .shown()
+            .filter(
+                control ->
+                    !control.facts().disabled()
+                        && (control.isClickable() || control.facts().type().equals("radio")))
+            .map(control -> new Offer(control, Optional.empty()));
+    Stream<Offer> listed =
+        survey
+            .shown()
+            .flatMap(
+                list ->
+                    list.facts().options().stream()
+                        .map(option -> new Offer(list, Optional.of(option))));
+    return Stream.concat(direct, listed)
+        .filter(offer -> way.isNamedBy(offer.label()))
+        .min(Comparator.comparingInt(offer -> offer.label().length()));
+  }
+
+  /** "No" to staying signed in, which changes nothing on the site; or "Not now" to an offer. */
+  Optional<Control> harmlessAnswer() {
+    List<Control> buttons = survey.buttons().filter(button -> !button.signsOut()).toList();
+    if (Phrases.STAY.in(survey.prose())
+        && survey.hasFewLinks()
+        && survey.fields().allMatch(Control::isTick)) {
+      List<Control> pressed =
+          buttons.stream().filter(button -> button.facts().link().isEmpty()).toList();
+      return buttons.stream()
+          .filter(button -> Phrases.NO.in(button.facts().text()) || isLater(button))
+          .findFirst()
+          .or(() -> pressed.stream().filter(only -> pressed.size() == 1).findFirst());
+    }
+    return buttons.stream()
+        .filter(button -> isLater(button) && (button.facts().overlay() || survey.hasFewLinks()))
+        .findFirst();
+  }
+
+  /** Whether the page is there to ask which way to sign in, and is no list of settings. */
+  boolean isAChoice() {
+    boolean imposed = !survey.offersSignOut() || survey.load().diverted();
+    return survey.isShort()
+        && survey.hasFewLinks()
+        && Stream.of(Way.PASSWORD, Way.AUTHENTICATOR, Way.PASSKEY)
+            .anyMatch(way -> offer(way).isPresent())
+        && (imposed
+            || Phrases.CHALLENGE.in(survey.prose())
+            || Phrases.WHICH_WAY.in(survey.prose()));
+  }
+
+  /** Whether the code that the page wants came by mail or text, so that a seed cannot give it. */
+  public boolean codeWasSent() {
+    String prose = survey.prose();
+    return Phrases.CODE_WAS_SENT.in(prose) && !Phrases.AUTHENTICATOR.in(prose);
+  }
+
+  private static boolean isLater(Control button) {
+    return Phrases.LATER.in(button.facts().text());
+  }
+}

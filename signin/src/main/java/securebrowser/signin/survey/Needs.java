@@ -1,0 +1,133 @@
+package securebrowser.signin.survey;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Recognises the steps that are a person's. An account has the same fields on its settings pages,
+ * so a page that offers to sign out must also say what it wants, or have been put in our way.
+ */
+final class Needs {
+  private final Survey survey;
+  private final FormFinder forms;
+  private final String prose;
+  private final boolean imposed;
+
+  Needs(FormFinder forms) {
+    this.forms = forms;
+    this.survey = forms.survey();
+    this.prose = survey.prose();
+    this.imposed = survey.load().diverted() || !survey.offersSignOut();
+  }
+
+  boolean characters() {
+    return survey.fields().findAny().isPresent()
+        && (imposed || survey.hasFewLinks())
+        && Phrases.CHARACTERS.in(prose);
+  }
+
+  boolean terms() {
+    boolean titled = Phrases.TERMS.in(survey.heading());
+    boolean banner = Phrases.COOKIES.in(prose);
+    boolean accepts =
+        survey
+            .buttons()
+            .anyMatch(
+                button ->
+                    Words.ACCEPT.in(button.facts().text())
+                        && !Phrases.TERMS.in(button.facts().link())
+                        && (titled
+                            || (!banner && (button.facts().overlay() || survey.hasFewLinks()))));
+    boolean ticks =
+        survey.hasFewLinks()
+            && survey
+                .fields()
+                .anyMatch(
+                    field ->
+                        field.isTick()
+                            && !field.facts().filled()
+                            && ((Words.ACCEPT.in(field.words()) && Phrases.TERMS.in(survey.text()))
+                                || (field.facts().required() && survey.load().diverted())));
+    // The word may be a link within the sentence that asks.
+    return ticks
+        || (accepts && (titled || Phrases.TERMS.in(Words.ACCEPT.in(prose) ? survey.text() : prose)))
+        || (titled && survey.hasFewLinks() && hasSubmit());
+  }
+
+  /** The steps that a site may also let us put off. */
+  Optional<Need> other() {
+    if ((survey.showsCaptcha() && (imposed || survey.hasFewLinks())) || puzzle()) {
+      return Optional.of(Need.CAPTCHA);
+    }
+    if (newPassword()) {
+      return Optional.of(Need.NEW_PASSWORD);
+    }
+    if (enrolment()) {
+      return Optional.of(Need.ENROLMENT);
+    }
+    return profile() ? Optional.of(Need.PROFILE) : Optional.empty();
+  }
+
+  /** A short page that waits for something elsewhere. */
+  boolean approval() {
+    String path = survey.path();
+    return (survey.load().diverted() && Phrases.CHALLENGE.in(path))
+        || (survey.isShort()
+            && (Phrases.APPROVAL.in(prose)
+                || (survey.shown().count() <= 4
+                    && Phrases.CHALLENGE.in(survey.signs().title() + " " + prose + " " + path))));
+  }
+
+  private boolean puzzle() {
+    return survey.isShort()
+        && survey.hasFewLinks()
+        && (Phrases.PUZZLE.in(survey.text())
+            || (survey.signs().slider() && imposed && survey.links().findAny().isEmpty()));
+  }
+
+  private boolean newPassword() {
+    String heading = survey.heading();
+    return forms.asksForNewPassword()
+        && (survey.load().diverted()
+            || Phrases.PASSWORD_DUE.in(prose)
+            || (survey.hasFewLinks() && (imposed || Words.PASSWORD.in(heading))));
+  }
+
+  private boolean enrolment() {
+    return survey.signs().passkey().equals("create")
+        || (Phrases.ENROLMENT.in(prose)
+            && survey.asksSomething()
+            && (forms.codeForm().isPresent()
+                || (survey.hasFewLinks() && (imposed || Phrases.ENROLMENT.in(survey.heading())))));
+  }
+
+  private boolean profile() {
+    List<Control> fields =
+        survey.fields().filter(field -> !field.facts().aside() && !field.isTick()).toList();
+    boolean said =
+        Phrases.PROFILE.in(survey.heading())
+            || (survey.isShort() && survey.hasFewLinks() && Phrases.PROFILE.in(prose));
+    boolean missing =
+        imposed
+            && survey.links().findAny().isEmpty()
+            && fields.stream()
+                .anyMatch(
+                    field ->
+                        field.facts().required()
+                            && !field.facts().filled()
+                            && Phrases.PERSONAL.in(
+                                field.words() + " " + field.facts().autocomplete()));
+    return !fields.isEmpty()
+        && hasSubmit()
+        && (said
+            || (missing && forms.userForm().filter(Form::certain).isEmpty() && fields.size() > 1));
+  }
+
+  private boolean hasSubmit() {
+    return survey
+        .shown()
+        .anyMatch(
+            button ->
+                button.isClickable() && button.facts().link().isEmpty() && !button.signsOut());
+  }
+}

@@ -1,0 +1,44 @@
+// Runs before a page's own script. It notes the timers that the page waits for, and holds a request
+// for a passkey until Java has checked the origin. survey.js reads both.
+(() => {
+  const pending = { timers: new Map(), fired: new Set(), passkey: null };
+  Object.defineProperty(window, Symbol.for('secure-browser'), { value: pending });
+  const around = (owner, name, apply) => (owner[name] = new Proxy(owner[name], { apply }));
+  const later = setTimeout.bind(window);
+
+  for (const name of ['setTimeout', 'setInterval']) {
+    around(window, name, (set, _, args) => {
+      const id = set.apply(window, args);
+      const millis = Math.max(0, args[1] | 0);
+      if (millis <= 60000) {
+        const key = `${Math.round(Math.log2(millis + 1))} ${String(args[0]).slice(0, 100)}`;
+        pending.timers.set(id, { key, millis });
+        later(() => pending.fired.add(key) && name === 'setTimeout' && pending.timers.delete(id), millis);
+      }
+      return id;
+    });
+  }
+  for (const name of ['clearTimeout', 'clearInterval']) {
+    around(window, name, (clear, _, [id]) => (pending.timers.delete(id), clear.call(window, id)));
+  }
+
+  for (const kind of window.CredentialsContainer ? ['get', 'create'] : []) {
+    around(CredentialsContainer.prototype, kind, (ask, credentials, [options]) => {
+      if (!options?.publicKey || options.signal?.aborted) return ask.call(credentials, options);
+      return new Promise((resolve, reject) => {
+        const drop = () => pending.passkey === request && (pending.passkey = null);
+        const request = {
+          kind: options.mediation === 'conditional' ? `${kind} quietly` : kind,
+          roaming: options.publicKey.authenticatorSelection?.authenticatorAttachment === 'cross-platform',
+          release: () => {
+            drop();
+            // A quiet request that no passkey fits is never answered.
+            return Promise.race([ask.call(credentials, options).then(resolve, reject), new Promise(go => later(go, 20000))]);
+          },
+        };
+        pending.passkey = request;
+        options.signal?.addEventListener('abort', () => (drop(), reject(options.signal.reason)));
+      });
+    });
+  }
+})();
