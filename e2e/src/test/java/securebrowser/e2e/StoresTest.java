@@ -52,7 +52,7 @@ class StoresTest {
             call ->
                 assertThat(call)
                     .endsWith(
-                        " HOME LANG OP_CACHE OP_SERVICE_ACCOUNT_TOKEN PATH PWD SECURE_BROWSER_RUN SHLVL _"))
+                        " HOME LANG OP_CACHE OP_SERVICE_ACCOUNT_TOKEN PATH PWD SECURE_BROWSER_RUN SHLVL SSL_CERT_DIR _"))
         .map(call -> Agent.find(call, " (\\d) "))
         .containsExactly("3", "1", "1");
     machine
@@ -72,7 +72,9 @@ class StoresTest {
       quoteCharacter = '~',
       textBlock =
           """
-      [ERROR] Too many requests. Your client has been rate-limited. | 1Password rate limit
+      [ERROR] Too many requests. Your client has been rate-limited. | 1Password rate limit reached; try again in an hour
+      [ERROR] (429) Too Many Requests: Please retry in 58 minutes or try other requests. | 1Password rate limit reached; try again in 58 minutes
+      [ERROR] Get "https://my.1password.com": tls: x509: certificate signed by unknown authority | op met an untrusted certificate
       [ERROR] error initializing client: Authentication: (failed to auth.LookupAuth), Network: (failed to request.DoUnencrypted), Server: (403) (Forbidden (Service Account Deleted)) | 1Password rejected the service-account token
       [ERROR] dial tcp: lookup my.1password.com: no such host | 1Password unreachable
       hang | 1Password unreachable
@@ -90,6 +92,26 @@ class StoresTest {
         .hasLineCount(1)
         .doesNotContain(Machine.TOKEN);
     assertThat(app.visits).isEmpty();
+  }
+
+  @Test
+  void opGetsTheProfilesProxy_andATitleThatNoReferenceSpells() {
+    String odd = title + " (prod)?";
+    machine.root("cat >'/etc/op/Vault/" + odd + "'", item(app.password).replace(title, odd)).ok();
+    machine.secret(title, "p@ss word");
+    String proxied =
+        machine.profile(
+            "{'proxy': {'server': 'http://127.0.0.1:%d', 'username': 'me', 'password': 'local:%s', 'bypass': ['%s']}}"
+                .formatted(app.port(), title, app.host));
+    assertThat(
+            machine
+                .root(
+                    "secure-browser site add %s --url %s --item 'op://Vault/%s' --profile %s --yes"
+                        .formatted(title, app.origin(), odd, proxied))
+                .ok())
+        .endsWith("session saved");
+    assertThat(machine.root("cat ~pwagent/'" + odd + ".proxy'").ok())
+        .isEqualTo("http://me:p%40ss%20word@127.0.0.1:" + app.port());
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Origin;
 import securebrowser.common.SiteName;
@@ -48,6 +49,28 @@ class SiteTest {
         .hasMessageNotContaining("hunter2");
     assertThatThrownBy(() -> parse(CLEAN.replace("V/I/password", "hunter2")))
         .hasMessageNotContaining("hunter2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      {'click': 'a', 'fill': 'b'}                     | exactly one of click, fill and select
+      {'fill': 'a'}                                   | fill takes a value or a secret
+      {'select': 'a', 'secret': 'local:a'}            | select takes a value
+      {'fill': 'a', 'value': 4711}                    | must be text
+      {'clik': 'a'}                                   | the nearest known key is 'click'
+      {'fill': 'a', 'secret': 'op://V/I/one-time'}    | would type the seed
+      """)
+  void badStepIsNamedWithItsLine(String step, String words) {
+    String file =
+        CLEAN
+            .replace(
+                "password\"}", "password\", 'totp': 'op://V/I/one-time'},\n'steps': [" + step + "]")
+            .replace('\'', '"');
+    assertThatThrownBy(() -> parse(file)).hasMessageContainingAll("line 4", words);
   }
 
   private static Site parse(String text) {

@@ -38,11 +38,18 @@ public record Remedies(Site site) {
   /** For a page that did not load. */
   public String cannotLoad(Survey page) {
     String error = page.load().error().replace("ERR_SOCKS_", "ERR_");
+    Origin origin = page.origin().orElse(site.origin());
+    // Some servers send no alert when they miss the certificate.
+    boolean cutOff =
+        origin.scheme().equals("https")
+            && error.matches(".*(EMPTY_RESPONSE|CONNECTION_(CLOSED|RESET)|SSL_PROTOCOL_ERROR)");
+    String unknown =
+        cutOff
+            ? ": it hung up, as a site does that requires a client certificate, which secure-browser cannot present; if it needs none, try later"
+            : "; check that it is up";
     return "cannot load %s (%s)%s"
         .formatted(
-            page.origin().orElse(site.origin()),
-            error,
-            LoadErrors.explain(error).map(cause -> ": " + cause).orElse("; check that it is up"));
+            origin, error, LoadErrors.explain(error).map(cause -> ": " + cause).orElse(unknown));
   }
 
   public static String selectorOf(Control field) {

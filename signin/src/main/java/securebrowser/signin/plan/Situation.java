@@ -24,7 +24,8 @@ public record Situation(Means means, Progress progress, Survey page, Pace pace, 
 
   /** Whether to try the window's state once more before giving up. */
   public boolean isWorthALastProof() {
-    if (!mayBeSignedIn()) {
+    // A proof would send a refused HTTP login a second time.
+    if (!mayBeSignedIn() || (site().httpAuth() && page.load().status() == 401)) {
       return false;
     }
     boolean unfinished =

@@ -23,7 +23,7 @@ enum Phrases {
   PASSWORD_DUE(
       "(must|need to|have to|required to|please) (change|update|reset|choose|set)[^.\\n]{0,20}password|password (has |is )?(expired|temporary)|temporary password|(choose|set|create) (a|your) new password|passwort.{0,30}(abgelaufen|müssen)|mot de passe.{0,20}expiré"),
   ENROLMENT(
-      "scan (the|this) (\\w+ )?(qr|bar ?)code|(set ?up|configure|enable|register|enrol+|add|create) (your |an? |the |new |mobile )*(authenticator|two.?(factor|step)|2fa|mfa|multi.?factor|second factor|passkey|security key)|(authenticator|passkey|security key|webauthn|2fa|mfa|two.?factor\\w*( authentication)?) (set ?up|registration|enrol)|setup key|einrichten"),
+      "scan (the|this) (\\w+ )?(qr|bar).?code|(set ?up|configure|enable|register|enrol+|add|create) (your |an? |the |new |mobile )*(authenticator|two.?(factor|step)|2fa|mfa|multi.?factor|second factor|passkey|security key)|(authenticator|passkey|security key|webauthn|2fa|mfa|two.?factor\\w*( authentication)?) (set ?up|registration|enrol)|setup key|einrichten"),
   PROFILE(
       "(complete|finish|update|review|fill in|set up) (your |the )?(profile|account (information|details|set ?up)|registration|details)|finish (setting up|signing up)|tell us (a bit |more )?about|(need|missing) (some |a few )?(more )?(details|information)|profil (vervollständigen|ergänzen)|complét\\w+ votre profil|completa tu perfil"),
   PERSONAL(

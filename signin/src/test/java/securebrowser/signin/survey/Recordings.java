@@ -26,6 +26,8 @@ public final class Recordings {
               Facts.class, rule -> rule.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL)))
           .withConfigOverride(
               Signs.class, rule -> rule.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL)))
+          .withConfigOverride(
+              Load.class, rule -> rule.setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL)))
           .build();
 
   private Recordings() {}

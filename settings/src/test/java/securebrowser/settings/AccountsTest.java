@@ -1,0 +1,63 @@
+package securebrowser.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import securebrowser.common.BrowserState;
+import securebrowser.common.Records;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SignIn;
+import securebrowser.common.SiteName;
+import securebrowser.common.StateItem;
+
+/** Pairs of logins as 0.1.0 left them, with no account name. */
+class AccountsTest {
+  @Test
+  void laterLoginOfAnotherAccountDisplacesTheEarlier_butNotOneOfTheSame() {
+    SavedLogins saved = with(with(SavedLogins.NOTHING, "first", 1), "second", 2);
+    SavedLogins apart =
+        new Accounts(List.of(site("first", "ann"), site("second", "bob")), saved).apart();
+    assertThat(apart.signIns()).containsOnlyKeys(new SiteName("second"));
+    assertThat(apart.state().items()).map(StateItem::name).containsExactly("second");
+    assertThat(
+            new Accounts(List.of(site("first", "ann"), site("second", "ann")), saved)
+                .apart()
+                .signIns())
+        .hasSize(2);
+  }
+
+  private static SavedLogins with(SavedLogins saved, String site, int second) {
+    BrowserState state =
+        Records.read(
+            json("{'cookies': [{'domain': 'a.example', 'name': '" + site + "', 'value': 'x'}]}"),
+            BrowserState.class);
+    Instant time = Instant.ofEpochSecond(second);
+    return saved.with(
+        new SiteName(site),
+        new SignIn(
+            site,
+            time,
+            time,
+            false,
+            state.keys(),
+            BrowserState.EMPTY,
+            Optional.empty(),
+            Optional.empty()),
+        state);
+  }
+
+  private static Site site(String name, String account) {
+    return Site.parse(
+        new SiteName(name),
+        name,
+        json("{'origin': 'https://a.example', 'secrets': {'password': 'local:" + account + "'}}"));
+  }
+
+  private static byte[] json(String text) {
+    return text.replace('\'', '"').getBytes(UTF_8);
+  }
+}
