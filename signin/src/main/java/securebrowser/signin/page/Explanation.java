@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import securebrowser.browser.Spellings;
 import securebrowser.common.Origin;
@@ -33,6 +34,7 @@ public final class Explanation {
       Pattern.compile(
           "(?=[\\w+=%.-]*\\d)[\\w+=%.-]{10,}|[\\w+=%-]{24,}|\\d{6,}|\\b([A-Z2-7]{4} ){3,}[A-Z2-7]*");
   private static final int MAX_QUOTE = 100;
+  private static final int PIECE = 8;
 
   private final boolean wanted;
   private final Supplier<List<Secret>> typed;
@@ -159,13 +161,21 @@ public final class Explanation {
         .orElse("a page with no web origin");
   }
 
+  /** A page may repeat only a piece of what it was sent. */
   private boolean holdsASecret(String text) {
     String bare = bare(text);
     return typed.get().stream()
         .map(Secret::reveal)
-        .flatMap(Spellings::inStorage)
+        .flatMap(secret -> Stream.concat(Stream.of(secret), Spellings.inStorage(secret)))
         .map(Explanation::bare)
-        .anyMatch(secret -> !secret.isEmpty() && bare.contains(secret));
+        .filter(secret -> !secret.isEmpty())
+        .anyMatch(
+            secret ->
+                IntStream.rangeClosed(0, Math.max(0, secret.length() - PIECE))
+                    .anyMatch(
+                        at ->
+                            bare.contains(
+                                secret.substring(at, Math.min(secret.length(), at + PIECE)))));
   }
 
   // A page's layout can change the spaces and the letter case of what it shows.

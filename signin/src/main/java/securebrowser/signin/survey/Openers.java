@@ -123,7 +123,10 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
 
   private static boolean isProviders(Control button) {
     String label = button.facts().text();
-    return Words.SINGLE_SIGN_ON.in(button.words())
+    // A link to this very page says nothing by its address.
+    String words =
+        button.facts().link().endsWith("#") ? label + " " + button.facts().names() : button.words();
+    return (Words.SINGLE_SIGN_ON.in(words) && !Phrases.PASSKEY.in(label))
         || (Words.PROVIDER.in(label) && !Words.NO_PROVIDER.in(label));
   }
 
