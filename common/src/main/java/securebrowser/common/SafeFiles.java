@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,10 +36,7 @@ public final class SafeFiles {
   public static void replace(Path file, byte[] content, String permissions) throws IOException {
     Path staged = Files.createTempFile(file.toAbsolutePath().getParent(), ".staged-", "");
     try {
-      try (FileChannel channel = FileChannel.open(staged, WRITE)) {
-        for (ByteBuffer rest = ByteBuffer.wrap(content); rest.hasRemaining(); ) {
-          channel.write(rest);
-        }
+      try (FileChannel channel = FileChannel.open(Files.write(staged, content), WRITE)) {
         channel.force(true);
       }
       Files.setPosixFilePermissions(staged, PosixFilePermissions.fromString(permissions));

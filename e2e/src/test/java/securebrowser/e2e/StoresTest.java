@@ -82,6 +82,7 @@ class StoresTest {
       [ERROR] "Too many requests" isn't an item in the "V" vault. | no item or field at 'op://Vault/
       {"id": "x", "fields": []} | no item or field at 'op://Vault/
       {"id": "x", "fields": [{"id": "password", "purpose": "PASSWORD"}]} | empty value
+      {"id": "x", "fields": [{"id": "password", "type": "OTP", "value": "GEZDGNBV"}]} | 'op://Vault/
       """)
   void eachFailureOfOpHasItsLine(String answer, String expected) {
     store(answer);

@@ -94,10 +94,9 @@ record Audit(Path home, Map<String, String> fields) {
     while (Files.exists(file(oldest + 1))) {
       oldest++;
     }
+    Instant old = Instant.now().minus(KEPT_AT_LEAST);
     while (oldest >= OLD_FILES
-        && Files.getLastModifiedTime(file(oldest))
-            .toInstant()
-            .isBefore(Instant.now().minus(KEPT_AT_LEAST))) {
+        && Files.getLastModifiedTime(file(oldest)).toInstant().isBefore(old)) {
       Files.delete(file(oldest--));
     }
     if (oldest >= MAX_OLD_FILES) {

@@ -103,7 +103,7 @@ record Login(Install install, SiteName name, Audit audit) {
     try (FileChannel lock = SafeFiles.openPrivate(file)) {
       lock.lock();
       audit.with("site", name.value()).with("origin", site.origin().toString()).record(event);
-      return task.run(site);
+      return task.run(new Settings(install).site(name).checked()); // It may have changed by now.
     }
   }
 

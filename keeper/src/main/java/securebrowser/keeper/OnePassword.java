@@ -72,7 +72,7 @@ final class OnePassword {
     this.backoff = backoff;
   }
 
-  Secret read(SecretRef ref) {
+  Secret read(SecretRef ref, boolean seed) {
     List<String> parts = partsOf(ref);
     String name = parts.get(parts.size() - 1);
     Predicate<Thing> inSection =
@@ -88,6 +88,9 @@ final class OnePassword {
     List<Thing> fields = named.size() == 1 ? named : named.stream().filter(exact).toList();
     if (fields.size() != 1) {
       throw new Failure("more than one field matches '" + ref + "'; name its section or its ID");
+    }
+    if (!seed && is(fields.get(0).type(), "OTP")) {
+      throw new Failure("'" + ref + "' is a seed, which is never typed; name it in secrets.totp");
     }
     return fields.get(0).value().orElse(new Secret(""));
   }

@@ -14,10 +14,8 @@ record Outcome(String word, int status, String detail) {
   }
 
   static Outcome needsHuman(SiteName site, String detail) {
-    return new Outcome(
-        "NEEDS-HUMAN",
-        3,
-        detail + "; a person can finish with: sudo secure-browser login " + site + " --human");
+    String command = "sudo secure-browser login " + site + " --human";
+    return new Outcome("NEEDS-HUMAN", 3, detail + "; a person can finish with: " + command);
   }
 
   int print(SiteName site) {

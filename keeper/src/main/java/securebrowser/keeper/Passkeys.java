@@ -10,7 +10,7 @@ import securebrowser.common.Messages.Passkey;
 import securebrowser.common.SiteName;
 import securebrowser.common.StoredFiles;
 
-/** The passkeys that a person enrolled for one site. The keeper reads nothing inside them. */
+/** The passkeys that a person enrolled for one site. The keeper does not use them itself. */
 record Passkeys(Path file) {
   private static final int MAX_KEPT = 10;
   // A site refuses a counter that has not grown. Each sign-in gets a range of its own beforehand,

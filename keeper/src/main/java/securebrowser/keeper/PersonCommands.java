@@ -41,7 +41,7 @@ final class PersonCommands {
       case "stand-in" -> standIn().serve(System.in, System.out);
       case "secret-set" -> secrets.set(arguments.word(word -> "local:" + word), readSecret());
       case "token-set" -> secrets.setToken(readSecret());
-      case "item" -> item(new Stores(install, arguments.word(ProfileName::new)));
+      case "item" -> item(arguments.word(ProfileName::new), arguments.word(SecretRef::new));
       case "forget" -> forget(site());
       default -> throw arguments.wrong();
     }
@@ -100,8 +100,8 @@ final class PersonCommands {
     Files.deleteIfExists(new Evidence(install, site).privatePicture());
   }
 
-  private void item(Stores stores) {
-    KeeperMain.print(stores.referencesBeside(arguments.word(SecretRef::new)));
+  private void item(ProfileName profile, SecretRef password) {
+    KeeperMain.print(new Stores(install, profile).referencesBeside(password));
   }
 
   private SiteName site() {

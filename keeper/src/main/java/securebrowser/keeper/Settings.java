@@ -76,10 +76,8 @@ record Settings(Install install) {
 
   ProfileName choose(Optional<ProfileName> wanted) {
     JsonNode settings = read(install.settings());
-    return ProfileName.choose(
-        wanted,
-        at(settings, "/default_profile").map(ProfileName::new),
-        settings.path("force_profile").asBoolean());
+    Optional<ProfileName> usual = at(settings, "/default_profile").map(ProfileName::new);
+    return ProfileName.choose(wanted, usual, settings.path("force_profile").asBoolean());
   }
 
   JsonNode proxy(ProfileName profile) {

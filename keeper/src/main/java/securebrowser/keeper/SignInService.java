@@ -33,6 +33,7 @@ final class SignInService {
   private final Stores stores;
   private final LoginFiles files;
   private final List<Settings.Site> sites;
+  private final long edition;
   private Set<String> givenIds = Set.of();
   private BrowserState given = BrowserState.EMPTY;
   private Optional<String> account = Optional.empty();
@@ -43,6 +44,7 @@ final class SignInService {
     this.install = install;
     this.site = site;
     this.mode = mode;
+    this.edition = install.fileOf(site.name()).toFile().lastModified();
     this.stores = new Stores(install, site);
     this.files = LoginFiles.of(install, site.profile());
     this.sites = new Settings(install).sitesOf(site.profile());
@@ -55,14 +57,14 @@ final class SignInService {
     talk.on(Request.SIGN_IN_PROXY, none -> Stores.proxyPassword(install, site.profile()).reveal());
     talk.on(Request.USERNAME, none -> username().orElseThrow(SignInService::unset));
     talk.on(Request.PASSWORD, none -> password().reveal());
-    talk.on(Request.CODE, none -> stores.code(give("/secrets/totp")).reveal());
+    talk.on(Request.CODE, none -> code());
     talk.on(Request.STEP_SECRET, n -> stores.toType(give("/steps/" + n + "/secret")).reveal());
     talk.on(Request.PASSKEYS, none -> lend(passkeys));
     talk.onDo(Request.CONFIRM, this::confirm);
     talk.onDo(Request.SAVE, this::save);
     talk.onDo(Request.STOP, this::stop);
     if (mode.attended()) {
-      talk.onDo(Request.ENROL, key -> passkeys.add(account, key));
+      talk.onDo(Request.ENROL, key -> passkeys.add(account.filter(any -> !key.has("byHand")), key));
     }
     if (mode.human()) {
       Terminal terminal = new Terminal();
@@ -90,7 +92,7 @@ final class SignInService {
   }
 
   private Optional<String> username() {
-    account = site.secret("username").map(ref -> stores.read(ref).reveal());
+    account = site.secret("username").map(ref -> stores.read(ref, false).reveal());
     return account;
   }
 
@@ -98,6 +100,12 @@ final class SignInService {
     Secret password = stores.toType(give("/secrets/password"));
     new Fingerprints(install).keep(site.name(), password);
     return password;
+  }
+
+  /** A code that the caller passes in does not come from here, but it is counted here. */
+  private String code() throws IOException, InterruptedException {
+    stores.count();
+    return mode.codeWait() > 0 ? "" : stores.code(give("/secrets/totp")).reveal();
   }
 
   private Messages.Passkey[] lend(Passkeys passkeys) throws IOException {
@@ -129,19 +137,20 @@ final class SignInService {
             .anyMatch(writer::equals);
   }
 
-  // A login of 0.1.0 has no name, and nor has one that was made by hand.
+  // A login of 0.1.0, or one made by hand, has no name. A step's value can name a tenant.
   private boolean isSameAccount(Settings.Site other, SavedLogins saved) {
     JsonNode secrets = site.json().path("secrets");
     Optional<String> theirs = saved.signIn(other.name()).flatMap(SignIn::account);
     Optional<Boolean> byName = theirs.flatMap(name -> account.map(name::equalsIgnoreCase));
-    return byName.orElse(secrets.isObject() && secrets.equals(other.json().path("secrets")));
+    boolean same = byName.orElse(secrets.isObject() && secrets.equals(other.json().at("/secrets")));
+    return same && site.json().findValues("value").equals(other.json().findValues("value"));
   }
 
   /** A browser is one account on an origin, so the others there are signed out. */
-  private void succeed(String how) {
+  private void succeed(String how, boolean byHand) {
     for (Settings.Site other : sites) {
       boolean rival = other.origin().equals(site.origin()) && !other.name().equals(site.name());
-      if (rival && !isSameAccount(other, files.load())) {
+      if (rival && (byHand || !isSameAccount(other, files.load()))) {
         files.forget(other.name());
       }
     }
@@ -156,14 +165,17 @@ final class SignInService {
     files.rotate(givenIds, login.state().filter(item -> given.keys().contains(item.key())), now);
     UnaryOperator<SignIn> close = old -> login.scriptReadable() ? old.readableByScript() : old;
     files.edit(site.name(), old -> close.apply(old).checked(now, login.proof()));
-    succeed("existing session reused");
+    succeed("existing session reused", false);
   }
 
   private void save(Messages.ProvedLogin login) {
-    account = account.filter(name -> !login.byHand());
+    if (install.fileOf(site.name()).toFile().lastModified() != edition) {
+      throw new Failure("the site file changed during the sign-in; log in again");
+    }
+    account = stores.sound(account).filter(name -> !login.byHand());
     files.save(site, sites, account, login, Instant.now());
     stores.passwordProved(mode.attended());
-    succeed("signed in, session saved");
+    succeed("signed in, session saved", login.byHand());
   }
 
   private void stop(Messages.Stopped stopped) throws IOException, InterruptedException {

@@ -49,7 +49,7 @@ final class Stores {
       throw new Failure("set proxy.password");
     }
     Stores stores = new Stores(install, Backoff.of(install, profile), Map::of);
-    return stores.sound(stores.read(new SecretRef(ref.get())));
+    return stores.sound(stores.read(new SecretRef(ref.get()), false));
   }
 
   /** A site file's {@code secrets}, for the 1Password item that holds {@code password}. */
@@ -58,12 +58,12 @@ final class Stores {
   }
 
   /** An empty secret is a failure. */
-  Secret read(SecretRef ref) {
+  Secret read(SecretRef ref, boolean seed) {
     Secret secret =
         switch (ref.store()) {
-          case ONE_PASSWORD -> onePassword.read(ref);
+          case ONE_PASSWORD -> onePassword.read(ref, seed);
           case LOCAL -> new SecretFiles(install).read(ref);
-          case PASS -> new Pass(install.home()).read(ref, /* seed= */ false);
+          case PASS -> new Pass(install.home()).read(ref, seed);
         };
     if (secret.isEmpty()) {
       throw new Failure(
@@ -72,14 +72,18 @@ final class Stores {
     return secret;
   }
 
-  /** A password or a step's secret. The first counts as an attempt, until it is proved. */
+  /** A password or a step's secret. With the code, they count as one attempt, until proved. */
   Secret toType(SecretRef ref) {
-    Secret secret = sound(read(ref));
+    Secret secret = sound(read(ref, false));
+    count();
+    return secret;
+  }
+
+  void count() {
     if (!counted) {
       backoff.attempt(Backoff.Kind.PASSWORD);
     }
     counted = true;
-    return secret;
   }
 
   /** Why no password is given just now. */
@@ -96,7 +100,7 @@ final class Stores {
 
   /** A code that is new, since sites take each once, and will not expire on its way. */
   Secret code(SecretRef seed) throws IOException, InterruptedException {
-    Totp totp = totp(seed);
+    Totp totp = new Totp(read(seed, true));
     Path file = install.directory("codes").resolve(totp.id());
     SafeFiles.Work<Instant> claim =
         () -> {
@@ -111,19 +115,14 @@ final class Stores {
 
   /** Reads every secret, to prove the store. */
   void check(Settings.Site site) {
-    site.secret("username").ifPresent(this::read);
-    site.secret("password").ifPresent(this::read);
-    site.secret("totp").ifPresent(this::totp);
+    site.secret("username").ifPresent(ref -> read(ref, false));
+    site.secret("password").ifPresent(ref -> read(ref, false));
+    site.secret("totp").ifPresent(ref -> new Totp(read(ref, true)));
     backoff.clear(Backoff.Kind.STORE);
   }
 
-  private Totp totp(SecretRef seed) {
-    boolean inPass = seed.store() == SecretRef.Store.PASS;
-    return new Totp(inPass ? new Pass(install.home()).read(seed, /* seed= */ true) : read(seed));
-  }
-
   /** Notes that the store gave what was wanted of it. */
-  private <T> T sound(T result) {
+  <T> T sound(T result) {
     backoff.clear(Backoff.Kind.STORE);
     return result;
   }

@@ -3,7 +3,9 @@ package securebrowser.keeper;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -101,6 +103,42 @@ class AccountsTest {
         "username {}",
         SAVE.formatted("sid", "two").replace("'helperState'", "'byHand': true, 'helperState'"));
     assertThat(files.load().signIn(new SiteName("a")).orElseThrow().account()).isEmpty();
+  }
+
+  @Test
+  void codeWithNoPasswordBeforeItIsCounted() throws Exception {
+    Settings.Site site = Fixture.site("a", "'secrets': 'human'");
+    List<String> replies = new ArrayList<>();
+    for (int run = 0; run < 4; run++) {
+      Conversation talk =
+          new SignInService(install, site, Messages.Mode.unattended(60, false))
+              .conversation(new Audit(install.home(), Map.of()));
+      replies.add(Fixture.talk(talk, "begin {}", "code {}").get(1));
+    }
+    assertThat(replies)
+        .map(reply -> reply.contains("backing off"))
+        .containsExactly(false, false, false, true);
+  }
+
+  @Test
+  void loginIsNotSavedUnderASiteFileThatHasChangedSince() throws Exception {
+    Conversation talk =
+        new SignInService(install, Fixture.site("a", ""), Messages.Mode.unattended(0, false))
+            .conversation(new Audit(install.home(), Map.of()));
+    Path file = install.fileOf(new SiteName("a"));
+    Files.createDirectories(file.getParent());
+    Files.writeString(file, "{}");
+    assertThat(Fixture.talk(talk, "begin {}", SAVE.formatted("sid", "late")).get(1))
+        .contains("the site file changed");
+    assertThat(LoginFiles.of(install, ProfileName.DEFAULT).load().state().isEmpty()).isTrue();
+  }
+
+  @Test
+  void passkeyEnrolledByHandIsNotPutUnderTheStoredName() throws Exception {
+    talk("ann", true, "begin {}", "username {}", "enrol {'key': 'private', 'byHand': true}");
+    assertThat(talk("ann", false, "begin {}", "passkeys {}").get(1))
+        .contains("private")
+        .doesNotContain("ann");
   }
 
   private List<String> talk(String user, boolean attended, String... lines)

@@ -20,11 +20,20 @@ public record Accounts(List<Site> sites, SavedLogins saved) {
   public SavedLogins apart() {
     SavedLogins kept = saved;
     for (Site site : sites) {
-      if (sites.stream().anyMatch(other -> displaces(other, site))) {
+      if (holdsUnwantedPassword(site) || sites.stream().anyMatch(other -> displaces(other, site))) {
         kept = kept.without(site.name());
       }
     }
     return new SavedLogins(kept.state().filter(item -> !misleads(item)), kept.signIns());
+  }
+
+  /** Root may have edited the site file by hand since. */
+  private boolean holdsUnwantedPassword(Site site) {
+    return saved.stateOf(site.name()).items().stream()
+        .anyMatch(
+            item ->
+                item.kind() == StateItem.Kind.HTTP_AUTH
+                    && !(site.httpAuth() && item.belongsTo(site.origin())));
   }
 
   private boolean displaces(Site later, Site site) {
@@ -59,7 +68,8 @@ public record Accounts(List<Site> sites, SavedLogins saved) {
   }
 
   private boolean differ(Site one, Site other) {
-    return !sameName(one, other).orElse(true);
+    return !one.name().equals(other.name())
+        && !sameName(one, other).orElse(one.hasSameSecrets(other));
   }
 
   /** Empty where a name is not known, as in a login of 0.1.0 or one that was made by hand. */

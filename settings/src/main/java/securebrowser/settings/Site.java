@@ -113,7 +113,7 @@ public record Site(
 
   /** Whether both files lead to one account for certain. A person may sign in as anyone. */
   public boolean hasSameSecrets(Site other) {
-    return secrets.isPresent() && secrets.equals(other.secrets);
+    return secrets.isPresent() && identity().equals(other.identity());
   }
 
   /** This site, with the identity provider's session kept from the agent. */
@@ -143,6 +143,14 @@ public record Site(
   /** Whether the agent's script is kept off the site, given what its sign-in found. */
   public boolean refusesScript(boolean scriptReadable) {
     return evaluate == Evaluate.DENY || (evaluate == Evaluate.AUTO && scriptReadable);
+  }
+
+  /** A step can fill in a tenant or an account number. */
+  private List<?> identity() {
+    return List.of(
+        secrets.map(Secrets::username),
+        secrets.map(Secrets::password),
+        steps.stream().flatMap(step -> step.value().stream()).toList());
   }
 
   private static Set<Origin> union(Origin first, List<Origin> rest) {

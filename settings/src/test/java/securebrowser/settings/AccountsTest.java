@@ -30,6 +30,50 @@ class AccountsTest {
         .hasSize(2);
   }
 
+  @Test
+  void namelessLoginKeepsTheProvidersSessionThatItShares() {
+    Site site =
+        Site.parse(
+            new SiteName("app"),
+            "app",
+            json(
+                "{'origin': 'https://app.example', 'login_origins': ['https://a.example'], 'share_login_origins': true, 'secrets': 'human'}"));
+    assertThat(
+            new Accounts(List.of(site), with(SavedLogins.NOTHING, "app", 1))
+                .apart()
+                .state()
+                .items())
+        .hasSize(1);
+  }
+
+  @Test
+  void httpLoginIsWithheldOnceTheSiteFileNoLongerAsksForIt() {
+    BrowserState state =
+        Records.read(
+            json(
+                "{'origins': [{'origin': 'https://a.example', 'httpAuth': [{'name': 'password', 'value': 'x'}]}]}"),
+            BrowserState.class);
+    SavedLogins saved =
+        SavedLogins.NOTHING.with(
+            new SiteName("app"),
+            new SignIn(
+                "id",
+                Instant.EPOCH,
+                Instant.EPOCH,
+                false,
+                state.keys(),
+                BrowserState.EMPTY,
+                Optional.empty(),
+                Optional.empty()),
+            state);
+    String file =
+        "{'origin': 'https://a.example', 'secrets': {'username': 'local:a', 'password': 'local:b'}, 'http_auth': %s}";
+    for (boolean wanted : List.of(true, false)) {
+      Site site = Site.parse(new SiteName("app"), "app", json(file.formatted(wanted)));
+      assertThat(new Accounts(List.of(site), saved).apart().state().isEmpty()).isEqualTo(!wanted);
+    }
+  }
+
   private static SavedLogins with(SavedLogins saved, String site, int second) {
     BrowserState state =
         Records.read(

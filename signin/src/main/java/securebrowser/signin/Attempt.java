@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import securebrowser.browser.HttpLogin;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
+import securebrowser.common.Hosts;
 import securebrowser.common.Messages;
 import securebrowser.common.Messages.Briefing;
 import securebrowser.common.Messages.ProvedLogin;
@@ -99,13 +100,13 @@ final class Attempt {
     Chromium chromium =
         new Chromium(
             playwright, config, site, credentials::proxyPassword, briefing.mode().display());
-    Explanation explanation = new Explanation(briefing.mode().explain(), credentials::known);
+    Explanation explanation = new Explanation(briefing.mode().explain(), credentials);
     Proof proof = new Proof(chromium, site, explanation);
     // Under HTTP authentication, even a probe sends the password.
     if (site.httpAuth()) {
       requireNoBackOff();
     }
-    if (briefing.mode().enrol() || !reuse(proof, chromium.authorizations())) {
+    if (briefing.mode().enrol() || isDisplaced(site) || !reuse(proof, chromium.authorizations())) {
       Site own = sharesAProviderWithAnother(config, site, credentials) ? site.unshared() : site;
       signIn(own, chromium, proof, credentials, explanation);
     }
@@ -128,6 +129,19 @@ final class Attempt {
               proof.note()));
     }
     return trial.signedIn();
+  }
+
+  /** Another account has since set the provider's cookie that this site gets too. */
+  private boolean isDisplaced(Site site) {
+    return briefing.last().stream()
+        .flatMap(last -> last.keys().stream())
+        .filter(key -> briefing.saved().get(key).isEmpty() && key.parts().get(0).equals("cookies"))
+        .map(key -> key.parts().get(1))
+        .anyMatch(
+            domain ->
+                Hosts.cookieReaches(domain, site.origin().host())
+                    && site.loginOrigins().stream()
+                        .anyMatch(provider -> Hosts.cookieReaches(domain, provider.host())));
   }
 
   /** Our session at the provider would take the place of that other account's. */
@@ -180,7 +194,7 @@ final class Attempt {
       requireNoBackOff();
       ProvedLogin login = steps.run();
       if (!mode.enrol()) {
-        keeper.ask(Request.SAVE, login);
+        save(login, authenticator.usedANamelessKey() && steps.progress().sentPassword().isEmpty());
         return;
       }
     } catch (Failure stopped) {
@@ -200,23 +214,20 @@ final class Attempt {
       why = Failure.describe(stopped);
     }
     System.err.println("Over to you: " + why);
+    // Unless the site took the stored secrets, the person may sign in as anyone.
+    boolean byHand = !steps.wasAccepted();
+    authenticator.enrolsByHand(byHand);
     Assistant assistant =
         new Assistant(
             means, window, harvest, filler, authenticator, steps.progress(), mode.enrol());
-    // Unless the site took the stored secrets, the person may sign in as anyone.
-    boolean byHand = !steps.wasAccepted();
-    new HandOff(site, window, assistant)
-        .run(
-            terminal(),
-            login ->
-                keeper.ask(
-                    Request.SAVE,
-                    new ProvedLogin(
-                        login.state(),
-                        login.helperState(),
-                        login.scriptReadable(),
-                        byHand,
-                        login.proof())));
+    new HandOff(site, window, assistant).run(terminal(), login -> save(login, byHand));
+  }
+
+  private void save(ProvedLogin login, boolean byHand) {
+    keeper.ask(
+        Request.SAVE,
+        new ProvedLogin(
+            login.state(), login.helperState(), login.scriptReadable(), byHand, login.proof()));
   }
 
   private BrowserState httpLogin(Site site, Proof proof, Credentials credentials) {

@@ -55,10 +55,11 @@ final class KeeperCredentials implements Credentials {
     }
     return once(
         "passed code",
-        () ->
-            SafeFiles.orFail("read the code", codes.get()::await)
-                .orElseThrow(
-                    () -> new NeedsHuman("no code for the second factor arrived in time")));
+        () -> {
+          ask(Request.CODE, Messages.NONE); // The keeper counts the attempt.
+          return SafeFiles.orFail("read the code", codes.get()::await)
+              .orElseThrow(() -> new NeedsHuman("no code for the second factor arrived in time"));
+        });
   }
 
   @Override
@@ -68,7 +69,15 @@ final class KeeperCredentials implements Credentials {
 
   @Override
   public List<Secret> known() {
-    return List.copyOf(answers.values());
+    return answers.entrySet().stream()
+        .filter(answer -> !answer.getKey().equals(Request.USERNAME.name()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  @Override
+  public Optional<Secret> knownName() {
+    return Optional.ofNullable(answers.get(Request.USERNAME.name()));
   }
 
   List<Messages.Passkey> passkeys() {

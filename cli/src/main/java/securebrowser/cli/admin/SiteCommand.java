@@ -96,8 +96,9 @@ public final class SiteCommand {
               .bytes();
     }
     Site site = Site.parse(name, file.orElse("the new site file"), content);
+    SiteReview review = SiteReview.of(site);
     System.out.println(
-        SiteReview.of(site, Host.config())
+        review.text()
             + (Files.exists(path(name))
                 ? "\nThis replaces the site " + name + " and forgets its session."
                 : ""));
@@ -109,7 +110,7 @@ public final class SiteCommand {
               .with(References.local(name, /* username= */ false, /* totp= */ false))
               .bytes();
     }
-    install(name, content);
+    install(review, content, false);
     return LoginCommands.oneLine(name, List.of(name.value()));
   }
 
@@ -130,17 +131,12 @@ public final class SiteCommand {
     requireKnown(name);
     byte[] content = SiteEdit.apply(path(name), Host.read(path(name).toString()), key, value);
     Site site = Site.parse(name, "the changed site file", content);
-    boolean keeps =
-        Host.config().sites().usable().stream()
-            .anyMatch(old -> old.name().equals(name) && SiteEdit.keepsSession(old, site));
+    SiteReview review = SiteReview.of(site);
+    boolean keeps = review.keepsSession();
     System.out.println(
-        SiteReview.of(site, Host.config())
-            + (keeps ? "" : "\nThis forgets the session of " + name + "."));
+        review.text() + (keeps ? "" : "\nThis forgets the session of " + name + "."));
     confirm("Change " + name + "?", yes);
-    if (!keeps) {
-      Programs.person("forget", name.value());
-    }
-    SafeFiles.replace(path(name), content, SafeFiles.PUBLIC);
+    install(review, content, keeps);
     System.out.println("Changed " + name + ". Try it with: secure-browser login " + name);
   }
 
@@ -185,19 +181,16 @@ public final class SiteCommand {
     byte[] content = Host.read(file.toString());
     Site site = Site.parse(name, file.toString(), content);
     if (!Host.config().sites().usable().contains(site)) {
+      SiteReview review = SiteReview.of(site);
       System.out.println(
-          (Files.exists(path(name)) ? "Changed" : "New")
-              + " site "
-              + name
-              + ":\n"
-              + SiteReview.of(site, Host.config()));
+          (Files.exists(path(name)) ? "Changed" : "New") + " site " + name + ":\n" + review.text());
       if (!yes && !(Prompts.isInteractive() && Prompts.confirm("Install it?"))) {
         throw new Failure(
             "not confirmed; give --accept-sites, or use: sudo secure-browser site add "
                 + name
                 + " --file FILE");
       }
-      install(name, content);
+      install(review, content, false);
     }
   }
 
@@ -214,10 +207,14 @@ public final class SiteCommand {
     }
   }
 
-  private static void install(SiteName name, byte[] content)
+  /** A session is judged under one site file, and must not come to be used under another. */
+  private static void install(SiteReview review, byte[] content, boolean keepSession)
       throws IOException, InterruptedException {
-    // A session is judged under one site file, and must not come to be used under another.
-    if (Files.exists(path(name))) {
+    SiteName name = review.site().name();
+    if (!review.keepsPasskeys()) {
+      SecretsHome.deletePasskeys(name);
+    }
+    if (!keepSession && Files.exists(path(name))) {
       Programs.person("forget", name.value());
     }
     SafeFiles.replace(path(name), content, SafeFiles.PUBLIC);

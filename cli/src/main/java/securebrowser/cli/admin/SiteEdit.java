@@ -36,17 +36,6 @@ final class SiteEdit {
     return (remove ? text.without(path) : text.with(path, valueOf(key, written))).getBytes(UTF_8);
   }
 
-  /** Whether a session that was saved under one edition is still what the other would save. */
-  static boolean keepsSession(Site before, Site after) {
-    return before.origins().equals(after.origins())
-        && before.origin().equals(after.origin())
-        && before.shareLoginOrigins() == after.shareLoginOrigins()
-        && before.secrets().equals(after.secrets())
-        && before.profile().equals(after.profile())
-        && before.httpAuth() == after.httpAuth()
-        && before.steps().equals(after.steps());
-  }
-
   // The key decides the type, since a selector such as [name=x] only looks like JSON.
   private static JsonNode valueOf(String key, String value) {
     boolean list = key.matches("login_origins|human_signals");

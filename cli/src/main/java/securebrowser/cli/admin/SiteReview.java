@@ -1,37 +1,94 @@
 package securebrowser.cli.admin;
 
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import securebrowser.browser.Profiles;
+import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
+import securebrowser.common.SecretRef;
 import securebrowser.settings.Config;
 import securebrowser.settings.Site;
 
-/** What every change of a site file goes through before it is written. */
-final class SiteReview {
-  private SiteReview() {}
-
-  /** Refuses what cannot work beside the other sites, and returns what the person must agree to. */
-  static String of(Site site, Config config) {
+/**
+ * What every change of a site file goes through before it is written.
+ *
+ * @param before the site as it is installed now, if it is and can be read
+ */
+record SiteReview(Config config, Site site, Optional<Site> before) {
+  static SiteReview of(Site site) {
+    Config config = Host.config();
     Profiles.load(config, site.profile());
-    StringBuilder review = new StringBuilder(Exposure.of(site));
+    return new SiteReview(
+        config,
+        site,
+        config.sites().usable().stream().filter(old -> old.name().equals(site.name())).findFirst());
+  }
+
+  /**
+   * Refuses a second account on an origin, unless this site is one already, and returns what the
+   * person must agree to.
+   */
+  String text() {
+    List<String> lines = new ArrayList<>(List.of(Exposure.of(site)));
     for (Site other : config.sites().of(site.profile())) {
-      if (other.name().equals(site.name()) || site.hasSameSecrets(other)) {
-        continue;
-      }
-      if (other.origin().equals(site.origin())) {
+      if (clash(site, other) && before.filter(old -> clash(old, other)).isEmpty()) {
         throw new Failure(
-            "the site %s already signs in to %s in the profile %s, and a browser is one account on an origin; use a profile for this account: sudo secure-browser profile add %s, and then give --profile %4$s, or \"profile\" in the file"
+            "the site %s already signs in to %s in the profile %s, and a browser is one account on an origin; use a profile for this account: run sudo secure-browser profile add %s, and then give site add --profile %4$s"
                 .formatted(other.name(), site.origin(), site.profile(), site.name()));
       }
-      if ((site.shareLoginOrigins() || other.shareLoginOrigins())
+      if (mayDiffer(site, other)
+          && (site.shareLoginOrigins() || other.shareLoginOrigins())
           && !Collections.disjoint(site.origins(), other.origins())) {
-        review
-            .append("\n  Warning: the site ")
-            .append(other.name())
-            .append(
-                " has the same identity provider. If it is another account, the agent's browser gets neither's session there.");
+        lines.add(
+            "  Warning: the site "
+                + other.name()
+                + " has the same identity provider. If it is another account, the agent's browser gets neither's session there.");
       }
     }
-    return review.toString();
+    if (before.isPresent() && !keepsPasskeys()) {
+      lines.add(
+          "  Any passkey of " + site.name() + " is deleted, since this may be another account.");
+    }
+    return String.join("\n", lines);
+  }
+
+  /** Whether a session that was saved before is still what this edition would save. */
+  boolean keepsSession() {
+    return before
+        .filter(
+            old ->
+                old.origins().equals(site.origins())
+                    && old.origin().equals(site.origin())
+                    && old.shareLoginOrigins() == site.shareLoginOrigins()
+                    && old.secrets().equals(site.secrets())
+                    && old.profile().equals(site.profile())
+                    && old.httpAuth() == site.httpAuth()
+                    && old.steps().equals(site.steps()))
+        .isPresent();
+  }
+
+  /** A file that cannot be read just now does not cost its passkeys. */
+  boolean keepsPasskeys() {
+    Optional<SecretRef> name = site.secrets().flatMap(Site.Secrets::username);
+    return before
+        .map(
+            old ->
+                old.origin().equals(site.origin())
+                    && (name.isEmpty()
+                        || name.equals(old.secrets().flatMap(Site.Secrets::username))))
+        .orElse(Files.exists(config.fileOf(site.name())));
+  }
+
+  private static boolean clash(Site one, Site other) {
+    return one.origin().equals(other.origin())
+        && one.profile().equals(other.profile())
+        && mayDiffer(one, other);
+  }
+
+  private static boolean mayDiffer(Site one, Site other) {
+    return !one.name().equals(other.name()) && !one.hasSameSecrets(other);
   }
 }

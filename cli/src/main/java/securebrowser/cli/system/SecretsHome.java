@@ -16,8 +16,13 @@ public final class SecretsHome {
   public static List<String> secretNames() {
     Host.requireRoot();
     // The directory comes with the first secret.
-    return Programs.outputAs(Host.layout().agentUser(), "ls", "--", secrets().toString())
-        .orElse("")
+    return Programs.outputAs(
+            Host.layout().agentUser(),
+            "sh",
+            "-c",
+            "[ ! -e \"$0\" ] || ls -- \"$0\"",
+            secrets().toString())
+        .orElseThrow(() -> new Failure("cannot list " + secrets() + "; run: secure-browser status"))
         .lines()
         .sorted()
         .toList();

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import securebrowser.common.Messages;
@@ -28,8 +29,8 @@ public final class Authenticator {
   private static final String REQUEST = "window[Symbol.for('secure-browser')]?.passkey";
   private static final String BUILT_IN = "internal";
 
-  /** A passkey as the keeper stores it for us. */
-  private record Key(String transport, ObjectNode credential) {}
+  /** A passkey as the keeper stores it for us. One made {@code byHand} may be of any account. */
+  private record Key(String transport, ObjectNode credential, Optional<Boolean> byHand) {}
 
   /** One page's connection, and the authenticator that is plugged into it. */
   private static final class Device {
@@ -80,6 +81,8 @@ public final class Authenticator {
   private final Consumer<JsonNode> keep;
   private final List<Key> keys = new ArrayList<>();
   private final Map<Page, Device> devices = new HashMap<>();
+  private boolean byHand;
+  private boolean signed;
 
   /** {@code keep} stores a passkey that a person has enrolled. */
   public Authenticator(Site site, List<Messages.Passkey> stored, Consumer<JsonNode> keep) {
@@ -101,6 +104,14 @@ public final class Authenticator {
     return keys.stream().anyMatch(key -> key.credential().path("isResidentCredential").asBoolean());
   }
 
+  public boolean usedANamelessKey() {
+    return signed && keys.stream().anyMatch(key -> key.byHand().isPresent());
+  }
+
+  public void enrolsByHand(boolean unknownAccount) {
+    byHand = unknownAccount;
+  }
+
   /** Lets a page see that there is an authenticator; some offer passkeys only then. */
   void announce(Page page) {
     deviceOf(page);
@@ -109,6 +120,7 @@ public final class Authenticator {
   /** Answers a request for a passkey. With none that fits, the page is told so. */
   void sign(Frame frame) {
     typist.checkFrames(frame);
+    signed = true;
     String transport = keys.stream().findFirst().map(Key::transport).orElse(BUILT_IN);
     answer(
         frame,
@@ -137,7 +149,8 @@ public final class Authenticator {
         Boolean.TRUE.equals(frame.evaluate(REQUEST + "?.roaming")) ? "usb" : BUILT_IN;
     JsonNode made = answer(frame, transport, empty -> {});
     for (JsonNode credential : made) {
-      Key key = new Key(transport, (ObjectNode) credential);
+      Key key =
+          new Key(transport, (ObjectNode) credential, Optional.of(true).filter(any -> byHand));
       keep.accept(Records.tree(key));
       keys.add(0, key);
     }

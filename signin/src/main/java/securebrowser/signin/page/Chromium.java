@@ -137,7 +137,7 @@ public final class Chromium {
     wanted.setUserAgent(
         options.userAgent().orElse(BrowserSettings.USER_AGENT.replace("MAJOR", major)));
     HttpLogin.in(state).stream()
-        .filter(login -> login.origin().equals(site.origin().toString()))
+        .filter(login -> site.httpAuth() && login.origin().equals(site.origin().toString()))
         .forEach(
             login ->
                 wanted.setHttpCredentials(

@@ -1,6 +1,7 @@
 package securebrowser.signin.page;
 
 import java.util.List;
+import java.util.Optional;
 import securebrowser.common.Secret;
 
 /** The secrets of one sign-in, each read only when a checked field asks for it. */
@@ -15,6 +16,8 @@ public interface Credentials {
   /** The secret of one of the site file's steps, counted from 0. */
   Secret ofStep(int step);
 
-  /** Those that have been read so far. */
+  /** Those that have been read so far, but for the user name. */
   List<Secret> known();
+
+  Optional<Secret> knownName();
 }

@@ -2,11 +2,9 @@ package securebrowser.signin.page;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,10 +35,10 @@ public final class Explanation {
   private static final int PIECE = 8;
 
   private final boolean wanted;
-  private final Supplier<List<Secret>> typed;
+  private final Credentials typed;
   private String previous = "";
 
-  public Explanation(boolean wanted, Supplier<List<Secret>> typed) {
+  public Explanation(boolean wanted, Credentials typed) {
     this.wanted = wanted;
     this.typed = typed;
   }
@@ -50,7 +48,8 @@ public final class Explanation {
         ? "(words that are withheld)"
         : Text.quote(
             Text.oneLine(
-                RANDOM.matcher(text.strip().replaceAll("\\s+", " ")).replaceAll("..."), MAX_QUOTE));
+                RANDOM.matcher(withoutName(text).strip().replaceAll("\\s+", " ")).replaceAll("..."),
+                MAX_QUOTE));
   }
 
   void move(Situation now, Move move) {
@@ -148,7 +147,7 @@ public final class Explanation {
     return Origin.ofUrl(url)
         .map(
             origin -> {
-              String path = Urls.restOf(url).replaceFirst("(?s)[?#;].*", "");
+              String path = withoutName(Urls.restOf(url).replaceFirst("(?s)[?#;].*", ""));
               return origin
                   + Text.oneLine(
                       Stream.of(path.split("/", -1))
@@ -161,10 +160,19 @@ public final class Explanation {
         .orElse("a page with no web origin");
   }
 
+  private String withoutName(String text) {
+    return typed
+        .knownName()
+        .map(
+            name ->
+                text.replaceAll("(?i)(?<!\\w)" + Pattern.quote(name.reveal()) + "(?!\\w)", "..."))
+        .orElse(text);
+  }
+
   /** A page may repeat only a piece of what it was sent. */
   private boolean holdsASecret(String text) {
     String bare = bare(text);
-    return typed.get().stream()
+    return typed.known().stream()
         .map(Secret::reveal)
         .flatMap(secret -> Stream.concat(Stream.of(secret), Spellings.inStorage(secret)))
         .map(Explanation::bare)

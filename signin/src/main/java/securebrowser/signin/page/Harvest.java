@@ -18,6 +18,7 @@ import securebrowser.signin.carry.Trial;
 import securebrowser.signin.plan.Situation;
 import securebrowser.signin.survey.Finding;
 import securebrowser.signin.survey.Judge;
+import securebrowser.signin.survey.Reading;
 import securebrowser.signin.survey.Survey;
 
 /** Turns the sign-in window's state into a proved login. */
@@ -48,7 +49,9 @@ public final class Harvest {
   Optional<ProvedLogin> from(Window window, Situation now, Optional<Secret> password) {
     Optional<String> landing =
         Optional.of(now.page())
-            .filter(new Judge(site)::mayBeAnAccount)
+            .filter(
+                page ->
+                    new Judge(site).mayBeAnAccount(page) && !now.reading().is(Reading.Kind.PROMPT))
             .flatMap(page -> addressOf(page, window));
     BrowserState all = window.state();
     // A server can promote a session without changing its cookie, but not without hearing from the

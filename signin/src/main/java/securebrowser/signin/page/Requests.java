@@ -25,7 +25,7 @@ final class Requests {
   private static final int CALLS_TO_A_PATH = 12;
   private static final int SMALL_BODY_DIGITS = 5;
 
-  private record Awaited(String path, long began, Duration limit) {
+  private record Awaited(String kind, long began, Duration limit) {
     boolean isOlderThan(Duration age) {
       return System.nanoTime() - began > age.toNanos();
     }
@@ -33,7 +33,7 @@ final class Requests {
 
   private final Map<Request, Awaited> inFlight = new HashMap<>();
   private final Map<String, Integer> repeats = new HashMap<>();
-  private final Set<String> slow = new HashSet<>();
+  private final Map<String, Integer> slow = new HashMap<>();
   private final Set<String> standing = new HashSet<>();
   private int awaited;
   private int writes;
@@ -45,14 +45,14 @@ final class Requests {
     context.onRequestFailed(this::ended);
   }
 
-  /** The paths of the requests that are under way. */
+  /** The kinds of the requests that are under way. */
   Set<String> pending() {
     inFlight.values().stream()
         .filter(request -> request.isOlderThan(request.limit()))
-        .forEach(request -> standing.add(request.path()));
+        .forEach(request -> standing.add(request.kind()));
     return inFlight.values().stream()
-        .map(Awaited::path)
-        .filter(path -> !standing.contains(path))
+        .map(Awaited::kind)
+        .filter(kind -> !standing.contains(kind))
         .collect(toSet());
   }
 
@@ -62,7 +62,7 @@ final class Requests {
         .anyMatch(request -> !request.isOlderThan(Duration.ofSeconds(1)));
   }
 
-  /** The paths that have turned out to be lines which the page keeps open. */
+  /** The kinds that have turned out to be lines which the page keeps open. */
   Set<String> standing() {
     return standing;
   }
@@ -90,12 +90,14 @@ final class Requests {
     // finished.
     boolean worker = type.equals("script") && !request.headers().containsKey("user-agent");
     String path = request.method() + " " + request.url().replaceFirst("[?#].*", "");
-    if (call && slow.contains(path) && repeats.containsKey(path)) {
-      standing.add(path);
+    // One address can take many kinds of question.
+    String kind = path + " " + String.valueOf(request.postData()).replaceAll("\\d+", "").hashCode();
+    if (call && slow.getOrDefault(kind, 0) >= SAME_CALLS) {
+      standing.add(kind);
     }
     if (call ? !isPoll(request, path) : PARTS.contains(type) && !worker) {
-      awaited += standing.contains(path) ? 0 : 1;
-      inFlight.put(request, new Awaited(path, System.nanoTime(), call ? CALL_LIMIT : PART_LIMIT));
+      awaited += standing.contains(kind) ? 0 : 1;
+      inFlight.put(request, new Awaited(kind, System.nanoTime(), call ? CALL_LIMIT : PART_LIMIT));
     }
   }
 
@@ -120,7 +122,7 @@ final class Requests {
   private void ended(Request request) {
     Awaited ended = inFlight.remove(request);
     if (ended != null && ended.isOlderThan(LONG_CALL)) {
-      slow.add(ended.path());
+      slow.merge(ended.kind(), 1, Integer::sum);
     }
   }
 }

@@ -34,7 +34,7 @@ public final class Window implements AutoCloseable {
   private static final Duration RESTLESS = Duration.ofSeconds(50);
   private static final Duration OVERDUE = Duration.ofSeconds(75);
   private static final String COVERED = Resources.text(Window.class, "covered.js");
-  private static final String FORGET_TIMERS = "window[Symbol.for('secure-browser')]?.fired.clear()";
+  private static final String FORGET_TIMERS = "window[Symbol.for('secure-browser')]?.forget()";
   private static final String SESSION_STORAGE =
       "JSON.stringify(Object.entries(sessionStorage).map(([name, value]) => ({name, value})))";
 

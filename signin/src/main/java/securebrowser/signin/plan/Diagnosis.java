@@ -77,7 +77,11 @@ public final class Diagnosis {
                         .flatMap(Finding::need)
                         .filter(any -> reading.is(Kind.ACCOUNT, Kind.OTHER)));
     if (need.isPresent()) {
-      return human(need.get().words() + " " + where());
+      return human(
+          need.get().words()
+              + " "
+              + where()
+              + (need.get() == Need.UNKNOWN ? ": " + quote.apply(page.gist()) : ""));
     }
     Optional<Reply> reply = now.reply();
     if (reply.isPresent()) {
@@ -123,8 +127,7 @@ public final class Diagnosis {
     if (proof == Finding.Verdict.HALF_WAY
         || !atHome
         || (page.asksSomething() && page.hasFewLinks() && !reading.is(Kind.ACCOUNT))) {
-      return human(
-          "a step that the helper does not know " + where() + ": " + quote.apply(page.gist()));
+      return human(Need.UNKNOWN.words() + " " + where() + ": " + quote.apply(page.gist()));
     }
     if (signedOut) {
       return failed(
@@ -146,16 +149,24 @@ public final class Diagnosis {
     int status = page.load().outcome();
     boolean codeLeftOut =
         sent.code().isEmpty() && reading.form().filter(form -> !form.code().isEmpty()).isPresent();
-    if (reply.isRefusal() && codeLeftOut && reply.kind() != Reply.Kind.REFUSED_IN_WORDS) {
+    if (reply.isRefusal()
+        && codeLeftOut
+        && (reply.kind() != Reply.Kind.REFUSED_IN_WORDS || reply.speaksOfACode())) {
       return "the form came back %s%s; its field for a code was empty, so run: %s"
           .formatted(where(), says, site.setCommand("secrets.totp", "REFERENCE"));
     }
     if (reply.isRefusal()) {
+      boolean code = !sent.code().isEmpty() && (sent.password().isEmpty() || reply.speaksOfACode());
       String what =
-          sent.password().isPresent()
-              ? "credentials"
-              : sent.code().isEmpty() ? "user name" : "one-time code";
-      return what + " refused " + where() + "; check the stored values";
+          code ? "one-time code" : sent.password().isPresent() ? "credentials" : "user name";
+      // Words that we do not know are passed on, since they may name another cause.
+      return what
+          + " refused "
+          + where()
+          + "; check the stored values"
+          + (reply.kind() == Reply.Kind.REFUSED && !reply.message().isEmpty()
+              ? " (the site says " + quote.apply(reply.message()) + ")"
+              : "");
     }
     if (status >= 500) {
       return "the site answered with error " + status + " " + where() + "; try later";

@@ -25,6 +25,7 @@ import securebrowser.signin.survey.Survey;
 /** Picks the next move. It sends each secret once, since a retry could lock the account. */
 public final class Planner {
   private static final int MAX_MOVES = 150;
+  private static final int MAX_SAME_ANSWERS = 3;
 
   private final Situation now;
   private final Site site;
@@ -92,7 +93,9 @@ public final class Planner {
         page.showsSuccess(site)
             || (page.isOn(site.origin())
                 && (reading.is(Kind.ACCOUNT)
-                    || (reading.is(Kind.OTHER) && now.pace().isAtLeast(Pace.FINISHED))));
+                    || (reading.is(Kind.OTHER)
+                        && now.pace().isAtLeast(Pace.FINISHED)
+                        && !now.sentOnlyTheName())));
     boolean tried =
         progress
             .last(any -> true)
@@ -182,7 +185,9 @@ public final class Planner {
             .flatMap(made -> new FormFinder(made.page(), site, Optional.empty()).codeForm())
             .filter(Form::certain)
             .isEmpty()
-        && now.reply().filter(it -> it.kind() != Reply.Kind.REFUSED_IN_WORDS).isPresent();
+        && now.reply()
+            .filter(it -> it.kind() == Reply.Kind.SILENT || it.speaksOfACode())
+            .isPresent();
   }
 
   private Optional<Move> code(Form form) {
@@ -285,13 +290,19 @@ public final class Planner {
   }
 
   private boolean wasClickedHere(Control button) {
-    return progress
-        .last(
-            made ->
-                made.move() instanceof Move.Click click
-                    && click.control().signature().equals(button.signature())
-                    && made.page().text().equals(page.text()))
-        .isPresent();
+    long times =
+        progress
+            .all(Move.Click.class)
+            .filter(click -> click.control().signature().equals(button.signature()))
+            .count();
+    return times >= MAX_SAME_ANSWERS
+        || progress
+            .last(
+                made ->
+                    made.move() instanceof Move.Click click
+                        && click.control().signature().equals(button.signature())
+                        && made.page().text().equals(page.text()))
+            .isPresent();
   }
 
   static Optional<Move> when(boolean condition, Move move) {

@@ -2,6 +2,7 @@ package securebrowser.signin.plan;
 
 import java.util.Optional;
 import securebrowser.settings.Site;
+import securebrowser.signin.survey.Choices;
 import securebrowser.signin.survey.Finding;
 import securebrowser.signin.survey.FormFinder;
 import securebrowser.signin.survey.Need;
@@ -29,7 +30,7 @@ public record Situation(Means means, Progress progress, Survey page, Pace pace, 
       return false;
     }
     boolean unfinished =
-        reading.need().filter(need -> need != Need.APPROVAL).isPresent()
+        reading.need().filter(need -> need != Need.APPROVAL && need != Need.UNKNOWN).isPresent()
             || (reading.is(Kind.CODE)
                 && reading.form().orElseThrow().certain()
                 && !page.offersSignOut());
@@ -42,7 +43,8 @@ public record Situation(Means means, Progress progress, Survey page, Pace pace, 
    * Whether this page speaks against a sign-in, so that only a plain mark elsewhere outweighs it.
    */
   public boolean castsDoubt() {
-    return reading.is(Kind.PERSON, Kind.CODE, Kind.CHOICE)
+    return sentOnlyTheName()
+        || reading.is(Kind.PERSON, Kind.CODE, Kind.CHOICE)
         || (reading.is(Kind.ERROR) && page.load().status() != 404)
         || reply().filter(it -> it.kind() != Reply.Kind.SILENT).isPresent();
   }
@@ -60,9 +62,10 @@ public record Situation(Means means, Progress progress, Survey page, Pace pace, 
                 .filter(Need::followsTheRightPassword)
                 .isPresent();
     boolean secondFactor =
-        reading.is(Kind.CODE, Kind.CHOICE)
+        reading.is(Kind.CODE)
             || page.signs().passkey().equals("get")
-            || reading.need().equals(Optional.of(Need.APPROVAL));
+            || ((reading.is(Kind.CHOICE) || reading.need().equals(Optional.of(Need.APPROVAL)))
+                && new Choices(page).wantsASecondFactor());
     return progress.sentPassword().isPresent()
         && page.isOnOneOf(site().origins())
         && (beyondCodes
@@ -81,6 +84,17 @@ public record Situation(Means means, Progress progress, Survey page, Pace pace, 
                 reading.is(Kind.FORM, Kind.NAME)
                     || (reading.is(Kind.CODE) && !made.form().orElseThrow().code().isEmpty()))
         .map(made -> Reply.of(made.page(), page));
+  }
+
+  boolean sentOnlyTheName() {
+    return progress.sentName()
+        && progress.moves().stream()
+            .filter(made -> made.sends() || made.move() instanceof Move.Take)
+            .allMatch(
+                made ->
+                    made.form()
+                        .filter(form -> form.password().isEmpty() && form.code().isEmpty())
+                        .isPresent());
   }
 
   boolean mayBeSignedIn() {

@@ -58,7 +58,8 @@ public record Choices(Survey survey) {
   /** "No" to staying signed in, which changes nothing on the site; or "Not now" to an offer. */
   Optional<Control> harmlessAnswer() {
     List<Control> buttons = survey.buttons().filter(button -> !button.signsOut()).toList();
-    if (Phrases.STAY.in(survey.prose())
+    String prose = survey.prose();
+    if (Phrases.STAY.in(prose)
         && survey.hasFewLinks()
         && survey.fields().allMatch(Control::isTick)) {
       List<Control> pressed =
@@ -66,23 +67,45 @@ public record Choices(Survey survey) {
       return buttons.stream()
           .filter(button -> Phrases.NO.in(button.facts().text()) || isLater(button))
           .findFirst()
-          .or(() -> pressed.stream().filter(only -> pressed.size() == 1).findFirst());
+          .or(
+              () ->
+                  pressed.stream()
+                      .filter(only -> pressed.size() == 1 && Phrases.YES.in(only.facts().text()))
+                      .findFirst());
     }
+    // In an account, "Skip" may act on the account's own things.
+    boolean offer = survey.hasFewLinks() && (!survey.offersSignOut() || Phrases.OFFER.in(prose));
     return buttons.stream()
-        .filter(button -> isLater(button) && (button.facts().overlay() || survey.hasFewLinks()))
+        .filter(
+            button ->
+                isLater(button) && (offer || (button.facts().overlay() && !survey.offersSignOut())))
         .findFirst();
   }
 
   /** Whether the page is there to ask which way to sign in, and is no list of settings. */
   boolean isAChoice() {
-    boolean imposed = !survey.offersSignOut() || survey.load().diverted();
+
     return survey.isShort()
         && survey.hasFewLinks()
         && Stream.of(Way.PASSWORD, Way.AUTHENTICATOR, Way.PASSKEY)
             .anyMatch(way -> offer(way).isPresent())
-        && (imposed
-            || Phrases.CHALLENGE.in(survey.prose())
+        && (!survey.offersSignOut()
+            || (survey.load().diverted()
+                && offer(Way.AUTHENTICATOR)
+                    .filter(offer -> offer.control().facts().link().isEmpty())
+                    .isPresent())
+            || Phrases.CHALLENGE.in(survey.heading())
             || Phrases.WHICH_WAY.in(survey.prose()));
+  }
+
+  /**
+   * Whether the page plainly wants a second factor, which a site asks only after the right
+   * password.
+   */
+  public boolean wantsASecondFactor() {
+    return offer(Way.AUTHENTICATOR).isPresent()
+        || Phrases.APPROVAL.in(survey.prose())
+        || Words.SECOND_FACTOR.in(survey.prose());
   }
 
   /** Whether the code that the page wants came by mail or text, so that a seed cannot give it. */

@@ -101,6 +101,11 @@ public record FormFinder(Survey survey, Site site, Optional<String> passwordFiel
     boolean codeLike =
         !rest.isEmpty()
             && rest.stream()
+                .noneMatch(
+                    field ->
+                        field.facts().filled()
+                            || Words.NO_CODE.in(field.facts().text() + " " + field.facts().name()))
+            && rest.stream()
                 .allMatch(
                     field ->
                         field.facts().numeric()
@@ -115,8 +120,12 @@ public record FormFinder(Survey survey, Site site, Optional<String> passwordFiel
   /** The first empty field that the form cannot be sent without, and that is none of ours. */
   public Optional<Control> missingIn(Form form) {
     Control own = form.password().orElse(form.fields().get(0));
-    // A form that marks none of its fields as required may need them all.
-    boolean marks = form.fields().stream().anyMatch(field -> field.facts().required());
+    // A form that marks none of its fields as required may need them all, unless the site file
+    // names ours.
+    boolean marks =
+        isSelected("user")
+            || isSelected("pass")
+            || form.fields().stream().anyMatch(field -> field.facts().required());
     Set<Control> peers = peersOf(own).collect(toSet());
     return free()
         .filter(
@@ -348,7 +357,9 @@ public record FormFinder(Survey survey, Site site, Optional<String> passwordFiel
       return true;
     }
     if (!field.isMasked()) {
-      return isMarkedAsCode(field) || Words.PASSCODE.in(field.words());
+      return isMarkedAsCode(field)
+          || Words.PASSCODE.in(field.words())
+          || isCodeAfterPassword(field);
     }
     if (field.completes("current-password")
         || field.completes("new-password")
@@ -373,8 +384,28 @@ public record FormFinder(Survey survey, Site site, Optional<String> passwordFiel
             || (field.facts().maxLength() > 0 && field.facts().maxLength() <= 8);
     return field.completes("one-time-code")
         || Words.SECOND_FACTOR.in(own)
-        || (codeLike && (second || passwordField.isPresent()))
+        || (codeLike
+            && (second
+                || passwordField.isPresent()
+                || (Words.SOME_CODE.in(own) && Words.SECOND_FACTOR.in(survey.text()))))
         || (passwordField.isPresent() && !second && Words.SECOND_FACTOR.in(survey.text()));
+  }
+
+  /** A plain "Code" that follows the password, on a site for which a seed is stored. */
+  private boolean isCodeAfterPassword(Control field) {
+    String own = field.facts().text() + " " + field.facts().name();
+    return site.secrets().flatMap(Site.Secrets::totp).isPresent()
+        && !field.facts().filled()
+        && Words.SOME_CODE.in(own)
+        && !Words.NO_CODE.in(own)
+        && !isTenant(field)
+        && survey
+            .shown()
+            .anyMatch(
+                other ->
+                    other.isMasked()
+                        && other.sharesFormWith(field)
+                        && other.index() < field.index());
   }
 
   private static boolean isMarkedAsCode(Control field) {

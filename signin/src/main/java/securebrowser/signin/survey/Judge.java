@@ -39,7 +39,8 @@ public record Judge(Site site) {
           ? Finding.UNSURE
           : Finding.SIGNED_OUT;
     }
-    if (reading.is(Reading.Kind.PERSON, Reading.Kind.CODE, Reading.Kind.CHOICE)
+    if ((reading.is(Reading.Kind.PERSON, Reading.Kind.CODE, Reading.Kind.CHOICE)
+            || (reading.is(Reading.Kind.PROMPT) && page.load().diverted()))
         && reading.kind() != stranger.kind()) {
       return new Finding(Finding.Verdict.HALF_WAY, Set.of(), reading.need());
     }

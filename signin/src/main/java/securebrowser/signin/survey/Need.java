@@ -9,7 +9,8 @@ public enum Need {
   NEW_PASSWORD("the site asks for a new password"),
   ENROLMENT("the site asks to enrol a second factor or a passkey"),
   PROFILE("the site asks to complete a profile"),
-  APPROVAL("an interstitial or an approval step stays");
+  APPROVAL("an interstitial or an approval step stays"),
+  UNKNOWN("a step that the helper does not know");
 
   private final String words;
 

@@ -27,7 +27,13 @@ final class Needs {
   }
 
   boolean terms() {
-    boolean titled = Phrases.TERMS.in(survey.heading());
+    boolean titled =
+        Phrases.TERMS.in(survey.heading())
+            || (survey.signs().headings().stream().anyMatch(Phrases.TERMS::in)
+                && (survey.load().diverted() || survey.hasFewLinks())
+                && (has(Phrases.GO_ON)
+                    || survey.buttons().anyMatch(button -> Words.ACCEPT.in(button.facts().text())))
+                && !Phrases.COOKIES.in(prose));
     boolean banner = Phrases.COOKIES.in(prose);
     boolean accepts =
         survey
@@ -39,7 +45,7 @@ final class Needs {
                         && (titled
                             || (!banner && (button.facts().overlay() || survey.hasFewLinks()))));
     boolean ticks =
-        survey.hasFewLinks()
+        (titled || survey.hasFewLinks())
             && survey
                 .fields()
                 .anyMatch(
@@ -47,7 +53,8 @@ final class Needs {
                         field.isTick()
                             && !field.facts().filled()
                             && ((Words.ACCEPT.in(field.words()) && Phrases.TERMS.in(survey.text()))
-                                || (field.facts().required() && survey.load().diverted())));
+                                || (field.facts().required()
+                                    && (titled || survey.load().diverted()))));
     // The word may be a link within the sentence that asks.
     return ticks
         || (accepts && (titled || Phrases.TERMS.in(Words.ACCEPT.in(prose) ? survey.text() : prose)))
@@ -68,6 +75,35 @@ final class Needs {
     return profile() ? Optional.of(Need.PROFILE) : Optional.empty();
   }
 
+  /** A page whose only way on is one button, though it offers to sign out. */
+  boolean unknownStep() {
+    boolean due =
+        survey.fields().anyMatch(field -> field.facts().required() && !field.facts().filled());
+    return survey.offersSignOut()
+        && survey.links().findAny().isEmpty()
+        && survey.isShort()
+        && survey
+                .buttons()
+                .filter(button -> button.facts().link().isEmpty() && !button.signsOut())
+                .count()
+            <= 2
+        && ((has(Phrases.GO_ON) && (due || survey.load().diverted()))
+            || (has(Phrases.SAVE) && due && survey.load().diverted()));
+  }
+
+  /** The page says that a new password is due, whatever its field looks like. */
+  boolean passwordIsDue(Form form) {
+    boolean said =
+        Words.NEW_PASSWORD.in(survey.heading())
+            || prose
+                .lines()
+                .anyMatch(
+                    line ->
+                        Phrases.PASSWORD_DUE.in(line)
+                            && !line.matches("(?i).*(\\?|\\bif\\b|forgot).*"));
+    return said && (form.user().isEmpty() || forms.asksForNewPassword());
+  }
+
   /** A short page that waits for something elsewhere. */
   boolean approval() {
     String path = survey.path();
@@ -82,7 +118,10 @@ final class Needs {
     return survey.isShort()
         && survey.hasFewLinks()
         && (Phrases.PUZZLE.in(survey.text())
-            || (survey.signs().slider() && imposed && survey.links().findAny().isEmpty()));
+            || (survey.signs().slider()
+                && imposed
+                && survey.links().findAny().isEmpty()
+                && !(survey.offersSignOut() && Phrases.ACCOUNT.in(prose))));
   }
 
   private boolean newPassword() {
@@ -98,7 +137,12 @@ final class Needs {
         || (Phrases.ENROLMENT.in(prose)
             && survey.asksSomething()
             && (forms.codeForm().isPresent()
-                || (survey.hasFewLinks() && (imposed || Phrases.ENROLMENT.in(survey.heading())))));
+                || (survey.hasFewLinks()
+                    && (!survey.offersSignOut()
+                        || Phrases.ENROLMENT.in(survey.heading())
+                        || (imposed
+                            && survey.links().findAny().isEmpty()
+                            && !Phrases.ACCOUNT.in(survey.heading()))))));
   }
 
   private boolean profile() {
@@ -106,7 +150,14 @@ final class Needs {
         survey.fields().filter(field -> !field.facts().aside() && !field.isTick()).toList();
     boolean said =
         Phrases.PROFILE.in(survey.heading())
-            || (survey.isShort() && survey.hasFewLinks() && Phrases.PROFILE.in(prose));
+            || (survey.isShort()
+                && survey.hasFewLinks()
+                && Phrases.PROFILE.in(prose)
+                && (!survey.offersSignOut()
+                    || fields.stream()
+                        .anyMatch(
+                            field ->
+                                !field.facts().filled() && (imposed || field.facts().required()))));
     boolean missing =
         imposed
             && survey.links().findAny().isEmpty()
@@ -120,7 +171,15 @@ final class Needs {
     return !fields.isEmpty()
         && hasSubmit()
         && (said
-            || (missing && forms.userForm().filter(Form::certain).isEmpty() && fields.size() > 1));
+            || (missing
+                && forms.userForm().filter(Form::certain).isEmpty()
+                && (fields.size() > 1 || survey.offersSignOut())));
+  }
+
+  private boolean has(Phrases label) {
+    return survey
+        .buttons()
+        .anyMatch(button -> button.facts().link().isEmpty() && label.in(button.facts().text()));
   }
 
   private boolean hasSubmit() {

@@ -53,7 +53,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
   public Optional<Control> first() {
     String selector = site.selectors().get("open");
     if (selector != null) {
-      return survey.find(selector);
+      return survey.find(selector).filter(control -> !tried.contains(control.signature()));
     }
     if (site.loginOrigins().isEmpty() || !survey.isOn(site.origin())) {
       return Optional.empty();

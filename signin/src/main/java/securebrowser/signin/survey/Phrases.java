@@ -6,22 +6,25 @@ import java.util.regex.Pattern;
 enum Phrases {
   // A page at work.
   PATIENCE(
-      "^\\W*(loading|please wait|(just |one )?(a )?moment|redirecting|(signing|logging) (you )?in|authenticating|bitte warten|lädt|wird geladen|chargement|patient|cargando|espere|загрузка|読み込み|加载)|(…|\\.\\.\\.)\\s*$"),
+      "^\\W*(loading|please wait|(just |one )?(a )?moment\\b|redirecting|checking (your|the)|verifying|(signing|logging) (you )?in|authenticating|bitte warten|lädt|wird geladen|chargement|(veuillez )?patiente[rz]|cargando|espere|загрузка|読み込み|加载)"),
 
   // What is a person's.
   APPROVAL(
-      "(approve|confirm) (this|the|your) (sign|log|request)|(on|check) your (phone|device|inbox|e-?mail)|waiting for approval|verify your (identity|e-?mail)"),
+      "(approve|confirm) (this|the|your) (sign|log|request)|(on|check) your (phone|device|inbox|e-?mail)|(tap|open|approve)[^.\\n]{0,30}\\bapp\\b|(sent|e-?mailed) (you )?an? (\\S+ )?link|waiting for approval|verify your (identity|e-?mail)"),
   CHALLENGE(
       "(?<![a-z0-9])(2fa|mfa|push)(?![a-z0-9])|two.?(factor|step)|second factor|approv|verif|vérif|challenge|pending|confirm|security key|bestätig|承認|確認|验证|подтверд"),
   PUZZLE(
-      "\\b(slide|drag|swipe) (the|to|it|right)|press (and|&) hold|not a robot|(you are|you're|are you) (a )?human|schieberegler|faites glisser|desliza|滑块|拖动"),
+      "\\b(slide|drag|swipe) (the|to|it|right)|(move|pull) the (slider|handle|piece)|press (and|&) hold|not a robot|(you are|you're|are you) (a )?human|schieberegler|faites glisser|desliza|滑块|拖动"),
   CHARACTERS(
       "(\\d(st|nd|rd|th)|first|second|third|fourth|last)\\b[^.\\n]{0,40}(character|letter|digit)s?\\b[^.\\n]{0,20}\\b(passw|passcode|memorable|pin|secret|security)|(character|letter|digit)s? \\d+[^.\\n]{0,30}(of|from) your (passw|passcode|memorable|pin|secret|security)|(following|requested|these) (character|letter)s"),
   TERMS(
-      "\\bterms\\b|conditions|privacy (policy|notice|statement)|acceptable use|agreement|\\beula\\b|bedingungen|\\bagb\\b|términos|condiciones|termos|termini|voorwaarden|käyttöehd|regulamin|villkor|услови|規約|条款|약관"),
+      "(?<!payment |search )\\bterms\\b|conditions (of use|g|d.utilisation)|privacy (policy|notice|statement)|acceptable use|agreement|\\beula\\b|bedingungen|\\bagb\\b|términos|condiciones|termos|termini|voorwaarden|käyttöehd|regulamin|villkor|услови|規約|条款|약관"),
+  GO_ON(
+      "^\\W*(continue|proceed|next|finish|weiter|continuer|continuar|(save|submit) (and|&) continue)\\W*$"),
+  SAVE("^\\W*(save|submit|confirm|done)\\W*$"),
   COOKIES("cookie"),
   PASSWORD_DUE(
-      "(must|need to|have to|required to|please) (change|update|reset|choose|set)[^.\\n]{0,20}password|password (has |is )?(expired|temporary)|temporary password|(choose|set|create) (a|your) new password|passwort.{0,30}(abgelaufen|müssen)|mot de passe.{0,20}expiré"),
+      "(must|need to|have to|required to|please) (change|update|reset|choose|set)[^.\\n]{0,20}password|password (has |is )?(expired|temporary)|(choose|set|create) (a|your) new password|passwort.{0,30}(abgelaufen|müssen)|mot de passe.{0,20}expiré"),
   ENROLMENT(
       "scan (the|this) (\\w+ )?(qr|bar).?code|(set ?up|configure|enable|register|enrol+|add|create) (your |an? |the |new |mobile )*(authenticator|two.?(factor|step)|2fa|mfa|multi.?factor|second factor|passkey|security key)|(authenticator|passkey|security key|webauthn|2fa|mfa|two.?factor\\w*( authentication)?) (set ?up|registration|enrol)|setup key|einrichten"),
   PROFILE(
@@ -33,6 +36,10 @@ enum Phrases {
   STAY(
       "(stay|remain) (signed|logged) in|keep (me|you) (signed|logged) in|(remember|trust) (this|your) (device|browser|computer)|angemeldet bleiben|rester connecté|mantener la sesión|continuar conectado|aangemeld blijven|サインインの状態|保持登录"),
   NO("^\\W*(no|nein|non|não|nee|ei|nie|nej|нет|いいえ|否|don.t|do not)(?![\\p{L}])"),
+  YES(
+      "^\\W*(yes|ok|continue|next|ja|oui|s[ií]|sim|weiter|continuer|stay|keep|remember|trust)(?![\\p{L}])"),
+  OFFER(
+      "passkey|passw|two.?(factor|step)|2fa|mfa|authenticat|secur|recover|phone|e-?mail|profile|notif|faster|biometric|fingerprint|face|sicher|sécur|segur"),
   LATER(
       "^\\W*(not now|not right now|no,? thanks?( you)?|skip( for now| this( step)?| set ?up)?|((maybe|remind me|ask( me)?( again)?|(i.ll )?do (this|it)|set (it )?up) )?later|continue without.*|nicht jetzt|jetzt nicht|später|überspringen|plus tard|pas maintenant|ahora no|más tarde|agora não|non ora|niet nu|не сейчас|後で|今はしない|稍后|以后再说)\\W*$"),
   USE_PASSWORD(
@@ -52,7 +59,7 @@ enum Phrases {
   REFUSAL(
       "invalid|incorrect|wrong (user|pass|e-?mail|login|cred|code|name)|(password|code|credentials?) (is|are|was|were) wrong|bad (user|pass|cred|login)|not (correct|valid|match|recogni[sz]ed)|(n.t|not) match|enter a correct|(login|log in|sign.?in|authentication) failed|falsch|ungültig|erroné|invalide|inválid|errat[ao]|onjuist|ongeldig|väärä|virheellinen|nieprawidłow|felaktig|неверн|неправильн|正しくありません|間違|错误|不正确|올바르지"),
   OTHER_CAUSE(
-      "expired|timed? ?out|too long|locked|blocked|suspended|disabled|deactivated|too many|try again (later|in)|csrf|xsrf|(form|request|security) token|cookie|captcha|unavailable|maintenance|(server|internal|unexpected|network) error|went wrong|(not|n.t) (yet )?(been )?(verified|activated|confirmed)|(please|must|need to) (be )?(log|sign)(ged|ed)? ?in|(signed|logged) out|session|abgelaufen|gesperrt|expiré|bloquead"),
+      "expired|timed? ?out|too long|locked|blocked|suspended|disabled|deactivated|too many|try again (later|in)|csrf|xsrf|(form|request|security|authenticity|verification) token|approv|single sign|\\bsso\\b|not (allowed|permitted|authori[sz]ed)|cookie|captcha|unavailable|maintenance|(server|internal|unexpected|network) error|went wrong|(not|n.t) (yet )?(been )?(verified|activated|confirmed)|(please|must|need to) (be )?(log|sign)(ged|ed)? ?in|(signed|logged) out|session|abgelaufen|gesperrt|expiré|bloquead"),
   BLAMES_SECRET(
       "(invalid|incorrect|wrong|bad) (user|pass|e-?mail|login|cred)|(password|credentials?) (is |are |was |were )?(invalid|incorrect|wrong)"),
   TROUBLE(
@@ -63,7 +70,7 @@ enum Phrases {
   ACCOUNT(
       "(signed|logged) in as|you are (now )?(signed|logged) in|\\b(welcome|hello|hi)\\b|(my|your) (account|profile|orders|projects|files)|dashboard|inbox|willkommen|angemeldet als|bienvenu|bienvenid|bem-vind|benvenut|welkom|tervetuloa|witaj|välkommen|добро пожаловать|ようこそ|欢迎"),
   ANY_PAGE(
-      "\\b(back|home|retry|again|reload|refresh page|continue|next|ok|close|cancel|help|support|contact|about|status|privacy|terms|legal|imprint|cookies?|language)\\b|zurück|weiter|impressum|retour|continuer|volver");
+      "\\b(back|home|retry|again|resend|forgot|unlock|another (way|method)|reload|refresh page|continue|next|ok|close|cancel|help|support|contact|about|status|privacy|terms|legal|imprint|cookies?|language)\\b|zurück|weiter|impressum|retour|continuer|volver");
 
   private final Pattern pattern;
 

@@ -53,6 +53,9 @@ public record Reading(
       return of(Need.CHARACTERS);
     }
     Optional<Form> password = forms.passwordForm();
+    if (password.filter(needs::passwordIsDue).isPresent()) {
+      return of(Need.NEW_PASSWORD);
+    }
     if (password.filter(Form::certain).isPresent()) {
       return survey.showsCaptcha() ? of(Need.CAPTCHA) : of(Kind.FORM, password);
     }
@@ -85,7 +88,10 @@ public record Reading(
   }
 
   private static Reading withoutFields(Survey survey, Needs needs) {
-    if (survey.load().status() >= 500) {
+    if (survey.load().status() >= 500
+        || (!survey.offersSignOut()
+            && survey.isShort()
+            && Phrases.BLAMES_SECRET.in(survey.prose()))) {
       return of(Kind.ERROR);
     }
     if (new Choices(survey).isAChoice()) {
@@ -99,6 +105,9 @@ public record Reading(
     }
     if (needs.approval()) {
       return of(Need.APPROVAL);
+    }
+    if (needs.unknownStep()) {
+      return of(Need.UNKNOWN);
     }
     return of(survey.offersSignOut() ? Kind.ACCOUNT : Kind.OTHER);
   }

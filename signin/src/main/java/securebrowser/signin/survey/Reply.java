@@ -38,15 +38,34 @@ public record Reply(Kind kind, String message) {
       return new Reply(Kind.REFUSED_IN_WORDS, blame.get());
     }
     int status = after.load().outcome();
-    Optional<String> cause = news.stream().filter(Phrases.OTHER_CAUSE::in).findFirst();
+    Optional<String> cause =
+        news.stream()
+            .filter(
+                line ->
+                    Stream.of(
+                            Phrases.OTHER_CAUSE,
+                            Phrases.APPROVAL,
+                            Phrases.CODE_WAS_SENT,
+                            Phrases.PASSWORD_DUE,
+                            Phrases.TERMS)
+                        .anyMatch(words -> words.in(line)))
+            .findFirst();
     String first = cause.or(() -> news.stream().findFirst()).orElse("");
     if (cause.isPresent() || (status >= 400 && !REFUSING.contains(status))) {
       return new Reply(Kind.OTHER_CAUSE, first);
     }
-    if (news.stream().anyMatch(Phrases.REFUSAL::in)) {
-      return new Reply(Kind.REFUSED_IN_WORDS, first);
+    Optional<String> refusal = news.stream().filter(Phrases.REFUSAL::in).findFirst();
+    if (refusal.isPresent()) {
+      return new Reply(Kind.REFUSED_IN_WORDS, refusal.get());
     }
     return new Reply(!alerts.isEmpty() || status >= 400 ? Kind.REFUSED : Kind.SILENT, first);
+  }
+
+  /** Whether the message is about a code, and not about the password. */
+  public boolean speaksOfACode() {
+    return (Words.SOME_CODE.in(message) || Words.SECOND_FACTOR.in(message))
+        && !Words.PASSWORD.in(message)
+        && !Phrases.BLAMES_SECRET.in(message);
   }
 
   public boolean isRefusal() {

@@ -179,6 +179,15 @@ public record Survey(
   }
 
   boolean asksForPatience() {
-    return prose().lines().anyMatch(line -> line.length() < 60 && Phrases.PATIENCE.in(line));
+    List<String> lines =
+        prose().lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
+    // In a longer text, an ellipsis marks what was cut.
+    return lines.stream()
+        .anyMatch(
+            line ->
+                line.length() < 60
+                    && (Phrases.PATIENCE.in(line)
+                        || (lines.size() <= (offersSignOut() ? 1 : 3)
+                            && line.matches(".*(…|\\.\\.\\.)"))));
   }
 }

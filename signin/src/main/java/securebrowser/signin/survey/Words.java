@@ -21,7 +21,8 @@ enum Words {
       "(?<!time.)(?<!time)(passw|kennwort|mot de passe|contraseña|senha|wachtwoord|salasana|hasło|пароль|パスワード|密码|비밀번호)"),
   NEW_PASSWORD(
       "(new|confirm|repeat|retype|choose an?|create an?)[ _-]?passw|passw\\w*[ _-]?(new|confirm)|neues (passw|kennw)|nouveau mot|nueva contr|nova senha|новый пароль|新しいパスワード|新密码"),
-  SOME_CODE("c[oó]d[ei]|kod|pin|token|код|コード|码"),
+  NO_CODE("post|zip|promo|coupon|phone|mobile|\\btel\\b|birth|countr|area"),
+  SOME_CODE("c[oó]d[ei]|kod|(?<![a-z])pin(?![a-z])|token|код|コード|码"),
   PROVIDER(
       "(sign|log)[ -]?[io]n (with|using|via|through)|continue (with|using)|(anmelden|weiter|fortfahren) mit|mit .* anmelden|(connecter|continuer|connexion) avec|(sesión|continuar|accedi) con|entrar com|inloggen met"),
   NO_PROVIDER("passw|passkey|security key|e-?mail|link|phone|sms|code|user"),

@@ -5,6 +5,9 @@
   Object.defineProperty(window, Symbol.for('secure-browser'), { value: pending });
   const around = (owner, name, apply) => (owner[name] = new Proxy(owner[name], { apply }));
   const later = setTimeout.bind(window);
+  // A timer of a second may be a countdown, so it counts as a poll only after a dozen rounds.
+  const watch = ({ key, millis }) => later(() => pending.fired.add(key), millis === 1000 ? 12000 : millis);
+  pending.forget = () => (pending.fired.clear(), pending.timers.forEach(watch));
 
   for (const name of ['setTimeout', 'setInterval']) {
     around(window, name, (set, _, args) => {
@@ -13,7 +16,8 @@
       if (millis <= 60000) {
         const key = `${Math.round(Math.log2(millis + 1))} ${String(args[0]).slice(0, 100)}`;
         pending.timers.set(id, { key, millis });
-        later(() => pending.fired.add(key) && name === 'setTimeout' && pending.timers.delete(id), millis);
+        watch({ key, millis });
+        if (name === 'setTimeout') later(() => pending.timers.delete(id), millis);
       }
       return id;
     });

@@ -34,10 +34,11 @@
     return !!top && !node.contains(top) && top.closest('label')?.control !== node;
   };
 
-  // A painted element counts only in red.
+  // A painted element counts only in red, and good news does not count.
   const alerting = node => {
     const [red, green, blue] = getComputedStyle(node).color.match(/[\d.]+/g).map(Number);
-    return !node.querySelector('input') && (!node.matches('[style*=color]:not([class], [role]), font') || red > 2 * Math.max(green, blue, 50));
+    const good = /success|info|notice/i.test(attribute(node, 'class')) && !/error|danger/i.test(attribute(node, 'class'));
+    return !good && !node.querySelector('input') && (!node.matches('[style*=color]:not([class], [role]), font') || red > 2 * Math.max(green, blue, 50));
   };
 
   const describe = node => {
