@@ -28,6 +28,16 @@ function onLaunch(prepare) {
   });
 }
 
+// Chromium sometimes announces a response's raw headers and never sends them, and Playwright would wait for ever.
+// The response then counts as having set no cookie, so that its cookies are not taken for the site's own.
+function limitWaitForRawHeaders(millis) {
+  replace(Object.getPrototypeOf(inner(chromium)), 'launch', launch => async function (...args) {
+    const browser = await launch.apply(this, args);
+    browser.on('context', context => context.on('response', response => setTimeout(() => response.setRawResponseHeaders(null), millis).unref()));
+    return browser;
+  });
+}
+
 // Chromium's DevTools protocol, for all sessions at once. The browser's own session is ''.
 function devtoolsOf({ _transport: transport, _sessions: sessions, rootSession }) {
   return {
@@ -122,6 +132,7 @@ const toSelector = target => core.iso.locatorOrSelectorAsSelector('javascript', 
 module.exports = {
   chromium,
   onLaunch,
+  limitWaitForRawHeaders,
   processOf,
   ffmpegPath,
   evaluateInPage,

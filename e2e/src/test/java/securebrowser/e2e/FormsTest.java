@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
@@ -39,9 +40,25 @@ class FormsTest {
 
   @TestFactory
   Stream<DynamicTest> signsIn() {
+    return forms(true);
+  }
+
+  /** What the form finder picks in these is also in its table tests. */
+  @Tag("long")
+  @TestFactory
+  Stream<DynamicTest> signsInToTheOtherForms() {
+    return forms(false);
+  }
+
+  private Stream<DynamicTest> forms(boolean always) {
     return Stream.of(Machine.resource("forms.txt").split("\n== "))
         .skip(1)
         .map(text -> text.split("\n", 2))
+        .filter(
+            parts ->
+                parts[0].matches(
+                        ".*(late|after a click|real keys|Enter|modal|signing|polls|focus).*")
+                    == always)
         .map(
             parts ->
                 dynamicTest(
@@ -120,6 +137,7 @@ class FormsTest {
         .doesNotContain("refused");
   }
 
+  @Tag("long")
   @Test
   void approvalThatNeverComesNeedsAHuman() {
     app.home = "<p>Approve this on your phone</p><a href=/logout>Sign out</a>";
@@ -129,6 +147,7 @@ class FormsTest {
         .contains("sudo secure-browser login " + site + " --human");
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -56,7 +56,14 @@ class JudgingTest {
   @Tag("long")
   @Test
   void shellThatCountsDown_isNoAccount() {
-    app.on("/", visit -> visit.html(visit.header("Cookie").isEmpty() ? App.FORM : App.HOME + "<script>let left = 6; setInterval(() => --left || (location = '/login'), 1000)</script>"));
+    app.on(
+        "/",
+        visit ->
+            visit.html(
+                visit.header("Cookie").isEmpty()
+                    ? App.FORM
+                    : App.HOME
+                        + "<script>let left = 6; setInterval(() => --left || (location = '/login'), 1000)</script>"));
     app.page("/login", App.FORM);
     assertThat(machine.login(machine.site(profile, app, "")).failed(1)).startsWith("FAILED");
   }

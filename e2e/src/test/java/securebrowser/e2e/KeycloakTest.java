@@ -7,9 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -25,6 +29,7 @@ import securebrowser.e2e.rig.Run;
 
 /** Keycloak alone, under its CA, behind Gitea and behind a single-page application. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Order(1) // It takes the longest.
 class KeycloakTest {
   /** By user, the words of the line for the right password. */
   private static final Map<String, String> KINDS =
@@ -63,14 +68,14 @@ class KeycloakTest {
   }
 
   @Test
-  void busyMachine_givesNoFalseOkAndNoFalseBlame() throws IOException {
+  void busyMachine_givesNoFalseOkAndNoFalseBlame() throws Exception {
     underLoad(List.of("totp", "terms"), 1);
   }
 
   /** The measurement in the manual; -Drounds=10 repeats it. */
   @Tag("long")
   @Test
-  void busyMachine_withEveryKindOfUser() throws IOException {
+  void busyMachine_withEveryKindOfUser() throws Exception {
     underLoad(List.copyOf(KINDS.keySet()), Integer.getInteger("rounds", 1));
   }
 
@@ -121,6 +126,7 @@ class KeycloakTest {
     }
   }
 
+  @Tag("long")
   @Test
   void passkeyAlone() {
     enrolAndUse("new-passwordless");
@@ -136,7 +142,7 @@ class KeycloakTest {
   private void enrolAndUse(String user) {
     String profile = machine.profile("{}");
     String site = register(keycloak, profile, user, password, "short_url");
-    try (Person person = new Person(machine, "login " + site + " --human")) {
+    try (Person person = new Person(machine, "login " + site + " --human --explain")) {
       person.typeCode();
       person.page.waitForSelector("#screen");
       // The button is the page's last control.
@@ -167,26 +173,27 @@ class KeycloakTest {
     machine.root("secure-browser site rm " + site + " && test ! -e " + file).ok();
   }
 
-  private void underLoad(List<String> users, int rounds) throws IOException {
+  private void underLoad(List<String> users, int rounds) throws Exception {
     List<Process> burners = new ArrayList<>();
     List<String> wrong = new ArrayList<>();
+    ExecutorService pool = Executors.newFixedThreadPool(4);
     try {
       for (int core = 0; core < Runtime.getRuntime().availableProcessors(); core++) {
         burners.add(new ProcessBuilder("sh", "-c", "while :; do :; done").start());
       }
+      List<Callable<Optional<String>>> logins = new ArrayList<>();
       for (int round = 0; round < rounds; round++) {
-        users.stream()
-            .flatMap(
-                user ->
-                    Stream.of(
-                        misjudged(user, password, KINDS.get(user)),
-                        misjudged(user, "wrong", "credentials refused")))
-            .flatMap(Optional::stream)
-            .toList()
-            .forEach(wrong::add);
+        for (String user : users) {
+          logins.add(() -> misjudged(user, password, KINDS.get(user)));
+          logins.add(() -> misjudged(user, "wrong", "credentials refused"));
+        }
+      }
+      for (Future<Optional<String>> login : pool.invokeAll(logins)) {
+        login.get().ifPresent(wrong::add);
       }
     } finally {
       burners.forEach(Process::destroyForcibly);
+      pool.shutdownNow();
     }
     assertThat(wrong).isEmpty();
   }

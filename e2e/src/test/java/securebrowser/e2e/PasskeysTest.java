@@ -3,7 +3,6 @@ package securebrowser.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
@@ -25,7 +24,6 @@ class PasskeysTest {
     sibling.close();
   }
 
-  @Tag("long")
   @Test
   void passkeyAddedInTheSettings_isLentToNoSiblingHost_andNotToTheAgent() {
     String create =
@@ -61,11 +59,12 @@ class PasskeysTest {
     assertThat(machine.login(site).ok()).endsWith("session saved");
     assertThat(app.visitsTo("/got")).hasSize(1);
 
+    int asked = app.visitsTo("/asked").size();
     try (Agent agent = machine.agent(profile)) {
       agent.open(app.page("/again", ask));
       agent.call("browser_wait_for", "time", 2);
     }
-    assertThat(app.visitsTo("/asked")).hasSize(2);
+    assertThat(app.visitsTo("/asked")).hasSize(asked + 1);
     assertThat(app.visitsTo("/got")).hasSize(1);
   }
 }

@@ -5,6 +5,7 @@ import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -45,10 +46,19 @@ public final class Person implements AutoCloseable {
   }
 
   public String lineWith(String words) {
-    return Stream.generate(terminal::line)
-        .filter(line -> line.contains(words))
-        .findFirst()
-        .orElseThrow();
+    List<String> lines = new ArrayList<>();
+    try {
+      return Stream.generate(terminal::line)
+          .peek(lines::add)
+          .filter(line -> line.contains(words))
+          .findFirst()
+          .orElseThrow();
+    } catch (NullPointerException silence) {
+      if (page != null) {
+        screenshot("silence");
+      }
+      throw new AssertionError("no line with " + words + " in " + lines, silence);
+    }
   }
 
   /** Moves the mouse to a point of the remote page, which is 1280 wide. */
