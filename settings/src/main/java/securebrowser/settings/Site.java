@@ -148,7 +148,7 @@ public record Site(
   /** A step can fill in a tenant or an account number. */
   private List<?> identity() {
     return List.of(
-        secrets.map(Secrets::username),
+        secrets.flatMap(Secrets::username),
         secrets.map(Secrets::password),
         steps.stream().flatMap(step -> step.value().stream()).toList());
   }

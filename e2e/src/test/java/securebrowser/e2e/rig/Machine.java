@@ -209,7 +209,7 @@ public final class Machine implements AutoCloseable {
         .ok();
   }
 
-  /** What {@code sites} says of one site. */
+  /** One row of the list of sites. */
   public JsonNode row(String site) {
     return dev("secure-browser sites --json").json().findParents("name").stream()
         .filter(row -> row.path("name").asText().equals(site))

@@ -20,8 +20,8 @@ record Opening(Situation now) {
   /** A consent overlay is refused, and the way to the identity provider is taken. */
   Optional<Move> beforeAnyForm() {
     if (!isOpen()
-        || now.reading().need().filter(Need::followsTheRightPassword).isPresent()
-            && now.progress().sentAnything()) {
+        || (now.reading().need().filter(Need::followsTheRightPassword).isPresent()
+            && now.progress().sentAnything())) {
       return Optional.empty();
     }
     return click(
