@@ -1,16 +1,16 @@
-// Starts Chromium with a session in a new context, and holds the server's tabs.
+// Starts Chromium with a session in a new context.
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { chromium, ffmpegPath, processOf, skipUnloadedFrames, startServer } = require('./playwright');
+const { chromium, ffmpegPath, processOf, startServer } = require('./playwright');
 const { pageScript } = require('./page-scripts');
+const { setInitScripts } = require('./enter');
+const { tabRules } = require('./tabs');
 const events = require('./events');
 const live = require('./live');
 const network = require('./network');
+const state = require('./state');
 require('./local-network');
-
-// chrome-error is Chromium's page for a failed load.
-const WEB_PAGE = /^(https?:|about:blank|blob:|data:|chrome-error:|$)/;
 
 async function start(options) {
   linkFfmpeg();
@@ -34,46 +34,14 @@ async function start(options) {
     storageState: options.state,
   });
   network.followCookies(live.context);
-  for (const script of options.initScripts) await live.context.addInitScript(script);
+  state.follow(live.context);
+  await setInitScripts(options.initScripts);
   const config = {
     webmcp: false,
     timeouts: options.timeouts,
     browser: { contextOptions: options.context, initScript: [pageScript('activity')] },
   };
   live.server = await startServer(config, live.context, tabRules(options.maxTabs));
-}
-
-function tabRules(maxTabs) {
-  const full = () => live.server.tabs().length >= maxTabs;
-  let count = 0;
-  return {
-    beforeNewTab() {
-      if (full()) throw new Error(`max_tabs allows ${maxTabs} tabs; close one first`);
-    },
-    admit(page) {
-      if (!full()) return true;
-      live.closedTabs++;
-      page.close();
-      return false;
-    },
-    onTab(tab) {
-      const { page } = tab;
-      tab.id = ++count;
-      skipUnloadedFrames(page);
-      network.follow(tab);
-      page.on('framenavigated', () => WEB_PAGE.test(page.url()) || page.close());
-    },
-  };
-}
-
-async function reopen({ urls, current, timeout }) {
-  const loads = [];
-  for (const url of urls) {
-    const tab = await live.server.newTab();
-    loads.push(tab.page.goto(url, { timeout }));
-  }
-  await Promise.allSettled(loads);
-  await live.server.selectTab(current);
 }
 
 // Video needs ffmpeg where Playwright would have downloaded its own.
@@ -85,11 +53,4 @@ function linkFfmpeg() {
 
 const ping = async () => void (await live.context.cookies('https://ping.invalid'));
 
-async function stop() {
-  const { page } = await live.server.ensureTab();
-  const session = await page.context().newCDPSession(page);
-  await session.send('Page.stopLoading');
-  session.detach();
-}
-
-module.exports = { methods: { start, reopen, ping, stop } };
+module.exports = { methods: { start, ping } };

@@ -1,25 +1,16 @@
 // Reports the page after a call. The session is read last, so that whatever was read before it can
 // be masked with values that are at least as new.
 'use strict';
-const { setTimeout: sleep } = require('node:timers/promises');
-const { documentStatus, raceAgainstDialogs, storageOfTabs } = require('./playwright');
-const { isolated } = require('./page-scripts');
+const { documentStatus, raceAgainstDialogs } = require('./playwright');
+const { inFrame, isolated } = require('./page-scripts');
 const events = require('./events');
 const files = require('./files');
 const live = require('./live');
 const network = require('./network');
 const settle = require('./settle');
+const state = require('./state');
 
-const FRAME_MILLIS = 3000;
-let lastState;
 let covered = [];
-
-// Gives null for a frame that cannot be asked just now.
-function inFrame(frame, script, argument) {
-  if (!frame.url()) return Promise.resolve(undefined);
-  const gone = () => (frame.isDetached() ? undefined : null);
-  return Promise.race([isolated(frame, script, argument), sleep(FRAME_MILLIS, null, { ref: false })]).catch(gone);
-}
 
 // A list with depths, because a page's tree can be deeper than any JSON limit.
 function flatten(tree, depth = 0, nodes = []) {
@@ -37,21 +28,6 @@ async function snapshot(tab, { target, boxes }) {
   const part = root && flatten(await root.ariaSnapshotJSON(options));
   // Refs resolve against the latest snapshot only, so the whole page comes last.
   return { part, nodes: flatten(await tab.page.ariaSnapshotJSON(options)) };
-}
-
-// Gives undefined while nothing has changed.
-async function state({ origins, databases }) {
-  const frames = live.context.pages().flatMap(page => page.frames());
-  const own = frames.filter(frame => origins.some(origin => frame.url().startsWith(origin + '/')));
-  const [cookies, storage, stored] = await Promise.all([
-    live.context.cookies(),
-    Promise.all(own.map(frame => inFrame(frame, 'storage', origins))),
-    databases.length ? storageOfTabs(live.context, databases) : { origins: [] },
-  ]);
-  const now = { cookies, origins: [...stored.origins, ...storage.filter(Boolean)] };
-  const before = lastState;
-  lastState = JSON.stringify(now);
-  return lastState === before ? undefined : now;
 }
 
 async function observe(wanted) {
@@ -80,14 +56,13 @@ async function observe(wanted) {
     downloads: files.takeDownloads(),
     events: await network.takeEvents(),
     authorized: events.authorized(),
-    state: await state(wanted),
+    state: await state.ifChanged(wanted),
   };
 }
 
 module.exports = {
   methods: {
     observe,
-    state,
     async 'cover.list'() {
       covered = (await live.server.ensureTab()).page.frames();
       return Promise.all(covered.map(async frame => {

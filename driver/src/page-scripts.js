@@ -2,15 +2,25 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { evaluateIsolated } = require('./playwright');
 
+const FRAME_MILLIS = 3000;
 const pageScript = name => path.join(__dirname, 'page', name + '.js');
 const sources = {};
 
+const sourceOf = name => (sources[name] ??= fs.readFileSync(pageScript(name), 'utf8'));
+
 // Runs page/NAME.js in a world of its own, which the page's script cannot alter.
 async function isolated(frame, name, argument) {
-  sources[name] ??= fs.readFileSync(pageScript(name), 'utf8');
-  return JSON.parse(await evaluateIsolated(frame, `JSON.stringify((${sources[name]})(${JSON.stringify(argument)}))`));
+  return JSON.parse(await evaluateIsolated(frame, `JSON.stringify((${sourceOf(name)})(${JSON.stringify(argument)}))`));
 }
 
-module.exports = { pageScript, isolated };
+// Gives null for a frame that cannot be asked just now.
+function inFrame(frame, script, argument) {
+  if (!frame.url()) return Promise.resolve(undefined);
+  const gone = () => (frame.isDetached() ? undefined : null);
+  return Promise.race([isolated(frame, script, argument), sleep(FRAME_MILLIS, null, { ref: false })]).catch(gone);
+}
+
+module.exports = { pageScript, sourceOf, isolated, inFrame };

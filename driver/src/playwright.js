@@ -11,6 +11,8 @@ const nothing = () => {};
 // Playwright's public objects stand for server-side ones, which live in this process too.
 const inner = object => object._connection.toImpl(object);
 
+const unhurried = work => work(core.server.nullProgress);
+
 // Replacing a method that has moved would silently do nothing.
 function replace(object, name, replacementFor) {
   if (typeof object[name] !== 'function') throw new Error(`Playwright no longer has ${name}`);
@@ -65,6 +67,23 @@ function storageOfTabs(context, origins) {
   replace(narrowed, 'cookies', () => () => []);
   replace(narrowed, 'visitOrigins', () => nothing);
   return narrowed.storageState({ race: promise => promise }, { indexedDB: true });
+}
+
+// Evaluates a script on each origin, in a page that is no tab and sends no request.
+async function inUnseenPages(context, origins, scriptFor) {
+  const results = [];
+  if (!origins.length) return results;
+  await unhurried(progress =>
+    inner(context).visitOrigins(progress, origins, async (frame, origin) =>
+      results.push(await frame.evaluateExpression(progress, scriptFor(origin), { world: 'utility' }))));
+  return results;
+}
+
+// The public setStorageState() would empty the cookies and every other origin too.
+function restoreOrigins(context, origins) {
+  const narrowed = Object.create(inner(context), { _origins: { value: new Set(), writable: true } });
+  narrowed.newPage = (...args) => inner(context).newPage(...args);
+  return unhurried(progress => narrowed.setStorageState(progress, { origins }, 'initial'));
 }
 
 // Playwright refuses to tap unless the whole context emulates a touch screen; Chromium does not.
@@ -138,6 +157,8 @@ module.exports = {
   evaluateInPage,
   evaluateIsolated,
   storageOfTabs,
+  inUnseenPages,
+  restoreOrigins,
   withTouch,
   skipUnloadedFrames,
   startServer,

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import securebrowser.common.Origin;
 
 /**
@@ -28,7 +29,7 @@ final class LocalNetwork {
     List<String> ask(String question) throws IOException;
   }
 
-  private final NetworkPolicy policy;
+  private final Supplier<NetworkPolicy> policy;
   private final Dialer dialer;
   private final Browser browser;
   private final AtomicReference<AddressSpace> first = new AtomicReference<>();
@@ -37,7 +38,7 @@ final class LocalNetwork {
   private final Map<Origin, String> notes = new LinkedHashMap<>();
   private volatile boolean guarding;
 
-  LocalNetwork(NetworkPolicy policy, Dialer dialer, Browser browser) {
+  LocalNetwork(Supplier<NetworkPolicy> policy, Dialer dialer, Browser browser) {
     this.policy = policy;
     this.dialer = dialer;
     this.browser = browser;
@@ -88,7 +89,7 @@ final class LocalNetwork {
     if (to.isEmpty()) {
       return false;
     }
-    if (policy.refusal(to.get(), false).isPresent()) {
+    if (policy.get().refusal(to.get(), false).isPresent()) {
       return true; // It will get no connection, and even looking up its name could carry data out.
     }
     try {

@@ -41,7 +41,7 @@ public record NetworkPolicy(
 
   /** Why a connection is refused, naming the origin and the setting; empty if it may go ahead. */
   public Optional<String> refusal(Origin origin, boolean webSocket) {
-    if (!registered.contains(origin) && wouldLeakCookies(origin)) {
+    if (leaksCookiesTo(origin)) {
       return Optional.of(
           origin
               + " is refused: it is not a registered origin, and would receive a signed-in site's"
@@ -62,10 +62,11 @@ public record NetworkPolicy(
   }
 
   // A cookie for a whole domain is meant for its other https hosts, so those stay reachable.
-  private boolean wouldLeakCookies(Origin origin) {
+  boolean leaksCookiesTo(Origin origin) {
     boolean ordinary = origin.scheme().equals("https") && origin.port() == 443;
     boolean ownHost = registered.stream().anyMatch(other -> other.host().equals(origin.host()));
-    return (ownHost || !ordinary)
+    return !registered.contains(origin)
+        && (ownHost || !ordinary)
         && cookieDomains.stream().anyMatch(domain -> Hosts.cookieReaches(domain, origin.host()));
   }
 

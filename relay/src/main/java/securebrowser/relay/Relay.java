@@ -31,11 +31,12 @@ public final class Relay implements AutoCloseable {
   private static final int REFUSED = 2;
   private static final int UNREACHABLE = 4;
 
-  private final NetworkPolicy policy;
+  private volatile NetworkPolicy policy;
   private final Dialer dialer;
   private final int browserUid;
   private final OpenSockets listeners = new OpenSockets();
   private final OpenSockets sockets = new OpenSockets();
+  private final Destinations destinations = new Destinations();
   private final BrowserLine line = new BrowserLine();
   private final LocalNetwork localNetwork;
   private final String rules;
@@ -50,7 +51,7 @@ public final class Relay implements AutoCloseable {
     this.policy = policy;
     this.dialer = dialer;
     this.browserUid = SocketOwner.uidOf(browserUser);
-    this.localNetwork = new LocalNetwork(policy, dialer, line);
+    this.localNetwork = new LocalNetwork(() -> this.policy, dialer, line);
     // Chromium sends WebSockets to the entry named socks.
     this.rules =
         "http=socks5://127.0.0.1:"
@@ -75,6 +76,17 @@ public final class Relay implements AutoCloseable {
         "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
         "--disable-quic",
         "--secure-browser-relay=" + linePort);
+  }
+
+  /** Goes by {@code next} from now on, and ends the connections that it refuses. */
+  public synchronized void apply(NetworkPolicy next) {
+    policy = next;
+    destinations.refusedBy(next).forEach(sockets::close);
+  }
+
+  /** Whether the browser has ever been to an origin to which {@code next} would leak cookies. */
+  public boolean hasReachedALeakOf(NetworkPolicy next) {
+    return destinations.anyEver(next::leaksCookiesTo);
   }
 
   /** Why pages were kept from local addresses since the last call, in sentences for the agent. */
@@ -127,6 +139,7 @@ public final class Relay implements AutoCloseable {
     } catch (IOException | Failure e) {
       // Chromium sees a failed connection, and the page reports that.
     } finally {
+      destinations.remove(client);
       sockets.close(client);
     }
   }
@@ -140,7 +153,7 @@ public final class Relay implements AutoCloseable {
     Origin origin = readRequest(client, scheme);
     Socket server;
     try {
-      if (policy.refusal(origin, false).isPresent() || !localNetwork.admits(origin)) {
+      if (!admit(client, origin, false) || !localNetwork.admits(origin)) {
         reply(client, REFUSED);
         return;
       }
@@ -164,7 +177,7 @@ public final class Relay implements AutoCloseable {
     int first = client.getInputStream().read();
     boolean encrypted = first == TLS_HANDSHAKE;
     Origin origin = new Origin(encrypted ? "https" : "http", asked.host(), asked.port());
-    if (first < 0 || policy.refusal(origin, true).isPresent()) {
+    if (first < 0 || !admit(client, origin, true)) {
       return;
     }
     String head = "";
@@ -183,6 +196,15 @@ public final class Relay implements AutoCloseable {
     } finally {
       sockets.close(server);
     }
+  }
+
+  // In step with apply, so that no connection slips in under a policy that has been replaced.
+  private synchronized boolean admit(Socket client, Origin origin, boolean webSocket) {
+    boolean allowed = policy.refusal(origin, webSocket).isEmpty();
+    if (allowed) {
+      destinations.add(client, origin, webSocket);
+    }
+    return allowed;
   }
 
   // Chromium writes this header, and a page's script cannot change it.

@@ -20,7 +20,7 @@ class LocalNetworkTest {
   private List<String> answer = List.of("no");
   private final LocalNetwork network =
       new LocalNetwork(
-          Fixtures.policy("{\"blocked_origins\": [\"https://10.0.0.2\"]}"),
+          () -> Fixtures.policy("{\"blocked_origins\": [\"https://10.0.0.2\"]}"),
           Fixtures.dialer("{}"),
           question -> {
             asked.add(question);

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.BrowserSettings;
 import securebrowser.common.BrowserState;
@@ -30,7 +29,6 @@ import securebrowser.settings.Layout;
  */
 public final class AgentBrowser {
   private static final Duration LAST_LOOK = Duration.ofSeconds(1);
-  private static final int FRAME_RETRIES = 2;
 
   private record Reopen(List<PageText> urls, int current, long timeout) {}
 
@@ -150,18 +148,7 @@ public final class AgentBrowser {
   public PageReport observe(
       RunningBrowser browser, Look look, CompletableFuture<Boolean> cancelled) {
     BrowserPlan plan = browser.plan();
-    long deadline = System.nanoTime() + plan.profile().browser().navigationTimeout().toNanos();
-    int stops = 0;
-    PageReport seen = report(browser, look);
-    for (int retries = 0; !isUsable(seen, retries); retries++) {
-      // A load that never ends is stopped. If the page still does not answer, it hangs.
-      if (System.nanoTime() > deadline && ++stops > FRAME_RETRIES) {
-        throw browser.driver.giveUp();
-      }
-      browser.call(stops > 0 ? "stop" : "ping", Driver.NOTHING, Duration.ZERO, cancelled);
-      LockSupport.parkNanos(50_000_000);
-      seen = report(browser, look).after(seen);
-    }
+    PageReport seen = Looks.untilUsable(browser, () -> report(browser, look), cancelled);
     secrets.inspect(
         plan.siteAt(seen.url()).map(site -> site.name().value()).orElse(KnownSecrets.ELSEWHERE),
         seen.frames());
@@ -277,12 +264,6 @@ public final class AgentBrowser {
       throw interruption.get();
     }
     return seen;
-  }
-
-  private static boolean isUsable(PageReport seen, int retries) {
-    return seen.modal().isPresent()
-        || seen.hasEveryFrame()
-        || (seen.mainFrame().isPresent() && retries >= FRAME_RETRIES);
   }
 
   private void lastLook(RunningBrowser browser) {

@@ -11,7 +11,6 @@ import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.relay.NetworkPolicy;
-import securebrowser.settings.Site;
 
 /** What the client should know of a call besides its result. */
 public final class Notes {
@@ -69,24 +68,6 @@ public final class Notes {
     if (seen.downloads().running() > 0) {
       notes.add("A download is still running; secure_act with wait_download waits for it.");
     }
-    plan.sites().stream()
-        .filter(site -> isSignInPage(seen, site))
-        .findFirst()
-        .ifPresent(
-            site ->
-                notes.add(
-                    "This looks like the sign-in page of "
-                        + site.name()
-                        + ". Call secure_login with that site; secure_sites lists them all."));
     return notes;
-  }
-
-  private static boolean isSignInPage(PageReport seen, Site site) {
-    boolean asksForPassword =
-        seen.frames().stream().flatMap(Optional::stream).anyMatch(frame -> frame.passwords() == 1);
-    boolean atLoginUrl =
-        !site.loginUrl().equals(site.checkUrl())
-            && seen.url().test(url -> url.replaceFirst("[?#].*", "").equals(site.loginUrl()));
-    return seen.url().isOn(site.origins()) && (asksForPassword || atLoginUrl);
   }
 }

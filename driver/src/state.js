@@ -1,0 +1,60 @@
+// Reads the logins that the browser holds.
+'use strict';
+const { EventEmitter, once } = require('node:events');
+const { inUnseenPages, storageOfTabs } = require('./playwright');
+const { inFrame, sourceOf } = require('./page-scripts');
+const cookies = require('./cookies');
+const live = require('./live');
+
+const QUIET_MILLIS = 2000;
+// A page stores a token a moment after the response that brought it.
+const AFTERWARDS_MILLIS = 150;
+const news = new EventEmitter();
+const lastRead = {};
+let stirred = false;
+
+const framesOn = origins =>
+  live.context.pages().flatMap(page => page.frames()).filter(frame => origins.some(origin => frame.url().startsWith(origin + '/')));
+
+async function read({ origins, databases }) {
+  const [jar, storage, stored] = await Promise.all([
+    cookies.read(),
+    Promise.all(framesOn(origins).map(frame => inFrame(frame, 'storage', origins))),
+    databases.length ? storageOfTabs(live.context, databases) : { origins: [] },
+  ]);
+  return { cookies: jar, origins: [...stored.origins, ...storage.filter(Boolean)] };
+}
+
+// Gives undefined while nothing has changed for this reader.
+async function ifChanged({ reader = '', ...wanted }) {
+  const now = await read(wanted);
+  const before = lastRead[reader];
+  lastRead[reader] = JSON.stringify(now);
+  return lastRead[reader] === before ? undefined : now;
+}
+
+// Also asks the origins that no tab shows any more.
+async function whole(wanted) {
+  const now = await read(wanted);
+  const left = wanted.origins.filter(origin => !framesOn([origin]).length);
+  const unseen = await inUnseenPages(live.context, left, () => `(${sourceOf('storage')})(${JSON.stringify(left)})`);
+  now.origins.push(...unseen.map(({ origin, localStorage }) => ({ origin, localStorage })));
+  return now;
+}
+
+function follow(context) {
+  const stir = () => news.emit('stir', (stirred = true));
+  const afterwards = setTimeout(stir, AFTERWARDS_MILLIS);
+  context.on('response', response => {
+    if (!['document', 'xhr', 'fetch'].includes(response.request().resourceType())) return;
+    stir();
+    afterwards.refresh();
+  });
+}
+
+async function awaitStir() {
+  if (!stirred) await once(news, 'stir', { signal: AbortSignal.timeout(QUIET_MILLIS) }).catch(() => {});
+  stirred = false;
+}
+
+module.exports = { framesOn, ifChanged, follow, methods: { state: ifChanged, 'state.whole': whole, 'state.await': awaitStir } };

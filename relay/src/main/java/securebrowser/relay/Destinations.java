@@ -1,0 +1,43 @@
+package securebrowser.relay;
+
+import java.net.Socket;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import securebrowser.common.Origin;
+
+/** Where a browser's connections lead, and where any has led. */
+final class Destinations {
+  private static final int MAX_REMEMBERED = 100_000;
+
+  private record Destination(Origin origin, boolean webSocket) {}
+
+  private final Map<Socket, Destination> open = new HashMap<>();
+  private final Set<Origin> reached = new HashSet<>();
+
+  synchronized void add(Socket client, Origin origin, boolean webSocket) {
+    open.put(client, new Destination(origin, webSocket));
+    if (reached.size() < MAX_REMEMBERED) {
+      reached.add(origin);
+    }
+  }
+
+  synchronized void remove(Socket client) {
+    open.remove(client);
+  }
+
+  synchronized List<Socket> refusedBy(NetworkPolicy policy) {
+    return open.entrySet().stream()
+        .filter(it -> policy.refusal(it.getValue().origin(), it.getValue().webSocket()).isPresent())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** With too many to remember, the answer is yes. */
+  synchronized boolean anyEver(Predicate<Origin> test) {
+    return reached.size() >= MAX_REMEMBERED || reached.stream().anyMatch(test);
+  }
+}
