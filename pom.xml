@@ -14,6 +14,7 @@
     <module>line</module>
     <module>settings</module>
     <module>browser</module>
+    <module>survey</module>
     <module>relay</module>
     <module>mcp</module>
     <module>viewer</module>

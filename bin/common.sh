@@ -6,8 +6,8 @@
 
 # Each user's class path holds only its own code.
 keeper_jars="keeper"
-signin_jars="signin browser relay viewer settings trees line playwright driver gson opentest4j guava"
-gate_jars="gate browser relay mcp viewer settings trees line jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
+signin_jars="signin browser survey relay viewer settings trees line playwright driver gson opentest4j guava"
+gate_jars="gate browser survey relay mcp viewer settings trees line jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
 cli_jars="../secure-browser browser mcp settings trees line picocli"
 
 # class_path JARS sets "path".

@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>securebrowser</groupId>
+      <artifactId>survey</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>securebrowser</groupId>
       <artifactId>relay</artifactId>
       <version>${project.version}</version>
     </dependency>

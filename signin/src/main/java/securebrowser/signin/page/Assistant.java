@@ -8,13 +8,13 @@ import securebrowser.settings.Site;
 import securebrowser.signin.plan.Means;
 import securebrowser.signin.plan.Progress;
 import securebrowser.signin.plan.Situation;
-import securebrowser.signin.survey.Choices;
-import securebrowser.signin.survey.Form;
-import securebrowser.signin.survey.FormFinder;
-import securebrowser.signin.survey.Judge;
-import securebrowser.signin.survey.Need;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Reading;
+import securebrowser.survey.Choices;
+import securebrowser.survey.Form;
+import securebrowser.survey.FormFinder;
+import securebrowser.survey.Judge;
+import securebrowser.survey.Need;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Reading;
 
 /** What the helper does while a person has the browser. It sends no form. */
 public final class Assistant {

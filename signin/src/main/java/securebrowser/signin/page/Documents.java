@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import securebrowser.common.Origin;
 import securebrowser.settings.Site;
-import securebrowser.signin.survey.Load;
+import securebrowser.survey.Load;
 
 /** What the browser says of a window's top-level loads, and of the answers to its writes. */
 final class Documents {

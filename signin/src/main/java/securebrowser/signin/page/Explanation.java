@@ -17,11 +17,11 @@ import securebrowser.settings.Step;
 import securebrowser.settings.Urls;
 import securebrowser.signin.plan.Move;
 import securebrowser.signin.plan.Situation;
-import securebrowser.signin.survey.Finding;
-import securebrowser.signin.survey.Form;
-import securebrowser.signin.survey.Mark;
-import securebrowser.signin.survey.Reading;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Finding;
+import securebrowser.survey.Form;
+import securebrowser.survey.Mark;
+import securebrowser.survey.Reading;
+import securebrowser.survey.Survey;
 
 /**
  * Words what pages showed, for the last line and for {@code --explain}. The agent reads both, so

@@ -16,12 +16,12 @@ import securebrowser.common.Text;
 import securebrowser.settings.Site;
 import securebrowser.settings.Step;
 import securebrowser.signin.plan.Remedies;
-import securebrowser.signin.survey.Control;
-import securebrowser.signin.survey.Form;
-import securebrowser.signin.survey.FormFinder;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Signs;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Control;
+import securebrowser.survey.Form;
+import securebrowser.survey.FormFinder;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Signs;
+import securebrowser.survey.Survey;
 
 /** Fills in forms and sends them. It leaves alone what a page or a person has filled in. */
 public final class Filler {

@@ -16,10 +16,10 @@ import securebrowser.signin.carry.Narrowing;
 import securebrowser.signin.carry.Sources;
 import securebrowser.signin.carry.Trial;
 import securebrowser.signin.plan.Situation;
-import securebrowser.signin.survey.Finding;
-import securebrowser.signin.survey.Judge;
-import securebrowser.signin.survey.Reading;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Finding;
+import securebrowser.survey.Judge;
+import securebrowser.survey.Reading;
+import securebrowser.survey.Survey;
 
 /** Turns the sign-in window's state into a proved login. */
 public final class Harvest {

@@ -1,7 +1,7 @@
 package securebrowser.signin.page;
 
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Survey;
 
 /** A page as it is now, and how far it is from finished. */
 record Look(SurveyedPage page, Pace pace) {

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Signs;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Signs;
+import securebrowser.survey.Survey;
 
 /** Tells from look to look how far a page is from finished. */
 final class Pacer {

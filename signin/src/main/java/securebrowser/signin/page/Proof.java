@@ -16,12 +16,12 @@ import securebrowser.settings.Site;
 import securebrowser.signin.carry.DataCalls;
 import securebrowser.signin.carry.Trial;
 import securebrowser.signin.plan.Remedies;
-import securebrowser.signin.survey.Finding;
-import securebrowser.signin.survey.Finding.Verdict;
-import securebrowser.signin.survey.Judge;
-import securebrowser.signin.survey.Mark;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Finding;
+import securebrowser.survey.Finding.Verdict;
+import securebrowser.survey.Judge;
+import securebrowser.survey.Mark;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Survey;
 
 /**
  * Loads a state into a fresh context, and compares a page there with its signed-out view. Once a

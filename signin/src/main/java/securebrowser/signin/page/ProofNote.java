@@ -11,7 +11,7 @@ import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.settings.Site;
-import securebrowser.signin.survey.Mark;
+import securebrowser.survey.Mark;
 
 /**
  * What proved a login, kept with it so that the next proof is quick. Marks, habits and paths are

@@ -9,10 +9,10 @@ import securebrowser.common.Origin;
 import securebrowser.settings.Site;
 import securebrowser.signin.plan.Progress;
 import securebrowser.signin.plan.Remedies;
-import securebrowser.signin.survey.Control;
-import securebrowser.signin.survey.Openers;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Control;
+import securebrowser.survey.Openers;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Survey;
 
 /** Finds out where a button such as "Sign in with Example ID" leads, for the line of a failure. */
 public record ProviderHint(Chromium chromium, Site site, Explanation explanation) {

@@ -11,10 +11,10 @@ import securebrowser.signin.plan.Move;
 import securebrowser.signin.plan.Planner;
 import securebrowser.signin.plan.Progress;
 import securebrowser.signin.plan.Situation;
-import securebrowser.signin.survey.Control;
-import securebrowser.signin.survey.Finding;
-import securebrowser.signin.survey.Openers;
-import securebrowser.signin.survey.Pace;
+import securebrowser.survey.Control;
+import securebrowser.survey.Finding;
+import securebrowser.survey.Openers;
+import securebrowser.survey.Pace;
 
 /**
  * Looks at the page, makes the move that the planner picks, and looks again, until there is a

@@ -1,10 +1,10 @@
 package securebrowser.signin.page;
 
 import java.util.Optional;
-import securebrowser.signin.survey.Judge;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Reading;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Judge;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Reading;
+import securebrowser.survey.Survey;
 
 /** The signed-out view of one address, loaded beside the view that it is compared with. */
 final class Stranger {

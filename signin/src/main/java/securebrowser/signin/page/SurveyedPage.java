@@ -24,11 +24,11 @@ import securebrowser.common.Records;
 import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
 import securebrowser.settings.Step;
-import securebrowser.signin.survey.Control;
-import securebrowser.signin.survey.Facts;
-import securebrowser.signin.survey.Load;
-import securebrowser.signin.survey.Signs;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Control;
+import securebrowser.survey.Facts;
+import securebrowser.survey.Load;
+import securebrowser.survey.Signs;
+import securebrowser.survey.Survey;
 
 /**
  * Takes a {@link Survey} of a live page, and keeps the way back from its controls to their

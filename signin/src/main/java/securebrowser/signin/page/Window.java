@@ -23,8 +23,8 @@ import securebrowser.common.Records;
 import securebrowser.common.StateItem;
 import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Survey;
 
 /** One browser context, with its pop-ups. */
 public final class Window implements AutoCloseable {

@@ -4,14 +4,14 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import securebrowser.browser.LoadErrors;
 import securebrowser.settings.Site;
-import securebrowser.signin.survey.Finding;
-import securebrowser.signin.survey.Form;
-import securebrowser.signin.survey.Load;
-import securebrowser.signin.survey.Need;
-import securebrowser.signin.survey.Reading;
-import securebrowser.signin.survey.Reading.Kind;
-import securebrowser.signin.survey.Reply;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Finding;
+import securebrowser.survey.Form;
+import securebrowser.survey.Load;
+import securebrowser.survey.Need;
+import securebrowser.survey.Reading;
+import securebrowser.survey.Reading.Kind;
+import securebrowser.survey.Reply;
+import securebrowser.survey.Survey;
 
 /** Words the end of a sign-in that did not succeed. It blames only what the site has refused. */
 public final class Diagnosis {

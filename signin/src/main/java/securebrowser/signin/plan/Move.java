@@ -1,9 +1,9 @@
 package securebrowser.signin.plan;
 
 import java.util.Optional;
-import securebrowser.signin.survey.Choices;
-import securebrowser.signin.survey.Control;
-import securebrowser.signin.survey.Form;
+import securebrowser.survey.Choices;
+import securebrowser.survey.Control;
+import securebrowser.survey.Form;
 
 /** What to do next about a page. */
 public sealed interface Move {

@@ -2,15 +2,15 @@ package securebrowser.signin.plan;
 
 import java.util.List;
 import java.util.Optional;
-import securebrowser.signin.survey.Control;
-import securebrowser.signin.survey.Form;
-import securebrowser.signin.survey.FormFinder;
-import securebrowser.signin.survey.Need;
-import securebrowser.signin.survey.Openers;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Reading;
-import securebrowser.signin.survey.Reading.Kind;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Control;
+import securebrowser.survey.Form;
+import securebrowser.survey.FormFinder;
+import securebrowser.survey.Need;
+import securebrowser.survey.Openers;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Reading;
+import securebrowser.survey.Reading.Kind;
+import securebrowser.survey.Survey;
 
 /** The moves on the way to a form, before the password has been sent. */
 record Opening(Situation now) {

@@ -10,17 +10,17 @@ import java.util.stream.IntStream;
 import securebrowser.settings.Site;
 import securebrowser.settings.Step;
 import securebrowser.signin.plan.Move.Lack;
-import securebrowser.signin.survey.Choices;
-import securebrowser.signin.survey.Choices.Way;
-import securebrowser.signin.survey.Control;
-import securebrowser.signin.survey.Form;
-import securebrowser.signin.survey.FormFinder;
-import securebrowser.signin.survey.Need;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Reading;
-import securebrowser.signin.survey.Reading.Kind;
-import securebrowser.signin.survey.Reply;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Choices;
+import securebrowser.survey.Choices.Way;
+import securebrowser.survey.Control;
+import securebrowser.survey.Form;
+import securebrowser.survey.FormFinder;
+import securebrowser.survey.Need;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Reading;
+import securebrowser.survey.Reading.Kind;
+import securebrowser.survey.Reply;
+import securebrowser.survey.Survey;
 
 /** Picks the next move. It sends each secret once, since a retry could lock the account. */
 public final class Planner {

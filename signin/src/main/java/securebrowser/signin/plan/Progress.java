@@ -8,9 +8,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
-import securebrowser.signin.survey.Control;
-import securebrowser.signin.survey.Form;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Control;
+import securebrowser.survey.Form;
+import securebrowser.survey.Survey;
 
 /** The moves that a sign-in has made, each with the page on which it was made. */
 public record Progress(List<Made> moves) {

@@ -7,8 +7,8 @@ import java.util.stream.Stream;
 import securebrowser.browser.LoadErrors;
 import securebrowser.common.Origin;
 import securebrowser.settings.Site;
-import securebrowser.signin.survey.Control;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Control;
+import securebrowser.survey.Survey;
 
 /** The commands that an error names, ready to paste. Page text enters none but as a plain name. */
 public record Remedies(Site site) {

@@ -2,15 +2,15 @@ package securebrowser.signin.plan;
 
 import java.util.Optional;
 import securebrowser.settings.Site;
-import securebrowser.signin.survey.Choices;
-import securebrowser.signin.survey.Finding;
-import securebrowser.signin.survey.FormFinder;
-import securebrowser.signin.survey.Need;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Reading;
-import securebrowser.signin.survey.Reading.Kind;
-import securebrowser.signin.survey.Reply;
-import securebrowser.signin.survey.Survey;
+import securebrowser.survey.Choices;
+import securebrowser.survey.Finding;
+import securebrowser.survey.FormFinder;
+import securebrowser.survey.Need;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Reading;
+import securebrowser.survey.Reading.Kind;
+import securebrowser.survey.Reply;
+import securebrowser.survey.Survey;
 
 /** Everything that a decision may rest on. */
 public record Situation(Means means, Progress progress, Survey page, Pace pace, Reading reading) {

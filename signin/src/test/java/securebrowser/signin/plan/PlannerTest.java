@@ -13,8 +13,8 @@ import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.settings.Site;
 import securebrowser.signin.Cases;
-import securebrowser.signin.survey.Pace;
-import securebrowser.signin.survey.Recordings;
+import securebrowser.survey.Pace;
+import securebrowser.survey.Recordings;
 
 /** The state machine and its last lines, on surveys that a real browser took. */
 class PlannerTest {

@@ -1,9 +1,9 @@
-package securebrowser.signin.survey;
+package securebrowser.survey;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static securebrowser.signin.survey.Recordings.SITE;
+import static securebrowser.survey.Recordings.SITE;
 
 import java.util.Map;
 import java.util.Optional;

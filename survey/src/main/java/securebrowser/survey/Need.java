@@ -1,4 +1,4 @@
-package securebrowser.signin.survey;
+package securebrowser.survey;
 
 /** A step that is a person's to take. */
 public enum Need {

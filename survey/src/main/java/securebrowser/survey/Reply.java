@@ -1,4 +1,4 @@
-package securebrowser.signin.survey;
+package securebrowser.survey;
 
 import static java.util.stream.Collectors.toSet;
 

@@ -1,4 +1,4 @@
-package securebrowser.signin.survey;
+package securebrowser.survey;
 
 /**
  * How far a page is from finished. A step up takes several looks at it, each of which the page must

@@ -1,4 +1,4 @@
-package securebrowser.signin.survey;
+package securebrowser.survey;
 
 /**
  * What the browser, and not the page, says of a page.

@@ -1,4 +1,4 @@
-package securebrowser.signin.survey;
+package securebrowser.survey;
 
 /**
  * Something that a page shows, and that is evidence of an account if a stranger is not shown it.

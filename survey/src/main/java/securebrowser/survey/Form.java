@@ -1,4 +1,4 @@
-package securebrowser.signin.survey;
+package securebrowser.survey;
 
 import java.util.List;
 import java.util.Optional;
