@@ -107,11 +107,15 @@ final class Needs {
   /** A short page that waits for something elsewhere. */
   boolean approval() {
     String path = survey.path();
+    // A small account page may recommend a second factor in passing.
+    boolean account =
+        survey.offersSignOut() && survey.links().findAny().isPresent() && Phrases.ACCOUNT.in(prose);
+    String said = account ? survey.heading() : prose;
     return (survey.load().diverted() && Phrases.CHALLENGE.in(path))
         || (survey.isShort()
             && (Phrases.APPROVAL.in(prose)
                 || (survey.shown().count() <= 4
-                    && Phrases.CHALLENGE.in(survey.signs().title() + " " + prose + " " + path))));
+                    && Phrases.CHALLENGE.in(survey.signs().title() + " " + said + " " + path))));
   }
 
   private boolean puzzle() {
