@@ -6,6 +6,7 @@ const cookies = require('./cookies');
 const events = require('./events');
 const live = require('./live');
 const { framesOn } = require('./state');
+const { lastCall } = require('./whereabouts');
 
 let initScripts = [];
 
@@ -43,6 +44,7 @@ async function enter({ state, initScripts, httpLogins, siteOrigins }) {
   await setInitScripts(initScripts);
   if (httpLogins) await live.context.setHTTPCredentials(httpLogins.length ? httpLogins : null);
   await writeStorage(state.origins);
+  return lastCall();
 }
 
 module.exports = { setInitScripts, methods: { enter } };

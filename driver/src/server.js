@@ -2,14 +2,14 @@
 // official Playwright MCP server and reports facts; what may be done or shown is decided in Java.
 'use strict';
 const readline = require('node:readline');
-const live = require('./live');
+const whereabouts = require('./whereabouts');
 
 const methods = {
   ...require('./browser').methods,
   ...require('./tabs').methods,
   ...require('./state').methods,
   ...require('./enter').methods,
-  ...require('./whereabouts').methods,
+  ...whereabouts.methods,
   ...require('./tools').methods,
   ...require('./actions').methods,
   ...require('./observe').methods,
@@ -19,7 +19,7 @@ const methods = {
 };
 
 async function answer({ id, method, params }) {
-  if (['tool', 'act', 'reopen'].includes(method)) live.call++;
+  whereabouts.count(method, params);
   try {
     return JSON.stringify({ id, result: await methods[method](params) });
   } catch (error) {

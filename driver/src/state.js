@@ -6,7 +6,6 @@ const { inFrame, sourceOf } = require('./page-scripts');
 const cookies = require('./cookies');
 const live = require('./live');
 
-const QUIET_MILLIS = 2000;
 // A page stores a token a moment after the response that brought it.
 const AFTERWARDS_MILLIS = 150;
 const news = new EventEmitter();
@@ -34,9 +33,9 @@ async function ifChanged({ reader = '', ...wanted }) {
 }
 
 // Also asks the origins that no tab shows any more.
-async function whole(wanted) {
+async function last(wanted) {
   const now = await read(wanted);
-  const left = wanted.origins.filter(origin => !framesOn([origin]).length);
+  const left = wanted.unseen.filter(origin => !framesOn([origin]).length);
   const unseen = await inUnseenPages(live.context, left, () => `(${sourceOf('storage')})(${JSON.stringify(left)})`);
   now.origins.push(...unseen.map(({ origin, localStorage }) => ({ origin, localStorage })));
   return now;
@@ -52,9 +51,12 @@ function follow(context) {
   });
 }
 
-async function awaitStir() {
-  if (!stirred) await once(news, 'stir', { signal: AbortSignal.timeout(QUIET_MILLIS) }).catch(() => {});
+// Gives whether a response has come since it last gave true.
+async function awaitStir({ millis }) {
+  if (!stirred) await once(news, 'stir', { signal: AbortSignal.timeout(millis) }).catch(() => {});
+  const was = stirred;
   stirred = false;
+  return was;
 }
 
-module.exports = { framesOn, ifChanged, follow, methods: { state: ifChanged, 'state.whole': whole, 'state.await': awaitStir } };
+module.exports = { framesOn, ifChanged, follow, methods: { state: ifChanged, 'state.last': last, 'state.await': awaitStir } };

@@ -9,6 +9,7 @@ const MAX_STEPS = 100;
 const MAX_FRAMES = 20;
 const FRAME_MILLIS = 3000;
 const journeys = new WeakMap();
+let call = 0;
 
 const currentPage = async () => (await live.server.ensureTab()).page;
 
@@ -18,7 +19,7 @@ function follow(page) {
   page.on('request', request => {
     const load = request.isNavigationRequest() && request.frame() === page.mainFrame();
     if (!load && request.method() === 'GET') return;
-    steps.push({ url: request.url(), method: request.method(), load, call: live.call });
+    steps.push({ url: request.url(), method: request.method(), load, call });
     if (steps.length > MAX_STEPS) steps.shift();
   });
 }
@@ -30,10 +31,22 @@ async function survey({ script }) {
   return Promise.all(frames.map(frame => Promise.race([ask(frame), sleep(FRAME_MILLIS, null, { ref: false })]).catch(() => null)));
 }
 
-async function origins({ everyFrame }) {
-  const page = await currentPage();
-  const asked = (everyFrame ? page.frames() : [page.mainFrame()]).map(frame => inFrame(frame, 'origin', null));
-  return (await Promise.all(asked)).filter(Boolean);
+// A frame that has no web address of its own inherits an origin.
+async function origins() {
+  const ask = frame => (frame.url().startsWith('http') ? new URL(frame.url()).origin : inFrame(frame, 'origin', null));
+  return (await Promise.all((await currentPage()).frames().map(ask))).filter(Boolean);
 }
 
-module.exports = { follow, methods: { journey: async () => journeys.get(await currentPage()) ?? [], survey, origins } };
+async function shows({ selector }) {
+  const frames = (await currentPage()).frames().filter(frame => frame.url()).slice(0, MAX_FRAMES);
+  return (await Promise.all(frames.map(frame => frame.locator(selector + ' >> visible=true').count().catch(() => 0)))).some(Boolean);
+}
+
+// Waiting for a page, or reading it, leaves it as it loaded.
+function count(method, params) {
+  if (['tool', 'act', 'reopen'].includes(method) && !/wait|screenshot|console/.test(params.name ?? params.action)) call++;
+}
+
+const journey = async () => ({ steps: journeys.get(await currentPage()) ?? [], call });
+
+module.exports = { follow, count, lastCall: () => call, methods: { journey, survey, shows, origins } };

@@ -1,7 +1,6 @@
 package securebrowser.common;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,6 +62,7 @@ public final class Messages {
       BrowserState state,
       BrowserState helperState,
       boolean scriptReadable,
+      Set<SignIn.Flag> flags,
       boolean byHand,
       Optional<String> proof) {}
 
@@ -84,7 +84,10 @@ public final class Messages {
       List<String> trace) {}
 
   /** Values that changed in a browser which was given the sign-ins with these ids. */
-  public record Rotation(Set<String> signIns, BrowserState changed, Instant seenAt) {}
+  public record Rotation(Set<String> signIns, BrowserState changed) {}
+
+  /** A flag to set or clear on the sign-in with this id. */
+  public record Flagging(String signIn, SignIn.Flag flag, boolean on) {}
 
   /** A line for the audit trail, to which the keeper adds who and when. */
   public record GateEvent(

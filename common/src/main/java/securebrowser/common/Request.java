@@ -3,6 +3,7 @@ package securebrowser.common;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashSet;
 import java.util.Set;
+import securebrowser.common.Messages.Flagging;
 import securebrowser.common.Messages.None;
 import securebrowser.common.Messages.Passkey;
 import securebrowser.common.Messages.ProvedLogin;
@@ -65,6 +66,8 @@ public record Request<Q, A>(
   public static final Request<None, SavedLogins> LOAD = get("load", Turn.GATE, SavedLogins.class);
   public static final Request<Messages.Rotation, None> ROTATE =
       step("rotate", Turn.GATE, Turn.GATE, LARGE, Messages.Rotation.class, None.class);
+  public static final Request<Flagging, Boolean> FLAG =
+      step("flag", Turn.GATE, Turn.GATE, SMALL, Flagging.class, Boolean.class);
   public static final Request<SiteName, None> CLOSE_SCRIPT =
       tell("close-script", Turn.GATE, SiteName.class);
   public static final Request<String, Boolean> IS_PASSWORD =
@@ -73,6 +76,7 @@ public record Request<Q, A>(
   public static final Request<Messages.GateEvent, None> RECORD =
       tell("record", Turn.GATE, Messages.GateEvent.class);
   public static final Request<SiteName, None> LOGIN = tell("login", Turn.GATE, SiteName.class);
+  public static final Request<SiteName, None> RENEW = tell("renew", Turn.GATE, SiteName.class);
   public static final Request<None, Typed> LOGIN_RESULT =
       get("login-result", Turn.GATE, Typed.class);
   public static final Request<None, None> LOGIN_CANCEL = get("login-cancel", Turn.GATE, None.class);

@@ -4,14 +4,17 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What is known of one site's saved login beyond Playwright's format.
  *
  * @param id new at each sign-in
+ * @param first the id of the first sign-in since the last logout, unless this is that one
  * @param checkedAt when the login was last proved
  * @param scriptReadable whether page script could get at a credential
  * @param keys the items that the sign-in saved
@@ -22,23 +25,51 @@ import java.util.Set;
 @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
 public record SignIn(
     String id,
+    Optional<String> first,
     Instant signedInAt,
     Instant checkedAt,
     @JsonSetter(nulls = Nulls.FAIL) boolean scriptReadable,
+    Set<Flag> flags,
     Set<StateItem.Key> keys,
     BrowserState helperState,
     Optional<String> account,
     Optional<String> proof) {
+
+  /** A login that rotates is lent to one browser at a time, unless another takes a person. */
+  public enum Flag {
+    ROTATES,
+    NEEDS_PERSON,
+    LENT
+  }
+
+  public String series() {
+    return first.orElse(id);
+  }
+
+  public boolean servesOne() {
+    return flags.contains(Flag.ROTATES) && !flags.contains(Flag.NEEDS_PERSON);
+  }
+
   public SignIn checked(Instant now, Optional<String> newProof) {
-    return new SignIn(id, signedInAt, now, scriptReadable, keys, helperState, account, newProof);
+    return with("checked_at", now).with("proof", newProof);
   }
 
   public SignIn readableByScript() {
-    return new SignIn(id, signedInAt, checkedAt, true, keys, helperState, account, proof);
+    return with("script_readable", true);
+  }
+
+  public SignIn toggled(Flag flag) {
+    return with(
+        "flags",
+        Stream.of(Flag.values()).filter(it -> flags.contains(it) != (it == flag)).toList());
   }
 
   public SignIn withoutHelperState() {
-    BrowserState none = BrowserState.EMPTY;
-    return new SignIn(id, signedInAt, checkedAt, scriptReadable, keys, none, account, proof);
+    return with("helper_state", BrowserState.EMPTY);
+  }
+
+  private SignIn with(String key, Object value) {
+    ObjectNode tree = (ObjectNode) Records.tree(this);
+    return Records.read(tree.set(key, Records.tree(value)), SignIn.class);
   }
 }

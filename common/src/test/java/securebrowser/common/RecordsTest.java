@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,9 +79,11 @@ class RecordsTest {
     SignIn signIn =
         new SignIn(
             "id",
+            Optional.empty(),
             Instant.EPOCH,
             Instant.EPOCH,
             true,
+            Set.of(),
             state.keys(),
             BrowserState.EMPTY,
             Optional.empty(),

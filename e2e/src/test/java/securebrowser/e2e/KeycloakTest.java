@@ -2,8 +2,12 @@ package securebrowser.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,6 +108,61 @@ class KeycloakTest {
       }
       signInAndBrowse(app, profile, site);
     }
+  }
+
+  /** The measurement in the manual; -Dminutes=10 repeats it. */
+  @Tag("long")
+  @Test
+  void fourAgents_whileEachRefreshTokenIsGoodOnce() throws Exception {
+    revokeRefreshTokens();
+    String profile = machine.profile("{}");
+    Map<String, String> settings = Map.of("KEYCLOAK_PORT", "" + keycloak.port, "REALM", "short");
+    try (RealApp app = RealApp.ofKeycloak("keycloak-spa", password, settings)) {
+      // The application as it comes never refreshes.
+      app.edit(
+          "site/index.html",
+          "</script>",
+          "setInterval(() => keycloak.updateToken(-1).catch(() => document.body.innerText = 'Revoked'), 4000);</script>");
+      String keys = "'share_login_origins': true, 'login_origins': ['" + keycloak.origin + "']";
+      machine.login(machine.site(profile, app.origin, "tester", password, keys)).ok();
+      Instant end = Instant.now().plus(Duration.ofMinutes(Integer.getInteger("minutes", 2)));
+      Callable<Integer> work =
+          () -> {
+            try (Agent agent = machine.agent(profile)) {
+              int visits = 0;
+              for (; visits < 2 || Instant.now().isBefore(end); visits++) {
+                agent.open(app.origin);
+                agent.call("browser_wait_for", "text", "Signed in as", "time", 30);
+                agent.call("browser_wait_for", "time", 10);
+                assertThat(agent.call("browser_snapshot")).contains("Signed in as");
+              }
+              return visits;
+            }
+          };
+      ExecutorService pool = Executors.newFixedThreadPool(4);
+      for (Future<Integer> agent : pool.invokeAll(Collections.nCopies(4, work))) {
+        System.out.println("signed in at each of " + agent.get() + " visits");
+      }
+      pool.shutdown();
+    }
+  }
+
+  /** Also lets a session outlast the test. */
+  private void revokeRefreshTokens() {
+    String curl = "curl -fsS --noproxy '*' " + keycloak.origin;
+    JsonNode grant =
+        machine
+            .dev(
+                curl
+                    + "/realms/short/protocol/openid-connect/token -d 'grant_type=password&client_id=admin-cli&username=tester' --data-urlencode password@-",
+                password)
+            .json();
+    machine
+        .dev(
+            curl
+                + "/admin/realms/short -X PUT -H @- --json '{\"revokeRefreshToken\": true, \"ssoSessionMaxLifespan\": 3600}'",
+            "Authorization: Bearer " + grant.path("access_token").asText())
+        .ok();
   }
 
   @Test

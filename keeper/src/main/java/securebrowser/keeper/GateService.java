@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
@@ -42,13 +43,15 @@ final class GateService {
     talk.onDo(Request.HELLO, this::agreeOn);
     talk.on(Request.STAMP, none -> files.stamp());
     talk.on(Request.LOAD, none -> load());
-    talk.onDo(Request.ROTATE, seen -> files.rotate(seen.signIns(), seen.changed(), seen.seenAt()));
+    talk.onDo(Request.ROTATE, seen -> files.rotate(seen.signIns(), seen.changed()));
+    talk.on(Request.FLAG, it -> files.flag(it.signIn(), it.flag(), it.on()));
     talk.onDo(Request.CLOSE_SCRIPT, site -> files.edit(own(site), SignIn::readableByScript));
     talk.on(
         Request.IS_PASSWORD, text -> new Fingerprints(install).match(profile, new Secret(text)));
     talk.on(Request.GATE_PROXY, none -> Stores.proxyPassword(install, profile).reveal());
     talk.onDo(Request.RECORD, this::record);
-    talk.onDo(Request.LOGIN, site -> startLogin(own(site)));
+    talk.onDo(Request.LOGIN, site -> startLogin(own(site).value()));
+    talk.onDo(Request.RENEW, site -> startLogin(own(site).value(), "--renew"));
     talk.on(Request.LOGIN_RESULT, none -> loginResult());
     talk.onDo(Request.LOGIN_CANCEL, none -> cancelLogin());
     return talk;
@@ -82,9 +85,10 @@ final class GateService {
   }
 
   /** A login has a keeper of its own, as it has when a caller asks for it. */
-  private void startLogin(SiteName site) throws IOException {
+  private void startLogin(String... arguments) throws IOException {
     cancelLogin();
-    List<String> command = List.of(install.root() + "/bin/login", site.value());
+    List<String> command =
+        Stream.concat(Stream.of(install.root() + "/bin/login"), Stream.of(arguments)).toList();
     ProcessBuilder builder = Subprocess.builder(command, Map.of("SUDO_USER", install.caller()));
     login = Optional.of(builder.redirectError(ProcessBuilder.Redirect.DISCARD).start());
   }

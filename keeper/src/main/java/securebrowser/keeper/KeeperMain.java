@@ -78,9 +78,10 @@ public final class KeeperMain {
     boolean check = arguments.flag("--check-secrets");
     boolean logout = !check && arguments.flag("--logout");
     Mode mode = Mode.unattended(Login.codeWait(arguments), arguments.flag("--explain"));
+    boolean renew = arguments.flag("--renew");
     Login login = new Login(install, arguments.word(SiteName::new), audit);
     arguments.end();
-    return check ? login.checkSecrets() : logout ? login.logout() : login.signIn(mode);
+    return check ? login.checkSecrets() : logout ? login.logout() : login.signIn(mode, renew);
   }
 
   /** What the gate user makes the list of sites from. The logins have no value in them. */

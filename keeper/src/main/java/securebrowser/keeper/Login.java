@@ -29,11 +29,13 @@ record Login(Install install, SiteName name, Audit audit) {
     return arguments.number("--code-wait", 900).orElse(0);
   }
 
-  int signIn(Messages.Mode mode) throws IOException {
+  /** A renewal is of a saved login, so it cannot undo a logout. */
+  int signIn(Messages.Mode mode, boolean renewal) throws IOException {
     // Started first, so that its JVM and ours warm up side by side.
     try (Child child = Child.signIn(install)) {
       int limit = LIMIT_SECONDS + mode.codeWait() + (mode.attended() ? HAND_OFF_SECONDS : 0);
-      return report("login", limit, site -> talk(child, new SignInService(install, site, mode)));
+      return report(
+          "login", limit, site -> talk(child, new SignInService(install, site, mode), renewal));
     }
   }
 
@@ -45,8 +47,11 @@ record Login(Install install, SiteName name, Audit audit) {
     return report("logout", LIMIT_SECONDS, site -> forget());
   }
 
-  private Outcome talk(Child child, SignInService service)
+  private Outcome talk(Child child, SignInService service, boolean renewal)
       throws IOException, InterruptedException {
+    if (renewal && service.last().isEmpty()) {
+      return Outcome.failed("it has been logged out");
+    }
     child.serve(service.conversation(audit.with("site", name.value())));
     return service.outcome();
   }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
@@ -21,6 +22,7 @@ import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SignIn;
+import securebrowser.common.SignIn.Flag;
 import securebrowser.common.SiteName;
 import securebrowser.common.StateItem;
 import securebrowser.common.StoredFiles;
@@ -106,10 +108,13 @@ final class LoginFiles {
             state = state.filter(item -> site.owns(item) || theirs.get(item.key()).isEmpty());
           }
           String id = Text.randomHex(8);
-          boolean readable = login.scriptReadable();
+          Optional<String> first = saved.signIn(site.name()).map(SignIn::series);
+          boolean open = login.scriptReadable();
           BrowserState kept = login.helperState().filter(StateItem::isHttpOnly);
+          Set<StateItem.Key> keys = state.keys();
           SignIn signIn =
-              new SignIn(id, now, now, readable, state.keys(), kept, account, login.proof());
+              new SignIn(
+                  id, first, now, now, open, login.flags(), keys, kept, account, login.proof());
           return others.with(site.name(), signIn, state);
         });
   }
@@ -123,22 +128,29 @@ final class LoginFiles {
         });
   }
 
+  /** Sets or clears a flag of one sign-in, and returns whether that was a change. */
+  boolean flag(String id, Flag flag, boolean on) {
+    Predicate<SignIn> changes = it -> it.id().equals(id) && it.flags().contains(flag) != on;
+    SavedLogins before =
+        change(saved -> saved.withEach(it -> changes.test(it) ? it.toggled(flag) : it));
+    return before.signIns().values().stream().anyMatch(changes);
+  }
+
   /** Keeps values that changed in a browser which was given the sign-ins with these ids. */
-  void rotate(Set<String> signIns, BrowserState changed, Instant seenAt) {
-    // A time in the future would win over every later value.
-    long millis = Math.min(seenAt.toEpochMilli(), System.currentTimeMillis());
+  void rotate(Set<String> signIns, BrowserState changed) {
     if (!changed.isEmpty() && Files.exists(directory)) {
-      locked("update", () -> new Overlay(overlayFile, read()).update(signIns, changed, millis));
+      locked("update", () -> new Overlay(overlayFile, read()).update(signIns, changed));
     }
   }
 
-  /** Changes with everything but a rotation, and is much cheaper than {@link #load}. */
+  /** Changes whenever the logins do, and is much cheaper than {@link #load}. */
   String stamp() {
-    return stampOf(stateFile) + stampOf(notesFile);
+    return stampOf(stateFile) + stampOf(notesFile) + stampOf(overlayFile);
   }
 
-  private void change(UnaryOperator<SavedLogins> edit) {
-    locked(
+  /** Returns the logins as they were. */
+  private SavedLogins change(UnaryOperator<SavedLogins> edit) {
+    return locked(
         "save",
         () -> {
           SavedLogins before = read();
@@ -149,7 +161,8 @@ final class LoginFiles {
           StoredFiles.write(notesFile, new Notes(StoredFiles.VERSION, current, previous));
           StoredFiles.write(stateFile, state);
           StoredFiles.write(notesFile, new Notes(StoredFiles.VERSION, current, Optional.empty()));
-          return new Overlay(overlayFile, after).write();
+          new Overlay(overlayFile, after).write();
+          return before;
         });
   }
 

@@ -1,5 +1,6 @@
 package securebrowser.keeper;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
@@ -27,8 +28,8 @@ final class Overlay {
   private record Stored(int version, Map<StateItem.Key, Rotated> items) {}
 
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
-  private record Rotated(
-      String signIn, long seenAt, JsonNode value, Optional<BigDecimal> expires) {}
+  @JsonIgnoreProperties("seen_at")
+  private record Rotated(String signIn, JsonNode value, Optional<BigDecimal> expires) {}
 
   private final Path file;
   private final SavedLogins saved;
@@ -49,16 +50,16 @@ final class Overlay {
         saved.signIns());
   }
 
-  /** Records what a browser that was given the sign-ins with these ids held at {@code seenAt}. */
-  Path update(Set<String> signIns, BrowserState changed, long seenAt) throws IOException {
+  /** Records what a browser that was given the sign-ins with these ids holds. */
+  Path update(Set<String> signIns, BrowserState changed) throws IOException {
     int size = Records.bytes(entries).length;
     for (StateItem item : changed.items()) {
       Optional<String> owner = ownerId(item.key()).filter(signIns::contains);
       Rotated old = entries.get(item.key());
-      if (owner.isEmpty() || (old != null && old.seenAt() > seenAt)) {
+      if (owner.isEmpty()) {
         continue;
       }
-      Rotated entry = new Rotated(owner.get(), seenAt, item.value(), item.content().expires());
+      Rotated entry = new Rotated(owner.get(), item.value(), item.content().expires());
       int grown =
           size + Records.bytes(entry).length - (old == null ? 0 : Records.bytes(old).length);
       if (grown <= MAX_BYTES) {

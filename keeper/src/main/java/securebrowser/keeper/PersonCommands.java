@@ -67,7 +67,7 @@ final class PersonCommands {
       display = Optional.of(new Messages.Display(Install.given("display"), authority));
     }
     return new Login(install, site, audit)
-        .signIn(new Messages.Mode(codeWait, explain, enrol, human && !headed, display));
+        .signIn(new Messages.Mode(codeWait, explain, enrol, human && !headed, display), false);
   }
 
   private int watch() throws IOException, InterruptedException {

@@ -1,5 +1,7 @@
 package securebrowser.keeper;
 
+import static securebrowser.common.SignIn.Flag.LENT;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,11 +79,18 @@ final class SignInService {
     return outcome;
   }
 
+  Optional<SignIn> last() {
+    return files.load().signIn(site.name());
+  }
+
   private Messages.Briefing briefing(boolean hasPasskey) {
+    // A probe spends a token as any browser does. Only a confirmation gives the login back.
+    boolean lentOut =
+        last().filter(it -> it.servesOne() && !files.flag(it.id(), LENT, true)).isPresent();
     SavedLogins saved = files.load();
     Optional<SignIn> last = saved.signIn(site.name());
     account = last.flatMap(SignIn::account);
-    given = saved.stateOf(site.name()).filter(item -> isOwn(item, saved));
+    given = saved.stateOf(site.name()).filter(item -> !lentOut && isOwn(item, saved));
     givenIds = saved.ids();
     secretGiven = last.filter(signIn -> !signIn.helperState().isEmpty()).isPresent();
     Map<SiteName, String> names = new HashMap<>();
@@ -161,10 +170,11 @@ final class SignInService {
     if (given.isEmpty()) {
       throw new Failure("there is no saved session to confirm; sign in");
     }
-    Instant now = Instant.now();
-    files.rotate(givenIds, login.state().filter(item -> given.keys().contains(item.key())), now);
+    files.rotate(givenIds, login.state().filter(item -> given.keys().contains(item.key())));
+    last().filter(SignIn::servesOne).ifPresent(it -> files.flag(it.id(), LENT, false));
+    last().ifPresent(it -> login.flags().forEach(flag -> files.flag(it.id(), flag, true)));
     UnaryOperator<SignIn> close = old -> login.scriptReadable() ? old.readableByScript() : old;
-    files.edit(site.name(), old -> close.apply(old).checked(now, login.proof()));
+    files.edit(site.name(), old -> close.apply(old).checked(Instant.now(), login.proof()));
     succeed("existing session reused", false);
   }
 

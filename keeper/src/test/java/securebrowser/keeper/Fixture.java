@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
@@ -49,7 +50,7 @@ final class Fixture {
 
   static Messages.ProvedLogin login(String... cookies) {
     return new Messages.ProvedLogin(
-        cookies(cookies), BrowserState.EMPTY, false, false, Optional.empty());
+        cookies(cookies), BrowserState.EMPTY, false, Set.of(), false, Optional.empty());
   }
 
   /** Sends lines, and returns the replies, followed by the failure that ended it, if one did. */

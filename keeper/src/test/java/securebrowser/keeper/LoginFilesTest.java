@@ -35,29 +35,43 @@ class LoginFilesTest {
   }
 
   @Test
-  void olderCopyNeverOverwritesANewer_andASignInDiscardsBoth() {
+  void rotationKeepsOnlySavedNames_andASignInDiscardsIt() {
     save("first", NOW);
     Set<String> ids = files.load().ids();
-    files.rotate(
-        ids, Fixture.cookies("a.example sid newer", "a.example planted x"), NOW.plusSeconds(9));
-    files.rotate(ids, Fixture.cookies("a.example sid older"), NOW.plusSeconds(5));
+    String stamp = files.stamp();
+    files.rotate(ids, Fixture.cookies("a.example sid newer", "a.example planted x"));
     assertThat(values()).containsExactly("newer");
-    files.rotate(ids, Fixture.cookies("a.example sid " + "x".repeat(3 << 20)), NOW.plusSeconds(10));
+    assertThat(files.stamp()).isNotEqualTo(stamp);
+    files.rotate(ids, Fixture.cookies("a.example sid " + "x".repeat(3 << 20)));
     assertThat(values()).as("the overlay is capped").containsExactly("newer");
     save("fresh", NOW.plusSeconds(20));
-    files.rotate(ids, Fixture.cookies("a.example sid stale"), NOW.plusSeconds(30));
+    files.rotate(ids, Fixture.cookies("a.example sid stale"));
     assertThat(values()).containsExactly("fresh");
   }
 
   @Test
-  void rotationDatedInTheFutureDoesNotWinForEver() {
+  void onlyOneBorrowerGetsALogin_untilItIsGivenBack() {
     save("first", NOW);
-    files.rotate(
-        files.load().ids(),
-        Fixture.cookies("a.example sid planted"),
-        Instant.now().plusSeconds(9999));
-    files.rotate(files.load().ids(), Fixture.cookies("a.example sid honest"), Instant.now());
-    assertThat(values()).containsExactly("honest");
+    String id = signIn().id();
+    files.rotate(Set.of(id), Fixture.cookies("a.example sid newer"));
+    assertThat(files.flag(id, SignIn.Flag.LENT, true)).isTrue();
+    assertThat(files.flag(id, SignIn.Flag.LENT, true)).isFalse();
+    assertThat(files.flag("an ended one", SignIn.Flag.LENT, false)).isFalse();
+    assertThat(files.flag(id, SignIn.Flag.LENT, false)).isTrue();
+    assertThat(files.flag(id, SignIn.Flag.LENT, true)).isTrue();
+    assertThat(values()).containsExactly("newer");
+  }
+
+  @Test
+  void seriesOutlastsASignIn_butNotALogout() {
+    save("first", NOW);
+    String series = signIn().series();
+    save("second", NOW);
+    save("third", NOW);
+    assertThat(signIn().series()).isEqualTo(series).isNotEqualTo(signIn().id());
+    files.forget(SITE.name());
+    save("fourth", NOW);
+    assertThat(signIn().series()).isNotEqualTo(series);
   }
 
   @Test
@@ -118,6 +132,7 @@ class LoginFilesTest {
             Fixture.cookies("a.example sid canary"),
             Fixture.cookies("sso.example id canary"),
             false,
+            Set.of(),
             false,
             Optional.empty()),
         NOW);
@@ -130,6 +145,10 @@ class LoginFilesTest {
   private void save(String value, Instant when) {
     files.save(
         SITE, List.of(SITE), Optional.empty(), Fixture.login("a.example sid " + value), when);
+  }
+
+  private SignIn signIn() {
+    return files.load().signIn(SITE.name()).orElseThrow();
   }
 
   private List<String> values() {

@@ -18,6 +18,7 @@ import securebrowser.common.SiteName;
  * @param secrets empty for {@code "secrets": "human"}
  * @param shareLoginOrigins whether the agent's browser also gets the identity provider's session
  * @param httpAuth whether the login is HTTP Basic or Digest
+ * @param autoLogin whether a gate renews the login when a page finds it expired
  */
 public record Site(
     SiteName name,
@@ -33,7 +34,8 @@ public record Site(
     ProfileName profile,
     boolean shareLoginOrigins,
     List<Step> steps,
-    boolean httpAuth) {
+    boolean httpAuth,
+    boolean autoLogin) {
 
   /** Where the credentials are kept. */
   public record Secrets(
@@ -64,7 +66,8 @@ public record Site(
           "profile",
           "share_login_origins",
           "steps",
-          "http_auth");
+          "http_auth",
+          "auto_login");
 
   /** Parses a site file's content; {@code file} is its name in errors. */
   public static Site parse(SiteName name, String file, byte[] content) {
@@ -98,7 +101,8 @@ public record Site(
         profile,
         json.get("share_login_origins").flag(false),
         Step.parseAll(json.get("steps"), secrets.flatMap(Secrets::totp)),
-        httpAuth);
+        httpAuth,
+        json.get("auto_login").flag(true));
   }
 
   /** Every origin on which this site's credentials may be typed, its own first. */
@@ -132,7 +136,8 @@ public record Site(
         profile,
         false,
         steps,
-        httpAuth);
+        httpAuth,
+        autoLogin);
   }
 
   /** The command that changes one of this site's keys. The value must need no quoting. */

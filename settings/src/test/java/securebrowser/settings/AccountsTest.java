@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Records;
@@ -58,9 +59,11 @@ class AccountsTest {
             new SiteName("app"),
             new SignIn(
                 "id",
+                Optional.empty(),
                 Instant.EPOCH,
                 Instant.EPOCH,
                 false,
+                Set.of(),
                 state.keys(),
                 BrowserState.EMPTY,
                 Optional.empty(),
@@ -84,9 +87,11 @@ class AccountsTest {
         new SiteName(site),
         new SignIn(
             site,
+            Optional.empty(),
             time,
             time,
             false,
+            Set.of(),
             state.keys(),
             BrowserState.EMPTY,
             Optional.empty(),

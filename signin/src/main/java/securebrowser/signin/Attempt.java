@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.microsoft.playwright.Playwright;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -125,6 +126,7 @@ final class Attempt {
               trial.state().changedSince(saved),
               BrowserState.EMPTY,
               authorizations.sentBySite(),
+              proof.flagsOf(saved),
               false,
               proof.note()));
     }
@@ -194,7 +196,10 @@ final class Attempt {
       requireNoBackOff();
       ProvedLogin login = steps.run();
       if (!mode.enrol()) {
-        save(login, authenticator.usedANamelessKey() && steps.progress().sentPassword().isEmpty());
+        save(
+            login,
+            authenticator.usedANamelessKey() && steps.progress().sentPassword().isEmpty(),
+            mode.codeWait() > 0);
         return;
       }
     } catch (Failure stopped) {
@@ -220,14 +225,28 @@ final class Attempt {
     Assistant assistant =
         new Assistant(
             means, window, harvest, filler, authenticator, steps.progress(), mode.enrol());
-    new HandOff(site, window, assistant).run(terminal(), login -> save(login, byHand));
+    new HandOff(site, window, assistant)
+        .run(terminal(), login -> save(login, byHand, !mode.enrol()));
   }
 
-  private void save(ProvedLogin login, boolean byHand) {
+  private void save(ProvedLogin login, boolean byHand, boolean tookPerson) {
+    Set<SignIn.Flag> flags = new HashSet<>(login.flags());
+    // A site that rotates on a timer may not have done so during this proof.
+    if (briefing.last().filter(last -> last.flags().contains(SignIn.Flag.ROTATES)).isPresent()) {
+      flags.add(SignIn.Flag.ROTATES);
+    }
+    if (tookPerson) {
+      flags.add(SignIn.Flag.NEEDS_PERSON);
+    }
     keeper.ask(
         Request.SAVE,
         new ProvedLogin(
-            login.state(), login.helperState(), login.scriptReadable(), byHand, login.proof()));
+            login.state(),
+            login.helperState(),
+            login.scriptReadable(),
+            flags,
+            byHand,
+            login.proof()));
   }
 
   private BrowserState httpLogin(Site site, Proof proof, Credentials credentials) {

@@ -64,6 +64,26 @@ public record Judge(Site site) {
     return page.showsSuccess(site) || mayBeAnAccount(page, read(page));
   }
 
+  /** Whether the page asks a stranger to sign in, and bears no mark of an account. */
+  public boolean isSignIn(Survey page) {
+    // An account page can ask for the current password, and a form can have a hidden menu.
+    boolean expected = page.load().diverted() || page.url().equals(site.loginUrl());
+    if (page.showsSuccess(site)
+        || (expected ? page.shown().anyMatch(Control::signsOut) : page.offersSignOut())) {
+      return false;
+    }
+    Reading reading = read(page);
+    return reading.is(Reading.Kind.FORM, Reading.Kind.NAME)
+        || asksAPersonForThePassword(page, reading)
+        || (!page.offersSignOut() && offersOnlyTheWayIn(page));
+  }
+
+  /** Whether a request to this URL asks to be signed out. */
+  public static boolean signsOut(String url) {
+    return Words.SIGN_OUT.in(
+        url.replaceFirst("^https?://[^/]*", "").replaceAll("[?&][^=&]*=(/|%2F|https?)[^&]*", ""));
+  }
+
   public Reading read(Survey page) {
     return Reading.of(new FormFinder(page, site, Optional.empty()));
   }
@@ -130,13 +150,24 @@ public record Judge(Site site) {
   }
 
   private boolean isWall(Survey page, Reading reading) {
-    FormFinder forms = new FormFinder(page, site, Optional.empty());
     return !page.isOn(site.origin())
         || List.of(401, 403).contains(page.load().status())
         || page.load().error().contains("REDIRECTS")
         || reading.is(Reading.Kind.FORM, Reading.Kind.NAME)
-        || (reading.is(Reading.Kind.PERSON) && forms.passwordForm().isPresent())
+        || asksAPersonForThePassword(page, reading)
         || (reading.is(Reading.Kind.CHOICE) && !page.offersSignOut());
+  }
+
+  private boolean asksAPersonForThePassword(Survey page, Reading reading) {
+    return reading.is(Reading.Kind.PERSON)
+        && new FormFinder(page, site, Optional.empty()).passwordForm().isPresent();
+  }
+
+  private static boolean offersOnlyTheWayIn(Survey page) {
+    return page.isShort()
+        && page.hasFewLinks()
+        && (page.load().diverted() || page.load().status() == 401)
+        && !openers(page).isEmpty();
   }
 
   private boolean isSound(Survey signedOut) {

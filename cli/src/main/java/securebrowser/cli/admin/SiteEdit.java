@@ -17,7 +17,8 @@ import securebrowser.settings.UserJson;
 
 /** One key of a site file, changed in the file's own text. */
 final class SiteEdit {
-  private static final List<String> FLAGS = List.of("share_login_origins", "http_auth");
+  private static final List<String> FLAGS =
+      List.of("share_login_origins", "http_auth", "auto_login");
 
   private SiteEdit() {}
 

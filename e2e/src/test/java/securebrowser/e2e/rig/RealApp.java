@@ -84,6 +84,10 @@ public final class RealApp implements AutoCloseable {
     return Files.readString(state.resolve("state").resolve(name));
   }
 
+  public void edit(String name, String text, String replacement) throws IOException {
+    Files.writeString(state.resolve("state").resolve(name), file(name).replace(text, replacement));
+  }
+
   /** Registers it with no selectors, and returns the site's name. */
   public String register(Machine machine, String profile) {
     return machine.site(

@@ -1,11 +1,12 @@
 package securebrowser.gate.browser;
 
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.BrowserSettings;
 import securebrowser.common.BrowserState;
@@ -13,22 +14,25 @@ import securebrowser.common.Failure;
 import securebrowser.common.Request;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
+import securebrowser.common.SignIn;
+import securebrowser.common.SiteName;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
-import securebrowser.gate.policy.ScriptGuard;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.relay.Dialer;
 import securebrowser.relay.Relay;
 import securebrowser.settings.Layout;
+import securebrowser.settings.Site;
 
 /**
- * One client's browser: started late, replaced when a login or a setting changes, and closed when
- * idle. The gate's turn guards it, except for the methods that say otherwise.
+ * One client's browser: started late, replaced when a setting changes or a login cannot enter it
+ * safely, and closed when idle. The gate's turn guards it, except for the methods that say
+ * otherwise.
  */
 public final class AgentBrowser {
-  private static final Duration LAST_LOOK = Duration.ofSeconds(1);
+  private static final Duration LAST_LOOK = Duration.ofSeconds(2);
 
   private record Reopen(List<PageText> urls, int current, long timeout) {}
 
@@ -38,8 +42,12 @@ public final class AgentBrowser {
   private final KnownSecrets secrets = new KnownSecrets();
   private final LiveState live;
   private final ScriptWatch scripts;
+  private final Loans loans;
+  private final Arrivals arrivals;
   private final List<String> notes = new ArrayList<>();
   private volatile @Nullable RunningBrowser current;
+  private volatile boolean inCall;
+  private @Nullable HeldLogins logins;
   private @Nullable Driver spare;
   private List<PageReport.Tab> tabs = List.of();
 
@@ -47,8 +55,10 @@ public final class AgentBrowser {
     this.layout = layout;
     this.plans = plans;
     this.keeper = keeper;
-    this.live = new LiveState(keeper, secrets);
-    this.scripts = new ScriptWatch(keeper);
+    this.live = new LiveState(secrets);
+    this.scripts = new ScriptWatch(keeper, live::get);
+    this.loans = new Loans(keeper);
+    this.arrivals = new Arrivals(this, plans, new Renewals(layout, keeper, plans, loans));
   }
 
   /** Starts Node if a browser will be needed, so that it loads while the keeper does. */
@@ -58,30 +68,45 @@ public final class AgentBrowser {
     }
   }
 
-  /** Returns a running browser that has the newest logins and settings. */
-  public RunningBrowser open() {
+  /** Returns a running browser that has the newest settings, and the logins that the call needs. */
+  public RunningBrowser open(Destination to, CompletableFuture<Boolean> cancelled) {
+    inCall = true;
     try {
       checkScripts();
     } catch (ToolError ended) {
       // It is replaced below.
     }
     refresh();
-    return running().orElseGet(this::start);
+    if (running().isEmpty()) {
+      start(cancelled);
+    }
+    saveOrNote(logins()::follow);
+    Optional<PageText> at =
+        tabs.stream().filter(PageReport.Tab::current).map(PageReport.Tab::url).findFirst();
+    arrivals.before(to, at, cancelled);
+    return browser();
   }
 
-  /** Ends the browser if it has been cut off, or a login or a setting has outdated it. */
+  /** Ends the browser if it has been cut off, or a setting has outdated it. */
   public void refresh() {
     RunningBrowser browser = current;
-    if (browser == null) {
-      return;
+    if (browser != null) {
+      BrowserPlan next = plans.current();
+      enforce();
+      if (running().isEmpty() || !browser.plan().profile().equals(next.profile())) {
+        close();
+      }
     }
-    BrowserPlan next = plans.current();
-    scripts.enforce(browser, next);
-    if (running().isPresent() && browser.plan().stillServes(next, live.get())) {
-      browser.adopt(next);
-    } else {
-      close();
-    }
+  }
+
+  /** For a site that the agent has itself signed in to. */
+  public void wantNewest(SiteName site) {
+    arrivals.wantNewest(site);
+  }
+
+  /** The browser of the running call, which an arrival may have replaced since it began. */
+  public RunningBrowser browser() {
+    return Objects.requireNonNull(current);
   }
 
   /** Cuts the browser off if something that it holds has been withdrawn. It needs no turn. */
@@ -104,7 +129,7 @@ public final class AgentBrowser {
    * Where the agent's script has run, asks whether a page has closed its site. It needs no turn.
    */
   public void checkScripts() {
-    running().filter(any -> scripts.isExposed()).ifPresent(this::askAuthorized);
+    running().ifPresent(scripts::ask);
   }
 
   /** It needs no turn. */
@@ -123,15 +148,12 @@ public final class AgentBrowser {
 
   /** Wraps the agent's script, which is about to run in this browser. */
   public String guard(RunningBrowser browser, String script) {
-    askAuthorized(browser);
-    ScriptGuard guard = scriptGuard(browser.plan());
-    scripts.expose(browser.plan());
-    return guard.wrap(script);
+    return scripts.wrap(browser, script);
   }
 
   /** For what a page sends, where its script holds the login: hides all that script can read. */
   public Optional<Masker> requestMasker(BrowserPlan plan) {
-    return scriptGuard(plan).guardsAnything()
+    return scripts.guardOf(plan).guardsAnything()
         ? Optional.of(secrets.alsoHiding(live.get().filter(item -> !item.isHttpOnly())))
         : Optional.empty();
   }
@@ -144,16 +166,21 @@ public final class AgentBrowser {
     return taken;
   }
 
-  /** Looks at the page, and learns every secret in it and in the session. */
-  public PageReport observe(
-      RunningBrowser browser, Look look, CompletableFuture<Boolean> cancelled) {
-    BrowserPlan plan = browser.plan();
-    PageReport seen = Looks.untilUsable(browser, () -> report(browser, look), cancelled);
-    secrets.inspect(
-        plan.siteAt(seen.url()).map(site -> site.name().value()).orElse(KnownSecrets.ELSEWHERE),
-        seen.frames());
-    tabs = seen.tabs();
-    return seen;
+  /** Looks at the page, after a sign-in if it needed one, and learns every secret in it. */
+  public PageReport observe(Look look, CompletableFuture<Boolean> cancelled) {
+    // What was read before a glance would not be of the page that a sign-in leads to.
+    boolean whole =
+        look.settle() || look.snapshot().filter(it -> it.target().isEmpty()).isPresent();
+    Supplier<PageReport> again = () -> lookAt(new Look(true, look.snapshot()), cancelled);
+    try {
+      PageReport seen =
+          arrivals.after(
+              lookAt(look, cancelled), Optional.of(again).filter(any -> whole), cancelled);
+      saveOrNote(logins()::claimRotated);
+      return seen;
+    } finally {
+      inCall = false;
+    }
   }
 
   /** Saves what rotated and ends the browser. Its tabs come back with the next call. */
@@ -161,8 +188,9 @@ public final class AgentBrowser {
     RunningBrowser browser = current;
     if (browser != null) {
       browser.disconnect();
-      lastLook(browser);
+      boolean saved = lastLook(browser);
       browser.close();
+      returnLoans(browser, saved);
       tabs = browser.driver.wasHung() ? List.of() : tabs;
       if (scripts.isTainted()) {
         notes.add(
@@ -171,6 +199,7 @@ public final class AgentBrowser {
     }
     Optional.ofNullable(spare).ifPresent(Driver::close);
     current = null;
+    logins = null;
     spare = null;
     scripts.reset();
   }
@@ -179,12 +208,77 @@ public final class AgentBrowser {
     tabs = List.of();
   }
 
-  private RunningBrowser start() {
+  HeldLogins logins() {
+    return Objects.requireNonNull(logins);
+  }
+
+  void note(String safe) {
+    notes.add(safe);
+  }
+
+  void note(PageText fromPage) {
+    notes.add(masker().text(fromPage));
+  }
+
+  /** Returns whether the browser now has the site's saved login. */
+  boolean enterIfSafe(Site site) {
+    RunningBrowser browser = browser();
+    BrowserPlan saved = plans.current();
+    Optional<SignIn> login = saved.saved().signIn(site.name()).filter(loans::mayHold);
+    if (login.isEmpty()) {
+      return false;
+    }
+    BrowserState items = saved.itemsOf(site.name());
+    BrowserPlan next =
+        browser.plan().with(browser.plan().saved().with(site.name(), login.get(), items));
+    if (scripts.couldMeet(site, next) || browser.hasReachedALeakOf(next)) {
+      return false;
+    }
+    live.add(next, items);
+    try {
+      logins().enter(site.name(), saved);
+      return true;
+    } catch (ToolError e) {
+      return false;
+    }
+  }
+
+  void enterOrRestart(Site site, CompletableFuture<Boolean> cancelled) {
+    Optional<String> held = logins().signIn(site.name()).map(SignIn::id);
+    if (held.equals(plans.current().signInOf(site.name()))) {
+      logins().follow();
+    } else if (!enterIfSafe(site)) {
+      note(
+          "The login of %s could not safely enter the running browser, %s."
+              .formatted(
+                  site.name(),
+                  scripts.couldMeet(site, plans.current())
+                      ? "because your script had run where it could read that login"
+                      : "given what it had loaded"));
+      start(cancelled);
+    }
+  }
+
+  private PageReport lookAt(Look look, CompletableFuture<Boolean> cancelled) {
+    RunningBrowser browser = browser();
+    PageReport seen = Looks.untilUsable(browser, () -> report(browser, look), cancelled);
+    secrets.inspect(
+        browser
+            .plan()
+            .siteAt(seen.url())
+            .map(site -> site.name().value())
+            .orElse(KnownSecrets.ELSEWHERE),
+        seen.frames());
+    tabs = seen.tabs();
+    return seen;
+  }
+
+  private void start(CompletableFuture<Boolean> cancelled) {
     if (current != null) {
       close();
     }
     prepare();
-    BrowserPlan plan = plans.fresh();
+    BrowserPlan plan = loans.withoutOthers(plans.current());
     live.begin(plan);
     try {
       Dialer dialer = new Dialer(plan.profile(), () -> new Secret(keeper.ask(Request.GATE_PROXY)));
@@ -193,14 +287,15 @@ public final class AgentBrowser {
               "start the network relay",
               () -> new Relay(plan.network(), dialer, layout.browserUser()));
       RunningBrowser browser = new RunningBrowser(takeSpare(), relay, plan);
+      logins = new HeldLogins(browser, keeper, plans, loans, scripts);
       current = browser;
       browser.call("start", StartOptions.of(plan, layout, relay.chromiumFlags()));
-      reopenTabs(browser);
-      return browser;
+      new RotationWatch(browser, logins(), () -> inCall).start();
     } catch (Failure e) {
       close();
       throw ToolError.of(e).as(ToolError.Code.BROWSER_FAILED);
     }
+    reopenTabs(cancelled);
   }
 
   private Driver takeSpare() {
@@ -209,23 +304,25 @@ public final class AgentBrowser {
     return driver;
   }
 
-  private void reopenTabs(RunningBrowser browser) {
-    BrowserSettings settings = browser.plan().profile().browser();
+  private void reopenTabs(CompletableFuture<Boolean> cancelled) {
+    BrowserSettings settings = browser().plan().profile().browser();
     List<PageReport.Tab> web =
         tabs.stream()
             .filter(tab -> !tab.isolated() && tab.url().origin().isPresent())
             .limit(settings.maxTabs())
             .toList();
     tabs = List.of();
+    web.forEach(tab -> arrivals.provideFor(tab.url(), cancelled));
     if (!web.isEmpty()) {
-      browser.call(
-          "reopen",
-          new Reopen(
-              web.stream().map(PageReport.Tab::url).toList(),
-              Math.max(0, web.stream().map(PageReport.Tab::current).toList().indexOf(true)),
-              settings.navigationTimeout().toMillis()));
+      browser()
+          .call(
+              "reopen",
+              new Reopen(
+                  web.stream().map(PageReport.Tab::url).toList(),
+                  Math.max(0, web.stream().map(PageReport.Tab::current).toList().indexOf(true)),
+                  settings.navigationTimeout().toMillis()));
       notes.add(
-          "The browser was restarted and its tabs were reopened by URL; earlier refs are void.");
+          "The browser was restarted and its tabs were reopened by URL; earlier refs are void. What had been typed into them is lost.");
     }
   }
 
@@ -234,30 +331,29 @@ public final class AgentBrowser {
       BrowserPlan held = browser.plan();
       BrowserPlan next = plans.current();
       scripts.enforce(browser, next);
-      return Withdrawal.between(held, next);
+      Optional<String> withdrawal = Withdrawal.between(held, next);
+      if (withdrawal.isEmpty()) {
+        browser.adopt(next.sites());
+      }
+      return withdrawal;
     } catch (RuntimeException | OutOfMemoryError e) {
       return Optional.of("its settings or logins could not be read (" + Failure.describe(e) + ")");
     }
   }
 
-  private ScriptGuard scriptGuard(BrowserPlan plan) {
-    return new ScriptGuard(
-        plan.sites(), site -> scripts.isClosed(site, plan), plan.saved(), live.get());
-  }
-
-  private void askAuthorized(RunningBrowser browser) {
-    scripts.heard(browser, browser.call("authorized", Driver.NOTHING).listOf(PageText.class));
-  }
-
   /** Nothing of a tainted browser gets past here, not even the addresses of its tabs. */
   private PageReport report(RunningBrowser browser, Look look) {
-    Instant askedAt = Instant.now();
     PageReport seen = browser.call("observe", browser.plan().observe(look)).as(PageReport.class);
+    BrowserState changed;
     try {
       scripts.heard(browser, seen.authorized());
     } finally {
-      seen.state().ifPresent(state -> remember(browser.plan(), state, askedAt));
+      changed =
+          seen.state().map(state -> live.update(browser.plan(), state)).orElse(BrowserState.EMPTY);
       live.learn(browser.plan(), seen.events());
+    }
+    if (!changed.isEmpty() && browser.interruption().isEmpty()) {
+      saveOrNote(() -> logins().sync(true));
     }
     Optional<ToolError> interruption = browser.interruption();
     if (interruption.isPresent()) {
@@ -266,7 +362,8 @@ public final class AgentBrowser {
     return seen;
   }
 
-  private void lastLook(RunningBrowser browser) {
+  /** Returns whether the browser's last state is known, and saved. */
+  private boolean lastLook(RunningBrowser browser) {
     try {
       // Before the state, which an open dialog holds up, and after it, which may taint it.
       Runnable hear =
@@ -278,23 +375,26 @@ public final class AgentBrowser {
                       .callLast("authorized", Driver.NOTHING, LAST_LOOK)
                       .listOf(PageText.class));
       hear.run();
-      Instant askedAt = Instant.now();
-      Answer state =
-          browser.driver.callLast("state", browser.plan().observe(Look.GLANCE), LAST_LOOK);
+      Answer state = browser.driver.callLast("state.last", browser.plan().last(), LAST_LOOK);
       hear.run();
-      state
-          .ifGiven()
-          .ifPresent(given -> remember(browser.plan(), given.as(BrowserState.class), askedAt));
+      live.update(browser.plan(), state.as(BrowserState.class));
+      logins().saveLast(state.as(BrowserState.class));
+      return !scripts.isTainted();
     } catch (Failure e) {
-      // The values as of the last call are saved already.
+      // What rotated until a moment ago is saved already.
+      return false;
     }
   }
 
-  private void remember(BrowserPlan plan, BrowserState reported, Instant askedAt) {
-    BrowserState rotated = live.update(plan, reported);
+  private void returnLoans(RunningBrowser browser, boolean saved) {
+    for (SignIn login : browser.plan().saved().signIns().values()) {
+      saveOrNote(() -> loans.end(login, saved));
+    }
+  }
+
+  private void saveOrNote(Runnable save) {
     try {
-      // The agent's script could leave a token for the next browser in whatever it can write.
-      live.save(plan, rotated.filter(item -> item.isHttpOnly() || !scripts.isTainted()), askedAt);
+      save.run();
     } catch (Failure e) {
       notes.add("A renewed session was not saved: " + Failure.describe(e));
     }

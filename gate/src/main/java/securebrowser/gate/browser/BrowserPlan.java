@@ -3,6 +3,7 @@ package securebrowser.gate.browser;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.browser.Profile;
 import securebrowser.common.BrowserState;
@@ -15,7 +16,7 @@ import securebrowser.relay.NetworkPolicy;
 import securebrowser.settings.Site;
 
 /**
- * What a browser is started from. When it changes, the browser is replaced.
+ * The settings and logins that a browser has, or could have.
  *
  * @param saved the logins of the profile's sites, and whatever no sign-in accounts for
  */
@@ -25,6 +26,11 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
   /** The parameters of the driver's {@code observe}, of which {@code state} takes the first two. */
   record Observe(
       List<String> origins, List<String> databases, boolean settle, Optional<Look.Tree> snapshot) {}
+
+  /**
+   * The parameters of {@code state.last}, which asks the {@code unseen} origins even with no tab.
+   */
+  record Last(List<String> origins, List<String> databases, List<String> unseen) {}
 
   public NetworkPolicy network() {
     return NetworkPolicy.forAgent(profile, sites, saved.state());
@@ -62,25 +68,14 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
     return saved.signIn(site).map(SignIn::id);
   }
 
-  /**
-   * Whether a browser that started from this, and now holds {@code live}, can go on under {@code
-   * next}.
-   */
-  boolean stillServes(BrowserPlan next, BrowserState live) {
-    return profile.equals(next.profile)
-        && sites.equals(next.sites)
-        && saved.ids().equals(next.saved.ids())
-        && saved.state().keys().equals(next.saved.state().keys())
-        // A login that has just been proved wins over one that this browser lost or outdated.
-        && sites.stream()
-            .map(Site::name)
-            .allMatch(
-                site ->
-                    saved
-                            .signIn(site)
-                            .map(SignIn::checkedAt)
-                            .equals(next.saved.signIn(site).map(SignIn::checkedAt))
-                        || next.saved.stateOf(site).changedSince(live).isEmpty());
+  /** The items whose current value the site's sign-in saved. */
+  BrowserState itemsOf(SiteName site) {
+    Optional<String> id = signInOf(site);
+    return saved.stateOf(site).filter(item -> saved.ownerOf(item.key()).map(SignIn::id).equals(id));
+  }
+
+  BrowserPlan with(SavedLogins other) {
+    return new BrowserPlan(profile, sites, other);
   }
 
   /** Asks for the web storage and the databases in which a login can be, besides {@code look}. */
@@ -94,6 +89,20 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
         scopesOf(stored.filter(item -> item.kind() == StateItem.Kind.DATABASE)).distinct().toList(),
         look.settle(),
         look.snapshot());
+  }
+
+  /** A token that rotated just before its tab left must still be saved. */
+  Last last() {
+    Observe usual = observe(Look.GLANCE);
+    Predicate<SignIn> rotates = login -> login.flags().contains(SignIn.Flag.ROTATES);
+    BrowserState tokens =
+        saved
+            .state()
+            .filter(
+                item ->
+                    item.kind() == StateItem.Kind.LOCAL
+                        && saved.ownerOf(item.key()).filter(rotates).isPresent());
+    return new Last(usual.origins(), usual.databases(), scopesOf(tokens).distinct().toList());
   }
 
   private static Stream<String> scopesOf(BrowserState state) {

@@ -1,35 +1,27 @@
 package securebrowser.gate.browser;
 
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import securebrowser.common.BrowserState;
-import securebrowser.common.Messages;
-import securebrowser.common.Request;
 import securebrowser.common.StateItem;
-import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.KnownSecrets;
 
-/**
- * What the browser holds of the logins just now. It teaches the masks each new value, and has the
- * keeper save those that rotate.
- */
+/** What the browser holds of the logins just now. It teaches the masks each new value. */
 final class LiveState {
   // The driver keeps this many of one kind for an origin, and then drops the oldest.
   private static final int MAX_EVENTS = 1000;
 
-  private final Keeper keeper;
   private final KnownSecrets secrets;
-  private BrowserState live = BrowserState.EMPTY;
+  private volatile BrowserState live = BrowserState.EMPTY;
 
-  LiveState(Keeper keeper, KnownSecrets secrets) {
-    this.keeper = keeper;
+  LiveState(KnownSecrets secrets) {
     this.secrets = secrets;
   }
 
+  /** Any thread may call this one. */
   BrowserState get() {
     return live;
   }
@@ -37,6 +29,12 @@ final class LiveState {
   void begin(BrowserPlan plan) {
     live = plan.saved().state();
     pin(plan, live);
+  }
+
+  /** Takes a login that is about to enter the browser, which will then have this plan. */
+  void add(BrowserPlan plan, BrowserState login) {
+    live = live.filter(item -> plan.ownerOf(item).isPresent()).with(login);
+    pin(plan, live.filter(item -> plan.saved().state().get(item.key()).isPresent()));
   }
 
   /** Takes the driver's report of the state, and returns the saved items that have changed. */
@@ -53,12 +51,6 @@ final class LiveState {
         .filter(isSaved.negate())
         .forEach(item -> secrets.learn(plan.ownerOf(item).orElseThrow(), item));
     return changed.filter(isSaved);
-  }
-
-  void save(BrowserPlan plan, BrowserState rotated, Instant seenAt) {
-    if (!rotated.isEmpty()) {
-      keeper.ask(Request.ROTATE, new Messages.Rotation(plan.saved().ids(), rotated, seenAt));
-    }
   }
 
   /** Learns the values that a site's pages sent or were sent. */

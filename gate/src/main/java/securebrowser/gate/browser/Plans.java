@@ -39,7 +39,6 @@ public final class Plans {
     return settings().profile();
   }
 
-  /** Its logins can lack what another gate has rotated, which changes no stamp. */
   synchronized BrowserPlan current() {
     Settings now = settings();
     // The stamp comes first, so that a change during the load is seen next time.
@@ -49,12 +48,6 @@ public final class Plans {
       loginsStamp = stamp;
     }
     return plan;
-  }
-
-  /** For a new browser, which needs the rotated values too. */
-  synchronized BrowserPlan fresh() {
-    plan = null;
-    return current();
   }
 
   private Settings settings() {

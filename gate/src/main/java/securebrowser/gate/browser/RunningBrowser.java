@@ -4,9 +4,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import securebrowser.common.SavedLogins;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.relay.Relay;
+import securebrowser.settings.Site;
 
 /** One browser: its driver, its relay and its plan. Any thread may call it, or cut it off. */
 public final class RunningBrowser {
@@ -45,8 +47,22 @@ public final class RunningBrowser {
     return relay.takeLocalRefusals().stream().map(PageText::of).toList();
   }
 
-  void adopt(BrowserPlan equivalent) {
-    plan = equivalent;
+  /** Before the logins are written, so that the relay guards their cookies from the start. */
+  synchronized void adopt(SavedLogins held) {
+    plan = plan.with(held);
+    relay.apply(plan.network());
+  }
+
+  synchronized void adopt(List<Site> sites) {
+    if (!sites.equals(plan.sites())) {
+      plan = new BrowserPlan(plan.profile(), sites, plan.saved());
+      relay.apply(plan.network());
+    }
+  }
+
+  /** Whether one of its pages has come from an origin that could read a cookie of that plan. */
+  boolean hasReachedALeakOf(BrowserPlan next) {
+    return relay.hasReachedALeakOf(next.network());
   }
 
   /** Stops its traffic, and fails every call to it from now on. It waits for nothing. */

@@ -4,51 +4,90 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import securebrowser.common.BrowserState;
+import securebrowser.common.Origin;
 import securebrowser.common.Request;
+import securebrowser.common.SavedLogins;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.PageText;
+import securebrowser.gate.policy.ScriptGuard;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.settings.Site;
 
 /**
- * Decides which sites are closed to the agent's script. With {@code "evaluate": "auto"}, a page
- * that sends an Authorization header closes its site, since its script evidently holds a
- * credential.
+ * Decides which sites are closed to the agent's script, and knows where that script has run. With
+ * {@code "evaluate": "auto"}, a page that sends an Authorization header closes its site, since its
+ * script evidently holds a credential.
  *
- * <p>Script that ran earlier may still be listening. So a browser in which any ran while a site was
- * open is cut off when that site closes, and is then called tainted. Any thread may call.
+ * <p>Script that ran earlier may still be listening, in a tab or a worker. So no login enters a
+ * browser in which any ran within its reach. If a site closes with script within its reach, the
+ * browser is cut off, and is then called tainted. Any thread may call.
  */
 final class ScriptWatch {
   /** A site under one sign-in, or under none. A new sign-in is judged afresh. */
   private record Login(SiteName site, Optional<String> signIn) {}
 
   private final Keeper keeper;
+  private final Supplier<BrowserState> live;
   private final Set<Login> sentAuthorization = ConcurrentHashMap.newKeySet();
   private final Set<Login> unsaved = ConcurrentHashMap.newKeySet();
-  private final Set<Login> exposed = ConcurrentHashMap.newKeySet();
+  // An open page may remember the token of an earlier login.
+  private final Set<SiteName> wasReadable = ConcurrentHashMap.newKeySet();
+  private final Set<String> exposed = ConcurrentHashMap.newKeySet();
   private volatile boolean tainted;
 
-  ScriptWatch(Keeper keeper) {
+  ScriptWatch(Keeper keeper, Supplier<BrowserState> live) {
     this.keeper = keeper;
+    this.live = live;
   }
 
   boolean isClosed(Site site, BrowserPlan plan) {
-    return site.refusesScript(
-        sentAuthorization.contains(loginOf(site, plan))
-            || plan.saved().signIn(site.name()).filter(SignIn::scriptReadable).isPresent());
+    if (sentAuthorization.contains(loginOf(site, plan))
+        || plan.saved().signIn(site.name()).filter(SignIn::scriptReadable).isPresent()) {
+      wasReadable.add(site.name());
+    }
+    return site.refusesScript(wasReadable.contains(site.name()));
   }
 
-  /** Notes that the agent's script is about to run in a browser with this plan. */
-  void expose(BrowserPlan plan) {
-    plan.sites().stream()
-        .filter(site -> !isClosed(site, plan))
-        .forEach(site -> exposed.add(loginOf(site, plan)));
+  ScriptGuard guardOf(BrowserPlan plan) {
+    return new ScriptGuard(plan.sites(), site -> isClosed(site, plan), plan.saved(), live.get());
   }
 
-  boolean isExposed() {
-    return !exposed.isEmpty();
+  /** Wraps the agent's script so that it runs only where the current tab is now, and notes that. */
+  String wrap(RunningBrowser browser, String script) {
+    askAuthorized(browser);
+    ScriptGuard guard = guardOf(browser.plan());
+    List<String> open =
+        browser.call("origins", Driver.NOTHING).listOf(String.class).stream()
+            .filter(origin -> !guard.covers(origin))
+            .toList();
+    exposed.addAll(open);
+    return guard.wrap(script, open);
+  }
+
+  /** Whether script has run where it could learn of the site's login in that plan. */
+  boolean couldMeet(Site site, BrowserPlan plan) {
+    return reaches(site, plan)
+        || site.origins().stream().map(Origin::toString).anyMatch(exposed::contains);
+  }
+
+  private boolean reaches(Site site, BrowserPlan plan) {
+    if (exposed.isEmpty()) {
+      return false;
+    }
+    SavedLogins own = new SavedLogins(plan.saved().stateOf(site.name()), plan.saved().signIns());
+    return exposed.stream()
+        .anyMatch(new ScriptGuard(List.of(site), any -> true, own, live.get())::covers);
+  }
+
+  /** Where the agent's script has run, asks whether a page has closed its site. */
+  void ask(RunningBrowser browser) {
+    if (!exposed.isEmpty()) {
+      askAuthorized(browser);
+    }
   }
 
   /** Takes the origins that have sent the header in this browser. */
@@ -71,10 +110,13 @@ final class ScriptWatch {
     }
   }
 
-  /** Cuts the browser off if {@code plan} closes a site to which script in it had access. */
-  void enforce(RunningBrowser browser, BrowserPlan plan) {
-    for (Site site : plan.sites()) {
-      if (exposed.contains(loginOf(site, plan)) && isClosed(site, plan)) {
+  /** Cuts the browser off if {@code next} closes a site that script in it can reach. */
+  void enforce(RunningBrowser browser, BrowserPlan next) {
+    BrowserPlan held = browser.plan();
+    for (Site site : next.sites()) {
+      // A login that has not entered closes nothing here.
+      BrowserPlan plan = loginOf(site, next).equals(loginOf(site, held)) ? next : held;
+      if (isClosed(site, plan) && reaches(site, held)) {
         tainted = true;
         browser.cutOff(
             ToolError.withheld(
@@ -95,7 +137,12 @@ final class ScriptWatch {
   /** For a new browser, in which no script has run. */
   void reset() {
     exposed.clear();
+    wasReadable.clear();
     tainted = false;
+  }
+
+  private void askAuthorized(RunningBrowser browser) {
+    heard(browser, browser.call("authorized", Driver.NOTHING).listOf(PageText.class));
   }
 
   private static Login loginOf(Site site, BrowserPlan plan) {

@@ -3,6 +3,7 @@ package securebrowser.gate.browser;
 import java.util.Optional;
 import java.util.Set;
 import securebrowser.browser.Profile;
+import securebrowser.common.SignIn;
 import securebrowser.common.StateItem;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.settings.Site;
@@ -17,11 +18,15 @@ final class Withdrawal {
   /** What {@code next} takes from a browser that runs under {@code held}, as a clause. */
   static Optional<String> between(BrowserPlan held, BrowserPlan next) {
     for (Site site : held.sites()) {
-      Optional<String> signIn = held.signInOf(site.name());
+      // The relay sees to a site of which the browser has no login.
+      Optional<SignIn> signIn = held.saved().signIn(site.name());
+      if (signIn.isEmpty()) {
+        continue;
+      }
       if (next.sites().stream().noneMatch(now -> allowsAsMuch(now, site))) {
         return Optional.of("the site " + site.name() + " was removed, broken or restricted");
       }
-      if (signIn.isPresent() && !signIn.equals(next.signInOf(site.name()))) {
+      if (next.saved().signIn(site.name()).filter(now -> follows(now, signIn.get())).isEmpty()) {
         return Optional.of("the login of " + site.name() + " was ended or replaced");
       }
     }
@@ -33,6 +38,12 @@ final class Withdrawal {
     return allowsAsMuch(next.profile(), held.profile())
         ? Optional.empty()
         : Optional.of("the profile " + held.profile().name() + " was restricted");
+  }
+
+  /** With no logout between them, and not as an account that is known to be another. */
+  private static boolean follows(SignIn now, SignIn before) {
+    return now.series().equals(before.series())
+        && now.account().flatMap(name -> before.account().map(name::equalsIgnoreCase)).orElse(true);
   }
 
   // What a site allows to script is watched by ScriptWatch, which knows whether any has run.

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.SavedLogins;
@@ -25,7 +26,11 @@ public final class ScriptGuard {
 
   /** What guarded.js checks. */
   private record Rules(
-      Set<String> origins, Set<String> domains, List<String> hosts, String refusal) {}
+      Set<String> origins,
+      Set<String> domains,
+      List<String> hosts,
+      List<String> open,
+      String refusal) {}
 
   /**
    * Guards the sites that are {@code closed} to script. {@code live} is what the browser holds now,
@@ -68,8 +73,20 @@ public final class ScriptGuard {
     return !origins.isEmpty() || !domains.isEmpty();
   }
 
-  /** The function to evaluate in place of the agent's, whose source it holds as a string. */
-  public String wrap(String source) {
+  /** Whether script is kept out of a frame of this origin. */
+  public boolean covers(String origin) {
+    return origins.contains(origin)
+        || Origin.ofUrl(origin)
+            .filter(
+                it -> domains.stream().anyMatch(domain -> Hosts.cookieReaches(domain, it.host())))
+            .isPresent();
+  }
+
+  /**
+   * The function to evaluate in place of the agent's, whose source it holds as a string. It runs
+   * only on one of the {@code open} origins.
+   */
+  public String wrap(String source, List<String> open) {
     List<String> hosts =
         origins.stream()
             .flatMap(origin -> Origin.ofUrl(origin).stream())
@@ -78,7 +95,7 @@ public final class ScriptGuard {
     return "(\n%s)(%s, %s)"
         .formatted(
             Resources.text(ScriptGuard.class, "guarded.js"),
-            new String(Records.bytes(new Rules(origins, domains, hosts, REFUSAL)), UTF_8),
+            new String(Records.bytes(new Rules(origins, domains, hosts, open, REFUSAL)), UTF_8),
             Trees.quote(source.strip().replaceFirst(";$", "")));
   }
 

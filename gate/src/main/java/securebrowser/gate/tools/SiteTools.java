@@ -1,17 +1,12 @@
 package securebrowser.gate.tools;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
-import securebrowser.common.Messages;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
-import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.keeper.Helper;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
@@ -22,7 +17,6 @@ import securebrowser.settings.SiteRow;
 
 /** Sign-in for an agent that has no shell. The keeper runs it, as it runs any other. */
 final class SiteTools {
-  private static final long POLL_MILLIS = 50;
 
   private record Login(String site) {}
 
@@ -49,30 +43,12 @@ final class SiteTools {
           "%s is not a site of the profile %s; secure_sites lists those that are"
               .formatted(site.name(), call.profile.name()));
     }
-    call.context.keeper().ask(Request.LOGIN, site.name());
-    // A failed sign-in can quote the page.
     PageText line =
-        PageText.of(
-            outcome(call)
-                .filter(text -> !text.isEmpty())
-                .orElse("the login helper gave no answer; run: secure-browser status"));
-    if (!line.test(text -> text.startsWith("OK "))) {
+        new Helper(call.context.keeper()).run(Request.LOGIN, site.name(), call.cancelled());
+    if (!Helper.isOk(line)) {
       throw new ToolError(ToolError.Code.FAILED, line);
     }
+    call.context.browser().wantNewest(site.name());
     return call.reply().text(line);
-  }
-
-  // Polled, because a request that waited would keep the gate from hearing of a logout.
-  private static Optional<String> outcome(Call call) {
-    Keeper keeper = call.context.keeper();
-    while (!call.cancelled().isDone()) {
-      Messages.Typed result = keeper.ask(Request.LOGIN_RESULT);
-      if (result.ended()) {
-        return result.line().map(String::strip);
-      }
-      LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
-    }
-    keeper.ask(Request.LOGIN_CANCEL);
-    throw ToolError.cancelled();
   }
 }

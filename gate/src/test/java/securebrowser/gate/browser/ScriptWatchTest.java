@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import securebrowser.common.BrowserState;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.gate.keeper.Keeper;
@@ -26,7 +27,8 @@ class ScriptWatchTest {
             new Keeper(
                 new Keeper.Pipes(requests, new ByteArrayInputStream(replies)),
                 ProfileName.DEFAULT,
-                () -> {}));
+                () -> {}),
+            () -> BrowserState.EMPTY);
     BrowserPlan plan =
         new WithdrawalTest.Plan(
                 Trees.object(), Map.of("app", Trees.object()), Map.of(new SiteName("app"), "1"))

@@ -27,9 +27,11 @@ class WithdrawalTest {
                   site,
                   new SignIn(
                       id,
+                      Optional.of(id.replaceFirst("\\..*", "")),
                       Instant.EPOCH,
                       checked,
                       false,
+                      Set.of(),
                       Set.of(),
                       BrowserState.EMPTY,
                       Optional.empty(),

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -150,9 +151,11 @@ class PolicyTest {
           SignIn signIn =
               new SignIn(
                   "1",
+                  Optional.empty(),
                   Instant.EPOCH,
                   Instant.EPOCH,
                   false,
+                  Set.of(),
                   state.keys(),
                   BrowserState.EMPTY,
                   Optional.empty(),
@@ -188,7 +191,8 @@ class PolicyTest {
 
   /** What guarded.js is called with. */
   private static JsonNode argumentsOf(ScriptGuard guard, String script) {
-    String call = guard.wrap(script).replace(Resources.text(ScriptGuard.class, "guarded.js"), "");
+    String call =
+        guard.wrap(script, List.of()).replace(Resources.text(ScriptGuard.class, "guarded.js"), "");
     return Trees.parse(call.replaceFirst("(?s)^\\(\\n\\)\\((.*)\\)$", "[$1]"));
   }
 

@@ -121,6 +121,7 @@ public final class Harvest {
         proved,
         all.filter(item -> item.isHttpOnly() && !proved.keys().contains(item.key())),
         storedReadably || authorizations.sentBySite(),
+        proof.flagsOf(proved),
         false,
         proof.note());
   }

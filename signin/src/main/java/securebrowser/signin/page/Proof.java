@@ -10,8 +10,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import securebrowser.browser.Tokens;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
+import securebrowser.common.SignIn;
 import securebrowser.settings.Site;
 import securebrowser.signin.carry.DataCalls;
 import securebrowser.signin.carry.Trial;
@@ -41,6 +43,7 @@ public final class Proof {
   private boolean ofSavedLogin;
   private Finding last = Finding.SIGNED_OUT;
   private int lastStatus;
+  private boolean rotates;
 
   public Proof(Chromium chromium, Site site, Explanation explanation) {
     this.chromium = chromium;
@@ -61,6 +64,11 @@ public final class Proof {
   /** To be saved with the login that was last proved. */
   public Optional<String> note() {
     return note.map(ProofNote::text);
+  }
+
+  /** The login rotates if a signed-in page has replaced a token, or is made to. */
+  public Set<SignIn.Flag> flagsOf(BrowserState login) {
+    return rotates || Tokens.holdsRefreshToken(login) ? Set.of(SignIn.Flag.ROTATES) : Set.of();
   }
 
   /** Whether the last page that was tried answered with 401. */
@@ -208,6 +216,7 @@ public final class Proof {
 
   private Trial proved(BrowserState state, Window window) {
     BrowserState after = window.state();
+    rotates |= Tokens.rotated(state, after);
     BrowserState pickedUp =
         after.filter(item -> !state.keys().contains(item.key()) && item.belongsTo(site.origin()));
     return new Trial(

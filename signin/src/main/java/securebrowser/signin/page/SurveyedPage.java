@@ -1,7 +1,5 @@
 package securebrowser.signin.page;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.microsoft.playwright.ElementHandle;
 import com.microsoft.playwright.Frame;
 import com.microsoft.playwright.JSHandle;
@@ -20,12 +18,11 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.common.Records;
-import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
 import securebrowser.settings.Step;
 import securebrowser.survey.Control;
 import securebrowser.survey.Facts;
+import securebrowser.survey.FrameReport;
 import securebrowser.survey.Load;
 import securebrowser.survey.Signs;
 import securebrowser.survey.Survey;
@@ -35,13 +32,8 @@ import securebrowser.survey.Survey;
  * elements.
  */
 final class SurveyedPage {
-  private static final String SCRIPT = Resources.text(SurveyedPage.class, "survey.js");
-  private static final int MAX_FRAMES = 20;
 
-  /** What survey.js reports of one frame. */
-  private record Report(List<Facts> controls, String text, Signs signs) {
-    static final Report NOT_LOADED = new Report(List.of(), "", Signs.NOT_LOADED);
-  }
+  private static final int MAX_FRAMES = 20;
 
   private final Page page;
   private final List<Frame> frames;
@@ -58,7 +50,7 @@ final class SurveyedPage {
     this.page = page;
     // Playwright lists the top frame first.
     frames = List.copyOf(page.frames());
-    List<Report> reports = new ArrayList<>();
+    List<FrameReport> reports = new ArrayList<>();
     for (int frame = 0; frame < Math.min(frames.size(), MAX_FRAMES); frame++) {
       reports.add(describe(frame));
     }
@@ -87,7 +79,7 @@ final class SurveyedPage {
                 : passkeyFrame;
       }
     }
-    String text = String.join("\n", reports.stream().map(Report::text).toList()).strip();
+    String text = String.join("\n", reports.stream().map(FrameReport::text).toList()).strip();
     // Chromium's own page for an error is not the site's.
     survey =
         page.url().startsWith("chrome-error:")
@@ -130,24 +122,22 @@ final class SurveyedPage {
     return new Field(control, frames.get(control.frame()), element);
   }
 
-  private Report describe(int number) {
+  private FrameReport describe(int number) {
     Frame frame = frames.get(number);
     try {
       // A frame that has not loaded yet would make us wait for it.
       if (number > 0 && (frame.url().isEmpty() || !frame.frameElement().isVisible())) {
-        return Report.NOT_LOADED;
+        return FrameReport.NOT_LOADED;
       }
-      JSHandle result = frame.evaluateHandle(SCRIPT);
+      JSHandle result = frame.evaluateHandle(FrameReport.SCRIPT);
       String json = String.valueOf(result.evaluate("result => result.facts"));
-      Report report = Records.read(json.getBytes(UTF_8), Report.class);
+      FrameReport report = FrameReport.parse(json);
       resultsByFrame.put(number, result);
-      for (int index = 0; index < report.controls().size(); index++) {
-        controls.add(new Control(number, index, report.controls().get(index)));
-      }
+      controls.addAll(report.controlsOf(number));
       return report;
     } catch (PlaywrightException | Failure navigating) {
       // The next look finds the new document.
-      return Report.NOT_LOADED;
+      return FrameReport.NOT_LOADED;
     }
   }
 

@@ -1,0 +1,141 @@
+package securebrowser.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.common.Threads;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.TokenApp;
+
+/** No session and no probe sends a token that another has spent. */
+class RotationTest {
+  private final Machine machine = Machine.shared();
+  private final String profile = machine.profile("{}");
+
+  @Test
+  void threeAtOnce_withACookie() {
+    threeAtOnce("cookie");
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @ValueSource(strings = {"localStorage", "sessionStorage", "indexedDB"})
+  void threeAtOnce(String place) {
+    try (TokenApp site = new TokenApp(place);
+        Agent a = machine.agent(profile);
+        Agent b = machine.agent(profile);
+        Agent c = machine.agent(profile)) {
+      String name = machine.site(profile, site.app, "'auto_login': false");
+      machine.login(name).ok();
+      for (int round = 0; round < 2; round++) {
+        assertThat(Stream.of(a, b, c).map(agent -> visit(agent, site)).toList())
+            .map(CompletableFuture::join)
+            .allMatch(reply -> reply.contains("Welcome"));
+      }
+      assertThat(site.signIns()).isEqualTo(3);
+      assertThat(site.replays).hasValue(0);
+    }
+  }
+
+  /** The site shows that it rotates only once both browsers hold its login. */
+  @Tag("long")
+  @ParameterizedTest
+  @ValueSource(strings = {"cookie", "localStorage"})
+  void inTurn_whenTheFirstRotationComesLate(String place) {
+    try (TokenApp site = new TokenApp(place);
+        Agent a = machine.agent(profile);
+        Agent b = machine.agent(profile)) {
+      site.rotates = false;
+      machine.login(machine.site(profile, site.app, "'auto_login': false")).ok();
+      for (Agent agent : List.of(a, b)) {
+        assertThat(agent.open(site.app.origin())).contains("Welcome");
+      }
+      assertThat(site.signIns()).as("a steady login is shared").isEqualTo(1);
+      site.rotates = true;
+      for (Agent agent : List.of(a, b, a, b)) {
+        assertThat(agent.open(site.app.origin())).contains("Welcome").doesNotContain("restarted");
+      }
+      assertThat(site.signIns()).isEqualTo(2);
+      assertThat(site.replays).hasValue(0);
+    }
+  }
+
+  @Test
+  void idlePageRotates_whileOthersStartAndLogIn() {
+    try (TokenApp site = new TokenApp("localStorage")) {
+      site.rotates = false;
+      String name = machine.site(profile, site.app, "'auto_login': false");
+      machine.login(name).ok();
+      try (Agent a = machine.agent(profile);
+          Agent b = machine.agent(profile)) {
+        a.open(site.app.origin() + "/timer");
+        site.rotates = true;
+        Machine.eventually(
+            "a rotation is saved with no call",
+            () ->
+                site.issued.size() > 2
+                    && saved().contains(site.issued.get(site.issued.size() - 1)));
+        assertThat(machine.login(name).ok()).as("it may not probe").endsWith("session saved");
+        assertThat(b.open(site.app.origin())).contains("Welcome");
+        assertThat(a.call("browser_snapshot")).contains("Welcome").doesNotContain("restarted");
+        b.open("about:blank");
+        b.call("browser_close");
+        assertThat(machine.login(name).ok()).as("it was given back").endsWith("reused");
+        assertThat(site.replays).hasValue(0);
+        machine.dev("secure-browser logout " + name).ok();
+        assertThat(a.open(site.app.origin())).doesNotContain("Welcome");
+      }
+    }
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @ValueSource(strings = {"cookie", "localStorage"})
+  void whereASignInTakesAPerson_valuesArePassedOn(String place) {
+    try (TokenApp site = new TokenApp(place);
+        Agent a = machine.agent(profile);
+        Agent b = machine.agent(profile)) {
+      machine.login(machine.site(profile, site.app, "")).ok();
+      site.app.page("/session", "<h1>Approve this sign-in on your phone</h1>");
+      for (Agent agent : List.of(a, b, a, b, b, a)) {
+        assertThat(agent.open(site.app.origin())).contains("Welcome");
+      }
+      assertThat(site.signIns()).isEqualTo(2);
+      assertThat(site.replays).hasValue(0);
+    }
+  }
+
+  @Test
+  void theMockRevokesOnAReplay() {
+    try (TokenApp site = new TokenApp("cookie")) {
+      String curl = "curl -s -o /dev/null -w '%{http_code}' --noproxy '*' ";
+      machine
+          .dev(
+              curl + "-d user=tester --data-urlencode pass@- " + site.app.origin() + "/session",
+              site.app.password)
+          .ok();
+      String use = curl + "-b rt=" + site.issued.get(0) + " " + site.app.origin() + "/use";
+      assertThat(List.of(machine.dev(use).ok(), machine.dev(use).ok()))
+          .containsExactly("200", "401");
+      assertThat(site.replays).hasValue(1);
+    }
+  }
+
+  private String saved() {
+    return machine
+        .root("cat " + Machine.SECRETS_HOME + "/.browser-profiles/" + profile + "/overlay.json")
+        .ok();
+  }
+
+  private static CompletableFuture<String> visit(Agent agent, TokenApp site) {
+    return CompletableFuture.supplyAsync(
+        () -> agent.open(site.app.origin()), work -> Threads.start("agent", work));
+  }
+}

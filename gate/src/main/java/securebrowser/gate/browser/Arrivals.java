@@ -1,0 +1,248 @@
+package securebrowser.gate.browser;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import securebrowser.common.SignIn;
+import securebrowser.common.SiteName;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.settings.Site;
+
+/**
+ * Sees to it that the browser is signed in where the agent goes: before a call, to the site that it
+ * names, and afterwards, to the one where the page ended. The gate's turn guards it.
+ */
+final class Arrivals {
+  private static final int MAX_EXEMPT = 100;
+
+  private record Navigate(String name, Map<String, PageText> args) {}
+
+  private record Act(String action) {}
+
+  private final AgentBrowser owner;
+  private final Plans plans;
+  private final Renewals renewals;
+  // Pages that ask for a password whatever the login, as a settings page may.
+  private final Deque<Stop> exempt = new ArrayDeque<>();
+  private final Set<SiteName> unobtainable = new HashSet<>();
+  private final Set<SiteName> wantNewest = new HashSet<>();
+  private Optional<PageText> named = Optional.empty();
+
+  Arrivals(AgentBrowser owner, Plans plans, Renewals renewals) {
+    this.owner = owner;
+    this.plans = plans;
+    this.renewals = renewals;
+  }
+
+  /** After the agent's own login, which must count even beside a sign-in of the browser's own. */
+  void wantNewest(SiteName site) {
+    wantNewest.add(site);
+    unobtainable.remove(site);
+  }
+
+  /** Lets in what can enter unnoticed, and then whatever the destination needs. */
+  void before(Destination to, Optional<PageText> current, CompletableFuture<Boolean> cancelled) {
+    named = to.url().map(PageText::of);
+    // After a failure, only a call that names a page tries again.
+    if (named.isPresent()) {
+      unobtainable.clear();
+    }
+    for (Site site : awaited()) {
+      if (plans.current().saved().signIn(site.name()).filter(SignIn::servesOne).isEmpty()
+          && owner.enterIfSafe(site)) {
+        wantNewest.remove(site.name());
+      }
+    }
+    named.or(() -> current.filter(any -> to.stays())).ifPresent(url -> provideFor(url, cancelled));
+  }
+
+  /** Provides the logins that a page at this URL needs. */
+  void provideFor(PageText url, CompletableFuture<Boolean> cancelled) {
+    for (Site site : awaited()) {
+      if (url.isOn(Set.of(site.origin())) && !unobtainable.contains(site.name())) {
+        provide(site, Optional.empty(), cancelled);
+      }
+    }
+  }
+
+  /**
+   * Signs in if the page lacked a login, and returns the last look at it. With no way to look
+   * again, it only tells the agent.
+   */
+  PageReport after(
+      PageReport first,
+      Optional<Supplier<PageReport>> again,
+      CompletableFuture<Boolean> cancelled) {
+    PageReport seen = first;
+    Optional<Stop> stop = stopAt(seen);
+    if (again.isPresent() && stop.filter(at -> catchUp(at, cancelled)).isPresent()) {
+      seen = again.get().get().after(seen);
+      stop = stopAt(seen);
+    }
+    if (again.isPresent() && stop.filter(at -> renew(at, cancelled)).isPresent()) {
+      seen = again.get().get().after(seen);
+      stop = stopAt(seen);
+      // The helper has just proved the login, so this page asks everyone for a password.
+      if (stop.filter(at -> at.signInPage() && !at.journey().wasDiverted(at.url())).isPresent()) {
+        exempt(stop.get());
+        return seen;
+      }
+    }
+    stop.filter(at -> at.signInPage() && !unobtainable.contains(at.site().name()))
+        .ifPresent(at -> owner.note(at.hint()));
+    return seen;
+  }
+
+  /** Empty if the page is no site's, or plainly needs nothing. */
+  private Optional<Stop> stopAt(PageReport seen) {
+    RunningBrowser browser = owner.browser();
+    List<Site> candidates =
+        browser.plan().sites().stream().filter(site -> seen.url().isOn(site.origins())).toList();
+    if (candidates.isEmpty() || seen.modal().isPresent()) {
+      return Optional.empty();
+    }
+    boolean suspect = SignInPages.mayBeOne(seen, candidates);
+    if (!suspect && Collections.disjoint(awaited(), candidates)) {
+      return Optional.empty();
+    }
+    Journey journey = browser.call("journey", Driver.NOTHING).as(Journey.class);
+    List<Site> sites = signedInFirst(journey.sitesBehind(seen.url(), candidates));
+    Site site = sites.get(0);
+    boolean signInPage =
+        suspect && !isExempt(site, seen.url()) && SignInPages.isOne(browser, seen, site, journey);
+    if (signInPage) {
+      owner.logins().expired(site.name());
+    }
+    return Optional.of(new Stop(seen.url(), journey, sites, signInPage));
+  }
+
+  /** For a page that loaded without a login which has been saved since, or was not yet lent. */
+  private boolean catchUp(Stop at, CompletableFuture<Boolean> cancelled) {
+    Site site = at.site();
+    if (!at.isMendable() || unobtainable.contains(site.name())) {
+      return false;
+    }
+    if (awaited().contains(site) && (at.signInPage() || at.url().isOn(Set.of(site.origin())))) {
+      return provide(site, Optional.empty(), cancelled) && load(at, cancelled);
+    }
+    return at.signInPage()
+        && owner.logins().wasWrittenAfter(at.journey().call())
+        && load(at, cancelled);
+  }
+
+  private boolean renew(Stop at, CompletableFuture<Boolean> cancelled) {
+    Site site = at.site();
+    Optional<SignIn> expired = owner.logins().signIn(site.name());
+    if (!(at.signInPage() && at.isMendable() && site.autoLogin() && expired.isPresent())
+        || unobtainable.contains(site.name())
+        || !provide(site, expired, cancelled)) {
+      return false;
+    }
+    boolean anew = !owner.browser().plan().signInOf(site.name()).equals(expired.map(SignIn::id));
+    boolean loaded = load(at, cancelled);
+    if (anew) {
+      owner.note(
+          "The login of %s had expired, so it was renewed%s."
+              .formatted(site.name(), loaded ? " and the page was loaded again" : ""));
+    }
+    return loaded;
+  }
+
+  private boolean provide(
+      Site site, Optional<SignIn> expired, CompletableFuture<Boolean> cancelled) {
+    Optional<PageText> failure = renewals.obtain(site.name(), expired, cancelled);
+    if (failure.isPresent()) {
+      unobtainable.add(site.name());
+      String problem =
+          expired.isPresent()
+              ? "This looks like the sign-in page of %s, and signing in again failed: %s"
+              : "This browser is not signed in to %s, whose login serves one browser at a time. A sign-in of its own failed: %s";
+      owner.note(PageText.format(problem, site.name(), failure.get()));
+      return false;
+    }
+    wantNewest.remove(site.name());
+    owner.enterOrRestart(site, cancelled);
+    return true;
+  }
+
+  /** Loads the page that was asked for, if there is one that can be had without a write. */
+  private boolean load(Stop at, CompletableFuture<Boolean> cancelled) {
+    Journey journey = at.journey();
+    if (journey.wroteTo(at.site())) {
+      owner.note(
+          "This browser was not signed in to %s when the page sent data there, and is now. Nothing was sent again; check whether it took effect."
+              .formatted(at.site().name()));
+    }
+    // A request carries no fragment.
+    Optional<PageText> asked =
+        journey
+            .askedOf(at.site())
+            .map(url -> named.filter(whole -> Journey.isSamePage(whole, url)).orElse(url));
+    try {
+      asked.ifPresent(url -> open(url, at, cancelled));
+    } catch (ToolError e) {
+      if (!owner.browser().driver.isAlive() || cancelled.isDone()) {
+        throw e;
+      }
+      owner.note(PageText.format("After the sign-in, the page did not load: %s", e.text()));
+    }
+    return asked.isPresent();
+  }
+
+  // Going to the address that a tab has, but for its fragment, would load nothing.
+  private void open(PageText url, Stop at, CompletableFuture<Boolean> cancelled) {
+    RunningBrowser browser = owner.browser();
+    boolean reloads = Journey.isSamePage(url, at.url()) && at.journey().endedWithARead();
+    if (reloads) {
+      browser.call("act", new Act("reload"), Duration.ZERO, cancelled);
+    }
+    if (!reloads || !at.url().contains(url)) {
+      browser.call(
+          "tool", new Navigate("browser_navigate", Map.of("url", url)), Duration.ZERO, cancelled);
+    }
+  }
+
+  private List<Site> awaited() {
+    BrowserPlan saved = plans.current();
+    HeldLogins held = owner.logins();
+    return saved.sites().stream()
+        .filter(
+            site ->
+                held.awaits(site.name(), saved)
+                    || (wantNewest.contains(site.name())
+                        && saved.signInOf(site.name()).isPresent()
+                        && !held.signIn(site.name())
+                            .map(SignIn::id)
+                            .equals(saved.signInOf(site.name()))))
+        .toList();
+  }
+
+  private List<Site> signedInFirst(List<Site> sites) {
+    BrowserPlan saved = plans.current();
+    return sites.stream()
+        .sorted(Comparator.comparing(site -> saved.signInOf(site.name()).isEmpty()))
+        .toList();
+  }
+
+  private void exempt(Stop at) {
+    exempt.addFirst(at);
+    if (exempt.size() > MAX_EXEMPT) {
+      exempt.removeLast();
+    }
+  }
+
+  private boolean isExempt(Site site, PageText url) {
+    return exempt.stream()
+        .anyMatch(at -> at.site().equals(site) && Journey.isSamePage(at.url(), url));
+  }
+}

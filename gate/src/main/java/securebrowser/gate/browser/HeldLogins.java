@@ -1,0 +1,227 @@
+package securebrowser.gate.browser;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.browser.Tokens;
+import securebrowser.common.BrowserState;
+import securebrowser.common.Failure;
+import securebrowser.common.Messages;
+import securebrowser.common.Request;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SignIn;
+import securebrowser.common.SiteName;
+import securebrowser.common.StateItem;
+import securebrowser.gate.keeper.Keeper;
+
+/**
+ * Keeps one browser's logins in step with the saved ones: it saves what rotates in the browser,
+ * passes on what rotated elsewhere, and gives up a login that is lent to another.
+ *
+ * <p>The browser's plan has the values on which it and the store last agreed. Reads and writes take
+ * turns, so that an old value is never mistaken for a new one. Any thread may call.
+ */
+final class HeldLogins {
+  private record Read(List<String> origins, List<String> databases, String reader) {}
+
+  private final RunningBrowser browser;
+  private final Keeper keeper;
+  private final Plans plans;
+  private final Loans loans;
+  private final ScriptWatch scripts;
+  // Their logins stay in the plan, since an open page may remember a token.
+  private final Set<SiteName> takenOut = new HashSet<>();
+  private final Set<SiteName> rotatedHere = new HashSet<>();
+  private SavedLogins offered;
+  private BrowserState inBrowser;
+  private boolean disconnected;
+  private long writtenAfterCall = -1;
+
+  HeldLogins(RunningBrowser browser, Keeper keeper, Plans plans, Loans loans, ScriptWatch scripts) {
+    this.browser = browser;
+    this.keeper = keeper;
+    this.plans = plans;
+    this.loans = loans;
+    this.scripts = scripts;
+    this.offered = browser.plan().saved();
+    this.inBrowser = offered.state();
+  }
+
+  /** Whether the site has a saved login that this browser should have, and does not. */
+  synchronized boolean awaits(SiteName site, BrowserPlan saved) {
+    Optional<SignIn> theirs = saved.saved().signIn(site);
+    if (theirs.isEmpty() || saved.itemsOf(site).isEmpty()) {
+      return false;
+    }
+    return signIn(site)
+        .filter(mine -> mine.id().equals(theirs.get().id()) || isOwnBeside(mine, theirs.get()))
+        .isEmpty();
+  }
+
+  /** The sign-in whose login the browser has. */
+  synchronized Optional<SignIn> signIn(SiteName site) {
+    return browser.plan().saved().signIn(site).filter(any -> !takenOut.contains(site));
+  }
+
+  /** Puts the site's saved login in the place of whichever the browser had. */
+  synchronized void enter(SiteName site, BrowserPlan saved) {
+    BrowserState old = browser.plan().itemsOf(site);
+    BrowserState login = saved.itemsOf(site);
+    SignIn signIn = saved.saved().signIn(site).orElseThrow();
+    browser.adopt(browser.plan().saved().without(site).with(site, signIn, login));
+    rotatedHere.remove(site);
+    takenOut.remove(site);
+    try {
+      write(login, old.filter(item -> login.get(item.key()).isEmpty()));
+    } catch (Failure e) {
+      takenOut.add(site);
+      throw e;
+    }
+  }
+
+  /** Whether anything has entered since the driver's call of this number began. */
+  synchronized boolean wasWrittenAfter(long call) {
+    return writtenAfterCall >= call;
+  }
+
+  /** Cheap while the saved logins are as they were. */
+  synchronized void follow() {
+    if (!plans.current().saved().equals(offered)) {
+      sync(false);
+    }
+  }
+
+  /** With {@code everything}, it saves more than tokens. */
+  synchronized void sync(boolean everything) {
+    if (disconnected) {
+      return;
+    }
+    if (!browser.plan().saved().state().isEmpty()) {
+      BrowserPlan.Observe wanted = browser.plan().observe(Look.GLANCE);
+      Answer state = browser.call("state", new Read(wanted.origins(), wanted.databases(), "sync"));
+      scripts.ask(browser);
+      state.ifGiven().ifPresent(given -> take(given.as(BrowserState.class)));
+      save(everything);
+    }
+    BrowserPlan saved = plans.current();
+    browser.plan().saved().signIns().keySet().forEach(site -> receive(site, saved));
+    offered = saved.saved();
+  }
+
+  /** For the last state of a browser that has been disconnected. */
+  synchronized void saveLast(BrowserState state) {
+    disconnected = true;
+    take(state);
+    save(true);
+    claimRotated();
+  }
+
+  /** Declares that the logins which have changed here rotate. */
+  synchronized void claimRotated() {
+    for (SiteName site : List.copyOf(rotatedHere)) {
+      signIn(site)
+          .filter(login -> !login.flags().contains(SignIn.Flag.ROTATES))
+          .ifPresent(loans::claim);
+      rotatedHere.remove(site);
+    }
+  }
+
+  /** A site that has signed the browser out may set a stranger's cookie, which is no rotation. */
+  synchronized void expired(SiteName site) {
+    rotatedHere.remove(site);
+  }
+
+  // Storage is reported only for open tabs, so only a missing cookie is known to be gone.
+  private void take(BrowserState reported) {
+    Set<StateItem.Key> keys = browser.plan().saved().state().keys();
+    inBrowser =
+        inBrowser
+            .filter(item -> item.kind() != StateItem.Kind.COOKIE)
+            .with(reported.filter(item -> keys.contains(item.key())));
+  }
+
+  private void save(boolean everything) {
+    for (SiteName site : browser.plan().saved().signIns().keySet()) {
+      Optional<SignIn> login = signIn(site);
+      BrowserState agreed = browser.plan().itemsOf(site);
+      // The agent's script could leave a token for the next browser in whatever it can write.
+      BrowserState changed =
+          inBrowser
+              .filter(item -> agreed.get(item.key()).isPresent())
+              .filter(item -> item.isHttpOnly() || !scripts.isTainted())
+              .changedSince(agreed);
+      boolean rotated = Tokens.rotated(agreed, changed);
+      if (login.isPresent() && (rotated || (everything && !changed.isEmpty()))) {
+        keeper.ask(Request.ROTATE, new Messages.Rotation(Set.of(login.get().id()), changed));
+        browser.adopt(browser.plan().saved().with(site, login.get(), changed));
+        if (rotated) {
+          renewInitScripts(changed);
+          // A second change leaves no doubt.
+          if (!rotatedHere.add(site)) {
+            claimRotated();
+          }
+        }
+      }
+    }
+  }
+
+  // Or a new tab would start with a spent token.
+  private void renewInitScripts(BrowserState changed) {
+    if (!disconnected
+        && changed.items().stream().anyMatch(item -> item.kind() == StateItem.Kind.SESSION)) {
+      write(BrowserState.EMPTY, BrowserState.EMPTY);
+    }
+  }
+
+  private void receive(SiteName site, BrowserPlan saved) {
+    Optional<SignIn> mine = signIn(site);
+    Optional<SignIn> theirs = saved.saved().signIn(site);
+    if (mine.isEmpty() || theirs.isEmpty()) {
+      return;
+    }
+    boolean same = mine.get().id().equals(theirs.get().id());
+    if (same ? !loans.mayHold(theirs.get()) : theirs.get().servesOne() && !mine.get().servesOne()) {
+      takenOut.add(site);
+      write(BrowserState.EMPTY, browser.plan().itemsOf(site));
+    } else if (same) {
+      passOn(site, mine.get(), theirs.get(), saved);
+    }
+  }
+
+  private void passOn(SiteName site, SignIn mine, SignIn theirs, BrowserPlan saved) {
+    BrowserState agreed = browser.plan().itemsOf(site);
+    BrowserState login = saved.itemsOf(site);
+    BrowserState news = login.changedSince(offered.state()).changedSince(agreed);
+    if (!Tokens.rotated(agreed, news)) {
+      // A login that has just been proved wins over one that this browser has lost.
+      boolean lost = !mine.checkedAt().equals(theirs.checkedAt()) && Tokens.lacks(inBrowser, login);
+      news = lost ? login.changedSince(inBrowser) : BrowserState.EMPTY;
+    }
+    // Such as a provider's session that would now mislead another site.
+    BrowserState withheld = agreed.filter(item -> saved.saved().state().get(item.key()).isEmpty());
+    SavedLogins held = browser.plan().saved();
+    BrowserState kept = held.state().filter(item -> withheld.get(item.key()).isEmpty());
+    browser.adopt(new SavedLogins(kept, held.signIns()).with(site, theirs, news));
+    if (!news.isEmpty() || !withheld.isEmpty()) {
+      write(news, withheld);
+    }
+  }
+
+  private void write(BrowserState written, BrowserState removed) {
+    BrowserPlan plan = browser.plan();
+    SavedLogins held = plan.saved();
+    for (SiteName site : takenOut) {
+      held = held.without(site);
+    }
+    long call =
+        browser.call("enter", Entry.of(plan, held.state(), written, removed)).as(Long.class);
+    writtenAfterCall = written.isEmpty() ? writtenAfterCall : call;
+    inBrowser = inBrowser.filter(item -> removed.get(item.key()).isEmpty()).with(written);
+  }
+
+  /** Whether {@code mine} is this browser's own sign-in, which a later one does not displace. */
+  private static boolean isOwnBeside(SignIn mine, SignIn later) {
+    return mine.servesOne() && later.servesOne() && mine.account().equals(later.account());
+  }
+}

@@ -1,0 +1,34 @@
+package securebrowser.gate.browser;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.stream.Stream;
+import securebrowser.gate.mask.PageText;
+import securebrowser.settings.Site;
+
+/**
+ * Where a call ended, on an origin of a site.
+ *
+ * @param sites those that the page can be meant for, the likeliest first
+ */
+record Stop(PageText url, Journey journey, List<Site> sites, boolean signInPage) {
+  Site site() {
+    return sites.get(0);
+  }
+
+  /** Whether it is right to sign in here, and to load a page in this one's place. */
+  boolean isMendable() {
+    return isCertain() && journey.isUntouched() && !journey.signsOut();
+  }
+
+  String hint() {
+    Stream<Site> named = isCertain() ? Stream.of(site()) : sites.stream();
+    return "This looks like the sign-in page of %s. Call secure_login with that site; secure_sites lists them all."
+        .formatted(named.map(site -> site.name().value()).collect(joining(" or ")));
+  }
+
+  private boolean isCertain() {
+    return sites.stream().allMatch(other -> other.origin().equals(site().origin()));
+  }
+}
