@@ -1,5 +1,4 @@
 // The running browser: its context, and the official server's object that holds its tabs.
-// `call` counts the calls that can act on a page.
 'use strict';
 
-module.exports = { context: null, server: null, closedTabs: 0, call: 0 };
+module.exports = { context: null, server: null, closedTabs: 0 };

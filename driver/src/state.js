@@ -8,8 +8,11 @@ const live = require('./live');
 
 // A page stores a token a moment after the response that brought it.
 const AFTERWARDS_MILLIS = 150;
+const MAX_UNANSWERED = 100;
 const news = new EventEmitter();
 const lastRead = {};
+// Those that are open, or have failed since the last response. Any of them may have spent a token.
+const unanswered = new Set();
 let stirred = false;
 
 const framesOn = origins =>
@@ -21,7 +24,7 @@ async function read({ origins, databases }) {
     Promise.all(framesOn(origins).map(frame => inFrame(frame, 'storage', origins))),
     databases.length ? storageOfTabs(live.context, databases) : { origins: [] },
   ]);
-  return { cookies: jar, origins: [...stored.origins, ...storage.filter(Boolean)] };
+  return { cookies: jar, origins: [...stored.origins, ...storage.filter(Boolean)], unread: storage.includes(null) || undefined };
 }
 
 // Gives undefined while nothing has changed for this reader.
@@ -38,14 +41,17 @@ async function last(wanted) {
   const left = wanted.unseen.filter(origin => !framesOn([origin]).length);
   const unseen = await inUnseenPages(live.context, left, () => `(${sourceOf('storage')})(${JSON.stringify(left)})`);
   now.origins.push(...unseen.map(({ origin, localStorage }) => ({ origin, localStorage })));
-  return now;
+  return { state: now, whole: !now.unread && !unanswered.size };
 }
 
 function follow(context) {
   const stir = () => news.emit('stir', (stirred = true));
   const afterwards = setTimeout(stir, AFTERWARDS_MILLIS);
+  const counts = request => ['document', 'xhr', 'fetch'].includes(request.resourceType());
+  context.on('request', request => counts(request) && unanswered.size < MAX_UNANSWERED && unanswered.add(request));
   context.on('response', response => {
-    if (!['document', 'xhr', 'fetch'].includes(response.request().resourceType())) return;
+    if (!counts(response.request())) return;
+    for (const request of unanswered) if (request === response.request() || request.failure()) unanswered.delete(request);
     stir();
     afterwards.refresh();
   });

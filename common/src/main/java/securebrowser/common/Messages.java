@@ -72,6 +72,7 @@ public final class Messages {
   /**
    * Why a sign-in gave up.
    *
+   * @param probed whether the site may have seen the saved login
    * @param picture a PNG of the page in Base64
    * @param trace for a fault of ours, the exception's types and code positions
    */
@@ -80,6 +81,7 @@ public final class Messages {
       String detail,
       boolean secretTyped,
       boolean passwordProved,
+      boolean probed,
       Optional<String> picture,
       List<String> trace) {}
 

@@ -61,7 +61,10 @@ class RenewalTest {
       assertThat(signIns()).isEqualTo(2);
 
       expire();
-      assertThat(a.click("text=Buy")).contains("Nothing was sent again");
+      assertThat(a.click("text=Buy")).contains("Nothing was sent again").doesNotContain(HINT);
+      int visits = app.visitsTo("/").size();
+      assertThat(a.call("browser_snapshot")).doesNotContain(HINT, "expired");
+      assertThat(app.visitsTo("/")).as("the helper does not run again").hasSize(visits);
       assertThat(app.visitsTo("/buy")).hasSize(1);
       assertThat(a.open(orders)).contains("Orders");
       assertThat(signIns()).isEqualTo(3);
@@ -113,9 +116,13 @@ class RenewalTest {
             + "`)\">Save</button>");
     machine.login(machine.site(profile, app, "'login_url': '/login'")).ok();
     try (Agent agent = machine.agent(profile)) {
-      for (String page : List.of("/confirm", "/wifi", "/login")) {
-        assertThat(agent.open(app.origin() + page)).doesNotContain(HINT, "expired");
-      }
+      app.on("/admin", visit -> visit.redirect("/login"));
+      List<String> pages = List.of("/confirm", "/wifi", "/login", "/admin");
+      pages.forEach(
+          page -> assertThat(agent.open(app.origin() + page)).doesNotContain(HINT, "expired"));
+      int probes = app.visitsTo("/").size();
+      pages.forEach(page -> assertThat(agent.open(app.origin() + page)).doesNotContain(HINT));
+      assertThat(app.visitsTo("/")).as("the helper is asked once for a page").hasSize(probes);
       agent.open(app.origin() + "/editor");
       agent.call("browser_type", "target", "textarea", "text", "a draft");
       expire();
@@ -123,6 +130,31 @@ class RenewalTest {
       assertThat(agent.call("secure_read", "what", "value", "target", "textarea"))
           .contains("a draft");
       assertThat(signIns()).isEqualTo(1);
+    }
+  }
+
+  @Tag("long")
+  @Test
+  void aStrangersCookieAtExpiryIsNoRotation() {
+    app.on(
+        "/poll",
+        visit ->
+            (app.isSignedIn(visit)
+                    ? visit
+                    : visit.with("Set-Cookie", "sid=stranger; Path=/; HttpOnly"))
+                .html(""));
+    guarded("/idle", App.HOME + "<script>setInterval(() => fetch('/poll'), 300)</script>");
+    String profileFile = Machine.SECRETS_HOME + "/.browser-profiles/" + profile + "/sessions.json";
+    machine.login(machine.site(profile, app, "")).ok();
+    try (Agent a = machine.agent(profile);
+        Agent b = machine.agent(profile)) {
+      a.open(app.origin() + "/idle");
+      expire();
+      Machine.eventually(
+          "the change is seen", () -> machine.root("cat " + profileFile).ok().contains("ROTATES"));
+      assertThat(a.open(app.origin())).contains("Welcome");
+      assertThat(b.open(app.origin())).contains("Welcome");
+      assertThat(signIns()).isEqualTo(2);
     }
   }
 

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.TokenApp;
 
@@ -109,6 +110,48 @@ class RotationTest {
       }
       assertThat(site.signIns()).isEqualTo(2);
       assertThat(site.replays).hasValue(0);
+      b.open("about:blank");
+      a.open(site.app.origin());
+      String newest = site.issued.get(site.issued.size() - 1);
+      try (App elsewhere = new App()) {
+        assertThat(b.open(elsewhere.page("/", "<p>control " + newest)))
+            .contains("control")
+            .doesNotContain(newest);
+      }
+    }
+  }
+
+  @Tag("long")
+  @Test
+  void tabsOfOneBrowserShareTheNewestToken() {
+    try (TokenApp site = new TokenApp("sessionStorage");
+        Agent agent = machine.agent(profile)) {
+      machine.login(machine.site(profile, site.app, "'auto_login': false")).ok();
+      agent.open(site.app.origin());
+      assertThat(agent.call("browser_tabs", "action", "new", "url", site.app.origin()))
+          .contains("Welcome");
+      for (int tab : List.of(0, 1, 0)) {
+        agent.call("browser_tabs", "action", "select", "index", tab);
+        assertThat(agent.open(site.app.origin())).contains("Welcome");
+      }
+      assertThat(site.replays).hasValue(0);
+    }
+  }
+
+  @Tag("long")
+  @Test
+  void loanIsKeptWhenItsLastRequestWasCut_andReturnedByALoginThatNeverProbed() {
+    try (TokenApp site = new TokenApp("cookie");
+        Agent agent = machine.agent(profile)) {
+      String name = machine.site(profile, site.app, "");
+      machine.login(name).ok();
+      assertThat(machine.root("DISPLAY= secure-browser login " + name + " --headed").status())
+          .isNotZero();
+      site.app.on("/never", visit -> {});
+      agent.open(site.app.page("/waits", "<script>fetch('/never')</script>"));
+      assertThat(site.signIns()).isEqualTo(1);
+      agent.call("browser_close");
+      assertThat(machine.login(name).ok()).endsWith("session saved");
     }
   }
 

@@ -39,6 +39,7 @@ final class SignInService {
   private Set<String> givenIds = Set.of();
   private BrowserState given = BrowserState.EMPTY;
   private Optional<String> account = Optional.empty();
+  private Optional<SignIn> borrowed = Optional.empty();
   private boolean secretGiven;
   private Outcome outcome = Outcome.failed("the sign-in ended early; run: secure-browser status");
 
@@ -84,12 +85,12 @@ final class SignInService {
   }
 
   private Messages.Briefing briefing(boolean hasPasskey) {
-    // A probe spends a token as any browser does. Only a confirmation gives the login back.
-    boolean lentOut =
-        last().filter(it -> it.servesOne() && !files.flag(it.id(), LENT, true)).isPresent();
+    // A probe spends a token as any browser does.
+    borrowed = last().filter(it -> it.servesOne() && files.flag(it.id(), LENT, true));
     SavedLogins saved = files.load();
     Optional<SignIn> last = saved.signIn(site.name());
     account = last.flatMap(SignIn::account);
+    boolean lentOut = borrowed.isEmpty() && last.filter(SignIn::servesOne).isPresent();
     given = saved.stateOf(site.name()).filter(item -> !lentOut && isOwn(item, saved));
     givenIds = saved.ids();
     secretGiven = last.filter(signIn -> !signIn.helperState().isEmpty()).isPresent();
@@ -171,7 +172,7 @@ final class SignInService {
       throw new Failure("there is no saved session to confirm; sign in");
     }
     files.rotate(givenIds, login.state().filter(item -> given.keys().contains(item.key())));
-    last().filter(SignIn::servesOne).ifPresent(it -> files.flag(it.id(), LENT, false));
+    borrowed.ifPresent(it -> files.flag(it.id(), LENT, false));
     last().ifPresent(it -> login.flags().forEach(flag -> files.flag(it.id(), flag, true)));
     UnaryOperator<SignIn> close = old -> login.scriptReadable() ? old.readableByScript() : old;
     files.edit(site.name(), old -> close.apply(old).checked(Instant.now(), login.proof()));
@@ -191,6 +192,7 @@ final class SignInService {
   private void stop(Messages.Stopped stopped) throws IOException, InterruptedException {
     Evidence evidence = new Evidence(install, site.name());
     evidence.log(stopped.trace());
+    borrowed.filter(any -> !stopped.probed()).ifPresent(it -> files.flag(it.id(), LENT, false));
     if (stopped.passwordProved()) {
       stores.passwordProved(false);
     }

@@ -50,6 +50,7 @@ final class Attempt {
   private final Supplier<Playwright> playwright;
   private boolean secretTyped;
   private boolean passwordProved;
+  private boolean probed;
   private String aside = "";
   private Optional<String> picture = Optional.empty();
 
@@ -70,13 +71,14 @@ final class Attempt {
               Failure.describe(e) + aside,
               secretTyped,
               passwordProved,
+              probed,
               picture,
               List.of()));
     } catch (IOException | RuntimeException | Error e) {
       String detail = Failure.describe(e) + " in the login helper";
       keeper.ask(
           Request.STOP,
-          new Stopped(false, detail, secretTyped, false, Optional.empty(), Failure.trace(e)));
+          new Stopped(false, detail, secretTyped, false, true, Optional.empty(), Failure.trace(e)));
     }
   }
 
@@ -119,6 +121,7 @@ final class Attempt {
       return false;
     }
     Trial trial = proof.again(saved, briefing.last().flatMap(SignIn::proof));
+    probed = true;
     if (trial.signedIn()) {
       keeper.ask(
           Request.CONFIRM,

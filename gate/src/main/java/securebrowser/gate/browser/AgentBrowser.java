@@ -34,6 +34,9 @@ import securebrowser.settings.Site;
 public final class AgentBrowser {
   private static final Duration LAST_LOOK = Duration.ofSeconds(2);
 
+  /** {@code whole} unless a frame could not be read, or a request had no answer. */
+  private record Last(BrowserState.StorageState state, boolean whole) {}
+
   private record Reopen(List<PageText> urls, int current, long timeout) {}
 
   private final Layout layout;
@@ -47,6 +50,7 @@ public final class AgentBrowser {
   private final List<String> notes = new ArrayList<>();
   private volatile @Nullable RunningBrowser current;
   private volatile boolean inCall;
+  private long starts;
   private @Nullable HeldLogins logins;
   private @Nullable Driver spare;
   private List<PageReport.Tab> tabs = List.of();
@@ -172,15 +176,15 @@ public final class AgentBrowser {
     boolean whole =
         look.settle() || look.snapshot().filter(it -> it.target().isEmpty()).isPresent();
     Supplier<PageReport> again = () -> lookAt(new Look(true, look.snapshot()), cancelled);
-    try {
-      PageReport seen =
-          arrivals.after(
-              lookAt(look, cancelled), Optional.of(again).filter(any -> whole), cancelled);
-      saveOrNote(logins()::claimRotated);
-      return seen;
-    } finally {
-      inCall = false;
-    }
+    PageReport seen =
+        arrivals.after(lookAt(look, cancelled), Optional.of(again).filter(any -> whole), cancelled);
+    saveOrNote(logins()::claimRotated);
+    return seen;
+  }
+
+  /** However the call has ended. */
+  public void endCall() {
+    inCall = false;
   }
 
   /** Saves what rotated and ends the browser. Its tabs come back with the next call. */
@@ -206,6 +210,10 @@ public final class AgentBrowser {
 
   public void forgetTabs() {
     tabs = List.of();
+  }
+
+  long starts() {
+    return starts;
   }
 
   HeldLogins logins() {
@@ -234,12 +242,14 @@ public final class AgentBrowser {
     if (scripts.couldMeet(site, next) || browser.hasReachedALeakOf(next)) {
       return false;
     }
-    live.add(next, items);
+
     try {
       logins().enter(site.name(), saved);
       return true;
     } catch (ToolError e) {
       return false;
+    } finally {
+      logins().tell(values -> live.add(browser.plan(), values));
     }
   }
 
@@ -289,6 +299,7 @@ public final class AgentBrowser {
       RunningBrowser browser = new RunningBrowser(takeSpare(), relay, plan);
       logins = new HeldLogins(browser, keeper, plans, loans, scripts);
       current = browser;
+      starts++;
       browser.call("start", StartOptions.of(plan, layout, relay.chromiumFlags()));
       new RotationWatch(browser, logins(), () -> inCall).start();
     } catch (Failure e) {
@@ -312,7 +323,13 @@ public final class AgentBrowser {
             .limit(settings.maxTabs())
             .toList();
     tabs = List.of();
-    web.forEach(tab -> arrivals.provideFor(tab.url(), cancelled));
+    try {
+      web.forEach(tab -> arrivals.provideFor(tab.url(), cancelled));
+    } catch (Failure e) {
+      close();
+      tabs = web;
+      throw e;
+    }
     if (!web.isEmpty()) {
       browser()
           .call(
@@ -344,6 +361,7 @@ public final class AgentBrowser {
   /** Nothing of a tainted browser gets past here, not even the addresses of its tabs. */
   private PageReport report(RunningBrowser browser, Look look) {
     PageReport seen = browser.call("observe", browser.plan().observe(look)).as(PageReport.class);
+    logins().tell(values -> live.add(browser.plan(), values));
     BrowserState changed;
     try {
       scripts.heard(browser, seen.authorized());
@@ -375,11 +393,12 @@ public final class AgentBrowser {
                       .callLast("authorized", Driver.NOTHING, LAST_LOOK)
                       .listOf(PageText.class));
       hear.run();
-      Answer state = browser.driver.callLast("state.last", browser.plan().last(), LAST_LOOK);
+      Last last =
+          browser.driver.callLast("state.last", browser.plan().last(), LAST_LOOK).as(Last.class);
       hear.run();
-      live.update(browser.plan(), state.as(BrowserState.class));
-      logins().saveLast(state.as(BrowserState.class));
-      return !scripts.isTainted();
+      live.update(browser.plan(), BrowserState.from(last.state()));
+      logins().saveLast(last.state());
+      return last.whole() && !scripts.isTainted();
     } catch (Failure e) {
       // What rotated until a moment ago is saved already.
       return false;

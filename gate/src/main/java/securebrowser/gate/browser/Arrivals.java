@@ -23,7 +23,7 @@ import securebrowser.settings.Site;
  * names, and afterwards, to the one where the page ended. The gate's turn guards it.
  */
 final class Arrivals {
-  private static final int MAX_EXEMPT = 100;
+  private static final int MAX_PROVED = 100;
 
   private record Navigate(String name, Map<String, PageText> args) {}
 
@@ -32,8 +32,8 @@ final class Arrivals {
   private final AgentBrowser owner;
   private final Plans plans;
   private final Renewals renewals;
-  // Pages that ask for a password whatever the login, as a settings page may.
-  private final Deque<Stop> exempt = new ArrayDeque<>();
+  // Where a form was still shown just after the helper had proved the login, as in settings.
+  private final Deque<Stop> proved = new ArrayDeque<>();
   private final Set<SiteName> unobtainable = new HashSet<>();
   private final Set<SiteName> wantNewest = new HashSet<>();
   private Optional<PageText> named = Optional.empty();
@@ -89,14 +89,13 @@ final class Arrivals {
       seen = again.get().get().after(seen);
       stop = stopAt(seen);
     }
+    if (stop.filter(this::wasProvedAt).isPresent()) {
+      return seen;
+    }
     if (again.isPresent() && stop.filter(at -> renew(at, cancelled)).isPresent()) {
       seen = again.get().get().after(seen);
-      stop = stopAt(seen);
-      // The helper has just proved the login, so this page asks everyone for a password.
-      if (stop.filter(at -> at.signInPage() && !at.journey().wasDiverted(at.url())).isPresent()) {
-        exempt(stop.get());
-        return seen;
-      }
+      stopAt(seen).filter(Stop::signInPage).ifPresent(this::noteProved);
+      return seen;
     }
     stop.filter(at -> at.signInPage() && !unobtainable.contains(at.site().name()))
         .ifPresent(at -> owner.note(at.hint()));
@@ -118,26 +117,41 @@ final class Arrivals {
     Journey journey = browser.call("journey", Driver.NOTHING).as(Journey.class);
     List<Site> sites = signedInFirst(journey.sitesBehind(seen.url(), candidates));
     Site site = sites.get(0);
-    boolean signInPage =
-        suspect && !isExempt(site, seen.url()) && SignInPages.isOne(browser, seen, site, journey);
+    boolean signInPage = suspect && SignInPages.isOne(browser, seen, site, journey);
     if (signInPage) {
       owner.logins().expired(site.name());
     }
-    return Optional.of(new Stop(seen.url(), journey, sites, signInPage));
+    return Optional.of(new Stop(owner.starts(), seen.url(), journey, sites, signInPage));
   }
 
   /** For a page that loaded without a login which has been saved since, or was not yet lent. */
   private boolean catchUp(Stop at, CompletableFuture<Boolean> cancelled) {
     Site site = at.site();
-    if (!at.isMendable() || unobtainable.contains(site.name())) {
+    if (!at.isMendable() || unobtainable.contains(site.name()) || wasProvedAt(at)) {
       return false;
     }
     if (awaited().contains(site) && (at.signInPage() || at.url().isOn(Set.of(site.origin())))) {
-      return provide(site, Optional.empty(), cancelled) && load(at, cancelled);
+      return provide(site, Optional.empty(), cancelled) && catchUpWith(at, cancelled);
     }
     return at.signInPage()
-        && owner.logins().wasWrittenAfter(at.journey().call())
-        && load(at, cancelled);
+        && owner.logins().wasWrittenAfter(site.name(), at.journey().call())
+        && catchUpWith(at, cancelled);
+  }
+
+  private boolean catchUpWith(Stop at, CompletableFuture<Boolean> cancelled) {
+    noteWrite(at);
+    if (!load(at, cancelled) && at.signInPage()) {
+      noteProved(at);
+    }
+    return true;
+  }
+
+  private void noteWrite(Stop at) {
+    if (at.journey().wroteTo(at.site())) {
+      owner.note(
+          "This browser was not signed in to %s when the page sent data there, and is now. Nothing was sent again; check whether it took effect."
+              .formatted(at.site().name()));
+    }
   }
 
   private boolean renew(Stop at, CompletableFuture<Boolean> cancelled) {
@@ -154,8 +168,9 @@ final class Arrivals {
       owner.note(
           "The login of %s had expired, so it was renewed%s."
               .formatted(site.name(), loaded ? " and the page was loaded again" : ""));
+      noteWrite(at);
     }
-    return loaded;
+    return true;
   }
 
   private boolean provide(
@@ -177,17 +192,9 @@ final class Arrivals {
 
   /** Loads the page that was asked for, if there is one that can be had without a write. */
   private boolean load(Stop at, CompletableFuture<Boolean> cancelled) {
-    Journey journey = at.journey();
-    if (journey.wroteTo(at.site())) {
-      owner.note(
-          "This browser was not signed in to %s when the page sent data there, and is now. Nothing was sent again; check whether it took effect."
-              .formatted(at.site().name()));
-    }
     // A request carries no fragment.
     Optional<PageText> asked =
-        journey
-            .askedOf(at.site())
-            .map(url -> named.filter(whole -> Journey.isSamePage(whole, url)).orElse(url));
+        at.asked().map(url -> named.filter(whole -> Journey.isSamePage(whole, url)).orElse(url));
     try {
       asked.ifPresent(url -> open(url, at, cancelled));
     } catch (ToolError e) {
@@ -234,15 +241,16 @@ final class Arrivals {
         .toList();
   }
 
-  private void exempt(Stop at) {
-    exempt.addFirst(at);
-    if (exempt.size() > MAX_EXEMPT) {
-      exempt.removeLast();
+  private void noteProved(Stop at) {
+    proved.addFirst(at);
+    if (proved.size() > MAX_PROVED) {
+      proved.removeLast();
     }
   }
 
-  private boolean isExempt(Site site, PageText url) {
-    return exempt.stream()
-        .anyMatch(at -> at.site().equals(site) && Journey.isSamePage(at.url(), url));
+  private boolean wasProvedAt(Stop at) {
+    return owner.logins().signIn(at.site().name()).isPresent()
+        && !awaited().contains(at.site())
+        && proved.stream().anyMatch(earlier -> earlier.isSameVisit(at) || earlier.isSameWay(at));
   }
 }

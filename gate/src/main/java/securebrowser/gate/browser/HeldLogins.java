@@ -1,12 +1,18 @@
 package securebrowser.gate.browser;
 
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import securebrowser.browser.Tokens;
 import securebrowser.common.BrowserState;
-import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
@@ -14,6 +20,7 @@ import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
 import securebrowser.common.StateItem;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.settings.Site;
 
 /**
  * Keeps one browser's logins in step with the saved ones: it saves what rotates in the browser,
@@ -23,6 +30,8 @@ import securebrowser.gate.keeper.Keeper;
  * turns, so that an old value is never mistaken for a new one. Any thread may call.
  */
 final class HeldLogins {
+  private static final int MAX_UNTOLD = 100;
+
   private record Read(List<String> origins, List<String> databases, String reader) {}
 
   private final RunningBrowser browser;
@@ -33,10 +42,12 @@ final class HeldLogins {
   // Their logins stay in the plan, since an open page may remember a token.
   private final Set<SiteName> takenOut = new HashSet<>();
   private final Set<SiteName> rotatedHere = new HashSet<>();
+  private final Set<SiteName> claimedOnOneChange = new HashSet<>();
+  private final Map<SiteName, Long> writtenAfterCall = new HashMap<>();
+  private final Deque<BrowserState> untold = new ConcurrentLinkedDeque<>();
   private SavedLogins offered;
   private BrowserState inBrowser;
   private boolean disconnected;
-  private long writtenAfterCall = -1;
 
   HeldLogins(RunningBrowser browser, Keeper keeper, Plans plans, Loans loans, ScriptWatch scripts) {
     this.browser = browser;
@@ -69,20 +80,25 @@ final class HeldLogins {
     BrowserState old = browser.plan().itemsOf(site);
     BrowserState login = saved.itemsOf(site);
     SignIn signIn = saved.saved().signIn(site).orElseThrow();
-    browser.adopt(browser.plan().saved().without(site).with(site, signIn, login));
+    browser.adopt(
+        withSite(site, saved), browser.plan().saved().without(site).with(site, signIn, login));
     rotatedHere.remove(site);
+    claimedOnOneChange.remove(site);
+    takenOut.add(site);
+    write(site, login, login, old.filter(item -> login.get(item.key()).isEmpty()));
     takenOut.remove(site);
-    try {
-      write(login, old.filter(item -> login.get(item.key()).isEmpty()));
-    } catch (Failure e) {
-      takenOut.add(site);
-      throw e;
-    }
   }
 
-  /** Whether anything has entered since the driver's call of this number began. */
-  synchronized boolean wasWrittenAfter(long call) {
-    return writtenAfterCall >= call;
+  /** Whether a login of the site has entered since the driver's call of this number began. */
+  synchronized boolean wasWrittenAfter(SiteName site, long call) {
+    return writtenAfterCall.getOrDefault(site, -1L) >= call;
+  }
+
+  /** The values that came and went between calls, for the masks. It waits for no other thread. */
+  void tell(Consumer<BrowserState> listener) {
+    for (BrowserState next = untold.poll(); next != null; next = untold.poll()) {
+      listener.accept(next);
+    }
   }
 
   /** Cheap while the saved logins are as they were. */
@@ -101,7 +117,7 @@ final class HeldLogins {
       BrowserPlan.Observe wanted = browser.plan().observe(Look.GLANCE);
       Answer state = browser.call("state", new Read(wanted.origins(), wanted.databases(), "sync"));
       scripts.ask(browser);
-      state.ifGiven().ifPresent(given -> take(given.as(BrowserState.class)));
+      state.ifGiven().ifPresent(given -> take(given.as(BrowserState.StorageState.class)));
       save(everything);
     }
     BrowserPlan saved = plans.current();
@@ -110,7 +126,7 @@ final class HeldLogins {
   }
 
   /** For the last state of a browser that has been disconnected. */
-  synchronized void saveLast(BrowserState state) {
+  synchronized void saveLast(BrowserState.StorageState state) {
     disconnected = true;
     take(state);
     save(true);
@@ -122,7 +138,11 @@ final class HeldLogins {
     for (SiteName site : List.copyOf(rotatedHere)) {
       signIn(site)
           .filter(login -> !login.flags().contains(SignIn.Flag.ROTATES))
-          .ifPresent(loans::claim);
+          .ifPresent(
+              login -> {
+                loans.claim(login);
+                claimedOnOneChange.add(site);
+              });
       rotatedHere.remove(site);
     }
   }
@@ -130,10 +150,19 @@ final class HeldLogins {
   /** A site that has signed the browser out may set a stranger's cookie, which is no rotation. */
   synchronized void expired(SiteName site) {
     rotatedHere.remove(site);
+    if (claimedOnOneChange.remove(site)) {
+      signIn(site).ifPresent(loans::disclaim);
+    }
   }
 
   // Storage is reported only for open tabs, so only a missing cookie is known to be gone.
-  private void take(BrowserState reported) {
+  private void take(BrowserState.StorageState tabs) {
+    BrowserState reported = BrowserState.from(tabs);
+    // Each tab has a sessionStorage of its own, and any of them can be the one that has news.
+    for (BrowserState.OriginStorage tab : tabs.origins()) {
+      BrowserState own = BrowserState.from(new BrowserState.StorageState(List.of(), List.of(tab)));
+      reported = reported.with(own.changedSince(inBrowser));
+    }
     Set<StateItem.Key> keys = browser.plan().saved().state().keys();
     inBrowser =
         inBrowser
@@ -153,24 +182,27 @@ final class HeldLogins {
               .changedSince(agreed);
       boolean rotated = Tokens.rotated(agreed, changed);
       if (login.isPresent() && (rotated || (everything && !changed.isEmpty()))) {
+        keepForMasks(changed);
         keeper.ask(Request.ROTATE, new Messages.Rotation(Set.of(login.get().id()), changed));
         browser.adopt(browser.plan().saved().with(site, login.get(), changed));
         if (rotated) {
-          renewInitScripts(changed);
           // A second change leaves no doubt.
           if (!rotatedHere.add(site)) {
             claimRotated();
           }
+          if (!rotatedHere.contains(site) || login.get().servesOne()) {
+            claimedOnOneChange.remove(site);
+          }
+          tellOtherTabs(site, changed);
         }
       }
     }
   }
 
-  // Or a new tab would start with a spent token.
-  private void renewInitScripts(BrowserState changed) {
-    if (!disconnected
-        && changed.items().stream().anyMatch(item -> item.kind() == StateItem.Kind.SESSION)) {
-      write(BrowserState.EMPTY, BrowserState.EMPTY);
+  private void tellOtherTabs(SiteName site, BrowserState changed) {
+    BrowserState ofOneTab = changed.filter(item -> item.kind() == StateItem.Kind.SESSION);
+    if (!disconnected && !ofOneTab.isEmpty()) {
+      send(site, browser.plan().itemsOf(site), ofOneTab, BrowserState.EMPTY);
     }
   }
 
@@ -182,8 +214,8 @@ final class HeldLogins {
     }
     boolean same = mine.get().id().equals(theirs.get().id());
     if (same ? !loans.mayHold(theirs.get()) : theirs.get().servesOne() && !mine.get().servesOne()) {
+      send(site, BrowserState.EMPTY, BrowserState.EMPTY, browser.plan().itemsOf(site));
       takenOut.add(site);
-      write(BrowserState.EMPTY, browser.plan().itemsOf(site));
     } else if (same) {
       passOn(site, mine.get(), theirs.get(), saved);
     }
@@ -200,28 +232,57 @@ final class HeldLogins {
     }
     // Such as a provider's session that would now mislead another site.
     BrowserState withheld = agreed.filter(item -> saved.saved().state().get(item.key()).isEmpty());
-    SavedLogins held = browser.plan().saved();
-    BrowserState kept = held.state().filter(item -> withheld.get(item.key()).isEmpty());
-    browser.adopt(new SavedLogins(kept, held.signIns()).with(site, theirs, news));
+    Predicate<StateItem> stays = item -> withheld.get(item.key()).isEmpty();
+    // Written first: if that fails, the browser's old value must not pass for a new one.
     if (!news.isEmpty() || !withheld.isEmpty()) {
-      write(news, withheld);
+      write(site, agreed.filter(stays).with(news), news, withheld);
+    }
+    SavedLogins held = browser.plan().saved();
+    browser.adopt(
+        new SavedLogins(held.state().filter(stays), held.signIns()).with(site, theirs, news));
+  }
+
+  private void write(
+      SiteName site, BrowserState login, BrowserState written, BrowserState removed) {
+    keepForMasks(written);
+    long call = send(site, login, written, removed);
+    if (!written.isEmpty()) {
+      writtenAfterCall.put(site, call);
     }
   }
 
-  private void write(BrowserState written, BrowserState removed) {
+  /** {@code login} is all that the browser has of the site afterwards. */
+  private long send(SiteName site, BrowserState login, BrowserState written, BrowserState removed) {
     BrowserPlan plan = browser.plan();
-    SavedLogins held = plan.saved();
-    for (SiteName site : takenOut) {
-      held = held.without(site);
+    SavedLogins others = plan.saved().without(site);
+    for (SiteName out : takenOut) {
+      others = others.without(out);
     }
-    long call =
-        browser.call("enter", Entry.of(plan, held.state(), written, removed)).as(Long.class);
-    writtenAfterCall = written.isEmpty() ? writtenAfterCall : call;
+    Entry entry = Entry.of(plan, others.state().with(login), written, removed);
+    long call = browser.call("enter", entry).as(Long.class);
     inBrowser = inBrowser.filter(item -> removed.get(item.key()).isEmpty()).with(written);
+    return call;
+  }
+
+  // The others stay as they are, since a change to one of them may be a withdrawal.
+  private List<Site> withSite(SiteName site, BrowserPlan saved) {
+    return Stream.concat(
+            browser.plan().sites().stream().filter(it -> !it.name().equals(site)),
+            saved.sites().stream().filter(it -> it.name().equals(site)))
+        .toList();
+  }
+
+  private void keepForMasks(BrowserState values) {
+    untold.add(values);
+    if (untold.size() > MAX_UNTOLD) {
+      untold.poll();
+    }
   }
 
   /** Whether {@code mine} is this browser's own sign-in, which a later one does not displace. */
   private static boolean isOwnBeside(SignIn mine, SignIn later) {
-    return mine.servesOne() && later.servesOne() && mine.account().equals(later.account());
+    return mine.servesOne()
+        && later.flags().contains(SignIn.Flag.ROTATES)
+        && mine.account().equals(later.account());
   }
 }

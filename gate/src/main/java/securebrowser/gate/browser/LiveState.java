@@ -31,9 +31,9 @@ final class LiveState {
     pin(plan, live);
   }
 
-  /** Takes a login that is about to enter the browser, which will then have this plan. */
-  void add(BrowserPlan plan, BrowserState login) {
-    live = live.filter(item -> plan.ownerOf(item).isPresent()).with(login);
+  /** Takes values that were put into the browser, or read from it, between its reports. */
+  void add(BrowserPlan plan, BrowserState values) {
+    live = live.with(values).filter(item -> plan.ownerOf(item).isPresent());
     pin(plan, live.filter(item -> plan.saved().state().get(item.key()).isPresent()));
   }
 

@@ -38,6 +38,11 @@ final class Loans {
     flag(login, Flag.ROTATES, true);
   }
 
+  void disclaim(SignIn login) {
+    flag(login, Flag.ROTATES, false);
+    end(login, true);
+  }
+
   /** For a login of which no second one can be had. */
   void share(SignIn login) {
     flag(login, Flag.NEEDS_PERSON, true);

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import securebrowser.common.SavedLogins;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
@@ -49,14 +50,22 @@ public final class RunningBrowser {
 
   /** Before the logins are written, so that the relay guards their cookies from the start. */
   synchronized void adopt(SavedLogins held) {
-    plan = plan.with(held);
+    adopt(plan.sites(), held);
+  }
+
+  /** A site whose login it holds stays, so that the site's removal is seen as a withdrawal. */
+  synchronized void adopt(List<Site> sites, SavedLogins held) {
+    Stream<Site> removed =
+        plan.sites().stream()
+            .filter(site -> held.signIn(site.name()).isPresent())
+            .filter(site -> sites.stream().noneMatch(now -> now.name().equals(site.name())));
+    plan = new BrowserPlan(plan.profile(), Stream.concat(sites.stream(), removed).toList(), held);
     relay.apply(plan.network());
   }
 
   synchronized void adopt(List<Site> sites) {
     if (!sites.equals(plan.sites())) {
-      plan = new BrowserPlan(plan.profile(), sites, plan.saved());
-      relay.apply(plan.network());
+      adopt(sites, plan.saved());
     }
   }
 

@@ -114,9 +114,10 @@ final class ScriptWatch {
   void enforce(RunningBrowser browser, BrowserPlan next) {
     BrowserPlan held = browser.plan();
     for (Site site : next.sites()) {
-      // A login that has not entered closes nothing here.
-      BrowserPlan plan = loginOf(site, next).equals(loginOf(site, held)) ? next : held;
-      if (isClosed(site, plan) && reaches(site, held)) {
+      // A login that waits to enter closes nothing here, but one beside the browser's own does.
+      boolean beside = held.saved().signIn(site.name()).filter(SignIn::servesOne).isPresent();
+      BrowserPlan plan = beside || loginOf(site, next).equals(loginOf(site, held)) ? next : held;
+      if ((isClosed(site, plan) || isClosed(site, held)) && reaches(site, held)) {
         tainted = true;
         browser.cutOff(
             ToolError.withheld(

@@ -3,6 +3,7 @@ package securebrowser.gate.browser;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.gate.mask.PageText;
 import securebrowser.settings.Site;
@@ -10,9 +11,10 @@ import securebrowser.settings.Site;
 /**
  * Where a call ended, on an origin of a site.
  *
+ * @param browser counts the browsers of this gate
  * @param sites those that the page can be meant for, the likeliest first
  */
-record Stop(PageText url, Journey journey, List<Site> sites, boolean signInPage) {
+record Stop(long browser, PageText url, Journey journey, List<Site> sites, boolean signInPage) {
   Site site() {
     return sites.get(0);
   }
@@ -20,6 +22,25 @@ record Stop(PageText url, Journey journey, List<Site> sites, boolean signInPage)
   /** Whether it is right to sign in here, and to load a page in this one's place. */
   boolean isMendable() {
     return isCertain() && journey.isUntouched() && !journey.signsOut();
+  }
+
+  /** Whether both are the same look of one tab, with no action between them. */
+  boolean isSameVisit(Stop other) {
+    return browser == other.browser
+        && journey.call() == other.journey.call()
+        && Journey.isSamePage(url, other.url);
+  }
+
+  /** Whether both asked for one page, and came to one. */
+  boolean isSameWay(Stop other) {
+    return Journey.isSamePage(url, other.url)
+        && asked()
+            .flatMap(one -> other.asked().map(two -> Journey.isSamePage(one, two)))
+            .orElse(false);
+  }
+
+  Optional<PageText> asked() {
+    return journey.askedOf(site());
   }
 
   String hint() {
