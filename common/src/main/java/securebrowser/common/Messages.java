@@ -70,11 +70,8 @@ public final class Messages {
   public record Passkey(Optional<String> account, int count, JsonNode key) {}
 
   /**
-   * Why a sign-in gave up.
-   *
-   * @param probed whether the site may have seen the saved login
-   * @param picture a PNG of the page in Base64
-   * @param trace for a fault of ours, the exception's types and code positions
+   * Why a sign-in gave up, and whether it had {@code probed} the site with the saved login. The
+   * picture is a PNG in Base64, and the trace has the types and code positions of a fault of ours.
    */
   public record Stopped(
       boolean needsHuman,

@@ -2,7 +2,6 @@ package securebrowser.common;
 
 /** The rules for names that become part of a path. */
 public final class Names {
-
   private Names() {}
 
   /** Returns {@code name}, or fails with a message that calls it a {@code kind} name. */

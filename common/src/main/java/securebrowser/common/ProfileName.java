@@ -19,10 +19,8 @@ public record ProfileName(@JsonValue String value) {
       Optional<ProfileName> wanted, Optional<ProfileName> preferred, boolean forced) {
     ProfileName standard = preferred.orElse(DEFAULT);
     if (forced && !wanted.orElse(standard).value.equals(standard.value)) {
-      throw new Failure(
-          "force_profile in config.json allows only the profile "
-              + standard
-              + "; leave out --profile");
+      String rule = "force_profile in config.json allows only the profile " + standard;
+      throw new Failure(rule + "; leave out --profile");
     }
     return wanted.orElse(standard);
   }

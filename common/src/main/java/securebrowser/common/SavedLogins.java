@@ -24,9 +24,8 @@ public record SavedLogins(BrowserState state, Map<SiteName, SignIn> signIns) {
   }
 
   public BrowserState stateOf(SiteName site) {
-    return signIn(site)
-        .map(signIn -> state.filter(item -> signIn.keys().contains(item.key())))
-        .orElse(BrowserState.EMPTY);
+    Set<StateItem.Key> keys = signIn(site).map(SignIn::keys).orElse(Set.of());
+    return state.filter(item -> keys.contains(item.key()));
   }
 
   /** The newest sign-in that saved the item: sites on two ports of a host share cookie names. */
@@ -66,10 +65,9 @@ public record SavedLogins(BrowserState state, Map<SiteName, SignIn> signIns) {
   /** Drops a site and the items of which it wrote the current value. */
   public SavedLogins without(SiteName site) {
     Map<SiteName, SignIn> rest = new HashMap<>(signIns);
-    SignIn gone = rest.remove(site);
-    return gone == null
+    Optional<SignIn> gone = Optional.ofNullable(rest.remove(site));
+    return gone.isEmpty()
         ? this
-        : new SavedLogins(
-            state.filter(item -> !ownerOf(item.key()).equals(Optional.of(gone))), rest);
+        : new SavedLogins(state.filter(it -> !ownerOf(it.key()).equals(gone)), rest);
   }
 }

@@ -59,9 +59,8 @@ public record SignIn(
   }
 
   public SignIn toggled(Flag flag) {
-    return with(
-        "flags",
-        Stream.of(Flag.values()).filter(it -> flags.contains(it) != (it == flag)).toList());
+    Stream<Flag> all = Stream.of(Flag.values());
+    return with("flags", all.filter(it -> flags.contains(it) != (it == flag)).toList());
   }
 
   public SignIn withoutHelperState() {

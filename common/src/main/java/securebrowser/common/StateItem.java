@@ -54,9 +54,7 @@ public record StateItem(Kind kind, String scope, Content content) {
     }
   }
 
-  /**
-   * What identifies an item, whatever its value. Saved files hold it as the text of a JSON list.
-   */
+  /** What identifies an item, whatever its value. It is saved as the text of a JSON list. */
   public record Key(List<String> parts) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Key parse(String text) {
@@ -75,15 +73,10 @@ public record StateItem(Kind kind, String scope, Content content) {
   }
 
   public Key key() {
+    String path = content.path().orElse("/");
     return new Key(
         switch (kind) {
-          case COOKIE ->
-              List.of(
-                  "cookies",
-                  scope,
-                  name(),
-                  content.path().orElse("/"),
-                  content.partitionKey().orElse(""));
+          case COOKIE -> List.of("cookies", scope, name(), path, content.partitionKey().orElse(""));
           case LOCAL -> List.of("localStorage", scope, name());
           case DATABASE -> List.of("indexedDB", scope, name());
           case SESSION -> List.of("sessionStorage", scope, name());

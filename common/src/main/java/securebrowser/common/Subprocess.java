@@ -10,9 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * Starts privileged code's children: an argument list, and no inherited environment or directory.
- */
+/** Starts privileged code's children, with no shell, inherited environment or directory. */
 public final class Subprocess {
   public static final String SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin";
 

@@ -50,9 +50,7 @@ final class Conversation {
         });
   }
 
-  /**
-   * Returns 0 once it is over or the child has gone. Fails at a request that no sound child makes.
-   */
+  /** Returns 0 once it is over or the child has gone. Fails at what no sound child asks. */
   int serve(InputStream requests, OutputStream replies) throws IOException, InterruptedException {
     LineReader lines = new LineReader(requests, StoredFiles.MAX_BYTES + LineFormat.MAX_WORD);
     while (turn != Request.Turn.OVER) {

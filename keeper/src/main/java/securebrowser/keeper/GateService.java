@@ -3,10 +3,10 @@ package securebrowser.keeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
@@ -46,8 +46,7 @@ final class GateService {
     talk.onDo(Request.ROTATE, seen -> files.rotate(seen.signIns(), seen.changed()));
     talk.on(Request.FLAG, it -> files.flag(it.signIn(), it.flag(), it.on()));
     talk.onDo(Request.CLOSE_SCRIPT, site -> files.edit(own(site), SignIn::readableByScript));
-    talk.on(
-        Request.IS_PASSWORD, text -> new Fingerprints(install).match(profile, new Secret(text)));
+    talk.on(Request.IS_PASSWORD, it -> new Fingerprints(install).match(profile, new Secret(it)));
     talk.on(Request.GATE_PROXY, none -> Stores.proxyPassword(install, profile).reveal());
     talk.onDo(Request.RECORD, this::record);
     talk.onDo(Request.LOGIN, site -> startLogin(own(site).value()));
@@ -87,8 +86,8 @@ final class GateService {
   /** A login has a keeper of its own, as it has when a caller asks for it. */
   private void startLogin(String... arguments) throws IOException {
     cancelLogin();
-    List<String> command =
-        Stream.concat(Stream.of(install.root() + "/bin/login"), Stream.of(arguments)).toList();
+    List<String> command = new ArrayList<>(List.of(arguments));
+    command.add(0, install.root() + "/bin/login");
     ProcessBuilder builder = Subprocess.builder(command, Map.of("SUDO_USER", install.caller()));
     login = Optional.of(builder.redirectError(ProcessBuilder.Redirect.DISCARD).start());
   }

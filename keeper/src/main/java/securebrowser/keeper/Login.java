@@ -21,10 +21,6 @@ record Login(Install install, SiteName name, Audit audit) {
   private static final int LIMIT_SECONDS = 4 * 60;
   private static final int HAND_OFF_SECONDS = 15 * 60;
 
-  private interface Task {
-    Outcome run(Settings.Site site) throws IOException, InterruptedException;
-  }
-
   static int codeWait(Arguments arguments) {
     return arguments.number("--code-wait", 900).orElse(0);
   }
@@ -47,6 +43,11 @@ record Login(Install install, SiteName name, Audit audit) {
     return report("logout", LIMIT_SECONDS, site -> forget());
   }
 
+  private Outcome forget() {
+    boolean had = LoginFiles.forgetEverywhere(install, name);
+    return Outcome.ok(had ? "session forgotten" : "there was no session");
+  }
+
   private Outcome talk(Child child, SignInService service, boolean renewal)
       throws IOException, InterruptedException {
     if (renewal && service.last().isEmpty()) {
@@ -65,12 +66,7 @@ record Login(Install install, SiteName name, Audit audit) {
     return Outcome.ok("secrets are readable; nothing was typed");
   }
 
-  private Outcome forget() {
-    boolean had = LoginFiles.forgetEverywhere(install, name);
-    return Outcome.ok(had ? "session forgotten" : "there was no session");
-  }
-
-  private int report(String event, int limit, Task task) {
+  private int report(String event, int limit, Conversation.Handler<Settings.Site, Outcome> task) {
     Outcome outcome;
     List<String> trace = List.of();
     try {
@@ -96,7 +92,8 @@ record Login(Install install, SiteName name, Audit audit) {
     return outcome.print(name);
   }
 
-  private Outcome locked(String event, Task task) throws IOException, InterruptedException {
+  private Outcome locked(String event, Conversation.Handler<Settings.Site, Outcome> task)
+      throws IOException, InterruptedException {
     Path file = install.directory("run").resolve("login-" + name + ".lock");
     Settings.Site site;
     try {
@@ -108,7 +105,7 @@ record Login(Install install, SiteName name, Audit audit) {
     try (FileChannel lock = SafeFiles.openPrivate(file)) {
       lock.lock();
       audit.with("site", name.value()).with("origin", site.origin().toString()).record(event);
-      return task.run(new Settings(install).site(name).checked()); // It may have changed by now.
+      return task.answer(new Settings(install).site(name).checked()); // It may have changed by now.
     }
   }
 

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.annotation.JsonNaming;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,23 +34,15 @@ import securebrowser.common.Text;
  * previous edition with a fingerprint of its state, so a save that dies in between reads as the old
  * logins.
  */
-final class LoginFiles {
+record LoginFiles(Path directory) {
   private record Notes(int version, Edition current, Optional<Edition> previous) {}
 
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
   private record Edition(String state, Map<SiteName, SignIn> sites, BrowserState sessionStorage) {}
 
-  private final Path directory;
-  private final Path stateFile;
-  private final Path notesFile;
-  private final Path overlayFile;
-
-  private LoginFiles(Path directory) {
-    this.directory = directory;
-    this.stateFile = directory.resolve("storage-state.json");
-    this.notesFile = directory.resolve("sessions.json");
-    this.overlayFile = directory.resolve("overlay.json");
-  }
+  private static final String STATE = "storage-state.json";
+  private static final String NOTES = "sessions.json";
+  private static final String OVERLAY = "overlay.json";
 
   static LoginFiles of(Install install, ProfileName profile) {
     return new LoginFiles(install.home().resolve(profile.loginsDirectory()));
@@ -75,17 +66,14 @@ final class LoginFiles {
 
   /** Returns whether there was a login. */
   boolean forget(SiteName site) {
-    boolean had = load().signIn(site).isPresent();
-    if (had) {
-      change(saved -> saved.without(site));
-    }
-    return had;
+    return load().signIn(site).isPresent()
+        && change(saved -> saved.without(site)).signIn(site).isPresent();
   }
 
   /** The logins, with rotated values in place. */
   SavedLogins load() {
     return Files.exists(directory)
-        ? locked("read", () -> new Overlay(overlayFile, read()).applied())
+        ? locked("read", () -> new Overlay(file(OVERLAY), read()).applied())
         : SavedLogins.NOTHING;
   }
 
@@ -122,53 +110,51 @@ final class LoginFiles {
   /** Changes the notes on a site's login, which makes running gates compare theirs with it. */
   void edit(SiteName site, UnaryOperator<SignIn> edit) {
     change(
-        saved -> {
-          Optional<SignIn> edited = saved.signIn(site).map(edit);
-          return edited.map(it -> saved.with(site, it, BrowserState.EMPTY)).orElse(saved);
-        });
+        saved ->
+            saved.withEach(it -> saved.signIn(site).equals(Optional.of(it)) ? edit.apply(it) : it));
   }
 
   /** Sets or clears a flag of one sign-in, and returns whether that was a change. */
   boolean flag(String id, Flag flag, boolean on) {
     Predicate<SignIn> changes = it -> it.id().equals(id) && it.flags().contains(flag) != on;
-    SavedLogins before =
-        change(saved -> saved.withEach(it -> changes.test(it) ? it.toggled(flag) : it));
-    return before.signIns().values().stream().anyMatch(changes);
+    UnaryOperator<SignIn> edit = it -> changes.test(it) ? it.toggled(flag) : it;
+    return change(saved -> saved.withEach(edit)).signIns().values().stream().anyMatch(changes);
   }
 
   /** Keeps values that changed in a browser which was given the sign-ins with these ids. */
   void rotate(Set<String> signIns, BrowserState changed) {
     if (!changed.isEmpty() && Files.exists(directory)) {
-      locked("update", () -> new Overlay(overlayFile, read()).update(signIns, changed));
+      locked("update", () -> new Overlay(file(OVERLAY), read()).update(signIns, changed));
     }
   }
 
   /** Changes whenever the logins do, and is much cheaper than {@link #load}. */
   String stamp() {
-    return stampOf(stateFile) + stampOf(notesFile) + stampOf(overlayFile);
+    return stampOf(STATE) + stampOf(NOTES) + stampOf(OVERLAY);
   }
 
   /** Returns the logins as they were. */
   private SavedLogins change(UnaryOperator<SavedLogins> edit) {
-    return locked(
-        "save",
-        () -> {
-          SavedLogins before = read();
-          SavedLogins after = edit.apply(before);
-          BrowserState state = after.state().forPlaywright();
-          Edition current = editionOf(after, fingerprint(Records.bytes(state)));
-          Optional<Edition> previous = Optional.of(editionOf(before, fingerprintOnDisk()));
-          StoredFiles.write(notesFile, new Notes(StoredFiles.VERSION, current, previous));
-          StoredFiles.write(stateFile, state);
-          StoredFiles.write(notesFile, new Notes(StoredFiles.VERSION, current, Optional.empty()));
-          new Overlay(overlayFile, after).write();
-          return before;
-        });
+    return locked("save", () -> replace(edit));
+  }
+
+  private SavedLogins replace(UnaryOperator<SavedLogins> edit) throws IOException {
+    SavedLogins before = read();
+    SavedLogins after = edit.apply(before);
+    BrowserState state = after.state().forPlaywright();
+    Edition current = editionOf(after, fingerprint(Records.bytes(state)));
+    Optional<Edition> previous = Optional.of(editionOf(before, fingerprintOnDisk()));
+    StoredFiles.write(file(NOTES), new Notes(StoredFiles.VERSION, current, previous));
+    StoredFiles.write(file(STATE), state);
+    StoredFiles.write(file(NOTES), new Notes(StoredFiles.VERSION, current, Optional.empty()));
+    new Overlay(file(OVERLAY), after).write();
+    return before;
   }
 
   private SavedLogins read() throws IOException {
-    BrowserState state = StoredFiles.read(stateFile, BrowserState.class).orElse(BrowserState.EMPTY);
-    Optional<Notes> notes = StoredFiles.read(notesFile, Notes.class);
+    BrowserState state =
+        StoredFiles.read(file(STATE), BrowserState.class).orElse(BrowserState.EMPTY);
+    Optional<Notes> notes = StoredFiles.read(file(NOTES), Notes.class);
     if (notes.isEmpty()) {
       return new SavedLogins(state, Map.of());
     }
@@ -186,7 +172,7 @@ final class LoginFiles {
 
   private String fingerprintOnDisk() throws IOException {
     byte[] none = Records.bytes(BrowserState.EMPTY);
-    return fingerprint(Files.exists(stateFile) ? Files.readAllBytes(stateFile) : none);
+    return fingerprint(Files.exists(file(STATE)) ? Files.readAllBytes(file(STATE)) : none);
   }
 
   private static String fingerprint(byte[] state) {
@@ -194,14 +180,16 @@ final class LoginFiles {
   }
 
   private <T> T locked(String verb, SafeFiles.Work<T> work) {
-    return SafeFiles.locked(
-        verb + " the sessions in " + directory, directory.resolve("lock"), work);
+    return SafeFiles.locked(verb + " the sessions in " + directory, file("lock"), work);
   }
 
-  private static String stampOf(Path file) {
+  private Path file(String name) {
+    return directory.resolve(name);
+  }
+
+  private String stampOf(String name) {
     try {
-      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-      return attributes.fileKey() + "@" + attributes.lastModifiedTime();
+      return Files.readAttributes(file(name), "fileKey,lastModifiedTime").toString();
     } catch (IOException absent) {
       return "none";
     }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -45,9 +46,8 @@ final class Overlay {
   }
 
   SavedLogins applied() {
-    return new SavedLogins(
-        BrowserState.of(saved.state().items().stream().map(this::current).toList()),
-        saved.signIns());
+    List<StateItem> items = saved.state().items().stream().map(this::current).toList();
+    return new SavedLogins(BrowserState.of(items), saved.signIns());
   }
 
   /** Records what a browser that was given the sign-ins with these ids holds. */

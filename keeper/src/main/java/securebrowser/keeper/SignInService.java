@@ -141,10 +141,7 @@ final class SignInService {
     Optional<SignIn> writer = saved.ownerOf(item.key());
     Predicate<Settings.Site> alike = other -> site.owns(item) && isSameAccount(other, saved);
     return writer.equals(saved.signIn(site.name()))
-        || sites.stream()
-            .filter(alike)
-            .map(its -> saved.signIn(its.name()))
-            .anyMatch(writer::equals);
+        || sites.stream().filter(alike).anyMatch(its -> saved.signIn(its.name()).equals(writer));
   }
 
   // A login of 0.1.0, or one made by hand, has no name. A step's value can name a tenant.
