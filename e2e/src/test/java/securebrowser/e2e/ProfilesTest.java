@@ -45,7 +45,7 @@ class ProfilesTest {
   @Test
   void twoAccountsOnOneSiteDoNotMeet() {
     String first = machine.signedIn(app, "{}", "");
-    String second = machine.profile("{'max_sessions': 1}");
+    String second = machine.profile("{}");
     try (Agent one = machine.agent(first);
         Agent two = machine.agent(second)) {
       assertThat(one.open(app.origin())).contains("Welcome");
@@ -57,8 +57,6 @@ class ProfilesTest {
                   "site",
                   Agent.find(one.call("secure_sites"), "\"name\": \"(\\w+)")))
           .contains("not a site of the profile");
-      assertThat(machine.dev(Machine.GATE + " --profile " + second).failed(1))
-          .contains("max_sessions");
       assertThat(machine.dev("secure-browser profile ls").ok())
           .containsPattern(first + " +s\\w+ .* dev");
       assertThat(machine.root("secure-browser profile rm " + first).failed(1)).contains("in use");
@@ -68,6 +66,31 @@ class ProfilesTest {
         () -> machine.root("secure-browser profile rm " + second).status() == 0);
     assertThat(machine.dev(Machine.GATE + " --profile " + second).failed(1))
         .contains("unknown profile");
+  }
+
+  @Test
+  void atMaxSessionsACallNamesTheHolders_andWorksOnceAPlaceIsFree() {
+    String profile = machine.profile("{'max_sessions': 1}");
+    String holder = "held by session \\d+ \\(user dev, task " + profile + ", since 20";
+    String shell = "secure-browser --session " + profile;
+    Agent first = machine.agent(profile);
+    try (Agent second = machine.agent(profile)) {
+      try (first) {
+        assertThat(second.tools()).isEqualTo(first.tools());
+        assertThat(second.error("browser_navigate", "url", app.origin()))
+            .contains("max_sessions is 1")
+            .containsPattern(holder);
+        assertThat(machine.dev(shell + " --profile " + profile + " open " + app.origin()).failed(1))
+            .containsPattern(holder);
+        machine.dev(shell + " close").ok();
+        assertThat(app.visits).isEmpty();
+      }
+      Machine.eventually(
+          "the place is free", () -> !Boolean.TRUE.equals(second.result("secure_sites").isError()));
+      try (Agent third = machine.agent(profile)) {
+        assertThat(third.error("secure_sites")).containsPattern(holder);
+      }
+    }
   }
 
   @ParameterizedTest

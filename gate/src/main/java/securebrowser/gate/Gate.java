@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -28,6 +27,7 @@ import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.reply.Changes;
 import securebrowser.gate.reply.Reply;
 import securebrowser.gate.tools.Call;
+import securebrowser.gate.watch.Place;
 import securebrowser.gate.watch.WatchSocket;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
@@ -51,6 +51,7 @@ final class Gate implements ToolHost {
 
   private final Call.Context context;
   private final ProfileName profileName;
+  private final Place place;
   private final Plans plans;
   private final Catalog catalog;
   private final ReentrantLock turn = new ReentrantLock();
@@ -58,7 +59,8 @@ final class Gate implements ToolHost {
   private boolean started;
   private long idleAt;
 
-  Gate(Config config, ProfileName profileName, Keeper keeper, Exchange exchange, Path watchSocket) {
+  Gate(Config config, ProfileName profileName, Keeper keeper, Exchange exchange, Place place) {
+    this.place = place;
     this.profileName = profileName;
     this.plans = new Plans(config, profileName, keeper);
     this.context =
@@ -69,7 +71,7 @@ final class Gate implements ToolHost {
             exchange,
             new Changes());
     this.catalog = catalog(config.layout());
-    this.watcher = new WatchSocket(context, turn, watchSocket);
+    this.watcher = new WatchSocket(context, turn, place.watchSocket());
   }
 
   static Catalog catalog(Layout layout) {
@@ -87,9 +89,14 @@ final class Gate implements ToolHost {
 
   @Override
   public ToolResult call(ToolCall request) {
+    Profile profile = plans.profile();
+    try {
+      place.require(profile.browser().maxSessions());
+    } catch (ToolError noPlace) {
+      return context.reply(request.structured()).error(noPlace).toResult();
+    }
     Keeper keeper = context.keeper();
     keeper.wake();
-    Profile profile = plans.profile();
     ToolPolicy.Rule rule = ToolPolicy.of(profile).get(request.name());
     String tool = request.name().matches("\\w{1,64}") ? request.name() : "?";
     turn.lock();

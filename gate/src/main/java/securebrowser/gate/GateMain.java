@@ -4,7 +4,6 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
@@ -26,6 +25,7 @@ import securebrowser.common.Threads;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.policy.ToolPolicy;
+import securebrowser.gate.watch.Place;
 import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.Watch;
 import securebrowser.line.KeeperLine;
@@ -117,20 +117,21 @@ public final class GateMain {
     // On a thread of its own, because the shutdown waits for the turn that the asker may hold.
     Keeper keeper =
         new Keeper(pipes, profile.name(), () -> Threads.start("exit", () -> System.exit(1)));
-    RunningGate entry =
-        new RunningGate(ProcessHandle.current().pid(), session, profile.name(), caller);
+    Place place =
+        new Place(
+            layout,
+            new RunningGate(
+                ProcessHandle.current().pid(),
+                session,
+                profile.name(),
+                caller,
+                task,
+                Optional.of(Instant.now())));
     Gate gate =
-        new Gate(
-            config,
-            profile.name(),
-            keeper,
-            new Exchange(layout.exchange(), task),
-            entry.socket(layout));
+        new Gate(config, profile.name(), keeper, new Exchange(layout.exchange(), task), place);
     Runtime.getRuntime().addShutdownHook(new Thread(gate::shutDown));
-    FileChannel listed = entry.register(layout, profile.browser().maxSessions());
-    try (listed) {
-      new StdioServer(gate, standardOutput()).serve(System.in);
-    }
+    place.tryToTake(profile.browser().maxSessions());
+    new StdioServer(gate, standardOutput()).serve(System.in);
   }
 
   /** The keeper sends every profile's logins, with their values left out. */

@@ -1,6 +1,7 @@
 package securebrowser.gate.watch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -11,7 +12,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.TrustedFiles;
@@ -23,32 +23,37 @@ import securebrowser.trees.Trees;
  *
  * @param pid the gate's own process, which names its entry and its socket
  * @param session its number in the audit trail
+ * @param since when it started; a gate of an earlier version does not say
  */
-public record RunningGate(long pid, String session, ProfileName profile, String caller) {
+public record RunningGate(
+    long pid,
+    String session,
+    ProfileName profile,
+    String caller,
+    Optional<String> task,
+    Optional<Instant> since) {
   /** Lists this session for as long as the returned channel stays open. */
-  public FileChannel register(Layout layout, int maxSessions) throws IOException {
+  FileChannel register(Layout layout, int maxSessions) throws IOException {
     Path directory = directory(layout);
     return SafeFiles.locked(
         "register this session",
         directory.resolve("lock"),
         () -> {
-          if (alive(layout).stream()
+          List<RunningGate> holders =
+              alive(layout).stream()
                   .filter(other -> other.profile.value().equals(profile.value()))
-                  .count()
-              >= maxSessions) {
-            throw new Failure(
-                "the profile "
-                    + profile
-                    + " has its "
-                    + maxSessions
-                    + " sessions already; end one, or raise max_sessions");
+                  .toList();
+          if (holders.size() >= maxSessions) {
+            throw new Place.AllTaken(profile, maxSessions, holders);
           }
           // On the way to tools/list, so written and read without the mapper.
-          JsonNode entry =
+          ObjectNode entry =
               Trees.object()
                   .put("session", session)
                   .put("profile", profile.value())
                   .put("caller", caller);
+          task.ifPresent(name -> entry.put("task", name));
+          since.ifPresent(time -> entry.put("since", time.getEpochSecond()));
           FileChannel channel = SafeFiles.openPrivate(directory.resolve(pid + ".json"));
           channel.lock();
           channel.write(ByteBuffer.wrap(Trees.line(entry)));
@@ -97,7 +102,10 @@ public record RunningGate(long pid, String session, ProfileName profile, String 
                 Long.parseLong(pid),
                 entry.path("session").asText(),
                 new ProfileName(entry.path("profile").asText()),
-                entry.path("caller").asText()));
+                entry.path("caller").asText(),
+                Optional.ofNullable(entry.get("task")).map(JsonNode::asText),
+                Optional.ofNullable(entry.get("since"))
+                    .map(time -> Instant.ofEpochSecond(time.asLong()))));
       }
     }
     return sessions;
