@@ -2,12 +2,11 @@ package securebrowser.e2e.bench;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static securebrowser.e2e.bench.Samples.millis;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -34,25 +33,13 @@ class Benchmark {
       "/usr/bin/python3 -c 'import json, os, re, sys; json.load(sys.stdin)'";
   private static final Machine MACHINE = Machine.shared();
 
-  private final Map<String, List<Double>> samples = new LinkedHashMap<>();
+  private final Samples samples = new Samples();
   private final App app = new App();
 
   @AfterEach
   void print() {
     app.close();
-    Map<String, Double> medians = new LinkedHashMap<>();
-    samples.forEach(
-        (name, values) ->
-            medians.put(name, values.stream().sorted().toList().get(values.size() / 2)));
-    medians.forEach(
-        (name, value) -> {
-          Double base = medians.get(name.replaceFirst(": ours$", ": stock"));
-          System.out.printf(
-              "%-62s %10.1f %s%n",
-              name,
-              value,
-              name.endsWith(": ours") && base != null ? "%.3fx".formatted(value / base) : "");
-        });
+    samples.printMedians();
   }
 
   @Test
@@ -60,8 +47,8 @@ class Benchmark {
   void start() {
     for (int i = 0; i < 22; i++) {
       try (Contender server = i % 2 == 0 ? Contender.ours(MACHINE) : Contender.stock(MACHINE, "")) {
-        add("launch to tools/list, ms", server, server.startMillis);
-        add("memory before the first call, MB", server, server.megabytes(".*"));
+        samples.add("launch to tools/list, ms", server, server.startMillis);
+        samples.add("memory before the first call, MB", server, server.megabytes(".*"));
       }
     }
   }
@@ -94,19 +81,20 @@ class Benchmark {
         String button = "#b" + i;
         for (Contender server : List.of(ours, stock)) {
           int before = server.bytes;
-          add(
+          samples.add(
               "click and see, 200 rows, ms",
               server,
               millis(() -> assertThat(server.clickAndSee(button)).contains("Done")));
-          add("click and see, 200 rows, bytes", server, server.bytes - before);
+          samples.add("click and see, 200 rows, bytes", server, server.bytes - before);
         }
         if (!peer.isEmpty()) {
-          add(
+          samples.add(
               "click and see, 200 rows, ms: agent-browser",
               inShell(peer + "click '" + button + "' && " + peer + "snapshot", ""));
         }
-        add("read a title, ms: MCP call", millis(() -> ours.call("secure_read", "what", "page")));
-        add("read a title, ms: shell command", inShell("secure-browser get title", ""));
+        samples.add(
+            "read a title, ms: MCP call", millis(() -> ours.call("secure_read", "what", "page")));
+        samples.add("read a title, ms: shell command", inShell("secure-browser get title", ""));
       }
       MACHINE.dev("secure-browser close; " + (peer.isEmpty() ? "" : peer + "close")).ok();
     }
@@ -120,10 +108,10 @@ class Benchmark {
         IntStream.range(0, 11)
             .forEach(
                 i ->
-                    add(
+                    samples.add(
                         rows + " rows: click and see, ms",
                         millis(() -> server.clickAndSee("#b" + i))));
-        add(rows + " rows: gate and Node, MB", server.megabytes("\\S*(java|node) .*"));
+        samples.add(rows + " rows: gate and Node, MB", server.megabytes("\\S*(java|node) .*"));
       }
     }
     try (Contender server = Contender.ours(MACHINE)) {
@@ -134,8 +122,8 @@ class Benchmark {
                 ? server.call("browser_navigate", "url", url)
                 : server.clickAndSee("#b" + i % 20);
         if (i % 500 == 0) {
-          add("after " + i + " calls: gate, MB", server.megabytes("\\S*java .*"));
-          add("after " + i + " calls: Node, MB", server.megabytes("\\S*node .*"));
+          samples.add("after " + i + " calls: gate, MB", server.megabytes("\\S*java .*"));
+          samples.add("after " + i + " calls: Node, MB", server.megabytes("\\S*node .*"));
         }
       }
     }
@@ -152,11 +140,11 @@ class Benchmark {
           List.of(
               Map.entry("an unrelated call", "ls -l"),
               Map.entry("a denial", "agent-browser open x"))) {
-        add(
+        samples.add(
             "guard hook, " + kind.getKey() + ", ms: ours",
             inShell(Machine.INSTALL + "/hooks/guard-playwright", call.formatted(kind.getValue())));
         if (Files.exists(Path.of("/usr/bin/python3"))) {
-          add(
+          samples.add(
               "guard hook, " + kind.getKey() + ", ms: stock",
               inShell(PYTHON_HOOK, call.formatted(kind.getValue())));
         }
@@ -176,9 +164,10 @@ class Benchmark {
       String flags = "--storage-state /tmp/state.json --allow-unrestricted-file-access";
       String file = MACHINE.dev("echo text >notes.txt; secure-browser put notes.txt").ok();
       for (int i = 0; i < 3; i++) {
-        add("login that reuses a session, ms: ours", inShell("secure-browser login " + site, ""));
+        samples.add(
+            "login that reuses a session, ms: ours", inShell("secure-browser login " + site, ""));
         try (Contender server = Contender.stock(MACHINE, flags)) {
-          add(
+          samples.add(
               "login that reuses a session, ms: stock",
               server.startMillis
                   + millis(() -> server.call("browser_navigate", "url", gitea.origin)));
@@ -186,11 +175,11 @@ class Benchmark {
         for (String who : List.of("ours", "stock", "stock, looking by browser_find")) {
           try (Contender server =
               who.equals("ours") ? Contender.ours(MACHINE) : Contender.stock(MACHINE, flags)) {
-            add(
+            samples.add(
                 "Gitea job, ms: " + who,
                 millis(() -> new GiteaJob(server, !who.equals("stock")).run(gitea.origin, file)));
-            add("Gitea job, bytes: " + who, server.bytes);
-            add("Gitea job, calls: " + who, server.calls);
+            samples.add("Gitea job, bytes: " + who, server.bytes);
+            samples.add("Gitea job, calls: " + who, server.calls);
           }
         }
       }
@@ -216,7 +205,7 @@ class Benchmark {
       IntStream.range(0, 5)
           .forEach(
               i ->
-                  add(
+                  samples.add(
                       "masking " + megabytes + " MB with 1,000 values, ms",
                       millis(
                           () ->
@@ -234,14 +223,14 @@ class Benchmark {
       server.call("browser_navigate", "url", app.origin());
       person.typeCode();
       person.page.click("nav button");
-      add("frames a second: watch", framesPerSecond(person));
+      samples.add("frames a second: watch", framesPerSecond(person));
     }
     try (Person person =
         new Person(
             MACHINE,
             "login --human " + MACHINE.site(MACHINE.profile("{}"), app, "'secrets': 'human'"))) {
       person.typeCode();
-      add("frames a second: hand-off", framesPerSecond(person));
+      samples.add("frames a second: hand-off", framesPerSecond(person));
     }
   }
 
@@ -275,19 +264,5 @@ class Benchmark {
                     input)
                 .ok())
         / 1000;
-  }
-
-  private static double millis(Runnable work) {
-    long start = System.nanoTime();
-    work.run();
-    return (System.nanoTime() - start) / 1e6;
-  }
-
-  private void add(String measure, Contender server, double value) {
-    add(measure + (server.stock ? ": stock" : ": ours"), value);
-  }
-
-  private void add(String name, double value) {
-    samples.computeIfAbsent(name, key -> new ArrayList<>()).add(value);
   }
 }
