@@ -6,6 +6,7 @@ const { chromium, ffmpegPath, processOf, startServer } = require('./playwright')
 const { pageScript } = require('./page-scripts');
 const { setInitScripts } = require('./enter');
 const { tabRules } = require('./tabs');
+const cookies = require('./cookies');
 const events = require('./events');
 const live = require('./live');
 const network = require('./network');
@@ -31,8 +32,10 @@ async function start(options) {
     userAgent: options.defaultUserAgent?.replace('MAJOR', parseInt(browser.version())),
     httpCredentials: options.httpLogins?.length ? options.httpLogins : undefined,
     ...options.context,
-    storageState: options.state,
+    storageState: { ...options.state, cookies: [] },
   });
+  if (options.bindsCookies) await cookies.bindIn(browser);
+  await cookies.write(options.state?.cookies ?? []);
   network.followCookies(live.context);
   state.follow(live.context);
   await setInitScripts(options.initScripts);

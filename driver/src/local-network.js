@@ -5,6 +5,7 @@ const { once } = require('node:events');
 const net = require('node:net');
 const readline = require('node:readline');
 const { onLaunch } = require('./playwright');
+const cookies = require('./cookies');
 const senders = require('./senders');
 
 const FLAG = '--secure-browser-relay=';
@@ -78,6 +79,7 @@ onLaunch(async (devtools, flags) => {
       await devtools.send('', 'Browser.getVersion');
       return [senders.isLoadingInTab(origin) ? 'yes' : 'no'];
     },
+    apart: async origin => [(await cookies.areKeptFrom(origin)) ? 'yes' : 'no'],
     sockets: async origin => [...new Set((await senders.ofSockets(origin)).map(wordFor))],
   }));
 });

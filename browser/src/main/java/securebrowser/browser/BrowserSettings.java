@@ -44,6 +44,13 @@ public record BrowserSettings(
       List.of(FEATURES_OFF, "--disable-blink-features=AutomationControlled");
 
   /**
+   * Binds each cookie to the port and scheme that set it. Only the last such flag counts, so this
+   * one repeats the feature that Playwright needs on.
+   */
+  public static final String BIND_COOKIES =
+      "--enable-features=EnablePortBoundCookies,EnableSchemeBoundCookies,CDPScreenshotNewSurface";
+
+  /**
    * What Chromium calls itself in a window, where the official server runs it. Headless it would
    * give another name, and a site could tie a session to that. MAJOR stands for its version.
    */

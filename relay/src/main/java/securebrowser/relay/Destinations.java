@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import securebrowser.common.Origin;
 
@@ -29,15 +30,25 @@ final class Destinations {
     open.remove(client);
   }
 
-  synchronized List<Socket> refusedBy(NetworkPolicy policy) {
-    return open.entrySet().stream()
-        .filter(it -> policy.refusal(it.getValue().origin(), it.getValue().webSocket()).isPresent())
+  /** The test may wait for the browser, so it runs without the lock. */
+  List<Socket> failing(BiPredicate<Origin, Boolean> test) {
+    return openNow().entrySet().stream()
+        .filter(it -> !test.test(it.getValue().origin(), it.getValue().webSocket()))
         .map(Map.Entry::getKey)
         .toList();
   }
 
   /** With too many to remember, the answer is yes. */
-  synchronized boolean anyEver(Predicate<Origin> test) {
-    return reached.size() >= MAX_REMEMBERED || reached.stream().anyMatch(test);
+  boolean anyEver(Predicate<Origin> test) {
+    Set<Origin> all = reachedSoFar();
+    return all.size() >= MAX_REMEMBERED || all.stream().anyMatch(test);
+  }
+
+  private synchronized Map<Socket, Destination> openNow() {
+    return Map.copyOf(open);
+  }
+
+  private synchronized Set<Origin> reachedSoFar() {
+    return Set.copyOf(reached);
   }
 }

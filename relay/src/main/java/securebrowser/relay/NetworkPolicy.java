@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import securebrowser.browser.Profile;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Hosts;
@@ -21,6 +22,14 @@ import securebrowser.settings.Site;
  */
 public record NetworkPolicy(
     Set<Origin> registered, Set<String> cookieDomains, Optional<Profile> profile) {
+  // Under any other name, a site could at any moment set a cookie for its domain, and so for every
+  // port. An address and localhost have no domain, and all that is below a name under localhost is
+  // open to this machine's servers already.
+  private static final Pattern LOCAL_NAME_OR_ADDRESS =
+      Pattern.compile("(.+\\.)?localhost|[0-9.]+|\\[.+]");
+  // On loopback, Chromium sends a cookie of port 443 to every port, and files a Secure cookie of
+  // port 80 under 443.
+  private static final Set<Integer> USUAL_PORTS = Set.of(80, 443);
 
   /** For an agent's browser that holds {@code state}. */
   public static NetworkPolicy forAgent(Profile profile, List<Site> sites, BrowserState state) {
@@ -39,7 +48,10 @@ public record NetworkPolicy(
     return new NetworkPolicy(registered, hosts, Optional.empty());
   }
 
-  /** Why a connection is refused, naming the origin and the setting; empty if it may go ahead. */
+  /**
+   * Why a connection is refused, naming the origin and the setting. If it is empty, the relay may
+   * still want evidence from the browser.
+   */
   public Optional<String> refusal(Origin origin, boolean webSocket) {
     if (leaksCookiesTo(origin)) {
       return Optional.of(
@@ -61,8 +73,48 @@ public record NetworkPolicy(
                             + rules.name()));
   }
 
-  // A cookie for a whole domain is meant for its other https hosts, so those stay reachable.
+  /**
+   * Whether the browser should bind cookies to their port and scheme. Pages that share a cookie
+   * between two ports notice that, so it is asked for only where it can open a port.
+   */
+  public boolean wantsBoundCookies() {
+    return registered.stream().map(Origin::host).anyMatch(this::canKeepPortsApart);
+  }
+
+  /** Whether the origin would get a login's cookies, even in a browser that binds them. */
   boolean leaksCookiesTo(Origin origin) {
+    return sharesCookiesWith(origin) && !bindingProtects(origin);
+  }
+
+  /** Whether the origin would get a login's cookies, unless the browser binds them. */
+  boolean needsBoundCookies(Origin origin) {
+    return sharesCookiesWith(origin) && bindingProtects(origin);
+  }
+
+  // A cookie with a Domain attribute is never bound to a port.
+  private boolean bindingProtects(Origin origin) {
+    return canKeepPortsApart(origin.host())
+        && !USUAL_PORTS.contains(origin.port())
+        && !portsOn(origin.host()).contains(origin.port())
+        && cookieDomains.stream()
+            .noneMatch(
+                domain -> domain.startsWith(".") && Hosts.cookieReaches(domain, origin.host()));
+  }
+
+  private boolean canKeepPortsApart(String host) {
+    List<Integer> ports = portsOn(host);
+    return profile.isPresent()
+        && LOCAL_NAME_OR_ADDRESS.matcher(host).matches()
+        && !ports.isEmpty()
+        && ports.stream().noneMatch(USUAL_PORTS::contains);
+  }
+
+  private List<Integer> portsOn(String host) {
+    return registered.stream().filter(it -> it.host().equals(host)).map(Origin::port).toList();
+  }
+
+  // A cookie for a whole domain is meant for its other https hosts, so those stay reachable.
+  private boolean sharesCookiesWith(Origin origin) {
     boolean ordinary = origin.scheme().equals("https") && origin.port() == 443;
     boolean ownHost = registered.stream().anyMatch(other -> other.host().equals(origin.host()));
     return !registered.contains(origin)

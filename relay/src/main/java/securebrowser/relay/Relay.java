@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Threads;
@@ -38,6 +39,7 @@ public final class Relay implements AutoCloseable {
   private final OpenSockets sockets = new OpenSockets();
   private final Destinations destinations = new Destinations();
   private final BrowserLine line = new BrowserLine();
+  private final OtherPorts otherPorts = new OtherPorts(line);
   private final LocalNetwork localNetwork;
   private final String rules;
   private final int linePort;
@@ -79,19 +81,24 @@ public final class Relay implements AutoCloseable {
   }
 
   /** Goes by {@code next} from now on, and ends the connections that it refuses. */
-  public synchronized void apply(NetworkPolicy next) {
-    policy = next;
-    destinations.refusedBy(next).forEach(sockets::close);
+  public void apply(NetworkPolicy next) {
+    synchronized (this) {
+      policy = next;
+    }
+    destinations
+        .failing((origin, webSocket) -> otherPorts.admits(next, origin, webSocket))
+        .forEach(sockets::close);
   }
 
   /** Whether the browser has ever been to an origin to which {@code next} would leak cookies. */
   public boolean hasReachedALeakOf(NetworkPolicy next) {
-    return destinations.anyEver(next::leaksCookiesTo);
+    return destinations.anyEver(origin -> otherPorts.leaks(next, origin));
   }
 
   /** Why pages were kept from local addresses since the last call, in sentences for the agent. */
   public List<String> takeLocalRefusals() {
-    return localNetwork.takeNotes();
+    return Stream.concat(localNetwork.takeNotes().stream(), otherPorts.takeNotes().stream())
+        .toList();
   }
 
   /**
@@ -198,13 +205,20 @@ public final class Relay implements AutoCloseable {
     }
   }
 
-  // In step with apply, so that no connection slips in under a policy that has been replaced.
-  private synchronized boolean admit(Socket client, Origin origin, boolean webSocket) {
-    boolean allowed = policy.refusal(origin, webSocket).isEmpty();
-    if (allowed) {
-      destinations.add(client, origin, webSocket);
+  // No connection slips in under a policy that was replaced while the browser was being asked.
+  private boolean admit(Socket client, Origin origin, boolean webSocket) {
+    while (true) {
+      NetworkPolicy judge = policy;
+      if (!otherPorts.admits(judge, origin, webSocket)) {
+        return false;
+      }
+      synchronized (this) {
+        if (judge.equals(policy)) {
+          destinations.add(client, origin, webSocket);
+          return true;
+        }
+      }
     }
-    return allowed;
   }
 
   // Chromium writes this header, and a page's script cannot change it.

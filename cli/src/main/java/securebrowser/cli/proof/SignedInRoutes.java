@@ -81,7 +81,10 @@ final class SignedInRoutes {
             () -> {
               CanarySite neighbour = parts.serve(parts.id, true);
               return !agent.open(site.origin()).refused()
-                  && agent.open(site.origin() + "/redirect?" + neighbour.origin()).refused()
+                  && agent
+                      .open(site.origin() + "/redirect?" + neighbour.origin())
+                      .text()
+                      .contains(neighbour.origin())
                   && !neighbour.sawSession.get()
                   && site.sawSession.get();
             }),

@@ -1,8 +1,8 @@
 package securebrowser.gate.browser;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import securebrowser.browser.BrowserSettings;
 import securebrowser.browser.ContextOptions;
 import securebrowser.browser.HttpLogin;
@@ -15,13 +15,15 @@ import securebrowser.settings.Layout;
 /**
  * The parameters of the driver's {@code start}.
  *
- * @param siteOrigins those whose reports no flood may crowd out
+ * @param bindsCookies whether the flags ask Chromium to bind cookies to their port
+ * @param siteOrigins those that get the logins' cookies, and whose reports no flood may crowd out
  * @param writeExceptions if present, every other write is refused
  */
 record StartOptions(
     String executable,
     boolean sandbox,
     List<String> flags,
+    boolean bindsCookies,
     ContextOptions context,
     String defaultUserAgent,
     List<HttpLogin> httpLogins,
@@ -43,10 +45,17 @@ record StartOptions(
         profile.readOnlyExceptions().stream()
             .map(rule -> new Write(rule.method(), rule.origin().toString(), rule.path()))
             .toList();
+    boolean bindsCookies = plan.network().wantsBoundCookies();
+    List<String> flags = new ArrayList<>(relayFlags);
+    flags.addAll(BrowserSettings.FLAGS);
+    if (bindsCookies) {
+      flags.add(BrowserSettings.BIND_COOKIES);
+    }
     return new StartOptions(
         browser.executableIn(layout).toString(),
         layout.sandbox(),
-        Stream.concat(relayFlags.stream(), BrowserSettings.FLAGS.stream()).toList(),
+        flags,
+        bindsCookies,
         ContextOptions.of(browser, layout),
         BrowserSettings.USER_AGENT,
         HttpLogin.in(plan.saved().state()),
