@@ -342,7 +342,7 @@ class BoundaryTest {
   @Test
   void cookiesNeverReachAnotherPortUnlessItIsRegistered() {
     // No browser binds such a cookie to a port. PortsTest has the other kind.
-    app.cookieFlags += "; Domain=" + app.host;
+    app.cookieFlags = "; Path=/; HttpOnly; Domain=" + app.host;
     String profile = machine.signedIn(app, "{}", "");
     try (App thief = new App(app.host);
         Agent agent = machine.agent(profile)) {

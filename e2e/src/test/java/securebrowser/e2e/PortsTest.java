@@ -37,7 +37,7 @@ class PortsTest {
   void overHttpsToo() {
     try (App site = new App("h" + Text.randomHex(4) + ".localhost", true);
         App own = new App(site.host, true)) {
-      site.cookieFlags += "; Secure";
+      site.cookieFlags = "; Path=/; HttpOnly; Secure";
       staysApart(site, own, browserWith("--ignore-certificate-errors \"$@\""));
     }
   }
