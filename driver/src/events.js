@@ -34,6 +34,7 @@ function take() {
 
 module.exports = {
   reserveFor: origins => origins.forEach(origin => siteOrigins.add(origin)),
+  siteOrigins: () => [...siteOrigins],
   report,
   reportAuthorization,
   take,

@@ -69,13 +69,12 @@ final class Browsers {
       Profile rules =
           profile.orElseThrow(
               () -> new HttpRefusal(404, "this session has ended; send initialize again"));
-      if (entries.size() >= Math.min(limit, rules.browser().maxSessions())) {
+      // The profile's max_sessions is the gate's to enforce, which can name the holders.
+      if (entries.size() >= limit) {
         throw new HttpRefusal(
             429,
             RpcError.BUSY,
-            "too many sessions ("
-                + entries.size()
-                + "); end one, or raise --max-sessions and max_sessions");
+            "too many sessions (" + entries.size() + "); end one, or raise --max-sessions");
       }
       entry =
           new Entry(
