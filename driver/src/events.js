@@ -2,6 +2,7 @@
 'use strict';
 
 const MAX_EVENTS = 1000;
+const MAX_URL_CHARS = 2000;
 const MAX_OTHERS_AUTHORIZED = 100;
 const HOLD_SECRETS = ['authorization', 'cookie'];
 
@@ -12,6 +13,8 @@ const rooms = new Map();
 let othersAuthorized = 0;
 
 function report(event) {
+  // The gate decides by the origin alone.
+  if (event.url.length > MAX_URL_CHARS) event.url = `${URL.parse(event.url)?.origin}/`;
   const origin = HOLD_SECRETS.includes(event.kind) && URL.parse(event.url)?.origin;
   const ofSite = siteOrigins.has(origin);
   const name = ofSite ? `${event.kind} ${origin}` : event.kind;

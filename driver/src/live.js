@@ -2,4 +2,4 @@
 // `call` counts the calls that can act on a page.
 'use strict';
 
-module.exports = { context: null, server: null, closedTabs: 0, call: 0 };
+module.exports = { context: null, server: null, closedTabs: 0, crashedTabs: 0, stopped: false, call: 0 };

@@ -5,16 +5,16 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { requestLog } = require('./playwright');
 const events = require('./events');
 const files = require('./files');
+const kept = require('./kept');
 const live = require('./live');
 const senders = require('./senders');
 const settle = require('./settle');
 
-const MAX_LOG = 2000;
 const READS = ['GET', 'HEAD', 'OPTIONS'];
 const reading = new Set();
 let logged = 0;
 
-const currentLog = async () => requestLog(await live.server.ensureTab());
+const currentLog = async () => kept.requestsOf(await live.server.ensureTab());
 
 senders.onRequest((origin, headers) => {
   const name = Object.keys(headers).find(name => name.toLowerCase() === 'authorization');
@@ -26,20 +26,20 @@ function follow(tab) {
   tab.page.on('websocket', socket => events.report({ kind: 'socket', url: socket.url() }));
   tab.page.on('requestfailed', request => events.report({ kind: 'failed', url: request.url() }));
   tab.page.on('request', request => {
-    const log = requestLog(tab);
-    request.number = (log.at(-2)?.number ?? 0) + 1;
+    request.number = (requestLog(tab).at(-2)?.number ?? 0) + 1;
     request.serial = ++logged;
-    if (log.length > MAX_LOG) log.shift();
   });
 }
 
 // A cookie can be set and replaced between two calls, and still be on the page. The context hears
 // of service workers' responses too.
 function followCookies(context) {
+  kept.followWorkers(context);
   context.on('response', async response => {
     if (!['document', 'xhr', 'fetch'].includes(response.request().resourceType())) return;
     const cookies = response.headerValues('set-cookie').catch(() => []);
     reading.add(cookies);
+    response.request().cookiesRead = cookies;
     for (const value of await cookies) events.report({ kind: 'cookie', url: response.url(), value });
     reading.delete(cookies);
   });
@@ -86,6 +86,8 @@ async function request({ index, withBody }) {
   const body = withBody ? await response?.body().catch(() => undefined) : undefined;
   const file = body && files.newPath('response');
   if (file) fs.writeFileSync(file, body);
+  if (body && !found.bodyCounted) kept.countBody(found, body); // Playwright keeps a body that it has fetched.
+  found.bodyCounted ||= !!body;
   return {
     ...summary(found),
     requestHeaders: found.headers(),

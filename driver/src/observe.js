@@ -2,9 +2,10 @@
 // be masked with values that are at least as new.
 'use strict';
 const { documentStatus, raceAgainstDialogs } = require('./playwright');
-const { inFrame, isolated } = require('./page-scripts');
+const { answers, inFrame, isolated } = require('./page-scripts');
 const events = require('./events');
 const files = require('./files');
+const kept = require('./kept');
 const live = require('./live');
 const network = require('./network');
 const settle = require('./settle');
@@ -33,26 +34,32 @@ async function snapshot(tab, { target, boxes }) {
 async function observe(wanted) {
   const seen = { settled: !wanted.settle || (await settle.wait(await live.server.ensureTab())) };
   const tab = await live.server.ensureTab();
+  // A snapshot would wait out its time-out for a page that does not answer. The gate asks again instead.
+  const silent = wanted.snapshot && !(await answers(tab.page.mainFrame()));
   await raceAgainstDialogs(tab, async () => {
-    if (wanted.snapshot) Object.assign(seen, await snapshot(tab, wanted.snapshot));
+    if (wanted.snapshot && !silent) Object.assign(seen, await snapshot(tab, wanted.snapshot));
   });
   const [modal] = tab.modalStates();
-  const frames = await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', null)));
-  const closedTabs = live.closedTabs;
-  live.closedTabs = 0;
+  const frames = silent ? [null] : await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', null)));
+  const { closedTabs, crashedTabs, stopped } = live;
+  Object.assign(live, { closedTabs: 0, crashedTabs: 0, stopped: false });
   return {
     ...seen,
     frames: frames.filter(frame => frame !== undefined),
     url: tab.page.url(),
     status: documentStatus(tab),
     modal: modal && { type: modal.type, description: modal.description },
-    tabs: live.server.tabs().map(other => ({
+    tabs: live.server.tabs().filter(other => !other.crashed).map(other => ({
       id: other.id,
       url: other.page.url(),
       current: other === tab,
       isolated: !!other.isolatedContext,
+      crashed: !!other.afterCrash,
     })),
     closedTabs,
+    crashedTabs,
+    stopped,
+    dropped: kept.dropped(tab),
     downloads: files.takeDownloads(),
     events: await network.takeEvents(),
     authorized: events.authorized(),

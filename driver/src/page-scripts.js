@@ -23,4 +23,8 @@ function inFrame(frame, script, argument) {
   return Promise.race([isolated(frame, script, argument), sleep(FRAME_MILLIS, null, { ref: false })]).catch(gone);
 }
 
-module.exports = { pageScript, sourceOf, isolated, inFrame };
+// Whether a frame answers just now. It does not while it is busy, loading the next page, or under a dialog.
+const answers = frame =>
+  Promise.race([evaluateIsolated(frame, 'true'), sleep(FRAME_MILLIS, false, { ref: false })]).catch(() => false);
+
+module.exports = { pageScript, sourceOf, isolated, inFrame, answers };

@@ -95,22 +95,78 @@ async function withTouch(context, action) {
 }
 
 // A snapshot would wait out its whole time-out for a frame that has never loaded, such as a lazy one.
-let skipping = false;
 function skipUnloadedFrames(page) {
-  if (skipping) return;
-  skipping = true;
-  const selectors = Object.getPrototypeOf(inner(page.mainFrame()).selectors);
-  replace(selectors, 'callOnSelector', call => async function (target, ...rest) {
+  replace(Object.getPrototypeOf(inner(page.mainFrame()).selectors), 'callOnSelector', call => async function (target, ...rest) {
     const ofFrame = target.selector.endsWith('enter-frame >> body,frameset');
     const frames = ofFrame ? await this.resolveFramesForSelector(target) : [];
     return frames.some(({ frame }) => !frame.url()) ? null : call.call(this, target, ...rest);
   });
 }
 
+// Chromium refuses to send a value that is nested 300 deep, which a tree of about 60 levels is, and Playwright
+// would try again until its time-out. Text has no depth.
+function carrySnapshotsAsText(page) {
+  replace(Object.getPrototypeOf(inner(page.mainFrame()).selectors), 'callOnSelector', call => async function (target, script, argument) {
+    if (!String(script).includes('injected.ariaSnapshotJSON(')) return call.call(this, target, script, argument);
+    const found = await call.call(this, target, `(...args) => JSON.stringify((${script})(...args))`, argument);
+    return found && { ...found, result: JSON.parse(found.result) };
+  });
+}
+
+// An error's call log tells whether a click was sent. This makes it tell the same of a key.
+function logKeys(page) {
+  replace(Object.getPrototypeOf(inner(page).keyboard), 'down', down => function (progress, key) {
+    if (!/^(Alt|Control|Meta|Shift)/.test(key)) progress.log('  performing key action');
+    return down.call(this, progress, key);
+  });
+}
+
+// The classes that these change can be reached only through a page.
+let mended = false;
+function mendPages(page) {
+  if (!mended) [skipUnloadedFrames, carrySnapshotsAsText, logKeys].forEach(mend => mend(page));
+  mended = true;
+}
+
+// --- What Playwright keeps
+
+// Playwright keeps a page's last 200 messages and 200 errors, but a handle to every value that was ever logged.
+// Here it gets only text, and that as `fit(text)` returns it. The result counts the entries that it has let go.
+function keepConsoleAsText(page, fit) {
+  const own = inner(page);
+  const kept = () => own.consoleMessages('all').length + own.pageErrors('all').length;
+  const lost = { count: 0 };
+  const counting = add => {
+    const before = kept();
+    add();
+    lost.count += before + 1 - kept();
+  };
+  replace(own, 'addConsoleMessage', add => (worker, type, values, location, text, time) => {
+    const line = fit(text ?? values.map(value => value.preview()).join(' '));
+    counting(() => add.call(own, worker, type, [], { ...location, url: fit(location.url) }, line, time));
+  });
+  replace(own, 'addPageError', add => ({ name, message, stack }, location) => {
+    const error = Object.assign(new Error(fit(message)), { name: fit(name), stack: fit(stack) });
+    counting(() => add.call(own, error, { ...location, url: fit(location.url) }));
+  });
+  // The tab's listener is idle, and would have each message copied for it.
+  page.listeners('console').forEach(listener => page.off('console', listener));
+  return lost;
+}
+
+// Lets go of a request or a dialog that has ended. Playwright would keep 10,000 of each, whatever their size.
+function release(object) {
+  const { _connection: connection, _guid: guid } = object;
+  const dispatcher = connection.toImpl(connection)._dispatcherByGuid.get(guid);
+  const recent = dispatcher?._object.frame?.()?._page.networkRequests() ?? [];
+  if (recent.includes(dispatcher?._object)) recent.splice(recent.indexOf(dispatcher._object), 1);
+  dispatcher?._dispose('gc');
+}
+
 // --- The official MCP server's tabs and tools
 
 // Returns the object that holds the tabs. A new page becomes a tab only if `admit(page)` says so.
-async function startServer(config, context, { admit, beforeNewTab, onTab }) {
+async function startServer(config, context, { admit, beforeNewTab, onTab, replaced }) {
   const backend = new BrowserBackend(config, context, []);
   await backend.initialize({ cwd: process.cwd() });
   const server = backend._context;
@@ -123,7 +179,26 @@ async function startServer(config, context, { admit, beforeNewTab, onTab }) {
     register.call(server, page, isolatedContext);
     onTab(Tab.forPage(page));
   });
+  // Its own answer to a crash is to close the tab in silence, and to open one at the end, in the signed-in context.
+  replace(server, 'ensureTab', ensureTab => async () => {
+    await server.ensureBrowserContext();
+    await replaced();
+    return ensureTab.call(server);
+  });
+  // It would keep each of these for a reply that it never writes.
+  process.on('unhandledRejection', () => server.drainPendingUnhandledRejections());
   return server;
+}
+
+// Gives a tab's index, and its being the current one, to the tab of another page, which is returned.
+function swapTabs(server, tab, page) {
+  const tabs = server.tabs();
+  const other = Tab.forPage(page);
+  const [from, to] = [tabs.indexOf(tab), tabs.indexOf(other)];
+  if (from < 0 || to < 0) return undefined;
+  [tabs[from], tabs[to]] = [other, tab];
+  if (tab.isCurrentTab()) server._setCurrentTab(other);
+  return other;
 }
 
 // Tabs then write no log, leave downloads and targets to us, and do not wait by the clock.
@@ -160,8 +235,11 @@ module.exports = {
   inUnseenPages,
   restoreOrigins,
   withTouch,
-  skipUnloadedFrames,
+  mendPages,
+  keepConsoleAsText,
+  release,
   startServer,
+  swapTabs,
   takeOverTabs,
   raceAgainstDialogs,
   requestLog,

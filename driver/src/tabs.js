@@ -1,6 +1,7 @@
 // The server's tabs: which pages become one, and what follows each.
 'use strict';
-const { skipUnloadedFrames } = require('./playwright');
+const { mendPages, swapTabs } = require('./playwright');
+const kept = require('./kept');
 const live = require('./live');
 const network = require('./network');
 const whereabouts = require('./whereabouts');
@@ -8,10 +9,25 @@ const whereabouts = require('./whereabouts');
 // chrome-error is Chromium's page for a failed load.
 const WEB_PAGE = /^(https?:|about:blank|blob:|data:|chrome-error:|$)/;
 
+// Playwright cannot use a crashed page again, so a blank one takes its place, and is marked until it loads something.
+async function replaceCrashed(tab) {
+  live.crashedTabs++;
+  try {
+    const blank = swapTabs(live.server, tab, await tab.page.context().newPage());
+    if (!blank) return;
+    blank.afterCrash = true;
+    blank.page.once('framenavigated', () => (blank.afterCrash = false));
+  } finally {
+    await tab.page.close();
+  }
+}
+
 function tabRules(maxTabs) {
-  const full = () => live.server.tabs().length >= maxTabs;
+  const full = () => live.server.tabs().filter(tab => !tab.crashed).length >= maxTabs;
   let count = 0;
+  let replacing;
   return {
+    replaced: () => replacing,
     beforeNewTab() {
       if (full()) throw new Error(`max_tabs allows ${maxTabs} tabs; close one first`);
     },
@@ -24,9 +40,11 @@ function tabRules(maxTabs) {
     onTab(tab) {
       const { page } = tab;
       tab.id = ++count;
-      skipUnloadedFrames(page);
+      mendPages(page);
       network.follow(tab);
+      kept.follow(tab);
       whereabouts.follow(page);
+      page.on('crash', () => (replacing = Promise.allSettled([replacing, replaceCrashed(tab)]).then(() => {})));
       page.on('framenavigated', () => WEB_PAGE.test(page.url()) || page.close());
     },
   };
@@ -46,6 +64,7 @@ async function stop() {
   const { page } = await live.server.ensureTab();
   const session = await page.context().newCDPSession(page);
   await session.send('Page.stopLoading');
+  live.stopped = true;
   session.detach();
 }
 

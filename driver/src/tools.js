@@ -8,6 +8,7 @@ const settle = require('./settle');
 
 const REF = /^(f\d+)?e\d+$/;
 const APPEAR_MILLIS = 2000;
+const NEED_NO_PAGE = ['browser_navigate', 'browser_tabs'];
 const nothing = () => {};
 const selectorOf = target => (REF.test(target) ? `aria-ref=${target}` : toSelector(target));
 
@@ -60,8 +61,9 @@ function collector(reply) {
 }
 
 // Returns early when a dialog opens, since the action cannot end until that is answered.
-async function untilDialog(action) {
+async function untilDialog(action, needsPage = true) {
   const tab = await live.server.ensureTab();
+  if (tab.afterCrash && needsPage) throw new Error('the tab has crashed');
   settle.begin();
   if (tab.modalStates().length) return action(tab);
   let result;
@@ -73,7 +75,14 @@ async function tool({ name, args }) {
   const { schema, handle } = officialTools.find(tool => tool.schema.name === name);
   const reply = { texts: [], files: [] };
   const run = replaced[name] ?? handle;
-  await untilDialog(() => run(live.server, schema.inputSchema.parse(args), collector(reply)));
+  await untilDialog(tab => {
+    if (name === 'browser_navigate') {
+      // The official tool would load nothing, and report success.
+      if (tab.modalStates().length) throw new Error('does not handle the modal state');
+      tab.afterCrash = false;
+    }
+    return run(live.server, schema.inputSchema.parse(args), collector(reply));
+  }, !NEED_NO_PAGE.includes(name));
   return reply;
 }
 

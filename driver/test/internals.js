@@ -26,7 +26,20 @@ const OBJECTS = [
     'tools.browserTools.0.schema.inputSchema.parse': 'function',
   }],
   ['utilsBundle', () => utils, { 'z.toJSONSchema': 'function' }],
-  ['Browser', () => browser, { '_connection.toImpl': 'function' }],
+  ['Browser', () => browser, { '_connection.toImpl': 'function', _guid: 'string' }],
+  ['the dispatcher of a request', () => browser._connection.toImpl(browser._connection)._dispatcherByGuid.get(tab._requests[0]._guid), {
+    _dispose: 'function',
+    '_object.frame': 'function',
+    'connection._dispatcherByGuid.get': 'function',
+  }],
+  ['server-side Page', () => inner(tab.page), {
+    addConsoleMessage: 'function',
+    addPageError: 'function',
+    consoleMessages: 'function',
+    'keyboard.down': 'function',
+    networkRequests: 'function',
+    pageErrors: 'function',
+  }],
   ['server-side BrowserType', () => inner(browser.browserType()), { launch: 'function' }],
   ['server-side Browser', () => inner(browser), {
     'options.browserProcess.process.pid': 'number',
@@ -45,6 +58,7 @@ const OBJECTS = [
     visitOrigins: 'function',
   }],
   ['server-side Frame', () => inner(tab.page.mainFrame()), {
+    '_page.networkRequests': 'function',
     evaluateExpression: 'function',
     nonStallingEvaluateInExistingContext: 'function',
     'selectors.callOnSelector': 'function',
@@ -52,6 +66,9 @@ const OBJECTS = [
   }],
   ['BrowserBackend', () => backend, {
     '_context._onPageCreated': 'function',
+    '_context._setCurrentTab': 'function',
+    '_context.drainPendingUnhandledRejections': 'function',
+    '_context.ensureBrowserContext': 'function',
     '_context.ensureTab': 'function',
     '_context.newTab': 'function',
     '_context.selectTab': 'function',
@@ -63,6 +80,7 @@ const OBJECTS = [
     _handleConsoleMessage: 'function',
     _raceAgainstModalStates: 'function',
     clearConsoleMessages: 'function',
+    clearModalState: 'function',
     clearRequests: 'function',
     isCurrentTab: 'function',
     modalStates: 'function',
@@ -76,6 +94,7 @@ const OBJECTS = [
     'actionTimeoutOptions.timeout': 'number',
     'navigationTimeoutOptions.timeout': 'number',
     'page.ariaSnapshotJSON': 'function',
+    crashed: 'boolean',
     isolatedContext: 'string',
   }],
 ];
@@ -103,10 +122,17 @@ for (const [name, object, members] of OBJECTS) {
   }
 }
 
-test('a snapshot enters frames with the selector that skipUnloadedFrames looks for', () => {
-  const source = fs.readFileSync(path.join(install, 'driver/package/lib/coreBundle.js'), 'utf8');
-  assert.ok(source.includes('enter-frame >> body,frameset'));
-});
+const PHRASES = {
+  skipUnloadedFrames: 'enter-frame >> body,frameset',
+  carrySnapshotsAsText: 'return injected.ariaSnapshotJSON(elements[0]',
+  "the gate's CallLog, for a click": 'performing ${action.name} action',
+  "the gate's CallLog, for a key": 'elementHandle.press("${key}")',
+  "the gate's CallLog, for another try": 'retrying ${actionName} action',
+};
+for (const [reader, phrase] of Object.entries(PHRASES)) {
+  test(`Playwright has the words that ${reader} looks for`, () =>
+    assert.ok(fs.readFileSync(path.join(install, 'driver/package/lib/coreBundle.js'), 'utf8').includes(phrase)));
+}
 
 const scripts = path.join(install, 'server');
 const sourceOf = script => fs.readFileSync(path.join(scripts, script), 'utf8');

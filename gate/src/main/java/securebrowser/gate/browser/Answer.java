@@ -1,6 +1,7 @@
 package securebrowser.gate.browser;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Records;
@@ -9,6 +10,8 @@ import securebrowser.trees.Trees;
 
 /** The driver's result for one call, before it is bound to the type that the caller expects. */
 public final class Answer {
+  public static final Answer NOTHING = new Answer(NullNode.getInstance());
+
   private final JsonNode result;
 
   Answer(JsonNode result) {

@@ -21,6 +21,10 @@ final class DriverErrors {
   static ToolError of(String message) {
     String first =
         message.lines().findFirst().orElse("").replaceFirst("^(\\w+\\.\\w+: )?(Error: )?", "");
+    CallLog log = new CallLog(message);
+    if (log.sentInput() && first.matches(".*(Timeout \\d+ms exceeded|has been closed|crashed).*")) {
+      return ToolError.unanswered();
+    }
     if (first.contains(ScriptGuard.REFUSAL)) {
       return new ToolError(ToolError.Code.REFUSED, ScriptGuard.REFUSAL);
     }
@@ -52,7 +56,9 @@ final class DriverErrors {
               + (reason.find()
                   ? ": " + reason.group().replace("intercepts", "another element intercepts")
                   : "")
-              + "; look at the page, or wait for it");
+              + (log.beganInput()
+                  ? "; the page was slow to answer, so the action may have run. Look at the page before you repeat it"
+                  : "; look at the page, or wait for it"));
     }
     if (first.equals("no history")) {
       return quoting(

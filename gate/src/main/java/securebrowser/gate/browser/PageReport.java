@@ -14,6 +14,7 @@ import securebrowser.gate.mask.PageText;
  * The page after a call, as observe.js reports it.
  *
  * @param frames the main frame first; empty for one that could not be asked
+ * @param stopped whether the tab's load has been stopped since the last report
  * @param state empty while it has not changed
  * @param authorized the origins that have sent an Authorization header
  */
@@ -28,6 +29,9 @@ public record PageReport(
     Optional<Modal> modal,
     List<Tab> tabs,
     int closedTabs,
+    int crashedTabs,
+    boolean stopped,
+    Dropped dropped,
     Downloads downloads,
     List<Event> events,
     Optional<BrowserState> state,
@@ -36,9 +40,15 @@ public record PageReport(
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Modal(String type, PageText description) {}
 
-  /** An open tab. */
+  /** An open tab. One that has crashed is blank, and marked until it loads a page. */
   @JsonIgnoreProperties(ignoreUnknown = true)
-  public record Tab(int id, PageText url, boolean current, boolean isolated) {}
+  public record Tab(int id, PageText url, boolean current, boolean isolated, boolean crashed) {}
+
+  /**
+   * How many entries of the current tab's console and request log have made room for newer ones.
+   */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Dropped(long messages, long requests) {}
 
   /** The downloads that have ended since the last report, and how many go on. */
   @JsonIgnoreProperties(ignoreUnknown = true)
@@ -54,6 +64,11 @@ public record PageReport(
 
   public boolean hasEveryFrame() {
     return mainFrame().isPresent() && frames.stream().allMatch(Optional::isPresent);
+  }
+
+  /** Whether the current tab has crashed. */
+  public boolean crashed() {
+    return tabs.stream().anyMatch(tab -> tab.current() && tab.crashed());
   }
 
   public PageText title() {
@@ -79,6 +94,9 @@ public record PageReport(
         modal,
         tabs,
         earlier.closedTabs + closedTabs,
+        earlier.crashedTabs + crashedTabs,
+        earlier.stopped || stopped,
+        dropped,
         new Downloads(
             both(earlier.downloads.finished(), downloads.finished()), downloads.running()),
         both(earlier.events, events),

@@ -16,6 +16,8 @@ public final class ToolError extends Failure {
     DIALOG_OPEN,
     SCRIPT_ERROR,
     FILE,
+    TAB_CRASHED,
+    UNANSWERED,
     BROWSER_FAILED,
     TAKEN_OVER,
     WITHHELD,
@@ -56,6 +58,19 @@ public final class ToolError extends Failure {
         "the result is withheld, because "
             + why
             + ". The action may have run; look at the page before you repeat it");
+  }
+
+  /** A click or a key went to the page, and the wait for the page's answer failed. */
+  public static ToolError unanswered() {
+    return new ToolError(
+        Code.UNANSWERED,
+        "input was sent and the page did not answer in time, so a part of the action may have run. Look at the page before you repeat it");
+  }
+
+  public static ToolError crashed() {
+    return new ToolError(
+        Code.TAB_CRASHED,
+        "the tab crashed, and its page is gone; an action that was under way may have run. Open a URL with browser_navigate to go on");
   }
 
   public static ToolError cancelled() {

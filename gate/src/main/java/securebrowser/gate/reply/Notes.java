@@ -53,15 +53,38 @@ public final class Notes {
         .toList();
   }
 
+  /** For a reply that lists a log, of which only the newest entries are kept. */
+  public static Optional<String> dropped(long count, String entries) {
+    return count == 0
+        ? Optional.empty()
+        : Optional.of(
+            "Only a tab's newest %s are kept; %s older ones were dropped."
+                .formatted(entries, count));
+  }
+
   public static List<String> about(PageReport seen, BrowserPlan plan) {
     List<String> notes = new ArrayList<>();
+    if (seen.crashed()) {
+      notes.add("This tab crashed, and is blank now. Open a URL with browser_navigate to go on.");
+    }
+    if (seen.crashedTabs() > (seen.crashed() ? 1 : 0)) {
+      notes.add(
+          "Tabs that crashed since the last reply: "
+              + seen.crashedTabs()
+              + ". Each lost its page, and kept its index.");
+    }
+    if (seen.stopped()) {
+      notes.add(
+          "The tab did not finish in time, so its loading was stopped. The site may have acted on what it had been sent.");
+    }
     if (!seen.settled()) {
       notes.add(
           "The page was still working when this was taken; browser_wait_for can wait longer.");
     }
     if (seen.closedTabs() > 0) {
       notes.add(
-          "A new tab was closed: max_tabs allows "
+          (seen.closedTabs() == 1 ? "A new tab was" : seen.closedTabs() + " new tabs were")
+              + " closed: max_tabs allows "
               + plan.profile().browser().maxTabs()
               + ". Close one first.");
     }

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.Profile;
@@ -35,6 +36,15 @@ import securebrowser.settings.Config;
  */
 public final class Call {
   private static final long MAX_WAIT_SECONDS = 600;
+  // What Playwright reports when a page vanishes under it.
+  private static final Set<ToolError.Code> SIGNS_OF_A_CRASH =
+      Set.of(
+          ToolError.Code.FAILED,
+          ToolError.Code.NOT_FOUND,
+          ToolError.Code.NAVIGATION,
+          ToolError.Code.SCRIPT_ERROR,
+          ToolError.Code.TIMEOUT,
+          ToolError.Code.UNANSWERED);
 
   /** What lasts from one call to the next. */
   public record Context(
@@ -58,6 +68,9 @@ public final class Call {
   private @Nullable RunningBrowser browser;
   private Optional<PageReport> seen = Optional.empty();
   private boolean navigates;
+  private Progress progress = Progress.NOT_DONE;
+  private boolean hasResult;
+  private boolean blind;
 
   /** The arguments of {@code request} have passed the tool's schema. */
   public Call(Context context, Profile profile, ToolPolicy.Rule rule, ToolCall request) {
@@ -94,17 +107,34 @@ public final class Call {
     double waits =
         Math.max(0, request.arguments().path("time").doubleValue())
             + request.arguments().path("timeout").doubleValue();
-    return browser()
-        .call(
-            method,
-            params,
-            Duration.ofSeconds((long) Math.min(MAX_WAIT_SECONDS, waits)),
-            cancelled());
+    try {
+      return browser()
+          .call(
+              method,
+              params,
+              Duration.ofSeconds((long) Math.min(MAX_WAIT_SECONDS, waits)),
+              cancelled());
+    } catch (ToolError e) {
+      if (e.code() != ToolError.Code.UNANSWERED || hasStepsAfterInput()) {
+        throw e;
+      }
+      progress = Progress.SENT;
+      return Answer.NOTHING;
+    }
   }
 
   /** Runs the official tool of this call's name. */
   Output official(CheckedArguments arguments) {
-    return ask("tool", new Official(rule.name(), arguments.values())).as(Output.class);
+    Output output =
+        ask("tool", new Official(rule.name(), arguments.values()))
+            .ifGiven()
+            .map(answer -> answer.as(Output.class))
+            .orElse(new Output(List.of(), List.of()));
+    hasResult =
+        rule.name().equals("browser_evaluate")
+            || !output.texts().isEmpty()
+            || !output.files().isEmpty();
+    return output;
   }
 
   RunningBrowser browser() {
@@ -122,8 +152,14 @@ public final class Call {
   /** The usual end of a call: an action waits for the page, and shows what changed. */
   Reply finish() {
     boolean acts = rule.mode() == ToolPolicy.Mode.ACTS;
-    Reply reply =
-        look(new Look(acts, Optional.of(Look.Tree.WHOLE).filter(tree -> acts && !isStructured())));
+    Reply reply = acts ? lookAfterAction() : look(Look.GLANCE);
+    if (seen().crashed() && (hasResult || !acts) && !listsTabs()) {
+      // The page that the result came from can no longer be checked for secrets.
+      throw ToolError.crashed();
+    }
+    if (rule.name().equals("browser_console_messages")) {
+      Notes.dropped(seen().dropped().messages(), "console messages").ifPresent(reply::note);
+    }
     seen().nodes().ifPresent(nodes -> reply.changes(context.changes(), seen().document(), nodes));
     return reply;
   }
@@ -163,17 +199,81 @@ public final class Call {
     return seen.orElseThrow();
   }
 
-  private Reply failed(ToolError error) {
-    if (browser == null
-        || error.code() == ToolError.Code.BROWSER_FAILED
-        || error.code() == ToolError.Code.CANCELLED) {
-      return reply().error(error);
+  private boolean hasStepsAfterInput() {
+    return rule.name().equals("browser_fill_form")
+        || request.arguments().path("action").asText().equals("type");
+  }
+
+  private boolean listsTabs() {
+    return rule.name().equals("browser_tabs")
+        || request.arguments().path("what").asText().equals("tabs");
+  }
+
+  private Reply lookAfterAction() {
+    boolean slow = progress == Progress.SENT;
+    progress = slow ? progress : Progress.DONE;
+    blind = true;
+    Reply reply = reply();
+    try {
+      look(new Look(true, Optional.of(Look.Tree.WHOLE).filter(tree -> !isStructured())), reply);
+    } catch (ToolError e) {
+      if (endsTheCall(e)) {
+        throw e;
+      }
+      // The masks need no snapshot, so a page that is too much for one can still be answered for.
+      look(Look.GLANCE, reply);
+      if (!seen().crashed()) {
+        reply.note(progress.unseen(e));
+      }
     }
+    blind = false;
+    if (slow || seen().crashed()) {
+      progress.note().ifPresent(reply::note);
+    }
+    return reply;
+  }
+
+  private static boolean endsTheCall(ToolError error) {
+    return error.code() == ToolError.Code.BROWSER_FAILED
+        || error.code() == ToolError.Code.CANCELLED;
+  }
+
+  private Reply failed(ToolError error) {
+    if (blind && error.code() != ToolError.Code.CANCELLED && browser().interruption().isEmpty()) {
+      return unseen(error);
+    }
+    Reply reply = browser == null || endsTheCall(error) ? reply().error(error) : withPage(error);
+    progress.note().ifPresent(reply::note);
+    return reply;
+  }
+
+  /** The action did not fail, so this is an error only where a result or a doubt is left. */
+  private Reply unseen(ToolError cause) {
+    String words = progress.unseen(cause);
+    if (hasResult) {
+      return reply()
+          .error(
+              new ToolError(
+                  ToolError.Code.WITHHELD,
+                  words + " Its result is withheld, because it could not be checked for secrets."));
+    }
+    if (progress == Progress.SENT) {
+      return reply().error(new ToolError(ToolError.Code.UNANSWERED, words));
+    }
+    Reply reply = reply();
+    reply.note(words);
+    return reply;
+  }
+
+  private Reply withPage(ToolError error) {
     try {
       if (error.code() == ToolError.Code.TIMEOUT && navigates) {
         ask("stop", Driver.NOTHING);
       }
       Reply reply = look(Look.GLANCE);
+      if (seen().crashed() && SIGNS_OF_A_CRASH.contains(error.code()) && !listsTabs()) {
+        return reply.error(ToolError.crashed());
+      }
       return reply.error(
           error.code() == ToolError.Code.NAVIGATION && !refusals.isEmpty()
               ? new ToolError(ToolError.Code.REFUSED, refusals.get(0))

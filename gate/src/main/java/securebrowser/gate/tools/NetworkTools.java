@@ -19,6 +19,7 @@ import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.mask.Span;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.reply.Notes;
 import securebrowser.gate.reply.Reply;
 
 /** The request log. Credential headers are blanked by name, whatever their value. */
@@ -46,7 +47,7 @@ final class NetworkTools {
     Listing listing = arguments.as(Listing.class);
     Search search = new Search(listing.filter().orElse(""));
     List<LoggedRequest> requests = log(call);
-    Reply reply = call.finish();
+    Reply reply = finishListing(call);
     List<LoggedRequest> shown =
         requests.stream().filter(request -> listing.withAssets() || !request.isAsset()).toList();
     Predicate<String> filter = search.start(call.cancelled());
@@ -69,7 +70,7 @@ final class NetworkTools {
         log(call).stream()
             .filter(request -> request.type().matches("document|xhr|fetch|eventsource|ping"))
             .toList();
-    return call.finish().value(PageValue.of(Records.tree(requests)));
+    return finishListing(call).value(PageValue.of(Records.tree(requests)));
   }
 
   static Reply one(Call call, CheckedArguments arguments) {
@@ -82,7 +83,7 @@ final class NetworkTools {
                 () ->
                     new ToolError(
                         ToolError.Code.NOT_FOUND,
-                        "no request has that number; list them with browser_network_requests"));
+                        "no request that is kept has that number; list them with browser_network_requests"));
     LoggedRequest request = found.as(LoggedRequest.class);
     LoggedRequest.Details details = found.as(LoggedRequest.Details.class);
     Reply reply = call.finish();
@@ -125,6 +126,12 @@ final class NetworkTools {
                   + "\n\nAsk with part request-body or response-body for a body.";
         };
     return reply.text(text).savedAs(arguments.output());
+  }
+
+  private static Reply finishListing(Call call) {
+    Reply reply = call.finish();
+    Notes.dropped(call.seen().dropped().requests(), "requests").ifPresent(reply::note);
+    return reply;
   }
 
   private static List<LoggedRequest> log(Call call) {

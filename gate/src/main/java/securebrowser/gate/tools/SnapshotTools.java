@@ -61,6 +61,9 @@ final class SnapshotTools {
   }
 
   private static List<Node> nodes(Call call) {
+    if (call.seen().crashed()) {
+      throw ToolError.crashed();
+    }
     return call.seen().nodes().orElseThrow(ToolError::dialogOpen);
   }
 }
