@@ -146,7 +146,8 @@ test('every underscore member in playwright.js is checked here', () => {
 for (const script of fs.readdirSync(scripts, { recursive: true })) {
   if (!script.endsWith('.js') || script === 'playwright.js') continue;
   test(`${script} touches no underscore member and not the package`, () => {
-    assert.deepEqual(underscored(sourceOf(script)), []);
+    // That one is a key of Playwright's storage state, which is a published format.
+    assert.deepEqual(underscored(sourceOf(script)).filter(name => name !== '_crHasCrossSiteAncestor'), []);
     assert.doesNotMatch(sourceOf(script), /require\((?!'(node:[\w/]+|\.\/[\w-]+)'\))/);
   });
 }

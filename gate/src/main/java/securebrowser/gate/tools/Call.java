@@ -1,5 +1,7 @@
 package securebrowser.gate.tools;
 
+import securebrowser.gate.browser.Destination;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
@@ -85,8 +87,7 @@ public final class Call {
     try {
       return Tools.run(this, CheckedArguments.of(rule, request.arguments(), new Checks()));
     } catch (Failure e) {
-      return failed(ToolError.of(e));
-    }
+      return failed(ToolError.of(e)); } finally { context.browser().endCall(); }
   }
 
   /** The origin that the call ended on, for the audit trail. */
@@ -139,7 +140,7 @@ public final class Call {
 
   RunningBrowser browser() {
     if (browser == null) {
-      browser = context.browser().open();
+      browser = context.browser().open(Destination.of(rule.name(), request.arguments()), cancelled());
     }
     return browser;
   }
@@ -172,7 +173,10 @@ public final class Call {
   }
 
   void look(Look wanted, Reply reply) {
-    PageReport page = context.browser().observe(browser(), wanted, cancelled());
+    browser();
+ PageReport page = context.browser().observe(wanted, cancelled());
+ // A sign-in on the way may have replaced it.
+ browser = context.browser().browser();
     seen = Optional.of(page);
     reply.renew(context.browser().masker());
     reply.page(page);
