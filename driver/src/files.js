@@ -26,8 +26,8 @@ async function download(download) {
 }
 
 async function nextDownload(timeout) {
-  for (const end = Date.now() + timeout; !finished.length; await sleep(20)) {
-    if (Date.now() > end) throw new Error(`Timeout ${timeout}ms exceeded`);
+  for (const end = performance.now() + timeout; !finished.length; await sleep(20)) {
+    if (performance.now() > end) throw new Error(`Timeout ${timeout}ms exceeded`);
   }
 }
 

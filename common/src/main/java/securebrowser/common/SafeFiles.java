@@ -1,6 +1,7 @@
 package securebrowser.common;
 
 import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
@@ -10,13 +11,16 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Writes that leave the old content or the new, in directories that the writer controls. */
 public final class SafeFiles {
   public static final String PRIVATE = "rw-------";
   public static final String PUBLIC = "rw-r--r--";
+  private static final int LOCK_MILLIS = 20_000;
 
   /** Work on files. */
   public interface Work<T extends @Nullable Object> {
@@ -26,15 +30,22 @@ public final class SafeFiles {
   private SafeFiles() {}
 
   /** Creates a directory that only its owner can enter. */
-  public static Path privateDirectory(Path directory) throws IOException {
-    return Files.isDirectory(directory)
-        ? directory
-        : Files.createDirectories(directory, mode("rwx------"));
+  public static Path privateDirectory(Path path) throws IOException {
+    return Files.isDirectory(path) ? path : Files.createDirectories(path, mode("rwx------"));
   }
 
   /** Replaces {@code file} in one step; a kill or a full disk leaves the old content. */
   public static void replace(Path file, byte[] content, String permissions) throws IOException {
-    Path staged = Files.createTempFile(file.toAbsolutePath().getParent(), ".staged-", "");
+    Path directory = file.toAbsolutePath().resolveSibling("");
+    // A writer that was killed leaves its copy, which would outlive a logout.
+    for (String name : Objects.requireNonNullElse(directory.toFile().list(), new String[0])) {
+      String writer = name.replaceFirst("^\\.staged-(\\d+)-\\d+$", "/proc/$1");
+      if (writer.startsWith("/proc/") && !Files.exists(Path.of(writer))) {
+        Files.deleteIfExists(directory.resolve(name));
+      }
+    }
+    long pid = ProcessHandle.current().pid();
+    Path staged = Files.createTempFile(directory, ".staged-" + pid + "-", "");
     try {
       try (FileChannel channel = FileChannel.open(Files.write(staged, content), WRITE)) {
         channel.force(true);
@@ -46,9 +57,9 @@ public final class SafeFiles {
     }
   }
 
-  /** Opens a private file for writing, creating it if need be. */
+  /** Opens a private file, creating it if need be. */
   public static FileChannel openPrivate(Path file) throws IOException {
-    return FileChannel.open(file, Set.of(CREATE, WRITE), mode(PRIVATE));
+    return FileChannel.open(file, Set.of(CREATE, READ, WRITE), mode(PRIVATE));
   }
 
   /**
@@ -61,7 +72,12 @@ public final class SafeFiles {
         () -> {
           privateDirectory(lockFile.resolveSibling(""));
           try (FileChannel channel = openPrivate(lockFile)) {
-            channel.lock();
+            for (int waited = 0; channel.tryLock() == null; waited++) {
+              if (waited == LOCK_MILLIS) {
+                throw new Failure("cannot " + what + "; end the process that holds " + lockFile);
+              }
+              LockSupport.parkNanos(1_000_000);
+            }
             return work.run();
           }
         });
@@ -72,9 +88,8 @@ public final class SafeFiles {
     try {
       return work.run();
     } catch (IOException e) {
-      throw new Failure(
-          "cannot %s (%s); check the free disk space and run: secure-browser status"
-              .formatted(what, Failure.describe(e)));
+      String advice = "check the free disk space and run: secure-browser status";
+      throw new Failure("cannot %s (%s); %s".formatted(what, Failure.describe(e), advice));
     }
   }
 

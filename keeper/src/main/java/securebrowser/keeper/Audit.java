@@ -1,6 +1,7 @@
 package securebrowser.keeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -11,10 +12,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,11 +47,11 @@ record Audit(Path home, Map<String, String> fields) {
   /** Appends a line, or fails: what cannot be recorded must not happen. */
   void record(String event) {
     Map<String, String> line = new LinkedHashMap<>();
-    line.put("time", Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
+    line.put("time", Instant.ofEpochMilli(System.currentTimeMillis()).toString());
     line.put("event", event);
     fields.forEach((key, value) -> line.put(key, Text.oneLine(value, MAX_FIELD)));
-    byte[] bytes = (new String(Records.bytes(line), UTF_8) + "\n").getBytes(UTF_8);
-    SafeFiles.locked("write the audit log", home.resolve("audit.lock"), () -> append(bytes));
+    String text = new String(Records.bytes(line), UTF_8) + "\n";
+    SafeFiles.locked("write the audit log", home.resolve("audit.lock"), () -> append(text));
   }
 
   /** For what has happened already. */
@@ -66,25 +65,27 @@ record Audit(Path home, Map<String, String> fields) {
 
   /** The newest lines, oldest first. */
   List<JsonNode> tail(int count) {
-    List<JsonNode> newest = new ArrayList<>();
+    List<JsonNode> newest = new LinkedList<>();
     for (int age = 0; newest.size() < count && Files.exists(file(age)); age++) {
       Path file = file(age);
       byte[] bytes = SafeFiles.orFail("read the audit log", () -> Files.readAllBytes(file));
       List<String> lines = new String(bytes, UTF_8).lines().toList();
       for (int i = lines.size() - 1; i >= 0 && newest.size() < count; i--) {
-        newest.add(parse(lines.get(i)));
+        newest.add(0, parse(lines.get(i)));
       }
     }
-    Collections.reverse(newest);
     return newest;
   }
 
-  private int append(byte[] line) throws IOException {
+  private Path append(String line) throws IOException {
     if (Files.exists(file(0)) && Files.size(file(0)) >= ROTATE_BYTES) {
       rotate();
     }
     try (FileChannel channel = SafeFiles.openPrivate(file(0))) {
-      return channel.write(ByteBuffer.wrap(line), channel.size());
+      // A full disk can cut a line short, and the next one must not become a part of it.
+      ByteBuffer last = ByteBuffer.wrap(new byte[] {'\n'});
+      channel.read(last, Math.max(0, channel.size() - 1));
+      return Files.writeString(file(0), last.get(0) == '\n' ? line : "\n" + line, APPEND);
     }
   }
 

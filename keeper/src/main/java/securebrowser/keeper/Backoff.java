@@ -74,13 +74,14 @@ record Backoff(Install install, String name, List<Path> settings) {
 
   private Optional<String> refusal(Kind kind, Count count) {
     long over = count.count() - FREE.getOrDefault(kind, 0);
-    long left = (MINUTE << Math.min(over, MAX_DOUBLINGS)) + count.at() - System.currentTimeMillis();
+    long wait = MINUTE << Math.min(over, MAX_DOUBLINGS);
+    long left = wait + count.at() - System.currentTimeMillis();
     String what = HOURLY.getOrDefault(kind, "failed attempts");
     String site = name.startsWith(OF_PROFILE) ? "SITE" : name;
     String words =
         "backing off after too many %s; try again in %d s, or run: sudo secure-browser login %s --reset";
     return Optional.of(words.formatted(what, left / 1000 + 1, site))
-        .filter(any -> over >= 0 && left >= 0);
+        .filter(any -> over >= 0 && left >= 0 && left <= 2 * wait); // More: the clock was set back.
   }
 
   /** Counts an attempt of each kind, or counts none and fails while one has to wait. */
@@ -105,7 +106,7 @@ record Backoff(Install install, String name, List<Path> settings) {
 
   private static Count countIn(Attempts attempts, Kind kind) {
     Count count = attempts.counts().getOrDefault(kind.name(), new Count(0, 0));
-    boolean paused = System.currentTimeMillis() - count.at() >= 60 * MINUTE;
+    boolean paused = Math.abs(System.currentTimeMillis() - count.at()) >= 60 * MINUTE;
     return paused && HOURLY.containsKey(kind) ? new Count(0, 0) : count;
   }
 

@@ -17,7 +17,6 @@ import securebrowser.common.Text;
 
 /** What a failed login leaves for the one who looks into it. */
 record Evidence(Install install, SiteName site) {
-
   private static final int MAX_TRACE = 200;
 
   /** Saves a picture unread, and returns the words that say where. */
@@ -28,9 +27,8 @@ record Evidence(Install install, SiteName site) {
         SafeFiles.replace(privatePicture(), png, SafeFiles.PRIVATE);
         return " (screenshot, for root: " + privatePicture() + ")";
       }
-      return " (screenshot: "
-          + Child.askGate(install, png, "deliver", "login-" + site + ".png")
-          + ")";
+      String delivered = Child.askGate(install, png, "deliver", "login-" + site + ".png");
+      return " (screenshot: " + delivered + ")";
     } catch (IOException | IllegalArgumentException | Failure e) {
       return "";
     }
@@ -51,10 +49,7 @@ record Evidence(Install install, SiteName site) {
     return install.home().resolve("login-" + site + ".png");
   }
 
-  /**
-   * Keeps the latest fault of ours, by its types and code positions. A message could quote what was
-   * typed.
-   */
+  /** Keeps our latest fault by its types and code positions: a message could quote a secret. */
   void log(List<String> trace) throws IOException {
     String lines =
         trace.stream().limit(MAX_TRACE).map(line -> Text.oneLine(line, 300)).collect(joining("\n"));

@@ -77,10 +77,8 @@ final class OnePassword {
     String name = parts.get(parts.size() - 1);
     Predicate<Thing> inSection =
         field -> field.section().filter(its -> its.isCalled(parts.get(2))).isPresent();
-    List<Thing> named =
-        item(ref).fields().stream()
-            .filter(field -> field.isCalled(name) && (parts.size() == 3 || inSection.test(field)))
-            .toList();
+    Stream<Thing> called = item(ref).fields().stream().filter(field -> field.isCalled(name));
+    List<Thing> named = (parts.size() == 3 ? called : called.filter(inSection)).toList();
     if (named.isEmpty()) {
       throw OpErrors.notFound(ref);
     }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.common.Messages.Passkey;
 import securebrowser.common.SiteName;
@@ -27,10 +28,8 @@ record Passkeys(Path file) {
   List<Passkey> lend(Optional<String> account) throws IOException {
     List<Passkey> all = read();
     write(all.stream().map(key -> new Passkey(key.account(), key.count() + RANGE, key.key())));
-    return all.stream()
-        .filter(
-            key -> key.account().flatMap(its -> account.map(its::equalsIgnoreCase)).orElse(true))
-        .toList();
+    Predicate<String> other = its -> !account.orElse(its).equalsIgnoreCase(its);
+    return all.stream().filter(key -> key.account().filter(other).isEmpty()).toList();
   }
 
   void add(Optional<String> account, JsonNode key) throws IOException {

@@ -13,9 +13,7 @@ import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
 import securebrowser.common.UserText;
 
-/**
- * The secrets in the secrets user's home: the built-in store and the token, a private file each.
- */
+/** The built-in store and the token: a private file each, in the secrets user's home. */
 record SecretFiles(Install install) {
   void set(String ref, Secret secret) throws IOException {
     write(file(new SecretRef(ref)), secret.reveal());
@@ -31,9 +29,8 @@ record SecretFiles(Install install) {
 
   Secret read(SecretRef ref) {
     if (!Files.exists(file(ref))) {
-      throw new Failure(
-          "no secret at '%s'; store it with: sudo secure-browser secret set %s"
-              .formatted(ref, ref.path()));
+      String command = "sudo secure-browser secret set " + ref.path();
+      throw new Failure("no secret at '" + ref + "'; store it with: " + command);
     }
     return new Secret(SafeFiles.orFail("read " + ref, () -> Files.readString(file(ref))));
   }

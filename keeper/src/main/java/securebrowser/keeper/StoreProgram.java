@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +23,7 @@ final class StoreProgram {
   /** In the environment, it marks a run's processes even after they have left its session. */
   static final String MARK = "SECURE_BROWSER_RUN";
 
-  private static final Duration LIMIT = Duration.ofSeconds(20);
+  private static final int LIMIT = 20; // Seconds.
   private static final int MAX_OUTPUT = 4 << 20;
   private static final int MAX_ROUNDS = 20;
 
@@ -42,15 +41,12 @@ final class StoreProgram {
       process.getOutputStream().close();
       Future<Secret> out = Threads.submit("store-out", () -> drain(process.getInputStream()));
       Future<Secret> err = Threads.submit("store-err", () -> drain(process.getErrorStream()));
-      boolean finished = process.waitFor(LIMIT.toSeconds(), SECONDS);
+      boolean finished = process.waitFor(LIMIT, SECONDS);
       end.run(); // First, since a child that lives on keeps the pipes open.
       if (!finished) {
         throw new TimeoutException();
       }
-      return new Result(
-          process.exitValue(),
-          out.get(LIMIT.toSeconds(), SECONDS),
-          err.get(LIMIT.toSeconds(), SECONDS));
+      return new Result(process.exitValue(), out.get(LIMIT, SECONDS), err.get(LIMIT, SECONDS));
     } catch (InterruptedException | ExecutionException e) {
       throw new IOException("the program's output was not read", e);
     } finally {
@@ -62,9 +58,7 @@ final class StoreProgram {
   private static void endAll(long session, Optional<String> mark) {
     for (int round = 0; round < MAX_ROUNDS; round++) {
       List<ProcessHandle> left =
-          ProcessHandle.allProcesses()
-              .filter(other -> belongs(other.pid(), session, mark))
-              .toList();
+          ProcessHandle.allProcesses().filter(its -> belongs(its.pid(), session, mark)).toList();
       if (left.isEmpty()) {
         return;
       }

@@ -117,8 +117,7 @@ final class Stores {
   void check(Settings.Site site) {
     site.secret("username").ifPresent(ref -> read(ref, false));
     site.secret("password").ifPresent(ref -> read(ref, false));
-    site.secret("totp").ifPresent(ref -> new Totp(read(ref, true)));
-    backoff.clear(Backoff.Kind.STORE);
+    sound(site.secret("totp").map(ref -> new Totp(read(ref, true))));
   }
 
   /** Notes that the store gave what was wanted of it. */

@@ -20,4 +20,15 @@ class AuditTest {
         .map(line -> line.path("event").asText())
         .containsExactly("damaged line", "call");
   }
+
+  @Test
+  void lineAfterOneThatWasCutShortIsWhole(@TempDir Path home) throws IOException {
+    Audit audit = new Audit(home, Map.of());
+    Files.writeString(home.resolve("audit.log"), "{\"time\":");
+    audit.record("call");
+    audit.record("done");
+    assertThat(audit.tail(9))
+        .map(line -> line.path("event").asText())
+        .containsExactly("damaged line", "call", "done");
+  }
 }

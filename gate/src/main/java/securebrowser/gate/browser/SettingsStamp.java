@@ -20,6 +20,7 @@ import securebrowser.settings.Layout;
 /** Tells whether the settings may have changed, without reading them. */
 final class SettingsStamp {
   // A file system's times are coarse, so a file that has just changed can change again unseen.
+  // One from the future, after the clock was set back, gets another time just as an old one does.
   private static final Duration COARSEST_TICK = Duration.ofSeconds(1);
 
   private SettingsStamp() {}
@@ -39,7 +40,7 @@ final class SettingsStamp {
         Map<String, Object> status =
             Files.readAttributes(file, "unix:dev,ino,size,ctime", NOFOLLOW_LINKS);
         if (!(status.get("ctime") instanceof FileTime changed
-            && changed.toInstant().plus(COARSEST_TICK).isBefore(now))) {
+            && Duration.between(changed.toInstant(), now).abs().compareTo(COARSEST_TICK) > 0)) {
           return Optional.empty();
         }
         stamp.add(Map.of(file, status));

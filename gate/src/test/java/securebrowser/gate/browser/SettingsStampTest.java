@@ -74,6 +74,11 @@ class SettingsStampTest {
     assertThat(stampAt(Files.getLastModifiedTime(site).toInstant())).isEmpty();
   }
 
+  @Test
+  void clockThatWasSetBackDoesNotHaveTheSettingsReadAtEveryCall() {
+    assertThat(stampAt(Instant.EPOCH)).isPresent();
+  }
+
   private Optional<List<Object>> stampAt(Instant now) {
     return SettingsStamp.of(
         new Config(Layout.parse(install, new byte[0])), ProfileName.DEFAULT, now);

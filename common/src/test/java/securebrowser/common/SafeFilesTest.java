@@ -1,0 +1,23 @@
+package securebrowser.common;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SafeFilesTest {
+  @Test
+  void saveRemovesTheCopyOfAWriterThatWasKilled_butNotOfOneThatRuns(@TempDir Path directory)
+      throws Exception {
+    Process ended = new ProcessBuilder("true").start();
+    ended.waitFor();
+    Path left = Files.createFile(directory.resolve(".staged-" + ended.pid() + "-1"));
+    Path inUse =
+        Files.createFile(directory.resolve(".staged-" + ProcessHandle.current().pid() + "-1"));
+    SafeFiles.replace(directory.resolve("file"), new byte[1], SafeFiles.PRIVATE);
+    assertThat(left).doesNotExist();
+    assertThat(inUse).exists();
+  }
+}
