@@ -20,6 +20,7 @@ exec 3<&- </dev/null >/dev/null
 # An idle session costs one JVM, since the keeper's starts only when the gate sends an empty line.
 # If the keeper fails, or refuses a request, the gate is ended.
 {
+  trap 'kill -s CONT 0' EXIT # What a signal has stopped must see the end too.
   exec <"$line/requests" >"$line/replies"
   rm -r "$line"
   read -r _ || exit
@@ -32,4 +33,5 @@ keeper=$!
 # A signal ends a wait early.
 until wait "$gate"; status=$?; [ ! -d "/proc/$gate" ]; do :; done
 kill "$keeper" 2>/dev/null
+kill -s CONT 0
 exit "$status"

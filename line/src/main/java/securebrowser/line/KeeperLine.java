@@ -14,12 +14,12 @@ import securebrowser.common.StoredFiles;
 /** A child's end of the line to its keeper. Threads take turns. */
 public final class KeeperLine {
 
-  /** The keeper has ended, or has ended this child. */
+  /** The keeper has ended, hangs, or has ended this child. */
   public static final class Lost extends Failure {
     private static final long serialVersionUID = 1;
 
-    Lost() {
-      super("the keeper has ended; start again, or run: secure-browser status");
+    public Lost() {
+      super("the keeper has ended or hangs; start again, or run: secure-browser status");
     }
   }
 

@@ -15,6 +15,7 @@ public final class RpcError extends Failure {
   public static final int INVALID_PARAMS = -32602;
   public static final int INTERNAL = -32603;
   public static final int BUSY = -32000;
+  public static final int ENDING = -32003;
   public static final int UNSUPPORTED_VERSION = -32022;
 
   private static final long serialVersionUID = 1;

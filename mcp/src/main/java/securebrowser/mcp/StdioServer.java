@@ -26,6 +26,7 @@ public final class StdioServer {
   private static final int MAX_PENDING_CALLS = 256;
   private static final long MAX_PENDING_BYTES = 2L * RpcRequest.MAX_BYTES;
   private static final long LAST_CALLS_MILLIS = 2500;
+  private static final long LAST_REPLIES_MILLIS = 500;
 
   private record Pending(RpcRequest request, int bytes, CompletableFuture<Boolean> cancelled) {}
 
@@ -43,6 +44,7 @@ public final class StdioServer {
   /** Returns at the end of input, once the calls already made have had a moment to finish. */
   public void serve(InputStream in) throws IOException, InterruptedException {
     Thread worker = Threads.start("tool-calls", this::work);
+    Runtime.getRuntime().addShutdownHook(new Thread(this::takeLeave));
     LineReader lines = new LineReader(in, RpcRequest.MAX_BYTES);
     try {
       while (receive(lines)) {}
@@ -102,14 +104,42 @@ public final class StdioServer {
       for (Optional<Pending> next = queue.take(); next.isPresent(); next = queue.take()) {
         Pending call = next.get();
         JsonNode reply = call.cancelled().isDone() ? NullNode.instance : answer(call);
-        pending.remove(call.request().id());
         pendingBytes.addAndGet(-call.bytes());
-        if (!call.cancelled().isDone()) {
-          send(reply);
-        }
+        finish(call, reply);
       }
     } catch (IOException | InterruptedException clientGone) {
       // The reading thread meets the end of input next.
+    }
+  }
+
+  /** Sends a call's one reply, unless it has had it or wants none. */
+  private void finish(Pending call, JsonNode reply) throws IOException {
+    if (pending.remove(call.request().id(), call) && !call.cancelled().isDone()) {
+      send(reply);
+    }
+  }
+
+  // The writing has a thread of its own, since a client that does not read must not hold up the
+  // exit.
+  private void takeLeave() {
+    try {
+      Threads.start("last-replies", this::failPending).join(LAST_REPLIES_MILLIS);
+    } catch (InterruptedException e) {
+      // The exit goes on.
+    }
+  }
+
+  private void failPending() {
+    RpcError ending =
+        new RpcError(
+            RpcError.ENDING,
+            "the server was told to end, or has lost its keeper, so the call may have run; start it again");
+    try {
+      for (Pending call : pending.values()) {
+        finish(call, ending.reply(call.request().id()));
+      }
+    } catch (IOException clientGone) {
+      // There is nobody to tell.
     }
   }
 

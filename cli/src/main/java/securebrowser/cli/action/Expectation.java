@@ -1,5 +1,7 @@
 package securebrowser.cli.action;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -20,9 +22,10 @@ final class Expectation {
   private Expectation() {}
 
   static JsonNode await(Step step) {
-    long deadline = System.currentTimeMillis() + step.number("timeout", DEFAULT_MILLIS);
+    long deadline =
+        System.nanoTime() + MILLISECONDS.toNanos(step.number("timeout", DEFAULT_MILLIS));
     for (Optional<String> unmet = firstUnmet(step); unmet.isPresent(); unmet = firstUnmet(step)) {
-      if (System.currentTimeMillis() > deadline) {
+      if (System.nanoTime() > deadline) {
         throw new CodedFailure(UNMET, unmet.get());
       }
       LockSupport.parkNanos(100_000_000);

@@ -20,6 +20,7 @@ import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
+import securebrowser.line.Patience;
 import securebrowser.mcp.PendingCalls;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
@@ -36,6 +37,8 @@ public final class GateClient implements GateConnection {
   private static final int MAX_ERROR_BYTES = 8192;
   private static final int START_SECONDS = 120;
   private static final int EXIT_SECONDS = 10;
+  private static final int PING_AFTER_SECONDS = 5;
+  private static final int PING_SECONDS = 45;
 
   private final Sudo sudo;
   private final Process process;
@@ -43,6 +46,7 @@ public final class GateClient implements GateConnection {
   private final PendingCalls pending = new PendingCalls();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final AtomicBoolean called = new AtomicBoolean();
+  private volatile boolean hung;
 
   private GateClient(Sudo sudo, Process process) {
     this.sudo = sudo;
@@ -68,6 +72,7 @@ public final class GateClient implements GateConnection {
           hello,
           new CompletableFuture<Boolean>().completeOnTimeout(true, START_SECONDS, SECONDS));
       client.send(message("notifications/initialized", Trees.object()));
+      Threads.start("gate-watch", client::watch);
       return client;
     } catch (Failure e) {
       client.close();
@@ -107,11 +112,27 @@ public final class GateClient implements GateConnection {
     try {
       process.getOutputStream().close();
       if (!process.waitFor(EXIT_SECONDS, SECONDS)) {
-        process.destroy();
+        Children.end(process);
         process.waitFor(EXIT_SECONDS, SECONDS);
       }
     } catch (IOException | InterruptedException e) {
-      process.destroy();
+      Children.end(process);
+    }
+  }
+
+  /** Ends a gate that hangs. A sound one answers a ping even during a call. */
+  private void watch() {
+    while (!Patience.await(ended, PING_AFTER_SECONDS)) {
+      Future<?> ping =
+          Threads.submit("ping", () -> request("ping", Trees.object(), new CompletableFuture<>()));
+      if (!Patience.await(ping, PING_SECONDS)) {
+        hung = true;
+        ended.complete(true);
+      }
+    }
+    // A sudo that was stopped outlives its gate.
+    if (hung || !Patience.await(process.onExit(), EXIT_SECONDS)) {
+      Children.end(process);
     }
   }
 
@@ -121,7 +142,9 @@ public final class GateClient implements GateConnection {
         send(message(method, params).put("id", call.id));
       }
       CompletableFuture.anyOf(call.reply, cancelled, ended).join();
-      if (call.reply.isDone()) {
+      if (call.reply.isDone() && call.reply.join().at("/error/code").asInt() == RpcError.ENDING) {
+        ended.complete(true);
+      } else if (call.reply.isDone()) {
         return resultOf(call.reply.join());
       }
       if (ended.isDone()) {
@@ -178,6 +201,11 @@ public final class GateClient implements GateConnection {
   }
 
   private CodedFailure whyItEnded() {
+    if (hung) {
+      return new CodedFailure(
+          CodedFailure.GATE_FAILED,
+          "the gate stopped answering and was ended, so the call may have run; the next one starts a new gate");
+    }
     String said;
     try {
       said = errors.get(EXIT_SECONDS, SECONDS).strip();
@@ -188,7 +216,7 @@ public final class GateClient implements GateConnection {
     return new CodedFailure(
         CodedFailure.GATE_FAILED,
         said.isEmpty()
-            ? "the gate ended, and its tabs with it; try again, or run: secure-browser status"
+            ? "the gate ended, and its tabs with it, so the call may have run; try again, or run: secure-browser status"
             : Text.oneLine(said.substring(said.lastIndexOf('\n') + 1), 1000));
   }
 }

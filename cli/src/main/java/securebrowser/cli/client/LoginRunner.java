@@ -11,9 +11,14 @@ import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
+import securebrowser.line.Patience;
 
 /** Runs {@code bin/login} through sudo. A refusal by sudo is thrown; the rest is a result. */
 public record LoginRunner(Sudo sudo) {
+  private static final int STOPPED_SECONDS = 10;
+  // From timeout's status upwards, the helper did not choose it.
+  private static final int ENDED_FROM_OUTSIDE = 124;
+
   /** What the helper printed, and its exit status. */
   public record Result(int status, String out, String err) {}
 
@@ -21,20 +26,36 @@ public record LoginRunner(Sudo sudo) {
     return run(List.of(arguments), "");
   }
 
-  /** Waits as long as the helper takes: it has deadlines of its own. */
+  /**
+   * Waits as long as the helper takes, which has deadlines of its own, unless it has been stopped.
+   */
   public Result run(List<String> arguments, String input) {
     Process process = sudo.start("login", arguments);
     try {
       Future<byte[]> err = Threads.submit("login-err", process.getErrorStream()::readAllBytes);
+      Future<byte[]> printed = Threads.submit("login-out", process.getInputStream()::readAllBytes);
       send(process, input);
-      String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-      Result result = new Result(process.waitFor(), out, new String(err.get(), UTF_8));
+      boolean stopped = endIfStopped(process);
+      String out = new String(printed.get(), UTF_8);
+      int status = process.waitFor();
+      if (status >= ENDED_FROM_OUTSIDE && out.isEmpty()) {
+        throw new Failure(
+            (stopped
+                    ? "a signal had stopped a process of the login helper, so it was ended"
+                    : "the login helper was ended")
+                + " before it answered; try again");
+      }
+      Result result =
+          new Result(
+              status < ENDED_FROM_OUTSIDE ? status : statusOf(out),
+              out,
+              new String(err.get(), UTF_8));
       if (result.status() != 0 && out.isEmpty()) {
         sudo.checkRefusal(result.err());
       }
       return result;
-    } catch (IOException | InterruptedException | ExecutionException e) {
-      process.destroy();
+    } catch (InterruptedException | ExecutionException e) {
+      Children.end(process);
       throw new Failure("lost the login helper's answer; run: secure-browser status");
     }
   }
@@ -52,6 +73,24 @@ public record LoginRunner(Sudo sudo) {
               : Text.oneLine(said, 1000));
     }
     return Records.read(result.out().getBytes(UTF_8), type);
+  }
+
+  /** Returns false once the helper has ended by itself. */
+  private static boolean endIfStopped(Process process) {
+    Future<?> exit = process.onExit();
+    for (int seconds = 0; !Patience.await(exit, 1); ) {
+      seconds = Children.anyIsStopped(process) ? seconds + 1 : 0;
+      if (seconds >= STOPPED_SECONDS) {
+        Children.end(process);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // A helper whose sudo was killed still does its work, and its line is then what counts.
+  private static int statusOf(String line) {
+    return line.startsWith("OK ") ? 0 : line.startsWith("NEEDS-HUMAN ") ? 3 : 1;
   }
 
   private static void send(Process process, String input) {

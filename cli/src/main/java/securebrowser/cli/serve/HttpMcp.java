@@ -9,9 +9,12 @@ import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
+import securebrowser.common.Threads;
+import securebrowser.line.Patience;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.RpcRequest;
@@ -19,6 +22,9 @@ import securebrowser.trees.Trees;
 
 /** Streamable HTTP for both eras of MCP. Every answer is one JSON body; no stream is offered. */
 record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
+  /** How long a client may take to send a request, and again to read the answer. */
+  static final int CLIENT_SECONDS = 30;
+
   private static final JsonNode NO_BODY = MissingNode.getInstance();
   private static final int HEADER_MISMATCH = -32020;
   private static final String SESSION = "Mcp-Session-Id";
@@ -175,8 +181,20 @@ record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
     if (Trees.isPresent(body)) {
       exchange.getResponseHeaders().set("Content-Type", "application/json");
     }
-    exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);
-    exchange.getResponseBody().write(bytes);
-    exchange.getResponseBody().flush();
+    // The server's own limit for an answer would count the time of the call too.
+    Future<?> sent =
+        Threads.submit(
+            "http-answer",
+            () -> {
+              exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);
+              exchange.getResponseBody().write(bytes);
+              exchange.getResponseBody().flush();
+              return true;
+            });
+    if (!Patience.await(sent, CLIENT_SECONDS)) {
+      sent.cancel(true); // The interruption closes the connection.
+      throw new IOException("the client does not read");
+    }
+    Patience.resultOf(sent);
   }
 }

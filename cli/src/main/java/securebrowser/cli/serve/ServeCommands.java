@@ -99,7 +99,7 @@ public final class ServeCommands {
             : Host.ownDirectory("XDG_CONFIG_HOME", ".config").resolve("http-token");
     Browsers browsers = new Browsers(Host.config(), profile, maxSessions);
     System.setProperty("sun.net.httpserver.nodelay", "true");
-    System.setProperty("sun.net.httpserver.maxReqTime", "30");
+    System.setProperty("sun.net.httpserver.maxReqTime", Integer.toString(HttpMcp.CLIENT_SECONDS));
     System.setProperty("jdk.httpserver.maxConnections", "512");
     HttpServer server;
     try {

@@ -1,5 +1,6 @@
 package securebrowser.cli.shell;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
@@ -37,9 +38,9 @@ public final class SessionCommand {
       for (Path socket :
           files.filter(file -> file.toString().endsWith(".sock")).sorted().toList()) {
         try (SocketChannel channel = Sockets.connect(socket).orElseThrow(EOFException::new)) {
-          Sockets.send(channel, Records.tree(new Describe(true)));
-          Description session = Records.read(Sockets.receive(channel), Description.class);
           String name = socket.getFileName().toString().replaceFirst("\\.sock$", "");
+          JsonNode answer = SessionLine.exchange(name, channel, Records.tree(new Describe(true)));
+          Description session = Records.read(answer, Description.class);
           sessions.add(new Listed(session.profile(), session.pid(), session.tabs(), name));
         } catch (IOException stale) {
           // The next command of that session replaces it.

@@ -1,5 +1,7 @@
 package securebrowser.cli.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -37,9 +39,10 @@ public final class SessionServer {
   public static int run(String name) {
     try {
       Path socket = Sockets.of(name);
-      try (FileChannel lock = SafeFiles.openPrivate(socket.resolveSibling(name + ".lock"));
+      try (FileChannel lock = SafeFiles.openPrivate(Sockets.lockOf(name));
           ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
         if (lock.tryLock() != null) {
+          lock.truncate(0).write(UTF_8.encode(Long.toString(ProcessHandle.current().pid())));
           Files.deleteIfExists(socket);
           listener.bind(UnixDomainSocketAddress.of(socket));
           new SessionServer(socket).serve(listener);
@@ -95,7 +98,8 @@ public final class SessionServer {
       CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
       Threads.start("hang-up", () -> cancelled.complete(awaitEnd(client)));
       if (request.has("describe")) {
-        Sockets.send(client, Records.tree(session.describe(turn.isLocked())));
+        Sockets.send(
+            client, Records.tree(session.describe(turn.isLocked() || request.has("ping"))));
         return;
       }
       turn.lock();

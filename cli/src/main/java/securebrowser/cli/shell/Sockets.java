@@ -50,6 +50,16 @@ final class Sockets {
     return directory().resolve(Names.check("session", session) + ".sock");
   }
 
+  /** The file that a session's process locks, and writes its id in. */
+  static Path lockOf(String session) throws IOException {
+    return of(session).resolveSibling(session + ".lock");
+  }
+
+  static JsonNode ask(SocketChannel channel, JsonNode request) throws IOException {
+    send(channel, request);
+    return receive(channel);
+  }
+
   /** Empty for a socket that is missing or stale. */
   static Optional<SocketChannel> connect(Path socket) {
     try {

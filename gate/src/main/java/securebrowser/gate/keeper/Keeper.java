@@ -7,7 +7,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
@@ -15,6 +17,7 @@ import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.Text;
 import securebrowser.line.KeeperLine;
+import securebrowser.line.Patience;
 
 /**
  * The keeper as a gate sees it. Its JVM starts when it is first needed, so that an idle session
@@ -22,6 +25,8 @@ import securebrowser.line.KeeperLine;
  */
 public final class Keeper {
   private static final int MAX_TEXT = 300;
+  // More than the keeper itself waits for a lock or a store.
+  private static final int ANSWER_SECONDS = 60;
 
   /** The gate's ends of the two FIFOs. */
   public record Pipes(OutputStream requests, InputStream replies) {
@@ -37,8 +42,10 @@ public final class Keeper {
   private final OutputStream requests;
   private final KeeperLine line;
   private final Runnable whenLost;
-  // Fair, so that a client's flood of requests cannot keep the gate from hearing of a logout.
-  private final ReentrantLock turn = new ReentrantLock(true);
+  // First come, first served, so that a client's flood cannot keep the gate from hearing of a
+  // logout.
+  private final ExecutorService asker = Executors.newSingleThreadExecutor(Keeper::daemon);
+  private volatile boolean hung;
   private boolean woken;
   private boolean greeted;
 
@@ -65,21 +72,36 @@ public final class Keeper {
     return ask(request, Messages.NONE);
   }
 
+  /**
+   * A keeper that hangs counts as lost: without it, nothing is recorded and no logout is heard of.
+   */
   public <Q, A> A ask(Request<Q, A> request, Q question) {
     wake();
-    turn.lock();
+    Future<A> answer = asker.submit(() -> greetAndAsk(request, question));
     try {
-      if (!greeted) {
-        line.ask(Request.HELLO, profile);
-        greeted = true;
+      if (hung || !Patience.await(answer, ANSWER_SECONDS)) {
+        hung = true;
+        throw new KeeperLine.Lost();
       }
-      return line.ask(request, question);
-    } catch (KeeperLine.Lost e) {
+      return Patience.resultOf(answer);
+    } catch (IOException | KeeperLine.Lost e) {
       whenLost.run();
-      throw e;
-    } finally {
-      turn.unlock();
+      throw new KeeperLine.Lost();
     }
+  }
+
+  private <Q, A> A greetAndAsk(Request<Q, A> request, Q question) {
+    if (!greeted) {
+      line.ask(Request.HELLO, profile);
+      greeted = true;
+    }
+    return line.ask(request, question);
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "keeper");
+    thread.setDaemon(true);
+    return thread;
   }
 
   /** Whether a text is the password with which one of the profile's sites last signed in. */

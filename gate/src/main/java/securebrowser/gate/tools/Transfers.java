@@ -108,7 +108,10 @@ final class Transfers {
     String id =
         file.id()
             .orElseThrow(
-                () -> new ToolError(ToolError.Code.FILE, "it failed or was cancelled; try again"));
+                () ->
+                    new ToolError(
+                        ToolError.Code.FILE,
+                        "it failed or was cancelled; try again, or check the free disk space in /tmp"));
     try {
       byte[] piece;
       long offset = 0;
@@ -130,17 +133,35 @@ final class Transfers {
       requireWithin(file.size(), MAX_BYTES);
       String name = Path.of(path).normalize().getFileName().toString();
       String id = call.ask("file.create", new Create(name)).as(String.class);
-      InputStream in = Channels.newInputStream(file);
-      byte[] piece;
-      do {
-        piece = in.readNBytes(PIECE);
-        requireWithin(file.position(), MAX_BYTES);
-        call.ask("file.append", new Append(id, Base64.getEncoder().encodeToString(piece)));
-      } while (piece.length == PIECE);
+      try {
+        copy(call, file, id);
+      } catch (IOException | ToolError e) {
+        // What arrived may be what has filled the disk.
+        call.browser().call("file.remove", new Remove(id));
+        throw e;
+      }
       return id;
     } catch (IOException e) {
       throw cannotCarry(e);
     }
+  }
+
+  private static void copy(Call call, FileChannel file, String id) throws IOException {
+    InputStream in = Channels.newInputStream(file);
+    byte[] piece;
+    do {
+      piece = in.readNBytes(PIECE);
+      requireWithin(file.position(), MAX_BYTES);
+      try {
+        call.ask("file.append", new Append(id, Base64.getEncoder().encodeToString(piece)));
+      } catch (ToolError e) {
+        throw e.code() != ToolError.Code.FAILED
+            ? e
+            : new ToolError(
+                ToolError.Code.FILE,
+                "the browser cannot take the file, so nothing was uploaded; check the free disk space in /tmp");
+      }
+    } while (piece.length == PIECE);
   }
 
   private static FileChannel openStaged(Call call, String path) {
@@ -161,6 +182,8 @@ final class Transfers {
   private static ToolError cannotCarry(IOException problem) {
     return new ToolError(
         ToolError.Code.FILE,
-        "cannot carry the file (" + Failure.describe(problem) + "); check the free disk space");
+        "cannot carry the file ("
+            + Failure.describe(problem)
+            + "); check the free disk space, in the gate user's home too");
   }
 }
