@@ -12,8 +12,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,15 +66,16 @@ record Audit(Path home, Map<String, String> fields) {
 
   /** The newest lines, oldest first. */
   List<JsonNode> tail(int count) {
-    List<JsonNode> newest = new LinkedList<>();
+    List<JsonNode> newest = new ArrayList<>();
     for (int age = 0; newest.size() < count && Files.exists(file(age)); age++) {
       Path file = file(age);
       byte[] bytes = SafeFiles.orFail("read the audit log", () -> Files.readAllBytes(file));
       List<String> lines = new String(bytes, UTF_8).lines().toList();
       for (int i = lines.size() - 1; i >= 0 && newest.size() < count; i--) {
-        newest.add(0, parse(lines.get(i)));
+        newest.add(parse(lines.get(i)));
       }
     }
+    Collections.reverse(newest);
     return newest;
   }
 

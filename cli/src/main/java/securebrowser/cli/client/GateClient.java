@@ -213,10 +213,14 @@ public final class GateClient implements GateConnection {
       said = "";
     }
     sudo.checkRefusal(said);
+    // Other words than the gate's own, such as a shell's "Killed", do not say what became of the call.
+    String last = Text.oneLine(said.substring(said.lastIndexOf('\n') + 1), 1000);
     return new CodedFailure(
         CodedFailure.GATE_FAILED,
-        said.isEmpty()
-            ? "the gate ended, and its tabs with it, so the call may have run; try again, or run: secure-browser status"
-            : Text.oneLine(said.substring(said.lastIndexOf('\n') + 1), 1000));
+        last.startsWith("secure-browser: ")
+            ? last
+            : "the gate ended"
+                + (last.isEmpty() ? "" : " (" + last + ")")
+                + ", and its tabs with it, so the call may have run; try again, or run: secure-browser status");
   }
 }
