@@ -11,23 +11,27 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
+import securebrowser.e2e.rig.Wreck;
 
 /** Kills, hangs and crowds, on a system of its own so that every process on it is this test's. */
+@ResourceLock(Wreck.LOCK)
 class FaultsTest {
   private static Machine machine;
   private static App app;
 
   @BeforeAll
   static void start() {
-    machine = Machine.installed();
+    machine = Wreck.machine();
     app = new App();
     machine.login(machine.site("default", app, "")).ok();
   }
@@ -35,20 +39,13 @@ class FaultsTest {
   @AfterAll
   static void stop() {
     if (machine != null) {
-      machine.close();
       app.close();
     }
   }
 
   @AfterEach
   void nothingIsLeft() {
-    Machine.eventually(
-        "no process or directory of ours is left",
-        () ->
-            machine
-                .root("pgrep -u pwagent,pwlogin,pwgate,pwbrowser; ls -d /tmp/secure-browser.*")
-                .out()
-                .isEmpty());
+    Wreck.requireNothingLeft();
   }
 
   @ParameterizedTest
@@ -170,18 +167,17 @@ class FaultsTest {
   }
 
   @Test
-  void fullDiskDuringASaveKeepsTheOldState() {
-    String profile = machine.signedIn(app, "{}", "");
-    String directory = Machine.SECRETS_HOME + "/.browser-profiles/" + profile;
-    machine
-        .root(
-            "cp -a D /root/kept; mount -t tmpfs -o size=64k tmpfs D; cp -aT /root/kept D; ! cat /dev/zero >D/filler"
-                .replace("D", directory))
-        .ok();
-    try (App second = new App();
-        Agent agent = machine.agent(profile)) {
-      assertThat(machine.login(machine.site(profile, second, "")).failed(1)).contains("disk space");
-      assertThat(agent.open(app.origin())).contains("Welcome");
+  void callGetsAnError_whenTheKeeperIsKilled() {
+    try (Wire gate = signedInGate()) {
+      gate.start(1, "browser_navigate", "{'url': '" + app.on("/held", visit -> {}) + "'}");
+      Machine.eventually("the call runs", () -> !app.visitsTo("/held").isEmpty());
+      Part.KEEPER.below(gate.process).forEach(ProcessHandle::destroyForcibly);
+      assertThat(
+              Stream.generate(gate::line)
+                  .filter(line -> line.startsWith("{"))
+                  .findFirst()
+                  .orElseThrow())
+          .contains("\"id\":1,", "may have run");
     }
   }
 

@@ -1,0 +1,120 @@
+package securebrowser.e2e;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.CheckedOutputStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
+import securebrowser.common.Threads;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Part;
+import securebrowser.e2e.rig.Wire;
+import securebrowser.e2e.rig.Wreck;
+
+/** A file passes through every process in pieces. */
+@Tag("long")
+@ResourceLock(Wreck.LOCK)
+class LargeFilesTest {
+  private static final long SIZE = 1L << 30;
+  private static final int MAX_GROWTH_MEGABYTES = 256;
+
+  private final Machine machine = Wreck.machine();
+
+  @Test
+  void gigabyteComesDownAndGoesUp_inConstantMemory() throws Exception {
+    CompletableFuture<Long> sent = new CompletableFuture<>();
+    CompletableFuture<Long> received = new CompletableFuture<>();
+    HttpServer site = site(sent, received);
+    String profile = machine.profile("{}");
+    try (Wire gate =
+        new Wire(
+            machine.asDev(
+                "exec " + Machine.GATE + " --profile " + profile + " --task " + profile))) {
+      gate.call(
+          "browser_navigate", "{'url': 'http://127.0.0.1:" + site.getAddress().getPort() + "'}");
+      Map<Part, Long> before = new EnumMap<>(Part.class);
+      for (Part part :
+          List.of(Part.KEEPER, Part.GATE, Part.NODE, Part.CHROMIUM, Part.CHROMIUMS_CHILD)) {
+        before.put(part, part.peakMegabytesBelow(gate.process));
+      }
+      String reply = gate.call("browser_click", "{'target': 'a'}");
+      sent.get(300, SECONDS);
+      if (!reply.contains("### Files")) {
+        reply = gate.call("secure_act", "{'action': 'wait_download', 'timeout': 60}");
+      }
+      String file = Agent.find(reply, "(" + Machine.EXCHANGE + "/[\\w/.]+)");
+      assertThat(
+              gate.call(
+                  "secure_act",
+                  "{'action': 'set_files', 'target': 'input', 'paths': ['" + file + "']}"))
+          .contains("\"isError\":false");
+      assertThat(received.get(300, SECONDS))
+          .as("the checksum of what came back")
+          .isEqualTo(sent.get());
+      Map<Part, Long> growth = new EnumMap<>(Part.class);
+      before.forEach(
+          (part, peak) -> growth.put(part, part.peakMegabytesBelow(gate.process) - peak));
+      System.out.println("Peak memory in MB: " + before + ", which grew by " + growth);
+      assertThat(growth.values()).as("%s", growth).allMatch(grown -> grown < MAX_GROWTH_MEGABYTES);
+    } finally {
+      site.stop(0);
+      machine.root("rm -rf " + Machine.EXCHANGE + "/" + profile).ok();
+    }
+    Wreck.requireNothingLeft();
+  }
+
+  /** Unlike an App, it keeps no body. Each future gets a checksum. */
+  private static HttpServer site(CompletableFuture<Long> sent, CompletableFuture<Long> received)
+      throws IOException {
+    HttpServer site =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    site.createContext(
+        "/",
+        exchange ->
+            new App.Visit(exchange, "/", "")
+                .html(
+                    "<a href=/down download=large.bin>down</a><input type=file onchange=\"fetch('/up', {method: 'POST', body: files[0]})\">"));
+    site.createContext(
+        "/down",
+        exchange -> {
+          exchange.sendResponseHeaders(200, SIZE);
+          try (CheckedOutputStream out =
+              new CheckedOutputStream(exchange.getResponseBody(), new CRC32())) {
+            SplittableRandom random = new SplittableRandom(1);
+            byte[] piece = new byte[1 << 20];
+            for (long done = 0; done < SIZE; done += piece.length) {
+              random.nextBytes(piece);
+              out.write(piece);
+            }
+            sent.complete(out.getChecksum().getValue());
+          }
+        });
+    site.createContext(
+        "/up",
+        exchange -> {
+          CheckedInputStream in = new CheckedInputStream(exchange.getRequestBody(), new CRC32());
+          in.transferTo(OutputStream.nullOutputStream());
+          received.complete(in.getChecksum().getValue());
+          new App.Visit(exchange, "/up", "").html("");
+        });
+    site.setExecutor(work -> Threads.start("site", work));
+    site.start();
+    return site;
+  }
+}
