@@ -213,7 +213,8 @@ public final class GateClient implements GateConnection {
       said = "";
     }
     sudo.checkRefusal(said);
-    // Other words than the gate's own, such as a shell's "Killed", do not say what became of the call.
+    // Other words than the gate's own, such as a shell's "Killed", do not say what became of the
+    // call.
     String last = Text.oneLine(said.substring(said.lastIndexOf('\n') + 1), 1000);
     return new CodedFailure(
         CodedFailure.GATE_FAILED,
