@@ -63,15 +63,25 @@ exec_keeper() {
 # and a hung Node or Chromium would never exit.
 in_scratch() {
   scratch=$(mktemp -d /tmp/secure-browser.XXXXXXXXXX) && cd "$scratch" || exit
+  deputy='' child=''
   trap end_scratch EXIT
   trap exit TERM HUP INT
   trust_system_cas
   exec 3<&0
-  "$@" <&3 3<&- &
-  child=$!
+  deputy "$@" &
+  deputy=$!
   # The parent must see the pipes close when the program ends.
   exec 3<&- </dev/null >/dev/null
-  wait "$child"
+  wait "$deputy"
+}
+
+# A second shell that cleans up, so that either can be killed or stopped.
+deputy() {
+  trap 'end_scratch; kill -s CONT 0' EXIT
+  "$@" <&3 3<&- &
+  child=$!
+  exec 3<&- >/dev/null
+  echo "$child" >program.pid && wait "$child"
 }
 
 # Chromium takes further CAs only from the NSS database in its home. This one is the system's list.
@@ -86,8 +96,9 @@ trust_system_cas() {
 
 end_scratch() {
   trap '' TERM HUP INT
+  [ -d "$scratch" ] || return 0
   # The program leads a process group, and so does Chromium, whose crash handlers name our directory.
-  for leader in "$child" "$(cat browser.pid)" $(pgrep -U "$(id -u)" -f "=$scratch/"); do
+  for leader in "$deputy" "${child:-$(cat program.pid)}" "$(cat browser.pid)" $(pgrep -U "$(id -u)" -f "=$scratch/"); do
     [ -z "$leader" ] || kill -s KILL -- "-$leader" || kill -s KILL "$leader"
   done
   # A dying Chromium can still create a file.

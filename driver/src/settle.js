@@ -62,7 +62,7 @@ async function wait(tab) {
     if (busy || files.downloading(action.began) || [...inFlight.values()].includes(true)) action.lastWork = now;
     const idle = now - action.lastWork;
     if (idle >= QUIET && (now - changedAt >= QUIET || idle >= REDRAW_CAP)) break;
-    if (now - start >= CAP) return false;
+    if (Math.abs(now - start) >= CAP) return false; // The clock can be set back.
     await sleep(POLL);
   }
   return true;

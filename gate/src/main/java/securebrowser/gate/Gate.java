@@ -164,7 +164,12 @@ final class Gate implements ToolHost {
   }
 
   private ToolResult recorded(Reply reply, String tool, Optional<PageText> origin) {
-    context.keeper().record(reply.outcome(), tool, origin.map(reply.masker()::text));
+    try {
+      context.keeper().record(reply.outcome(), tool, origin.map(reply.masker()::text));
+    } catch (Failure e) {
+      // The call is in the trail and has run, so an error would have the agent repeat it.
+      reply.note("This result is not in the audit trail: " + Failure.describe(e));
+    }
     return reply.toResult();
   }
 

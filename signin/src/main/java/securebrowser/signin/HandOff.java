@@ -1,5 +1,7 @@
 package securebrowser.signin;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.gson.JsonParser;
 import com.microsoft.playwright.CDPSession;
@@ -88,7 +90,7 @@ final class HandOff {
         return Optional.empty();
       }
       // A proof holds up the picture, so it waits until the person rests and no form is left.
-      long now = System.currentTimeMillis();
+      long now = NANOSECONDS.toMillis(System.nanoTime());
       if (now - Math.max(touchedAt, triedAt) < PROVE_AFTER_MILLIS) {
         return Optional.empty();
       }
@@ -119,7 +121,7 @@ final class HandOff {
         event = viewer.input(0)) {
       Optional<Input> input = Input.of(event.get());
       if (cast != null && input.isPresent()) {
-        touchedAt = event.get().isHover() ? touchedAt : System.currentTimeMillis();
+        touchedAt = event.get().isHover() ? touchedAt : NANOSECONDS.toMillis(System.nanoTime());
         send(cast, input.get().method(), input.get().params());
       }
     }

@@ -2,6 +2,7 @@ package securebrowser.viewer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
@@ -97,7 +98,7 @@ public final class ViewerServer implements AutoCloseable {
               ? "there is no terminal to type the viewer's code into"
               : "the link expired");
     }
-    return System.currentTimeMillis() - askedAt < ABSENT_MILLIS;
+    return NANOSECONDS.toMillis(System.nanoTime()) - askedAt < ABSENT_MILLIS;
   }
 
   /** Takes the viewer's next event, waiting a moment for one. */
@@ -134,8 +135,8 @@ public final class ViewerServer implements AutoCloseable {
   }
 
   private synchronized ObjectNode next(boolean everything) throws InterruptedException {
-    askedAt = System.currentTimeMillis();
-    while (!everything && !hasNews() && System.currentTimeMillis() - askedAt < 1000) {
+    askedAt = NANOSECONDS.toMillis(System.nanoTime());
+    while (!everything && !hasNews() && NANOSECONDS.toMillis(System.nanoTime()) - askedAt < 1000) {
       wait(1000);
     }
     ObjectNode news = everything ? status.deepCopy() : update;

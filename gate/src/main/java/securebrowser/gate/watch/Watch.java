@@ -1,5 +1,7 @@
 package securebrowser.gate.watch;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.EOFException;
 import java.io.IOException;
@@ -60,7 +62,7 @@ public final class Watch {
         viewer.show("taken", control);
         viewer.show("chosen", chosen);
         boolean watched = viewer.isWatched();
-        if (System.currentTimeMillis() - listedAt > 1000) {
+        if (NANOSECONDS.toMillis(System.nanoTime()) - listedAt > 1000) {
           // Asked even while nobody looks, since that is how the keeper's end is noticed.
           JsonNode trail = keeper.ask(Request.TRAIL);
           if (watched) {
@@ -68,7 +70,7 @@ public final class Watch {
                 "sessions",
                 RunningGate.list(layout).stream().map(gate -> rowOf(gate, trail)).toList());
           }
-          listedAt = System.currentTimeMillis();
+          listedAt = NANOSECONDS.toMillis(System.nanoTime());
         }
       }
     }
