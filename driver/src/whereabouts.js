@@ -6,6 +6,7 @@ const { inFrame } = require('./page-scripts');
 const live = require('./live');
 
 const MAX_STEPS = 100;
+const MAX_URL = 100_000;
 const MAX_FRAMES = 20;
 const FRAME_MILLIS = 3000;
 const journeys = new WeakMap();
@@ -18,7 +19,7 @@ function follow(page) {
   const steps = journeys.set(page, []).get(page);
   page.on('request', request => {
     const load = request.isNavigationRequest() && request.frame() === page.mainFrame();
-    if (!load && request.method() === 'GET') return;
+    if ((!load && request.method() === 'GET') || request.url().length > MAX_URL) return;
     steps.push({ url: request.url(), method: request.method(), load, call });
     if (steps.length > MAX_STEPS) steps.shift();
   });

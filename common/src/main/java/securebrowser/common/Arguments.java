@@ -28,11 +28,6 @@ public final class Arguments {
     return rest.remove(name);
   }
 
-  /** Takes a flag beside which nothing else stands. */
-  public boolean only(String name) {
-    return rest.size() == 1 && flag(name);
-  }
-
   /** Takes {@code --name VALUE} or {@code --name=VALUE}. */
   public <T> Optional<T> option(String name, Function<String, T> parser) {
     for (int i = 0; i < rest.size(); i++) {

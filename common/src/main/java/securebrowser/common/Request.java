@@ -12,12 +12,8 @@ import securebrowser.common.Messages.Typed;
 /**
  * The one table of what a child may ask of its keeper. A request that is not in it, is too large,
  * is malformed or comes out of turn ends the child. No row names a secret, and none chooses a
- * profile or a site to read: the keeper takes those from its own arguments.
- *
- * @param turn when it may be asked
- * @param then the turn once it has been answered
- * @param once whether it is answered only once
- * @param maxBytes the size limit of the question
+ * profile or a site to read: the keeper takes those from its own arguments. A row may be asked in
+ * its {@code turn}, perhaps only {@code once}, and its answer leads to the turn {@code then}.
  */
 public record Request<Q, A>(
     String name,
@@ -54,7 +50,6 @@ public record Request<Q, A>(
       step("step-secret", Turn.SIGN_IN, Turn.SIGN_IN, SMALL, Integer.class, String.class);
   public static final Request<None, Passkey[]> PASSKEYS = once("passkeys", Passkey[].class);
   public static final Request<JsonNode, None> ENROL = tell("enrol", Turn.SIGN_IN, JsonNode.class);
-
   public static final Request<ProvedLogin, None> CONFIRM = last("confirm", ProvedLogin.class);
   public static final Request<ProvedLogin, None> SAVE = last("save", ProvedLogin.class);
   public static final Request<Messages.Stopped, None> STOP = last("stop", Messages.Stopped.class);

@@ -13,8 +13,7 @@ import java.util.stream.Stream;
 /**
  * What is known of one site's saved login beyond Playwright's format.
  *
- * @param id new at each sign-in
- * @param first the id of the first sign-in since the last logout, unless this is that one
+ * @param first the first sign-in since the last logout, if not this one; each has a new {@code id}
  * @param checkedAt when the login was last proved
  * @param scriptReadable whether page script could get at a credential
  * @param keys the items that the sign-in saved

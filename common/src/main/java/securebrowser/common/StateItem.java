@@ -18,9 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One cookie, storage entry, IndexedDB database, or half of an HTTP login.
- *
- * @param scope a cookie's domain, or the origin of the others
+ * One cookie, storage entry, IndexedDB database, or half of an HTTP login. Its {@code scope} is a
+ * cookie's domain, or the origin of the others.
  */
 public record StateItem(Kind kind, String scope, Content content) {
   /** Where a browser keeps an item. */
@@ -33,10 +32,8 @@ public record StateItem(Kind kind, String scope, Content content) {
   }
 
   /**
-   * The item in Playwright's format.
-   *
-   * @param stores a database's content, which has whatever shape the site gave it
-   * @param other the keys that we only carry
+   * The item in Playwright's format. A database's {@code stores} have whatever shape the site gave
+   * them, and the {@code other} keys are only carried.
    */
   public record Content(
       String name,
@@ -98,11 +95,6 @@ public record StateItem(Kind kind, String scope, Content content) {
     content.value().ifPresent(old -> tree.put("value", value.asText()));
     content.stores().ifPresent(old -> tree.set("stores", value.isArray() ? value : old));
     return new StateItem(kind, scope, Records.read(tree, Content.class));
-  }
-
-  /** The cookie's domain, or the origin's host. */
-  public String domain() {
-    return kind == Kind.COOKIE ? scope : Origin.ofUrl(scope).map(Origin::host).orElse(scope);
   }
 
   public boolean isHttpOnly() {

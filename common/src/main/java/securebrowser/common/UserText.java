@@ -1,14 +1,13 @@
 package securebrowser.common;
 
-import com.fasterxml.jackson.core.ErrorReportConfiguration;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamWriteConstraints;
-import com.fasterxml.jackson.core.io.ContentReference;
-import com.fasterxml.jackson.core.io.IOContext;
-import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.core.util.BufferRecycler;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -27,19 +26,10 @@ public final class UserText {
 
   /** Decodes whichever of the Unicode encodings Jackson detects, without the byte-order mark. */
   public static String decode(byte[] bytes) {
-    try (IOContext context =
-        new IOContext(
-            StreamReadConstraints.defaults(),
-            StreamWriteConstraints.defaults(),
-            ErrorReportConfiguration.defaults(),
-            new BufferRecycler(),
-            ContentReference.unknown(),
-            false)) {
-      String encoding =
-          new ByteSourceJsonBootstrapper(context, bytes, 0, bytes.length)
-              .detectEncoding()
-              .getJavaName();
-      String text = decode(bytes, Charset.forName(encoding));
+    try (JsonParser parser = new JsonFactory().createParser(bytes)) {
+      StringWriter wide = new StringWriter();
+      boolean isWide = parser.getInputSource() instanceof Reader in && in.transferTo(wide) >= 0;
+      String text = isWide ? wide.toString() : decode(bytes, UTF_8);
       return text.startsWith("\uFEFF") ? text.substring(1) : text;
     } catch (IOException e) {
       throw new Failure("not valid text; use UTF-8");

@@ -19,12 +19,9 @@ import securebrowser.common.TrustedFiles;
 
 /**
  * Keeps a caller in a loop from locking an account or spending the 1Password quota. An attempt is
- * counted before it is made, so killing the keeper does not hide it.
- *
- * @param settings the files whose change starts the count afresh
+ * counted before it is made, so no kill hides it. A change to the {@code settings} starts afresh.
  */
 record Backoff(Install install, String name, List<Path> settings) {
-  /** What is counted. */
   enum Kind {
     /** Passwords handed out since the last proved sign-in. */
     PASSWORD,

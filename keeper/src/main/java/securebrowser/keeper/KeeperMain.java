@@ -63,11 +63,13 @@ public final class KeeperMain {
       throw new Arguments.Wrong(
           "showing the browser needs real sudo; run: sudo secure-browser login SITE --human");
     }
-    if (arguments.only("--sites")) {
+    if (arguments.flag("--sites")) {
+      arguments.end();
       System.out.println(Child.askGate(install, overview(install), "sites"));
       return 0;
     }
-    if (arguments.only("--status")) {
+    if (arguments.flag("--status")) {
+      arguments.end();
       return print(Map.of("token", Files.exists(install.token())));
     }
     Optional<Integer> lines = arguments.number("--log", 100_000);

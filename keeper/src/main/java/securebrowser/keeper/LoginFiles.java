@@ -77,10 +77,7 @@ record LoginFiles(Path directory) {
         : SavedLogins.NOTHING;
   }
 
-  /**
-   * Saves a fresh sign-in in place of the site's last one. It cannot replace what another site
-   * saved for its own origins, unless this site shares them.
-   */
+  /** Replaces the site's login, but not what another saved for origins that it does not share. */
   void save(
       Settings.Site site,
       List<Settings.Site> sites,

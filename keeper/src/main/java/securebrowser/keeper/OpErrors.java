@@ -6,9 +6,7 @@ import java.util.regex.Pattern;
 import securebrowser.common.Failure;
 import securebrowser.common.SecretRef;
 
-/**
- * Names the cause of a failed {@code op} call. Its exit status says nothing, so the text decides.
- */
+/** Names the cause of a failed {@code op} call by its text, as its exit status says nothing. */
 final class OpErrors {
   static final String UNREACHABLE = "1Password unreachable";
 

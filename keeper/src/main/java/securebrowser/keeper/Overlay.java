@@ -55,10 +55,10 @@ final class Overlay {
     int size = Records.bytes(entries).length;
     for (StateItem item : changed.items()) {
       Optional<String> owner = ownerId(item.key()).filter(signIns::contains);
-      Rotated old = entries.get(item.key());
       if (owner.isEmpty()) {
         continue;
       }
+      Rotated old = entries.get(item.key());
       Rotated entry = new Rotated(owner.get(), item.value(), item.content().expires());
       int grown =
           size + Records.bytes(entry).length - (old == null ? 0 : Records.bytes(old).length);

@@ -14,7 +14,7 @@ import securebrowser.common.Subprocess;
 
 /** The secrets user's own {@code pass} store. */
 record Pass(Path home) {
-  private static final String MISSING = "pass is not installed; install it";
+
   private static final String NO_ENTRY =
       "no such entry in the secrets user's pass store; insert it there, or write op://Vault/Item/field or local:NAME";
 
@@ -35,9 +35,10 @@ record Pass(Path home) {
     Map<String, String> environment =
         Map.of("HOME", "" + home, "PASSWORD_STORE_GPG_OPTS", "--batch --pinentry-mode=error");
     try {
-      Path pass = Subprocess.find("pass").orElseThrow(() -> new Failure(MISSING));
-      List<String> command = List.of(pass.toString(), "show", "--", ref.path());
-      StoreProgram.Result result = StoreProgram.run(command, environment);
+      String missing = "pass is not installed; install it";
+      String pass = Subprocess.find("pass").orElseThrow(() -> new Failure(missing)).toString();
+      StoreProgram.Result result =
+          StoreProgram.run(List.of(pass, "show", "--", ref.path()), environment);
       if (result.status() != 0) {
         throw new Failure(
             "pass cannot decrypt the entry; give the secrets user a key with no passphrase");

@@ -10,8 +10,8 @@ import securebrowser.browser.Profile;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
-import securebrowser.common.StateItem;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 
 /**
  * Where a browser may connect.
@@ -35,7 +35,7 @@ public record NetworkPolicy(
   public static NetworkPolicy forAgent(Profile profile, List<Site> sites, BrowserState state) {
     Set<String> domains = new HashSet<>();
     // A site that signs in through storage can still set a cookie later.
-    state.items().stream().map(StateItem::domain).forEach(domains::add);
+    state.items().stream().map(Urls::domainOf).forEach(domains::add);
     return new NetworkPolicy(originsOf(sites), domains, Optional.of(profile));
   }
 

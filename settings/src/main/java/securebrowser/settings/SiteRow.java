@@ -133,7 +133,7 @@ public record SiteRow(
                 ? "refused"
                 : "allowed"),
         items.stream()
-            .map(item -> Text.oneLine(item.domain().replaceFirst("^\\.", ""), 255))
+            .map(item -> Text.oneLine(Urls.domainOf(item).replaceFirst("^\\.", ""), 255))
             .filter(host -> !host.equals(site.origin().host()))
             .distinct()
             .sorted()

@@ -3,6 +3,7 @@ package securebrowser.settings;
 import securebrowser.common.Failure;
 import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
+import securebrowser.common.StateItem;
 
 /** What a URL says beyond its {@link Origin}, which the keeper never needs. */
 public final class Urls {
@@ -29,5 +30,10 @@ public final class Urls {
       throw new Failure(origin + " is plain http, which is accepted only for loopback; use https");
     }
     return origin;
+  }
+
+  /** A cookie's domain, or the host of another item's origin. */
+  public static String domainOf(StateItem item) {
+    return Origin.ofUrl(item.scope()).map(Origin::host).orElse(item.scope());
   }
 }

@@ -110,7 +110,12 @@ public final class AgentBrowser {
 
   /** The browser of the running call, which an arrival may have replaced since it began. */
   public RunningBrowser browser() {
-    return Optional.ofNullable(current).orElseThrow(() -> new ToolError(ToolError.Code.BROWSER_FAILED, "the browser was closed during the call; the next call starts a new one"));
+    return Optional.ofNullable(current)
+        .orElseThrow(
+            () ->
+                new ToolError(
+                    ToolError.Code.BROWSER_FAILED,
+                    "the browser was closed during the call; the next call starts a new one"));
   }
 
   /** Cuts the browser off if something that it holds has been withdrawn. It needs no turn. */

@@ -1,7 +1,5 @@
 package securebrowser.gate.tools;
 
-import securebrowser.gate.browser.Destination;
-
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
@@ -16,6 +14,7 @@ import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.browser.Answer;
+import securebrowser.gate.browser.Destination;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.DriverFile;
 import securebrowser.gate.browser.Look;
@@ -87,7 +86,10 @@ public final class Call {
     try {
       return Tools.run(this, CheckedArguments.of(rule, request.arguments(), new Checks()));
     } catch (Failure e) {
-      return failed(ToolError.of(e)); } finally { context.browser().endCall(); }
+      return failed(ToolError.of(e));
+    } finally {
+      context.browser().endCall();
+    }
   }
 
   /** The origin that the call ended on, for the audit trail. */
@@ -140,7 +142,8 @@ public final class Call {
 
   RunningBrowser browser() {
     if (browser == null) {
-      browser = context.browser().open(Destination.of(rule.name(), request.arguments()), cancelled());
+      browser =
+          context.browser().open(Destination.of(rule.name(), request.arguments()), cancelled());
     }
     return browser;
   }
@@ -174,9 +177,9 @@ public final class Call {
 
   void look(Look wanted, Reply reply) {
     browser();
- PageReport page = context.browser().observe(wanted, cancelled());
- // A sign-in on the way may have replaced it.
- browser = context.browser().browser();
+    PageReport page = context.browser().observe(wanted, cancelled());
+    // A sign-in on the way may have replaced it.
+    browser = context.browser().browser();
     seen = Optional.of(page);
     reply.renew(context.browser().masker());
     reply.page(page);

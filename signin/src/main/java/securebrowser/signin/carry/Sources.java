@@ -11,6 +11,7 @@ import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
 import securebrowser.common.StateItem;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 
 /**
  * Tells whose each item in a window is. Cookies ignore ports and can span a domain, so who set one
@@ -68,7 +69,7 @@ public record Sources(
     String host = site.origin().host();
     return item.belongsTo(site.origin())
         || (site.loginOrigins().stream().noneMatch(item::belongsTo)
-            && (Domains.areRelated(host, Domains.bare(item.domain()))
+            && (Domains.areRelated(host, Domains.bare(Urls.domainOf(item)))
                 || item.content()
                     .partitionKey()
                     .flatMap(Origin::ofUrl)
@@ -79,7 +80,7 @@ public record Sources(
   /** Empty if the item is the site's. */
   private Optional<String> otherHost(StateItem item) {
     if (!item.belongsTo(site.origin())) {
-      return Optional.of(item.domain());
+      return Optional.of(Urls.domainOf(item));
     }
     if (item.kind() != StateItem.Kind.COOKIE) {
       return Optional.empty();

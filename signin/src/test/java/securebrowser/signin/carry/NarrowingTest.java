@@ -17,7 +17,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
-import securebrowser.common.StateItem;
+import securebrowser.settings.Urls;
 
 /** The search, against sites that are modelled by what they need. */
 class NarrowingTest {
@@ -165,6 +165,6 @@ class NarrowingTest {
   }
 
   private static Set<String> hostsOf(BrowserState state) {
-    return state.items().stream().map(StateItem::domain).collect(toSet());
+    return state.items().stream().map(Urls::domainOf).collect(toSet());
   }
 }
