@@ -31,7 +31,7 @@ public record SetCookie(Origin from, String name, String value, String domain) {
 
   /** Whether it has the cookie's name and domain. */
   boolean names(StateItem cookie) {
-    return name.equals(cookie.name()) && domain.equals(Domains.bare(cookie.domain()));
+    return name.equals(cookie.name()) && domain.equals(Domains.bare(cookie.scope()));
   }
 
   @Override

@@ -104,8 +104,8 @@ public record Sources(
     // A window begins only with what an earlier sign-in kept back.
     boolean keptBack =
         initial.get(cookie.key()).filter(old -> old.value().equals(cookie.value())).isPresent();
-    if (keptBack || (cookie.isHttpOnly() && cookie.domain().startsWith("."))) {
-      return Optional.of(cookie.domain());
+    if (keptBack || (cookie.isHttpOnly() && cookie.scope().startsWith("."))) {
+      return Optional.of(cookie.scope());
     }
     return suspects.stream()
         .filter(cookie::belongsTo)
