@@ -73,15 +73,19 @@ in_scratch() {
   # The parent must see the pipes close when the program ends.
   exec 3<&- </dev/null >/dev/null
   wait "$deputy"
+  status=$? deputy=''
+  return "$status"
 }
 
 # A second shell that cleans up, so that either can be killed or stopped.
 deputy() {
   trap 'end_scratch; kill -s CONT 0' EXIT
+  trap exit TERM
   "$@" <&3 3<&- &
   child=$!
   exec 3<&- >/dev/null
-  echo "$child" >program.pid && wait "$child"
+  echo "$child" >program.pid
+  wait "$child"
 }
 
 # Chromium takes further CAs only from the NSS database in its home. This one is the system's list.
@@ -96,7 +100,8 @@ trust_system_cas() {
 
 end_scratch() {
   trap '' TERM HUP INT
-  [ -d "$scratch" ] || return 0
+  # With its directory gone, only the deputy knows the program.
+  [ -d "$scratch" ] || [ -z "$deputy" ] || { kill "$deputy" && return; }
   # The program leads a process group, and so does Chromium, whose crash handlers name our directory.
   for leader in "$deputy" "${child:-$(cat program.pid)}" "$(cat browser.pid)" $(pgrep -U "$(id -u)" -f "=$scratch/"); do
     [ -z "$leader" ] || kill -s KILL -- "-$leader" || kill -s KILL "$leader"

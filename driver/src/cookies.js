@@ -8,6 +8,8 @@ const live = require('./live');
 
 const PROBE = { name: 'secure-browser-probe', path: '/secure-browser-probe', value: '1', httpOnly: true };
 const LONG_AGO = 1;
+// On loopback, Chromium sends their cookies to every port.
+const USUAL_PORTS = [80, 443];
 const nothing = () => {};
 // By host, since a policy of the machine can exempt one from binding.
 const probed = new Map();
@@ -72,7 +74,9 @@ async function areKeptFrom(origin) {
     const ofHost = places.filter(place => place.host === host);
     const forDomain = cookie => cookie.domain.startsWith('.') && reaches(cookie, host) && !isOfAnotherPort(cookie, places);
     // A site that has been removed stays in the list, and its port may still have copies.
-    return ofHost.length > 0 && ofHost.every(place => place.port !== port) && !(await jar.get()).some(forDomain);
+    const ports = [port, ...USUAL_PORTS];
+    const unbound = cookie => forDomain(cookie) || (cookie.sourcePort === 443 && reaches(cookie, host));
+    return ofHost.length > 0 && ofHost.every(place => !ports.includes(place.port)) && !(await jar.get()).some(unbound);
   });
 }
 

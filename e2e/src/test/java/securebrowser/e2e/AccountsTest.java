@@ -111,6 +111,7 @@ class AccountsTest {
     }
   }
 
+  @Tag("long")
   @Test
   void lastFailureIsShown_andSiteSetMendsOneKey() {
     String site = machine.site(profile, app, "'login_url': '/missing'");

@@ -37,6 +37,7 @@ class BetweenTest {
     app.close();
   }
 
+  @Tag("long")
   @TestFactory
   Stream<DynamicTest> afterThePassword() {
     return cases(true);
@@ -61,6 +62,7 @@ class BetweenTest {
     }
   }
 
+  @Tag("long")
   @Test
   void maskedCodeBesideThePassword() {
     app.form =
@@ -168,6 +170,7 @@ class BetweenTest {
     machine.login(machine.site(machine.profile("{}"), app, "")).ok();
   }
 
+  @Tag("long")
   @Test
   void ownFormBesideAProvidersButton() {
     try (App provider = new App()) {

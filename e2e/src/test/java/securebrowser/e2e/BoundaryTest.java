@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -316,6 +317,7 @@ class BoundaryTest {
     }
   }
 
+  @Tag("long")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -364,6 +366,7 @@ class BoundaryTest {
     }
   }
 
+  @Tag("long")
   @Test
   void httpsNeedsATrustedCertificate_andItsCookiesNeverGoToPlainHttp() {
     try (App secure = new App(app.host, true)) {

@@ -13,6 +13,7 @@ import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 
 /** A clock that jumps. The tests move the stored times the other way, which comes to the same. */
+@Tag("long")
 class ClockTest {
   private static final long DAY = 86_400_000;
 
@@ -43,7 +44,6 @@ class ClockTest {
     assertThat(machine.root(password).ok()).contains("backing off");
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(longs = {DAY, -DAY})
   void rotationAfterTheJumpIsKept(long jump) {

@@ -99,6 +99,7 @@ class CompanyTest {
     }
   }
 
+  @Tag("long")
   @Test
   void bothBrowsersGoByOneName_andNotAsAutomated() {
     String tell = "<script>fetch('/automated-' + navigator.webdriver)</script>";

@@ -48,6 +48,7 @@ class FaultsTest {
     Wreck.requireNothingLeft();
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -70,6 +71,7 @@ class FaultsTest {
     }
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -93,6 +95,7 @@ class FaultsTest {
     }
   }
 
+  @Tag("long")
   @Test
   void pageThatNeverYieldsIsEnded() {
     try (Agent agent =

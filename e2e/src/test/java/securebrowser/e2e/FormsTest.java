@@ -38,27 +38,12 @@ class FormsTest {
     other.close();
   }
 
-  @TestFactory
-  Stream<DynamicTest> signsIn() {
-    return forms(true);
-  }
-
-  /** What the form finder picks in these is also in its table tests. */
   @Tag("long")
   @TestFactory
-  Stream<DynamicTest> signsInToTheOtherForms() {
-    return forms(false);
-  }
-
-  private Stream<DynamicTest> forms(boolean always) {
+  Stream<DynamicTest> signsIn() {
     return Stream.of(Machine.resource("forms.txt").split("\n== "))
         .skip(1)
         .map(text -> text.split("\n", 2))
-        .filter(
-            parts ->
-                parts[0].matches(
-                        ".*(late|after a click|real keys|Enter|modal|signing|polls|focus).*")
-                    == always)
         .map(
             parts ->
                 dynamicTest(
@@ -77,6 +62,7 @@ class FormsTest {
                     }));
   }
 
+  @Tag("long")
   @Test
   void selectorsReplaceTheGuess() {
     app.form =
@@ -90,6 +76,7 @@ class FormsTest {
         .ok();
   }
 
+  @Tag("long")
   @Test
   void homeWithNoSignOutLinkStillCounts() {
     app.home = "<h1>Tervetuloa</h1><a href=/a>Raportit</a>";
@@ -124,6 +111,7 @@ class FormsTest {
     machine.root("secure-browser login " + site + " --reset").ok();
   }
 
+  @Tag("long")
   @Test
   void errorPageWithACookieIsNoSignIn() {
     app.on(
@@ -171,6 +159,7 @@ class FormsTest {
     assertThat(app.visitsTo("/step")).isNotEmpty();
   }
 
+  @Tag("long")
   @Test
   void captchaNeedsAHuman_andNothingIsTyped() {
     app.form = App.FORM + "<div data-sitekey=x class=h-captcha style='height:70px'></div>";
@@ -181,6 +170,7 @@ class FormsTest {
         .endsWith("PNG");
   }
 
+  @Tag("long")
   @Test
   void viewsThatLookAlikeAskForSuccess() {
     app.page("/public", "<h1>News</h1><p>The same for all.</p>");
@@ -197,6 +187,7 @@ class FormsTest {
         .contains("cannot tell");
   }
 
+  @Tag("long")
   @Test
   void loginKeptInMemoryCannotBeCarriedOver() {
     app.form =
@@ -231,6 +222,7 @@ class FormsTest {
         .doesNotContain("/typed", "/session");
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"redirect", "pop-up", "frame"})
   void singleSignOn_keepsTheProvidersSessionFromTheAgent(String how) {
@@ -273,6 +265,7 @@ class FormsTest {
     }
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -287,6 +280,7 @@ class FormsTest {
     assertThat(app.visitsTo("/code")).hasSize(1);
   }
 
+  @Tag("long")
   @Test
   void emailedCode() throws Exception {
     askForCode("<input name=code autocomplete=one-time-code><button>OK</button>", "424242"::equals);

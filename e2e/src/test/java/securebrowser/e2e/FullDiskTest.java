@@ -18,6 +18,7 @@ import securebrowser.e2e.rig.Wreck;
 
 /** A full disk under each place that the product writes in. */
 @ResourceLock(Wreck.LOCK)
+@Tag("long")
 class FullDiskTest {
   private final Machine machine = Wreck.machine();
   private final App app = new App();
@@ -45,7 +46,6 @@ class FullDiskTest {
     }
   }
 
-  @Tag("long")
   @Test
   void callThatCannotBeLoggedDoesNotRun_andOneThatRanIsNoError() {
     String home = Machine.SECRETS_HOME;
@@ -86,7 +86,6 @@ class FullDiskTest {
         .containsExactly("damaged line", "call", "done");
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {Machine.EXCHANGE, "/var/lib/pwgate"})
   void downloadSaysSo_andLeavesNoPart(String directory) {
@@ -100,7 +99,6 @@ class FullDiskTest {
     }
   }
 
-  @Tag("long")
   @Test
   void browsersDirectoryFailsATransfer_andTheNextWorks() {
     machine.root("mount -t tmpfs -o size=48m,mode=1777 tmpfs /tmp").ok();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,6 +40,7 @@ class GateDefencesTest {
     other.close();
   }
 
+  @Tag("long")
   @Test
   void passwordIsNeverCaptured_butANewKeyInADottedFieldIs() {
     signIn("");
@@ -61,6 +63,7 @@ class GateDefencesTest {
     }
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"auto", "allow"})
   void authorizationHeaderClosesScript_alsoForTheCallThatSendsIt(String setting) {
@@ -98,6 +101,7 @@ class GateDefencesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void headerBetweenTwoCallsEndsPlantedScript() {
     signIn("");
@@ -114,6 +118,7 @@ class GateDefencesTest {
     }
   }
 
+  @Tag("long")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -157,6 +162,7 @@ class GateDefencesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void confirmationAndANewLoginLetTheCallFinish() {
     String site = signIn("");
@@ -171,6 +177,7 @@ class GateDefencesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void dialogThatOpensDuringAScreenshotIsAToolError() {
     try (Agent agent = machine.agent(machine.profile("{}"))) {
@@ -179,6 +186,7 @@ class GateDefencesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void costlySearchReallyStops() {
     try (Agent agent = machine.agent(profile)) {
@@ -197,6 +205,7 @@ class GateDefencesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void floodPushesNoEarlierValueOutOfTheMasks() {
     signIn("");

@@ -16,6 +16,7 @@ import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -81,6 +82,7 @@ class HttpTest {
     assertThat(post(hello).body()).contains("too many sessions");
   }
 
+  @Tag("long")
   @Test
   void ownersKeepTheirOwnTabs_untilIdle() throws Exception {
     assertThat(
@@ -119,6 +121,7 @@ class HttpTest {
                 .equals("2"));
   }
 
+  @Tag("long")
   @Test
   void stdioGateSpeaksTheStatelessEra() {
     try (Wire gate = new Wire(machine.asDev("exec " + Machine.GATE + " --profile " + profile))) {

@@ -28,6 +28,7 @@ class InstallTest {
     machine.close();
   }
 
+  @Tag("long")
   @Test
   void fromAClone_asRootItself_withOtherNames() {
     machine

@@ -90,6 +90,7 @@ class JudgingTest {
         .endsWith("session saved");
   }
 
+  @Tag("long")
   @Test
   void publicPageWithAnIconInPlaceOfItsLoginButton() {
     String page = "<h1>Board</h1>%s<ul><li>Open item%s</ul>";
@@ -104,6 +105,7 @@ class JudgingTest {
     assertThat(machine.login(machine.site(profile, app, "")).ok()).endsWith("session saved");
   }
 
+  @Tag("long")
   @Test
   void pageOnWhichTheSignInLands_provesIt_andIsRemembered() {
     app.on("/", visit -> visit.send(404, new byte[0]));

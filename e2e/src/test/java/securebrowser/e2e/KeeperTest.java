@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -181,6 +182,7 @@ class KeeperTest {
     machine.dev("sudo -n -u pwgate " + Machine.INSTALL + "/bin/gate watch").failed(1);
   }
 
+  @Tag("long")
   @Test
   void earlierGateUserIsNoCaller() {
     machine
@@ -194,6 +196,7 @@ class KeeperTest {
     machine.root(mayLogIn.formatted("earlier")).failed(1);
   }
 
+  @Tag("long")
   @Test
   void installerOutlivesAGateThatDoesNotStart() {
     machine

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
@@ -122,6 +123,7 @@ class LocalNetworkTest {
     }
   }
 
+  @Tag("long")
   @Test
   void afterALocalPage_privateAndPublicOnesStillKeepTheirDistance() throws IOException {
     try (Agent agent = machine.agent(profile);
@@ -152,6 +154,7 @@ class LocalNetworkTest {
     }
   }
 
+  @Tag("long")
   @Test
   void signInsBrowserHasTheSameProtection() {
     String trial = "<script>reach('%s', '%s').then(() => fetch('/done'))</script>";
@@ -175,6 +178,7 @@ class LocalNetworkTest {
     assertThat(waysTo(canary, "ad")).isEmpty();
   }
 
+  @Tag("long")
   @Test
   void publicPageCannotSlipARequestInBehindATabThatItOpens() {
     try (Agent agent = machine.agent(profile)) {
@@ -192,6 +196,7 @@ class LocalNetworkTest {
     }
   }
 
+  @Tag("long")
   @Test
   void failedSignInNamesARefusal() {
     local.form =

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
@@ -163,6 +164,7 @@ class MaskingTest {
     }
   }
 
+  @Tag("long")
   @Test
   void loginThatScriptHoldsIsHiddenInRequestsUnderAnyName() {
     String stored = Text.randomHex(10);
@@ -180,6 +182,7 @@ class MaskingTest {
     }
   }
 
+  @Tag("long")
   @Test
   void downloadArrivesWhole_orIsWithheld() throws NoSuchAlgorithmException {
     byte[] bytes = new byte[3 << 20];

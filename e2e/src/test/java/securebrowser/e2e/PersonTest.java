@@ -9,6 +9,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -78,6 +79,7 @@ class PersonTest {
     }
   }
 
+  @Tag("long")
   @Test
   void humanOnlySite_takesKeysAndPasteInAPopUp_andWarnsOfAStrangeOrigin() {
     try (App strange = new App()) {
@@ -109,6 +111,7 @@ class PersonTest {
     }
   }
 
+  @Tag("long")
   @Test
   void watchTakeOverAndEnd() {
     machine.dev("secure-browser watch").failed(2);

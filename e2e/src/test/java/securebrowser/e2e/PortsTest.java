@@ -42,6 +42,7 @@ class PortsTest {
     }
   }
 
+  @Tag("long")
   @Test
   void aSitesOwnPortsShareItsCookies_asTheyRotateAndEnd() {
     try (App site = new App();

@@ -15,6 +15,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +43,7 @@ class ProfilesTest {
     other.close();
   }
 
+  @Tag("long")
   @Test
   void twoAccountsOnOneSiteDoNotMeet() {
     String first = machine.signedIn(app, "{}", "");
@@ -93,6 +95,7 @@ class ProfilesTest {
     }
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"allowed_origins", "blocked_origins"})
   void originRulesHoldBelowThePage(String setting) {
@@ -124,6 +127,7 @@ class ProfilesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void webRtcSendsNoPacketPastTheRules() throws IOException {
     try (DatagramSocket udp = new DatagramSocket(0, InetAddress.getLoopbackAddress());
@@ -145,6 +149,7 @@ class ProfilesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void readOnlySendsNoWrite_butSignsIn() {
     app.on(
@@ -180,6 +185,7 @@ class ProfilesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void toolListAndBrowserSettingsApply_toSignInToo() {
     String settings =
@@ -199,6 +205,7 @@ class ProfilesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void proxyGetsItsPassword_andTheBrowserUserDoesNot() throws IOException {
     String password = Text.randomHex(12);
@@ -224,6 +231,7 @@ class ProfilesTest {
     }
   }
 
+  @Tag("long")
   @Test
   void extraToolsExistForAnonymousOnly() {
     assertThat(

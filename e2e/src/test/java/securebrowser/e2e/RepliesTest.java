@@ -9,6 +9,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,6 +61,7 @@ class RepliesTest {
     assertThat(agent.click("button")).contains("slow answer");
   }
 
+  @Tag("long")
   @Test
   void pageThatPollsAndAnimatesForeverSettles() {
     agent.open(
@@ -71,6 +73,7 @@ class RepliesTest {
     assertThat(agent.click("button")).contains("done").doesNotContain("still working");
   }
 
+  @Tag("long")
   @Test
   void frameThatNeverLoadsHoldsNothingUp() {
     String url =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,6 +28,7 @@ class SessionsTest {
     app.close();
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"localStorage", "sessionStorage", "indexedDB", "cookie", "partitioned"})
   void scriptReadableLoginIsCarried_andScriptIsRefused(String place) {
@@ -126,6 +128,7 @@ class SessionsTest {
     assertThat(machine.login(site).ok()).endsWith("reused");
   }
 
+  @Tag("long")
   @Test
   void idleBrowserCloses_andComesBack() {
     try (Agent agent = machine.agent(machine.signedIn(app, "{'idle_seconds': 1}", ""))) {

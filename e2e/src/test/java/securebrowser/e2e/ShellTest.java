@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -100,6 +101,7 @@ class ShellTest {
         .endsWith("/api");
   }
 
+  @Tag("long")
   @Test
   void ownFilesGoThroughTheExchange_andLeaveNothing() {
     sb("open " + url).ok();
@@ -122,6 +124,7 @@ class ShellTest {
     assertThat(machine.dev("secure-browser ls").ok()).doesNotContain(profile);
   }
 
+  @Tag("long")
   @Test
   void putLsAndClean() {
     List<String> staged =
@@ -170,6 +173,7 @@ class ShellTest {
                     .contains("\"code\":\"" + code + "\""));
   }
 
+  @Tag("long")
   @Test
   void sessionSurvivesAKilledServer_andADeletedDirectory() {
     sb("open " + url).ok();
@@ -189,6 +193,7 @@ class ShellTest {
     assertThat(sb("open " + url).ok()).contains("Shop");
   }
 
+  @Tag("long")
   @Test
   void oneShotTasks() {
     assertThat(
@@ -205,6 +210,7 @@ class ShellTest {
         .endsWith("/h1.png");
   }
 
+  @Tag("long")
   @Test
   void flowIsCheckedFirst_stopsAtAFailure_recordsAndReports() {
     String run = "cd " + profile + "; secure-browser run - --profile " + profile;
@@ -229,6 +235,7 @@ class ShellTest {
         .contains("POST", "answer");
   }
 
+  @Tag("long")
   @Test
   void namedFlowIsATool_andItsParametersStayData() {
     machine.setting(

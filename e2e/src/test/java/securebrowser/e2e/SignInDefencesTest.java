@@ -8,6 +8,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,6 +69,7 @@ class SignInDefencesTest {
         .doesNotContain(canary);
   }
 
+  @Tag("long")
   @Test
   void parentDomainCookieThatTheSiteNeeds_isCarriedWithoutItsHostsOwn() {
     passThroughSso(
@@ -80,6 +82,7 @@ class SignInDefencesTest {
     assertThat(machine.row(site).path("carried")).map(JsonNode::asText).containsExactly(parent);
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void hostThatRefusesThePagesData_isCarried_andListed(boolean refusalIsReadable) {
@@ -105,6 +108,7 @@ class SignInDefencesTest {
     assertThat(machine.row(site).path("carried")).map(JsonNode::asText).containsExactly(api.host);
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(
       strings = {"page", "page, later", "frame", "worker", "service worker", "shared worker"})
@@ -141,6 +145,7 @@ class SignInDefencesTest {
     assertThat(machine.row(site).path("evaluate").asText()).isEqualTo("refused");
   }
 
+  @Tag("long")
   @Test
   void providersHeaderLeavesScriptOpen_untilALaterProofSeesTheSitesOwn() {
     serveTokens();
@@ -162,6 +167,7 @@ class SignInDefencesTest {
     assertThat(machine.row(site).path("evaluate").asText()).isEqualTo("refused");
   }
 
+  @Tag("long")
   @Test
   void headedLogin_usesTheXCookie_andLeavesNoCopy() throws Exception {
     // Sixteen bytes that are also text, so that grep finds a copy.

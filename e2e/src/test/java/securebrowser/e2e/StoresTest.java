@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -115,6 +116,7 @@ class StoresTest {
         .isEqualTo("http://me:p%40ss%20word@127.0.0.1:" + app.port());
   }
 
+  @Tag("long")
   @Test
   void whatOpLeavesRunningIsEnded() {
     store("linger " + item(app.password));
@@ -128,6 +130,7 @@ class StoresTest {
     assertThat(machine.root("pgrep -u pwagent -f 'linger[s]  " + title + "'").out()).isEmpty();
   }
 
+  @Tag("long")
   @Test
   void proxysPasswordIsReadUnderTheBackOff() {
     store("[ERROR] dial tcp: lookup my.1password.com: no such host");
@@ -145,6 +148,7 @@ class StoresTest {
     assertThat(machine.root("grep -c ^" + title + " ~pwagent/op-calls").ok()).isEqualTo("5");
   }
 
+  @Tag("long")
   @Test
   void signalFromTheCallerLeavesNoOpBehind() {
     store("hang");
@@ -162,6 +166,7 @@ class StoresTest {
     Machine.eventually("op is ended", () -> machine.root(op).out().isEmpty());
   }
 
+  @Tag("long")
   @Test
   void siteWithTwoItemsRecoversFromAnOutage() {
     store(item(app.password));
@@ -194,6 +199,7 @@ class StoresTest {
     assertThat(machine.dev(check).ok()).startsWith("OK");
   }
 
+  @Tag("long")
   @Test
   void mistakeInAKeyThatTheKeeperReadsIsNamed() {
     String site = machine.site(profile, app, "");
@@ -204,6 +210,7 @@ class StoresTest {
     machine.root("secure-browser site rm " + site).ok();
   }
 
+  @Tag("long")
   @Test
   void realPass() {
     machine

@@ -30,7 +30,6 @@ final class Destinations {
     open.remove(client);
   }
 
-  /** The test may wait for the browser, so it runs without the lock. */
   List<Socket> failing(BiPredicate<Origin, Boolean> test) {
     return openNow().entrySet().stream()
         .filter(it -> !test.test(it.getValue().origin(), it.getValue().webSocket()))
@@ -38,7 +37,7 @@ final class Destinations {
         .toList();
   }
 
-  /** With too many to remember, the answer is yes. */
+  /** With too many to remember, the answer is yes. The test may wait, so it holds no lock. */
   boolean anyEver(Predicate<Origin> test) {
     Set<Origin> all = reachedSoFar();
     return all.size() >= MAX_REMEMBERED || all.stream().anyMatch(test);

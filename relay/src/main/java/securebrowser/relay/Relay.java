@@ -80,13 +80,18 @@ public final class Relay implements AutoCloseable {
         "--secure-browser-relay=" + linePort);
   }
 
-  /** Goes by {@code next} from now on, and ends the connections that it refuses. */
-  public void apply(NetworkPolicy next) {
-    synchronized (this) {
-      policy = next;
-    }
+  /**
+   * Goes by {@code next} from now on. It ends the connections that this refuses or wants new
+   * evidence for, and does not wait for the browser, which is asked when it connects again.
+   */
+  public synchronized void apply(NetworkPolicy next) {
+    NetworkPolicy old = policy;
+    policy = next;
     destinations
-        .failing((origin, webSocket) -> otherPorts.admits(next, origin, webSocket))
+        .failing(
+            (origin, webSocket) ->
+                next.refusal(origin, webSocket).isEmpty()
+                    && (old.needsBoundCookies(origin) || !next.needsBoundCookies(origin)))
         .forEach(sockets::close);
   }
 

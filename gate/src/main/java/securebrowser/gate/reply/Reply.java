@@ -39,7 +39,8 @@ public final class Reply {
   // Claude Code refuses more than 25,000 tokens, and a snapshot runs at about three bytes a token.
   private static final int MAX_BYTES = 60_000;
   private static final int MAX_PAGE_BYTES = 12_000;
-  private static final int MAX_NOTES = 10;
+  // Above all that a page can cause, so that it cannot crowd out what became of an action.
+  private static final int MAX_NOTES = 50;
 
   private final Exchange exchange;
   private final boolean structured;

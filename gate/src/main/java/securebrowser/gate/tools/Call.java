@@ -37,6 +37,7 @@ import securebrowser.settings.Config;
  */
 public final class Call {
   private static final long MAX_WAIT_SECONDS = 600;
+  private static final int MAX_FAILED_DOWNLOADS = 10;
   // What Playwright reports when a page vanishes under it.
   private static final Set<ToolError.Code> SIGNS_OF_A_CRASH =
       Set.of(
@@ -118,7 +119,7 @@ public final class Call {
               Duration.ofSeconds((long) Math.min(MAX_WAIT_SECONDS, waits)),
               cancelled());
     } catch (ToolError e) {
-      if (e.code() != ToolError.Code.UNANSWERED || hasStepsAfterInput()) {
+      if (e.code() != ToolError.Code.UNANSWERED || !endsWithItsInput()) {
         throw e;
       }
       progress = Progress.SENT;
@@ -191,13 +192,22 @@ public final class Call {
       reply.note(refusal);
     }
     Notes.about(page, browser().plan()).forEach(reply::note);
+    List<PageText> failures = new ArrayList<>();
     for (DriverFile download : page.downloads().finished()) {
       try {
         Transfers.deliver(this, download, reply, 0);
       } catch (ToolError e) {
-        reply.note(
-            reply.masker().text(PageText.format("Download %s: %s", download.name(), e.text())));
+        failures.add(PageText.format("Download %s: %s", download.name(), e.text()));
       }
+    }
+    failures.stream().limit(MAX_FAILED_DOWNLOADS).map(reply.masker()::text).forEach(reply::note);
+  }
+
+  /** A second look, which vouches for what was taken from the page since the first. */
+  void recheck(Reply reply) {
+    look(Look.GLANCE, reply);
+    if (seen().crashed()) {
+      throw ToolError.crashed();
     }
   }
 
@@ -206,9 +216,10 @@ public final class Call {
     return seen.orElseThrow();
   }
 
-  private boolean hasStepsAfterInput() {
-    return rule.name().equals("browser_fill_form")
-        || request.arguments().path("action").asText().equals("type");
+  /** Whether the tool has nothing left to do or check once its input is sent. */
+  private boolean endsWithItsInput() {
+    return rule.name().matches("browser_(click|hover|drag|press_key|type)")
+        || request.arguments().path("action").asText().matches("tap|press");
   }
 
   private boolean listsTabs() {

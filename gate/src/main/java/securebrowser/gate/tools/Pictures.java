@@ -30,7 +30,7 @@ final class Pictures {
       file =
           call.official(arguments).files().stream().findFirst().orElseThrow(ToolError::dialogOpen);
       // A capture can wait for its element, so the page may hold more by now.
-      call.look(Look.GLANCE, reply);
+      call.recheck(reply);
       if (!covers(call, reply.masker()).frames().stream().allMatch(List::isEmpty)) {
         throw ToolError.withheld("the page drew a secret anew during the capture");
       }

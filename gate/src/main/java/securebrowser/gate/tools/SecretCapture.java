@@ -30,7 +30,7 @@ final class SecretCapture {
             .text()
             .orElse(PageText.EMPTY)
             .map(String::strip);
-    call.look(Look.GLANCE, reply);
+    call.recheck(reply);
 
     byte[] bytes = reply.masker().release(value).orElseThrow(() -> refusal("a session value"));
     if (value.isEmpty()) {

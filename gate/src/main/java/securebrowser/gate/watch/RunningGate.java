@@ -55,11 +55,17 @@ public record RunningGate(
           task.ifPresent(name -> entry.put("task", name));
           since.ifPresent(time -> entry.put("since", time.getEpochSecond()));
           FileChannel channel = SafeFiles.openPrivate(directory.resolve(pid + ".json"));
-          channel.lock();
-          channel.write(ByteBuffer.wrap(Trees.line(entry)));
-          SafeFiles.openPrivate(usedFile(layout, profile)).close();
-          Files.setLastModifiedTime(usedFile(layout, profile), FileTime.from(Instant.now()));
-          return channel;
+          try {
+            channel.lock();
+            channel.write(ByteBuffer.wrap(Trees.line(entry)));
+            SafeFiles.openPrivate(usedFile(layout, profile)).close();
+            Files.setLastModifiedTime(usedFile(layout, profile), FileTime.from(Instant.now()));
+            return channel;
+          } catch (IOException e) {
+            // Unlocked, the entry counts as that of a gate which has ended.
+            channel.close();
+            throw e;
+          }
         });
   }
 
