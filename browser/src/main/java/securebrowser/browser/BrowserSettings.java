@@ -117,6 +117,9 @@ public record BrowserSettings(
       return new Failure(
           "the browser's sandbox cannot start; allow user namespaces (in a container, with a seccomp profile that permits them), or install again with --no-browser-sandbox");
     }
+    if (text.contains("enospc") || text.contains("no space left")) {
+      return new Failure("the browser did not start; check the free disk space in /tmp");
+    }
     return new Failure(
         text.contains("xserver") || text.contains("x server")
             ? "the browser cannot open the display; allow it with: xhost +si:localuser:USER, or use --human"

@@ -2,7 +2,6 @@ package securebrowser.common;
 
 import java.net.URL;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -25,18 +24,12 @@ public record Origin(String scheme, String host, int port) {
     }
   }
 
-  /** The origin of an http or https URL; empty for anything else. */
-  public static Optional<Origin> ofUrl(String url) {
-    try {
-      return Optional.of(of(match(url)));
-    } catch (Failure notWeb) {
-      return Optional.empty();
-    }
-  }
-
   /** An origin as a person writes it: any letter case, a default port, a trailing slash. */
   public static Origin parse(String text) {
-    Matcher url = match(text.strip());
+    Matcher url = URL.matcher(text.strip());
+    if (!url.matches()) {
+      throw new Failure("not a web address; write it like https://app.example.com");
+    }
     if (url.group(2) != null || (url.group(5) != null && !url.group(5).equals("/"))) {
       throw new Failure("an origin has no user name, path or query; write " + of(url));
     }
@@ -46,14 +39,6 @@ public record Origin(String scheme, String host, int port) {
   @Override
   public String toString() {
     return scheme + "://" + host + (port == defaultPort(scheme) ? "" : ":" + port);
-  }
-
-  private static Matcher match(String url) {
-    Matcher matcher = URL.matcher(url);
-    if (!matcher.matches()) {
-      throw new Failure("not a web address; write it like https://app.example.com");
-    }
-    return matcher;
   }
 
   private static Origin of(Matcher url) {

@@ -71,6 +71,16 @@ class DamagedFilesTest {
   }
 
   @Test
+  void logoutTakesEffect_thoughAnotherProfileIsDamaged() {
+    String damaged = HOME + ".browser-profile/sessions.json";
+    machine.root("runuser -u pwagent -- mkdir -p -m 700 " + HOME + ".browser-profile").ok();
+    store(".browser-profile/sessions.json", "{");
+    softly.assertThat(machine.dev("secure-browser logout " + site).out()).contains(damaged);
+    machine.root("rm " + damaged).ok();
+    assertThat(machine.login(site).ok()).endsWith("session saved");
+  }
+
+  @Test
   void secretsAndNotes() {
     String vaulted =
         machine.site(

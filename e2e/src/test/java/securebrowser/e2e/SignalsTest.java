@@ -207,6 +207,9 @@ class SignalsTest {
               assertThat(line)
                   .matches("OK .* status 0|FAILED \\w+: .*; .* status 1")
                   .doesNotContain("Exception", app.password);
+              if (signal.equals("KILL")) {
+                assertThat(line).as("the site is not to blame").doesNotContain(app.origin());
+              }
               if (line.startsWith("OK")) {
                 assertThat(machine.row(site).path("state").asText()).isEqualTo("signed in");
               }

@@ -13,6 +13,8 @@ import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Part;
+import securebrowser.e2e.rig.Wire;
 import securebrowser.trees.Trees;
 
 /** The secret stores, and what a failure of each prints. */
@@ -164,6 +166,21 @@ class StoresTest {
             .formatted(Machine.INSTALL, site, op));
     assertThat(machine.root("grep -c ^" + title + " ~pwagent/op-calls").ok()).isEqualTo("1");
     Machine.eventually("op is ended", () -> machine.root(op).out().isEmpty());
+  }
+
+  @Tag("long")
+  @Test
+  void opThatHangsDoesNotOutliveAKilledKeeperForLong() {
+    store("hang");
+    String site =
+        machine.site(profile, app, "'secrets': {'password': 'op://Vault/" + title + "/password'}");
+    String op = "pgrep -u pwagent -f 'o[p] item get " + title + "'";
+    try (Wire login =
+        new Wire(machine.asDev("secure-browser login " + site + " --check-secrets"))) {
+      Machine.eventually("op runs", () -> !machine.root(op).out().isEmpty());
+      Part.signal("KILL", Part.KEEPER.below(login.process).get(0));
+      Machine.eventually("op is ended", () -> machine.root(op).out().isEmpty());
+    }
   }
 
   @Tag("long")

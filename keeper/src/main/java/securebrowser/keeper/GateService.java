@@ -94,7 +94,7 @@ final class GateService {
 
   private Messages.Typed loginResult() throws IOException {
     Process helper = login.orElseThrow(() -> new Failure("no login was asked for"));
-    boolean ended = !helper.isAlive();
+    boolean ended = !helper.isAlive() || helper.getInputStream().available() > 0;
     String line = ended ? helper.inputReader(UTF_8).readLine() : null;
     return new Messages.Typed(Optional.ofNullable(line), ended);
   }

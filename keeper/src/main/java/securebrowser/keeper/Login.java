@@ -40,11 +40,13 @@ record Login(Install install, SiteName name, Audit audit) {
   }
 
   int logout() {
-    return report("logout", LIMIT_SECONDS, site -> forget());
+    return report("logout", LIMIT_SECONDS, this::forget);
   }
 
-  private Outcome forget() {
-    boolean had = LoginFiles.forgetEverywhere(install, name);
+  // Its own profile first, so that damage to another cannot keep the login alive.
+  private Outcome forget(Settings.Site site) {
+    boolean had = LoginFiles.of(install, site.profile()).forget(name);
+    had |= LoginFiles.forgetEverywhere(install, name);
     return Outcome.ok(had ? "session forgotten" : "there was no session");
   }
 
@@ -72,7 +74,7 @@ record Login(Install install, SiteName name, Audit audit) {
     try {
       outcome = Threads.submit("login", () -> locked(event, task)).get(limit, SECONDS);
     } catch (TimeoutException | InterruptedException e) {
-      outcome = Outcome.failed("no result after " + limit + " s; check that the site answers");
+      outcome = Outcome.failed("the site or our browser hung for " + limit + " s; try --explain");
     } catch (ExecutionException e) {
       Throwable problem = Objects.requireNonNullElse(e.getCause(), e);
       trace = problem instanceof Failure ? trace : Failure.trace(problem);

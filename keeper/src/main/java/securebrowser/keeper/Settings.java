@@ -28,7 +28,6 @@ record Settings(Install install) {
     Site checked() {
       profile();
       origin();
-
       return this;
     }
 

@@ -41,7 +41,7 @@ final class SignInService {
   private Optional<String> account = Optional.empty();
   private Optional<SignIn> borrowed = Optional.empty();
   private boolean secretGiven;
-  private Outcome outcome = Outcome.failed("the sign-in ended early; run: secure-browser status");
+  private Outcome outcome = Outcome.failed("the login helper was ended; log in again");
 
   SignInService(Install install, Settings.Site site, Messages.Mode mode) {
     this.install = install;

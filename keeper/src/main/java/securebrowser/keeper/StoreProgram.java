@@ -33,7 +33,10 @@ final class StoreProgram {
 
   static Result run(List<String> command, Map<String, String> environment)
       throws IOException, TimeoutException {
-    Process process = Subprocess.inOwnSession(command, environment).start();
+    ProcessBuilder builder = Subprocess.inOwnSession(command, environment);
+    // In case this keeper is killed, and cannot end it.
+    builder.command().addAll(1, List.of("/usr/bin/timeout", "-sKILL", "" + (LIMIT + 10)));
+    Process process = builder.start();
     Runnable end = () -> endAll(process.pid(), Optional.ofNullable(environment.get(MARK)));
     Thread onExit = new Thread(end);
     Runtime.getRuntime().addShutdownHook(onExit);

@@ -123,6 +123,20 @@ class LoginFilesTest {
   }
 
   @Test
+  void laterSignInOwnsASharedName_thoughTheClockWasSetBack() {
+    Settings.Site sharing = Fixture.site("c", "'login_origins': ['https://a.example']");
+    save("mine", NOW);
+    files.save(
+        sharing,
+        List.of(SITE, sharing),
+        Optional.empty(),
+        Fixture.login("a.example sid later"),
+        NOW.minusSeconds(3600));
+    files.forget(sharing.name());
+    assertThat(values()).isEmpty();
+  }
+
+  @Test
   void blankLoginsHoldNoValue() {
     files.save(
         SITE,

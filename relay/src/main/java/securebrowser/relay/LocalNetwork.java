@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import securebrowser.common.Origin;
+import securebrowser.settings.Urls;
 
 /**
  * Keeps a page from addresses that are nearer than its own, except by loading them in a tab.
@@ -85,7 +86,7 @@ final class LocalNetwork {
 
   /** Answers {@code public ORIGIN} and {@code may ORIGIN SENDER...} for a request that is held. */
   boolean answer(List<String> question) {
-    Optional<Origin> to = question.stream().skip(1).findFirst().flatMap(Origin::ofUrl);
+    Optional<Origin> to = question.stream().skip(1).findFirst().flatMap(Urls::originOf);
     if (to.isEmpty()) {
       return false;
     }
@@ -118,7 +119,7 @@ final class LocalNetwork {
   }
 
   private AddressSpace spaceOfSender(String sender) {
-    return Origin.ofUrl(sender)
+    return Urls.originOf(sender)
         .flatMap(origin -> dialer.knownSpaceOf(origin.host()))
         .orElse(AddressSpace.PUBLIC);
   }

@@ -171,7 +171,7 @@ public record Site(
   private static String urlOn(String written, Origin own, Set<Origin> allowed) {
     String url = written.startsWith("/") ? own + written : written;
     Origin origin =
-        Origin.ofUrl(url)
+        Urls.originOf(url)
             .orElseThrow(() -> new Failure("not a URL; write it like " + own + "/page"));
     if (!allowed.contains(origin)) {
       throw new Failure(

@@ -1,17 +1,36 @@
 package securebrowser.settings;
 
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import securebrowser.common.Failure;
 import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
 import securebrowser.common.StateItem;
 
-/** What a URL says beyond its {@link Origin}, which the keeper never needs. */
+/** Reads whole URLs, which the keeper never needs to. */
 public final class Urls {
+  // As in a browser, a backslash ends the authority, and the last @ ends the user information.
+  private static final Pattern AUTHORITY =
+      Pattern.compile("(https?://)(?:[^/\\\\?#]*@)?([^/\\\\?#]*)", Pattern.CASE_INSENSITIVE);
+
   private Urls() {}
+
+  /** The origin of an http or https URL; empty for anything else. */
+  public static Optional<Origin> originOf(String url) {
+    Matcher start = AUTHORITY.matcher(url);
+    try {
+      return start.lookingAt()
+          ? Optional.of(Origin.parse(start.group(1) + start.group(2) + "/"))
+          : Optional.empty();
+    } catch (Failure notWeb) {
+      return Optional.empty();
+    }
+  }
 
   /** What follows the origin in an http or https URL: its path, query and fragment. */
   public static String restOf(String url) {
-    if (Origin.ofUrl(url).isEmpty()) {
+    if (originOf(url).isEmpty()) {
       throw new Failure("not a web address; write it like https://app.example.com");
     }
     return url.replaceFirst("^[^/]*//[^/\\\\?#]*", "");
@@ -34,6 +53,6 @@ public final class Urls {
 
   /** A cookie's domain, or the host of another item's origin. */
   public static String domainOf(StateItem item) {
-    return Origin.ofUrl(item.scope()).map(Origin::host).orElse(item.scope());
+    return originOf(item.scope()).map(Origin::host).orElse(item.scope());
   }
 }

@@ -6,7 +6,7 @@ import com.microsoft.playwright.PlaywrightException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.common.Origin;
+import securebrowser.settings.Urls;
 
 /** What a failed login leaves for the one who looks into it. The keeper decides where it goes. */
 final class Evidence {
@@ -18,7 +18,7 @@ final class Evidence {
    * sees.
    */
   static Optional<String> picture(Page page, boolean forRoot) {
-    if (Origin.ofUrl(page.url()).isEmpty()) {
+    if (Urls.originOf(page.url()).isEmpty()) {
       return Optional.empty();
     }
     try {

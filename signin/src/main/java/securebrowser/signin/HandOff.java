@@ -20,6 +20,7 @@ import securebrowser.common.Messages.Typed;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 import securebrowser.signin.page.Assistant;
 import securebrowser.signin.page.NeedsHuman;
 import securebrowser.signin.page.Window;
@@ -104,7 +105,7 @@ final class HandOff {
   /** Returns whether anyone has looked yet. */
   private boolean relay(ViewerServer viewer) throws InterruptedException {
     Page page = window.page();
-    Optional<Origin> origin = Origin.ofUrl(page.url());
+    Optional<Origin> origin = Urls.originOf(page.url());
     viewer.show(
         "page",
         new Caption(

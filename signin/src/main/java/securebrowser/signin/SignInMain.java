@@ -57,8 +57,7 @@ public final class SignInMain {
     System.setOut(System.err);
     // Node starts while the mapper loads, and while the keeper waits for another login of the site.
     CompletableFuture<Playwright> playwright =
-        CompletableFuture.supplyAsync(
-            Chromium::startPlaywright, work -> Threads.start("node", work));
+        CompletableFuture.supplyAsync(SignInMain::startNode, work -> Threads.start("node", work));
     int status = 1;
     try {
       new Attempt(keeper, keeper.ask(Request.BEGIN), () -> await(playwright)).run();
@@ -87,6 +86,20 @@ public final class SignInMain {
           exit(1);
         });
     return Channels.newInputStream(pipe.source());
+  }
+
+  /** Playwright would take a dead Node for a slow site, and wait out every limit. */
+  private static Playwright startNode() {
+    Playwright playwright = Chromium.startPlaywright();
+    for (ProcessHandle node : ProcessHandle.current().children().toList()) {
+      Threads.start(
+          "node-end",
+          () -> {
+            node.onExit().join();
+            Runtime.getRuntime().halt(1);
+          });
+    }
+    return playwright;
   }
 
   // Node is our only child. It also ends by itself when its pipe from us closes.

@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import securebrowser.common.Origin;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 
 /**
  * Picks what to click on the way to a form: in a consent overlay, or the button or link that opens
@@ -70,7 +70,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
                                 .matches("(?is).* (with|mit|avec|con|com|met) .*"))))
         .filter(
             button ->
-                Origin.ofUrl(button.facts().link()).map(site.origins()::contains).orElse(true))
+                Urls.originOf(button.facts().link()).map(site.origins()::contains).orElse(true))
         .max(
             Comparator.comparing(this::leadsToLoginOrigin)
                 .thenComparing(this::namesLoginOrigin)
@@ -113,7 +113,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
                         .noneMatch(field -> !field.isClickable() && field.sharesFormWith(button)))
         .filter(
             button ->
-                Origin.ofUrl(button.facts().link())
+                Urls.originOf(button.facts().link())
                     .map(
                         origin ->
                             site.origins().contains(origin)
@@ -138,7 +138,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
   }
 
   private boolean leadsToLoginOrigin(Control button) {
-    return Origin.ofUrl(button.facts().link()).filter(site.loginOrigins()::contains).isPresent();
+    return Urls.originOf(button.facts().link()).filter(site.loginOrigins()::contains).isPresent();
   }
 
   private Stream<Control> untried() {

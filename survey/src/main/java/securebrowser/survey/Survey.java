@@ -13,6 +13,7 @@ import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Text;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 
 /**
  * One look at a page and its frames.
@@ -42,7 +43,7 @@ public record Survey(
   }
 
   public Optional<Origin> origin() {
-    return Origin.ofUrl(url);
+    return Urls.originOf(url);
   }
 
   public boolean isOn(Origin origin) {
@@ -95,7 +96,7 @@ public record Survey(
   /** The links that lead further into this site. */
   Stream<Control> links() {
     return buttons()
-        .filter(link -> Origin.ofUrl(link.facts().link()).filter(this::isOn).isPresent())
+        .filter(link -> Urls.originOf(link.facts().link()).filter(this::isOn).isPresent())
         .filter(
             link ->
                 !link.facts().aside()

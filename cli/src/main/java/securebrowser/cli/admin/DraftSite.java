@@ -46,7 +46,7 @@ public record DraftSite(
       String address, List<String> loginOrigins, Optional<ProfileName> profile) {
     String url = address.contains("://") ? address : "https://" + address;
     Origin origin =
-        Origin.ofUrl(url)
+        Urls.originOf(url)
             .orElseThrow(
                 () ->
                     new Arguments.Wrong(

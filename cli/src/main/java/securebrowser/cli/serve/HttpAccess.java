@@ -18,6 +18,7 @@ import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.common.UserText;
+import securebrowser.settings.Urls;
 
 /**
  * Checks Host, Origin and the bearer token. A loopback port is open to every local user and web
@@ -51,12 +52,12 @@ final class HttpAccess {
     names.stream()
         .filter(name -> !name.equals("0.0.0.0"))
         .forEach(
-            name -> Origin.ofUrl("http://" + name).ifPresent(origin -> hosts.add(origin.host())));
+            name -> Urls.originOf("http://" + name).ifPresent(origin -> hosts.add(origin.host())));
   }
 
   void check(Headers headers) {
     Optional<Origin> host =
-        Origin.ofUrl("http://" + headers.getFirst("Host"))
+        Urls.originOf("http://" + headers.getFirst("Host"))
             .filter(origin -> hosts.contains(origin.host()));
     if (host.isEmpty()) {
       throw new HttpRefusal(
@@ -64,7 +65,7 @@ final class HttpAccess {
     }
     String origin = headers.getFirst("Origin");
     if (origin != null
-        && Origin.ofUrl(origin)
+        && Urls.originOf(origin)
             .filter(page -> hosts.contains(page.host()) && page.port() == host.get().port())
             .isEmpty()) {
       throw new HttpRefusal(403, "requests from a web page on another origin are refused");

@@ -11,8 +11,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import securebrowser.common.Origin;
 import securebrowser.common.Text;
+import securebrowser.settings.Urls;
 
 /**
  * A real third-party application, started through the launcher that SECURE_BROWSER_REAL_APPS names.
@@ -45,7 +45,7 @@ public final class RealApp implements AutoCloseable {
     }
 
     info = Run.of(List.of(launcher, "info", name, "" + port), "").json();
-    origin = Origin.ofUrl(info.get("login_url").asText()).orElseThrow().toString();
+    origin = Urls.originOf(info.get("login_url").asText()).orElseThrow().toString();
     state =
         Files.createTempDirectory(
             "real-app",

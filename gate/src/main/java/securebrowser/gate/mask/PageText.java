@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
+import securebrowser.settings.Urls;
 
 /**
  * Text that came from the browser, and so may hold a secret. It can be tested and rearranged, but
@@ -64,12 +65,12 @@ public final class PageText {
 
   /** Whether this is a URL on one of the origins. */
   public boolean isOn(Collection<Origin> origins) {
-    return Origin.ofUrl(text).filter(origins::contains).isPresent();
+    return Urls.originOf(text).filter(origins::contains).isPresent();
   }
 
   /** What {@code describe} says of this URL's origin. A host name can hold a secret too. */
   public Optional<PageText> aboutOrigin(Function<Origin, Optional<String>> describe) {
-    return Origin.ofUrl(text).flatMap(describe).map(PageText::of);
+    return Urls.originOf(text).flatMap(describe).map(PageText::of);
   }
 
   public Optional<PageText> origin() {

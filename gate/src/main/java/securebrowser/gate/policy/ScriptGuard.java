@@ -14,6 +14,7 @@ import securebrowser.common.SavedLogins;
 import securebrowser.common.StateItem;
 import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 import securebrowser.trees.Trees;
 
 /** Keeps the agent's script out of every frame that could read a login. */
@@ -76,7 +77,7 @@ public final class ScriptGuard {
   /** Whether script is kept out of a frame of this origin. */
   public boolean covers(String origin) {
     return origins.contains(origin)
-        || Origin.ofUrl(origin)
+        || Urls.originOf(origin)
             .filter(
                 it -> domains.stream().anyMatch(domain -> Hosts.cookieReaches(domain, it.host())))
             .isPresent();
@@ -89,7 +90,7 @@ public final class ScriptGuard {
   public String wrap(String source, List<String> open) {
     List<String> hosts =
         origins.stream()
-            .flatMap(origin -> Origin.ofUrl(origin).stream())
+            .flatMap(origin -> Urls.originOf(origin).stream())
             .map(Origin::host)
             .toList();
     return "(\n%s)(%s, %s)"

@@ -19,14 +19,14 @@ public record WebUrl(String text) {
     } else {
       if (!SCHEME.matcher(text).lookingAt()) {
         text =
-            (Origin.ofUrl("http://" + text)
+            (Urls.originOf("http://" + text)
                         .filter(origin -> Urls.isLoopback(origin.host()))
                         .isPresent()
                     ? "http://"
                     : "https://")
                 + text;
       }
-      if (Origin.ofUrl(text).isEmpty()) {
+      if (Urls.originOf(text).isEmpty()) {
         throw new ToolError(
             ToolError.Code.REFUSED,
             "this URL is refused: only http, https and about:blank are allowed; write it like https://example.com/page");
@@ -35,6 +35,6 @@ public record WebUrl(String text) {
   }
 
   public Optional<Origin> origin() {
-    return Origin.ofUrl(text);
+    return Urls.originOf(text);
   }
 }

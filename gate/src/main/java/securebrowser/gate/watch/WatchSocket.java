@@ -18,6 +18,7 @@ import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.tools.Call;
+import securebrowser.settings.Urls;
 import securebrowser.viewer.Picture;
 
 /**
@@ -148,7 +149,7 @@ public final class WatchSocket {
 
   private static WatchRequest.View view(RunningBrowser browser) {
     Cast cast = browser.call("watch.frame", Driver.NOTHING).as(Cast.class);
-    Optional<Origin> origin = Origin.ofUrl(cast.url());
+    Optional<Origin> origin = Urls.originOf(cast.url());
     return new WatchRequest.View(
         origin.map(Origin::toString).orElse("no web origin"),
         origin.filter(browser.plan().network().registered()::contains).isPresent(),

@@ -18,7 +18,7 @@ public record DataCalls(Set<Address> served, Set<Address> refused) {
   /** Without the query, which often differs from load to load. */
   public record Address(Origin origin, String path) {
     public static Optional<Address> of(String url) {
-      return Origin.ofUrl(url)
+      return Urls.originOf(url)
           .map(origin -> new Address(origin, Urls.restOf(url).replaceFirst("(?s)[?#].*", "")));
     }
   }

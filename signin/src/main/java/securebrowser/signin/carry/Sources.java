@@ -72,7 +72,7 @@ public record Sources(
             && (Domains.areRelated(host, Domains.bare(Urls.domainOf(item)))
                 || item.content()
                     .partitionKey()
-                    .flatMap(Origin::ofUrl)
+                    .flatMap(Urls::originOf)
                     .filter(top -> Hosts.cookieReaches("." + top.host(), host))
                     .isPresent()));
   }

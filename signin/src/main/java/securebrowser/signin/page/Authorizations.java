@@ -4,6 +4,7 @@ import com.microsoft.playwright.Frame;
 import com.microsoft.playwright.Request;
 import java.util.Optional;
 import securebrowser.common.Origin;
+import securebrowser.settings.Urls;
 
 /**
  * Notices {@code Authorization} headers. A script that sends one holds a credential, if only in its
@@ -43,7 +44,7 @@ public final class Authorizations {
   private boolean isPlainlyAnothers(Request request) {
     try {
       for (Frame frame = request.frame(); frame != null; frame = frame.parentFrame()) {
-        Optional<Origin> origin = Origin.ofUrl(frame.url());
+        Optional<Origin> origin = Urls.originOf(frame.url());
         if (origin.map(site::equals).orElse(frame.parentFrame() == null)) {
           return false;
         }

@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import securebrowser.common.Origin;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 import securebrowser.survey.Load;
 
 /** What the browser says of a window's top-level loads, and of the answers to its writes. */
@@ -71,7 +71,7 @@ final class Documents {
 
   private void answered(Response response) {
     Request request = response.request();
-    boolean ours = Origin.ofUrl(request.url()).filter(site.origins()::contains).isPresent();
+    boolean ours = Urls.originOf(request.url()).filter(site.origins()::contains).isPresent();
     if (loading.equals(Optional.of(request))) {
       if (response.status() / 100 == 3 && response.headers().containsKey("location")) {
         return;

@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import securebrowser.browser.Spellings;
-import securebrowser.common.Origin;
 import securebrowser.common.Secret;
 import securebrowser.common.Text;
 import securebrowser.settings.Site;
@@ -144,7 +143,7 @@ public final class Explanation {
   }
 
   private String address(String url) {
-    return Origin.ofUrl(url)
+    return Urls.originOf(url)
         .map(
             origin -> {
               String path = withoutName(Urls.restOf(url).replaceFirst("(?s)[?#;].*", ""));

@@ -7,6 +7,7 @@ import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 import securebrowser.signin.plan.Progress;
 import securebrowser.signin.plan.Remedies;
 import securebrowser.survey.Control;
@@ -57,6 +58,6 @@ public record ProviderHint(Chromium chromium, Site site, Explanation explanation
   }
 
   private Optional<Origin> foreign(String url) {
-    return Origin.ofUrl(url).filter(origin -> !site.origins().contains(origin));
+    return Urls.originOf(url).filter(origin -> !site.origins().contains(origin));
   }
 }

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Origin;
+import securebrowser.settings.Urls;
 
 /**
  * Sees the {@code Authorization} headers of the site's shared workers, whose requests Playwright
@@ -40,7 +41,7 @@ final class SharedWorkers {
   private void started(JsonObject worker) {
     // One from a data: URL does not say whose it is, so it counts as the site's.
     Optional<Origin> origin =
-        Origin.ofUrl(worker.get("url").getAsString().replaceFirst("^blob:", ""));
+        Urls.originOf(worker.get("url").getAsString().replaceFirst("^blob:", ""));
     if (origin.map(site::equals).orElse(true)
         && ids.add(worker.get("targetId").getAsString())
         && ids.size() == 1) {

@@ -17,9 +17,9 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
-import securebrowser.common.Origin;
 import securebrowser.settings.Site;
 import securebrowser.settings.Step;
+import securebrowser.settings.Urls;
 import securebrowser.survey.Control;
 import securebrowser.survey.Facts;
 import securebrowser.survey.FrameReport;
@@ -64,7 +64,7 @@ final class SurveyedPage {
             Stream.iterate(frame, Objects::nonNull, Frame::parentFrame)
                 .allMatch(
                     outer ->
-                        Origin.ofUrl(outer.url()).filter(site.origins()::contains).isPresent());
+                        Urls.originOf(outer.url()).filter(site.origins()::contains).isPresent());
     site.steps()
         .forEach(step -> match(step.selector(), step.action() != Step.Action.CLICK, registered));
     Signs signs = reports.isEmpty() ? Signs.NOT_LOADED : reports.get(0).signs();

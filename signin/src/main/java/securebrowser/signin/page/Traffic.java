@@ -12,6 +12,7 @@ import java.util.Set;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Origin;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 import securebrowser.signin.carry.DataCalls;
 import securebrowser.signin.carry.SetCookie;
 import securebrowser.signin.carry.Sources;
@@ -57,14 +58,14 @@ final class Traffic {
     }
     // A response that Chromium blocks, or has not yet reported, still sets its cookies.
     Set<Origin> suspects = new LinkedHashSet<>(documents);
-    unanswered.forEach(request -> Origin.ofUrl(request.url()).ifPresent(suspects::add));
+    unanswered.forEach(request -> Urls.originOf(request.url()).ifPresent(suspects::add));
     return new Sources(site, initial, List.copyOf(cookies), List.copyOf(suspects));
   }
 
   private void answered(Response response) {
     unanswered.remove(response.request());
     String type = response.request().resourceType();
-    Origin.ofUrl(response.url())
+    Urls.originOf(response.url())
         .ifPresent(
             from -> {
               if (type.equals("document")) {

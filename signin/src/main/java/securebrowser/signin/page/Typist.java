@@ -11,6 +11,7 @@ import securebrowser.common.Origin;
 import securebrowser.common.Secret;
 import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 import securebrowser.signin.plan.Remedies;
 
 /** The only code that gives a page a secret, and the origin checks around that. */
@@ -63,7 +64,7 @@ final class Typist {
   }
 
   private void require(String url, String what) {
-    Optional<Origin> origin = Origin.ofUrl(url);
+    Optional<Origin> origin = Urls.originOf(url);
     if (origin.filter(site.origins()::contains).isEmpty()) {
       throw new Failure(new Remedies(site).mismatch(what, origin));
     }

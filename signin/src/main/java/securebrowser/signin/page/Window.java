@@ -23,6 +23,7 @@ import securebrowser.common.Records;
 import securebrowser.common.StateItem;
 import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 import securebrowser.survey.Pace;
 import securebrowser.survey.Survey;
 
@@ -101,7 +102,7 @@ public final class Window implements AutoCloseable {
   }
 
   public Optional<Origin> origin() {
-    return Origin.ofUrl(documents.addressOf(page()));
+    return Urls.originOf(documents.addressOf(page()));
   }
 
   /** Pauses, and looks at the page; empty while it is plainly loading. */
@@ -233,7 +234,7 @@ public final class Window implements AutoCloseable {
 
   private static Optional<OriginStorage> sessionStorageOf(Frame frame) {
     try {
-      return Origin.ofUrl(frame.url())
+      return Urls.originOf(frame.url())
           .map(
               origin -> {
                 byte[] entries = String.valueOf(frame.evaluate(SESSION_STORAGE)).getBytes(UTF_8);
