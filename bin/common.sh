@@ -100,8 +100,11 @@ trust_system_cas() {
 
 end_scratch() {
   trap '' TERM HUP INT
-  # With its directory gone, only the deputy knows the program.
-  [ -d "$scratch" ] || [ -z "$deputy" ] || { kill "$deputy" && return; }
+  # On a full disk, or with the directory gone, only the deputy knows the program.
+  if [ -n "$deputy" ] && [ ! -s "$scratch/program.pid" ]; then
+    kill "$deputy" && kill -s CONT "$deputy" && wait "$deputy"
+    deputy=''
+  fi
   # The program leads a process group, and so does Chromium, whose crash handlers name our directory.
   for leader in "$deputy" "${child:-$(cat program.pid)}" "$(cat browser.pid)" $(pgrep -U "$(id -u)" -f "=$scratch/"); do
     [ -z "$leader" ] || kill -s KILL -- "-$leader" || kill -s KILL "$leader"

@@ -1,5 +1,6 @@
 package securebrowser.browser;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +29,7 @@ public record BrowserSettings(
     Duration idle,
     int maxTabs,
     int maxSessions) {
+  private static final long MIN_SCRATCH_BYTES = 8 << 20;
 
   /**
    * Chromium builds an address bar for every window even when headless, at more than half the cost
@@ -117,7 +119,7 @@ public record BrowserSettings(
       return new Failure(
           "the browser's sandbox cannot start; allow user namespaces (in a container, with a seccomp profile that permits them), or install again with --no-browser-sandbox");
     }
-    if (text.contains("enospc") || text.contains("no space left")) {
+    if (new File("/tmp").getUsableSpace() < MIN_SCRATCH_BYTES) {
       return new Failure("the browser did not start; check the free disk space in /tmp");
     }
     return new Failure(

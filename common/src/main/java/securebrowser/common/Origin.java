@@ -10,7 +10,7 @@ public record Origin(String scheme, String host, int port) {
   // As in a browser, a backslash ends the authority, and the last @ ends the user information.
   private static final Pattern URL =
       Pattern.compile(
-          "(https?)://([^/\\\\?#]*@)?(\\[[^\\]]*]|[^/\\\\?#:@]+)(?::(\\d{0,5}))?([/\\\\?#].*)?",
+          "(https?)://([^/\\\\?#]*@)?(\\[[^\\]]*]|[^/\\\\?#:@]+)(?::(\\d{1,5})?)?([/\\\\?#].*)?",
           Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
   public Origin {
@@ -30,23 +30,17 @@ public record Origin(String scheme, String host, int port) {
     if (!url.matches()) {
       throw new Failure("not a web address; write it like https://app.example.com");
     }
+    int port = url.group(4) == null ? defaultPort(url.group(1)) : Integer.parseInt(url.group(4));
+    Origin origin = new Origin(url.group(1), url.group(3), port);
     if (url.group(2) != null || (url.group(5) != null && !url.group(5).equals("/"))) {
-      throw new Failure("an origin has no user name, path or query; write " + of(url));
+      throw new Failure("an origin has no user name, path or query; write " + origin);
     }
-    return of(url);
+    return origin;
   }
 
   @Override
   public String toString() {
     return scheme + "://" + host + (port == defaultPort(scheme) ? "" : ":" + port);
-  }
-
-  private static Origin of(Matcher url) {
-    String port = url.group(4);
-    return new Origin(
-        url.group(1),
-        url.group(3),
-        port == null || port.isEmpty() ? defaultPort(url.group(1)) : Integer.parseInt(port));
   }
 
   private static int defaultPort(String scheme) {

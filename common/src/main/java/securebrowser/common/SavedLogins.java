@@ -2,7 +2,6 @@ package securebrowser.common;
 
 import static java.util.stream.Collectors.toSet;
 
-import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 
 /** A profile's logins at one moment. */
@@ -35,13 +33,6 @@ public record SavedLogins(BrowserState state, Map<SiteName, SignIn> signIns) {
     return signIns.values().stream()
         .filter(signIn -> signIn.keys().contains(key))
         .max(Comparator.comparing(SignIn::signedInAt));
-  }
-
-  /** The time for a new sign-in, which must be the newest even if the clock was set back. */
-  public Instant nextTime(Instant now) {
-    return signIns.values().stream()
-        .map(it -> it.signedInAt().plusMillis(1))
-        .reduce(now, BinaryOperator.maxBy(Instant::compareTo));
   }
 
   public SavedLogins with(SiteName site, SignIn signIn, BrowserState added) {

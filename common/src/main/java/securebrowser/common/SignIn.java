@@ -53,6 +53,11 @@ public record SignIn(
     return with("checked_at", now).with("proof", newProof);
   }
 
+  /** Older than a sign-in made now, even if the clock has been set back. */
+  public SignIn before(Instant now) {
+    return signedInAt.isAfter(now) ? with("signed_in_at", now.minusMillis(1)) : this;
+  }
+
   public SignIn readableByScript() {
     return with("script_readable", true);
   }

@@ -9,6 +9,7 @@ class OriginTest {
   @ParameterizedTest
   @CsvSource({
     "HTTPS://App.Example.COM:443/, https://app.example.com",
+    "http://app.example.com:, http://app.example.com",
     "https://bücher.example, https://xn--bcher-kva.example",
     "http://[0:0:0:0:0:0:0:1]:8080, http://[::1]:8080"
   })

@@ -145,6 +145,17 @@ class BadPagesTest {
 
   @Test
   @Tag("long")
+  void actionThatHasMoreToCheckThanItsInput_isInDoubtWhenThePageIsSlow() {
+    agent.open(
+        app.page(
+            "/box",
+            "<input type=checkbox onclick='const end = Date.now() + 5500; while (Date.now() < end); return false'>"));
+    assertThat(agent.error("secure_act", "action", "check", "target", "input"))
+        .contains("did not answer in time");
+  }
+
+  @Test
+  @Tag("long")
   void formWithASlowAnswerIsSentOnce_byClickAndByKey() {
     app.on(
         "/order",

@@ -75,7 +75,9 @@ class DamagedFilesTest {
     String damaged = HOME + ".browser-profile/sessions.json";
     machine.root("runuser -u pwagent -- mkdir -p -m 700 " + HOME + ".browser-profile").ok();
     store(".browser-profile/sessions.json", "{");
-    softly.assertThat(machine.dev("secure-browser logout " + site).out()).contains(damaged);
+    softly
+        .assertThat(machine.dev("secure-browser logout " + site).out())
+        .contains("logged out of its own profile", damaged);
     machine.root("rm " + damaged).ok();
     assertThat(machine.login(site).ok()).endsWith("session saved");
   }

@@ -119,6 +119,17 @@ class FullDiskTest {
     }
   }
 
+  @Test
+  void browserThatCannotStartSaysWhy() {
+    machine.root("mount -t tmpfs -o size=1m,mode=1777 tmpfs /tmp").ok();
+    mounts.add("/tmp");
+    fill("/tmp");
+    try (Agent agent = machine.agent(profile)) {
+      assertThat(agent.error("browser_navigate", "url", app.origin())).contains("disk space");
+    }
+    assertThat(machine.login(machine.site(profile, app, "")).failed(1)).contains("disk space");
+  }
+
   private String files() {
     app.on("/large", visit -> visit.send(200, new byte[64 << 20]));
     app.on("/small", visit -> visit.send(200, new byte[9]));

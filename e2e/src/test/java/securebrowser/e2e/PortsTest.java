@@ -3,6 +3,7 @@ package securebrowser.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
@@ -113,9 +114,24 @@ class PortsTest {
       String name = machine.site(profile, site, "");
       String page =
           own.on("/mine", visit -> visit.with("Set-Cookie", "sid=mine; Path=/").html("<p>mine"));
+      CompletableFuture<Boolean> entered = new CompletableFuture<>();
+      own.on(
+          "/held",
+          visit -> {
+            entered.join();
+            visit.html("");
+          });
       try (Agent agent = machine.agent(profile)) {
         agent.open(page);
+        agent.evaluate(
+            "() => { fetch('/held').then(() => 'answered', () => 'cut').then(end => document.title = end) }");
         machine.login(name).ok();
+        agent.call("browser_snapshot");
+        entered.complete(true);
+        Machine.eventually(
+            "the open request is answered",
+            () -> agent.call("secure_read", "what", "page").contains("answered"));
+        assertThat(own.visitsTo("/held")).as("Chromium repeats a request that was cut").hasSize(1);
         assertThat(agent.open(site.origin())).contains("Welcome");
         agent.open(page);
         assertThat(saved(profile)).contains(site.session).doesNotContain("mine");

@@ -163,6 +163,16 @@ class SignalsTest {
   }
 
   @Test
+  void stoppedNodeWhoseDirectoryIsGone() throws Exception {
+    try (Wire session = recovers(session())) {
+      new Victim(Part.NODE, 0).hit("STOP", session);
+      machine.root("rm -rf /tmp/secure-browser.*").ok();
+      leaves(session);
+      Wreck.requireNothingLeft();
+    }
+  }
+
+  @Test
   void shellSessionsOwnProcess() throws Exception {
     for (String signal : List.of("STOP", "KILL")) {
       String command = "secure-browser --profile " + profile + " --session " + signal + " ";

@@ -20,6 +20,7 @@ import securebrowser.common.Threads;
 record Login(Install install, SiteName name, Audit audit) {
   private static final int LIMIT_SECONDS = 4 * 60;
   private static final int HAND_OFF_SECONDS = 15 * 60;
+  private static final String CAUSES_OF_A_WAIT = "another login, the site or our browser is stuck";
 
   static int codeWait(Arguments arguments) {
     return arguments.number("--code-wait", 900).orElse(0);
@@ -46,7 +47,11 @@ record Login(Install install, SiteName name, Audit audit) {
   // Its own profile first, so that damage to another cannot keep the login alive.
   private Outcome forget(Settings.Site site) {
     boolean had = LoginFiles.of(install, site.profile()).forget(name);
-    had |= LoginFiles.forgetEverywhere(install, name);
+    try {
+      had |= LoginFiles.forgetEverywhere(install, name);
+    } catch (Failure e) {
+      return Outcome.failed("it is logged out of its own profile, but " + Failure.describe(e));
+    }
     return Outcome.ok(had ? "session forgotten" : "there was no session");
   }
 
@@ -55,7 +60,12 @@ record Login(Install install, SiteName name, Audit audit) {
     if (renewal && service.last().isEmpty()) {
       return Outcome.failed("it has been logged out");
     }
-    child.serve(service.conversation(audit.with("site", name.value())));
+    Conversation conversation = service.conversation(audit.with("site", name.value()));
+    try {
+      child.serve(conversation);
+    } catch (IOException childGone) {
+      // What it had achieved by then stands.
+    }
     return service.outcome();
   }
 
@@ -74,7 +84,7 @@ record Login(Install install, SiteName name, Audit audit) {
     try {
       outcome = Threads.submit("login", () -> locked(event, task)).get(limit, SECONDS);
     } catch (TimeoutException | InterruptedException e) {
-      outcome = Outcome.failed("the site or our browser hung for " + limit + " s; try --explain");
+      outcome = Outcome.failed("no result after " + limit + " s; " + CAUSES_OF_A_WAIT);
     } catch (ExecutionException e) {
       Throwable problem = Objects.requireNonNullElse(e.getCause(), e);
       trace = problem instanceof Failure ? trace : Failure.trace(problem);

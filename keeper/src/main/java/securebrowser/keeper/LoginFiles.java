@@ -96,12 +96,12 @@ record LoginFiles(Path directory) {
           Optional<String> first = saved.signIn(site.name()).map(SignIn::series);
           boolean open = login.scriptReadable();
           BrowserState kept = login.helperState().filter(StateItem::isHttpOnly);
-          Instant at = others.nextTime(now);
+
           Set<StateItem.Key> keys = state.keys();
           SignIn signIn =
               new SignIn(
-                  id, first, at, now, open, login.flags(), keys, kept, account, login.proof());
-          return others.with(site.name(), signIn, state);
+                  id, first, now, now, open, login.flags(), keys, kept, account, login.proof());
+          return others.withEach(it -> it.before(now)).with(site.name(), signIn, state);
         });
   }
 

@@ -56,7 +56,8 @@ final class SignInService {
   Conversation conversation(Audit audit) throws IOException {
     Passkeys passkeys = Passkeys.of(install, site.name());
     Conversation talk = new Conversation(Request.Turn.NEW_SIGN_IN, audit);
-    talk.on(Request.BEGIN, none -> briefing(Files.exists(passkeys.file())));
+    Messages.Briefing briefing = briefing(Files.exists(passkeys.file())); // Its failure is ours.
+    talk.on(Request.BEGIN, none -> briefing);
     talk.on(Request.SIGN_IN_PROXY, none -> Stores.proxyPassword(install, site.profile()).reveal());
     talk.on(Request.USERNAME, none -> username().orElseThrow(SignInService::unset));
     talk.on(Request.PASSWORD, none -> password().reveal());

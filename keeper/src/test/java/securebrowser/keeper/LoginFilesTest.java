@@ -132,6 +132,7 @@ class LoginFilesTest {
         Optional.empty(),
         Fixture.login("a.example sid later"),
         NOW.minusSeconds(3600));
+    assertThat(signIn().signedInAt()).isBefore(NOW.minusSeconds(3600));
     files.forget(sharing.name());
     assertThat(values()).isEmpty();
   }

@@ -2,13 +2,16 @@ package securebrowser.relay;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.toSet;
 
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
@@ -33,6 +36,7 @@ public final class Relay implements AutoCloseable {
   private static final int UNREACHABLE = 4;
 
   private volatile NetworkPolicy policy;
+  private volatile Set<Origin> shownApart = Set.of();
   private final Dialer dialer;
   private final int browserUid;
   private final OpenSockets listeners = new OpenSockets();
@@ -81,8 +85,9 @@ public final class Relay implements AutoCloseable {
   }
 
   /**
-   * Goes by {@code next} from now on. It ends the connections that this refuses or wants new
-   * evidence for, and does not wait for the browser, which is asked when it connects again.
+   * Goes by {@code next} from now on. It ends the connections that this refuses, or wants evidence
+   * for that {@link #hasReachedALeakOf} has not just had, and does not wait for the browser, which
+   * is asked when it connects again.
    */
   public synchronized void apply(NetworkPolicy next) {
     NetworkPolicy old = policy;
@@ -91,13 +96,20 @@ public final class Relay implements AutoCloseable {
         .failing(
             (origin, webSocket) ->
                 next.refusal(origin, webSocket).isEmpty()
-                    && (old.needsBoundCookies(origin) || !next.needsBoundCookies(origin)))
+                    && (old.needsBoundCookies(origin)
+                        || !next.needsBoundCookies(origin)
+                        || shownApart.contains(origin)))
         .forEach(sockets::close);
+    shownApart = Set.of();
   }
 
   /** Whether the browser has ever been to an origin to which {@code next} would leak cookies. */
   public boolean hasReachedALeakOf(NetworkPolicy next) {
-    return destinations.anyEver(origin -> otherPorts.leaks(next, origin));
+    Set<Origin> asked = new HashSet<>();
+    boolean leak =
+        destinations.anyEver(origin -> asked.add(origin) && otherPorts.leaks(next, origin));
+    shownApart = leak ? Set.of() : asked.stream().filter(next::needsBoundCookies).collect(toSet());
+    return leak;
   }
 
   /** Why pages were kept from local addresses since the last call, in sentences for the agent. */

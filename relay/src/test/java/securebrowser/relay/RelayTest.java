@@ -12,6 +12,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.StandardProtocolFamily;
 import java.nio.channels.SocketChannel;
+import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import securebrowser.common.Origin;
@@ -25,7 +27,7 @@ class RelayTest {
   void cutEndsAnOpenConnectionOnBothSides_andKeepsThePort() throws IOException {
     Relay relay =
         new Relay(Fixtures.policy("{}"), Fixtures.dialer("{}"), System.getProperty("user.name"));
-    int port = Integer.parseInt(relay.chromiumFlags().get(0).replaceFirst(".*?:(\\d+);.*", "$1"));
+    int port = portOf(relay);
     try (ServerSocket site = new ServerSocket(0, 1, LOOPBACK);
         Socket browser = socksTo(port, site.getLocalPort());
         Socket atSite = site.accept()) {
@@ -41,6 +43,26 @@ class RelayTest {
   }
 
   @Test
+  void loginOnAnotherPortCutsAConnectionThatNoBrowserHasVouchedFor() throws IOException {
+    try (Relay relay =
+            new Relay(
+                Fixtures.policy("{}"), Fixtures.dialer("{}"), System.getProperty("user.name"));
+        ServerSocket site = new ServerSocket(0, 1, LOOPBACK);
+        Socket browser = socksTo(portOf(relay), site.getLocalPort());
+        Socket atSite = site.accept()) {
+      relay.apply(Fixtures.policy("{}"));
+      browser.getOutputStream().write(7);
+      assertThat(atSite.getInputStream().read()).isEqualTo(7);
+      relay.apply(
+          new NetworkPolicy(
+              Set.of(Origin.parse("http://127.0.0.1:3")),
+              Set.of("127.0.0.1"),
+              Optional.of(Fixtures.profile("{}"))));
+      assertThatIOException().isThrownBy(() -> browser.getInputStream().read());
+    }
+  }
+
+  @Test
   void socketThatArrivesAfterTheCutIsClosed() throws IOException {
     OpenSockets sockets = new OpenSockets();
     sockets.cutAll();
@@ -51,6 +73,10 @@ class RelayTest {
       Origin origin = new Origin("http", "127.0.0.1", site.getLocalPort());
       assertThatIOException().isThrownBy(() -> Fixtures.dialer("{}").connect(origin, sockets));
     }
+  }
+
+  private static int portOf(Relay relay) {
+    return Integer.parseInt(relay.chromiumFlags().get(0).replaceFirst(".*?:(\\d+);.*", "$1"));
   }
 
   // An IPv4 socket, as Chromium's is: the relay looks for its owner in that table.

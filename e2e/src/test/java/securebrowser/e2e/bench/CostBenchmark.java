@@ -1,5 +1,6 @@
 package securebrowser.e2e.bench;
 
+import securebrowser.trees.Trees;
 import static org.assertj.core.api.Assertions.assertThat;
 import static securebrowser.e2e.bench.Samples.millis;
 
@@ -53,6 +54,18 @@ class CostBenchmark {
   void twelveSessions() {
     for (int round = 0; round < Integer.getInteger("rounds", 3); round++) {
       contenders.forEach(this::fill);
+    }
+  }
+
+  @Test
+  void consoleFlood() {
+    String url = app.page("/flood", "<script>for (let i = 0; i < 1e5; i++) console.log('line', i)</script>");
+    try (Contender server = contenders.get(0).get()) {
+      openPage(server);
+      samples.add("Node before 100,000 console lines, MB", server.megabytes("\\S*node .*"));
+      server.call("browser_navigate", "url", url);
+      assertThat(server.call("browser_console_messages", Trees.object())).contains("line 99999");
+      samples.add("Node after them, MB", server.megabytes("\\S*node .*"));
     }
   }
 

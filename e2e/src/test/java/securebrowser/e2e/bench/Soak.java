@@ -26,8 +26,7 @@ import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
 
 /**
- * Six agents at work, through logins, logouts and kills. It is run by hand, never as a test, with
- * the properties soak.minutes and soak.seed. Two agents have a profile that nothing disturbs, so
+ * Six agents at work, through logins, logouts and kills. It is run by setup/benchmark.sh, never as a test. It takes the properties soak.minutes and soak.seed. Two agents have a profile that nothing disturbs, so
  * that their processes live long enough to show a leak, and so that any error of theirs is a wrong
  * reply.
  */

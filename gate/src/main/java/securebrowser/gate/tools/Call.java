@@ -201,6 +201,9 @@ public final class Call {
       }
     }
     failures.stream().limit(MAX_FAILED_DOWNLOADS).map(reply.masker()::text).forEach(reply::note);
+    if (failures.size() > MAX_FAILED_DOWNLOADS) {
+      reply.note("In all, " + failures.size() + " downloads were not delivered.");
+    }
   }
 
   /** A second look, which vouches for what was taken from the page since the first. */
