@@ -20,7 +20,8 @@ class_path() {
 
 # Quick to start and small. Nothing but our own output reaches stdout, and nobody can attach.
 # A class-data archive that does not fit this JDK is ignored.
-jvm_flags="-XX:+UseSerialGC -XX:ParallelGCThreads=1 -XX:TieredStopAtLevel=1 -Xms4m -Xmx1g -Xshare:auto -Xlog:disable
+jvm_flags="-XX:+UseSerialGC -XX:ParallelGCThreads=1 -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=10
+  -Xms12m -XX:NewSize=8m -Xmx1g -Xshare:auto -Xlog:disable
   -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:+DisplayVMOutputToStderr
   -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:+SuppressFatalErrorMessage
   -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -Dfile.encoding=UTF-8

@@ -2,7 +2,7 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { chromium, ffmpegPath, processOf, startServer } = require('./playwright');
+const { chromium, ffmpegPath, onLaunch, processOf, startServer } = require('./playwright');
 const { pageScript } = require('./page-scripts');
 const { setInitScripts } = require('./enter');
 const { tabRules } = require('./tabs');
@@ -13,9 +13,11 @@ const network = require('./network');
 const state = require('./state');
 require('./local-network');
 
-async function start(options) {
+let launched;
+const answerPings = [];
+
+async function launchChromium(options) {
   linkFfmpeg();
-  events.reserveFor(options.siteOrigins ?? []);
   const browser = await chromium.launch({
     executablePath: options.executable,
     chromiumSandbox: options.sandbox,
@@ -26,6 +28,16 @@ async function start(options) {
   // The launcher ends this process group, even if Node is killed or Chromium hangs.
   fs.writeFileSync('browser.pid', String(processOf(browser).pid));
   browser.on('disconnected', () => process.exit());
+  return browser;
+}
+
+// If it fails, `start` says so.
+const launch = options => void (launched ??= launchChromium(options));
+
+async function start(options) {
+  launch(options);
+  events.reserveFor(options.siteOrigins ?? []);
+  const browser = await launched;
   if (options.writeExceptions) await network.refuseWrites(browser, options.writeExceptions);
 
   live.context = await browser.newContext({
@@ -54,6 +66,13 @@ function linkFfmpeg() {
   fs.symlinkSync('/usr/bin/ffmpeg', ffmpegPath());
 }
 
-const ping = async () => void (await live.context.cookies('https://ping.invalid'));
+// Under a flood, Chromium's answer waits behind its events, each of which shows as well that it lives.
+onLaunch(devtools => devtools.listen(() => answerPings.splice(0).forEach(answer => answer())));
 
-module.exports = { methods: { start, ping } };
+const ping = () =>
+  new Promise((answer, fail) => {
+    answerPings.push(answer);
+    live.context.cookies('https://ping.invalid').then(() => answerPings.splice(0).forEach(each => each()), fail);
+  });
+
+module.exports = { methods: { launch, start, ping } };

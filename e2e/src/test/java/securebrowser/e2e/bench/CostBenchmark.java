@@ -1,6 +1,5 @@
 package securebrowser.e2e.bench;
 
-import securebrowser.trees.Trees;
 import static org.assertj.core.api.Assertions.assertThat;
 import static securebrowser.e2e.bench.Samples.millis;
 
@@ -12,6 +11,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
+import securebrowser.trees.Trees;
 
 /** What a session costs, on a signed-in page. Run by setup/benchmark.sh, never as a test. */
 class CostBenchmark {
@@ -59,7 +59,8 @@ class CostBenchmark {
 
   @Test
   void consoleFlood() {
-    String url = app.page("/flood", "<script>for (let i = 0; i < 1e5; i++) console.log('line', i)</script>");
+    String url =
+        app.page("/flood", "<script>for (let i = 0; i < 1e5; i++) console.log('line', i)</script>");
     try (Contender server = contenders.get(0).get()) {
       openPage(server);
       samples.add("Node before 100,000 console lines, MB", server.megabytes("\\S*node .*"));

@@ -26,9 +26,10 @@ import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
 
 /**
- * Six agents at work, through logins, logouts and kills. It is run by setup/benchmark.sh, never as a test. It takes the properties soak.minutes and soak.seed. Two agents have a profile that nothing disturbs, so
- * that their processes live long enough to show a leak, and so that any error of theirs is a wrong
- * reply.
+ * Six agents at work, through logins, logouts and kills. It is run by setup/benchmark.sh, never as
+ * a test. It takes the properties soak.minutes and soak.seed. Two agents have a profile that
+ * nothing disturbs, so that their processes live long enough to show a leak, and so that any error
+ * of theirs is a wrong reply.
  */
 class Soak {
   private static final int MINUTES_TO_RUN = Integer.getInteger("soak.minutes", 30);

@@ -9,11 +9,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.BrowserSettings;
+import securebrowser.browser.ProxySettings;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
-import securebrowser.common.Request;
-import securebrowser.common.SafeFiles;
-import securebrowser.common.Secret;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
 import securebrowser.gate.keeper.Keeper;
@@ -21,8 +19,6 @@ import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.relay.Dialer;
-import securebrowser.relay.Relay;
 import securebrowser.settings.Layout;
 import securebrowser.settings.Site;
 
@@ -52,7 +48,7 @@ public final class AgentBrowser {
   private volatile boolean inCall;
   private long starts;
   private @Nullable HeldLogins logins;
-  private @Nullable Driver spare;
+  private @Nullable Launch spare;
   private List<PageReport.Tab> tabs = List.of();
 
   public AgentBrowser(Layout layout, Plans plans, Keeper keeper) {
@@ -65,10 +61,19 @@ public final class AgentBrowser {
     this.arrivals = new Arrivals(this, plans, new Renewals(layout, keeper, plans, loans));
   }
 
-  /** Starts Node if a browser will be needed, so that it loads while the keeper does. */
+  /** Launches a browser if one will be needed, so that it loads while the keeper does. */
   public void prepare() {
-    if (current == null && spare == null) {
-      spare = new Driver(layout);
+    if (current != null || spare != null) {
+      return;
+    }
+    BrowserPlan bare = plans.withoutLogins();
+    // A proxy's password is read only for a call that is in the audit trail.
+    if (bare.profile().browser().proxy().flatMap(ProxySettings::password).isEmpty()) {
+      try {
+        spare = Launch.begin(layout, bare, keeper);
+      } catch (Failure e) {
+        // The start tries again, and tells the agent.
+      }
     }
   }
 
@@ -206,7 +211,7 @@ public final class AgentBrowser {
             "Script is now refused on a site where it was allowed, so the browser in which your script had run was replaced.");
       }
     }
-    Optional.ofNullable(spare).ifPresent(Driver::close);
+    Optional.ofNullable(spare).ifPresent(Launch::close);
     current = null;
     logins = null;
     spare = null;
@@ -292,20 +297,15 @@ public final class AgentBrowser {
     if (current != null) {
       close();
     }
-    prepare();
     BrowserPlan plan = loans.withoutOthers(plans.current());
     live.begin(plan);
     try {
-      Dialer dialer = new Dialer(plan.profile(), () -> new Secret(keeper.ask(Request.GATE_PROXY)));
-      Relay relay =
-          SafeFiles.orFail(
-              "start the network relay",
-              () -> new Relay(plan.network(), dialer, layout.browserUser()));
-      RunningBrowser browser = new RunningBrowser(takeSpare(), relay, plan);
+      Launch launch = launchFor(plan);
+      RunningBrowser browser = launch.under(plan);
       logins = new HeldLogins(browser, keeper, plans, loans, scripts);
       current = browser;
       starts++;
-      browser.call("start", StartOptions.of(plan, layout, relay.chromiumFlags()));
+      browser.call("start", StartOptions.of(plan, layout, launch.relay().chromiumFlags()));
       new RotationWatch(browser, logins(), () -> inCall).start();
     } catch (Failure e) {
       close();
@@ -314,10 +314,14 @@ public final class AgentBrowser {
     reopenTabs(cancelled);
   }
 
-  private Driver takeSpare() {
-    Driver driver = spare != null && spare.isAlive() ? spare : new Driver(layout);
+  private Launch launchFor(BrowserPlan plan) {
+    Launch early = spare;
     spare = null;
-    return driver;
+    if (early != null && early.suits(plan)) {
+      return early;
+    }
+    Optional.ofNullable(early).ifPresent(Launch::close);
+    return Launch.begin(layout, plan, keeper);
   }
 
   private void reopenTabs(CompletableFuture<Boolean> cancelled) {

@@ -83,6 +83,12 @@ public final class Driver implements AutoCloseable {
     return answerIn(reply, method);
   }
 
+  /** Sends a call, and does not wait for its reply. */
+  void tell(String method, Object params) {
+
+    outbox.add(Optional.of(Records.bytes(new Message(0, method, params))));
+  }
+
   /** A call that an interruption lets through, to save what can be saved. */
   Answer callLast(String method, Object params, Duration limit) {
     return answerIn(await(method, params, limit), method);

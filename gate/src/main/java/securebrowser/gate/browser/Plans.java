@@ -39,6 +39,12 @@ public final class Plans {
     return settings().profile();
   }
 
+  /** It asks nothing of the keeper. */
+  synchronized BrowserPlan withoutLogins() {
+    Settings now = settings();
+    return new BrowserPlan(now.profile(), now.sites(), SavedLogins.NOTHING);
+  }
+
   synchronized BrowserPlan current() {
     Settings now = settings();
     // The stamp comes first, so that a change during the load is seen next time.
