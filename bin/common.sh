@@ -1,5 +1,13 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # What the launchers share. Each sets "install" first; the installer rewrites that line.
+whole=''
+while read -r entry; do
+  case $entry in JAVA=*) whole=1 ;; esac # The installer writes it last.
+done <"$install/install.env"
+if [ -z "$whole" ]; then
+  echo "secure-browser: $install/install.env is damaged; restore it, or remove it and install again" >&2
+  exit 1
+fi
 # shellcheck source=/dev/null
 . "$install/install.env"
 [ -x "$JAVA" ] || JAVA=/usr/bin/java
@@ -18,10 +26,10 @@ class_path() {
   done
 }
 
-# Quick to start and small. Nothing but our own output reaches stdout, and nobody can attach.
+# Quick to start and small, so only hot code is compiled. Nothing but our own output reaches stdout, and nobody can attach.
 # A class-data archive that does not fit this JDK is ignored.
 jvm_flags="-XX:+UseSerialGC -XX:ParallelGCThreads=1 -XX:TieredStopAtLevel=1 -XX:CompileThresholdScaling=10
-  -Xms12m -XX:NewSize=8m -Xmx1g -Xshare:auto -Xlog:disable
+  -Xms8m -XX:NewSize=4m -Xmx1g -Xshare:auto -Xlog:disable
   -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:+DisplayVMOutputToStderr
   -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:+SuppressFatalErrorMessage
   -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -Dfile.encoding=UTF-8

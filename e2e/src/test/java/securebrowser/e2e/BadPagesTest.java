@@ -136,7 +136,12 @@ class BadPagesTest {
       own.open(button("for (let i = 0; i < 1e5; i++) console.log('line', i)"));
       assertThat(own.click("button")).contains("pressed").doesNotContain("Timeout");
       assertThat(own.call("browser_console_messages")).contains("line 99999", "were dropped");
-      assertThat(own.open(app.page("/loud", "<script>for (let i = 0; i < 1e5; i++) console.log('line', i)</script><h1>Loud"))).contains("Loud");
+      assertThat(
+              own.open(
+                  app.page(
+                      "/loud",
+                      "<script>for (let i = 0; i < 1e5; i++) console.log('line', i)</script><h1>Loud")))
+          .contains("Loud");
       own.open(button("for (let i = 0; i < 60; i++) window.open('/ok')"));
       assertThat(own.click("button"))
           .contains("pressed", "new tabs were closed", "Open tabs: 3")

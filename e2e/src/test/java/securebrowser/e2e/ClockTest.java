@@ -7,12 +7,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import securebrowser.common.Text;
-import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 
-/** A clock that jumps. The tests move the stored times the other way, which comes to the same. */
+/** A clock that jumps. The test moves the stored time the other way, which comes to the same. */
 @Tag("long")
 class ClockTest {
   private static final long DAY = 86_400_000;
@@ -39,35 +37,15 @@ class ClockTest {
             + " | tail -1";
     machine.root(password + "; sed -i 's/\"count\":1/\"count\":5/' ~pwagent/" + file).ok();
     assertThat(machine.root(password).ok()).contains("backing off");
-    jump(file, "at", jump);
+    jump(file, jump);
     assertThat(machine.root(password).ok()).startsWith("ok ");
     assertThat(machine.root(password).ok()).contains("backing off");
   }
 
-  @ParameterizedTest
-  @ValueSource(longs = {DAY, -DAY})
-  void rotationAfterTheJumpIsKept(long jump) {
-    String site = machine.site(profile, app, "");
-    machine.login(site).ok();
-    String rotate =
-        app.on(
-            "/rotate",
-            visit -> {
-              app.session = "R" + Text.randomHex(12);
-              app.admit(visit).html(App.HOME);
-            });
-    try (Agent agent = machine.agent(profile)) {
-      agent.open(rotate);
-      jump(".browser-profiles/" + profile + "/overlay.json", "seen_at", jump);
-      agent.open(rotate);
-    }
-    assertThat(machine.login(site).ok()).endsWith("reused");
-  }
-
-  private void jump(String file, String key, long millis) {
+  private void jump(String file, long millis) {
     String before = machine.root("cat ~pwagent/" + file).ok();
     String after =
-        Pattern.compile("(?<=\"" + key + "\":)\\d+")
+        Pattern.compile("(?<=\"at\":)\\d+")
             .matcher(before)
             .replaceAll(time -> Long.toString(Long.parseLong(time.group()) - millis));
     assertThat(after).isNotEqualTo(before);

@@ -54,8 +54,8 @@ class DamagedFilesTest {
     cut(ROOTS + "profiles.d/" + profile + ".json", gate, "FILE");
     cut(ROOTS + "sites.d/" + site + ".json", CLI + "login " + site, "FAILED .*FILE");
     cut(ROOTS + "flows.d/cut.json", CLI + "run cut", "FILE");
-    cut(ROOTS + "install.env", CLI + "sites", "install");
-    cut(ROOTS + "install.env", gate, "install");
+    cut(ROOTS + "install.env", CLI + "sites", DAMAGED);
+    cut(ROOTS + "install.env", gate, DAMAGED);
     machine.setting("hooks/mode", "enforce\n");
     cut(ROOTS + "hooks/mode", CLI + "guard", "warn", "FILE must hold");
     machine.root("rm " + ROOTS + "flows.d/cut.json; secure-browser guard warn").ok();
@@ -123,7 +123,7 @@ class DamagedFilesTest {
         DAMAGED);
 
     machine.login(vaulted).failed(1);
-    cut(HOME + "failures/" + vaulted + ".json", CLI + "sites", site + " .*signed in");
+    cut(HOME + "failures/" + vaulted + ".json", CLI + "sites | grep ^" + vaulted, "signed out");
     cut(HOME + "audit.log", CLI + "log -n 1", "is empty", "TIME|time");
     String recording = "/home/dev/.local/state/secure-browser/recordings/cut.json";
     machine.dev("echo '[{\"action\": \"title\"}]' | secure-browser run - --record cut").ok();

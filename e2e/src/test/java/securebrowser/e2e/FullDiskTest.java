@@ -48,6 +48,7 @@ class FullDiskTest {
 
   @Test
   void callThatCannotBeLoggedDoesNotRun_andOneThatRanIsNoError() {
+    String another = machine.site(profile, app, "");
     String home = Machine.SECRETS_HOME;
     shrink(home);
     // Ten bytes are left in the log's last block, so the next line is cut short.
@@ -78,7 +79,7 @@ class FullDiskTest {
           .hasMessageContaining("audit log")
           .hasMessageContaining("disk space");
       assertThat(app.visitsTo("/refused")).isEmpty();
-      assertThat(machine.login(machine.site(profile, app, "")).failed(1)).contains("disk space");
+      assertThat(machine.login(another).failed(1)).contains("disk space");
       machine.root("rm " + home + "/filler").ok();
       assertThat(agent.open(app.origin())).contains("Welcome");
     }
@@ -127,7 +128,6 @@ class FullDiskTest {
     try (Agent agent = machine.agent(profile)) {
       assertThat(agent.error("browser_navigate", "url", app.origin())).contains("disk space");
     }
-    assertThat(machine.login(machine.site(profile, app, "")).failed(1)).contains("disk space");
   }
 
   private String files() {

@@ -49,7 +49,9 @@ class PortsTest {
     try (App site = new App();
         App api = new App(site.host);
         App own = new App(site.host)) {
-      String profile = machine.signedIn(site, "{}", "'login_origins': ['" + api.origin() + "']");
+      String profile =
+          machine.signedIn(
+              site, "{}", "'auto_login': false, 'login_origins': ['" + api.origin() + "']");
       String first = site.session;
       String rotate =
           api.on(

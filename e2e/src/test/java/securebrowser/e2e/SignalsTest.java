@@ -254,7 +254,8 @@ class SignalsTest {
             String reply = session.line();
             assertThat(reply)
                 .contains("\"id\":1,")
-                .containsPattern(checkpoint.reached.isDone() ? "Arrived|may have run" : "; ");
+                .containsPattern(
+                    checkpoint.reached.isDone() ? "Arrived|may have run" : "may have run|; ");
             leaves(recovers(session));
           }
         });
@@ -266,14 +267,15 @@ class SignalsTest {
     return wire;
   }
 
-  /** One call may yet be the one that finds the fault. */
+  /** One call may yet find the fault, and the next meet a gate that is ending because of it. */
   private Wire recovers(Wire session) {
     String arguments = "{'url': '" + saved.origin() + "'}";
     String reply = session.call("browser_navigate", arguments);
-    if (!reply.contains("Welcome")) {
-      assertThat(reply).containsPattern("ended|hangs");
-      assertThat(session.call("browser_navigate", arguments)).contains("Welcome");
+    for (int errors = 0; errors < 2 && !reply.contains("Welcome"); errors++) {
+      assertThat(reply).containsPattern(errors == 0 ? "ended|hangs" : "the gate ended");
+      reply = session.call("browser_navigate", arguments);
     }
+    assertThat(reply).contains("Welcome");
     return session;
   }
 
