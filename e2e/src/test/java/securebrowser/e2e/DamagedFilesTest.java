@@ -124,7 +124,7 @@ class DamagedFilesTest {
 
     machine.login(vaulted).failed(1);
     cut(HOME + "failures/" + vaulted + ".json", CLI + "sites | grep ^" + vaulted, "signed out");
-    cut(HOME + "audit.log", CLI + "log -n 1", "is empty", "TIME|time");
+    cut(HOME + "audit.log", CLI + "log -n 1", "is empty", "damaged line|TIME");
     String recording = "/home/dev/.local/state/secure-browser/recordings/cut.json";
     machine.dev("echo '[{\"action\": \"title\"}]' | secure-browser run - --record cut").ok();
     cut(recording, CLI + "network show cut", DAMAGED);

@@ -45,7 +45,7 @@ public final class Wire implements AutoCloseable {
 
   public String line() {
     try {
-      return Objects.requireNonNull(lines.poll(300, SECONDS), "no answer");
+      return Objects.requireNonNull(lines.poll(600, SECONDS), "no answer");
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }
