@@ -58,7 +58,7 @@ class RelayTest {
               Set.of(Origin.parse("http://127.0.0.1:3")),
               Set.of("127.0.0.1"),
               Optional.of(Fixtures.profile("{}"))));
-      assertThatIOException().isThrownBy(() -> browser.getInputStream().read());
+      assertThat(browser.getInputStream().read()).isEqualTo(-1);
     }
   }
 
