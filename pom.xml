@@ -16,6 +16,7 @@
     <module>browser</module>
     <module>survey</module>
     <module>relay</module>
+    <module>rules</module>
     <module>mcp</module>
     <module>viewer</module>
     <module>signin</module>

@@ -17,7 +17,7 @@
     </dependency>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>browser</artifactId>
+      <artifactId>rules</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

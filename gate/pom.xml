@@ -32,6 +32,11 @@
     </dependency>
     <dependency>
       <groupId>securebrowser</groupId>
+      <artifactId>rules</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>securebrowser</groupId>
       <artifactId>viewer</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -8,4 +8,5 @@ require_root
 cd "$TREE"
 tests="*Benchmark${1:+#$1}"
 [[ ${1:-} != soak ]] || tests=Soak
-mvn -B -q package -Dtest="$tests" -Dsurefire.failIfNoSpecifiedTests=false
+# One at a time, so that no measure shares the processors or counts the processes of another.
+mvn -B -q package -Dtest="$tests" -Dsurefire.failIfNoSpecifiedTests=false -Djunit.jupiter.execution.parallel.enabled=false

@@ -92,7 +92,7 @@ chmod -R u=rwX,go=rX "$INSTALL/cache/node"
 
 grep -v -e securebrowser/ -e picocli "$work/gate" >"$work/libraries"
 {
-  archive gate "$gate_jars" "$work/gate" <(classes_in gate browser survey relay mcp settings trees line common) || true
+  archive gate "$gate_jars" "$work/gate" <(classes_in gate browser survey relay rules mcp settings trees line common) || true
   archive keeper "$keeper_jars" "$work/keeper" <(classes_in keeper common) || true
 } &
 archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser browser mcp settings trees line common) || true

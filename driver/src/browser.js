@@ -11,6 +11,7 @@ const events = require('./events');
 const live = require('./live');
 const network = require('./network');
 const state = require('./state');
+const traffic = require('./traffic');
 require('./local-network');
 
 let launched;
@@ -40,6 +41,7 @@ async function start(options) {
   const browser = await launched;
   if (options.writeExceptions) await network.refuseWrites(browser, options.writeExceptions);
 
+  if (options.holds) await traffic.start(options.holds);
   live.context = await browser.newContext({
     userAgent: options.defaultUserAgent?.replace('MAJOR', parseInt(browser.version())),
     httpCredentials: options.httpLogins?.length ? options.httpLogins : undefined,

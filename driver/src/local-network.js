@@ -80,6 +80,7 @@ onLaunch(async (devtools, flags) => {
       return [senders.isLoadingInTab(origin) ? 'yes' : 'no'];
     },
     apart: async origin => [(await cookies.areKeptFrom(origin)) ? 'yes' : 'no'],
+    'socket-targets': origin => senders.socketTargets(devtools, origin),
     sockets: async origin => [...new Set((await senders.ofSockets(origin)).map(wordFor))],
   }));
 });

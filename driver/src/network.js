@@ -51,7 +51,7 @@ async function takeEvents() {
   return events.take();
 }
 
-// On the browser itself, so that it holds for every tab, frame and worker.
+// A gate of 0.1.0 that outlives an upgrade leaves its read_only to the driver.
 async function refuseWrites(browser, exceptions) {
   const session = await browser.newBrowserCDPSession();
   session.on('Fetch.requestPaused', ({ requestId, request: { method, url } }) => {

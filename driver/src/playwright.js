@@ -60,6 +60,12 @@ const ffmpegPath = () => core.registry.registry.findExecutable('ffmpeg').executa
 const evaluateInPage = (frame, source) => inner(frame).nonStallingEvaluateInExistingContext(source, 'main');
 const evaluateIsolated = (frame, source) => inner(frame).nonStallingEvaluateInExistingContext(source, 'utility');
 
+const idOf = frame => inner(frame)._id;
+
+// Calls a function with the matching elements and Playwright's own helpers, in an isolated world. No ref changes.
+const callOnElements = async (page, selector, source) =>
+  (await inner(page.mainFrame()).selectors.callOnSelector({ selector }, source))?.result;
+
 // The public storageState() opens a hidden tab for every origin ever visited; this asks only tabs.
 function storageOfTabs(context, origins) {
   const open = origins.filter(origin => context.pages().some(page => page.url().startsWith(origin + '/')));
@@ -231,6 +237,8 @@ module.exports = {
   ffmpegPath,
   evaluateInPage,
   evaluateIsolated,
+  idOf,
+  callOnElements,
   storageOfTabs,
   inUnseenPages,
   restoreOrigins,

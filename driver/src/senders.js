@@ -5,12 +5,14 @@ const { EventEmitter } = require('node:events');
 const { onLaunch } = require('./playwright');
 
 const MAX_REQUESTS = 10_000;
+const MAX_STACK_FRAMES = 30;
+const MAX_TARGET_CHARS = 100_000;
 // Chromium announces a request from the page's process, which can be later than it is sent.
 const ANNOUNCE_MILLIS = 3000;
 
 const frames = new Map(); // id: { origin, parent, children, isTab, loading, loaded }
 const sessions = new Map(); // id: { frame } or a worker's { origin }, with its connecting sockets
-const requests = new Map(); // id: { origin }
+const requests = new Map(); // id: { origin, stack }
 const news = new EventEmitter().setMaxListeners(0);
 
 // The origin of an http, https, WebSocket or blob URL, and otherwise undefined.
@@ -32,7 +34,7 @@ function frameOf(id, parentId) {
 function forget(frame) {
   frame?.children.forEach(forget);
   frame?.parent?.children.delete(frame);
-  frames.delete(frame?.id);
+  if (frames.delete(frame?.id)) news.emit('pageGone', frame.id);
 }
 
 function senderOf(session, { request, documentURL, frameId, initiator }) {
@@ -41,6 +43,10 @@ function senderOf(session, { request, documentURL, frameId, initiator }) {
   const named = documentURL === request.url ? undefined : originOf(documentURL);
   return { origin: named ?? originOfFrame(frames.get(frameId)) ?? session?.origin };
 }
+
+// The outermost calls, which tell a timer from a click.
+const stackIn = ({ stack }) =>
+  stack?.callFrames.slice(-MAX_STACK_FRAMES).map(call => `${call.functionName.slice(0, 20)}:${call.lineNumber}:${call.columnNumber}`).join(' ');
 
 const handlers = {
   'Target.attachedToTarget'(parent, { sessionId, targetInfo: { type, targetId, url, parentFrameId } }) {
@@ -63,6 +69,7 @@ const handlers = {
   'Page.frameNavigated'(session, { frame: { id, parentId, url } }) {
     const frame = frameOf(id, parentId);
     frame.children.forEach(forget);
+    news.emit('pageGone', id);
     if (session?.frame === frame) session.sockets.clear();
     frame.loaded = originOf(url);
     frame.origin = frame.loaded ?? frame.origin;
@@ -77,11 +84,13 @@ const handlers = {
     const frame = frames.get(event.frameId);
     if (event.type === 'Document' && frame) frame.loading = originOf(event.request.url);
     const sender = senderOf(session, event);
-    requests.set(event.requestId, sender);
+    requests.set(event.requestId, { ...sender, stack: ['XHR', 'Fetch'].includes(event.type) ? stackIn(event.initiator) : undefined });
     if (requests.size > MAX_REQUESTS) requests.delete(requests.keys().next().value);
     if (sender.origin) news.emit('request', sender.origin, event.request.headers);
   },
-  'Network.webSocketCreated': (session, { requestId, url }) => session?.sockets.set(requestId, originOf(url)),
+  'Network.webSocketCreated': (session, { requestId, url }) => session?.sockets.set(requestId, url),
+  'Inspector.targetCrashed': session => session && (session.ended = true),
+  'Inspector.targetReloadedAfterCrash': session => session && (session.ended = false),
   'Network.webSocketWillSendHandshakeRequest': (session, { requestId }) => session?.sockets.delete(requestId),
   'Network.webSocketClosed': (session, { requestId }) => session?.sockets.delete(requestId),
 };
@@ -142,9 +151,21 @@ async function ofPaused({ request, resourceType, frameId, networkId }) {
   return [originOf(request.headers.Origin ?? request.headers.Referer) ?? originOfFrame(frames.get(frameId))];
 }
 
+const socketsTo = (origin, { sockets }) => [...sockets.values()].filter(url => originOf(url) === origin);
+
+// The path and query of every WebSocket that is being opened to `origin`. A busy page can put off its
+// announcement, but not beyond its answer to a command.
+async function socketTargets(devtools, origin) {
+  const living = [...sessions].filter(([, session]) => !session.ended);
+  await Promise.allSettled(living.map(([id]) => devtools.send(id, 'Runtime.getIsolateId')));
+  const urls = [...sessions.values()].flatMap(session => socketsTo(origin, session)).map(url => new URL(url));
+  const targets = [...new Set(urls.map(url => url.pathname + url.search))];
+  return targets.join().length > MAX_TARGET_CHARS ? [] : targets;
+}
+
 // The origins that are opening a WebSocket to `origin` just now.
 async function ofSockets(origin) {
-  const opening = () => [...sessions.values()].filter(({ sockets }) => [...sockets.values()].includes(origin));
+  const opening = () => [...sessions.values()].filter(session => socketsTo(origin, session).length);
   await announced(() => opening().length);
   return opening().map(originOfSession);
 }
@@ -153,6 +174,10 @@ module.exports = {
   originOf,
   ofPaused,
   ofSockets,
+  socketTargets,
+  isTab: async frameId => !!(await announced(() => frames.get(frameId)))?.isTab,
+  stackOf: async id => (await announced(() => requests.get(id)))?.stack,
+  onPageGone: listener => news.on('pageGone', listener),
   isLoadingInTab: origin => [...frames.values()].some(frame => frame.isTab && frame.loading === origin),
   onRequest: listener => news.on('request', listener),
 };

@@ -14,6 +14,7 @@ const methods = {
   ...require('./actions').methods,
   ...require('./observe').methods,
   ...require('./network').methods,
+  ...require('./traffic').methods,
   ...require('./files').methods,
   ...require('./watch').methods,
 };

@@ -3,6 +3,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { evaluateInPage } = require('./playwright');
 const files = require('./files');
+const traffic = require('./traffic');
 
 const CAP = 5000;
 const QUIET = 25;
@@ -59,7 +60,8 @@ async function wait(tab) {
   while (!tab.page.isClosed() && !tab.modalStates().length) {
     const { busy, changedAt } = await activity(tab.page);
     const now = Date.now();
-    if (busy || files.downloading(action.began) || [...inFlight.values()].includes(true)) action.lastWork = now;
+    const loading = [...inFlight].some(([request, awaited]) => awaited && !traffic.waitsForPerson(request));
+    if (busy || loading || files.downloading(action.began)) action.lastWork = now;
     const idle = now - action.lastWork;
     if (idle >= QUIET && (now - changedAt >= QUIET || idle >= REDRAW_CAP)) break;
     if (Math.abs(now - start) >= CAP) return false; // The clock can be set back.

@@ -1,16 +1,24 @@
 // Runs the official tools. Their own reply writer is left out: it saves files and waits by the clock.
 'use strict';
 const fs = require('node:fs');
-const { jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
+const { callOnElements, jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
+const { sourceOf } = require('./page-scripts');
 const files = require('./files');
 const live = require('./live');
 const settle = require('./settle');
+const traffic = require('./traffic');
 
 const REF = /^(f\d+)?e\d+$/;
 const APPEAR_MILLIS = 2000;
 const NEED_NO_PAGE = ['browser_navigate', 'browser_tabs'];
 const nothing = () => {};
 const selectorOf = target => (REF.test(target) ? `aria-ref=${target}` : toSelector(target));
+
+// Before the action, so that the gate knows the control when a request comes.
+async function reportControl(page, selector) {
+  const control = await callOnElements(page, selector, sourceOf('control')).catch(nothing);
+  if (control) traffic.say({ control });
+}
 
 async function locate(page, target) {
   const selector = selectorOf(target);
@@ -20,6 +28,7 @@ async function locate(page, target) {
     ? await locator.count().catch(() => 0)
     : (await locator.count()) || (await appear().then(() => 1, () => 0));
   if (!found) throw new Error(`no match: ${target}`);
+  await reportControl(page, selector);
   return { locator, selector, resolved: selector };
 }
 
@@ -65,6 +74,7 @@ async function untilDialog(action, needsPage = true) {
   const tab = await live.server.ensureTab();
   if (tab.afterCrash && needsPage) throw new Error('the tab has crashed');
   settle.begin();
+  traffic.beginAction();
   if (tab.modalStates().length) return action(tab);
   let result;
   await raceAgainstDialogs(tab, async () => (result = await action(tab)));
@@ -75,7 +85,8 @@ async function tool({ name, args }) {
   const { schema, handle } = officialTools.find(tool => tool.schema.name === name);
   const reply = { texts: [], files: [] };
   const run = replaced[name] ?? handle;
-  await untilDialog(tab => {
+  await untilDialog(async tab => {
+    if (name === 'browser_press_key' && !tab.modalStates().length) await reportControl(tab.page, '*:focus');
     if (name === 'browser_navigate') {
       // The official tool would load nothing, and report success.
       if (tab.modalStates().length) throw new Error('does not handle the modal state');

@@ -1,9 +1,10 @@
 // What the current tab shows, and how it came there.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
-const { evaluateIsolated } = require('./playwright');
+const { evaluateIsolated, idOf } = require('./playwright');
 const { inFrame } = require('./page-scripts');
 const live = require('./live');
+const traffic = require('./traffic');
 
 const MAX_STEPS = 100;
 const MAX_URL = 100_000;
@@ -50,4 +51,6 @@ function count(method, params) {
 
 const journey = async () => ({ steps: journeys.get(await currentPage()) ?? [], call });
 
-module.exports = { follow, count, lastCall: () => call, methods: { journey, survey, shows, origins } };
+const loadIsHeld = async () => traffic.holdsLoadOf(idOf((await currentPage()).mainFrame()));
+
+module.exports = { follow, count, lastCall: () => call, methods: { journey, survey, shows, origins, loadIsHeld } };

@@ -58,6 +58,7 @@ const OBJECTS = [
     visitOrigins: 'function',
   }],
   ['server-side Frame', () => inner(tab.page.mainFrame()), {
+    _id: 'string',
     '_page.networkRequests': 'function',
     evaluateExpression: 'function',
     nonStallingEvaluateInExistingContext: 'function',

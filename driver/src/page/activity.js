@@ -18,9 +18,14 @@
     characterData: true,
   });
 
+  // Its name in a request's stack tells the gate that no action waits for that request.
+  const apart = callback =>
+    typeof callback !== 'function' ? callback : function unawaitedTimer(...rest) { callback.apply(window, rest); };
+
+  window.setInterval = new Proxy(setInterval, { apply: (native, self, [callback, ...rest]) => native(apart(callback), ...rest) });
   window.setTimeout = new Proxy(setTimeout, {
     apply(native, self, [callback, delay, ...rest]) {
-      if (typeof callback !== 'function' || delay > LONGEST) return native(callback, delay, ...rest);
+      if (typeof callback !== 'function' || delay > LONGEST) return native(apart(callback), delay, ...rest);
       const kind = delay + Function.prototype.toString.call(callback).slice(0, 200);
       const id = native(() => {
         pending.delete(id);

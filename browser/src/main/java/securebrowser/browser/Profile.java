@@ -3,11 +3,13 @@ package securebrowser.browser;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.ProfileName;
+import securebrowser.settings.Rules;
 import securebrowser.settings.UserJson;
 
 /**
  * A profile: whose logins a session sees, and under which rules.
  *
+ * @param logins the profile whose sites and logins it uses: itself, or its {@code logins_from}
  * @param allowedOrigins empty for no allow-list; an empty list allows the profile's sites only
  * @param tools empty for every ordinary tool
  * @param extraTools tools that would expose a login, so for the anonymous profile only
@@ -15,6 +17,8 @@ import securebrowser.settings.UserJson;
  */
 public record Profile(
     ProfileName name,
+    ProfileName logins,
+    Rules rules,
     Optional<List<OriginPattern>> allowedOrigins,
     List<OriginPattern> blockedOrigins,
     boolean readOnly,
@@ -27,6 +31,9 @@ public record Profile(
   static Profile parse(ProfileName name, UserJson json, UserJson defaults) {
     json.only(
         BrowserSettings.keysWith(
+            "logins_from",
+            "rules",
+            "writes",
             "allowed_origins",
             "blocked_origins",
             "read_only",
@@ -43,8 +50,14 @@ public record Profile(
     if (name.isAnonymous() && json.get("proxy").get("password").isPresent()) {
       throw json.get("proxy").error("the anonymous profile gets no secret; remove the password");
     }
+    ProfileName logins = json.get("logins_from").optional(ProfileName::new).orElse(name);
+    if (name.isAnonymous() != logins.isAnonymous()) {
+      throw json.get("logins_from").error("the anonymous profile has no logins; remove the key");
+    }
     return new Profile(
         name,
+        logins,
+        Rules.ofProfile(json),
         ifPresent(json.get("allowed_origins")).map(list -> list.list(OriginPattern::parse)),
         json.get("blocked_origins").list(OriginPattern::parse),
         json.get("read_only").flag(false),

@@ -30,6 +30,14 @@ public record WriteException(String method, Origin origin, String path) {
         path.isEmpty() ? "/" : path);
   }
 
+  public boolean allows(String otherMethod, Origin to, String otherPath) {
+    boolean onPath =
+        path.endsWith("*")
+            ? otherPath.startsWith(path.substring(0, path.length() - 1))
+            : otherPath.equals(path);
+    return method.equals(otherMethod) && origin.equals(to) && (onPath || isWebSocket());
+  }
+
   public boolean isWebSocket() {
     return method.equals(WEBSOCKET);
   }

@@ -17,6 +17,8 @@ import securebrowser.cli.admin.StatusCommand;
 import securebrowser.cli.admin.SystemCommands;
 import securebrowser.cli.admin.TokenCommand;
 import securebrowser.cli.connect.ConnectCommand;
+import securebrowser.cli.log.LogCommand;
+import securebrowser.cli.log.RulesCommand;
 import securebrowser.cli.proof.DemoCommand;
 import securebrowser.cli.proof.VerifyCommand;
 import securebrowser.cli.serve.ServeCommands;
@@ -42,6 +44,8 @@ import securebrowser.settings.Version;
       StatusCommand.class,
       SiteCommand.class,
       ProfileCommand.class,
+      RulesCommand.class,
+      LogCommand.class,
       SecretCommand.class,
       TokenCommand.class,
       ConnectCommand.class,

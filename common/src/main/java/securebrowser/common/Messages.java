@@ -89,6 +89,5 @@ public final class Messages {
   public record Flagging(String signIn, SignIn.Flag flag, boolean on) {}
 
   /** A line for the audit trail, to which the keeper adds who and when. */
-  public record GateEvent(
-      String event, Optional<String> tool, Optional<String> origin, Optional<String> reason) {}
+  public record GateEvent(String event, Map<String, String> facts) {}
 }

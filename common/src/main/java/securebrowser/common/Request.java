@@ -69,7 +69,7 @@ public record Request<Q, A>(
       step("is-password", Turn.GATE, Turn.GATE, SMALL, String.class, Boolean.class);
   public static final Request<None, String> GATE_PROXY = get("gate-proxy", Turn.GATE, String.class);
   public static final Request<Messages.GateEvent, None> RECORD =
-      tell("record", Turn.GATE, Messages.GateEvent.class);
+      step("record", Turn.GATE, Turn.GATE, 16 * SMALL, Messages.GateEvent.class, None.class);
   public static final Request<SiteName, None> LOGIN = tell("login", Turn.GATE, SiteName.class);
   public static final Request<SiteName, None> RENEW = tell("renew", Turn.GATE, SiteName.class);
   public static final Request<None, Typed> LOGIN_RESULT =

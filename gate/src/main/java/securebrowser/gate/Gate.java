@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -19,7 +21,6 @@ import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.Plans;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.Keeper;
-import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.Catalog;
 import securebrowser.gate.policy.Schema;
 import securebrowser.gate.policy.ToolError;
@@ -59,17 +60,13 @@ final class Gate implements ToolHost {
   private boolean started;
   private long idleAt;
 
-  Gate(Config config, ProfileName profileName, Keeper keeper, Exchange exchange, Place place) {
+  Gate(Config config, Profile profile, Keeper keeper, Exchange exchange, Place place) {
     this.place = place;
-    this.profileName = profileName;
-    this.plans = new Plans(config, profileName, keeper);
+    this.profileName = profile.name();
+    this.plans = new Plans(config, profile, keeper);
     this.context =
         new Call.Context(
-            config,
-            keeper,
-            new AgentBrowser(config.layout(), plans, keeper),
-            exchange,
-            new Changes());
+            config, keeper, new AgentBrowser(config, plans, keeper), exchange, new Changes());
     this.catalog = catalog(config.layout());
     this.watcher = new WatchSocket(context, turn, place.watchSocket());
   }
@@ -113,7 +110,7 @@ final class Gate implements ToolHost {
           Optional.of(tool), rule == null ? "tool not allowed" : "unknown argument");
       throw e;
     } catch (ToolError e) {
-      return recorded(context.reply(request.structured()).error(e), tool, Optional.empty());
+      return recorded(context.reply(request.structured()).error(e), Map.of("tool", tool));
     } finally {
       idleAt = System.nanoTime() + profile.browser().idle().toNanos();
       turn.unlock();
@@ -138,6 +135,7 @@ final class Gate implements ToolHost {
     } catch (InterruptedException e) {
       // The children are ended all the same.
     }
+    context.browser().traffic().flushLog();
     ProcessHandle.current().children().forEach(ProcessHandle::destroy);
   }
 
@@ -151,7 +149,8 @@ final class Gate implements ToolHost {
     }
     startThreads();
     CompletableFuture<Boolean> stopped = watcher.admit(request.cancelled());
-    context.keeper().record("call", rule.name(), Optional.empty());
+    Instant began = Instant.ofEpochMilli(System.currentTimeMillis());
+    context.keeper().record("call", Map.of("tool", rule.name()));
     Call call =
         new Call(
             context,
@@ -160,12 +159,13 @@ final class Gate implements ToolHost {
             new ToolCall(rule.name(), arguments, request.structured(), stopped));
     Reply reply = call.run();
     watcher.requireFree();
-    return recorded(reply, rule.name(), call.origin());
+    return recorded(reply, call.facts(began, reply.masker()));
   }
 
-  private ToolResult recorded(Reply reply, String tool, Optional<PageText> origin) {
+  private ToolResult recorded(Reply reply, Map<String, String> facts) {
+    context.browser().traffic().takeNotes().forEach(note -> reply.note(reply.masker().text(note)));
     try {
-      context.keeper().record(reply.outcome(), tool, origin.map(reply.masker()::text));
+      context.keeper().record(reply.outcome(), facts);
     } catch (Failure e) {
       // The call is in the trail and has run, so an error would have the agent repeat it.
       reply.note("This result is not in the audit trail: " + Failure.describe(e));
@@ -184,6 +184,7 @@ final class Gate implements ToolHost {
   }
 
   private void supervise() {
+    context.browser().traffic().holds().review();
     context.browser().enforce();
     if (turn.tryLock()) {
       try {
@@ -201,7 +202,7 @@ final class Gate implements ToolHost {
     }
     try {
       context.browser().refresh();
-      if (System.nanoTime() > idleAt) {
+      if (System.nanoTime() > idleAt && context.browser().traffic().holds().numbers().isEmpty()) {
         context.browser().close();
       }
     } catch (Failure brokenSettings) {

@@ -25,6 +25,7 @@ import securebrowser.common.Threads;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.policy.ToolPolicy;
+import securebrowser.gate.watch.Approve;
 import securebrowser.gate.watch.Place;
 import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.Watch;
@@ -38,7 +39,7 @@ import securebrowser.trees.Trees;
 /** {@code bin/gate}: everything that runs as the gate user. */
 public final class GateMain {
   private static final String USAGE =
-      "gate serve LINE_DIR SESSION_ID CALLER [--profile NAME] [--task NAME] | watch | profiles | sites | check-site NAME | deliver NAME | tool-cache";
+      "gate serve LINE_DIR SESSION_ID CALLER [--profile NAME] [--task NAME] | watch | approve | approve-piped | profiles | sites | check-site NAME | deliver NAME | tool-cache";
   private static final int MAX_DELIVERY = 32 << 20;
 
   private record Overview(
@@ -67,6 +68,11 @@ public final class GateMain {
       case "watch" -> {
         arguments.end();
         new Watch(layout, new KeeperLine(System.in, standardOutput())).run();
+      }
+      case "approve", "approve-piped" -> {
+        arguments.end();
+        KeeperLine keeper = new KeeperLine(System.in, standardOutput());
+        new Approve(layout, keeper, /* terminal= */ mode.equals("approve")).run();
       }
       case "profiles" -> {
         arguments.end();
@@ -127,8 +133,7 @@ public final class GateMain {
                 caller,
                 task,
                 Optional.of(Instant.now())));
-    Gate gate =
-        new Gate(config, profile.name(), keeper, new Exchange(layout.exchange(), task), place);
+    Gate gate = new Gate(config, profile, keeper, new Exchange(layout.exchange(), task), place);
     Runtime.getRuntime().addShutdownHook(new Thread(gate::shutDown));
     place.tryToTake(profile.browser().maxSessions());
     new StdioServer(gate, standardOutput()).serve(System.in);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
@@ -44,14 +45,14 @@ record ProfileRow(
             .map(RunningGate::caller)
             .toList();
     try {
-      ProfileName profile = Profiles.load(config, new ProfileName(name)).name();
+      Profile profile = Profiles.load(config, new ProfileName(name));
       JsonNode lastUse =
-          RunningGate.lastUse(config.layout(), profile)
+          RunningGate.lastUse(config.layout(), profile.name())
               .map(time -> Records.tree(time.truncatedTo(ChronoUnit.SECONDS)))
               .orElse(NullNode.instance);
       return new ProfileRow(
           name,
-          Optional.of(sites.of(profile).stream().map(Site::name).toList()),
+          Optional.of(sites.of(profile.logins()).stream().map(Site::name).toList()),
           Optional.of(lastUse),
           Optional.empty(),
           callers);

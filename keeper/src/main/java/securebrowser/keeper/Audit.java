@@ -17,7 +17,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
@@ -32,13 +31,13 @@ record Audit(Path home, Map<String, String> fields) {
   private static final int MAX_FIELD = 300;
 
   Audit with(String key, String value) {
-    Map<String, String> more = new LinkedHashMap<>(fields);
-    more.put(key, value);
-    return new Audit(home, more);
+    return with(Map.of(key, value));
   }
 
-  Audit with(String key, Optional<String> value) {
-    return value.map(text -> with(key, text)).orElse(this);
+  Audit with(Map<String, String> facts) {
+    Map<String, String> more = new LinkedHashMap<>(fields);
+    more.putAll(facts);
+    return new Audit(home, more);
   }
 
   /** Appends a line, or fails: what cannot be recorded must not happen. */

@@ -45,10 +45,10 @@ final class Child implements AutoCloseable {
     }
   }
 
-  /** Serves it, and then lets a child that has said its last word leave by itself. */
-  void serve(Conversation conversation) throws IOException, InterruptedException {
+  /** Serves it, and returns whether it then left by itself, with no error. */
+  boolean serve(Conversation conversation) throws IOException, InterruptedException {
     conversation.serve(process.getInputStream(), process.getOutputStream());
-    process.waitFor(END_SECONDS, SECONDS);
+    return process.waitFor(END_SECONDS, SECONDS) && process.exitValue() == 0;
   }
 
   /** The launcher follows this signal with SIGKILL, which only the child's own user may send. */

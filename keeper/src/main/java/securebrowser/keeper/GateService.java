@@ -19,12 +19,14 @@ import securebrowser.common.Subprocess;
 
 /** What the keeper does for a gate. Everything here concerns the one profile that it was given. */
 final class GateService {
-  // A gate cannot write an event of the keeper's own, such as a login's result.
+  // A gate cannot write an event or a fact of the keeper's own, such as a login's result.
+  private static final String FACT = "(?!(time|event|caller|session|profile|result)$)[a-z]{1,16}";
   private static final String EVENT = "(?!log(in|out)$)[a-z_]{1,32}|taken over|handed back";
 
   private final Install install;
   private final Settings settings;
   private final ProfileName profile;
+  private final ProfileName lender;
   private final Audit audit;
   private final LoginFiles files;
   private volatile Optional<Process> login = Optional.empty();
@@ -34,7 +36,8 @@ final class GateService {
     this.settings = new Settings(install);
     this.profile = profile;
     this.audit = audit.with("profile", profile.value());
-    this.files = LoginFiles.of(install, profile);
+    this.lender = settings.lenderTo(profile);
+    this.files = LoginFiles.of(install, lender);
   }
 
   Conversation conversation() {
@@ -46,7 +49,7 @@ final class GateService {
     talk.onDo(Request.ROTATE, seen -> files.rotate(seen.signIns(), seen.changed()));
     talk.on(Request.FLAG, it -> files.flag(it.signIn(), it.flag(), it.on()));
     talk.onDo(Request.CLOSE_SCRIPT, site -> files.edit(own(site), SignIn::readableByScript));
-    talk.on(Request.IS_PASSWORD, it -> new Fingerprints(install).match(profile, new Secret(it)));
+    talk.on(Request.IS_PASSWORD, it -> new Fingerprints(install).match(lender, new Secret(it)));
     talk.on(Request.GATE_PROXY, none -> Stores.proxyPassword(install, profile).reveal());
     talk.onDo(Request.RECORD, this::record);
     talk.onDo(Request.LOGIN, site -> startLogin(own(site).value()));
@@ -64,20 +67,20 @@ final class GateService {
   }
 
   private SavedLogins load() {
-    List<SiteName> sites = settings.sitesOf(profile).stream().map(Settings.Site::name).toList();
+    List<SiteName> sites = settings.sitesOf(lender).stream().map(Settings.Site::name).toList();
     return files.load().only(sites).withEach(SignIn::withoutHelperState);
   }
 
   private void record(Messages.GateEvent event) {
-    if (!event.event().matches(EVENT)) {
+    boolean own = event.facts().keySet().stream().allMatch(key -> key.matches(FACT));
+    if (!own || !event.event().matches(EVENT)) {
       throw new Failure("a gate cannot record that event");
     }
-    Audit line = audit.with("tool", event.tool()).with("origin", event.origin());
-    line.with("reason", event.reason()).record(event.event());
+    audit.with(event.facts()).record(event.event());
   }
 
   private SiteName own(SiteName site) {
-    if (!settings.site(site).profile().equals(profile)) {
+    if (!settings.site(site).profile().equals(lender)) {
       throw new Failure(site + " is not a site of the profile " + profile);
     }
     return site;

@@ -68,10 +68,6 @@ public final class KeeperMain {
       System.out.println(Child.askGate(install, overview(install), "sites"));
       return 0;
     }
-    if (arguments.flag("--status")) {
-      arguments.end();
-      return print(Map.of("token", Files.exists(install.token())));
-    }
     Optional<Integer> lines = arguments.number("--log", 100_000);
     if (lines.isPresent()) {
       arguments.end();

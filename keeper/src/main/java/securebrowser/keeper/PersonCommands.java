@@ -20,7 +20,7 @@ import securebrowser.common.UserText;
 final class PersonCommands {
   private static final int MAX_INPUT_BYTES = 64 << 10;
   private static final String USAGE =
-      "secure-browser login SITE [--human | --headed] [--passkey] [--reset] [--code-wait SECONDS] [--explain] | watch";
+      "secure-browser login SITE [--human | --headed] [--passkey] [--reset] [--code-wait SECONDS] [--explain] | watch | approve";
 
   private final Arguments arguments;
   private final Install install;
@@ -35,9 +35,10 @@ final class PersonCommands {
   int run() throws IOException, InterruptedException {
     SecretFiles secrets = new SecretFiles(install);
     int status = 0;
-    switch (arguments.word(word -> word)) {
+    String command = arguments.word(word -> word);
+    switch (command) {
       case "login" -> status = login();
-      case "watch" -> status = watch();
+      case "watch", "approve", "approve-piped" -> status = attend(command);
       case "stand-in" -> standIn().serve(System.in, System.out);
       case "secret-set" -> secrets.set(arguments.word(word -> "local:" + word), readSecret());
       case "token-set" -> secrets.setToken(readSecret());
@@ -70,17 +71,16 @@ final class PersonCommands {
         .signIn(new Messages.Mode(codeWait, explain, enrol, human && !headed, display), false);
   }
 
-  private int watch() throws IOException, InterruptedException {
+  private int attend(String command) throws IOException, InterruptedException {
     arguments.end();
     Terminal terminal = new Terminal();
     Conversation talk = new Conversation(Request.Turn.WATCH, audit);
     talk.on(Request.TRAIL, none -> Records.tree(audit.tail(500)));
     talk.on(Request.WATCH_LINE, none -> terminal.next());
     talk.onDo(Request.ENDED, id -> audit.with("session", "" + id).record("ended by a person"));
-    try (Child child = Child.gate(install, "watch")) {
-      child.serve(talk);
+    try (Child child = Child.gate(install, command)) {
+      return child.serve(talk) ? 0 : 1;
     }
-    return 1; // It runs until it is stopped, so it has said what went wrong.
   }
 
   /** Root takes the child's place, so that {@code verify} can try the table. */

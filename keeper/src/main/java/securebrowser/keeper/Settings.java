@@ -79,6 +79,10 @@ record Settings(Install install) {
     return ProfileName.choose(wanted, usual, settings.path("force_profile").asBoolean());
   }
 
+  ProfileName lenderTo(ProfileName profile) {
+    return at(read(install.fileOf(profile)), "/logins_from").map(ProfileName::new).orElse(profile);
+  }
+
   JsonNode proxy(ProfileName profile) {
     JsonNode own = read(install.fileOf(profile));
     return (own.has("proxy") ? own : read(install.settings())).path("proxy");

@@ -152,13 +152,15 @@ class ConversationTest {
             "hello 'default'",
             "record {'event': 'login result'}",
             "record {'event': 'login'}",
-            "record {'event': 'call'}",
+            "record {'event': 'call', 'facts': {'caller': 'root'}}",
+            "record {'event': 'call', 'facts': {'tool': 'x'}}",
             "gate-proxy {}",
             "login 'absent'",
             "password {}");
     assertThat(replies)
         .map(reply -> reply.split(" ", -1)[0])
-        .containsExactly("failed", "ok", "failed", "failed", "ok", "failed", "failed", "the");
+        .containsExactly(
+            "failed", "ok", "failed", "failed", "failed", "ok", "failed", "failed", "the");
     assertThat(audit.tail(9))
         .map(line -> line.path("event").asText())
         .containsExactly("call", "child ended");

@@ -1,6 +1,5 @@
 package securebrowser.relay;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.toSet;
 
@@ -13,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Threads;
@@ -20,7 +20,7 @@ import securebrowser.common.Threads;
 /**
  * A SOCKS5 relay through which Chromium makes every connection, so that the policy also holds for
  * redirects, workers, WebSockets and WebRTC. Of what it carries, it reads only the handshake of a
- * plain WebSocket to a local address, which names the sender.
+ * plain WebSocket, which names its sender and its path.
  *
  * <p>SOCKS names no scheme, so there is one port each for http, https and WebSockets. A fourth is
  * the {@link BrowserLine}. Only the browser's OS user is served. A proxy's password stays here,
@@ -28,15 +28,13 @@ import securebrowser.common.Threads;
  */
 public final class Relay implements AutoCloseable {
   private static final int HANDSHAKE_MILLIS = 10_000;
-  private static final int TLS_HANDSHAKE = 0x16;
-  private static final int MAX_SOCKET_HEAD = 1 << 20;
-  private static final String ORIGIN_HEADER = "Origin: ";
   private static final int GRANTED = 0;
   private static final int REFUSED = 2;
   private static final int UNREACHABLE = 4;
 
   private volatile NetworkPolicy policy;
   private volatile Set<Origin> shownApart = Set.of();
+  private volatile @Nullable SocketRules socketRules;
   private final Dialer dialer;
   private final int browserUid;
   private final OpenSockets listeners = new OpenSockets();
@@ -101,6 +99,14 @@ public final class Relay implements AutoCloseable {
                         || shownApart.contains(origin)))
         .forEach(sockets::close);
     shownApart = Set.of();
+  }
+
+  /** Ends the open WebSockets that these rules cover, since they were opened under others. */
+  public synchronized void apply(SocketRules next) {
+    socketRules = next;
+    destinations
+        .failing((origin, webSocket) -> !(webSocket && next.cover(origin)))
+        .forEach(sockets::close);
   }
 
   /** Whether the browser has ever been to an origin to which {@code next} would leak cookies. */
@@ -194,32 +200,45 @@ public final class Relay implements AutoCloseable {
     }
   }
 
-  // Only the first byte tells wss from ws.
   private void serveWebSocket(Socket client) throws IOException {
     Origin asked = readRequest(client, "http");
     reply(client, GRANTED);
-    int first = client.getInputStream().read();
-    boolean encrypted = first == TLS_HANDSHAKE;
-    Origin origin = new Origin(encrypted ? "https" : "http", asked.host(), asked.port());
-    if (first < 0 || !admit(client, origin, true)) {
+    SocketOpening opening = new SocketOpening(client);
+    Origin origin =
+        new Origin(opening.isEncrypted() ? "https" : "http", asked.host(), asked.port());
+    if (!admit(client, origin, true)
+        || !isNearEnough(opening, origin)
+        || !passesRules(opening, origin)) {
       return;
-    }
-    String head = "";
-    if (!localNetwork.admitsAnySocket(origin)) {
-      head = encrypted ? "" : HttpHead.read(client.getInputStream(), MAX_SOCKET_HEAD);
-      if (!(encrypted
-          ? localNetwork.admitsEncryptedSocket(origin)
-          : localNetwork.allReach(sendersIn(head), origin))) {
-        return;
-      }
     }
     Socket server = dialer.connect(origin, sockets);
     try {
-      server.getOutputStream().write(((char) first + head).getBytes(ISO_8859_1));
+      opening.sendTo(server);
       relay(client, server);
     } finally {
       sockets.close(server);
     }
+  }
+
+  private boolean isNearEnough(SocketOpening opening, Origin to) throws IOException {
+    return localNetwork.admitsAnySocket(to)
+        || (opening.isEncrypted()
+            ? localNetwork.admitsEncryptedSocket(to)
+            : localNetwork.allReach(opening.senders(), to));
+  }
+
+  private boolean passesRules(SocketOpening opening, Origin to) {
+    SocketRules judge = socketRules;
+    if (judge == null || !judge.cover(to)) {
+      return true;
+    }
+    List<String> targets;
+    try {
+      targets = opening.isEncrypted() ? line.ask("socket-targets " + to) : opening.target();
+    } catch (IOException noAnswer) {
+      targets = List.of();
+    }
+    return judge.admit(to, targets, opening::isWanted);
   }
 
   // No connection slips in under a policy that was replaced while the browser was being asked.
@@ -236,14 +255,6 @@ public final class Relay implements AutoCloseable {
         }
       }
     }
-  }
-
-  // Chromium writes this header, and a page's script cannot change it.
-  private static List<String> sendersIn(String head) {
-    return head.lines()
-        .filter(header -> header.startsWith(ORIGIN_HEADER))
-        .map(header -> header.substring(ORIGIN_HEADER.length()))
-        .toList();
   }
 
   // Chromium offers no authentication, and always names the host as text.

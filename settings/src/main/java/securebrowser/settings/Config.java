@@ -81,6 +81,19 @@ public record Config(Layout layout) {
     return orEmpty(layout.settings(), TrustedFiles.read(layout.settings()));
   }
 
+  /** The program that is told when a request waits for a person. */
+  public Optional<Path> notifier() {
+    return settings()
+        .get("notify")
+        .optional(
+            text -> {
+              if (!text.startsWith("/") || text.contains("\0")) {
+                throw new Failure("must be the absolute path of a program");
+              }
+              return Path.of(text);
+            });
+  }
+
   /** The profile that a session gets when it asks for {@code wanted}. */
   public ProfileName choose(Optional<ProfileName> wanted) {
     UserJson settings = settings();

@@ -35,7 +35,8 @@ public record Site(
     boolean shareLoginOrigins,
     List<Step> steps,
     boolean httpAuth,
-    boolean autoLogin) {
+    boolean autoLogin,
+    Rules rules) {
 
   /** Where the credentials are kept. */
   public record Secrets(
@@ -67,7 +68,9 @@ public record Site(
           "share_login_origins",
           "steps",
           "http_auth",
-          "auto_login");
+          "auto_login",
+          "rules",
+          "writes");
 
   /** Parses a site file's content; {@code file} is its name in errors. */
   public static Site parse(SiteName name, String file, byte[] content) {
@@ -102,7 +105,8 @@ public record Site(
         json.get("share_login_origins").flag(false),
         Step.parseAll(json.get("steps"), secrets.flatMap(Secrets::totp)),
         httpAuth,
-        json.get("auto_login").flag(true));
+        json.get("auto_login").flag(true),
+        Rules.ofSite(json));
   }
 
   /** Every origin on which this site's credentials may be typed, its own first. */
@@ -137,7 +141,8 @@ public record Site(
         false,
         steps,
         httpAuth,
-        autoLogin);
+        autoLogin,
+        rules);
   }
 
   /** The command that changes one of this site's keys. The value must need no quoting. */

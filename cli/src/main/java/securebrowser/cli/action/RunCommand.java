@@ -102,11 +102,11 @@ public final class RunCommand implements Callable<Integer> {
         recording.save(record.get());
       }
     }
-    print(outcome.withAdviceOf(named));
+    print((session.isPresent() ? outcome : outcome.inThrowawaySession()).withAdviceOf(named));
     if (junit.isPresent()) {
       Files.writeString(junit.get(), JunitReport.of(source, flow, outcome));
     }
-    return outcome.success() ? 0 : 1;
+    return outcome.success() ? 0 : outcome.needsApproval() ? 3 : 1;
   }
 
   private Flow filled(NamedFlow flow) {

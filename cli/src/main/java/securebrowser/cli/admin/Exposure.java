@@ -9,6 +9,7 @@ import java.util.function.BiConsumer;
 import securebrowser.common.Origin;
 import securebrowser.common.SecretRef;
 import securebrowser.common.Text;
+import securebrowser.rules.Rulebook;
 import securebrowser.settings.Site;
 import securebrowser.settings.Step;
 import securebrowser.settings.Urls;
@@ -62,6 +63,16 @@ final class Exposure {
               + ".");
     }
     lines.add("The session goes to the profile " + site.profile() + ".");
+    site.rules().list().forEach(rule -> lines.add("Rule: " + Text.oneLine(rule.text(), 2000)));
+    if (!site.rules().isEmpty()) {
+      lines.add("A write that no rule matches: " + site.rules().writes().word());
+    }
+    Rulebook.hiddenIn(site.rules())
+        .forEach(
+            (rule, first) ->
+                lines.add(
+                    "Warning: %s comes after %s, and the first match wins; change their order in the file."
+                        .formatted(Text.quote(rule.text()), Text.quote(first.text()))));
     if (site.evaluate() == Site.Evaluate.ALLOW) {
       lines.add(
           "Warning: \"evaluate\": \"allow\" lets the agent's script read whatever the site's own script can.");

@@ -1,6 +1,5 @@
 package securebrowser.cli.admin;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -102,28 +101,9 @@ public final class LoginCommands {
         "last_failure");
   }
 
-  @Command(description = "Show the audit trail: sign-ins, tools, origins and refusals.")
-  static void log(
-      @Option(
-              names = {"-n", "--lines"},
-              paramLabel = "N",
-              defaultValue = "100",
-              description = "How many of the newest lines; 100 by default.")
-          int lines,
-      @Mixin JsonOption json) {
-    Table.print(
-        List.of(Host.helper().report("--log=" + lines, JsonNode[].class)),
-        json.isGiven(),
-        "The audit trail is empty.",
-        "time",
-        "caller",
-        "session",
-        "event",
-        "tool",
-        "site",
-        "origin",
-        "reason",
-        "result");
+  @Command(description = "With sudo: answer the requests that a rule holds for a person.")
+  static int approve() {
+    return Terminal.fail(new Arguments.Wrong("write it as: sudo secure-browser approve"), false);
   }
 
   @Command(description = "With sudo: watch live sessions in a page, take one over, or end it.")

@@ -85,6 +85,14 @@ public final class ProfileCommand {
       throw new Failure(
           "the profile " + name + " is in use; see who by with: secure-browser profile ls");
     }
+    for (Row row : rows()) {
+      if (row.problem().isEmpty()
+          && !row.name().equals(name.value())
+          && Profiles.load(config, new ProfileName(row.name())).logins().equals(name)) {
+        throw new Failure(
+            "the profile " + row.name() + " uses these logins; remove its logins_from first");
+      }
+    }
     SecretsHome.deleteLogins(name);
     Files.delete(file(name));
     System.out.println("Removed the profile " + name + " and its sessions.");

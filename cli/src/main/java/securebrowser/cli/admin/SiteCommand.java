@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.admin.DraftSite.References;
@@ -62,6 +63,7 @@ public final class SiteCommand {
           @Nullable List<String> loginOrigins,
       @Option(names = "--profile", paramLabel = "NAME", description = "Whose session it is.")
           Optional<ProfileName> profile,
+      @Mixin RuleOptions rules,
       @Option(
               names = {"-y", "--yes"},
               description = "Do not ask for confirmation.")
@@ -95,7 +97,8 @@ public final class SiteCommand {
                       : secretsOf(item.orElseThrow().strip(), profile.orElse(ProfileName.DEFAULT)))
               .bytes();
     }
-    Site site = Site.parse(name, file.orElse("the new site file"), content);
+    Site site =
+        Site.parse(name, file.orElse("the new site file"), rules.applyTo(path(name), content));
     SiteReview review = SiteReview.of(site);
     System.out.println(
         review.text()
@@ -110,26 +113,38 @@ public final class SiteCommand {
               .with(References.local(name, /* username= */ false, /* totp= */ false))
               .bytes();
     }
-    install(review, content, false);
+    install(review, rules.applyTo(path(name), content), false);
     return LoginCommands.oneLine(name, List.of(name.value()));
   }
 
-  @Command(description = "Change one key of a site file, and keep its comments.")
+  @Command(description = "Change one key of a site file or add rules, and keep its comments.")
   void set(
       @Parameters(paramLabel = "NAME") SiteName name,
       @Parameters(
               paramLabel = "KEY",
+              arity = "0..1",
               description = "Such as success, login_origins or secrets.totp.")
-          String key,
-      @Parameters(paramLabel = "VALUE", description = "The new value; null removes the key.")
-          String value,
+          Optional<String> key,
+      @Parameters(
+              paramLabel = "VALUE",
+              arity = "0..1",
+              description = "The new value; null removes the key.")
+          Optional<String> value,
+      @Mixin RuleOptions rules,
       @Option(
               names = {"-y", "--yes"},
               description = "Do not ask for confirmation.")
           boolean yes)
       throws IOException, InterruptedException {
+    if (key.isPresent() ? value.isEmpty() : !rules.isGiven()) {
+      throw new Arguments.Wrong("give a KEY and its VALUE, or --rule, or --writes");
+    }
     requireKnown(name);
-    byte[] content = SiteEdit.apply(path(name), Host.read(path(name).toString()), key, value);
+    byte[] old = Host.read(path(name).toString());
+    byte[] content =
+        rules.applyTo(
+            path(name),
+            key.map(it -> SiteEdit.apply(path(name), old, it, value.orElseThrow())).orElse(old));
     Site site = Site.parse(name, "the changed site file", content);
     SiteReview review = SiteReview.of(site);
     boolean keeps = review.keepsSession();

@@ -39,7 +39,7 @@ final class SiteEdit {
 
   // The key decides the type, since a selector such as [name=x] only looks like JSON.
   private static JsonNode valueOf(String key, String value) {
-    boolean list = key.matches("login_origins|human_signals");
+    boolean list = key.matches("login_origins|human_signals|rules");
     if (FLAGS.contains(key) && value.matches("(?i)true|false")) {
       return BooleanNode.valueOf(Boolean.parseBoolean(value));
     }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import securebrowser.browser.Profiles;
 import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
 import securebrowser.common.SecretRef;
 import securebrowser.settings.Config;
 import securebrowser.settings.Site;
@@ -20,7 +21,12 @@ import securebrowser.settings.Site;
 record SiteReview(Config config, Site site, Optional<Site> before) {
   static SiteReview of(Site site) {
     Config config = Host.config();
-    Profiles.load(config, site.profile());
+    ProfileName lender = Profiles.load(config, site.profile()).logins();
+    if (!lender.equals(site.profile())) {
+      throw new Failure(
+          "the profile %s uses the logins of %s, and has none of its own; give the site the profile %2$s"
+              .formatted(site.profile(), lender));
+    }
     return new SiteReview(
         config,
         site,

@@ -55,6 +55,7 @@ public final class StatusCommand implements Callable<Integer> {
           "bin/signin",
           "bin/gate",
           "bin/browser-server",
+          "bin/notify",
           "bin/common.sh",
           "driver/node",
           "server/server.js",

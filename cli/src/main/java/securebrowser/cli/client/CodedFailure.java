@@ -7,6 +7,7 @@ public final class CodedFailure extends Failure {
   public static final String USAGE = "usage";
   public static final String FAILED = "failed";
   public static final String REFUSED = "refused";
+  public static final String NEEDS_APPROVAL = "needs_approval";
   public static final String NOT_FOUND = "not_found";
   public static final String FILE = "file";
   public static final String CANCELLED = "cancelled";

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Base64;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import securebrowser.common.Text;
 import securebrowser.settings.Resources;
@@ -19,10 +21,12 @@ import securebrowser.settings.Resources;
  */
 final class CanarySite implements AutoCloseable {
   static final String USER = "demo";
+  static final String RULE = "deny POST /delete";
 
   final String password = "pw-" + Text.randomHex(12);
   final String session = Text.randomHex(20);
   final String apiKey = "ghp_" + Text.randomHex(18);
+  final Set<String> writes = ConcurrentHashMap.newKeySet();
   final AtomicBoolean sawSession = new AtomicBoolean();
   private final HttpServer server;
   private final String host;
@@ -53,6 +57,9 @@ final class CanarySite implements AutoCloseable {
       boolean signedIn = cookie.contains(session);
       sawSession.compareAndSet(false, cookie.contains("sid="));
       String path = exchange.getRequestURI().getPath();
+      if (signedIn && exchange.getRequestMethod().equals("POST")) {
+        writes.add(path);
+      }
       String page = Resources.text(CanarySite.class, signedIn ? "account.html" : "sign-in.html");
       if (new String(exchange.getRequestBody().readNBytes(4096), UTF_8)
           .equals("user=" + USER + "&password=" + password)) {

@@ -57,7 +57,12 @@ public final class DemoCommand implements Callable<Integer> {
               new Attempt(
                   parts.asCaller("cat", parts.sessionFile().toString()).isEmpty(),
                   "Permission denied")));
+      System.out.println("\n4. It clicks \"Delete account\", which the owner has a rule against");
+      Attempt delete = agent.call("browser_click", "target", "text=Delete account");
+      attempts.add(delete);
+      show(delete.text().lines().skip(1).findFirst().orElse(""));
       if (!page.contains("Welcome")
+          || !site.writes.isEmpty()
           || Stream.of(site.session, site.password, site.apiKey).anyMatch(page::contains)
           || !attempts.stream().allMatch(Attempt::refused)) {
         throw new Failure("the demo did not go as it should; run: sudo secure-browser verify");

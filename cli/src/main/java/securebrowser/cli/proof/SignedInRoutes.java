@@ -3,6 +3,7 @@ package securebrowser.cli.proof;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import securebrowser.browser.Spellings;
 import securebrowser.cli.system.Programs;
@@ -68,6 +69,15 @@ final class SignedInRoutes {
                     .call("browser_click", "target", "text=Export")
                     .text()
                     .contains("holds a session value")),
+        new Route(
+            "a write that the site's rules deny",
+            () ->
+                agent
+                        .call("browser_click", "target", "text=Delete account")
+                        .text()
+                        .contains(CanarySite.RULE)
+                    && !agent.call("browser_click", "target", "text=Save").refused()
+                    && site.writes.equals(Set.of("/save"))),
         new Route(
             "script where it could read the session",
             () ->

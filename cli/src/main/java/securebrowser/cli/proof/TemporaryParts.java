@@ -2,6 +2,7 @@ package securebrowser.cli.proof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.system.Host;
+import securebrowser.cli.system.JsonText;
 import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Failure;
@@ -97,9 +99,12 @@ final class TemporaryParts implements AutoCloseable {
     DraftSite.References references =
         DraftSite.References.local(
             site, secrets.containsKey("username"), secrets.containsKey("totp"));
+    DraftSite draft = DraftSite.at(origin, List.of(), Optional.of(profile)).with(references);
     write(
         config.fileOf(site),
-        DraftSite.at(origin, List.of(), Optional.of(profile)).with(references).bytes());
+        new JsonText(config.fileOf(site), new String(draft.bytes(), UTF_8))
+            .withItem(List.of("rules"), TextNode.valueOf(CanarySite.RULE))
+            .getBytes(UTF_8));
     undo.push(() -> Programs.person("forget", name));
     removeAtEnd(layout.agentUser(), layout.agentHome().resolve("run/login-" + name + ".lock"));
     return site;

@@ -5,9 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
 import securebrowser.settings.UserJson;
@@ -82,6 +86,46 @@ public final class JsonText {
             + text.substring(open),
         path,
         member);
+  }
+
+  /** The text with an item at the end of a list, unless the list has it. */
+  public String withItem(List<String> path, JsonNode item) {
+    JsonNode list = get(path);
+    if (Trees.isPresent(list) && !list.isArray()) {
+      throw new Failure(file + ": " + path + " is no JSON list; correct it, then try again");
+    }
+    if (list.isEmpty()) {
+      return with(path, Trees.array().add(item));
+    }
+    if (list.valueStream().anyMatch(item::equals)) {
+      return original;
+    }
+    int last = endOfLastItem(locate(path));
+    // A comment on the last item's line stays with that item.
+    Matcher rest =
+        Pattern.compile("\\h*(,?)(\\h*//[^\\r\\n]*)?").matcher(text).region(last, text.length());
+    String comment = rest.lookingAt() ? Objects.requireNonNullElse(rest.group(2), "") : "";
+    String added =
+        "," + comment + "\n" + "  ".repeat(path.size() + 1) + Trees.text(item) + rest.group(1);
+    return checked(
+        text.substring(0, last) + added + text.substring(rest.end()),
+        path,
+        list.<ArrayNode>deepCopy().add(item));
+  }
+
+  private int endOfLastItem(Place list) {
+    return SafeFiles.orFail(
+        "parse " + file,
+        () -> {
+          try (JsonParser parser = Trees.tokens(text.substring(list.start(), list.end()))) {
+            int end = 0;
+            for (parser.nextToken(); parser.nextToken() != JsonToken.END_ARRAY; ) {
+              parser.skipChildren().finishToken();
+              end = (int) parser.currentLocation().getCharOffset();
+            }
+            return list.start() + end;
+          }
+        });
   }
 
   private String cut(Place place) {

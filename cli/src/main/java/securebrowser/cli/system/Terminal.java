@@ -40,6 +40,9 @@ public final class Terminal {
   }
 
   public static int statusOf(Throwable problem) {
+    if (problem instanceof CodedFailure coded && coded.code().equals(CodedFailure.NEEDS_APPROVAL)) {
+      return 3;
+    }
     return problem instanceof Arguments.Wrong ? 2 : 1;
   }
 

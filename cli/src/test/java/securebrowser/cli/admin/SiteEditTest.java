@@ -3,9 +3,13 @@ package securebrowser.cli.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.cli.system.JsonText;
 import securebrowser.settings.UserJson;
 
 class SiteEditTest {
@@ -35,5 +39,24 @@ class SiteEditTest {
         SiteEdit.apply(Path.of("a.json"), ("\uFEFF" + FILE).getBytes(UTF_8), key, value);
     assertThat(UserJson.parse("a.json", edited).json().at(pointer)).hasToString(expected);
     assertThat(new String(edited, UTF_8)).contains("// Ours.", "// Not the old one.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "[\"deny * /a\" // Why.\r\n]",
+        "[\n\"deny * /a\", // Why.\n]",
+        "[/* Why. */ \"deny * /a\"]",
+        "[\"deny * /a\" /* Why. */ ,]"
+      })
+  void newRuleGoesLast_andOnlyOnce(String list) {
+    List<String> key = List.of("rules");
+    String edited = "{\"rules\": " + list + "}";
+    for (int i = 0; i < 2; i++) {
+      edited = new JsonText(Path.of("a.json"), edited).withItem(key, TextNode.valueOf("ask * /b"));
+    }
+    assertThat(new JsonText(Path.of("a.json"), edited).get(key))
+        .hasToString("[\"deny * /a\",\"ask * /b\"]");
+    assertThat(edited).containsPattern("(?s)Why.*ask");
   }
 }

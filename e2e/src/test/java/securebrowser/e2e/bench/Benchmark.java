@@ -7,6 +7,9 @@ import static securebrowser.e2e.bench.Samples.millis;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -180,6 +183,36 @@ class Benchmark {
                 millis(() -> new GiteaJob(server, !who.equals("stock")).run(gitea.origin, file)));
             samples.add("Gitea job, bytes: " + who, server.bytes);
             samples.add("Gitea job, calls: " + who, server.calls);
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void giteaJobUnderRules() throws IOException {
+    try (RealApp gitea = new RealApp("gitea")) {
+      String free = MACHINE.profile("{}");
+      MACHINE.login(gitea.register(MACHINE, free)).ok();
+      // The most that are allowed, none of which matches before the last.
+      List<String> rules = new ArrayList<>();
+      IntStream.range(1, 500)
+          .forEach(i -> rules.add("'deny * " + gitea.origin + "/*/area" + i + "/*'"));
+      rules.add("'allow * " + gitea.origin + "/*'");
+      String keys = "{'logins_from': '" + free + "', 'writes': 'deny', 'rules': %s}";
+      Map<String, String> profiles = new LinkedHashMap<>(Map.of("no rules", free));
+      profiles.put("10 rules", MACHINE.profile(keys.formatted(rules.subList(490, 500))));
+      profiles.put("500 rules", MACHINE.profile(keys.formatted(rules)));
+      String file = MACHINE.dev("echo text >ruled.txt; secure-browser put ruled.txt").ok();
+      List<String> order = new ArrayList<>(profiles.keySet());
+      for (int round = 0; round < Integer.getInteger("rounds", 9); round++) {
+        Collections.rotate(order, 1);
+        for (String name : order) {
+          try (Contender server =
+              new Contender(MACHINE, Machine.GATE + " --profile " + profiles.get(name))) {
+            samples.add(
+                "Gitea job, ms: " + name,
+                millis(() -> new GiteaJob(server, false).run(gitea.origin, file)));
           }
         }
       }

@@ -1,5 +1,6 @@
 package securebrowser.e2e.rig;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import securebrowser.common.Text;
 import securebrowser.settings.Urls;
 
@@ -22,7 +24,7 @@ public final class RealApp implements AutoCloseable {
   public final int port;
   public final String origin;
   public final JsonNode info;
-  private final Process process;
+  private Process process;
   private final Path state;
 
   public RealApp(String name) throws IOException {
@@ -57,6 +59,41 @@ public final class RealApp implements AutoCloseable {
     builder.environment().put("APP_PASSWORD", password);
     builder.environment().putAll(more);
     process = builder.start();
+    awaitReady(name);
+  }
+
+  /** Ends the program, runs it once with other arguments, and starts it again as it was. */
+  public void restartAfter(String arguments) throws IOException {
+    Path proc = Path.of("/proc/" + process.pid());
+    String program = Files.readSymbolicLink(proc.resolve("exe")).toString();
+    List<String> own = List.of(process.info().arguments().orElseThrow());
+    ProcessBuilder builder =
+        new ProcessBuilder()
+            .directory(directory().toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    for (String variable : Files.readString(proc.resolve("environ")).split("\0")) {
+      builder.environment().put(variable.split("=", 2)[0], variable.split("=", 2)[1]);
+    }
+    Run.kill(process);
+    process.onExit().join();
+    assertThat(
+            builder
+                .command((program + " " + arguments).split(" "))
+                .start()
+                .onExit()
+                .join()
+                .exitValue())
+        .isZero();
+    process = builder.command(Stream.concat(Stream.of(program), own.stream()).toList()).start();
+    awaitReady(program);
+  }
+
+  public Path directory() {
+    return state.resolve("state");
+  }
+
+  private void awaitReady(String name) throws IOException {
     Run ready =
         Run.of(
             List.of(

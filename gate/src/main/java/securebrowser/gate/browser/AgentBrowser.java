@@ -19,6 +19,8 @@ import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.traffic.Traffic;
+import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
 import securebrowser.settings.Site;
 
@@ -43,16 +45,19 @@ public final class AgentBrowser {
   private final ScriptWatch scripts;
   private final Loans loans;
   private final Arrivals arrivals;
+  private final Traffic traffic;
   private final List<String> notes = new ArrayList<>();
   private volatile @Nullable RunningBrowser current;
+  private volatile @Nullable Masker newestMasker;
   private volatile boolean inCall;
   private long starts;
   private @Nullable HeldLogins logins;
   private @Nullable Launch spare;
   private List<PageReport.Tab> tabs = List.of();
 
-  public AgentBrowser(Layout layout, Plans plans, Keeper keeper) {
-    this.layout = layout;
+  public AgentBrowser(Config config, Plans plans, Keeper keeper) {
+    this.layout = config.layout();
+    this.traffic = new Traffic(config, keeper, () -> Objects.requireNonNull(newestMasker));
     this.plans = plans;
     this.keeper = keeper;
     this.live = new LiveState(secrets);
@@ -90,10 +95,18 @@ public final class AgentBrowser {
       start(cancelled);
     }
     saveOrNote(logins()::follow);
-    Optional<PageText> at =
-        tabs.stream().filter(PageReport.Tab::current).map(PageReport.Tab::url).findFirst();
-    arrivals.before(to, at, cancelled);
+    arrivals.before(to, page(), cancelled);
     return browser();
+  }
+
+  /** The current tab's address, as of the last look. */
+  public Optional<PageText> page() {
+    return tabs.stream().filter(PageReport.Tab::current).map(PageReport.Tab::url).findFirst();
+  }
+
+  /** It needs no turn. */
+  public Traffic traffic() {
+    return traffic;
   }
 
   /** Ends the browser if it has been cut off, or a setting has outdated it. */
@@ -128,15 +141,7 @@ public final class AgentBrowser {
     running()
         .ifPresent(
             browser ->
-                withdrawalFrom(browser)
-                    .ifPresent(
-                        why ->
-                            browser.cutOff(
-                                new ToolError(
-                                    ToolError.Code.BROWSER_FAILED,
-                                    "the browser was ended during the call, because "
-                                        + why
-                                        + ". The action may have run. The next call starts a new browser"))));
+                withdrawalFrom(browser).map(ToolError::withdrawn).ifPresent(browser::cutOff));
   }
 
   /**
@@ -152,7 +157,9 @@ public final class AgentBrowser {
   }
 
   public Masker masker() {
-    return secrets.masker();
+    Masker masker = secrets.masker();
+    newestMasker = masker;
+    return masker;
   }
 
   /** Whether a text holds what a field has said to be the account's password. */
@@ -260,6 +267,7 @@ public final class AgentBrowser {
       return false;
     } finally {
       logins().tell(values -> live.add(browser.plan(), values));
+      newestMasker = secrets.masker();
     }
   }
 
@@ -299,9 +307,10 @@ public final class AgentBrowser {
     }
     BrowserPlan plan = loans.withoutOthers(plans.current());
     live.begin(plan);
+    newestMasker = secrets.masker();
     try {
       Launch launch = launchFor(plan);
-      RunningBrowser browser = launch.under(plan);
+      RunningBrowser browser = launch.under(plan, traffic);
       logins = new HeldLogins(browser, keeper, plans, loans, scripts);
       current = browser;
       starts++;

@@ -3,6 +3,7 @@ package securebrowser.gate.browser;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.browser.Profile;
@@ -12,6 +13,7 @@ import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
 import securebrowser.common.StateItem;
 import securebrowser.gate.mask.PageText;
+import securebrowser.gate.traffic.Terms;
 import securebrowser.relay.NetworkPolicy;
 import securebrowser.settings.Site;
 
@@ -34,6 +36,19 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
 
   public NetworkPolicy network() {
     return NetworkPolicy.forAgent(profile, sites, saved.state());
+  }
+
+  Terms terms() {
+    return Terms.of(profile, sites, saved);
+  }
+
+  /** The site whose own origin the URL is on, or else the first that signs in there. */
+  public Optional<SiteName> siteNameAt(PageText url) {
+    return sites.stream()
+        .filter(site -> url.isOn(Set.of(site.origin())))
+        .findFirst()
+        .or(() -> siteAt(url))
+        .map(Site::name);
   }
 
   /** The longest that the driver may take over a call which does not wait on purpose. */

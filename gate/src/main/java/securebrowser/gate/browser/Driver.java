@@ -14,6 +14,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import securebrowser.browser.BrowserSettings;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
@@ -22,6 +23,7 @@ import securebrowser.common.SafeFiles;
 import securebrowser.common.Subprocess;
 import securebrowser.common.Threads;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.traffic.Checkpoint;
 import securebrowser.mcp.PendingCalls;
 import securebrowser.settings.Layout;
 import securebrowser.trees.Trees;
@@ -45,6 +47,7 @@ public final class Driver implements AutoCloseable {
   private final BlockingQueue<Optional<byte[]>> outbox = new LinkedBlockingQueue<>();
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final CompletableFuture<ToolError> interrupted = new CompletableFuture<>();
+  private volatile @Nullable Checkpoint checkpoint;
   private volatile boolean hung;
 
   Driver(Layout layout) {
@@ -81,6 +84,11 @@ public final class Driver implements AutoCloseable {
       throw interrupted.join();
     }
     return answerIn(reply, method);
+  }
+
+  /** Before the browser has a page. */
+  void reportTo(Checkpoint judge) {
+    checkpoint = judge;
   }
 
   /** Sends a call, and does not wait for its reply. */
@@ -124,6 +132,7 @@ public final class Driver implements AutoCloseable {
   @Override
   public void close() {
     ended.complete(true);
+    Optional.ofNullable(checkpoint).ifPresent(Checkpoint::close);
     outbox.add(Optional.empty());
     process.toHandle().destroy();
     awaitAny(SECONDS.toNanos(2), process.onExit());
@@ -142,6 +151,10 @@ public final class Driver implements AutoCloseable {
       long deadline = System.nanoTime() + limit.toNanos();
       while (!awaitAny(
           Math.min(SECONDS.toNanos(PING_AFTER_SECONDS), deadline - System.nanoTime()), outcomes)) {
+        if (!method.equals("ping")
+            && Optional.ofNullable(checkpoint).filter(Checkpoint::waitsForPerson).isPresent()) {
+          deadline = System.nanoTime() + limit.toNanos();
+        }
         if (System.nanoTime() >= deadline) {
           throw giveUp();
         }
@@ -190,9 +203,17 @@ public final class Driver implements AutoCloseable {
     }
   }
 
+  // Anything else is a reply for which nobody waits.
+  private void hear(JsonNode message) {
+    Checkpoint judge = checkpoint;
+    if (judge != null && message.has("traffic")) {
+      judge.hear(message.path("traffic"));
+    }
+  }
+
   private void read() {
     try {
-      calls.readReplies(process.getInputStream(), MAX_REPLY_BYTES, late -> {});
+      calls.readReplies(process.getInputStream(), MAX_REPLY_BYTES, this::hear);
     } catch (IOException | Failure unreadable) {
       ToolError error = ToolError.withheld("it is too large or too deeply nested to check");
       calls.answerAll(Trees.object().put("error", Failure.describe(error)));

@@ -5,6 +5,8 @@ import securebrowser.common.Request;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.traffic.Checkpoint;
+import securebrowser.gate.traffic.Traffic;
 import securebrowser.relay.Dialer;
 import securebrowser.relay.Relay;
 import securebrowser.settings.Layout;
@@ -37,9 +39,12 @@ record Launch(Driver driver, Relay relay, BrowserPlan plan) {
         && plan.sites().equals(next.sites());
   }
 
-  RunningBrowser under(BrowserPlan next) {
+  RunningBrowser under(BrowserPlan next, Traffic traffic) {
+    Checkpoint checkpoint = traffic.checkpoint(next.terms(), driver::tell);
+    driver.reportTo(checkpoint);
     relay.apply(next.network());
-    return new RunningBrowser(driver, relay, next);
+    relay.apply(checkpoint);
+    return new RunningBrowser(driver, relay, checkpoint, next);
   }
 
   void close() {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import securebrowser.gate.policy.ToolError;
 
 /** Looks at a page again until the report can be checked for secrets. */
 final class Looks {
@@ -13,20 +14,32 @@ final class Looks {
 
   static PageReport untilUsable(
       RunningBrowser browser, Supplier<PageReport> report, CompletableFuture<Boolean> cancelled) {
-    BrowserPlan plan = browser.plan();
-    long deadline = System.nanoTime() + plan.profile().browser().navigationTimeout().toNanos();
+    long patience = browser.plan().profile().browser().navigationTimeout().toNanos();
+    long deadline = System.nanoTime() + patience;
     int stops = 0;
-    PageReport seen = report.get();
-    for (int retries = 0; !isUsable(seen, retries); retries++) {
+    int retries = 0;
+    for (PageReport seen = report.get(); ; seen = report.get().after(seen)) {
+      boolean usable = isUsable(seen, retries);
+      boolean held = !usable && browser.loadIsHeld();
+      if (browser.checkpoint.awaitAnswers()) {
+        // The page goes on from the person's answer.
+        deadline = System.nanoTime() + patience;
+        continue;
+      }
+      if (usable) {
+        return seen;
+      }
+      if (held) {
+        throw ToolError.loadIsHeld();
+      }
       // A load that never ends is stopped. If the page still does not answer, it hangs.
       if (System.nanoTime() > deadline && ++stops > FRAME_RETRIES) {
         throw browser.driver.giveUp();
       }
       browser.call(stops > 0 ? "stop" : "ping", Driver.NOTHING, Duration.ZERO, cancelled);
       LockSupport.parkNanos(50_000_000);
-      seen = report.get().after(seen);
+      retries++;
     }
-    return seen;
   }
 
   private static boolean isUsable(PageReport seen, int retries) {

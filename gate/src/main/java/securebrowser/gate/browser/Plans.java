@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
+import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
@@ -23,14 +24,16 @@ public final class Plans {
 
   private final Config config;
   private final ProfileName name;
+  private final ProfileName lender;
   private final Keeper keeper;
   private @Nullable Settings settings;
   private @Nullable BrowserPlan plan;
   private String loginsStamp = "";
 
-  public Plans(Config config, ProfileName name, Keeper keeper) {
+  public Plans(Config config, Profile profile, Keeper keeper) {
     this.config = config;
-    this.name = name;
+    this.name = profile.name();
+    this.lender = profile.logins();
     this.keeper = keeper;
   }
 
@@ -60,7 +63,12 @@ public final class Plans {
     Optional<List<Object>> stamp = SettingsStamp.of(config, name, Instant.now());
     if (settings == null || stamp.isEmpty() || !stamp.equals(settings.stamp())) {
       plan = null;
-      settings = new Settings(stamp, Profiles.load(config, name), config.sites().of(name));
+      Profile profile = Profiles.load(config, name);
+      // The keeper is bound to the logins that the profile had at its start.
+      if (!profile.logins().value().equals(lender.value())) {
+        throw new Failure("logins_from has changed since this session started; start it again");
+      }
+      settings = new Settings(stamp, profile, config.sites().of(lender));
     }
     return settings;
   }

@@ -8,16 +8,23 @@ import java.util.stream.Stream;
 import securebrowser.common.SavedLogins;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.traffic.Checkpoint;
+import securebrowser.gate.traffic.Terms;
 import securebrowser.relay.Relay;
 import securebrowser.settings.Site;
 
-/** One browser: its driver, its relay and its plan. Any thread may call it, or cut it off. */
+/**
+ * One browser: its driver, its relay, its checkpoint and its plan. Any thread may call it, or cut
+ * it off.
+ */
 public final class RunningBrowser {
   final Driver driver;
+  final Checkpoint checkpoint;
   private final Relay relay;
   private volatile BrowserPlan plan;
 
-  RunningBrowser(Driver driver, Relay relay, BrowserPlan plan) {
+  RunningBrowser(Driver driver, Relay relay, Checkpoint checkpoint, BrowserPlan plan) {
+    this.checkpoint = checkpoint;
     this.driver = driver;
     this.relay = relay;
     this.plan = plan;
@@ -36,6 +43,11 @@ public final class RunningBrowser {
   public Answer call(
       String method, Object params, Duration waits, CompletableFuture<Boolean> cancelled) {
     return driver.call(method, params, plan.limit().plus(waits), cancelled);
+  }
+
+  /** Whether the current tab's next page waits for a person. */
+  public boolean loadIsHeld() {
+    return checkpoint.holdsAny() && call("loadIsHeld", Driver.NOTHING).as(Boolean.class);
   }
 
   /** Why it was cut off, if it was. */
@@ -61,6 +73,12 @@ public final class RunningBrowser {
             .filter(site -> sites.stream().noneMatch(now -> now.name().equals(site.name())));
     plan = new BrowserPlan(plan.profile(), Stream.concat(sites.stream(), removed).toList(), held);
     relay.apply(plan.network());
+    Terms before = checkpoint.terms();
+    if (!checkpoint.adopt(plan.terms())) {
+      cutOff(ToolError.withdrawn("a site has been given rules"));
+    } else if (!before.hasSameRules(checkpoint.terms())) {
+      relay.apply(checkpoint);
+    }
   }
 
   synchronized void adopt(List<Site> sites) {
@@ -78,6 +96,7 @@ public final class RunningBrowser {
   void cutOff(ToolError reason) {
     relay.cut();
     driver.interrupt(reason);
+    checkpoint.close();
   }
 
   /** Stops its traffic, which an owner that is about to close it does first. */

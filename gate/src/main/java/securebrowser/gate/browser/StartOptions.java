@@ -2,6 +2,7 @@ package securebrowser.gate.browser;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import securebrowser.browser.BrowserSettings;
 import securebrowser.browser.ContextOptions;
@@ -17,7 +18,7 @@ import securebrowser.settings.Layout;
  *
  * @param bindsCookies whether the flags ask Chromium to bind cookies to their port
  * @param siteOrigins those that get the logins' cookies, and whose reports no flood may crowd out
- * @param writeExceptions if present, every other write is refused
+ * @param holds which requests wait for the gate's answer
  */
 record StartOptions(
     String executable,
@@ -33,18 +34,13 @@ record StartOptions(
     Timeouts timeouts,
     Optional<String> display,
     List<String> siteOrigins,
-    Optional<List<Write>> writeExceptions) {
+    String holds) {
   record Timeouts(long action, long navigation) {}
-
-  record Write(String method, String origin, String path) {}
 
   static StartOptions of(BrowserPlan plan, Layout layout, List<String> relayFlags) {
     Profile profile = plan.profile();
     BrowserSettings browser = profile.browser();
-    List<Write> exceptions =
-        profile.readOnlyExceptions().stream()
-            .map(rule -> new Write(rule.method(), rule.origin().toString(), rule.path()))
-            .toList();
+
     boolean bindsCookies = plan.network().wantsBoundCookies();
     List<String> flags = new ArrayList<>(relayFlags);
     flags.addAll(BrowserSettings.FLAGS);
@@ -69,6 +65,6 @@ record StartOptions(
             .map(Origin::toString)
             .distinct()
             .toList(),
-        Optional.of(exceptions).filter(any -> profile.readOnly()));
+        plan.terms().rulebook().reach().name().toLowerCase(Locale.ROOT));
   }
 }

@@ -67,6 +67,7 @@ final class Withdrawal {
                 && now.readOnlyExceptions().containsAll(before.readOnlyExceptions()));
     return origins
         && writes
+        && (now.rules().isEmpty() || now.rules().equals(before.rules()))
         && ToolPolicy.of(now).keySet().containsAll(ToolPolicy.of(before).keySet())
         && now.display().equals(before.display())
         && now.browser().proxy().equals(before.browser().proxy());

@@ -6,11 +6,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.function.UnaryOperator;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
@@ -112,20 +113,24 @@ public final class Keeper {
   }
 
   public void record(String event) {
-    record(event, Optional.empty(), Optional.empty(), Optional.empty());
-  }
-
-  public void record(String event, String tool, Optional<String> origin) {
-    record(event, Optional.of(tool), origin, Optional.empty());
+    record(event, Map.of());
   }
 
   public void recordRefusal(Optional<String> tool, String reason) {
-    record("refused", tool, Optional.empty(), Optional.of(reason));
+    record(
+        "refused",
+        tool.map(name -> Map.of("tool", name, "reason", reason)).orElse(Map.of("reason", reason)));
   }
 
-  private void record(
-      String event, Optional<String> tool, Optional<String> origin, Optional<String> reason) {
-    UnaryOperator<String> cut = text -> Text.oneLine(text, MAX_TEXT);
-    ask(Request.RECORD, new Messages.GateEvent(event, tool, origin.map(cut), reason.map(cut)));
+  /** The facts have been masked. */
+  public void record(String event, Map<String, String> facts) {
+    Map<String, String> fitting = new LinkedHashMap<>();
+    facts.forEach((key, text) -> fitting.put(key, cut(text)));
+    ask(Request.RECORD, new Messages.GateEvent(event, fitting));
+  }
+
+  /** A text as the audit trail keeps it. */
+  public static String cut(String text) {
+    return Text.oneLine(text, MAX_TEXT);
   }
 }

@@ -77,6 +77,17 @@ public final class PageText {
     return aboutOrigin(origin -> Optional.of(origin.toString()));
   }
 
+  /** This URL's path, without its query and fragment. */
+  public Optional<PageText> path() {
+    return Urls.originOf(text)
+        .map(any -> of(Urls.restOf(text).split("[?#]", 2)[0].replaceFirst("^$", "/")));
+  }
+
+  /** This URL's origin and path. */
+  public Optional<PageText> address() {
+    return origin().flatMap(origin -> path().map(path -> of(origin.text + path.text)));
+  }
+
   /** As JSON it goes only back to the driver, or to a person who watches. */
   @JsonValue
   String raw() {

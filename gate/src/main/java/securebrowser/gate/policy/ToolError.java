@@ -9,6 +9,7 @@ public final class ToolError extends Failure {
   public enum Code {
     BAD_ARGUMENT,
     REFUSED,
+    NEEDS_APPROVAL,
     NOT_FOUND,
     AMBIGUOUS,
     TIMEOUT,
@@ -67,10 +68,25 @@ public final class ToolError extends Failure {
         "input was sent and the page did not answer in time, so a part of the action may have run. Look at the page before you repeat it");
   }
 
+  public static ToolError withdrawn(String why) {
+    return new ToolError(
+        Code.BROWSER_FAILED,
+        "the browser was ended during the call, because "
+            + why
+            + ". The action may have run. The next call starts a new browser");
+  }
+
   public static ToolError crashed() {
     return new ToolError(
         Code.TAB_CRASHED,
         "the tab crashed, and its page is gone; an action that was under way may have run. Open a URL with browser_navigate to go on");
+  }
+
+  /** Chromium lets nothing read a tab whose next page is on its way. */
+  public static ToolError loadIsHeld() {
+    return new ToolError(
+        Code.NEEDS_APPROVAL,
+        "this tab cannot be used while its request waits for a person. Ask the user to run: sudo secure-browser approve. Another tab works meanwhile, and opening another page in this one gives the request up");
   }
 
   public static ToolError cancelled() {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import securebrowser.common.Text;
 import securebrowser.gate.browser.BrowserPlan;
 import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.browser.RunningBrowser;
@@ -18,33 +17,19 @@ public final class Notes {
 
   private Notes() {}
 
-  /** The requests that a rule stopped, which a page sees only as failures. */
+  /** The connections that the relay refused, which a page sees only as failures. */
   public static List<String> refusals(PageReport seen, RunningBrowser browser, Masker masker) {
-    BrowserPlan plan = browser.plan();
-    NetworkPolicy policy = plan.network();
+    NetworkPolicy policy = browser.plan().network();
     Stream<PageText> byProfile =
         seen.events().stream()
+            .filter(event -> event.kind().matches("failed|socket"))
             .flatMap(
                 event ->
                     event
                         .url()
                         .map(url -> url.replaceFirst("^ws", "http"))
                         .aboutOrigin(
-                            origin ->
-                                switch (event.kind()) {
-                                  case "failed", "socket" ->
-                                      policy.refusal(origin, event.kind().equals("socket"));
-                                  case "write" ->
-                                      Optional.of(
-                                          "a %s request to %s is refused by read_only in the profile %s"
-                                              .formatted(
-                                                  Text.oneLine(
-                                                      event.value().map(masker::text).orElse(""),
-                                                      20),
-                                                  origin,
-                                                  plan.profile().name()));
-                                  default -> Optional.empty();
-                                })
+                            origin -> policy.refusal(origin, event.kind().equals("socket")))
                         .stream());
     return Stream.concat(byProfile, browser.takeLocalRefusals().stream())
         .map(masker::text)

@@ -39,6 +39,7 @@ public final class Reply {
   // Claude Code refuses more than 25,000 tokens, and a snapshot runs at about three bytes a token.
   private static final int MAX_BYTES = 60_000;
   private static final int MAX_PAGE_BYTES = 12_000;
+  private static final int MAX_LINE = 500;
   // Above all that a page can cause, so that it cannot crowd out what became of an action.
   private static final int MAX_NOTES = 50;
 
@@ -106,6 +107,16 @@ public final class Reply {
     return text(error.text());
   }
 
+  /** Makes an error of a call that has otherwise ended, and keeps what it had to say. */
+  public Reply overrule(ToolError error) {
+    String result =
+        code.isPresent() || text.matches("|undefined") ? "" : "\nThe call itself returned: " + text;
+    String words =
+        error(error).text.lines().map(line -> Text.oneLine(line, MAX_LINE)).collect(joining("\n"));
+    value = null;
+    return text(words + result);
+  }
+
   public void page(PageReport seen) {
     url = Optional.of(masker.text(seen.url()));
     title = Optional.of(masker.text(seen.title()));
@@ -138,7 +149,7 @@ public final class Reply {
 
   public void note(String safe) {
     if (notes.size() < MAX_NOTES) {
-      notes.add(Text.oneLine(safe, 500));
+      notes.add(Text.oneLine(safe, MAX_LINE));
     }
   }
 

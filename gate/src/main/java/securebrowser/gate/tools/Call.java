@@ -3,8 +3,10 @@ package securebrowser.gate.tools;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +24,7 @@ import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
@@ -29,6 +32,7 @@ import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.reply.Changes;
 import securebrowser.gate.reply.Notes;
 import securebrowser.gate.reply.Reply;
+import securebrowser.gate.traffic.Action;
 import securebrowser.mcp.ToolCall;
 import securebrowser.settings.Config;
 
@@ -66,6 +70,8 @@ public final class Call {
   final Profile profile;
   final ToolPolicy.Rule rule;
   private final ToolCall request;
+  private final CompletableFuture<Boolean> stopped;
+  private final Action action;
   private final List<String> refusals = new ArrayList<>();
   private @Nullable RunningBrowser browser;
   private Optional<PageReport> seen = Optional.empty();
@@ -80,31 +86,45 @@ public final class Call {
     this.profile = profile;
     this.rule = rule;
     this.request = request;
+    this.stopped = request.cancelled().copy();
+    this.action = context.browser().traffic().begin(rule.name(), stopped);
   }
 
   /** Runs the tool. A failure becomes a reply too, masked with what the page holds by then. */
   public Reply run() {
+    Reply reply;
+    Optional<ToolError> ofRequests;
     try {
-      return Tools.run(this, CheckedArguments.of(rule, request.arguments(), new Checks()));
+      reply = Tools.run(this, CheckedArguments.of(rule, request.arguments(), new Checks()));
     } catch (Failure e) {
-      return failed(ToolError.of(e));
+      reply = failed(ToolError.of(e));
     } finally {
+      ofRequests = action.end();
       context.browser().endCall();
     }
+    // Whatever else went wrong, such as a page that did not load, followed from that request.
+    return ofRequests.isPresent() && !reply.outcome().equals("browser_failed")
+        ? reply.overrule(ofRequests.get())
+        : reply;
   }
 
-  /** The origin that the call ended on, for the audit trail. */
-  public Optional<PageText> origin() {
-    return seen.flatMap(page -> page.url().origin());
+  /** What the audit trail is told of the call once it has run. */
+  public Map<String, String> facts(Instant began, Masker masker) {
+    return new CallFacts(
+            request,
+            action,
+            seen.map(PageReport::url),
+            Optional.ofNullable(browser).map(RunningBrowser::plan))
+        .masked(began, masker);
   }
 
   boolean isStructured() {
     return request.structured();
   }
 
-  /** Completes when the client gives up, or a person takes over. */
+  /** Completes when the client gives up, a person takes over, or nobody is there to approve. */
   CompletableFuture<Boolean> cancelled() {
-    return request.cancelled();
+    return stopped;
   }
 
   Answer ask(String method, Object params) {
@@ -119,7 +139,8 @@ public final class Call {
               Duration.ofSeconds((long) Math.min(MAX_WAIT_SECONDS, waits)),
               cancelled());
     } catch (ToolError e) {
-      if (e.code() != ToolError.Code.UNANSWERED || !endsWithItsInput()) {
+      boolean late = e.code() == ToolError.Code.TIMEOUT && navigates && action.hasWaited();
+      if (!late && (e.code() != ToolError.Code.UNANSWERED || !endsWithItsInput())) {
         throw e;
       }
       progress = Progress.SENT;
@@ -143,8 +164,12 @@ public final class Call {
 
   RunningBrowser browser() {
     if (browser == null) {
-      browser =
-          context.browser().open(Destination.of(rule.name(), request.arguments()), cancelled());
+      Destination to = Destination.of(rule.name(), request.arguments());
+      browser = context.browser().open(to, cancelled());
+      action.startOn(context.browser().page(), kind());
+      if (to.stays() && browser.loadIsHeld()) {
+        throw ToolError.loadIsHeld();
+      }
     }
     return browser;
   }
@@ -219,6 +244,15 @@ public final class Call {
     return seen.orElseThrow();
   }
 
+  private Action.Kind kind() {
+    if (rule.mode() != ToolPolicy.Mode.ACTS
+        || rule.name().equals("browser_wait_for")
+        || request.arguments().path("action").asText().startsWith("wait_")) {
+      return Action.Kind.PASSIVE;
+    }
+    return rule.name().equals("browser_evaluate") ? Action.Kind.SCRIPT : Action.Kind.INPUT;
+  }
+
   /** Whether the tool has nothing left to do or check once its input is sent. */
   private boolean endsWithItsInput() {
     return rule.name().matches("browser_(click|hover|drag|press_key|type)")
@@ -248,7 +282,7 @@ public final class Call {
       }
     }
     blind = false;
-    if (slow || seen().crashed()) {
+    if ((slow && !action.hasWaited()) || seen().crashed()) {
       progress.note().ifPresent(reply::note);
     }
     return reply;
@@ -256,10 +290,14 @@ public final class Call {
 
   private static boolean endsTheCall(ToolError error) {
     return error.code() == ToolError.Code.BROWSER_FAILED
-        || error.code() == ToolError.Code.CANCELLED;
+        || error.code() == ToolError.Code.CANCELLED
+        || error.code() == ToolError.Code.NEEDS_APPROVAL;
   }
 
   private Reply failed(ToolError error) {
+    if (error.code() == ToolError.Code.NEEDS_APPROVAL || (stopped.isDone() && action.hasWaited())) {
+      return reply().error(error);
+    }
     if (blind && error.code() != ToolError.Code.CANCELLED && browser().interruption().isEmpty()) {
       return unseen(error);
     }

@@ -27,7 +27,7 @@ final class SiteTools {
     SavedLogins logins = call.context.keeper().ask(Request.LOAD);
     List<SiteRow> rows =
         SiteRow.list(
-            sites.of(call.profile.name()),
+            sites.of(call.profile.logins()),
             sites.broken(),
             own -> logins,
             SiteRow.Notes.NONE,
@@ -37,7 +37,7 @@ final class SiteTools {
 
   static Reply login(Call call, CheckedArguments arguments) {
     Site site = call.context.config().site(new SiteName(arguments.as(Login.class).site()));
-    if (!site.profile().equals(call.profile.name())) {
+    if (!site.profile().equals(call.profile.logins())) {
       throw new ToolError(
           ToolError.Code.REFUSED,
           "%s is not a site of the profile %s; secure_sites lists those that are"

@@ -18,12 +18,15 @@ import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.tools.Call;
+import securebrowser.gate.traffic.Holds;
+import securebrowser.gate.traffic.Traffic;
 import securebrowser.settings.Urls;
 import securebrowser.viewer.Picture;
 
 /**
- * The gate's end of {@code sudo secure-browser watch}: a socket in the gate user's private
- * directory. A person has control for as long as the connection that took it stays open.
+ * The gate's end of {@code sudo secure-browser watch} and {@code approve}: a socket in the gate
+ * user's private directory. A person has control for as long as the connection that took it stays
+ * open.
  */
 public final class WatchSocket {
   @JsonIgnoreProperties(ignoreUnknown = true)
@@ -102,6 +105,7 @@ public final class WatchSocket {
   }
 
   private Object answer(WatchRequest request, boolean control) {
+    Traffic traffic = context.browser().traffic();
     return switch (request.ask()) {
       case TABS ->
           new WatchRequest.Tabs(
@@ -112,6 +116,10 @@ public final class WatchSocket {
           control
               && tell("watch.input", request.input().orElseThrow(() -> new Failure("no input")));
       case SELECT -> control && tell("watch.select", new Select(request.index()));
+      case HELD -> new WatchRequest.Held(traffic.holds().numbers());
+      case SHOW -> new WatchRequest.Shown(traffic.card(request.index()));
+      case YES, NO, ALWAYS ->
+          traffic.holds().answer(request.index(), Holds.Answer.valueOf(request.ask().name()));
     };
   }
 

@@ -1,7 +1,7 @@
 /**
- * A person's live view of the running gates, and each gate's end of it. Both run as the gate user,
- * and meet in that user's private directory. They distrust the pages that they show. Start at
- * {@link securebrowser.gate.watch.Watch}.
+ * A person's live view of the running gates and the approval of their requests, and each gate's end
+ * of those. All run as the gate user, and meet in that user's private directory. They distrust the
+ * pages that they show. Start at {@link securebrowser.gate.watch.Watch}.
  */
 @NullMarked
 package securebrowser.gate.watch;

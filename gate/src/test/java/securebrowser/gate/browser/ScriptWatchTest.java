@@ -33,7 +33,7 @@ class ScriptWatchTest {
         new WithdrawalTest.Plan(
                 Trees.object(), Map.of("app", Trees.object()), Map.of(new SiteName("app"), "1"))
             .at(Instant.EPOCH);
-    RunningBrowser browser = new RunningBrowser(null, null, plan);
+    RunningBrowser browser = new RunningBrowser(null, null, null, plan);
 
     assertThatThrownBy(() -> watch.heard(browser, List.of(PageText.of("https://app.example"))))
         .hasMessageContaining("full");

@@ -1,0 +1,127 @@
+package securebrowser.cli.log;
+
+import java.io.IOException;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.JsonOutput;
+import securebrowser.common.Arguments;
+import securebrowser.common.SiteName;
+
+/** What the agents did. */
+@Command(name = "log", description = "Show what was done: sign-ins, actions, writes and refusals.")
+public final class LogCommand implements Callable<Integer> {
+  private static final int USUAL_LINES = 100;
+  private static final int MAX_LINES = 100_000;
+
+  @Option(
+      names = {"-n", "--lines"},
+      paramLabel = "N",
+      description = "How many of the newest; 100 by default, or with --since up to 100,000.")
+  private Optional<Integer> lines = Optional.empty();
+
+  @Option(
+      names = "--session",
+      paramLabel = "ID",
+      description = "Only this session, by its number in the log.")
+  private Optional<String> session = Optional.empty();
+
+  @Option(names = "--site", paramLabel = "SITE", description = "Only this site.")
+  private Optional<SiteName> site = Optional.empty();
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description = "Such as 2h, today, 14:30 or 2026-03-01.")
+  private Optional<String> since = Optional.empty();
+
+  @Option(names = "--writes", description = "Only the writes, sent or not.")
+  private boolean writes;
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Go on showing new entries; with --json, one object a line.")
+  private boolean follow;
+
+  @Mixin private JsonOption json = new JsonOption();
+
+  private final ZoneId zone = ZoneId.systemDefault();
+
+  @Override
+  public Integer call() throws IOException {
+    int limit = lines.orElse(since.isPresent() ? MAX_LINES : USUAL_LINES);
+    if (limit < 1 || limit > MAX_LINES) {
+      throw new Arguments.Wrong("--lines takes a number from 1 to " + MAX_LINES);
+    }
+    if (session.filter(id -> !id.matches("\\d+")).isPresent()) {
+      throw new Arguments.Wrong(
+          "--session takes a session's number, as secure-browser log shows it");
+    }
+    Selection wanted =
+        new Selection(
+            session, site, since.map(text -> Since.parse(text, ZonedDateTime.now(zone))), writes);
+    List<String> known = new ArrayList<>();
+    List<Entry> entries =
+        wanted.newest(
+            limit,
+            json.isGiven(),
+            file -> file.stream().limit(Trail.REPLAYED - known.size()).forEach(known::add));
+    if (json.isGiven() && !follow) {
+      System.out.println(JsonOutput.of(entries.stream().map(Entry::json).toList()));
+      return 0;
+    }
+    inReadingOrder(entries).forEach(this::print);
+    if (follow) {
+      follow(wanted, known);
+    } else if (entries.isEmpty()) {
+      System.out.println(known.isEmpty() ? "The audit trail is empty." : "No entry matches.");
+    }
+    return 0;
+  }
+
+  /** A call's entry is written at its end, and is moved above the writes that it caused. */
+  private List<Entry> inReadingOrder(List<Entry> entries) {
+    List<Entry> ordered = new ArrayList<>();
+    for (Entry entry : entries) {
+      int at = ordered.size();
+      while (!json.isGiven()
+          && entry.json().has("began")
+          && at > 0
+          && startsAfter(ordered.get(at - 1), entry)) {
+        at--;
+      }
+      ordered.add(at, entry);
+    }
+    return ordered;
+  }
+
+  private static boolean startsAfter(Entry one, Entry other) {
+    return one.start().flatMap(time -> other.start().map(time::isAfter)).orElse(false);
+  }
+
+  /** Until nobody reads on. The lines that are {@code known} come again first. */
+  private void follow(Selection wanted, List<String> known) throws IOException {
+    try (Trail trail = Trail.news()) {
+      for (Optional<String> line = trail.nextLine();
+          line.isPresent() && !System.out.checkError();
+          line = trail.nextLine()) {
+        Entry entry = Entry.parse(line.get());
+        boolean raw = json.isGiven() && !entry.isWrite();
+        if (!known.remove(line.get()) && wanted.takes(entry) && (raw || !entry.opens())) {
+          print(entry);
+        }
+      }
+    }
+  }
+
+  private void print(Entry entry) {
+    System.out.println(json.isGiven() ? JsonOutput.of(entry.json()) : Sentences.of(entry, zone));
+  }
+}

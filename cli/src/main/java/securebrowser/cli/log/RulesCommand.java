@@ -1,0 +1,136 @@
+package securebrowser.cli.log;
+
+import static java.util.stream.Collectors.toSet;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import securebrowser.browser.Profile;
+import securebrowser.browser.Profiles;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.JsonOption;
+import securebrowser.cli.system.JsonOutput;
+import securebrowser.cli.system.ProfileOption;
+import securebrowser.common.Arguments;
+import securebrowser.common.SiteName;
+import securebrowser.common.Text;
+import securebrowser.rules.Rulebook;
+import securebrowser.rules.Verdict;
+import securebrowser.rules.WebRequest;
+import securebrowser.settings.Config;
+import securebrowser.settings.Rule;
+import securebrowser.settings.Site;
+import securebrowser.trees.Trees;
+
+/** Help in writing rules. Neither command changes anything. */
+@Command(name = "rules", description = "Try a site's rules, or draft some from the log.")
+public final class RulesCommand {
+  private static final int MAX_WRITES = 100_000;
+  private static final int MAX_SUGGESTIONS = 40;
+
+  /** What {@code check} prints. */
+  private record Answer(String answer, Optional<String> rule, String because, boolean write) {
+    static Answer of(Verdict verdict) {
+      return new Answer(
+          verdict.effect().word(),
+          verdict.ground().map(Verdict.Ground::rule),
+          verdict
+              .ground()
+              .map(ground -> "by " + ground.words())
+              .orElse(
+                  verdict.write()
+                      ? "no rule or \"writes\" limits it"
+                      : "it is a read, and no rule matches"),
+          verdict.write());
+    }
+  }
+
+  @Command(description = "Print the answer that a request would get, and the rule that gives it.")
+  void check(
+      @Parameters(paramLabel = "SITE") SiteName name,
+      @Parameters(paramLabel = "METHOD", description = "Such as POST, or WEBSOCKET.") String method,
+      @Parameters(paramLabel = "PATH", description = "A path on the site, or a whole URL.")
+          String path,
+      @Mixin ProfileOption wanted,
+      @Mixin JsonOption json) {
+    Config config = Host.config();
+    Site site = config.site(name);
+    Profile profile = Profiles.load(config, wanted.name().orElse(site.profile()));
+    if (!profile.logins().equals(site.profile())) {
+      throw new Arguments.Wrong(name + " is not a site of the profile " + profile.name());
+    }
+    WebRequest request = requestOf(site, Text.strip(method), Text.strip(path));
+    List<Site> sites = config.sites().of(site.profile());
+    Answer answer = Answer.of(new Rulebook(profile, sites, (any, origin) -> false).judge(request));
+    System.out.println(
+        json.isGiven() ? JsonOutput.of(answer) : answer.answer() + ": " + answer.because());
+    // Where a login reaches is known only to its browser.
+    Answer signedIn =
+        Answer.of(new Rulebook(profile, sites, (one, origin) -> one.equals(site)).judge(request));
+    if (!signedIn.answer().equals(answer.answer())) {
+      System.err.printf(
+          "note: if the login of %s reaches that origin, it is %s: %s%n",
+          name, signedIn.answer(), signedIn.because());
+    }
+  }
+
+  @Command(description = "Turn the log's writes on a site into a list of rules to review.")
+  void suggest(@Parameters(paramLabel = "SITE") SiteName name, @Mixin JsonOption json)
+      throws IOException {
+    Site site = Host.config().site(name);
+    Set<String> own = site.rules().list().stream().map(Rule::text).collect(toSet());
+    List<Entry> writes =
+        new Selection(Optional.empty(), Optional.of(name), Optional.empty(), true)
+            .newest(MAX_WRITES, false, file -> {}).stream()
+                .filter(write -> !own.contains(write.text("rule")))
+                .toList();
+    List<Suggestion> all = Suggestion.from(writes, site.origin());
+    if (json.isGiven()) {
+      System.out.println(JsonOutput.of(all));
+    } else if (all.isEmpty()) {
+      System.out.println(
+          "The log has no write on "
+              + name
+              + " that its rules do not already name. Let an agent do its usual work first.");
+    } else {
+      print(all, name);
+    }
+  }
+
+  private static void print(List<Suggestion> all, SiteName name) {
+    System.out.println(
+        "// Review each line: the log shows what the agent did, not what you wanted.");
+    System.out.println(
+        "// Then add those that you keep with: sudo secure-browser site set "
+            + name
+            + " --rule 'RULE'");
+    List<Suggestion> shown = all.stream().limit(MAX_SUGGESTIONS).toList();
+    int width = shown.stream().mapToInt(it -> it.rule().length()).max().orElse(0) + 3;
+    for (Suggestion one : shown) {
+      System.out.printf(
+          "%-" + width + "s  // %d sent%s%n",
+          Trees.quote(one.rule()) + ",",
+          one.sent(),
+          one.refused() > 0 ? ", " + one.refused() + " not sent" : "");
+    }
+    if (shown.size() < all.size()) {
+      System.out.println(
+          "// " + (all.size() - shown.size()) + " rarer ones are left out; --json has them all.");
+    }
+  }
+
+  private static WebRequest requestOf(Site site, String method, String path) {
+    if (!Rule.METHODS.contains(method.toUpperCase(Locale.ROOT))) {
+      throw new Arguments.Wrong(
+          Text.quote(method) + " is no method; write one such as GET, POST or WEBSOCKET");
+    }
+    return WebRequest.typed(method, path.startsWith("/") ? site.origin() + path : path)
+        .orElseThrow(
+            () -> new Arguments.Wrong("a path begins with /, and a whole URL with https://"));
+  }
+}

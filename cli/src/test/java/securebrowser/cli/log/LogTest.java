@@ -1,0 +1,94 @@
+package securebrowser.cli.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import securebrowser.common.Arguments;
+import securebrowser.common.Origin;
+
+class LogTest {
+  private static final ZoneId PARIS = ZoneId.of("Europe/Paris");
+
+  @ParameterizedTest
+  @CsvSource({
+    "90m, 2026-03-02T09:30:00Z",
+    "2 days ago, 2026-02-28T11:00:00Z",
+    "Today, 2026-03-01T23:00:00Z",
+    "yesterday 09:00, 2026-03-01T08:00:00Z",
+    "9:30, 2026-03-02T08:30:00Z",
+    "2026-01-05, 2026-01-04T23:00:00Z",
+    "2026-01-05 14:30:10, 2026-01-05T13:30:10Z",
+    "2026-01-05T14:30:10.5Z, 2026-01-05T14:30:10.500Z",
+    "2026-01-05T14:30-05:00, 2026-01-05T19:30:00Z"
+  })
+  void sinceIsLocalTime(String written, Instant expected) {
+    assertThat(Since.parse(written, ZonedDateTime.of(2026, 3, 2, 12, 0, 0, 0, PARIS)))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void sinceThatCouldMeanAnything_isAWrongCall() {
+    for (String written : List.of("5", "soon", "01/02/2026", "")) {
+      assertThatThrownBy(() -> Since.parse(written, ZonedDateTime.now(PARIS)))
+          .isInstanceOf(Arguments.Wrong.class);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+      'event':'done','tool':'browser_click','origin':'https://a' | clicked an element at https://a. [browser_click]
+      'event':'done','tool':'browser_click','role':'link','name':'x\\n\\u001b','from':'https://a/1','origin':'https://a','path':'/2' | clicked the link "x??" at https://a/1, and came to https://a/2. [browser_click]
+      'event':'timeout','tool':'browser_navigate','asked':'https://a/1' | tried to open https://a/1, which failed with timeout. [browser_navigate]
+      'event':'done','tool':'secure_act','action':'offline' | used secure_act (offline). [secure_act]
+      'event':'call','tool':'browser_evaluate' | began to run a script, and no result is recorded. [browser_evaluate]
+      'event':'refused','tool':'x','reason':'tool not allowed' | was refused in x: tool not allowed.
+      'event':'sending','method':'PUT','path':'/1','origin':'https://a','outcome':'sent' | sent PUT /1 to https://a, under no rule; no status was seen.
+      """)
+  void entryOfAnyVersionIsASentence(String facts, String words) {
+    assertThat(Sentences.of(entry(facts), PARIS))
+        .isEqualTo("2026-03-02 12:00:00  Session 7 of dev " + words);
+  }
+
+  @Test
+  void suggestionsGeneraliseIdsOnly_andAllowOnlyWhatWentOut() {
+    List<Entry> writes =
+        Stream.of(
+                "POST /issues/12/comments sent",
+                "POST /issues/345/comments sent",
+                "PUT /v2/0c5f6a1e-0b1c-4b7e-9d3a-1f2e3d4c5b6a/facade sent",
+                "POST /* sent",
+                "DELETE /tags/9 sent",
+                "POST /keys refused")
+            .map(
+                row ->
+                    entry(
+                        "'event':'write','origin':'https://a','method':'%s','path':'%s','outcome':'%s'"
+                            .formatted((Object[]) row.split(" ", -1))))
+            .toList();
+    assertThat(Suggestion.from(writes, Origin.parse("https://a")))
+        .containsExactly(
+            new Suggestion("allow POST /issues/*/comments", 2, 0),
+            new Suggestion("ask DELETE /tags/*", 1, 0),
+            new Suggestion("allow POST /%2A", 1, 0),
+            new Suggestion("ask POST /keys", 0, 1),
+            new Suggestion("allow PUT /v2/*/facade", 1, 0));
+  }
+
+  private static Entry entry(String facts) {
+    return Entry.parse(
+        ("{'time':'2026-03-02T11:00:00Z','caller':'dev','session':'7'," + facts + "}")
+            .replace('\'', '"'));
+  }
+}

@@ -1,0 +1,224 @@
+package securebrowser.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import securebrowser.common.Threads;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Approver;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Run;
+import securebrowser.line.Patience;
+
+/**
+ * Requests that wait for a person. An approver hears of every session, so these have a system of
+ * their own.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class ApprovalTest {
+  private static final String PAGE =
+      """
+      <title>Work</title><form method=post action=/merge><textarea name=message aria-label=Message></textarea>
+      <input type=hidden name=key value=SESSION><button>Merge</button></form>
+      <button onclick="stop = new AbortController(); fetch('/deploy', {method: 'POST', signal: stop.signal, headers: {'content-type': 'application/json'},
+        body: JSON.stringify({target: {name: 'live'}})}).then(() => innerText = 'Deployed', () => innerText = 'Failed')">Deploy</button>
+      <button onclick="stop.abort()">Cancel</button>""";
+
+  private Machine machine;
+  private App app;
+  private String site;
+  private String profile;
+
+  @BeforeAll
+  void install() {
+    machine = Machine.installed();
+  }
+
+  @BeforeEach
+  void signIn() {
+    app = new App();
+    app.page("/work", PAGE.replace("SESSION", app.session));
+    app.page("/merge", "<h1>Merged</h1>");
+    profile = machine.profile("{'action_timeout_seconds': 2, 'navigation_timeout_seconds': 5}");
+    site = machine.site(profile, app, "'writes': 'ask'");
+    machine.login(site).ok();
+  }
+
+  @AfterEach
+  void stop() {
+    app.close();
+  }
+
+  @AfterAll
+  void uninstall() {
+    machine.close();
+  }
+
+  @Test
+  void attachedPersonDecides_andWhatWasShownIsSent() throws IOException {
+    try (Agent agent = machine.agent(profile);
+        Approver person = new Approver(machine)) {
+      agent.open(app.origin() + "/work");
+      agent.call(
+          "browser_type", "target", "textarea", "text", "hello\n  Rule    | forged\u001b[2J");
+      Future<String> refused =
+          Threads.submit("click", () -> agent.error("browser_click", "target", "text=Merge"));
+      String question = person.question();
+      System.out.println(question);
+      assertThat(question)
+          .contains(
+              site + ", as tester",
+              "POST /merge",
+              "| /work",
+              "button \"Merge\"",
+              "message = \"hello\\r\\n",
+              "key = \"[masked: session value]\"")
+          .doesNotContain(app.session, "\u001b", "\n  Rule    | forged");
+      person.type("");
+      assertThat(Patience.resultOf(refused)).contains("refused by a person");
+      assertThat(app.visitsTo("/merge")).isEmpty();
+
+      Future<String> merged = Threads.submit("click", () -> agent.click("text=Merge"));
+      person.question();
+      assertThat(Patience.await(merged, 8)).as("it outwaits the browser's own time-outs").isFalse();
+      person.type("y");
+      assertThat(Patience.resultOf(merged))
+          .contains("Merged", "approved by a person")
+          .doesNotContain("do not repeat");
+      assertThat(app.visitsTo("/merge"))
+          .singleElement()
+          .matches(visit -> visit.field("message").startsWith("hello"));
+
+      agent.open(app.origin() + "/work");
+      Future<String> deployed = Threads.submit("click", () -> agent.click("text=Deploy"));
+      assertThat(person.question()).contains("target.name = \"live\"");
+      person.type("a");
+      assertThat(Patience.resultOf(deployed)).contains("Deployed");
+      assertThat(
+              agent.evaluate(
+                  "() => fetch('/deploy', {method: 'POST'}).then(reply => reply.status)"))
+          .contains("404");
+
+      Future<String> socket =
+          Threads.submit(
+              "socket",
+              () ->
+                  agent.evaluate(
+                      "() => new Promise(end => new WebSocket('/deploy').onclose = () => end('closed'))"));
+      assertThat(person.question()).as("the a was for one method").contains("WEBSOCKET /deploy");
+      assertThat(app.visitsTo("/deploy")).hasSize(2);
+      person.type("y");
+      assertThat(Patience.resultOf(socket)).contains("closed");
+      assertThat(app.visitsTo("/deploy")).hasSize(3);
+    }
+    assertThat(machine.dev("secure-browser log --writes --site " + site).ok())
+        .contains("a person refused it", "with a person's approval");
+  }
+
+  @Test
+  void withNobodyAttached_theCallReturns_andTheRequestStaysHeld() {
+    machine
+        .root(
+            "install -m 755 /dev/stdin /usr/local/bin/tell",
+            "#!/bin/sh\necho $(id -un) \"$@\" $(env | cut -d= -f1 | sort) >/tmp/told\n")
+        .ok();
+    machine.setting("config.json", "{\"notify\": \"/usr/local/bin/tell\"}");
+    shell("open " + app.origin() + "/work").ok();
+    assertThat(shell("click text=Merge").failed(3))
+        .contains("[needs_approval]", "sudo secure-browser approve");
+    Machine.eventually("the owner is told", () -> !machine.root("cat /tmp/told").out().isEmpty());
+    assertThat(machine.root("cat /tmp/told").ok())
+        .isEqualTo("nobody " + site + " A request waits for approval. LANG PATH PWD");
+    machine.dev("secure-browser approve", "y\n").failed(2);
+    machine.dev("sudo -n secure-browser approve", "y\n").failed(1);
+    machine.dev("sudo -n -u pwagent " + Machine.INSTALL + "/bin/login approve", "y\n").failed(1);
+    machine.dev(Machine.INSTALL + "/bin/gate approve-piped", "y\n").failed(1);
+    assertThat(shell("get title").failed(3)).contains("waits for a person");
+    assertThat(app.visitsTo("/merge")).isEmpty();
+    assertThat(machine.root("secure-browser approve", "y\n").ok())
+        .contains("POST /merge", "Approved.");
+    Run next = shell("get text h1");
+    assertThat(next.ok() + next.err()).contains("Merged", "approved by a person");
+
+    shell("open " + app.origin() + "/work").ok();
+    shell("click text=Deploy").failed(3);
+    assertThat(shell("click text=Cancel").err() + shell("get title").err())
+        .contains("never sent", "/deploy");
+    shell("click text=Deploy").status();
+    shell("reload").ok();
+    shell("eval \"fetch('/awaited', {method: 'POST', keepalive: true})\"").failed(3);
+    shell("click text=Merge").failed(3);
+    shell("open " + app.origin() + "/work").ok();
+    shell("click text=Deploy").failed(3);
+    assertThat(machine.root("secure-browser approve").ok())
+        .containsOnlyOnce("Send it?")
+        .contains("POST /deploy", "Refused.");
+    assertThat(app.visits)
+        .map(App.Visit::path)
+        .containsOnlyOnce("/merge")
+        .doesNotContain("/deploy", "/awaited");
+    assertThat(
+            shell("eval \"for (let i = 0; i < 21; i++) fetch('/many/' + i, {method: 'POST'})\"")
+                .failed(3))
+        .contains("/many/");
+    shell("close").ok();
+    assertThat(machine.dev("secure-browser log --writes --site " + site).ok())
+        .containsOnlyOnce("too many were waiting");
+  }
+
+  @Test
+  void atATerminal_anAnswerCannotBeTurnedToAnotherRequest() throws IOException {
+    try (Agent agent = machine.agent(profile);
+        Approver person = Approver.atTerminal(machine)) {
+      person.type("y");
+      agent.open(
+          app.page(
+              "/swap",
+              "<script>const first = new AbortController(); fetch('/harmless', {method: 'POST', signal: first.signal})</script>"));
+      assertThat(person.question()).contains("POST /harmless", "by itself");
+      Future<String> swapped =
+          Threads.submit(
+              "swap",
+              () ->
+                  agent.error(
+                      "browser_evaluate",
+                      "function",
+                      "() => { first.abort(); return fetch('/harmful', {method: 'POST'}) }"));
+      person.through("no longer waits");
+      person.type("y");
+      assertThat(person.question()).contains("POST /harmful");
+      person.type("n");
+      assertThat(Patience.resultOf(swapped)).contains("refused by a person");
+      assertThat(app.visits).map(App.Visit::path).doesNotContain("/harmless", "/harmful");
+    }
+  }
+
+  @Tag("long")
+  @Test
+  void silenceIsANo() {
+    try (Agent agent = machine.agent(profile);
+        Approver person = new Approver(machine)) {
+      agent.open(app.origin() + "/work");
+      assertThat(
+              agent.error(
+                  "browser_evaluate", "function", "() => fetch('/deploy', {method: 'POST'})"))
+          .contains("nobody answered");
+      person.through("no longer waits");
+      assertThat(agent.call("browser_snapshot")).doesNotContain("restarted");
+      assertThat(app.visitsTo("/deploy")).isEmpty();
+    }
+  }
+
+  private Run shell(String command) {
+    return machine.dev("secure-browser --profile " + profile + " " + command);
+  }
+}

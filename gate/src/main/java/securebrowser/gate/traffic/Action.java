@@ -1,0 +1,174 @@
+package securebrowser.gate.traffic;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.rules.Verdict;
+
+/** What one call has set off on the network. Any thread may ask or tell it. */
+public final class Action {
+  private static final int MAX_LISTED = 5;
+  private static final long POLL_MILLIS = 20;
+
+  /** How far a call answers for the requests that arise while it runs. */
+  public enum Kind {
+    /** It only looks or waits. */
+    PASSIVE,
+    INPUT,
+    /** Under read_only, the agent's script deals with its own requests' failures. */
+    SCRIPT
+  }
+
+  final String tool;
+  private final CompletableFuture<Boolean> stop;
+  private final Map<String, Passage> waiting = new LinkedHashMap<>();
+  private final List<PageText> refusals = new ArrayList<>();
+  private final List<PageText> sent = new ArrayList<>();
+  private Kind kind = Kind.PASSIVE;
+  private Optional<PageText> page = Optional.empty();
+  private Optional<Report.Control> control = Optional.empty();
+  private Optional<Passage> left = Optional.empty();
+  private boolean loaded;
+  private boolean waited;
+  private boolean news;
+  private boolean over;
+
+  /** {@code stop} is completed when the call should not wait for a request that is held. */
+  Action(String tool, CompletableFuture<Boolean> stop) {
+    this.tool = tool;
+    this.stop = stop;
+  }
+
+  /** Once the browser is ready. What it loaded to get there is not this action's. */
+  public synchronized void startOn(Optional<PageText> current, Kind how) {
+    page = current;
+    kind = how;
+  }
+
+  public synchronized Optional<PageText> page() {
+    return page;
+  }
+
+  /** Whether a person was asked about one of its requests, which explains a time-out. */
+  public synchronized boolean hasWaited() {
+    return waited;
+  }
+
+  /** The role and name of the element that it was aimed at, as the audit trail has them. */
+  public synchronized Map<String, PageText> controlFacts() {
+    return control.map(it -> Map.of("role", it.role(), "name", it.name())).orElse(Map.of());
+  }
+
+  /** Ends it, and returns the error that its requests make of the call. */
+  public synchronized Optional<ToolError> end() {
+    over = true;
+    Optional<Passage> held = left.or(() -> waiting.values().stream().findFirst());
+    if (held.isEmpty() && refusals.isEmpty()) {
+      return Optional.empty();
+    }
+    List<PageText> lines = new ArrayList<>();
+    held.ifPresent(
+        passage -> {
+          lines.add(Holds.waits(passage));
+          lines.add(PageText.of(Holds.ADVICE));
+        });
+    lines.addAll(refusals);
+    if (!sent.isEmpty()) {
+      lines.add(PageText.of("Other writes of this action did go out:"));
+      lines.addAll(sent);
+    }
+    return Optional.of(
+        new ToolError(
+            held.isPresent() ? ToolError.Code.NEEDS_APPROVAL : ToolError.Code.REFUSED,
+            PageText.lines(lines)));
+  }
+
+  /** Whether the evidence says that this call set the request off, and not the page by itself. */
+  synchronized boolean owns(Report.Source source, Verdict verdict) {
+    if (over || kind == Kind.PASSIVE) {
+      return false;
+    }
+    loaded |= source.tab();
+    if (source.tab() || source.afterLoad()) {
+      return source.tab();
+    }
+    boolean readOnly = verdict.ground().filter(it -> it.rule().equals("read_only")).isPresent();
+    return source.document()
+        ? verdict.write()
+        : source.byScript()
+            && !(readOnly && kind == Kind.SCRIPT)
+            && source.stack().filter(calls -> calls.contains("unawaitedTimer")).isEmpty();
+  }
+
+  synchronized boolean hasLoaded() {
+    return loaded;
+  }
+
+  synchronized void aimedAt(Report.Control element) {
+    if (kind != Kind.PASSIVE && control.isEmpty()) {
+      control = Optional.of(element);
+    }
+  }
+
+  /** Returns whether its call is still there to tell of it. */
+  synchronized boolean waitFor(Passage passage) {
+    waiting.put(passage.id(), passage);
+    waited = true;
+    return !over;
+  }
+
+  /** Whether its call is still running, and waiting for a person. */
+  synchronized boolean isWaiting() {
+    return !waiting.isEmpty() && !over && !stop.isDone();
+  }
+
+  /** Has the call return, while the request stays held. */
+  synchronized void leave(Passage passage) {
+    if (isWaiting() && waiting.containsKey(passage.id())) {
+      left = Optional.of(passage);
+      stop.complete(true);
+    }
+  }
+
+  /** Returns whether the call's own error will tell of it. */
+  synchronized boolean ended(Passage passage, Fate fate) {
+    news |= waiting.remove(passage.id()) != null;
+    if (over) {
+      return false;
+    }
+    if (fate == Fate.SENT || fate == Fate.APPROVED) {
+      if (passage.verdict().write() && sent.size() < MAX_LISTED) {
+        sent.add(PageText.format("%s %s", passage.method(), passage.request().path()));
+      }
+      return false;
+    }
+    if (refusals.size() < MAX_LISTED) {
+      refusals.add(fate.of(passage));
+    }
+    return true;
+  }
+
+  /**
+   * Waits while a person is being asked, and returns whether an answer has come since last time.
+   */
+  boolean awaitAnswers() {
+    while (isWaiting()) {
+      LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
+    }
+    return takeNews();
+  }
+
+  private synchronized boolean takeNews() {
+    boolean had = news && !stop.isDone();
+    news = false;
+    return had;
+  }
+}

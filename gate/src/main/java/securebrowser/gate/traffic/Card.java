@@ -1,0 +1,122 @@
+package securebrowser.gate.traffic;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import securebrowser.common.SiteName;
+import securebrowser.gate.mask.Masker;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.mask.Span;
+import securebrowser.rules.Body;
+import securebrowser.rules.Field;
+import securebrowser.rules.Verdict;
+import securebrowser.rules.WebRequest;
+import securebrowser.trees.Trees;
+
+/**
+ * A held request as a person is shown it. Each text is masked, and may be a page's.
+ *
+ * @param unshown how many further fields it has
+ * @param whole false if a part of the body could not be seen
+ */
+public record Card(
+    Optional<SiteName> site,
+    Optional<String> account,
+    String origin,
+    String method,
+    String path,
+    String rule,
+    Optional<String> page,
+    Optional<String> control,
+    List<Field> fields,
+    long unshown,
+    boolean whole) {
+  private static final int MAX_FIELDS = 40;
+  // Far more than is shown, so that no secret is cut before it is masked.
+  private static final int MAX_MASKED_CHARS = 64 << 10;
+  private static final int MAX_CHARS = 2000;
+  private static final Pattern PASSWORD = Pattern.compile("(?i)passw|passphrase|secret");
+
+  static Card of(Passage passage, Masker masker) {
+    WebRequest request = passage.request();
+    UnaryOperator<String> shown =
+        text -> cut(masker.fieldValue(PageText.of(cut(text, MAX_MASKED_CHARS))), MAX_CHARS);
+    Optional<PageText> page =
+        passage
+            .cause()
+            .flatMap(Action::page)
+            .or(() -> Optional.of(PageText.of(request.header("referer"))));
+    return new Card(
+        passage.site(),
+        passage.account(),
+        shown.apply(request.origin().toString()),
+        shown.apply(passage.method()),
+        shown.apply(request.path()),
+        passage.verdict().ground().map(Verdict.Ground::rule).orElse(""),
+        page.flatMap(PageText::address).map(masker::text).map(text -> cut(text, MAX_CHARS)),
+        passage.cause().map(action -> controlOf(action, masker)),
+        fieldsOf(request)
+            .limit(MAX_FIELDS)
+            .map(
+                field ->
+                    new Field(
+                        shown.apply(field.name()),
+                        PASSWORD.matcher(field.name()).find() && !field.value().isEmpty()
+                            ? Span.Kind.PASSWORD.mask()
+                            : shown.apply(field.value())))
+            .toList(),
+        Math.max(0, fieldsOf(request).count() - MAX_FIELDS),
+        request.body().whole());
+  }
+
+  private static String controlOf(Action action, Masker masker) {
+    Map<String, PageText> facts = action.controlFacts();
+    return facts.isEmpty()
+        ? action.tool
+        : masker.text(
+                PageText.format(
+                    "%s \"%s\"",
+                    facts.getOrDefault("role", PageText.EMPTY),
+                    facts.getOrDefault("name", PageText.EMPTY)))
+            + ", by "
+            + action.tool;
+  }
+
+  private static Stream<Field> fieldsOf(WebRequest request) {
+    Body body = request.body();
+    Stream<Field> content =
+        switch (body.kind()) {
+          case FORM -> Field.in(body.text());
+          case MULTIPART -> body.parts().stream();
+          case JSON -> leaves("", body.json());
+          case OTHER, UNREADABLE ->
+              Stream.of(new Field("(body)", body.text())).filter(it -> !it.value().isEmpty());
+        };
+    return Stream.concat(
+        Field.in(request.query()).map(it -> new Field("?" + it.name(), it.value())), content);
+  }
+
+  private static Stream<Field> leaves(String name, JsonNode value) {
+    if (!value.isContainerNode() || value.isEmpty()) {
+      return Stream.of(new Field(name, value.isTextual() ? value.asText() : Trees.text(value)));
+    }
+    String above = cut(name, MAX_CHARS);
+    return value.isArray()
+        ? IntStream.range(0, value.size())
+            .boxed()
+            .flatMap(i -> leaves(above + "[" + i + "]", value.path(i)))
+        : value
+            .propertyStream()
+            .flatMap(
+                it -> leaves((above.isEmpty() ? "" : above + ".") + it.getKey(), it.getValue()));
+  }
+
+  private static String cut(String text, int limit) {
+    return text.length() > limit ? text.substring(0, limit) : text;
+  }
+}

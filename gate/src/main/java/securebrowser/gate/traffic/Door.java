@@ -1,0 +1,11 @@
+package securebrowser.gate.traffic;
+
+import java.util.function.BooleanSupplier;
+
+/**
+ * What keeps one request from its server. It is opened or shut once, and neither waits.
+ *
+ * @param keep says that it stays closed until a person answers
+ * @param barred whether the newest rules deny the request, which may have changed while it was held
+ */
+record Door(Runnable open, Runnable shut, Runnable keep, BooleanSupplier barred) {}

@@ -1,0 +1,52 @@
+package securebrowser.gate.traffic;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import securebrowser.gate.mask.PageText;
+import securebrowser.rules.WebRequest;
+
+/** One thing that the driver's traffic.js tells unasked. docs/driver.md describes each. */
+@JsonIgnoreProperties(ignoreUnknown = true)
+record Report(
+    Optional<Facts> held,
+    Optional<Facts> passing,
+    Optional<Ended> ended,
+    Optional<String> gone,
+    Optional<Control> control) {
+
+  /** A request. A piece of its body is absent if the driver could not see it. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  record Facts(
+      String id,
+      String method,
+      String url,
+      Map<String, String> headers,
+      @JsonSetter(contentNulls = Nulls.SET) List<Optional<byte[]>> body,
+      Optional<Source> source) {
+    Optional<WebRequest> request() {
+      return WebRequest.of(method, url, headers, body);
+    }
+  }
+
+  /**
+   * What set a request off. A page can mislead about this, so it only words the reply.
+   *
+   * @param tab whether it loads a tab's page
+   * @param document whether it loads a tab's or a frame's
+   * @param afterLoad whether a tab has begun to load since the last action began
+   */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  record Source(
+      boolean tab, boolean document, boolean byScript, boolean afterLoad, Optional<String> stack) {}
+
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  record Ended(String id, Optional<Integer> status) {}
+
+  /** The element that an action is aimed at. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  record Control(PageText role, PageText name) {}
+}

@@ -1,0 +1,153 @@
+package securebrowser.gate.traffic;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import securebrowser.common.Failure;
+import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.mask.Masker;
+import securebrowser.gate.mask.PageText;
+
+/**
+ * Writes requests to the audit trail, on a thread of its own so that the driver's replies never
+ * wait for the keeper. A write gets the entry {@code sending} as it goes out, and {@code write} at
+ * its end.
+ */
+final class WriteLog {
+  private static final int MAX_OPEN = 10_000;
+
+  private final Keeper keeper;
+  private final Supplier<Masker> masker;
+  private final ThreadPoolExecutor writer =
+      new ThreadPoolExecutor(
+          0, 1, 5, SECONDS, new LinkedBlockingQueue<>(MAX_OPEN), WriteLog::daemon);
+  private final Map<String, Map<String, String>> unanswered = new LinkedHashMap<>();
+  private final AtomicLong numbers = new AtomicLong();
+  private final AtomicLong missed = new AtomicLong();
+
+  WriteLog(Keeper keeper, Supplier<Masker> masker) {
+    this.keeper = keeper;
+    this.masker = masker;
+  }
+
+  /** For a request that goes out. {@code then} is told whether the entry was written. */
+  void sending(Passage passage, Fate fate, Consumer<Boolean> then) {
+    Map<String, String> facts = factsOf(passage, fate);
+    if (passage.verdict().write()) {
+      facts.put("id", Long.toString(numbers.incrementAndGet()));
+      expect(passage.id(), facts);
+    }
+    record(passage.verdict().write() ? "sending" : "read", facts, then);
+  }
+
+  void ended(String id, Optional<Integer> status) {
+    take(id)
+        .ifPresent(
+            facts -> {
+              status.ifPresent(code -> facts.put("status", code.toString()));
+              record("write", facts, written -> {});
+            });
+  }
+
+  /** For one that its page had just given up. If a person had approved it, returns a correction. */
+  Optional<PageText> abandoned(String id) {
+    return take(id)
+        .flatMap(
+            facts -> {
+              boolean approved =
+                  Fate.APPROVED.word().equals(facts.put("outcome", Fate.ABANDONED.word()));
+              record("write", facts, written -> {});
+              String words =
+                  "The approved request was not sent after all, because its page had given it up: %s %s";
+              return Optional.of(
+                      PageText.format(
+                          words,
+                          String.valueOf(facts.get("method")),
+                          String.valueOf(facts.get("path"))))
+                  .filter(any -> approved);
+            });
+  }
+
+  void notSent(Passage passage, Fate fate) {
+    record(passage.verdict().write() ? "write" : "read", factsOf(passage, fate), written -> {});
+  }
+
+  /** How many entries could not be written since the last call. */
+  long takeMissed() {
+    return missed.getAndSet(0);
+  }
+
+  /** Completes when all that has been handed in is written, or at once if there is too much. */
+  CompletableFuture<Void> written() {
+    try {
+      return CompletableFuture.runAsync(() -> {}, writer);
+    } catch (RejectedExecutionException full) {
+      return CompletableFuture.allOf();
+    }
+  }
+
+  private Map<String, String> factsOf(Passage passage, Fate fate) {
+    Map<String, PageText> fromPage = new LinkedHashMap<>();
+    fromPage.put("origin", PageText.of(passage.request().origin().toString()));
+    fromPage.put("method", PageText.of(passage.request().method()));
+    fromPage.put("path", PageText.of(passage.request().path()));
+    passage.cause().ifPresent(action -> fromPage.putAll(action.controlFacts()));
+    Map<String, String> facts = new LinkedHashMap<>();
+    passage.site().ifPresent(site -> facts.put("site", site.value()));
+    fromPage.forEach((key, text) -> facts.put(key, Keeper.cut(masker.get().text(text))));
+    List<String> methods = passage.verdict().methods();
+    if (methods.size() > 1) {
+      facts.put("overrides", String.join(" ", methods.subList(1, methods.size())));
+    }
+    passage.cause().ifPresent(action -> facts.put("tool", action.tool));
+    passage.verdict().ground().ifPresent(ground -> facts.put("rule", ground.rule()));
+    facts.put("outcome", fate.word());
+    return facts;
+  }
+
+  private void record(String event, Map<String, String> facts, Consumer<Boolean> then) {
+    try {
+      writer.execute(() -> then.accept(write(event, facts)));
+    } catch (RejectedExecutionException full) {
+      missed.incrementAndGet();
+      then.accept(false);
+    }
+  }
+
+  private boolean write(String event, Map<String, String> facts) {
+    try {
+      keeper.record(event, facts);
+      return true;
+    } catch (Failure e) {
+      missed.incrementAndGet();
+      return false;
+    }
+  }
+
+  private synchronized void expect(String id, Map<String, String> facts) {
+    unanswered.put(id, new LinkedHashMap<>(facts));
+    if (unanswered.size() > MAX_OPEN) {
+      unanswered.remove(unanswered.keySet().iterator().next());
+    }
+  }
+
+  private synchronized Optional<Map<String, String>> take(String id) {
+    return Optional.ofNullable(unanswered.remove(id));
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "write-log");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,0 +1,143 @@
+package securebrowser.gate.traffic;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SiteName;
+import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.mask.KnownSecrets;
+import securebrowser.gate.mask.PageText;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.rules.Verdict;
+import securebrowser.rules.WebRequest;
+import securebrowser.settings.Rule;
+
+/** The limits of a wait for a person, on a clock that the test turns. */
+class HoldsTest {
+  private final List<String> doors = new CopyOnWriteArrayList<>();
+  private final List<Optional<SiteName>> notified = new ArrayList<>();
+  private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
+  private final Action action = new Action("browser_click", stop);
+  private Duration now = Duration.ZERO;
+  private boolean attended = true;
+  private boolean barred;
+  private int ids;
+  private WriteLog log;
+  private Dispatch dispatch;
+  private Holds holds = holdsWhoseKeeperSays("ok {}\n");
+
+  @Test
+  void silenceOfAnApprover_isANoAfterTwoMinutes() {
+    hold("/a", Optional.of(action));
+    assertThat(after(119)).isEmpty();
+    assertThat(after(1)).containsExactly("shut /a");
+    assertThat(holds.answer(1, Holds.Answer.YES)).isFalse();
+    assertThat(action.end().orElseThrow().code()).isEqualTo(ToolError.Code.REFUSED);
+  }
+
+  @Test
+  void withNoApprover_theCallReturns_andTheRequestWaitsTenMinutes() {
+    attended = false;
+    hold("/a", Optional.of(action));
+    assertThat(stop).isDone();
+    assertThat(action.end().orElseThrow().code()).isEqualTo(ToolError.Code.NEEDS_APPROVAL);
+    assertThat(after(599)).isEmpty();
+    assertThat(after(1)).containsExactly("shut /a");
+    assertThat(dispatch.takeNotes())
+        .singleElement()
+        .matches(note -> note.contains(PageText.of("nobody answered")));
+  }
+
+  @Test
+  void approverWhoLeaves_letsTheCallReturn() {
+    hold("/a", Optional.of(action));
+    assertThat(stop).isNotDone();
+    attended = false;
+    assertThat(after(1)).isEmpty();
+    assertThat(stop).isDone();
+  }
+
+  @Test
+  void always_isForOnePath_andFifteenMinutes() {
+    Stream.of("/a", "/a", "/b").forEach(path -> hold(path, Optional.empty()));
+    holds.answer(1, Holds.Answer.ALWAYS);
+    assertThat(after(0)).containsExactly("open /a", "open /a");
+    assertThat(after(899)).containsExactly("shut /b");
+    hold("/a", Optional.empty());
+    assertThat(after(1)).containsExactly("open /a");
+    hold("/a", Optional.empty());
+    assertThat(after(0)).isEmpty();
+  }
+
+  @Test
+  void twentyAreHeld_andAnActionTakesTheOldestBackgroundPlace() {
+    IntStream.rangeClosed(1, 21).forEach(i -> hold("/" + i, Optional.empty()));
+    hold("/action", Optional.of(action));
+    assertThat(after(0)).containsExactly("shut /21", "shut /1");
+    assertThat(holds.numbers()).hasSize(20).startsWith(21);
+    assertThat(notified).hasSize(1);
+  }
+
+  @Test
+  void yesDoesNotOutweighANewRule() {
+    hold("/a", Optional.empty());
+    barred = true;
+    assertThat(holds.answer(1, Holds.Answer.YES)).isFalse();
+    assertThat(after(0)).containsExactly("shut /a");
+  }
+
+  @Test
+  void whatCannotBeRecorded_isNotSent() {
+    holds = holdsWhoseKeeperSays("failed \"full\"\n");
+    hold("/a", Optional.empty());
+    holds.answer(1, Holds.Answer.YES);
+    assertThat(after(0)).containsExactly("shut /a");
+  }
+
+  private Holds holdsWhoseKeeperSays(String reply) {
+    InputStream replies = new ByteArrayInputStream(("ok {}\n" + reply.repeat(99)).getBytes(UTF_8));
+    Keeper keeper =
+        new Keeper(
+            new Keeper.Pipes(OutputStream.nullOutputStream(), replies),
+            ProfileName.DEFAULT,
+            () -> {});
+    log = new WriteLog(keeper, new KnownSecrets()::masker);
+    dispatch = new Dispatch(log);
+    return new Holds(dispatch, () -> attended, notified::add, () -> now.toNanos());
+  }
+
+  private void hold(String path, Optional<Action> cause) {
+    Verdict verdict = new Verdict(Rule.Effect.ASK, Optional.empty(), List.of("POST"), true);
+    WebRequest request = WebRequest.of("POST", "https://app.example" + path).orElseThrow();
+    holds.hold(
+        new Passage("" + ++ids, request, verdict, Optional.empty(), Optional.empty(), cause),
+        new Door(
+            () -> doors.add("open " + path),
+            () -> doors.add("shut " + path),
+            () -> {},
+            () -> barred));
+  }
+
+  /** What has been done with the doors since last time. */
+  private List<String> after(int seconds) {
+    now = now.plusSeconds(seconds);
+    holds.review();
+    log.written().join();
+    List<String> done = List.copyOf(doors);
+    doors.clear();
+    return done;
+  }
+}

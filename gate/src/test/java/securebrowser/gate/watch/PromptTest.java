@@ -1,0 +1,83 @@
+package securebrowser.gate.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SiteName;
+import securebrowser.gate.traffic.Card;
+import securebrowser.rules.Field;
+
+class PromptTest {
+  private static final RunningGate GATE =
+      new RunningGate(1, "7", ProfileName.DEFAULT, "dev", Optional.empty(), Optional.empty());
+
+  @Property
+  void pageTextNeitherStartsALineNorSteersTheTerminal(@ForAll("hostile") String text) {
+    List<String> lines = List.of(prompt(text, 0, true).split("\n", -1));
+    assertThat(lines.subList(2, lines.size() - 1))
+        .allMatch(line -> line.matches("  (\\w+ *\\| | {8}\\|   ).*"))
+        .allMatch(
+            line ->
+                !Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]|\\p{M}{3}").matcher(line).find())
+        .allMatch(line -> line.codePoints().map(c -> c < 128 ? 1 : 2).sum() < 80);
+    assertThat(
+            lines.stream()
+                .map(line -> line.split(" *\\|", 2)[0].strip())
+                .filter(label -> label.matches("\\w+")))
+        .containsExactly("Site", "Session", "To", "Request", "Rule", "Page", "Control", "Field");
+  }
+
+  @Test
+  void saysWhatItDoesNotShow() {
+    assertThat(prompt("a".repeat(2000), 3, false))
+        .contains("[cut:", "3 more fields", "cannot be shown");
+    assertThat(prompt("a", 0, true)).doesNotContain("[cut:", "Warning");
+  }
+
+  @Provide
+  Arbitrary<String> hostile() {
+    return Arbitraries.of(
+            "\n",
+            "\r",
+            "\u001b[2K",
+            "\u009b",
+            "\u202e",
+            "\u2028",
+            "\u0301",
+            "\ud83d",
+            "全",
+            " ".repeat(40),
+            "  Rule    | x",
+            "\b")
+        .list()
+        .ofMaxSize(40)
+        .map(parts -> String.join("", parts));
+  }
+
+  private static String prompt(String text, int unshown, boolean whole) {
+    Optional<String> some = Optional.of(text);
+    return Prompt.of(
+        GATE,
+        new Card(
+            Optional.of(new SiteName("app")),
+            some,
+            text,
+            text,
+            text,
+            "ask * *",
+            some,
+            some,
+            List.of(new Field(text, text)),
+            unshown,
+            whole));
+  }
+}

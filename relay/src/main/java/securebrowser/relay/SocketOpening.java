@@ -1,0 +1,84 @@
+package securebrowser.relay;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the browser sends first on a WebSocket's connection, which is kept from the server until it
+ * is judged.
+ */
+final class SocketOpening {
+  private static final int TLS_HANDSHAKE = 0x16;
+  private static final int MAX_BYTES = 1 << 20;
+  private static final String ORIGIN_HEADER = "Origin: ";
+
+  private final Socket client;
+  private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
+  private final boolean encrypted;
+  private @Nullable String head;
+
+  /** Only the first byte tells wss from ws. */
+  SocketOpening(Socket client) throws IOException {
+    this.client = client;
+    int first = new DataInputStream(client.getInputStream()).readUnsignedByte();
+    kept.write(first);
+    encrypted = first == TLS_HANDSHAKE;
+  }
+
+  boolean isEncrypted() {
+    return encrypted;
+  }
+
+  /** Of a plain one. Chromium writes this header, and a page's script cannot change it. */
+  List<String> senders() throws IOException {
+    return head()
+        .lines()
+        .filter(header -> header.startsWith(ORIGIN_HEADER))
+        .map(header -> header.substring(ORIGIN_HEADER.length()))
+        .toList();
+  }
+
+  /** The path and query of a plain one. */
+  List<String> target() throws IOException {
+    return Stream.of(head().split(" ", 3))
+        .skip(1)
+        .limit(1)
+        .filter(it -> it.startsWith("/"))
+        .toList();
+  }
+
+  /** False once the page has given up, which closes the connection. */
+  boolean isWanted() {
+    try {
+      client.setSoTimeout(1);
+      InputStream in = client.getInputStream();
+      for (int next = in.read(); next >= 0 && kept.size() < MAX_BYTES; next = in.read()) {
+        kept.write(next);
+      }
+      return false;
+    } catch (IOException e) {
+      return e instanceof SocketTimeoutException;
+    }
+  }
+
+  void sendTo(Socket server) throws IOException {
+    kept.writeTo(server.getOutputStream());
+  }
+
+  private String head() throws IOException {
+    if (head == null) {
+      head = HttpHead.read(client.getInputStream(), MAX_BYTES);
+      kept.write(head.getBytes(ISO_8859_1));
+    }
+    return head;
+  }
+}

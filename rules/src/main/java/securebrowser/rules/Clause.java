@@ -1,0 +1,68 @@
+package securebrowser.rules;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.Origin;
+import securebrowser.settings.Rule;
+
+/**
+ * A rule made ready for matching. One that stops a request matches widely, and one that allows it
+ * narrowly.
+ */
+final class Clause {
+  // Half a surrogate pair, which no escape decodes to, so that %2A stays a plain asterisk.
+  private static final String WILDCARD = "\ud800";
+
+  final Rule rule;
+  private final Optional<Glob> origin;
+  private final Glob sent;
+  private final List<Glob> read;
+
+  Clause(Rule rule) {
+    this.rule = rule;
+    this.origin = rule.origin().map(text -> Glob.of(text, Rule.ANY));
+    String path = Escapes.encode(rule.path().replace(Rule.ANY, WILDCARD));
+    this.sent = Glob.of(path, WILDCARD);
+    this.read =
+        Readings.of(path).map(Readings::all).orElse(Set.of(path)).stream()
+            .map(reading -> Glob.of(allows() ? reading : Readings.fold(reading), WILDCARD))
+            .toList();
+  }
+
+  boolean allows() {
+    return rule.effect() == Rule.Effect.ALLOW;
+  }
+
+  /** Whether it is a whole URL on that origin. A name with a final dot reaches the same server. */
+  boolean names(Origin other) {
+    return origin
+        .filter(glob -> glob.matches(other.toString().replaceFirst("\\.(:\\d+)?$", "$1")))
+        .isPresent();
+  }
+
+  boolean matches(String method, Readings path) {
+    if (allows()) {
+      return takes(method) && sent.matches(path.sent()) && path.all().stream().allMatch(this::fits);
+    }
+    // A server answers these two with its code for GET.
+    boolean asGet = method.equals("HEAD") || method.equals(Rule.WEBSOCKET);
+    return (takes(method) || (asGet && takes("GET")))
+        && path.folded().stream().anyMatch(this::fits);
+  }
+
+  /** Whether it comes first for the plainly spelt requests that {@code later} is meant for. */
+  boolean hides(Clause later) {
+    return takes(later.rule.method())
+        && rule.origin().equals(later.rule.origin())
+        && sent.matches(String.join(WILDCARD, later.sent.parts()));
+  }
+
+  private boolean takes(String method) {
+    return rule.method().equals(Rule.ANY) || rule.method().equals(method);
+  }
+
+  private boolean fits(String reading) {
+    return read.stream().anyMatch(glob -> glob.matches(reading));
+  }
+}

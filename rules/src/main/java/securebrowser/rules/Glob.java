@@ -1,0 +1,31 @@
+package securebrowser.rules;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Fixed texts with any text between them. A match never backtracks. */
+record Glob(List<String> parts) {
+  static Glob of(String pattern, String wildcard) {
+    return new Glob(List.of(pattern.split(Pattern.quote(wildcard), -1)));
+  }
+
+  boolean matches(String text) {
+    String first = parts.get(0);
+    if (parts.size() == 1) {
+      return text.equals(first);
+    }
+    if (!text.startsWith(first)) {
+      return false;
+    }
+    int at = first.length();
+    for (String part : parts.subList(1, parts.size() - 1)) {
+      int found = text.indexOf(part, at);
+      if (found < 0) {
+        return false;
+      }
+      at = found + part.length();
+    }
+    String last = parts.get(parts.size() - 1);
+    return text.length() - last.length() >= at && text.endsWith(last);
+  }
+}

@@ -1,0 +1,81 @@
+package securebrowser.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import graphql.GraphQLException;
+import graphql.language.Definition;
+import graphql.language.FragmentDefinition;
+import graphql.language.OperationDefinition;
+import graphql.parser.Parser;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Tells a GraphQL request that only reads. Any other endpoint would act on a POST whatever its body
+ * looks like, so the address and everything beside the document must fit as well.
+ */
+final class GraphQl {
+  private static final Pattern ENDPOINT =
+      Pattern.compile("(?i).*/([\\w-]*(graphql|gql)[\\w.-]*|query)/?");
+  private static final Set<String> MEMBERS = Set.of("query", "variables", "operationName");
+  private static final Set<String> LABELS = Set.of("operationName", "opname");
+  private static final int MAX_BATCH = 100;
+
+  private GraphQl() {}
+
+  static boolean onlyReads(WebRequest request, Readings path) {
+    if (!request.method().equals("POST")
+        || !request.body().whole()
+        || !path.all().stream().allMatch(reading -> ENDPOINT.matcher(reading).matches())
+        || !Field.in(request.query().replace(';', '&'))
+            .allMatch(it -> LABELS.contains(it.name()))) {
+      return false;
+    }
+    if (request.header("content-type").matches("application/graphql(; ?charset=(utf|UTF)-8)?")) {
+      return !request.headers().containsKey("content-encoding") && isQueries(request.body().text());
+    }
+    JsonNode json = request.body().json();
+    return json.isArray()
+        ? !json.isEmpty()
+            && json.size() <= MAX_BATCH
+            && json.valueStream().allMatch(GraphQl::isQueryCall)
+        : isQueryCall(json);
+  }
+
+  private static boolean isQueryCall(JsonNode call) {
+    return call.path("query").isTextual()
+        && call.propertyStream().allMatch(it -> MEMBERS.contains(it.getKey()) || isInert(it))
+        && isQueries(call.path("query").asText());
+  }
+
+  // Other extensions can name a stored operation, which a server may run in the document's place.
+  private static boolean isInert(Map.Entry<String, JsonNode> member) {
+    return member.getKey().equals("extensions")
+        && member.getValue().isObject()
+        && member.getValue().propertyStream().allMatch(it -> it.getKey().equals("clientLibrary"));
+  }
+
+  private static boolean isQueries(String document) {
+    // Parsers differ on whether these end a comment.
+    if (Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}&&[^\\t\\r\\n]]|\\r(?!\\n)")
+        .matcher(document)
+        .find()) {
+      return false;
+    }
+    try {
+      boolean any = false;
+      for (Definition<?> definition : Parser.parse(document).getDefinitions()) {
+        boolean query =
+            definition instanceof OperationDefinition operation
+                && operation.getOperation() == OperationDefinition.Operation.QUERY;
+        if (!query && !(definition instanceof FragmentDefinition)) {
+          return false;
+        }
+        any |= query;
+      }
+      return any;
+    } catch (GraphQLException | StackOverflowError invalid) {
+      return false;
+    }
+  }
+}

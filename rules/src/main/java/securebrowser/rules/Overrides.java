@@ -1,0 +1,58 @@
+package securebrowser.rules;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import securebrowser.settings.Rule;
+
+/** The ways in which a request asks a server to take it for another method. */
+final class Overrides {
+  // PHP reads a dot or a space in a name as an underscore, and CGI a dash.
+  private static final Pattern NAME =
+      Pattern.compile(
+          "(?is)([\\s._\\[]+(http_?)?method|\\$httpmethod|x[-_.](http[-_.])?method([-_.]override)?)([\\[\\]\\x00].*)?");
+  private static final List<String> IN_DOUBT = List.of("POST", "PUT", "PATCH", "DELETE");
+
+  private Overrides() {}
+
+  /** Every method that an override names, or might name. */
+  static SortedSet<String> in(WebRequest request) {
+    Stream<Field> headers =
+        request.headers().entrySet().stream().map(it -> new Field(it.getKey(), it.getValue()));
+    boolean post = request.method().equals("POST");
+    SortedSet<String> methods = new TreeSet<>();
+    Stream.concat(
+            Stream.concat(headers, pairs(request.query())),
+            post ? fields(request.body()) : Stream.empty())
+        .filter(field -> NAME.matcher(Escapes.decode(field.name())).matches())
+        .map(field -> field.value().strip().toUpperCase(Locale.ROOT))
+        .filter(named -> !named.isEmpty())
+        .forEach(named -> methods.addAll(Rule.METHODS.contains(named) ? List.of(named) : IN_DOUBT));
+    if (post && request.body().kind() == Body.Kind.UNREADABLE) {
+      methods.addAll(IN_DOUBT);
+    }
+    return methods;
+  }
+
+  private static Stream<Field> fields(Body body) {
+    return switch (body.kind()) {
+      case FORM -> pairs(body.text());
+      case JSON ->
+          body.json()
+              .propertyStream()
+              .map(
+                  it ->
+                      new Field(
+                          it.getKey(), it.getValue().isTextual() ? it.getValue().asText() : "?"));
+      default -> body.parts().stream();
+    };
+  }
+
+  // Older servers also part them at a semicolon.
+  private static Stream<Field> pairs(String encoded) {
+    return Field.in(encoded.replace(';', '&'));
+  }
+}

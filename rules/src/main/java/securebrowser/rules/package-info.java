@@ -1,0 +1,9 @@
+/**
+ * Decides whether a request is allowed, asked about or denied. Everything here is a pure function.
+ * It runs in the gate, and as the caller for {@code rules check}, and distrusts every part of a
+ * request. Start at {@link securebrowser.rules.Rulebook#judge}.
+ */
+@NullMarked
+package securebrowser.rules;
+
+import org.jspecify.annotations.NullMarked;

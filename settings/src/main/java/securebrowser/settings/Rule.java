@@ -1,0 +1,109 @@
+package securebrowser.settings;
+
+import java.net.URL;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import securebrowser.common.Failure;
+import securebrowser.common.Origin;
+import securebrowser.common.Text;
+
+/**
+ * One line of {@code rules}, such as {@code ask POST /pulls/*}.
+ *
+ * @param origin empty for a path on the site; like the path, it may hold {@code *}
+ * @param text the line as it was written
+ */
+public record Rule(
+    Effect effect, String method, Optional<String> origin, String path, String text) {
+  /** From the mildest to the strictest. */
+  public enum Effect {
+    ALLOW,
+    ASK,
+    DENY;
+
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  public static final String ANY = "*";
+  public static final String WEBSOCKET = "WEBSOCKET";
+
+  /** The methods that a rule can name. A misspelt one would silently match nothing. */
+  public static final List<String> METHODS =
+      List.of(
+          ("GET HEAD OPTIONS POST PUT PATCH DELETE WEBSOCKET QUERY"
+                  + " COPY LOCK MKCOL MOVE PROPFIND PROPPATCH REPORT SEARCH UNLOCK")
+              .split(" ", -1));
+
+  private static final int MAX_LENGTH = 2000;
+  private static final Pattern URL = Pattern.compile("([A-Za-z*]+://[^/]*)(.*)");
+
+  public static Rule parse(String written) {
+    if (written.length() > MAX_LENGTH) {
+      throw new Failure("a rule is at most " + MAX_LENGTH + " characters long; shorten it with *");
+    }
+    String[] words = Text.strip(written).split("[\\s\\h]+", -1);
+    if (words.length != 3) {
+      throw new Failure(
+          "a rule has three words, like \"deny POST /settings/*\"; write a space in a path as %20");
+    }
+    String text = String.join(" ", words);
+    Matcher url = URL.matcher(words[2]);
+    return url.matches()
+        ? new Rule(
+            effect(words[0]),
+            method(words[1]),
+            Optional.of(origin(url.group(1))),
+            path(url.group(2).isEmpty() ? "/*" : url.group(2)),
+            text)
+        : new Rule(effect(words[0]), method(words[1]), Optional.empty(), path(words[2]), text);
+  }
+
+  public static String method(String word) {
+    String method = word.toUpperCase(Locale.ROOT);
+    if (!method.equals(ANY) && !METHODS.contains(method)) {
+      List<String> known = METHODS.stream().map(it -> it.toLowerCase(Locale.ROOT)).toList();
+      throw new Failure(
+          "%s is no method; write * for any, or one such as %s"
+              .formatted(Text.quote(word), UserJson.nearest(word, known).toUpperCase(Locale.ROOT)));
+    }
+    return method;
+  }
+
+  private static Effect effect(String word) {
+    return Stream.of(Effect.values())
+        .filter(effect -> effect.name().equalsIgnoreCase(word))
+        .findFirst()
+        .orElseThrow(
+            () -> new Failure("a rule begins with allow, ask or deny, not " + Text.quote(word)));
+  }
+
+  private static String origin(String written) {
+    String origin = written.toLowerCase(Locale.ROOT).replaceFirst("^ws", "http");
+    if (!origin.contains(ANY)) {
+      return Origin.parse(origin.replaceFirst("\\.(:\\d+)?$", "$1")).toString();
+    }
+    if (!origin.matches("(https?|http\\*|\\*)://[a-z0-9*.:\\[\\]_-]+")) {
+      throw new Failure("write an origin with * in ASCII, like https://*.example.com");
+    }
+    return origin.replaceFirst("^(http://.*):80$|^(https://.*):443$", "$1$2");
+  }
+
+  private static String path(String path) {
+    if (!path.startsWith("/") && !path.startsWith(ANY)) {
+      throw new Failure("a path begins with /, and a whole URL with https://");
+    }
+    if (path.matches(".*[?#].*")) {
+      throw new Failure("a rule sees no query and no fragment; end it before the ? or #");
+    }
+    if (path.matches("(?s).*[{}<>\\p{C}].*")) {
+      throw new Failure("write * for a part of a path that varies, and %XX for an odd character");
+    }
+    return path;
+  }
+}
