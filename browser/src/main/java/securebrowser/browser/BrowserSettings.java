@@ -41,16 +41,21 @@ public record BrowserSettings(
           + "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,BlockOriginHeaderModificationOnRedirect,DestroyProfileOnBrowserClose,DialMediaRouteProvider,GlobalMediaControls,"
           + "HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,ThirdPartyStoragePartitioning,Translate";
 
-  /** What both browsers start with. The second flag is the official server's own. */
-  public static final List<String> FLAGS =
-      List.of(FEATURES_OFF, "--disable-blink-features=AutomationControlled");
+  /** Each of these has the browser send requests that DevTools cannot hold. */
+  private static final String UNJUDGED_FEATURES =
+      ",BackgroundFetch,FedCm,WebPayments,ServiceWorkerPaymentApps,Reporting,NetworkErrorLogging,Prerender2,ConversionMeasurement,DeviceBoundSessions";
 
   /**
-   * Binds each cookie to the port and scheme that set it. Only the last such flag counts, so this
-   * one repeats the feature that Playwright needs on.
+   * So does a prefetch by speculation rules. It has no switch, but its queue can be given no room.
    */
-  public static final String BIND_COOKIES =
-      "--enable-features=EnablePortBoundCookies,EnableSchemeBoundCookies,CDPScreenshotNewSurface";
+  private static final String NO_PREFETCH =
+      ",PrefetchSchedulerTesting:kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0";
+
+  /** Only the last such flag counts, so this one repeats the feature that Playwright needs on. */
+  private static final String FEATURES_ON = "--enable-features=CDPScreenshotNewSurface";
+
+  /** Binds each cookie to the port and scheme that set it. */
+  private static final String BIND_COOKIES = ",EnablePortBoundCookies,EnableSchemeBoundCookies";
 
   /**
    * What Chromium calls itself in a window, where the official server runs it. Headless it would
@@ -58,6 +63,14 @@ public record BrowserSettings(
    */
   public static final String USER_AGENT =
       "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/MAJOR.0.0.0 Safari/537.36";
+
+  /** What a browser starts with. One that is {@code judged} sends no request past its rules. */
+  public static List<String> flags(boolean bindsCookies, boolean judged) {
+    return List.of(
+        FEATURES_OFF + (judged ? UNJUDGED_FEATURES : ""),
+        FEATURES_ON + (bindsCookies ? BIND_COOKIES : "") + (judged ? NO_PREFETCH : ""),
+        "--disable-blink-features=AutomationControlled"); // The official server's own.
+  }
 
   /** The browser keys, which config.json and a profile share, and the file's own. */
   static List<String> keysWith(String... own) {

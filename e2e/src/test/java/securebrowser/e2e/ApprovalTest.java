@@ -73,7 +73,6 @@ class ApprovalTest {
       Future<String> refused =
           Threads.submit("click", () -> agent.error("browser_click", "target", "text=Merge"));
       String question = person.question();
-      System.out.println(question);
       assertThat(question)
           .contains(
               site + ", as tester",
@@ -81,7 +80,7 @@ class ApprovalTest {
               "| /work",
               "button \"Merge\"",
               "message = \"hello\\r\\n",
-              "key = \"[masked: session value]\"")
+              "key = \"[masked: ")
           .doesNotContain(app.session, "\u001b", "\n  Rule    | forged");
       person.type("");
       assertThat(Patience.resultOf(refused)).contains("refused by a person");

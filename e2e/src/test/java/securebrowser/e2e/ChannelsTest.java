@@ -7,9 +7,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -19,44 +18,72 @@ import securebrowser.e2e.rig.Machine;
  * Rules hold for every way in which a page can send a request. What counts is what the server gets.
  */
 class ChannelsTest {
-  // Those that the script also tries are switched off under rules, or need more than a page has.
-  private static final List<String> WAYS =
-      List.of(
-          """
-          fetch keepalive redirect second-redirect sync-xhr beacon events socket module font image frame \
-          stylesheet prefetch preload form ping unload sandbox pop-up in-pop-up worker worker-socket \
-          nested-worker shared-worker shared-socket service-script service-worker service-socket cache"""
-              .split(" ", -1));
+  private static final String JUDGED =
+      """
+      beacon cache csp-report download events fetch font form frame image in-pop-up keepalive link-header module \
+      modulepreload nested-socket nested-worker object passed-on ping pop-up prefetch preload redirect sandbox \
+      second-redirect service-import service-script service-socket service-worker shared-script shared-socket \
+      shared-worker socket socket-stream stylesheet sync-xhr unload video worker worker-script worker-socket worklet""";
+  private static final String SWITCHED_OFF =
+      "background-fetch identity payment speculative-prefetch";
+
+  private static final String SPECULATION =
+      """
+      <script type=speculationrules>{"prefetch": [{"urls": ["BASE/speculative-prefetch"]}],
+        "prerender": [{"urls": ["BASE/speculative-prerender"]}]}</script>""";
 
   private final Machine machine = Machine.shared();
 
-  @ParameterizedTest(name = "TLS {0}")
-  @ValueSource(booleans = {true, false})
-  void nothingThatIsDeniedArrives(boolean tls) {
+  @Test
+  void nothingThatIsDeniedArrives_overTls() {
+    nothingThatIsDeniedArrives(true);
+  }
+
+  @Tag("long")
+  @Test
+  void nothingThatIsDeniedArrives_overPlainHttp() {
+    nothingThatIsDeniedArrives(false);
+  }
+
+  private void nothingThatIsDeniedArrives(boolean tls) {
     try (App app = new App("h" + Text.randomHex(4) + ".localhost", tls)) {
       if (tls) {
         machine.trust(app.certificate());
       }
       serveHelpers(app);
-      String rules = "'rules': ['deny * /secret/*'], 'evaluate': 'allow'";
-      try (Agent agent = machine.agent(machine.signedIn(app, "{}", rules))) {
-        for (String base : List.of("/secret", "/open")) {
-          agent.open(app.origin());
-          agent.result(
-              "browser_evaluate",
-              "function",
-              Machine.resource("channels.js").replace("BASE", base));
-          agent.call("browser_wait_for", "time", 3);
+      String free = machine.signedIn(app, "{}", "'evaluate': 'allow'");
+      String ruled =
+          machine.profile(
+              "{'logins_from': '%s', 'rules': ['deny * %s/secret/*']}"
+                  .formatted(free, app.origin()));
+      try (Agent agent = machine.agent(ruled)) {
+        tryEveryWay(agent, app, "/secret");
+        agent.call("browser_tabs", "action", "new");
+        tryEveryWay(agent, app, "/open");
+        awaitAll(app, "/open/", JUDGED);
+        try (Agent unruled = machine.agent(free)) {
+          tryEveryWay(unruled, app, "/free");
+          awaitAll(app, "/free/", SWITCHED_OFF);
         }
-        Machine.eventually(
-            "the same ways reach an allowed path",
-            () -> pathsBelow(app, "/open/").containsAll(WAYS));
-        System.out.println("OPEN " + tls + pathsBelow(app, "/open/"));
         assertThat(pathsBelow(app, "/secret/")).isEmpty();
-      } catch (AssertionError e) {
-        throw new AssertionError(
-            "arrived: " + pathsBelow(app, "/open/") + " and " + pathsBelow(app, "/secret/"), e);
       }
+    }
+  }
+
+  private static void tryEveryWay(Agent agent, App app, String base) {
+    // Chromium speculates only for a page that is in front, and has no service worker in its way.
+    agent.open(app.page("/start" + base, SPECULATION.replace("BASE", base)));
+    agent.call("browser_wait_for", "time", 1);
+    agent.result(
+        "browser_evaluate", "function", Machine.resource("channels.js").replace("BASE", base));
+  }
+
+  private static void awaitAll(App app, String base, String ways) {
+    try {
+      Machine.eventually(
+          "each arrives", () -> pathsBelow(app, base).containsAll(List.of(ways.split(" "))));
+    } finally {
+      assertThat(pathsBelow(app, base)).contains(ways.split(" "));
     }
   }
 

@@ -98,7 +98,6 @@ class RulesTest {
         .containsExactly("/graphql", "/items/17/save", "/items/17/save");
     String log =
         machine.dev("TZ=Asia/Tokyo secure-browser log --site " + site + " --since 1h").ok();
-    System.out.println(log);
     assertThat(log)
         .contains(
             "clicked the button \"Save\" at " + app.origin() + "/work",

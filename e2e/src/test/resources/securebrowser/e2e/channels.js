@@ -6,8 +6,6 @@ async () => {
   const script = code => '/script?code=' + encodeURIComponent(code);
   const page = html => '/page?html=' + encodeURIComponent(html);
   const add = html => document.body.appendChild(document.createRange().createContextualFragment(html));
-  const speculate = (kind, name) =>
-    add(`<script type=speculationrules>{"${kind}": [{"urls": ["${at(name)}"], "eagerness": "immediate"}]}</script>`);
   const serviceWorker = async code => {
     const registration = await navigator.serviceWorker.register(script(code), { scope: '/scope' + Math.random() + '/' });
     const worker = registration.installing;
@@ -33,8 +31,6 @@ async () => {
     () => add(`<link rel=preload as=fetch href=${at('preload')}><link rel=prerender href=${at('link-prerender')}>`),
     () => add(`<link rel=compression-dictionary href=${at('dictionary')}><link rel=manifest href=${at('manifest')}>`),
     () => document.head.insertAdjacentHTML('beforeend', `<link rel=icon href=${at('icon')}>`),
-    () => speculate('prefetch', 'speculative-prefetch'),
-    () => speculate('prerender', 'speculative-prerender'),
     () => add(`<iframe src="${page(`<form method=post action=${at('form')}></form><script>document.forms[0].submit()</script>`)}"></iframe>`),
     () => add(`<iframe src="${page(`<a id=a href=/ ping=${at('ping')}></a><script>a.click()</script>`)}"></iframe>`),
     () => add(`<iframe src="${page(`<script>onpagehide = () => navigator.sendBeacon('${at('unload')}'); onload = () => location = '/'</script>`)}"></iframe>`),

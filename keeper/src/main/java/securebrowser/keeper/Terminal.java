@@ -2,16 +2,16 @@ package securebrowser.keeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.Scanner;
 import java.util.concurrent.LinkedBlockingQueue;
 import securebrowser.common.Messages;
 import securebrowser.common.Threads;
 
 /** What a person types, for a child that asks now and then and holds no terminal itself. */
 final class Terminal {
-  private final Queue<String> lines = new LinkedBlockingQueue<>(10_000);
+  private final LinkedBlockingQueue<String> lines = new LinkedBlockingQueue<>(10_000);
   private final Thread reader = Threads.start("terminal", this::read);
 
   Messages.Typed next() {
@@ -20,6 +20,6 @@ final class Terminal {
   }
 
   private void read() {
-    new Scanner(System.in, UTF_8).useDelimiter("\n").forEachRemaining(lines::offer);
+    new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(lines::offer);
   }
 }

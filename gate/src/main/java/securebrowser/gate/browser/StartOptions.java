@@ -11,6 +11,7 @@ import securebrowser.browser.Profile;
 import securebrowser.browser.SessionStorage;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Origin;
+import securebrowser.rules.Rulebook;
 import securebrowser.settings.Layout;
 
 /**
@@ -43,10 +44,8 @@ record StartOptions(
 
     boolean bindsCookies = plan.network().wantsBoundCookies();
     List<String> flags = new ArrayList<>(relayFlags);
-    flags.addAll(BrowserSettings.FLAGS);
-    if (bindsCookies) {
-      flags.add(BrowserSettings.BIND_COOKIES);
-    }
+    Rulebook.Reach reach = plan.terms().rulebook().reach();
+    flags.addAll(BrowserSettings.flags(bindsCookies, reach != Rulebook.Reach.NONE));
     return new StartOptions(
         browser.executableIn(layout).toString(),
         layout.sandbox(),
@@ -65,6 +64,6 @@ record StartOptions(
             .map(Origin::toString)
             .distinct()
             .toList(),
-        plan.terms().rulebook().reach().name().toLowerCase(Locale.ROOT));
+        reach.name().toLowerCase(Locale.ROOT));
   }
 }

@@ -101,7 +101,9 @@ public final class Chromium {
             .setChromiumSandbox(layout.sandbox())
             .setHeadless(display.isEmpty())
             .setArgs(
-                Stream.concat(relay.chromiumFlags().stream(), BrowserSettings.FLAGS.stream())
+                Stream.concat(
+                        relay.chromiumFlags().stream(),
+                        BrowserSettings.flags(false, false).stream())
                     .toList())
             .setEnv(display.isPresent() ? environmentFor(display.get()) : ENVIRONMENT);
     try {
