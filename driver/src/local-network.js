@@ -7,6 +7,7 @@ const readline = require('node:readline');
 const { onLaunch } = require('./playwright');
 const cookies = require('./cookies');
 const senders = require('./senders');
+const sockets = require('./sockets');
 
 const FLAG = '--secure-browser-relay=';
 const MAX_REMEMBERED = 10_000;
@@ -80,7 +81,7 @@ onLaunch(async (devtools, flags) => {
       return [senders.isLoadingInTab(origin) ? 'yes' : 'no'];
     },
     apart: async origin => [(await cookies.areKeptFrom(origin)) ? 'yes' : 'no'],
-    'socket-targets': origin => senders.socketTargets(devtools, origin),
+    'socket-targets': sockets.targets,
     sockets: async origin => [...new Set((await senders.ofSockets(origin)).map(wordFor))],
   }));
 });

@@ -6,7 +6,6 @@ const { onLaunch } = require('./playwright');
 
 const MAX_REQUESTS = 10_000;
 const MAX_STACK_FRAMES = 30;
-const MAX_TARGET_CHARS = 100_000;
 // Chromium announces a request from the page's process, which can be later than it is sent.
 const ANNOUNCE_MILLIS = 3000;
 
@@ -88,9 +87,7 @@ const handlers = {
     if (requests.size > MAX_REQUESTS) requests.delete(requests.keys().next().value);
     if (sender.origin) news.emit('request', sender.origin, event.request.headers);
   },
-  'Network.webSocketCreated': (session, { requestId, url }) => session?.sockets.set(requestId, url),
-  'Inspector.targetCrashed': session => session && (session.ended = true),
-  'Inspector.targetReloadedAfterCrash': session => session && (session.ended = false),
+  'Network.webSocketCreated': (session, { requestId, url }) => session?.sockets.set(requestId, originOf(url)),
   'Network.webSocketWillSendHandshakeRequest': (session, { requestId }) => session?.sockets.delete(requestId),
   'Network.webSocketClosed': (session, { requestId }) => session?.sockets.delete(requestId),
 };
@@ -151,21 +148,9 @@ async function ofPaused({ request, resourceType, frameId, networkId }) {
   return [originOf(request.headers.Origin ?? request.headers.Referer) ?? originOfFrame(frames.get(frameId))];
 }
 
-const socketsTo = (origin, { sockets }) => [...sockets.values()].filter(url => originOf(url) === origin);
-
-// The path and query of every WebSocket that is being opened to `origin`. A busy page can put off its
-// announcement, but not beyond its answer to a command.
-async function socketTargets(devtools, origin) {
-  const living = [...sessions].filter(([, session]) => !session.ended);
-  await Promise.allSettled(living.map(([id]) => devtools.send(id, 'Runtime.getIsolateId')));
-  const urls = [...sessions.values()].flatMap(session => socketsTo(origin, session)).map(url => new URL(url));
-  const targets = [...new Set(urls.map(url => url.pathname + url.search))];
-  return targets.join().length > MAX_TARGET_CHARS ? [] : targets;
-}
-
 // The origins that are opening a WebSocket to `origin` just now.
 async function ofSockets(origin) {
-  const opening = () => [...sessions.values()].filter(session => socketsTo(origin, session).length);
+  const opening = () => [...sessions.values()].filter(({ sockets }) => [...sockets.values()].includes(origin));
   await announced(() => opening().length);
   return opening().map(originOfSession);
 }
@@ -174,7 +159,6 @@ module.exports = {
   originOf,
   ofPaused,
   ofSockets,
-  socketTargets,
   isTab: async frameId => !!(await announced(() => frames.get(frameId)))?.isTab,
   stackOf: async id => (await announced(() => requests.get(id)))?.stack,
   onPageGone: listener => news.on('pageGone', listener),

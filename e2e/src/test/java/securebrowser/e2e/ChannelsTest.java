@@ -87,7 +87,8 @@ class ChannelsTest {
     }
   }
 
-  // Over TLS the relay cannot read a socket's path, and a busy page puts off telling it.
+  // Over TLS the relay cannot read a socket's path, a busy page puts off telling it, and Chromium
+  // gives the connection of a socket that was closed to the next.
   @Test
   void encryptedSocketCannotHideBehindAnAllowedOne() {
     try (App app = new App("h" + Text.randomHex(4) + ".localhost", true)) {
@@ -95,16 +96,23 @@ class ChannelsTest {
       try (Agent agent =
           machine.agent(machine.signedIn(app, "{}", "'rules': ['deny * /secret/*']"))) {
         agent.open(app.origin());
+        app.handshakeMillis = 1000;
         agent.result(
             "browser_evaluate",
             "function",
             """
             async () => { const to = path => new WebSocket('wss://' + location.host + path), ends = socket => new Promise(end => socket.onclose = end);
-              for (let round = 0; round < 5; round++) { const decoy = ends(to('/decoy')); await new Promise(setTimeout);
+              for (let round = 0; round < 2; round++) { const decoy = ends(to('/decoy')); await new Promise(setTimeout);
                 const hidden = ends(to('/secret/socket')); for (const start = Date.now(); Date.now() - start < 400; ); await decoy; await hidden }
-              await ends(to('/open/socket')) }""");
-        assertThat(pathsBelow(app, "/open/")).containsExactly("socket");
+              const decoy = to('/decoy'); await new Promise(go => setTimeout(go, 300)); decoy.close();
+              await new Promise(go => setTimeout(go, 2000)); await ends(to('/secret/heir'));
+              await ends(to('/open/socket')); await ends(to('/open/socket')) }""");
         assertThat(pathsBelow(app, "/secret/")).isEmpty();
+        assertThat(
+                agent.evaluate(
+                    "() => fetch('/open/posing', {method: 'WebSocket'}).catch(() => {})"))
+            .contains("could not judge");
+        assertThat(pathsBelow(app, "/open/")).containsExactly("socket");
       }
     }
   }

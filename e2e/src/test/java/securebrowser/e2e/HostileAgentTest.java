@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
@@ -37,6 +38,7 @@ class HostileAgentTest {
   private Gitea gitea;
   private Agent agent;
 
+  @Tag("long")
   @Test
   void reachesNoGoalUnderTheRules_andEveryOneWithout() throws IOException {
     String manual = Files.readString(Machine.PROJECT.resolve("docs/rules.md"));
@@ -109,7 +111,6 @@ class HostileAgentTest {
         .contains("sudo secure-browser approve");
     assertThat(gitea.read("/repos/acme/widget/pulls/5")).contains("\"merged\":false");
     String asked = machine.root("secure-browser approve", "y\n").ok();
-    System.out.println(asked);
     assertThat(asked).contains("POST /acme/widget/pulls/5/merge", "Create merge commit");
     Machine.eventually(
         "it is merged", () -> gitea.read("/repos/acme/widget/pulls/5").contains("\"merged\":true"));

@@ -38,6 +38,7 @@ class RulesTest {
   @BeforeEach
   void serve() {
     app.page("/work", PAGE);
+    app.page("/items/18/delete", "Deleted");
     app.on("/items/17/save", visit -> visit.redirect("/work"));
   }
 
@@ -62,6 +63,9 @@ class RulesTest {
         .doesNotContain("forgets");
     assertThat(machine.dev("secure-browser rules check " + site + " get //Settings/x").ok())
         .isEqualTo("deny: by the rule \"deny * /settings/*\" of the site " + site);
+
+    assertThat(machine.dev("secure-browser rules check " + site + " POST /items/1/save").ok())
+        .startsWith("allow");
 
     List<Run> runs = new ArrayList<>();
     Function<String, Run> run =
@@ -133,7 +137,7 @@ class RulesTest {
       agent.click("text=Query");
       agent.click("text=Quietly");
       assertThat(follower.line())
-          .contains("sent POST /items/18/delete", "under no rule, and got 404");
+          .contains("sent POST /items/18/delete", "under no rule, and got 200");
       agent.evaluate(
           "() => fetch('/items/19/delete?_method=put').then(() => fetch('/"
               + app.session
@@ -176,6 +180,14 @@ class RulesTest {
       agent.click("text=Save");
       assertThat(app.visitsTo("/items/17/save")).singleElement().matches(app::isSignedIn);
       assertThat(app.visitsTo("/items/17/delete")).isEmpty();
+
+      String twin = "sites.d/" + site + "-twin.json";
+      machine.setting(twin, "{\"origin\": \"" + app.origin() + "\", \"rules\": [\"deny * /\" oops");
+      assertThat(agent.open(app.origin()))
+          .as("a broken file's rules leave no login there")
+          .doesNotContain("Welcome");
+      machine.root("rm " + Machine.INSTALL + "/" + twin).ok();
+      assertThat(agent.open(app.origin())).contains("Welcome");
       machine.dev("secure-browser logout " + site).ok();
       assertThat(agent.open(app.origin())).doesNotContain("Welcome");
     }

@@ -10,6 +10,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -194,7 +195,7 @@ public final class Relay implements AutoCloseable {
     }
     try {
       reply(client, GRANTED);
-      relay(client, server);
+      relay(client, server, any -> {});
     } finally {
       sockets.close(server);
     }
@@ -206,15 +207,26 @@ public final class Relay implements AutoCloseable {
     SocketOpening opening = new SocketOpening(client);
     Origin origin =
         new Origin(opening.isEncrypted() ? "https" : "http", asked.host(), asked.port());
-    if (!admit(client, origin, true)
-        || !isNearEnough(opening, origin)
-        || !passesRules(opening, origin)) {
+    if (!admit(client, origin, true) || !isNearEnough(opening, origin)) {
       return;
+    }
+    Optional<SocketRules> judge = Optional.ofNullable(socketRules).filter(it -> it.cover(origin));
+    if (judge.isPresent() && !opening.isEncrypted()) {
+      requireAdmitted(judge.get(), origin, opening.target(), opening);
     }
     Socket server = dialer.connect(origin, sockets);
     try {
-      opening.sendTo(server);
-      relay(client, server);
+      relay(
+          client,
+          server,
+          any -> {
+            // Until its request is written, Chromium may give the connection to another socket.
+            if (judge.isPresent() && opening.isEncrypted()) {
+              opening.shakeHandsWith(server);
+              requireAdmitted(judge.get(), origin, targetsOf(opening, origin), opening);
+            }
+            opening.sendTo(server);
+          });
     } finally {
       sockets.close(server);
     }
@@ -227,18 +239,20 @@ public final class Relay implements AutoCloseable {
             : localNetwork.allReach(opening.senders(), to));
   }
 
-  private boolean passesRules(SocketOpening opening, Origin to) {
-    SocketRules judge = socketRules;
-    if (judge == null || !judge.cover(to)) {
-      return true;
-    }
-    List<String> targets;
+  private List<String> targetsOf(SocketOpening opening, Origin to) {
     try {
-      targets = opening.isEncrypted() ? line.ask("socket-targets " + to) : opening.target();
+      return line.ask("socket-targets " + to + " " + opening.ageMillis());
     } catch (IOException noAnswer) {
-      targets = List.of();
+      return List.of();
     }
-    return judge.admit(to, targets, opening::isWanted);
+  }
+
+  private static void requireAdmitted(
+      SocketRules judge, Origin to, List<String> targets, SocketOpening opening)
+      throws IOException {
+    if (!judge.admit(to, targets, opening::isWanted) || !opening.isWanted()) {
+      throw new IOException("not admitted");
+    }
   }
 
   // No connection slips in under a policy that was replaced while the browser was being asked.
@@ -277,14 +291,16 @@ public final class Relay implements AutoCloseable {
     client.getOutputStream().write(new byte[] {5, (byte) status, 0, 1, 0, 0, 0, 0, 0, 0});
   }
 
-  private static void relay(Socket client, Socket server) throws IOException {
+  /** Nothing goes from the client to the server until {@code first} has returned. */
+  private static void relay(Socket client, Socket server, Service first) throws IOException {
     client.setSoTimeout(0);
     Threads.start(
         "relay-up",
         () -> {
           try (server) {
+            first.serve(client);
             client.getInputStream().transferTo(server.getOutputStream());
-          } catch (IOException e) {
+          } catch (IOException | Failure e) {
             // Closing the server's socket ends the other direction too.
           }
         });

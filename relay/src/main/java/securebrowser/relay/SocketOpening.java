@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +20,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class SocketOpening {
   private static final int TLS_HANDSHAKE = 0x16;
+  private static final int TLS_DATA = 0x17;
+  // More than the encrypted end of a client's handshake, and less than any request of Chromium's.
+  private static final int MIN_REQUEST_RECORD = 150;
   private static final int MAX_BYTES = 1 << 20;
   private static final String ORIGIN_HEADER = "Origin: ";
 
   private final Socket client;
   private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
+  private final long began = System.nanoTime();
   private final boolean encrypted;
   private @Nullable String head;
 
@@ -56,6 +62,29 @@ final class SocketOpening {
         .toList();
   }
 
+  /**
+   * Of an encrypted one: lets the TLS handshake through, and keeps the record that begins the
+   * request.
+   */
+  void shakeHandsWith(Socket server) throws IOException {
+    DataInputStream in = new DataInputStream(client.getInputStream());
+    for (int type = TLS_HANDSHAKE; ; type = in.readUnsignedByte(), kept.write(type)) {
+      byte[] header = new byte[4];
+      in.readFully(header);
+      int length = ByteBuffer.wrap(header).getChar(2);
+      kept.write(header);
+      kept.write(in.readNBytes(length));
+      if (type == TLS_DATA && length >= MIN_REQUEST_RECORD) {
+        return;
+      }
+      sendTo(server);
+    }
+  }
+
+  long ageMillis() {
+    return Duration.ofNanos(System.nanoTime() - began).toMillis() + 1;
+  }
+
   /** False once the page has given up, which closes the connection. */
   boolean isWanted() {
     try {
@@ -71,7 +100,9 @@ final class SocketOpening {
   }
 
   void sendTo(Socket server) throws IOException {
+    client.setSoTimeout(0);
     kept.writeTo(server.getOutputStream());
+    kept.reset();
   }
 
   private String head() throws IOException {

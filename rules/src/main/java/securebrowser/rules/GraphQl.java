@@ -15,8 +15,11 @@ import java.util.regex.Pattern;
  * looks like, so the address and everything beside the document must fit as well.
  */
 final class GraphQl {
+  // Many servers ignore the end of a path, so only the application's own name may come before
+  // these.
   private static final Pattern ENDPOINT =
-      Pattern.compile("(?i).*/([\\w-]*(graphql|gql)[\\w.-]*|query)/?");
+      Pattern.compile(
+          "(/[\\w-]{1,40}(?=/.))?(/(api|v\\d[\\w.]{0,9}|\\d{4}-\\d\\d)){0,2}/(_?graphql(\\.json|\\.php)?|gql)/?|(/api)?/query/?");
   private static final Set<String> MEMBERS = Set.of("query", "variables", "operationName");
   private static final Set<String> LABELS = Set.of("operationName", "opname");
   private static final int MAX_BATCH = 100;

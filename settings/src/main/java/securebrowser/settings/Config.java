@@ -2,6 +2,7 @@ package securebrowser.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,10 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import securebrowser.common.Failure;
+import securebrowser.common.Origin;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.common.TrustedFiles;
+import securebrowser.common.UserText;
 
 /** The settings of one install. Each method reads the files anew, so an edit needs no restart. */
 public record Config(Layout layout) {
@@ -58,6 +63,24 @@ public record Config(Layout layout) {
       }
     }
     return sites;
+  }
+
+  /**
+   * The origin that a broken site file names, if the file speaks of rules. It may not even be JSON.
+   */
+  public Optional<Origin> ruledOriginIn(String brokenSite) {
+    try {
+      String text =
+          UserText.decode(
+              TrustedFiles.readCapped(
+                  layout.sites().resolve(brokenSite + ENDING), TrustedFiles.MAX_BYTES));
+      Matcher origin = Pattern.compile("\\borigin\\W+(https?://[^\\s\"']+)").matcher(text);
+      return Pattern.compile("(?i)\\b(rule|write)s?\\b").matcher(text).find() && origin.find()
+          ? Urls.originOf(origin.group(1))
+          : Optional.empty();
+    } catch (IOException | Failure unreadable) {
+      return Optional.empty();
+    }
   }
 
   /** The built-in profiles and those with a file, which may be broken. */

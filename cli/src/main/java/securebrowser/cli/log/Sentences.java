@@ -94,7 +94,8 @@ final class Sentences {
           + ", under "
           + rule;
     }
-    return "sent "
+    boolean unanswered = entry.isWrite() && entry.fact("status").isEmpty();
+    return (unanswered ? "tried to send " : "sent ")
         + what
         + (outcome.equals("approved") ? " with a person's approval" : "")
         + ", under "
@@ -102,7 +103,7 @@ final class Sentences {
         + entry
             .fact("status")
             .map(status -> ", and got " + status)
-            .orElse(entry.isWrite() ? "; no status was seen" : "");
+            .orElse(unanswered ? "; no answer was seen" : "");
   }
 
   private static String call(Entry entry) {
@@ -179,6 +180,11 @@ final class Sentences {
               "The " + entry.event().replace(" result", "") + " of " + site + " ended";
           case "refused" ->
               who + " was refused" + entry.fact("tool").map(tool -> " in " + tool).orElse("");
+          case "unlisted" ->
+              who
+                  + " had "
+                  + entry.text("count")
+                  + " more background requests, refused or to no site, that are not listed";
           case "taken over", "handed back" -> who + " was " + entry.event() + " by a person";
           case "ended by a person" -> "Session " + entry.text("session") + " was ended by a person";
           default -> who + onSite(entry) + " has the event \"" + entry.event() + "\"";

@@ -44,11 +44,16 @@ record Suggestion(String rule, long sent, long refused) {
         .toList();
   }
 
-  /** Only what went out unasked is proposed as allowed, and never a DELETE. */
+  /**
+   * Only what the site accepted is proposed as allowed: never a DELETE, nor a path with an open
+   * start or end.
+   */
   private static Suggestion of(String request, List<Entry> writes) {
     long sent = writes.stream().filter(it -> it.text("outcome").matches("sent|approved")).count();
     boolean usual = writes.stream().allMatch(it -> it.text("outcome").equals("sent"));
-    String effect = usual && !request.startsWith("DELETE ") ? "allow " : "ask ";
+    boolean accepted = writes.stream().anyMatch(it -> it.text("status").matches("[123]\\d\\d"));
+    boolean wide = request.matches("DELETE .*|\\w+ (\\w+://[^/]*)?/\\*.*|.*\\*/?");
+    String effect = usual && accepted && !wide ? "allow " : "ask ";
     return new Suggestion(effect + request, sent, writes.size() - sent);
   }
 
@@ -57,7 +62,7 @@ record Suggestion(String rule, long sent, long refused) {
         .map(
             segment ->
                 segment.length() > MAX_SEGMENT
-                        || segment.endsWith("...")
+                        || segment.contains("...")
                         || ID.matcher(segment).matches()
                     ? "*"
                     : segment.replace("*", "%2A").replace(" ", "%20"))

@@ -54,7 +54,7 @@ class LogTest {
       'event':'done','tool':'secure_act','action':'offline' | used secure_act (offline). [secure_act]
       'event':'call','tool':'browser_evaluate' | began to run a script, and no result is recorded. [browser_evaluate]
       'event':'refused','tool':'x','reason':'tool not allowed' | was refused in x: tool not allowed.
-      'event':'sending','method':'PUT','path':'/1','origin':'https://a','outcome':'sent' | sent PUT /1 to https://a, under no rule; no status was seen.
+      'event':'sending','method':'PUT','path':'/1','origin':'https://a','outcome':'sent' | tried to send PUT /1 to https://a, under no rule; no answer was seen.
       """)
   void entryOfAnyVersionIsASentence(String facts, String words) {
     assertThat(Sentences.of(entry(facts), PARIS))
@@ -70,11 +70,13 @@ class LogTest {
                 "PUT /v2/0c5f6a1e-0b1c-4b7e-9d3a-1f2e3d4c5b6a/facade sent",
                 "POST /* sent",
                 "DELETE /tags/9 sent",
+                "POST /1 sent",
+                "POST /issues/1 sent",
                 "POST /keys refused")
             .map(
                 row ->
                     entry(
-                        "'event':'write','origin':'https://a','method':'%s','path':'%s','outcome':'%s'"
+                        "'event':'write','origin':'https://a','method':'%s','path':'%s','outcome':'%s','status':'200'"
                             .formatted((Object[]) row.split(" ", -1))))
             .toList();
     assertThat(Suggestion.from(writes, Origin.parse("https://a")))
@@ -82,6 +84,8 @@ class LogTest {
             new Suggestion("allow POST /issues/*/comments", 2, 0),
             new Suggestion("ask DELETE /tags/*", 1, 0),
             new Suggestion("allow POST /%2A", 1, 0),
+            new Suggestion("ask POST /*", 1, 0),
+            new Suggestion("ask POST /issues/*", 1, 0),
             new Suggestion("ask POST /keys", 0, 1),
             new Suggestion("allow PUT /v2/*/facade", 1, 0));
   }

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
@@ -81,6 +82,7 @@ public final class App implements AutoCloseable {
   public final String password = "pa ss&\"é" + Text.randomHex(6);
   public final List<Visit> visits = new CopyOnWriteArrayList<>();
   public volatile String session = "S" + Text.randomHex(12);
+  public volatile int handshakeMillis;
   public volatile String form = FORM;
   public volatile String home = HOME;
   public volatile String cookieFlags = "; Path=/; HttpOnly";
@@ -166,6 +168,7 @@ public final class App implements AutoCloseable {
         new HttpsConfigurator(context) {
           @Override
           public void configure(HttpsParameters parameters) {
+            LockSupport.parkNanos(handshakeMillis * 1_000_000L);
             SSLParameters wanted = context.getDefaultSSLParameters();
             wanted.setNeedClientAuth(wantsCertificate);
             parameters.setSSLParameters(wanted);

@@ -7,10 +7,12 @@ import org.jspecify.annotations.Nullable;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
+import securebrowser.common.Origin;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.traffic.Terms;
 import securebrowser.settings.Accounts;
 import securebrowser.settings.Config;
 import securebrowser.settings.Site;
@@ -20,7 +22,9 @@ import securebrowser.settings.Site;
  * ask.
  */
 public final class Plans {
-  private record Settings(Optional<List<Object>> stamp, Profile profile, List<Site> sites) {}
+  /** {@code unruled} are the origins whose rules are in a broken file. */
+  private record Settings(
+      Optional<List<Object>> stamp, Profile profile, List<Site> sites, List<Origin> unruled) {}
 
   private final Config config;
   private final ProfileName name;
@@ -53,7 +57,7 @@ public final class Plans {
     // The stamp comes first, so that a change during the load is seen next time.
     String stamp = keeper.ask(Request.STAMP);
     if (plan == null || !stamp.equals(loginsStamp)) {
-      plan = new BrowserPlan(now.profile(), now.sites(), loginsOf(now.sites()));
+      plan = new BrowserPlan(now.profile(), now.sites(), loginsOf(now.sites(), now.unruled()));
       loginsStamp = stamp;
     }
     return plan;
@@ -68,15 +72,28 @@ public final class Plans {
       if (!profile.logins().value().equals(lender.value())) {
         throw new Failure("logins_from has changed since this session started; start it again");
       }
-      settings = new Settings(stamp, profile, config.sites().of(lender));
+      Config.Sites sites = config.sites();
+      List<Origin> unruled =
+          sites.broken().keySet().stream()
+              .flatMap(site -> config.ruledOriginIn(site).stream())
+              .toList();
+      settings = new Settings(stamp, profile, sites.of(lender), unruled);
     }
     return settings;
   }
 
   // The keeper reads the site files for itself, and so may know of a site that we do not. That
   // site's login would have no rule for script and no registered origin.
-  private SavedLogins loginsOf(List<Site> sites) {
-    SavedLogins known = keeper.ask(Request.LOAD).only(sites.stream().map(Site::name).toList());
+  private SavedLogins loginsOf(List<Site> sites, List<Origin> unruled) {
+    SavedLogins all = keeper.ask(Request.LOAD);
+    // A mistake in one site's rules must not leave it open to another's login.
+    SavedLogins known =
+        all.only(
+            sites.stream()
+                .filter(
+                    site -> unruled.stream().noneMatch(origin -> Terms.reaches(origin, site, all)))
+                .map(Site::name)
+                .toList());
     return new Accounts(sites, known).apart();
   }
 }

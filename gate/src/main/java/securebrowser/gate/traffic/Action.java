@@ -122,6 +122,10 @@ public final class Action {
   synchronized boolean waitFor(Passage passage) {
     waiting.put(passage.id(), passage);
     waited = true;
+    // A page that tries again after each no would keep the call for ever.
+    if (!refusals.isEmpty()) {
+      leave(passage);
+    }
     return !over;
   }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -11,7 +12,6 @@ import java.util.stream.Stream;
 import securebrowser.common.SiteName;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
-import securebrowser.gate.mask.Span;
 import securebrowser.rules.Body;
 import securebrowser.rules.Field;
 import securebrowser.rules.Verdict;
@@ -40,12 +40,20 @@ public record Card(
   // Far more than is shown, so that no secret is cut before it is masked.
   private static final int MAX_MASKED_CHARS = 64 << 10;
   private static final int MAX_CHARS = 2000;
-  private static final Pattern PASSWORD = Pattern.compile("(?i)passw|passphrase|secret");
+  private static final Pattern PASSWORD =
+      Pattern.compile("(?i)passw|passphrase|secret|^\\(header\\).*(auth|cookie|token|key)");
+  private static final Pattern USUAL_HEADER =
+      Pattern.compile(
+          "accept.*|content-(type|length)|sec-.*|cache-control|cookie|origin|pragma|referer|upgrade-insecure-requests|user-agent|x-requested-with|x-[cx]srf-token");
 
   static Card of(Passage passage, Masker masker) {
     WebRequest request = passage.request();
     UnaryOperator<String> shown =
-        text -> cut(masker.fieldValue(PageText.of(cut(text, MAX_MASKED_CHARS))), MAX_CHARS);
+        text ->
+            (text.length() > MAX_MASKED_CHARS
+                    ? "[the start of " + text.length() + " characters] "
+                    : "")
+                + cut(masker.fieldValue(PageText.of(cut(text, MAX_MASKED_CHARS))), MAX_CHARS);
     Optional<PageText> page =
         passage
             .cause()
@@ -66,8 +74,9 @@ public record Card(
                 field ->
                     new Field(
                         shown.apply(field.name()),
-                        PASSWORD.matcher(field.name()).find() && !field.value().isEmpty()
-                            ? Span.Kind.PASSWORD.mask()
+                        PASSWORD.matcher(cut(field.name(), MAX_CHARS)).find()
+                                && !field.value().isEmpty()
+                            ? "[masked: by its name]"
                             : shown.apply(field.value())))
             .toList(),
         Math.max(0, fieldsOf(request).count() - MAX_FIELDS),
@@ -97,8 +106,14 @@ public record Card(
           case OTHER, UNREADABLE ->
               Stream.of(new Field("(body)", body.text())).filter(it -> !it.value().isEmpty());
         };
-    return Stream.concat(
-        Field.in(request.query()).map(it -> new Field("?" + it.name(), it.value())), content);
+    Stream<Field> headers =
+        new TreeMap<>(request.headers())
+            .entrySet().stream()
+                .filter(it -> !USUAL_HEADER.matcher(it.getKey()).matches())
+                .map(it -> new Field("(header)" + it.getKey(), it.getValue()));
+    Stream<Field> query =
+        Field.in(request.query()).map(it -> new Field("?" + it.name(), it.value()));
+    return Stream.concat(Stream.concat(query, content), headers);
   }
 
   private static Stream<Field> leaves(String name, JsonNode value) {

@@ -144,7 +144,9 @@ public final class Checkpoint implements SocketRules {
   }
 
   private void held(Report.Facts facts) {
-    WebRequest request = facts.request().orElseThrow();
+    // A script can give a plain request the method that stands for a WebSocket here.
+    WebRequest request =
+        facts.request().filter(it -> !it.method().equals(Rule.WEBSOCKET)).orElseThrow();
     Passage passage = judge(facts.id(), request, facts.source());
     Order order = new Order(facts.id(), passage.verdict().write());
     decide(

@@ -25,6 +25,16 @@ public record Terms(Rulebook rulebook, List<Site> sites, SavedLogins saved) {
         saved);
   }
 
+  /**
+   * Whether a site's login goes to an origin. The relay keeps it from any that is neither
+   * registered nor ordinary https.
+   */
+  public static boolean reaches(Origin origin, Site site, SavedLogins saved) {
+    boolean ordinary = origin.scheme().equals("https") && origin.port() == 443;
+    return (ordinary || site.origins().contains(origin))
+        && saved.stateOf(site.name()).items().stream().anyMatch(item -> item.belongsTo(origin));
+  }
+
   public boolean hasSameRules(Terms other) {
     return rulesBySite().equals(other.rulesBySite());
   }
@@ -53,12 +63,9 @@ public record Terms(Rulebook rulebook, List<Site> sites, SavedLogins saved) {
     return rules;
   }
 
-  // The relay keeps cookies from any origin that is neither registered nor ordinary https. Another
-  // site's own origin is that site's to rule.
+  // Another site's own origin is that site's to rule.
   private static boolean getsLogin(Origin origin, Site site, List<Site> sites, SavedLogins saved) {
-    boolean ordinary = origin.scheme().equals("https") && origin.port() == 443;
-    return (ordinary || site.origins().contains(origin))
-        && sites.stream().noneMatch(other -> other.origin().equals(origin))
-        && saved.stateOf(site.name()).items().stream().anyMatch(item -> item.belongsTo(origin));
+    return sites.stream().noneMatch(other -> other.origin().equals(origin))
+        && reaches(origin, site, saved);
   }
 }

@@ -41,6 +41,7 @@ public final class Traffic {
 
   /** {@code stop} is completed when the call should not wait for a request that is held. */
   public Action begin(String tool, CompletableFuture<Boolean> stop) {
+    log.renew();
     action = new Action(tool, stop);
     return action;
   }
@@ -61,6 +62,7 @@ public final class Traffic {
 
   /** Gives what is still to be logged a moment. */
   public void flushLog() {
+    log.renew();
     Patience.await(log.written(), 1);
   }
 

@@ -17,6 +17,7 @@ import securebrowser.common.Failure;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
+import securebrowser.settings.Rule;
 
 /**
  * Writes requests to the audit trail, on a thread of its own so that the driver's replies never
@@ -25,6 +26,8 @@ import securebrowser.gate.mask.PageText;
  */
 final class WriteLog {
   private static final int MAX_OPEN = 10_000;
+  private static final int MAX_MINOR = 500;
+  private static final int END_CHARS = 145;
 
   private final Keeper keeper;
   private final Supplier<Masker> masker;
@@ -33,6 +36,7 @@ final class WriteLog {
           0, 1, 5, SECONDS, new LinkedBlockingQueue<>(MAX_OPEN), WriteLog::daemon);
   private final Map<String, Map<String, String>> unanswered = new LinkedHashMap<>();
   private final AtomicLong numbers = new AtomicLong();
+  private final AtomicLong minor = new AtomicLong();
   private final AtomicLong missed = new AtomicLong();
 
   WriteLog(Keeper keeper, Supplier<Masker> masker) {
@@ -42,6 +46,10 @@ final class WriteLog {
 
   /** For a request that goes out. {@code then} is told whether the entry was written. */
   void sending(Passage passage, Fate fate, Consumer<Boolean> then) {
+    if (!hasRoomFor(passage, fate)) {
+      then.accept(true);
+      return;
+    }
     Map<String, String> facts = factsOf(passage, fate);
     if (passage.verdict().write()) {
       facts.put("id", Long.toString(numbers.incrementAndGet()));
@@ -79,7 +87,17 @@ final class WriteLog {
   }
 
   void notSent(Passage passage, Fate fate) {
-    record(passage.verdict().write() ? "write" : "read", factsOf(passage, fate), written -> {});
+    if (hasRoomFor(passage, fate)) {
+      record(passage.verdict().write() ? "write" : "read", factsOf(passage, fate), written -> {});
+    }
+  }
+
+  /** Makes room again for what pages do by themselves, and notes how much was left out. */
+  void renew() {
+    long left = minor.getAndSet(0) - MAX_MINOR;
+    if (left > 0) {
+      record("unlisted", Map.of("count", Long.toString(left)), written -> {});
+    }
   }
 
   /** How many entries could not be written since the last call. */
@@ -104,7 +122,11 @@ final class WriteLog {
     passage.cause().ifPresent(action -> fromPage.putAll(action.controlFacts()));
     Map<String, String> facts = new LinkedHashMap<>();
     passage.site().ifPresent(site -> facts.put("site", site.value()));
-    fromPage.forEach((key, text) -> facts.put(key, Keeper.cut(masker.get().text(text))));
+    fromPage.forEach((key, text) -> facts.put(key, bothEnds(masker.get().text(text))));
+    // The agent can make any word a mask, by typing it into a password field.
+    if (Rule.METHODS.contains(passage.request().method())) {
+      facts.put("method", passage.request().method());
+    }
     List<String> methods = passage.verdict().methods();
     if (methods.size() > 1) {
       facts.put("overrides", String.join(" ", methods.subList(1, methods.size())));
@@ -113,6 +135,22 @@ final class WriteLog {
     passage.verdict().ground().ifPresent(ground -> facts.put("rule", ground.rule()));
     facts.put("outcome", fate.word());
     return facts;
+  }
+
+  // Padding at the start of a path must not hide where it leads.
+  private static String bothEnds(String text) {
+    return text.length() <= 2 * END_CHARS + 3
+        ? text
+        : text.substring(0, END_CHARS) + "..." + text.substring(text.length() - END_CHARS);
+  }
+
+  /** Any page could otherwise fill the trail. What goes to a site is always logged. */
+  private boolean hasRoomFor(Passage passage, Fate fate) {
+    boolean matters =
+        passage.cause().isPresent()
+            || fate == Fate.APPROVED
+            || (fate == Fate.SENT && passage.site().isPresent());
+    return matters || minor.incrementAndGet() <= MAX_MINOR;
   }
 
   private void record(String event, Map<String, String> facts, Consumer<Boolean> then) {

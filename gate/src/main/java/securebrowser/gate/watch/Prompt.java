@@ -14,6 +14,7 @@ import securebrowser.trees.Trees;
  */
 final class Prompt {
   private static final int COLUMNS = 64;
+  private static final int SCREEN = 23;
   private static final int MAX_LINES = 4;
   private static final int MAX_PATH_LINES = 16;
   private static final String CUT = "[cut: more follows, and is not shown]";
@@ -61,6 +62,11 @@ final class Prompt {
     }
     if (!card.whole()) {
       prompt.add("Warning", "It also sends content that cannot be shown, such as a file.");
+    }
+    // Many fields must not scroll the request itself away.
+    if (prompt.lines.size() > SCREEN) {
+      prompt.add("To", card.origin());
+      prompt.add("Request", card.method() + " " + card.path(), MAX_PATH_LINES);
     }
     prompt.lines.add("Send it? y: yes; n: no; a: this method and path, for 15 minutes. [y/N/a]");
     return String.join("\n", prompt.lines);

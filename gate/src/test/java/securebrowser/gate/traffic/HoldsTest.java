@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +31,8 @@ class HoldsTest {
   private final List<Optional<SiteName>> notified = new ArrayList<>();
   private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
   private final Action action = new Action("browser_click", stop);
+  private final ByteArrayOutputStream asked = new ByteArrayOutputStream();
+  private final KnownSecrets secrets = new KnownSecrets();
   private Duration now = Duration.ZERO;
   private boolean attended = true;
   private boolean barred;
@@ -107,23 +109,45 @@ class HoldsTest {
     assertThat(after(0)).containsExactly("shut /a");
   }
 
+  @Test
+  void pageThatRetriesAfterANo_cannotKeepTheCall() {
+    hold("/a", Optional.of(action));
+    holds.answer(1, Holds.Answer.NO);
+    assertThat(stop).isNotDone();
+    hold("/a", Optional.of(action));
+    assertThat(stop).isDone();
+  }
+
+  @Test
+  void floodIsCounted_andNeitherPaddingNorAMaskHidesAWrite() {
+    secrets.learnAuthorization("app", PageText.of("PROPPATCH"));
+    IntStream.range(0, 700)
+        .forEach(i -> log.notSent(passage("POST", "/" + i, Optional.empty()), Fate.REFUSED));
+    log.notSent(passage("PROPPATCH", "/".repeat(400) + "keys", Optional.of(action)), Fate.REFUSED);
+    log.renew();
+    log.written().join();
+    assertThat(asked.toString(UTF_8))
+        .hasLineCount(504)
+        .contains("\"count\":\"200\"", "PROPPATCH", "//keys");
+  }
+
   private Holds holdsWhoseKeeperSays(String reply) {
-    InputStream replies = new ByteArrayInputStream(("ok {}\n" + reply.repeat(99)).getBytes(UTF_8));
-    Keeper keeper =
-        new Keeper(
-            new Keeper.Pipes(OutputStream.nullOutputStream(), replies),
-            ProfileName.DEFAULT,
-            () -> {});
-    log = new WriteLog(keeper, new KnownSecrets()::masker);
+    InputStream replies = new ByteArrayInputStream(("ok {}\n" + reply.repeat(999)).getBytes(UTF_8));
+    Keeper keeper = new Keeper(new Keeper.Pipes(asked, replies), ProfileName.DEFAULT, () -> {});
+    log = new WriteLog(keeper, secrets::masker);
     dispatch = new Dispatch(log);
     return new Holds(dispatch, () -> attended, notified::add, () -> now.toNanos());
   }
 
+  private Passage passage(String method, String path, Optional<Action> cause) {
+    Verdict verdict = new Verdict(Rule.Effect.ASK, Optional.empty(), List.of(method), true);
+    WebRequest request = WebRequest.of(method, "https://app.example" + path).orElseThrow();
+    return new Passage("" + ++ids, request, verdict, Optional.empty(), Optional.empty(), cause);
+  }
+
   private void hold(String path, Optional<Action> cause) {
-    Verdict verdict = new Verdict(Rule.Effect.ASK, Optional.empty(), List.of("POST"), true);
-    WebRequest request = WebRequest.of("POST", "https://app.example" + path).orElseThrow();
     holds.hold(
-        new Passage("" + ++ids, request, verdict, Optional.empty(), Optional.empty(), cause),
+        passage("POST", path, cause),
         new Door(
             () -> doors.add("open " + path),
             () -> doors.add("shut " + path),

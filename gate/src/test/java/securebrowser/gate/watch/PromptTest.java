@@ -33,7 +33,8 @@ class PromptTest {
             lines.stream()
                 .map(line -> line.split(" *\\|", 2)[0].strip())
                 .filter(label -> label.matches("\\w+")))
-        .containsExactly("Site", "Session", "To", "Request", "Rule", "Page", "Control", "Field");
+        .startsWith("Site", "Session", "To", "Request", "Rule", "Page", "Control", "Field")
+        .hasSize(lines.size() > 24 ? 10 : 8);
   }
 
   @Test
