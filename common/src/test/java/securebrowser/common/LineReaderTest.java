@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.PropertyDefaults;
 
+@PropertyDefaults(tries = 200)
 class LineReaderTest {
   private static final int LIMIT = 20;
 

@@ -42,7 +42,8 @@ final class OpenSockets {
       } catch (IOException alreadyClosed) {
         // Then there is nothing to reset.
       }
-      close(socket);
     }
+    // Only now, since the end of one side has the relay close the other.
+    Set.copyOf(open).forEach(this::close);
   }
 }

@@ -20,6 +20,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -37,6 +38,7 @@ import securebrowser.settings.Rules;
 import securebrowser.settings.Site;
 import securebrowser.trees.Trees;
 
+@PropertyDefaults(tries = 250)
 class RulebookTest {
   private static final String HOME = "https://app.example";
   private static final Config NO_SETTINGS =

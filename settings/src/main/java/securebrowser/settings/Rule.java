@@ -102,7 +102,8 @@ public record Rule(
       throw new Failure("a rule sees no query and no fragment; end it before the ? or #");
     }
     if (path.matches("(?s).*[{}<>\\p{C}].*")) {
-      throw new Failure("write * for a part of a path that varies, and %XX for an odd character");
+      throw new Failure(
+          "write * for a part of a path that varies, and escape an odd character as in a URL");
     }
     return path;
   }

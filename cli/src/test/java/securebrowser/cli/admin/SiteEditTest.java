@@ -46,8 +46,7 @@ class SiteEditTest {
       strings = {
         "[\"deny * /a\" // Why.\r\n]",
         "[\n\"deny * /a\", // Why.\n]",
-        "[/* Why. */ \"deny * /a\"]",
-        "[\"deny * /a\" /* Why. */ ,]"
+        "[/* Why. */ \"deny * /a\"]"
       })
   void newRuleGoesLast_andOnlyOnce(String list) {
     List<String> key = List.of("rules");

@@ -73,7 +73,9 @@ public final class RealApp implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD);
     for (String variable : Files.readString(proc.resolve("environ")).split("\0")) {
-      builder.environment().put(variable.split("=", 2)[0], variable.split("=", 2)[1]);
+      builder
+          .environment()
+          .put(variable.split("=", 2)[0], variable.split("=", 2)[1].replace("\0", ""));
     }
     Run.kill(process);
     process.onExit().join();

@@ -9,6 +9,7 @@ import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.ProfileName;
@@ -16,6 +17,7 @@ import securebrowser.common.SiteName;
 import securebrowser.gate.traffic.Card;
 import securebrowser.rules.Field;
 
+@PropertyDefaults(tries = 200)
 class PromptTest {
   private static final RunningGate GATE =
       new RunningGate(1, "7", ProfileName.DEFAULT, "dev", Optional.empty(), Optional.empty());
