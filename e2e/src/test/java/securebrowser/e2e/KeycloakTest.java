@@ -85,6 +85,7 @@ class KeycloakTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"keycloak-gitea", "keycloak-spa"})
+  @Tag("long")
   void behind(String name) throws IOException {
     String profile = machine.profile("{}");
     try (RealApp app =

@@ -72,7 +72,7 @@ public final class RealApp implements AutoCloseable {
             .directory(directory().toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    for (String variable : Files.readString(proc.resolve("environ")).split("\0")) {
+    for (String variable : Files.readString(proc.resolve("environ")).split("\0(?=.)", -1)) {
       builder
           .environment()
           .put(variable.split("=", 2)[0], variable.split("=", 2)[1].replace("\0", ""));
