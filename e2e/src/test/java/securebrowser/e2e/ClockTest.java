@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.e2e.rig.App;
@@ -26,6 +27,7 @@ class ClockTest {
 
   @ParameterizedTest
   @ValueSource(longs = {DAY, -DAY})
+  @ResourceLock(Machine.BACK_OFF)
   void backOffDoesNotLastForTheJump_andGoesOnCounting(long jump) {
     String site = machine.site(profile, app, "");
     String file = "attempts/" + site + ".json";

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
@@ -84,6 +85,7 @@ class FormsTest {
   }
 
   @Test
+  @ResourceLock(Machine.BACK_OFF)
   void wrongPassword_failsOnce_savesNothing_thenBacksOff() {
     String site = machine.site(profile, app.origin(), App.USER, "wrong", "");
     String line = machine.login(site).failed(1);

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -83,6 +84,7 @@ class RenewalTest {
 
   @Tag("long")
   @Test
+  @ResourceLock(Machine.BACK_OFF)
   void obeysTheSettingAndTheBackOff() {
     String site = machine.site(profile, app, "'auto_login': false");
     machine.login(site).ok();

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Text;
@@ -134,6 +135,7 @@ class StoresTest {
 
   @Tag("long")
   @Test
+  @ResourceLock(Machine.BACK_OFF)
   void proxysPasswordIsReadUnderTheBackOff() {
     store("[ERROR] dial tcp: lookup my.1password.com: no such host");
     String proxied =
@@ -253,6 +255,7 @@ class StoresTest {
   }
 
   @Test
+  @ResourceLock(Machine.BACK_OFF)
   void builtInStore() {
     assertThat(
             machine

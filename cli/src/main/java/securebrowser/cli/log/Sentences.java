@@ -51,7 +51,7 @@ final class Sentences {
           "refused", "it was refused",
           "declined", "a person refused it",
           "unanswered", "it was refused, since nobody answered",
-          "abandoned", "the page gave it up",
+          "abandoned", "its page or its browser gave it up",
           "crowded", "it was refused, since too many were waiting",
           "outdated", "it was refused, since the rules had changed");
 
@@ -180,6 +180,8 @@ final class Sentences {
               "The " + entry.event().replace(" result", "") + " of " + site + " ended";
           case "refused" ->
               who + " was refused" + entry.fact("tool").map(tool -> " in " + tool).orElse("");
+          case "child ended" ->
+              "A keeper that " + entry.text("caller") + " had started ended its child";
           case "unlisted" ->
               who
                   + " had "

@@ -27,6 +27,12 @@ public final class Machine implements AutoCloseable {
   public static final String GATE = "sudo -n -u pwagent " + INSTALL + "/bin/mcp-server";
   public static final String TOKEN = "ops_" + Text.randomHex(40);
 
+  /**
+   * Storing a secret lifts every site's back-off, so such a test and those that count on one take
+   * turns.
+   */
+  public static final String BACK_OFF = "back-off";
+
   private static final AtomicReference<List<String>> PACKAGES = new AtomicReference<>();
   private static Machine shared;
 

@@ -10,7 +10,7 @@ enum Fate {
   REFUSED("is refused by %s"),
   DECLINED("was refused by a person, who was asked because of %s"),
   UNANSWERED("is refused, because nobody answered in time what %s asks"),
-  ABANDONED("was never sent, because its page gave it up while %s held it"),
+  ABANDONED("was never sent, because its page or its browser gave it up while %s held it"),
   CROWDED("is refused, because " + Holds.MAX_HELD + " requests already wait for a person under %s"),
   OUTDATED("is refused, because the rules changed while %s held it"),
   UNRECORDED(
