@@ -3,6 +3,7 @@ package securebrowser.browser;
 import java.util.Locale;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
+import securebrowser.settings.Rule;
 import securebrowser.settings.Urls;
 
 /**
@@ -10,7 +11,6 @@ import securebrowser.settings.Urls;
  * final * matches any rest of the path, or {@code WEBSOCKET https://example.com}.
  */
 public record WriteException(String method, Origin origin, String path) {
-  private static final String WEBSOCKET = "WEBSOCKET";
 
   static WriteException parse(String text) {
     String[] words = text.split("\\s+", -1);
@@ -20,7 +20,7 @@ public record WriteException(String method, Origin origin, String path) {
           "write a method and a URL with no query, like POST https://example.com/graphql");
     }
     String url = words[1].replaceFirst("^ws", "http");
-    if (method.equals(WEBSOCKET)) {
+    if (method.equals(Rule.WEBSOCKET)) {
       return new WriteException(method, Origin.parse(url), "");
     }
     String path = Urls.restOf(url);
@@ -39,6 +39,6 @@ public record WriteException(String method, Origin origin, String path) {
   }
 
   public boolean isWebSocket() {
-    return method.equals(WEBSOCKET);
+    return method.equals(Rule.WEBSOCKET);
   }
 }

@@ -37,9 +37,10 @@ final class Chapter {
   }
 
   boolean covers(Origin origin) {
+    String spelt = Rule.withoutFinalDot(origin.toString());
     return isHome(origin)
         || getsLogin.test(origin)
-        || clauses.stream().anyMatch(it -> it.names(origin));
+        || clauses.stream().anyMatch(it -> it.names(spelt));
   }
 
   /**
@@ -47,12 +48,13 @@ final class Chapter {
    */
   Verdict judge(WebRequest request, String method, Readings path, Verdict silent) {
     Origin origin = request.origin();
+    String spelt = Rule.withoutFinalDot(origin.toString());
     boolean signedIn = isHome(origin) || getsLogin.test(origin) || carriesToken(request);
     for (Clause clause : clauses) {
       // Another host that gets the login may be the same application under a second name.
       boolean applies =
           clause.rule.origin().isPresent()
-              ? clause.names(origin)
+              ? clause.names(spelt)
               : clause.allows() ? isHome(origin) : signedIn;
       if (applies && clause.matches(method, path)) {
         String text = clause.rule.text();

@@ -3,7 +3,6 @@ package securebrowser.rules;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import securebrowser.common.Origin;
 import securebrowser.settings.Rule;
 
 /**
@@ -34,11 +33,9 @@ final class Clause {
     return rule.effect() == Rule.Effect.ALLOW;
   }
 
-  /** Whether it is a whole URL on that origin. A name with a final dot reaches the same server. */
-  boolean names(Origin other) {
-    return origin
-        .filter(glob -> glob.matches(other.toString().replaceFirst("\\.(:\\d+)?$", "$1")))
-        .isPresent();
+  /** Whether it is a whole URL on that origin, which has passed {@link Rule#withoutFinalDot}. */
+  boolean names(String other) {
+    return origin.filter(glob -> glob.matches(other)).isPresent();
   }
 
   boolean matches(String method, Readings path) {

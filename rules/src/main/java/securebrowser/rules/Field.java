@@ -13,4 +13,9 @@ public record Field(String name, String value) {
         .map(pair -> (pair.contains("=") ? pair : pair + "=").replace('+', ' ').split("=", 2))
         .map(pair -> new Field(Escapes.decode(pair[0]), Escapes.decode(pair[1])));
   }
+
+  /** The same, parted at a semicolon too, as older servers do. */
+  static Stream<Field> onAnyServer(String encoded) {
+    return in(encoded.replace(';', '&'));
+  }
 }

@@ -30,8 +30,7 @@ final class GraphQl {
     if (!request.method().equals("POST")
         || !request.body().whole()
         || !path.all().stream().allMatch(reading -> ENDPOINT.matcher(reading).matches())
-        || !Field.in(request.query().replace(';', '&'))
-            .allMatch(it -> LABELS.contains(it.name()))) {
+        || !Field.onAnyServer(request.query()).allMatch(it -> LABELS.contains(it.name()))) {
       return false;
     }
     if (request.header("content-type").matches("application/graphql(; ?charset=(utf|UTF)-8)?")) {

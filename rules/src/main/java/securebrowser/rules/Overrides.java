@@ -25,7 +25,7 @@ final class Overrides {
     boolean post = request.method().equals("POST");
     SortedSet<String> methods = new TreeSet<>();
     Stream.concat(
-            Stream.concat(headers, pairs(request.query())),
+            Stream.concat(headers, Field.onAnyServer(request.query())),
             post ? fields(request.body()) : Stream.empty())
         .filter(field -> NAME.matcher(Escapes.decode(field.name())).matches())
         .map(field -> field.value().strip().toUpperCase(Locale.ROOT))
@@ -39,7 +39,7 @@ final class Overrides {
 
   private static Stream<Field> fields(Body body) {
     return switch (body.kind()) {
-      case FORM -> pairs(body.text());
+      case FORM -> Field.onAnyServer(body.text());
       case JSON ->
           body.json()
               .propertyStream()
@@ -49,10 +49,5 @@ final class Overrides {
                           it.getKey(), it.getValue().isTextual() ? it.getValue().asText() : "?"));
       default -> body.parts().stream();
     };
-  }
-
-  // Older servers also part them at a semicolon.
-  private static Stream<Field> pairs(String encoded) {
-    return Field.in(encoded.replace(';', '&'));
   }
 }

@@ -49,7 +49,7 @@ record Readings(String sent, Set<String> all, Set<String> folded) {
       }
     }
     Set<String> folded = new HashSet<>();
-    all.forEach(reading -> folded.addAll(List.of(fold(reading), fold(reading) + "/")));
+    all.stream().map(Readings::fold).forEach(it -> folded.addAll(List.of(it, it + "/")));
     return Optional.of(new Readings(path, all, folded));
   }
 

@@ -64,7 +64,12 @@ public record Rule(
         : new Rule(effect(words[0]), method(words[1]), Optional.empty(), path(words[2]), text);
   }
 
-  public static String method(String word) {
+  /** An origin as rules spell it. A name with a final dot reaches the same server. */
+  public static String withoutFinalDot(String origin) {
+    return origin.replaceFirst("\\.(:\\d+)?$", "$1");
+  }
+
+  private static String method(String word) {
     String method = word.toUpperCase(Locale.ROOT);
     if (!method.equals(ANY) && !METHODS.contains(method)) {
       List<String> known = METHODS.stream().map(it -> it.toLowerCase(Locale.ROOT)).toList();
@@ -86,7 +91,7 @@ public record Rule(
   private static String origin(String written) {
     String origin = written.toLowerCase(Locale.ROOT).replaceFirst("^ws", "http");
     if (!origin.contains(ANY)) {
-      return Origin.parse(origin.replaceFirst("\\.(:\\d+)?$", "$1")).toString();
+      return Origin.parse(withoutFinalDot(origin)).toString();
     }
     if (!origin.matches("(https?|http\\*|\\*)://[a-z0-9*.:\\[\\]_-]+")) {
       throw new Failure("write an origin with * in ASCII, like https://*.example.com");

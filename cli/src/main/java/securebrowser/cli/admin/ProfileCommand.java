@@ -80,12 +80,13 @@ public final class ProfileCommand {
     if (!Files.exists(file(name))) {
       throw new Failure("unknown profile " + name + "; list them with: secure-browser profile ls");
     }
-    if (rows().stream()
+    List<Row> rows = rows();
+    if (rows.stream()
         .anyMatch(row -> row.name().equals(name.value()) && !row.inUseBy().isEmpty())) {
       throw new Failure(
           "the profile " + name + " is in use; see who by with: secure-browser profile ls");
     }
-    for (Row row : rows()) {
+    for (Row row : rows) {
       if (row.problem().isEmpty()
           && !row.name().equals(name.value())
           && Profiles.load(config, new ProfileName(row.name())).logins().equals(name)) {

@@ -46,6 +46,12 @@ final class Sentences {
       secure_act reload       | reloaded           | reload
       """;
 
+  private static final List<List<String>> VERB_ROWS =
+      VERBS
+          .lines()
+          .map(line -> Stream.of(line.split("\\|", -1)).map(String::strip).toList())
+          .toList();
+
   private static final Map<String, String> NOT_SENT =
       Map.of(
           "refused", "it was refused",
@@ -110,13 +116,10 @@ final class Sentences {
     String tool = entry.text("tool");
     String name =
         "used " + tool + entry.fact("action").map(action -> " (" + action + ")").orElse("");
+    String withAction = tool + " " + entry.text("action");
     List<String> verbs =
-        VERBS
-            .lines()
-            .map(line -> Stream.of(line.split("\\|", -1)).map(String::strip).toList())
-            .filter(
-                row ->
-                    row.get(0).equals(tool) || row.get(0).equals(tool + " " + entry.text("action")))
+        VERB_ROWS.stream()
+            .filter(row -> row.get(0).equals(tool) || row.get(0).equals(withAction))
             .findFirst()
             .orElse(List.of(tool, name, name.replaceFirst("used", "use")));
     String here = entry.text("origin") + entry.text("path");

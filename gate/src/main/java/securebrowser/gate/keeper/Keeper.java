@@ -125,12 +125,7 @@ public final class Keeper {
   /** The facts have been masked. */
   public void record(String event, Map<String, String> facts) {
     Map<String, String> fitting = new LinkedHashMap<>();
-    facts.forEach((key, text) -> fitting.put(key, cut(text)));
+    facts.forEach((key, text) -> fitting.put(key, Text.oneLine(text, MAX_TEXT)));
     ask(Request.RECORD, new Messages.GateEvent(event, fitting));
-  }
-
-  /** A text as the audit trail keeps it. */
-  public static String cut(String text) {
-    return Text.oneLine(text, MAX_TEXT);
   }
 }
