@@ -19,6 +19,7 @@
     <module>rules</module>
     <module>mcp</module>
     <module>viewer</module>
+    <module>trail</module>
     <module>signin</module>
     <module>gate</module>
     <module>cli</module>

@@ -22,6 +22,11 @@
     </dependency>
     <dependency>
       <groupId>securebrowser</groupId>
+      <artifactId>trail</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>securebrowser</groupId>
       <artifactId>mcp</artifactId>
       <version>${project.version}</version>
     </dependency>

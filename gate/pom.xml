@@ -17,6 +17,11 @@
     </dependency>
     <dependency>
       <groupId>securebrowser</groupId>
+      <artifactId>trail</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>securebrowser</groupId>
       <artifactId>mcp</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -25,7 +25,7 @@ rm "$out"/lib/{driver-bundle,jffi-native}.jar
 chmod +x "$out/driver/node"
 "$out/driver/node" -p 'JSON.stringify(require(process.argv[1]).devices)' "$(readlink -f "$out")/driver/package" >"$out/driver/devices.json"
 
-cp "$built"/lib/{common,keeper,trees,line,settings,browser,survey,relay,rules,mcp,viewer,signin,gate}.jar "$out/lib/"
+cp "$built"/lib/{common,keeper,trees,line,settings,browser,survey,relay,rules,mcp,viewer,trail,signin,gate}.jar "$out/lib/"
 cp "$built/lib/cli.jar" "$out/secure-browser.jar"
 cp -r "$TREE"/{bin,setup,hooks,claude} "$out/"
 cp -r "$TREE/driver/src" "$out/server"

@@ -63,8 +63,10 @@ const evaluateIsolated = (frame, source) => inner(frame).nonStallingEvaluateInEx
 const idOf = frame => inner(frame)._id;
 
 // Calls a function with the matching elements and Playwright's own helpers, in an isolated world. No ref changes.
-const callOnElements = async (page, selector, source) =>
-  (await inner(page.mainFrame()).selectors.callOnSelector({ selector }, source))?.result;
+async function callOnElements(page, selector, source, argument) {
+  const found = await inner(page.mainFrame()).selectors.callOnSelector({ selector }, source, argument);
+  return { result: found?.result, frameId: found?.frame._id };
+}
 
 // The public storageState() opens a hidden tab for every origin ever visited; this asks only tabs.
 function storageOfTabs(context, origins) {

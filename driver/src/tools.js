@@ -7,6 +7,7 @@ const files = require('./files');
 const live = require('./live');
 const settle = require('./settle');
 const traffic = require('./traffic');
+const whereabouts = require('./whereabouts');
 
 const REF = /^(f\d+)?e\d+$/;
 const APPEAR_MILLIS = 2000;
@@ -16,8 +17,10 @@ const selectorOf = target => (REF.test(target) ? `aria-ref=${target}` : toSelect
 
 // Before the action, so that the gate knows the control when a request comes.
 async function reportControl(page, selector) {
-  const control = await callOnElements(page, selector, sourceOf('control')).catch(nothing);
+  const acts = whereabouts.isActing();
+  const { result: control, frameId } = await callOnElements(page, selector, sourceOf('control'), acts).catch(() => ({}));
   if (control) traffic.say({ control });
+  if (control && acts) live.actedIn = frameId;
 }
 
 async function locate(page, target) {

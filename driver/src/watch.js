@@ -1,36 +1,120 @@
-// Pictures of the current tab for a person, and that person's input. Idle until asked.
+// Pictures of the current tab for a person, and that person's input. Idle until asked. Nothing here opens a
+// tab, or waits long for a page.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
+const { evaluateIsolated, idOf, onLaunch } = require('./playwright');
+const { sourceOf } = require('./page-scripts');
 const files = require('./files');
 const live = require('./live');
 
+const WAIT_MILLIS = 500;
+const MAX_FRAMES = 20;
+// Playwright does not tell which frame a dialog is of.
+const dialogUrls = new Map();
+const questions = new WeakSet();
 let cast;
+let serial = 0;
+let given = 0;
 
-async function stop() {
-  await cast?.session.detach().catch(() => {});
+const currentTab = () => live.server.tabs().find(tab => tab.isCurrentTab());
+const briefly = work => Promise.race([work, sleep(WAIT_MILLIS)]).catch(() => {});
+
+onLaunch(devtools =>
+  devtools.listen((session, method, params) => {
+    if (method === 'Page.javascriptDialogOpening') dialogUrls.set(params.frameId, params.url);
+    if (method === 'Page.javascriptDialogClosed') dialogUrls.delete(params.frameId);
+  }));
+
+function stop() {
+  cast?.session.then(session => session.detach());
   cast = undefined;
 }
 
-async function castOf(page) {
+function castOf(page) {
   if (cast?.page === page) return cast;
-  await stop();
-  const started = { page, session: await page.context().newCDPSession(page) };
-  started.session.on('Page.screencastFrame', frame => {
-    started.frame = frame;
-    started.wake?.();
-    started.session.send('Page.screencastFrameAck', { sessionId: frame.sessionId });
-  });
-  await started.session.send('Page.startScreencast', { format: 'jpeg', quality: 70 });
+  stop();
+  const started = { page, session: page.context().newCDPSession(page), waiting: [] };
+  started.session.then(session => {
+    session.on('Page.screencastFrame', frame => {
+      Object.assign(started, { frame, serial: ++serial });
+      started.waiting.splice(0).forEach(wake => wake());
+      session.send('Page.screencastFrameAck', { sessionId: frame.sessionId });
+    });
+    return session.send('Page.startScreencast', { format: 'jpeg', quality: 70 });
+  }).catch(() => cast === started && stop());
   return (cast = started);
 }
 
-// The next new picture, if one comes within a moment.
-async function frame() {
-  const current = await castOf((await live.server.ensureTab()).page);
-  if (!current.frame) await Promise.race([new Promise(wake => (current.wake = wake)), sleep(500)]);
-  const { frame, page } = current;
-  current.frame = undefined;
-  return { url: page.url(), frame };
+const command = (method, params) => castOf(currentTab().page).session.then(session => session.send(method, params));
+
+// The newest picture, if one newer than `after` comes within a moment.
+async function frame({ after = given }) {
+  const current = castOf(currentTab().page);
+  if (!(current.serial > after)) await briefly(new Promise(wake => (current.waiting = [...current.waiting.slice(-9), wake])));
+  const fresh = current.serial > after;
+  if (fresh) given = current.serial;
+  return { url: current.page.url(), frame: fresh ? current.frame : undefined, serial: current.serial ?? 0 };
+}
+
+// A busy frame has one question waiting at most.
+function ask(frame, work) {
+  if (!frame.url() || questions.has(frame)) return undefined;
+  questions.add(frame);
+  return briefly(work().finally(() => questions.delete(frame)));
+}
+
+const run = (frame, script, argument) => evaluateIsolated(frame, `(\n${script})(${JSON.stringify(argument)})`);
+
+const tabs = () =>
+  Promise.all(
+    live.server.tabs().map(async tab => {
+      tab.title = (await ask(tab.page.mainFrame(), () => run(tab.page.mainFrame(), '() => document.title'))) ?? tab.title ?? '';
+      return { id: tab.id, url: tab.page.url(), title: tab.title, current: tab.isCurrentTab() };
+    }),
+  );
+
+async function outline(frame) {
+  const box = await run(frame, sourceOf('acted'));
+  if (!box || !frame.parentFrame()) return box;
+  const holder = await frame.frameElement();
+  const corner = await holder.boundingBox().finally(() => holder.dispose());
+  return { ...box, x: box.x + corner.x, y: box.y + corner.y };
+}
+
+async function modalOf(tab) {
+  const modal = tab.modalStates().find(state => state.dialog) ?? tab.modalStates().at(-1);
+  if (!modal) return undefined;
+  const id = (modal.id ??= `modal ${++serial}`);
+  const { dialog, fileChooser } = modal;
+  if (!dialog) return { id, type: 'file', url: (await briefly(fileChooser.element().ownerFrame()))?.url() ?? '', multiple: fileChooser.isMultiple() };
+  const url = tab.page.frames().map(each => dialogUrls.get(idOf(each))).find(Boolean) ?? '';
+  return { id, type: dialog.type(), url, message: dialog.message(), value: dialog.defaultValue() };
+}
+
+async function view({ script }) {
+  const tab = currentTab();
+  const frames = tab.page.frames();
+  const acted = frames.find(each => idOf(each) === live.actedIn);
+  const seen = { tabs: await tabs(), history: await briefly(command('Page.getNavigationHistory')), modal: await modalOf(tab) };
+  seen.outline = acted && (await ask(acted, () => outline(acted)));
+  const told = async each => ({ id: idOf(each), url: each.url(), said: await ask(each, () => run(each, script)) });
+  seen.frames = script ? await Promise.all(frames.slice(0, MAX_FRAMES).map(told)) : [];
+  return { ...seen, url: tab.page.url() };
+}
+
+async function answer({ id, accept, text, files: uploads }) {
+  const tab = currentTab();
+  const modal = tab.modalStates().find(state => state.id === id);
+  if (!modal) return;
+  tab.clearModalState(modal);
+  if (modal.dialog) await (accept ? modal.dialog.accept(text) : modal.dialog.dismiss());
+  else if (accept) modal.fileChooser.setFiles(uploads.map(({ name, type, data }) => ({ name, mimeType: type, buffer: Buffer.from(data, 'base64') })));
+}
+
+async function pick({ frame: id, first, script, answer: chosen }) {
+  const frame = currentTab().page.frames().find(each => idOf(each) === id);
+  await briefly(command(first.method, first.params));
+  await briefly(run(frame, script, chosen));
 }
 
 async function clearLogs() {
@@ -38,22 +122,19 @@ async function clearLogs() {
   for (const tab of live.server.tabs()) await Promise.all([tab.clearRequests(), tab.clearConsoleMessages()]);
 }
 
-const titleOf = page => Promise.race([page.title(), sleep(200, '')]).catch(() => '');
+const indexOf = id => live.server.tabs().findIndex(tab => tab.id === id);
 
 module.exports = {
   methods: {
     'watch.frame': frame,
+    'watch.view': view,
+    'watch.tabs': tabs,
     'watch.stop': stop,
     'watch.clear': clearLogs,
-    'watch.input': ({ method, params }) => void cast?.session.send(method, params),
-    'watch.select': async ({ index }) => void (await live.server.selectTab(index)),
-    'watch.tabs': () =>
-      Promise.all(
-        live.server.tabs().map(async tab => ({
-          url: tab.page.url(),
-          title: await titleOf(tab.page),
-          current: tab.isCurrentTab(),
-        })),
-      ),
+    'watch.input': ({ method, params }) => void command(method, params),
+    'watch.answer': answer,
+    'watch.pick': pick,
+    'watch.select': async ({ id, index = indexOf(id) }) => void (await live.server.selectTab(index)),
+    'watch.close': ({ id }) => void live.server.tabs()[indexOf(id)].page.close(),
   },
 };

@@ -12,6 +12,7 @@ const MAX_FRAMES = 20;
 const FRAME_MILLIS = 3000;
 const journeys = new WeakMap();
 let call = 0;
+let acting = false;
 
 const currentPage = async () => (await live.server.ensureTab()).page;
 
@@ -46,11 +47,13 @@ async function shows({ selector }) {
 
 // Waiting for a page, or reading it, leaves it as it loaded.
 function count(method, params) {
-  if (['tool', 'act', 'reopen'].includes(method) && !/wait|screenshot|console/.test(params.name ?? params.action)) call++;
+  if (!['tool', 'act', 'reopen', 'read', 'observe'].includes(method)) return;
+  acting = !['read', 'observe'].includes(method) && !/wait|screenshot|console/.test(params.name ?? params.action);
+  if (acting) call++;
 }
 
 const journey = async () => ({ steps: journeys.get(await currentPage()) ?? [], call });
 
 const loadIsHeld = async () => traffic.holdsLoadOf(idOf((await currentPage()).mainFrame()));
 
-module.exports = { follow, count, lastCall: () => call, methods: { journey, survey, shows, origins, loadIsHeld } };
+module.exports = { follow, count, lastCall: () => call, isActing: () => acting, methods: { journey, survey, shows, origins, loadIsHeld } };

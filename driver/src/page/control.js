@@ -1,7 +1,8 @@
 // The role and name of the one element that an action is aimed at. A name can quote the fields inside
 // the element or its label, so what was typed there is left out.
-({ injected: { utils }, elements: [element, another] }) => {
+({ injected: { utils }, elements: [element, another] }, acts) => {
   if (another) return null;
+  if (acts) globalThis[Symbol.for('acted')] = new WeakRef(element);
   const short = element.childElementCount < 5 && !element.matches('input, textarea, select, :read-write');
   let name = utils.getElementAccessibleNameText(element, false) || (short ? element.innerText ?? '' : '');
   const labels = [...(element.labels ?? []), ...(element.ariaLabelledByElements ?? [])];

@@ -34,11 +34,18 @@ public final class Messages {
       Optional<String> backOff,
       boolean hasPasskey) {}
 
-  /** The options of {@code login}; {@code enrol} is its {@code --passkey}. */
+  /** Plain {@code login}, or that with {@code --passkey} or {@code --teach}. */
+  public enum Errand {
+    SIGN_IN,
+    ENROL,
+    TEACH
+  }
+
+  /** The options of {@code login}. */
   public record Mode(
-      int codeWait, boolean explain, boolean enrol, boolean human, Optional<Display> display) {
+      int codeWait, boolean explain, Errand errand, boolean human, Optional<Display> display) {
     public static Mode unattended(int codeWait, boolean explain) {
-      return new Mode(codeWait, explain, false, false, Optional.empty());
+      return new Mode(codeWait, explain, Errand.SIGN_IN, false, Optional.empty());
     }
 
     public boolean attended() {

@@ -52,6 +52,8 @@ public record Request<Q, A>(
   public static final Request<JsonNode, None> ENROL = tell("enrol", Turn.SIGN_IN, JsonNode.class);
   public static final Request<ProvedLogin, None> CONFIRM = last("confirm", ProvedLogin.class);
   public static final Request<ProvedLogin, None> SAVE = last("save", ProvedLogin.class);
+  public static final Request<None, String> NEW_CODE = get("new-code", Turn.SIGN_IN, String.class);
+  public static final Request<JsonNode, None> LESSON = last("lesson", JsonNode.class);
   public static final Request<Messages.Stopped, None> STOP = last("stop", Messages.Stopped.class);
 
   // A gate, which is bound to one profile.

@@ -42,6 +42,7 @@ class ArchitectureTest {
             "Harvest",
             "Attempt",
             "Filler",
+            "Entries",
             "Explanation");
   }
 

@@ -3,11 +3,15 @@ package securebrowser.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
+import com.microsoft.playwright.options.WaitForSelectorState;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -15,9 +19,8 @@ import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Person;
-import securebrowser.e2e.rig.Run;
 
-/** The hand-off and the live view, through a real browser. */
+/** The hand-off, through a real browser. */
 class PersonTest {
   private static final String CHALLENGE =
       """
@@ -55,7 +58,7 @@ class PersonTest {
       intruder.waitForSelector("text=another viewer");
       assertThat(
               intruder.evaluate(
-                  "Promise.all(['all', 'input', 'hello'].map(route => fetch(route, {method: 'POST', body: '[]'}).then(reply => reply.status)))"))
+                  "Promise.all(['next', 'input', 'hello'].map(route => fetch(route, {method: 'POST', body: '[]'}).then(reply => reply.status)))"))
           .isEqualTo(List.of(403, 403, 403));
       HttpRequest foreign =
           HttpRequest.newBuilder(URI.create(person.link)).header("Origin", app.origin()).build();
@@ -111,54 +114,57 @@ class PersonTest {
     }
   }
 
-  @Tag("long")
   @Test
-  void watchTakeOverAndEnd() {
-    machine.dev("secure-browser watch").failed(2);
-    try (Agent agent = machine.agent(profile);
-        Person person = new Person(machine, "watch")) {
-      agent.open(
-          app.page(
-              "/work",
-              "<title><img src=x id=injected></title><h1>Work</h1><button style='position:fixed;inset:100px;width:1000px' onclick=\"innerText = 'by hand'; console.log('private'); fetch('/private')\">go</button>"));
-      assertThat(machine.root("pgrep -u root -f 'KeeperMain perso[n] watch'").out())
-          .as("no JVM runs as root")
-          .isEmpty();
+  void lostConnectionComesBack_butNotToAnotherServer() {
+    String site = machine.site(profile, app, "'secrets': 'human'");
+    try (Person person = new Person(machine, "login " + site + " --human")) {
+      Page page = person.page;
       person.typeCode();
-      person.page.click("nav button:has-text('" + profile + "')");
-      person.page.waitForSelector("#take");
-      assertThat(person.page.innerText("nav"))
-          .contains(
-              "<img src=x id=injected>", "browser_navigate", "A password belongs in the hand-off");
-      person.click(600, 120);
-      assertThat(agent.call("browser_snapshot")).doesNotContain("by hand");
+      person.sees("#origin", app.origin());
+      List<String> tokens = new ArrayList<>();
+      page.onRequest(
+          request -> Optional.ofNullable(request.headers().get("x-viewer")).ifPresent(tokens::add));
 
-      person.page.click("#take");
-      person.page.waitForSelector("#release");
-      assertThat(agent.error("browser_snapshot")).contains("taken over");
-      person.click(600, 120);
-      Machine.eventually("the click arrives", () -> !app.visitsTo("/private").isEmpty());
-      person.page.emulateMedia(
-          new Page.EmulateMediaOptions()
-              .setColorScheme(com.microsoft.playwright.options.ColorScheme.DARK));
-      person.screenshot("watch");
-      person.page.click("#release");
-      Machine.eventually("the agent resumes", () -> !agent.result("browser_snapshot").isError());
-      assertThat(
-              agent.call("browser_snapshot")
-                  + agent.call("browser_console_messages", "all", true)
-                  + agent.call("browser_network_requests", "static", true))
-          .contains("by hand")
-          .doesNotContain("private");
+      page.context().setOffline(true);
+      person.sees("#connection", "Reconnecting");
+      person.screenshot("lost");
+      page.context().setOffline(false);
+      page.waitForSelector(
+          "#connection", new Page.WaitForSelectorOptions().setState(WaitForSelectorState.HIDDEN));
+      assertThat(tokens).as("the true server gets the token").isNotEmpty();
+      person.press("Zoom in");
+      double width = page.locator("#screen").boundingBox().width;
+      page.reload();
+      person.sees("#origin", app.origin());
+      assertThat(page.waitForSelector("#screen").boundingBox().width).isEqualTo(width);
 
-      person.page.click("#end");
-      Machine.eventually(
-          "the gate ends",
-          () ->
-              machine.root("pgrep -f '(Gate|Keeper)Main .*--profile " + profile + "[ ]'").status()
-                  == 1);
-      Run.kill(person.terminal.process);
-      person.page.waitForSelector("text=The connection is lost");
+      page.context().setOffline(true);
+      person.sees("#connection", "Reconnecting");
+      tokens.clear();
+      page.route("**/*", route -> route.fulfill(new Route.FulfillOptions().setBody("\"proof\"")));
+      page.context().setOffline(false);
+      person.sees("#message", "Another program now answers");
+      assertThat(tokens).isEmpty();
+    }
+  }
+
+  @Test
+  void givingUpWorksEvenOnAPageThatHangs() throws InterruptedException {
+    app.form =
+        "<button style='position:fixed;inset:0;width:100%' onclick=\"navigator.sendBeacon('/hung'); for (;;);\">Log in</button>";
+    String site = machine.site(profile, app, "'secrets': 'human'");
+    try (Person person = new Person(machine, "login " + site + " --human")) {
+      person.typeCode();
+      assertThat(person.sees("header", "left"))
+          .contains("signed in only by hand")
+          .containsPattern("1[45]:\\d\\d left");
+      person.click(600, 300);
+      Machine.eventually("the page hangs", () -> !app.visitsTo("/hung").isEmpty());
+      person.press("Give up");
+      person.sees("#message", "nothing was saved");
+      person.screenshot("given-up");
+      assertThat(person.lineWith("NEEDS-HUMAN")).contains("the person gave up");
+      assertThat(person.terminal.process.waitFor()).isEqualTo(3);
     }
   }
 }

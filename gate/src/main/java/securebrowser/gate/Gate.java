@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,7 @@ import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.reply.Changes;
 import securebrowser.gate.reply.Reply;
 import securebrowser.gate.tools.Call;
+import securebrowser.gate.watch.Custody;
 import securebrowser.gate.watch.Place;
 import securebrowser.gate.watch.WatchSocket;
 import securebrowser.mcp.RpcError;
@@ -56,7 +58,9 @@ final class Gate implements ToolHost {
   private final Plans plans;
   private final Catalog catalog;
   private final ReentrantLock turn = new ReentrantLock();
+  private final Custody custody;
   private final WatchSocket watcher;
+  private volatile boolean toldOfEnd;
   private boolean started;
   private long idleAt;
 
@@ -68,7 +72,8 @@ final class Gate implements ToolHost {
         new Call.Context(
             config, keeper, new AgentBrowser(config, plans, keeper), exchange, new Changes());
     this.catalog = catalog(config.layout());
-    this.watcher = new WatchSocket(context, turn, place.watchSocket());
+    this.custody = new Custody(context, turn, place);
+    this.watcher = new WatchSocket(context.browser(), custody, place.watchSocket());
   }
 
   static Catalog catalog(Layout layout) {
@@ -110,10 +115,36 @@ final class Gate implements ToolHost {
           Optional.of(tool), rule == null ? "tool not allowed" : "unknown argument");
       throw e;
     } catch (ToolError e) {
+      if (e.code() == ToolError.Code.ENDED) {
+        context.browser().close();
+        toldOfEnd = true;
+      }
       return recorded(context.reply(request.structured()).error(e), Map.of("tool", tool));
     } finally {
       idleAt = System.nanoTime() + profile.browser().idle().toNanos();
       turn.unlock();
+    }
+  }
+
+  @Override
+  public void greeted(String client) {
+    watcher.nameClient(client);
+  }
+
+  @Override
+  public void answered() {
+    if (toldOfEnd) {
+      // For a call that was already on its way, and gets no reply of this kind.
+      System.err.println("secure-browser: " + Failure.describe(ToolError.ended()));
+      Threads.start("exit", () -> System.exit(0));
+    }
+  }
+
+  /** A session that has a place can be watched, and ended, before its first call. */
+  void tryToTakePlace(int maxSessions) throws IOException {
+    place.tryToTake(maxSessions);
+    if (place.isHeld()) {
+      watcher.listen();
     }
   }
 
@@ -143,12 +174,13 @@ final class Gate implements ToolHost {
     ObjectNode arguments =
         Schema.rebuild(
             catalog.describe(rule.name()).path("inputSchema"), request.arguments(), rule.name());
+    custody.requireFree();
     // Node and the keeper start while this thread loads the mapper for its first request.
     if (rule.mode() != ToolPolicy.Mode.ASIDE) {
       context.browser().prepare();
     }
     startThreads();
-    CompletableFuture<Boolean> stopped = watcher.admit(request.cancelled());
+    CompletableFuture<Boolean> stopped = custody.admit(request.cancelled());
     Instant began = Instant.ofEpochMilli(System.currentTimeMillis());
     context.keeper().record("call", Map.of("tool", rule.name()));
     Call call =
@@ -158,7 +190,7 @@ final class Gate implements ToolHost {
             rule,
             new ToolCall(rule.name(), arguments, request.structured(), stopped));
     Reply reply = call.run();
-    watcher.requireFree();
+    custody.requireFree();
     return recorded(reply, call.facts(began, reply.masker()));
   }
 
@@ -188,6 +220,7 @@ final class Gate implements ToolHost {
     context.browser().enforce();
     if (turn.tryLock()) {
       try {
+        custody.review();
         closeIfOutdatedOrIdle();
       } finally {
         turn.unlock();
@@ -197,7 +230,10 @@ final class Gate implements ToolHost {
 
   private void closeIfOutdatedOrIdle() {
     // A person keeps the browser unless it has been cut off.
-    if (watcher.isTaken() && context.browser().running().isPresent()) {
+    if (custody.isTaken() && context.browser().running().isPresent()) {
+      idleAt =
+          System.nanoTime()
+              + context.browser().browser().plan().profile().browser().idle().toNanos();
       return;
     }
     try {

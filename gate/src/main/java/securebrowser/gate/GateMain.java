@@ -135,7 +135,7 @@ public final class GateMain {
                 Optional.of(Instant.now())));
     Gate gate = new Gate(config, profile, keeper, new Exchange(layout.exchange(), task), place);
     Runtime.getRuntime().addShutdownHook(new Thread(gate::shutDown));
-    place.tryToTake(profile.browser().maxSessions());
+    gate.tryToTakePlace(profile.browser().maxSessions());
     new StdioServer(gate, standardOutput()).serve(System.in);
   }
 

@@ -22,6 +22,8 @@ import securebrowser.common.TrustedFiles;
 public final class KeeperMain {
   private static final String LOGIN =
       "login SITE [--check-secrets | --logout | --code-wait SECONDS] [--explain] | --code [--site SITE] | --sites | --profiles | --status | --log LINES";
+  private static final String PERSON =
+      "secure-browser login SITE [--human | --headed] [--passkey] [--reset] [--code-wait SECONDS] [--explain] | watch | approve";
 
   private KeeperMain() {}
 
@@ -34,7 +36,7 @@ public final class KeeperMain {
           switch (words[0]) {
             case "login" -> login(new Arguments(rest, LOGIN), install, audit);
             case "gate" -> gate(new Arguments(rest, "mcp-server [--profile NAME]"), install, audit);
-            case "person" -> new PersonCommands(rest, install, audit).run();
+            case "person" -> new PersonCommands(new Arguments(rest, PERSON), install, audit).run();
             default -> 2;
           });
     } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
+import securebrowser.common.Messages.Errand;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
@@ -17,20 +18,8 @@ import securebrowser.common.SiteName;
 import securebrowser.common.UserText;
 
 /** {@code bin/person}: what only root may ask for. No passwordless rule names it. */
-final class PersonCommands {
+record PersonCommands(Arguments arguments, Install install, Audit audit) {
   private static final int MAX_INPUT_BYTES = 64 << 10;
-  private static final String USAGE =
-      "secure-browser login SITE [--human | --headed] [--passkey] [--reset] [--code-wait SECONDS] [--explain] | watch | approve";
-
-  private final Arguments arguments;
-  private final Install install;
-  private final Audit audit;
-
-  PersonCommands(String[] words, Install install, Audit audit) {
-    this.arguments = new Arguments(words, USAGE);
-    this.install = install;
-    this.audit = audit;
-  }
 
   int run() throws IOException, InterruptedException {
     SecretFiles secrets = new SecretFiles(install);
@@ -42,8 +31,11 @@ final class PersonCommands {
       case "stand-in" -> standIn().serve(System.in, System.out);
       case "secret-set" -> secrets.set(arguments.word(word -> "local:" + word), readSecret());
       case "token-set" -> secrets.setToken(readSecret());
-      case "item" -> item(arguments.word(ProfileName::new), arguments.word(SecretRef::new));
-      case "forget" -> forget(site());
+      case "item" ->
+          KeeperMain.print(
+              new Stores(install, arguments.word(ProfileName::new))
+                  .referencesBeside(arguments.word(SecretRef::new)));
+      case "forget" -> forget(arguments.word(SiteName::new));
       default -> throw arguments.wrong();
     }
     return status;
@@ -52,11 +44,12 @@ final class PersonCommands {
   private int login() throws IOException {
     boolean human = arguments.flag("--human");
     boolean headed = arguments.flag("--headed");
-    boolean enrol = (human || headed) && arguments.flag("--passkey");
+    Errand errand = human && arguments.flag("--teach") ? Errand.TEACH : Errand.SIGN_IN;
+    errand = (human || headed) && arguments.flag("--passkey") ? Errand.ENROL : errand;
     boolean explain = arguments.flag("--explain");
     boolean reset = arguments.flag("--reset");
     int codeWait = Login.codeWait(arguments);
-    SiteName site = site();
+    SiteName site = arguments.word(SiteName::new);
     arguments.end();
     if (reset) {
       Backoff.reset(install, Optional.of(site));
@@ -68,7 +61,7 @@ final class PersonCommands {
       display = Optional.of(new Messages.Display(Install.given("display"), authority));
     }
     return new Login(install, site, audit)
-        .signIn(new Messages.Mode(codeWait, explain, enrol, human && !headed, display), false);
+        .signIn(new Messages.Mode(codeWait, explain, errand, human && !headed, display), false);
   }
 
   private int attend(String command) throws IOException, InterruptedException {
@@ -88,7 +81,7 @@ final class PersonCommands {
     if (arguments.word(word -> word).equals("gate")) {
       return new GateService(install, arguments.word(ProfileName::new), audit).conversation();
     }
-    Settings.Site site = new Settings(install).site(site());
+    Settings.Site site = new Settings(install).site(arguments.word(SiteName::new));
     return new SignInService(install, site, Messages.Mode.unattended(0, false)).conversation(audit);
   }
 
@@ -98,14 +91,6 @@ final class PersonCommands {
     Files.deleteIfExists(install.stored("fingerprints", site));
     Files.deleteIfExists(install.stored("failures", site));
     Files.deleteIfExists(new Evidence(install, site).privatePicture());
-  }
-
-  private void item(ProfileName profile, SecretRef password) {
-    KeeperMain.print(new Stores(install, profile).referencesBeside(password));
-  }
-
-  private SiteName site() {
-    return arguments.word(SiteName::new);
   }
 
   /** All of standard input, less the line end that echo or an editor adds. */

@@ -74,6 +74,10 @@ final class SignInService {
       Terminal terminal = new Terminal();
       talk.on(Request.HAND_OFF_LINE, none -> terminal.next());
     }
+    if (mode.errand() == Messages.Errand.TEACH) {
+      talk.on(Request.NEW_CODE, none -> code());
+      talk.onDo(Request.LESSON, this::passOn);
+    }
     return talk;
   }
 
@@ -97,7 +101,7 @@ final class SignInService {
     secretGiven = last.filter(signIn -> !signIn.helperState().isEmpty()).isPresent();
     Map<SiteName, String> names = new HashMap<>();
     saved.signIns().forEach((name, its) -> its.account().ifPresent(text -> names.put(name, text)));
-    Optional<String> wait = stores.passwordWait();
+    Optional<String> wait = Backoff.of(install, site.name()).refusal(Backoff.Kind.PASSWORD);
     return new Messages.Briefing(
         site.name(), site.text(), given, last, names, mode, wait, hasPasskey);
   }
@@ -185,6 +189,11 @@ final class SignInService {
     files.save(site, sites, account, login, Instant.now());
     stores.passwordProved(mode.attended());
     succeed("signed in, session saved", login.byHand());
+  }
+
+  private void passOn(JsonNode lesson) {
+    KeeperMain.print(lesson); // Unread, to the command that root runs.
+    outcome = Outcome.ok("a person showed how to sign in; no session was saved");
   }
 
   private void stop(Messages.Stopped stopped) throws IOException, InterruptedException {

@@ -86,11 +86,6 @@ final class Stores {
     counted = true;
   }
 
-  /** Why no password is given just now. */
-  Optional<String> passwordWait() {
-    return backoff.refusal(Backoff.Kind.PASSWORD);
-  }
-
   /** During a back-off nothing is given, so a child cannot end the wait by a claim. */
   void passwordProved(boolean byAPerson) {
     if (counted || byAPerson) {

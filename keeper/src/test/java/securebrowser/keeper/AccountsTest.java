@@ -153,7 +153,7 @@ class AccountsTest {
         new Messages.Mode(
             0,
             false,
-            false,
+            Messages.Errand.SIGN_IN,
             false,
             Optional.of(new Messages.Display(":0", "")).filter(any -> attended));
     return Fixture.talk(

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
@@ -21,6 +23,7 @@ public final class Protocol {
   public static final String VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
 
   private static final String CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
+  private static final String CLIENT_KEY = "io.modelcontextprotocol/clientInfo";
   private static final int CACHE_MILLIS = 60_000;
   private static final String INSTRUCTIONS =
       "A browser that is already signed in to the user's registered sites. You cannot read passwords"
@@ -37,6 +40,7 @@ public final class Protocol {
       RpcRequest request, ToolHost host, CompletableFuture<Boolean> cancelled) {
     try {
       request.validate();
+      clientOf(request).ifPresent(host::greeted);
       ObjectNode result =
           isModern(request)
               ? modern(request, host, cancelled)
@@ -54,6 +58,17 @@ public final class Protocol {
 
   public static boolean isModern(RpcRequest request) {
     return Trees.isPresent(request.meta(VERSION_KEY));
+  }
+
+  private static Optional<String> clientOf(RpcRequest request) {
+    JsonNode client =
+        request.method().equals("initialize")
+            ? request.params().path("clientInfo")
+            : request.meta(CLIENT_KEY);
+    return Stream.of("title", "name")
+        .map(key -> client.path(key).asText(""))
+        .filter(name -> !name.isBlank())
+        .findFirst();
   }
 
   private static ObjectNode handshakeEra(

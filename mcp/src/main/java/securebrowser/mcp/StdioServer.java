@@ -116,6 +116,7 @@ public final class StdioServer {
   private void finish(Pending call, JsonNode reply) throws IOException {
     if (pending.remove(call.request().id(), call) && !call.cancelled().isDone()) {
       send(reply);
+      host.answered();
     }
   }
 

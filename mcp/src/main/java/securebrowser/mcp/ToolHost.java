@@ -14,6 +14,12 @@ public interface ToolHost {
    */
   ToolResult call(ToolCall call);
 
+  /** Hears what the client calls itself, which nothing vouches for. */
+  default void greeted(String client) {}
+
+  /** Hears that a call's reply has been sent. */
+  default void answered() {}
+
   /** Hears of a message that was refused before it became a call. */
   default void refused(RpcError error) {}
 }

@@ -145,6 +145,27 @@ public record Site(
         rules);
   }
 
+  /** This site with no steps and no selectors, as a lesson sees it. */
+  public Site untaught(List<Origin> otherOrigins, Optional<String> mark) {
+    return new Site(
+        name,
+        origin,
+        loginUrl,
+        otherOrigins,
+        checkUrl,
+        secrets,
+        Map.of(),
+        mark,
+        humanSignals,
+        evaluate,
+        profile,
+        shareLoginOrigins,
+        List.of(),
+        httpAuth,
+        autoLogin,
+        rules);
+  }
+
   /** The command that changes one of this site's keys. The value must need no quoting. */
   public String setCommand(String key, Object value) {
     return "sudo secure-browser site set " + name + " " + key + " " + value;

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import securebrowser.browser.HttpLogin;
 import securebrowser.common.BrowserState;
@@ -19,6 +20,7 @@ import securebrowser.common.Messages.Briefing;
 import securebrowser.common.Messages.ProvedLogin;
 import securebrowser.common.Messages.Stopped;
 import securebrowser.common.Messages.Typed;
+import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.SignIn;
 import securebrowser.line.KeeperLine;
@@ -37,9 +39,12 @@ import securebrowser.signin.page.Harvest;
 import securebrowser.signin.page.NeedsHuman;
 import securebrowser.signin.page.Proof;
 import securebrowser.signin.page.ProviderHint;
+import securebrowser.signin.page.Registrar;
 import securebrowser.signin.page.Steps;
+import securebrowser.signin.page.Teacher;
 import securebrowser.signin.page.Window;
 import securebrowser.signin.plan.Means;
+import securebrowser.viewer.Sentence;
 
 /**
  * One login: it confirms the saved one, or signs in and saves a new one, or says why it stopped.
@@ -104,12 +109,16 @@ final class Attempt {
         new Chromium(
             playwright, config, site, credentials::proxyPassword, briefing.mode().display());
     Explanation explanation = new Explanation(briefing.mode().explain(), credentials);
+    if (briefing.mode().errand() == Messages.Errand.TEACH) {
+      teach(site, chromium, credentials, explanation);
+      return;
+    }
     Proof proof = new Proof(chromium, site, explanation);
     // Under HTTP authentication, even a probe sends the password.
     if (site.httpAuth()) {
       requireNoBackOff();
     }
-    if (briefing.mode().enrol() || isDisplaced(site) || !reuse(proof, chromium.authorizations())) {
+    if (enrols() || isDisplaced(site) || !reuse(proof, chromium.authorizations())) {
       Site own = sharesAProviderWithAnother(config, site, credentials) ? site.unshared() : site;
       signIn(own, chromium, proof, credentials, explanation);
     }
@@ -173,11 +182,7 @@ final class Attempt {
     BrowserState remembered = briefing.last().map(SignIn::helperState).orElse(BrowserState.EMPTY);
     Window window =
         chromium.open(site.httpAuth() ? httpLogin(site, proof, credentials) : remembered, Set.of());
-    Authenticator authenticator =
-        new Authenticator(
-            site,
-            briefing.hasPasskey() ? credentials.passkeys() : List.of(),
-            key -> keeper.ask(Request.ENROL, key));
+    Authenticator authenticator = authenticator(site, credentials);
     if (authenticator.hasPasskey() || mode.attended()) {
       window.offer(authenticator);
     }
@@ -198,7 +203,7 @@ final class Attempt {
       }
       requireNoBackOff();
       ProvedLogin login = steps.run();
-      if (!mode.enrol()) {
+      if (!enrols()) {
         save(
             login,
             authenticator.usedANamelessKey() && steps.progress().sentPassword().isEmpty(),
@@ -226,10 +231,60 @@ final class Attempt {
     boolean byHand = !steps.wasAccepted();
     authenticator.enrolsByHand(byHand);
     Assistant assistant =
-        new Assistant(
-            means, window, harvest, filler, authenticator, steps.progress(), mode.enrol());
-    new HandOff(site, window, assistant)
-        .run(terminal(), login -> save(login, byHand, !mode.enrol()));
+        new Assistant(means, window, harvest, filler, authenticator, steps.progress(), enrols());
+    if (window.origin().isEmpty()) {
+      window.visit(site.loginUrl());
+    }
+    HandOff.Words words =
+        new HandOff.Words(
+            "Sign in to " + site.name(),
+            "A person is needed. " + Sentence.of(why),
+            "Signed in to " + site.name() + ". The session is saved; you can close this page.",
+            "if you did sign in, run: sudo secure-browser login " + site.name() + " --teach");
+    HandOff<ProvedLogin> handOff = new HandOff<>(window, words, board -> assistant);
+    Consumer<ProvedLogin> keep = login -> save(login, byHand, !enrols());
+    if (mode.human()) {
+      handOff.run(this::typed, keep);
+    } else {
+      handOff.runHeaded(keep);
+    }
+  }
+
+  /**
+   * From a browser that remembers nothing, so that the lesson has every page. It saves no session.
+   */
+  private void teach(
+      Site site, Chromium chromium, KeeperCredentials credentials, Explanation explanation)
+      throws IOException {
+    Teacher.Room room =
+        new Teacher.Room(
+            chromium,
+            chromium.open(BrowserState.EMPTY, Set.of()),
+            credentials,
+            authenticator(site, credentials));
+    room.window().offer(room.authenticator());
+    room.window().visit(site.loginUrl());
+    HandOff.Words words =
+        new HandOff.Words(
+            "Teach " + site.name(),
+            "Sign in once, and the helper learns the way. Click a field, and then the button for what belongs in it.",
+            "The lesson is over. Go on in the terminal; you can close this page.",
+            "press \"I am signed in\" once you are");
+    Registrar registrar = new Registrar(site, this::typed);
+    new HandOff<>(
+            room.window(), words, board -> new Teacher(site, room, registrar, explanation, board))
+        .run(this::typed, lesson -> keeper.ask(Request.LESSON, Records.tree(lesson)));
+  }
+
+  private Authenticator authenticator(Site site, KeeperCredentials credentials) {
+    return new Authenticator(
+        site,
+        briefing.hasPasskey() ? credentials.passkeys() : List.of(),
+        key -> keeper.ask(Request.ENROL, key));
+  }
+
+  private boolean enrols() {
+    return briefing.mode().errand() == Messages.Errand.ENROL;
   }
 
   private void save(ProvedLogin login, boolean byHand, boolean tookPerson) {
@@ -276,9 +331,7 @@ final class Attempt {
             });
   }
 
-  private Optional<Supplier<Typed>> terminal() {
-    return briefing.mode().human()
-        ? Optional.of(() -> keeper.ask(Request.HAND_OFF_LINE))
-        : Optional.empty();
+  private Typed typed() {
+    return keeper.ask(Request.HAND_OFF_LINE);
   }
 }

@@ -2,165 +2,136 @@ package securebrowser.signin;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.google.gson.JsonParser;
-import com.microsoft.playwright.CDPSession;
-import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
-import securebrowser.common.Messages.ProvedLogin;
 import securebrowser.common.Messages.Typed;
-import securebrowser.common.Origin;
-import securebrowser.common.Records;
-import securebrowser.settings.Site;
-import securebrowser.settings.Urls;
-import securebrowser.signin.page.Assistant;
+import securebrowser.common.Threads;
+import securebrowser.line.Patience;
+import securebrowser.signin.page.Companion;
 import securebrowser.signin.page.NeedsHuman;
+import securebrowser.signin.page.Stage;
 import securebrowser.signin.page.Window;
-import securebrowser.trees.Trees;
-import securebrowser.viewer.Caption;
-import securebrowser.viewer.Input;
-import securebrowser.viewer.Picture;
+import securebrowser.viewer.Board;
 import securebrowser.viewer.ViewerEvent;
 import securebrowser.viewer.ViewerServer;
 
-/** Lets a person finish a sign-in in our browser, and watches for the login. */
-final class HandOff {
+/**
+ * Gives a person the browser for a limited time. The browser has a thread of its own, since a page
+ * can hold up any call to it, and the clock and "Give up" must work all the same.
+ */
+final class HandOff<T> {
   private static final Duration LIMIT = Duration.ofMinutes(15);
-  private static final long PROVE_AFTER_MILLIS = 800;
+  private static final long REST_MILLIS = 800;
+  private static final int MAX_EVENTS = 4096;
 
-  private final Site site;
+  /** What the viewer says at the top, and at the end; and what helps if the time runs out. */
+  record Words(String heading, String why, String done, String remedy) {}
+
   private final Window window;
-  private final Assistant assistant;
-  private @Nullable Page shown;
-  private @Nullable CDPSession cast;
-  private long touchedAt;
-  private long triedAt;
+  private final Words words;
+  private final Function<Board, Companion<T>> companions;
+  private final Queue<ViewerEvent> events = new ArrayBlockingQueue<>(MAX_EVENTS);
+  private volatile boolean attended;
 
-  HandOff(Site site, Window window, Assistant assistant) {
-    this.assistant = assistant;
-    this.site = site;
+  HandOff(Window window, Words words, Function<Board, Companion<T>> companions) {
     this.window = window;
+    this.words = words;
+    this.companions = companions;
+  }
+
+  /** For a person who has the browser's own window. */
+  void runHeaded(Consumer<T> keep) throws IOException {
+    attended = true;
+    window.leaveDialogs();
+    Companion<T> companion = companions.apply(new Board());
+    Future<T> work = Threads.submit("browser", () -> work(companion, () -> false, true));
+    if (!Patience.await(work, (int) LIMIT.toSeconds())) {
+      throw timeIsUp();
+    }
+    keep.accept(Patience.resultOf(work));
   }
 
   /**
-   * With no {@code terminal} to admit a viewer from, the person has the browser's own window.
-   * {@code save} comes before the page is told.
+   * The viewer is admitted from the {@code terminal}. {@code keep} comes before the page is told.
    */
-  void run(Optional<Supplier<Typed>> terminal, Consumer<ProvedLogin> save) throws IOException {
-    if (window.origin().isEmpty()) {
-      window.visit(site.loginUrl());
-    }
-    try (ViewerServer viewer = terminal.isPresent() ? new ViewerServer(terminal.get()) : null) {
-      for (long end = System.nanoTime() + LIMIT.toNanos();
-          System.nanoTime() < end;
-          window.pause()) {
-        Optional<ProvedLogin> login = step(viewer);
-        if (login.isPresent()) {
-          save.accept(login.get());
-          if (viewer != null) {
-            viewer.show(
-                "done",
-                "Signed in to " + site.name() + ". The session is saved; you can close this page.");
-          }
-          return;
-        }
+  void run(Supplier<Typed> terminal, Consumer<T> keep) throws IOException {
+    try (ViewerServer viewer = new ViewerServer(terminal)) {
+      try {
+        keep.accept(attend(viewer));
+        viewer.finish(words.done());
+      } catch (Failure e) {
+        viewer.finish(
+            "The sign-in has stopped, and nothing was saved: " + Failure.describe(e) + ".");
+        throw e instanceof ViewerServer.NoViewer ? new NeedsHuman(Failure.describe(e)) : e;
       }
-    } catch (ViewerServer.NoViewer nobody) {
-      throw new NeedsHuman(Failure.describe(nobody));
     } catch (InterruptedException e) {
       throw new IOException(e);
     }
-    throw new NeedsHuman(
-        "no session was proved within "
-            + LIMIT.toMinutes()
-            + " minutes; if you did sign in, run: "
-            + site.setCommand("success", "'SELECTOR'"));
   }
 
-  private Optional<ProvedLogin> step(@Nullable ViewerServer viewer) throws InterruptedException {
-    try {
-      if (viewer != null && !relay(viewer)) {
-        return Optional.empty();
+  private T attend(ViewerServer viewer) throws IOException, InterruptedException {
+    Board board = viewer.board();
+    board.show("handOff", Map.of("heading", words.heading(), "why", words.why()));
+    Companion<T> companion = companions.apply(board);
+    Future<T> work =
+        Threads.submit(
+            "browser",
+            () -> work(companion, new Stage(window, board, events, companion)::relay, false));
+    for (long end = System.nanoTime() + LIMIT.toNanos(); !work.isDone(); ) {
+      long left = NANOSECONDS.toSeconds(end - System.nanoTime());
+      if (left < 0) {
+        throw timeIsUp();
       }
-      // A proof holds up the picture, so it waits until the person rests and no form is left.
-      long now = NANOSECONDS.toMillis(System.nanoTime());
-      if (now - Math.max(touchedAt, triedAt) < PROVE_AFTER_MILLIS) {
-        return Optional.empty();
+      board.show("secondsLeft", left);
+      if (viewer.isWatched()) {
+        attended = true;
       }
-      triedAt = now;
-      return assistant.help(viewer == null || touchedAt > 0);
-    } catch (PlaywrightException pageChanged) {
-      return Optional.empty();
+      Optional<ViewerEvent> event = viewer.input(100);
+      if (event.filter(it -> it.type() == ViewerEvent.Type.GIVE_UP).isPresent()) {
+        throw new NeedsHuman("the person gave up");
+      }
+      event.ifPresent(events::offer);
     }
+    return Patience.resultOf(work);
   }
 
-  /** Returns whether anyone has looked yet. */
-  private boolean relay(ViewerServer viewer) throws InterruptedException {
-    Page page = window.page();
-    Optional<Origin> origin = Urls.originOf(page.url());
-    viewer.show(
-        "page",
-        new Caption(
-            "Sign in to " + site.name(),
-            origin.map(Origin::toString).orElse("no web origin"),
-            origin.filter(site.origins()::contains).isPresent(),
-            true));
-    Page wanted = viewer.isWatched() ? page : null;
-    if (!Objects.equals(wanted, shown)) {
-      recast(wanted, viewer);
-    }
-    for (Optional<ViewerEvent> event = viewer.input(0);
-        event.isPresent();
-        event = viewer.input(0)) {
-      Optional<Input> input = Input.of(event.get());
-      if (cast != null && input.isPresent()) {
-        touchedAt = event.get().isHover() ? touchedAt : NANOSECONDS.toMillis(System.nanoTime());
-        send(cast, input.get().method(), input.get().params());
+  /**
+   * {@code relay} says whether the person is busy. A proof holds up input, so it waits for a rest.
+   */
+  private T work(Companion<T> companion, BooleanSupplier relay, boolean actsUnseen) {
+    boolean acted = actsUnseen;
+    for (long restsSince = System.nanoTime(); ; window.pause()) {
+      try {
+        if (relay.getAsBoolean()) {
+          acted = true;
+          restsSince = System.nanoTime();
+        } else if (attended
+            && NANOSECONDS.toMillis(System.nanoTime() - restsSince) >= REST_MILLIS) {
+          restsSince = System.nanoTime();
+          Optional<T> result = companion.help(acted);
+          if (result.isPresent()) {
+            return result.get();
+          }
+        }
+      } catch (PlaywrightException pageChanged) {
+        // The next round has the new one.
       }
     }
-    return wanted != null || triedAt > 0;
   }
 
-  private void recast(@Nullable Page page, ViewerServer viewer) {
-    CDPSession old = cast;
-    Page before = shown;
-    cast = null;
-    shown = null;
-    if (old != null && before != null && !before.isClosed()) {
-      old.detach();
-    }
-    if (page != null) {
-      CDPSession session = page.context().newCDPSession(page);
-      session.on(
-          "Page.screencastFrame",
-          event -> {
-            JsonNode frame = Trees.parse(event.toString());
-            viewer.show("picture", Records.read(frame, Picture.Frame.class).picture());
-            send(
-                session,
-                "Page.screencastFrameAck",
-                Trees.object().set("sessionId", frame.path("sessionId")));
-          });
-      send(
-          session, "Page.startScreencast", Trees.object().put("format", "jpeg").put("quality", 70));
-      cast = session;
-      shown = page;
-    }
-  }
-
-  private static void send(CDPSession session, String method, JsonNode params) {
-    try {
-      session.send(method, JsonParser.parseString(Trees.text(params)).getAsJsonObject());
-    } catch (PlaywrightException pageClosed) {
-      // The next round casts the page that is left.
-    }
+  private NeedsHuman timeIsUp() {
+    return new NeedsHuman(
+        "no session was proved within %d minutes; %s".formatted(LIMIT.toMinutes(), words.remedy()));
   }
 }

@@ -63,6 +63,11 @@ final class KeeperCredentials implements Credentials {
   }
 
   @Override
+  public Secret newCode() {
+    return once("code " + answers.size(), () -> ask(Request.NEW_CODE, Messages.NONE));
+  }
+
+  @Override
   public Secret ofStep(int step) {
     return once("step " + step, () -> ask(Request.STEP_SECRET, step));
   }

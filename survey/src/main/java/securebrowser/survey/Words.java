@@ -32,6 +32,9 @@ enum Words {
   SECOND_FACTOR(
       "(?<![a-z0-9])(t?otp|2fa(?![a-f0-9])|mfa)|one.?time|two.?(factor|step)|(verification|authentication).?code|authenticator"),
   PASSCODE("passcode"),
+  SECRET(
+      "secret|(?<![a-z])(pin|pwd?|pass|key|tan|ssn|cvv|cvc)(?![a-z])|token|phrase|answer|question|maiden|memorable|birth|recovery|backup|security|geheim|antwort|réponse|respuesta|clave"),
+  TENANT_CODE("(tenant|company|organi[sz]ation|customer|client|school|site|branch)[ _-]?code"),
   CAPTCHA("captcha|turnstile|challenges\\.cloudflare|arkoselabs|geetest"),
   SIDE_BUTTON("cancel|back|show|reveal|toggle|passkey|webauthn|resend|abbrechen|annuler"),
   REFUSE(

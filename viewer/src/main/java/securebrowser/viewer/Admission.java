@@ -3,6 +3,7 @@ package securebrowser.viewer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HashMap;
@@ -10,6 +11,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 import securebrowser.common.Text;
 
 /**
@@ -17,6 +21,7 @@ import securebrowser.common.Text;
  */
 final class Admission {
   private static final String ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789";
+  private static final String HMAC = "HmacSHA256";
   private static final int CODE_LENGTH = 6;
   private static final int MAX_VISITORS = 200;
 
@@ -49,7 +54,7 @@ final class Admission {
   }
 
   synchronized boolean admit(String typed) {
-    String token = tokensByCode.get(typed.toUpperCase(Locale.ROOT).replaceAll("[\\s-]", ""));
+    String token = tokenOf(typed);
     return token != null && admitted.complete(token);
   }
 
@@ -58,6 +63,29 @@ final class Admission {
    */
   synchronized String markOf(String token) {
     return marksByToken.getOrDefault(token, "");
+  }
+
+  /**
+   * Answers "CODE NONCE" with the nonce's HMAC under that visitor's mark, which a page that
+   * reconnects asks for before it sends its token.
+   */
+  synchronized Optional<byte[]> prove(String challenge) {
+    String[] words = challenge.split(" ", 2);
+    String token = tokenOf(words[0]);
+    if (token == null || words.length < 2) {
+      return Optional.empty();
+    }
+    try {
+      Mac mac = Mac.getInstance(HMAC);
+      mac.init(new SecretKeySpec(markOf(token).getBytes(UTF_8), HMAC));
+      return Optional.of(mac.doFinal(words[1].getBytes(UTF_8)));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private @Nullable String tokenOf(String code) {
+    return tokensByCode.get(code.toUpperCase(Locale.ROOT).replaceAll("[\\s-]", ""));
   }
 
   boolean isSettled() {

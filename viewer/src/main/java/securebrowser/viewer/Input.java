@@ -3,14 +3,20 @@ package securebrowser.viewer;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
+import securebrowser.common.Messages;
 import securebrowser.common.Records;
 
 /**
- * A viewer's mouse, wheel, key or paste event, rebuilt as one of three DevTools input commands.
+ * A viewer's event for the remote page, rebuilt as one of a few DevTools commands.
  *
  * @param params in the shape that the method takes
  */
 public record Input(String method, JsonNode params) {
+  public static final Input ESCAPE =
+      new Input(
+          "Input.dispatchKeyEvent",
+          Records.tree(
+              new Key(ViewerEvent.Type.KEY_DOWN, 0, "Escape", "Escape", 27, Optional.empty())));
   private static final List<String> BUTTONS = List.of("left", "middle", "right");
   private static final int CONTROL_OR_META = 2 | 4;
 
@@ -35,6 +41,10 @@ public record Input(String method, JsonNode params) {
 
   private record Paste(String text) {}
 
+  private record Composition(String text, int selectionStart, int selectionEnd) {}
+
+  private record Travel(int entryId) {}
+
   /** Empty for an event that is meant for us, not for the page. */
   public static Optional<Input> of(ViewerEvent event) {
     return switch (event.type()) {
@@ -42,7 +52,13 @@ public record Input(String method, JsonNode params) {
           command("Input.dispatchMouseEvent", mouse(event));
       case KEY_DOWN, KEY_UP -> command("Input.dispatchKeyEvent", key(event));
       case PASTE -> command("Input.insertText", new Paste(event.text()));
-      case CHOOSE, TAB, TAKE, RELEASE, END -> Optional.empty();
+      case COMPOSE ->
+          command(
+              "Input.imeSetComposition",
+              new Composition(event.text(), event.text().length(), event.text().length()));
+      case BACK, FORWARD -> command("Page.navigateToHistoryEntry", new Travel(event.index()));
+      case RELOAD -> command("Page.reload", Messages.NONE);
+      default -> Optional.empty();
     };
   }
 

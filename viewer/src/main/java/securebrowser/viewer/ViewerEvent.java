@@ -2,17 +2,21 @@ package securebrowser.viewer;
 
 import static com.fasterxml.jackson.annotation.Nulls.AS_EMPTY;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * What the person did in the page. Each type fills only its own components; the others are zero or
- * empty. {@link Input#of} turns those of the mouse and the keyboard into commands for the browser.
+ * empty. {@link Input#of} turns those that are for the remote page into commands for the browser.
  *
- * @param id the session to {@code CHOOSE}
- * @param index the {@code TAB} to select
- * @param text what to {@code PASTE}
+ * @param id the session that it is about, or the question that it answers
+ * @param index a tab, an entry of the history, or the number of a request that is held
+ * @param text what was typed or chosen, the part to {@code PUT} or the origin to {@code REGISTER}
+ * @param accept whether an {@code ANSWER} is a yes
  */
 public record ViewerEvent(
     Type type,
@@ -29,38 +33,55 @@ public record ViewerEvent(
     @JsonSetter(nulls = AS_EMPTY) String key,
     @JsonSetter(nulls = AS_EMPTY) String code,
     @JsonSetter(nulls = AS_EMPTY) int keyCode,
-    @JsonSetter(nulls = AS_EMPTY) String text) {
+    @JsonSetter(nulls = AS_EMPTY) String text,
+    boolean accept,
+    List<Upload> files) {
 
-  /** The mouse's and the keys' types are spelt as DevTools spells them. */
+  /** In camel case, which is also how DevTools spells those of the mouse and the keys. */
   public enum Type {
-    @JsonProperty("mousePressed")
+    // For the remote page.
     MOUSE_PRESSED,
-    @JsonProperty("mouseReleased")
     MOUSE_RELEASED,
-    @JsonProperty("mouseMoved")
     MOUSE_MOVED,
-    @JsonProperty("mouseWheel")
     MOUSE_WHEEL,
-    @JsonProperty("keyDown")
     KEY_DOWN,
-    @JsonProperty("keyUp")
     KEY_UP,
-    @JsonProperty("paste")
     PASTE,
-    @JsonProperty("choose")
-    CHOOSE,
-    @JsonProperty("tab")
+    COMPOSE,
+    BACK,
+    FORWARD,
+    RELOAD,
+    // For its browser.
     TAB,
-    @JsonProperty("take")
+    CLOSE_TAB,
+    ANSWER,
+    // In the live view.
+    CHOOSE,
     TAKE,
-    @JsonProperty("release")
     RELEASE,
-    @JsonProperty("end")
-    END
+    END,
+    YES,
+    NO,
+    ALWAYS,
+    // In a hand-off or a lesson.
+    GIVE_UP,
+    PUT,
+    REGISTER,
+    FINISH;
+
+    @JsonValue
+    String word() {
+      return Pattern.compile("_(.)")
+          .matcher(name().toLowerCase(Locale.ROOT))
+          .replaceAll(start -> start.group(1).toUpperCase(Locale.ROOT));
+    }
   }
 
+  /** A file from the person's own machine, with its content in Base64. */
+  public record Upload(String name, String type, String data) {}
+
   /** Whether the pointer only passes over the page. */
-  public boolean isHover() {
+  public boolean hovers() {
     return type == Type.MOUSE_MOVED && buttons == 0;
   }
 

@@ -4,9 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -24,15 +21,14 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages.Typed;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.settings.Resources;
-import securebrowser.trees.Trees;
 
 /**
  * Serves the page on loopback. The admitted viewer asks for each next update and posts its input,
@@ -51,9 +47,12 @@ public final class ViewerServer implements AutoCloseable {
   private static final Duration TERMINAL_POLL = Duration.ofMillis(100);
   private static final Duration LINK_LIFE = Duration.ofMinutes(5);
   private static final long ABSENT_MILLIS = 3000;
-  private static final int MAX_BODY = 256 << 10;
-  private static final Map<String, String> FILES =
-      Map.of("", "text/html", "viewer.css", "text/css", "viewer.js", "text/javascript");
+  private static final int MAX_SMALL_BODY = 256;
+  // Room for 10 MiB of files in Base64.
+  private static final int MAX_INPUT_BODY = 16 << 20;
+  private static final Pattern FILES =
+      Pattern.compile(
+          "|viewer\\.css|(viewer|connection|dom|hand-off|held|keyboard|pointer|question|screen|sessions|toolbar)\\.js");
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -63,8 +62,7 @@ public final class ViewerServer implements AutoCloseable {
   private final Admission admission = new Admission();
   private final BlockingQueue<ViewerEvent> inputs = new ArrayBlockingQueue<>(4096);
   private final long expiresAt = System.nanoTime() + LINK_LIFE.toNanos();
-  private final ObjectNode status = Trees.object();
-  private ObjectNode update = Trees.object();
+  private final Board board = new Board();
   private volatile long askedAt;
   private volatile boolean terminalClosed;
   private volatile boolean closed;
@@ -98,7 +96,7 @@ public final class ViewerServer implements AutoCloseable {
               ? "there is no terminal to type the viewer's code into"
               : "the link expired");
     }
-    return NANOSECONDS.toMillis(System.nanoTime()) - askedAt < ABSENT_MILLIS;
+    return askedAt > 0 && NANOSECONDS.toMillis(System.nanoTime()) - askedAt < ABSENT_MILLIS;
   }
 
   /** Takes the viewer's next event, waiting a moment for one. */
@@ -106,42 +104,23 @@ public final class ViewerServer implements AutoCloseable {
     return Optional.ofNullable(inputs.poll(millis, MILLISECONDS));
   }
 
-  /**
-   * Sets one part of what the viewer shows, such as a {@link Caption} as "page" or a {@link
-   * Picture} as "picture"; null clears it. A slow viewer gets only the latest of each.
-   */
-  public synchronized void show(String part, @Nullable Object value) {
-    JsonNode tree = value == null ? NullNode.instance : Records.tree(value);
-    if (!tree.equals(status.get(part))) {
-      status.set(part, tree);
-      update.set(part, tree);
-      notifyAll();
-    }
+  public Board board() {
+    return board;
   }
 
-  /** Gives the viewer a moment to fetch the last update. */
-  @Override
-  public void close() {
-    closed = true;
-    for (int i = 0; i < 50 && askedAt > 0 && hasNews(); i++) {
+  /** Shows the last words, and gives the viewer a moment to fetch them. */
+  public void finish(String words) {
+    board.show("done", words);
+    for (int i = 0; i < 100 && askedAt > 0 && board.hasNews(); i++) {
       LockSupport.parkNanos(20_000_000);
     }
     LockSupport.parkNanos(100_000_000);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
     server.stop(0);
-  }
-
-  private synchronized boolean hasNews() {
-    return !update.isEmpty();
-  }
-
-  private synchronized ObjectNode next(boolean everything) throws InterruptedException {
-    askedAt = NANOSECONDS.toMillis(System.nanoTime());
-    while (!everything && !hasNews() && NANOSECONDS.toMillis(System.nanoTime()) - askedAt < 1000) {
-      wait(1000);
-    }
-    ObjectNode news = everything ? status.deepCopy() : update;
-    update = Trees.object();
-    return news;
   }
 
   private void askForCode(Supplier<Typed> terminal) {
@@ -177,7 +156,7 @@ public final class ViewerServer implements AutoCloseable {
               || (!post && !headers.containsKey("Origin"));
       if (!host.equals(headers.getFirst("Host")) || !ownOrigin) {
         send(exchange, 403, "text/plain", "Use the link as it was printed.");
-      } else if (!path.startsWith(prefix) || (!post && !FILES.containsKey(route))) {
+      } else if (!path.startsWith(prefix) || (!post && !FILES.matcher(route).matches())) {
         send(
             exchange,
             404,
@@ -187,8 +166,9 @@ public final class ViewerServer implements AutoCloseable {
         send(
             exchange,
             200,
-            FILES.getOrDefault(route, ""),
-            Resources.text(ViewerServer.class, route.isEmpty() ? "viewer.html" : route));
+            route.isEmpty() ? "text/html" : route.endsWith(".css") ? "text/css" : "text/javascript",
+            Resources.text(
+                ViewerServer.class, "page/" + (route.isEmpty() ? "viewer.html" : route)));
       } else {
         String token = Objects.requireNonNullElse(headers.getFirst("X-Viewer"), "");
         exchange.getResponseHeaders().set("X-Mark", admission.markOf(token));
@@ -209,14 +189,18 @@ public final class ViewerServer implements AutoCloseable {
     if (route.equals("hello")) {
       return admission.greet();
     }
+    if (route.equals("prove")) {
+      return admission.prove(Records.read(body.readNBytes(MAX_SMALL_BODY), String.class));
+    }
     if (!admission.admits(token)) {
       return Optional.empty();
     }
     if (route.equals("input")) {
-      ViewerEvent[] events = Records.read(body.readNBytes(MAX_BODY), ViewerEvent[].class);
+      ViewerEvent[] events = Records.read(body.readNBytes(MAX_INPUT_BODY), ViewerEvent[].class);
       return Optional.of(Stream.of(events).allMatch(inputs::offer));
     }
-    return Optional.of(next(route.equals("all")));
+    askedAt = NANOSECONDS.toMillis(System.nanoTime());
+    return Optional.of(board.since(Records.read(body.readNBytes(MAX_SMALL_BODY), Long.class)));
   }
 
   private static void send(HttpExchange exchange, int status, String type, String body)

@@ -78,7 +78,8 @@ public final class PageCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Flow flow = Flow.of(steps());
-    try (GateConnection gate = GateClient.start(Host.layout(), profile.name())) {
+    try (GateConnection gate =
+        GateClient.start(Host.layout(), profile.name(), "secure-browser page")) {
       List<StepOutcome> steps =
           flow.run(
                   gate,

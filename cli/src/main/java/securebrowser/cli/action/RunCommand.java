@@ -90,7 +90,7 @@ public final class RunCommand implements Callable<Integer> {
     try (GateConnection gate =
         session.isPresent()
             ? new SessionGate(session.get(), profile.name())
-            : GateClient.start(Host.layout(), profile.name())) {
+            : GateClient.start(Host.layout(), profile.name(), "secure-browser run")) {
       Recording recording = new Recording(gate, filter);
       outcome =
           flow.run(

@@ -4,8 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import securebrowser.common.Origin;
 import securebrowser.common.SecretRef;
 import securebrowser.common.Text;
@@ -18,24 +19,13 @@ import securebrowser.settings.Urls;
 final class Exposure {
   private Exposure() {}
 
+  /** Only where each secret may go, for a person who has been shown the other keys. */
+  static String ofSecrets(Site site) {
+    return indented(Stream.concat(secrets(site), loopbackPorts(site)));
+  }
+
   static String of(Site site) {
-    String origins = site.origins().stream().map(Origin::toString).collect(joining(", "));
-    List<String> lines = new ArrayList<>();
-    BiConsumer<String, SecretRef> typed =
-        (role, ref) ->
-            lines.add(
-                Text.oneLine(ref.text(), 600) + " may be typed on " + origins + ", as the " + role);
-    site.secrets()
-        .ifPresentOrElse(
-            secrets -> {
-              secrets
-                  .username()
-                  .ifPresent(
-                      ref -> typed.accept("user name, which pages and screenshots can show", ref));
-              typed.accept("password", secrets.password());
-              secrets.totp().ifPresent(ref -> typed.accept("seed of a one-time code", ref));
-            },
-            () -> lines.add("A person signs in on " + origins));
+    List<String> lines = new ArrayList<>(secrets(site).toList());
     lines.add("Sign-in starts at " + Text.oneLine(site.loginUrl(), 2000));
     new TreeMap<>(site.selectors())
         .forEach(
@@ -47,7 +37,7 @@ final class Exposure {
                         + Text.quote(selector)
                         + "; check that it belongs to the sign-in form."));
     for (Step step : site.steps()) {
-      step.secret().ifPresent(ref -> typed.accept("secret of a step", ref));
+      step.secret().ifPresent(ref -> lines.add(typed(site, ref, "secret of a step")));
       lines.add(
           "Warning: a step will "
               + step.action().key()
@@ -80,14 +70,47 @@ final class Exposure {
     if (site.shareLoginOrigins()) {
       lines.add("Warning: the agent's browser also gets the identity provider's session.");
     }
-    site.origins().stream()
+    return indented(Stream.concat(lines.stream(), loopbackPorts(site)));
+  }
+
+  private static Stream<String> secrets(Site site) {
+    return site.secrets()
+        .map(
+            secrets ->
+                Stream.of(
+                        secrets
+                            .username()
+                            .map(
+                                ref ->
+                                    typed(
+                                        site,
+                                        ref,
+                                        "user name, which pages and screenshots can show")),
+                        Optional.of(typed(site, secrets.password(), "password")),
+                        secrets.totp().map(ref -> typed(site, ref, "seed of a one-time code")))
+                    .flatMap(Optional::stream))
+        .orElseGet(() -> Stream.of("A person signs in on " + origins(site)));
+  }
+
+  private static Stream<String> loopbackPorts(Site site) {
+    return site.origins().stream()
         .filter(origin -> Urls.isLoopback(origin.host()) && origin.port() >= 1024)
-        .forEach(
+        .map(
             origin ->
-                lines.add(
-                    "Warning: "
-                        + origin
-                        + " is a loopback port. Whenever it is free, the agent can listen on it and be given the password."));
-    return lines.stream().map(line -> "  " + line).collect(joining("\n"));
+                "Warning: "
+                    + origin
+                    + " is a loopback port. Whenever it is free, the agent can listen on it and be given the password.");
+  }
+
+  private static String typed(Site site, SecretRef ref, String role) {
+    return Text.oneLine(ref.text(), 600) + " may be typed on " + origins(site) + ", as the " + role;
+  }
+
+  private static String origins(Site site) {
+    return site.origins().stream().map(Origin::toString).collect(joining(", "));
+  }
+
+  private static String indented(Stream<String> lines) {
+    return lines.map(line -> "  " + line).collect(joining("\n"));
   }
 }

@@ -1,5 +1,6 @@
 package securebrowser.cli.admin;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,7 +48,18 @@ public final class LoginCommands {
               description = "With --human or --headed: stay open until a passkey is enrolled.")
           boolean passkey,
       @Option(names = "--reset", description = "With sudo: forget failed attempts first.")
-          boolean reset) {
+          boolean reset,
+      @Option(
+              names = "--teach",
+              description = "With sudo: sign in by hand once, so that the helper can from then on.")
+          boolean teach)
+      throws IOException, InterruptedException {
+    if (teach) {
+      if (check || codeWait.isPresent() || headed || passkey) {
+        throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --teach");
+      }
+      return Teaching.run(site, explain);
+    }
     // The launcher takes these three to bin/person, so they get here only in an odd spelling.
     if (human || headed || reset) {
       throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --human");

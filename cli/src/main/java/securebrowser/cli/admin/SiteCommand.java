@@ -24,7 +24,6 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
-import securebrowser.common.SafeFiles;
 import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
@@ -113,8 +112,15 @@ public final class SiteCommand {
               .with(References.local(name, /* username= */ false, /* totp= */ false))
               .bytes();
     }
-    install(review, rules.applyTo(path(name), content), false);
-    return LoginCommands.oneLine(name, List.of(name.value()));
+    review.install(rules.applyTo(path(name), content), false);
+    int status = LoginCommands.oneLine(name, List.of(name.value()));
+    if (status != 0 && site.secrets().isPresent() && !site.httpAuth()) {
+      System.err.println(
+          "If the helper did not find its way through the site's pages, show it once with: sudo secure-browser login "
+              + name
+              + " --teach");
+    }
+    return status;
   }
 
   @Command(description = "Change one key of a site file or add rules, and keep its comments.")
@@ -151,7 +157,7 @@ public final class SiteCommand {
     System.out.println(
         review.text() + (keeps ? "" : "\nThis forgets the session of " + name + "."));
     confirm("Change " + name + "?", yes);
-    install(review, content, keeps);
+    review.install(content, keeps);
     System.out.println("Changed " + name + ". Try it with: secure-browser login " + name);
   }
 
@@ -205,7 +211,7 @@ public final class SiteCommand {
                 + name
                 + " --file FILE");
       }
-      install(review, content, false);
+      review.install(content, false);
     }
   }
 
@@ -220,19 +226,6 @@ public final class SiteCommand {
     if (!yes && !Prompts.confirm(question)) {
       throw new Failure("nothing was changed; answer y, or give --yes");
     }
-  }
-
-  /** A session is judged under one site file, and must not come to be used under another. */
-  private static void install(SiteReview review, byte[] content, boolean keepSession)
-      throws IOException, InterruptedException {
-    SiteName name = review.site().name();
-    if (!review.keepsPasskeys()) {
-      SecretsHome.deletePasskeys(name);
-    }
-    if (!keepSession && Files.exists(path(name))) {
-      Programs.person("forget", name.value());
-    }
-    SafeFiles.replace(path(name), content, SafeFiles.PUBLIC);
   }
 
   /**

@@ -1,14 +1,19 @@
 package securebrowser.cli.admin;
 
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.browser.Profiles;
 import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Programs;
+import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.SecretRef;
 import securebrowser.settings.Config;
 import securebrowser.settings.Site;
@@ -38,7 +43,12 @@ record SiteReview(Config config, Site site, Optional<Site> before) {
    * person must agree to.
    */
   String text() {
-    List<String> lines = new ArrayList<>(List.of(Exposure.of(site)));
+    return text(Exposure.of(site));
+  }
+
+  /** The same, with other words for what the site file allows. */
+  String text(String exposure) {
+    List<String> lines = new ArrayList<>(List.of(exposure));
     for (Site other : config.sites().of(site.profile())) {
       if (clash(site, other) && before.filter(old -> clash(old, other)).isEmpty()) {
         throw new Failure(
@@ -59,6 +69,18 @@ record SiteReview(Config config, Site site, Optional<Site> before) {
           "  Any passkey of " + site.name() + " is deleted, since this may be another account.");
     }
     return String.join("\n", lines);
+  }
+
+  /** A session is judged under one site file, and must not come to be used under another. */
+  void install(byte[] content, boolean keepSession) throws IOException, InterruptedException {
+    Path file = config.fileOf(site.name());
+    if (!keepsPasskeys()) {
+      SecretsHome.deletePasskeys(site.name());
+    }
+    if (!keepSession && Files.exists(file)) {
+      Programs.person("forget", site.name().value());
+    }
+    SafeFiles.replace(file, content, SafeFiles.PUBLIC);
   }
 
   /** Whether a session that was saved before is still what this edition would save. */

@@ -134,7 +134,7 @@ public final class StatusCommand implements Callable<Integer> {
 
   private static String startBrowser(Config config, Sudo sudo) {
     Path browser = Host.defaultBrowser(config);
-    try (GateConnection gate = GateClient.start(sudo, List.of())) {
+    try (GateConnection gate = GateClient.start(sudo, List.of(), "secure-browser status")) {
       List<String> tools =
           gate.tools().valueStream().map(tool -> tool.path("name").asText()).toList();
       if (tools.contains("browser_snapshot")) {

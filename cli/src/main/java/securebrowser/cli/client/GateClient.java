@@ -54,22 +54,24 @@ public final class GateClient implements GateConnection {
     this.errors = Threads.submit("gate-err", this::readErrors);
   }
 
-  public static GateClient start(Layout layout, Optional<ProfileName> profile) {
+  public static GateClient start(Layout layout, Optional<ProfileName> profile, String title) {
     return start(
-        Sudo.of(layout), profile.map(name -> List.of("--profile=" + name)).orElse(List.of()));
+        Sudo.of(layout),
+        profile.map(name -> List.of("--profile=" + name)).orElse(List.of()),
+        title);
   }
 
-  /** Starts {@code bin/mcp-server ARGUMENTS} and shakes hands. */
-  public static GateClient start(Sudo sudo, List<String> arguments) {
+  /**
+   * Starts {@code bin/mcp-server ARGUMENTS} and shakes hands. The live view lists the session under
+   * its {@code title}.
+   */
+  public static GateClient start(Sudo sudo, List<String> arguments, String title) {
     GateClient client = new GateClient(sudo, sudo.start("mcp-server", arguments));
     Threads.start("gate-out", client::readReplies);
-    ObjectNode hello = Trees.object().put("protocolVersion", Protocol.HANDSHAKE_VERSIONS.get(0));
-    hello.putObject("capabilities");
-    hello.putObject("clientInfo").put("name", "secure-browser").put("version", Version.current());
     try {
       client.request(
           "initialize",
-          hello,
+          hello(title),
           new CompletableFuture<Boolean>().completeOnTimeout(true, START_SECONDS, SECONDS));
       client.send(message("notifications/initialized", Trees.object()));
       Threads.start("gate-watch", client::watch);
@@ -77,6 +79,16 @@ public final class GateClient implements GateConnection {
     } catch (Failure e) {
       client.close();
       throw e;
+    }
+  }
+
+  /**
+   * The gate keeps nothing of a handshake but the name, so another one just renames the session.
+   */
+  @Override
+  public void greeted(String title) {
+    try (PendingCalls.Call unawaited = pending.open()) {
+      send(message("initialize", hello(title)).put("id", unawaited.id));
     }
   }
 
@@ -162,6 +174,17 @@ public final class GateClient implements GateConnection {
           error.path("code").asInt(), error.path("message").asText(), error.path("data"));
     }
     return reply.path("result");
+  }
+
+  private static ObjectNode hello(String title) {
+    ObjectNode hello = Trees.object().put("protocolVersion", Protocol.HANDSHAKE_VERSIONS.get(0));
+    hello.putObject("capabilities");
+    hello
+        .putObject("clientInfo")
+        .put("name", "secure-browser")
+        .put("title", title)
+        .put("version", Version.current());
+    return hello;
   }
 
   private static ObjectNode message(String method, ObjectNode params) {

@@ -14,6 +14,8 @@ import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Arguments;
 import securebrowser.common.SiteName;
+import securebrowser.trail.Entry;
+import securebrowser.trail.Sentences;
 
 /** What the agents did. */
 @Command(name = "log", description = "Show what was done: sign-ins, actions, writes and refusals.")

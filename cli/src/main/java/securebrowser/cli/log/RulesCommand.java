@@ -25,6 +25,7 @@ import securebrowser.rules.WebRequest;
 import securebrowser.settings.Config;
 import securebrowser.settings.Rule;
 import securebrowser.settings.Site;
+import securebrowser.trail.Entry;
 import securebrowser.trees.Trees;
 
 /** Help in writing rules. Neither command changes anything. */

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import securebrowser.common.SiteName;
+import securebrowser.trail.Entry;
 
 /** Which entries are wanted. */
 record Selection(

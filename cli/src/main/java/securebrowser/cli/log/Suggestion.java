@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
 import securebrowser.settings.Rule;
+import securebrowser.trail.Entry;
 
 /** A rule that would cover some of the log's writes. */
 record Suggestion(String rule, long sent, long refused) {

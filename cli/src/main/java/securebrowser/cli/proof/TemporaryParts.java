@@ -75,7 +75,8 @@ final class TemporaryParts implements AutoCloseable {
   }
 
   GateConnection gate() {
-    GateConnection gate = GateClient.start(sudo(), List.of("--profile=" + profile, "--task=" + id));
+    GateConnection gate =
+        GateClient.start(sudo(), List.of("--profile=" + profile, "--task=" + id), "secure-browser");
     undo.push(() -> Programs.output("rm", "-rf", "--", layout.exchange().resolve(id).toString()));
     undo.push(gate::close);
     return gate;

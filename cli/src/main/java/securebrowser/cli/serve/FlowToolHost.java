@@ -15,6 +15,7 @@ import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Failure;
+import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
@@ -29,10 +30,12 @@ import securebrowser.trees.Trees;
  */
 final class FlowToolHost implements ToolHost, AutoCloseable {
   private static final String RUN = "secure_run";
+  private static final int MAX_NAME = 200;
 
   private final Layout layout;
   private final List<String> gateArguments;
   private @Nullable GateConnection gate;
+  private String client = "An MCP client";
   private boolean closed;
 
   FlowToolHost(Layout layout, List<String> gateArguments) {
@@ -84,6 +87,15 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   }
 
   @Override
+  public synchronized void greeted(String name) {
+    String before = client;
+    client = Text.oneLine(name, MAX_NAME);
+    if (gate != null && !client.equals(before)) {
+      gate.greeted(client);
+    }
+  }
+
+  @Override
   public synchronized void close() {
     closed = true;
     if (gate != null) {
@@ -96,7 +108,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
       throw new Failure("this session has ended; start a new one");
     }
     if (gate == null || !gate.isAlive()) {
-      gate = GateClient.start(Sudo.of(layout), gateArguments);
+      gate = GateClient.start(Sudo.of(layout), gateArguments, client);
     }
     return gate;
   }

@@ -28,11 +28,12 @@ public final class SessionServer {
 
   private final Path socket;
   private final ReentrantLock turn = new ReentrantLock(true);
-  private final ShellSession session = new ShellSession(this::stopServing);
+  private final ShellSession session;
   private long usedAt = System.nanoTime();
   private volatile boolean closed;
 
-  private SessionServer(Path socket) {
+  private SessionServer(String name, Path socket) {
+    this.session = new ShellSession(name, this::stopServing);
     this.socket = socket;
   }
 
@@ -45,7 +46,7 @@ public final class SessionServer {
           lock.truncate(0).write(UTF_8.encode(Long.toString(ProcessHandle.current().pid())));
           Files.deleteIfExists(socket);
           listener.bind(UnixDomainSocketAddress.of(socket));
-          new SessionServer(socket).serve(listener);
+          new SessionServer(name, socket).serve(listener);
         }
         return 0;
       }

@@ -42,13 +42,15 @@ import securebrowser.trees.Trees;
 final class ShellSession {
   private static final Duration UNUSED = Duration.ofSeconds(5);
 
+  private final String session;
   private final Closeable listener;
   private volatile @Nullable GateConnection gate;
   private volatile String profile = "";
   private volatile Duration idle = UNUSED;
 
   /** {@code listener} is closed by the command {@code close}. */
-  ShellSession(Closeable listener) {
+  ShellSession(String session, Closeable listener) {
+    this.session = session;
     this.listener = listener;
   }
 
@@ -137,7 +139,7 @@ final class ShellSession {
       Config config = Host.config();
       ProfileName name =
           config.choose(Optional.of(wanted).filter(text -> !text.isEmpty()).map(ProfileName::new));
-      running = GateClient.start(config.layout(), Optional.of(name));
+      running = GateClient.start(config.layout(), Optional.of(name), "Shell session " + session);
       gate = running;
       profile = name.value();
       idle = Profiles.load(config, name).browser().idle();

@@ -13,6 +13,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Arguments;
 import securebrowser.common.Origin;
+import securebrowser.trail.Entry;
+import securebrowser.trail.Sentences;
 
 class LogTest {
   private static final ZoneId PARIS = ZoneId.of("Europe/Paris");

@@ -33,6 +33,9 @@ public final class Machine implements AutoCloseable {
    */
   public static final String BACK_OFF = "back-off";
 
+  /** An open live view keeps every take-over going, so the tests that open one take turns. */
+  public static final String LIVE_VIEW = "live view";
+
   private static final AtomicReference<List<String>> PACKAGES = new AtomicReference<>();
   private static Machine shared;
 

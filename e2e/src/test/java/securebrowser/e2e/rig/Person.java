@@ -1,15 +1,20 @@
 package securebrowser.e2e.rig;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.PlaywrightException;
+import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.ColorScheme;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** A person: a sudo terminal, and a browser of their own with the printed link open. */
 public final class Person implements AutoCloseable {
@@ -19,9 +24,18 @@ public final class Person implements AutoCloseable {
   private final Playwright playwright =
       Playwright.create(
           new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+  private final List<String> faults = new ArrayList<>();
   private final Browser browser;
 
+  private final boolean phone;
+
   public Person(Machine machine, String command) {
+    this(machine, command, false);
+  }
+
+  /** A {@code phone} is 390 pixels wide, has a touch screen, and is dark. */
+  public Person(Machine machine, String command, boolean phone) {
+    this.phone = phone;
     terminal = new Wire(machine.asRoot("exec secure-browser " + command));
     link = Agent.find(lineWith("Open http"), "(http://127.0.0.1:\\S+)");
     Path chromium =
@@ -34,7 +48,21 @@ public final class Person implements AutoCloseable {
   }
 
   public Page visit() {
-    Page visitor = browser.newPage(new Browser.NewPageOptions().setViewportSize(1100, 640));
+    Page visitor =
+        browser.newPage(
+            new Browser.NewPageOptions()
+                .setViewportSize(phone ? 390 : 1280, phone ? 780 : 760)
+                .setHasTouch(phone)
+                .setIsMobile(phone)
+                .setColorScheme(phone ? ColorScheme.DARK : ColorScheme.LIGHT));
+    visitor.setDefaultTimeout(45_000);
+    visitor.onPageError(faults::add);
+    visitor.onConsoleMessage(
+        message -> {
+          if (message.text().contains("Content Security Policy")) {
+            faults.add(message.text());
+          }
+        });
     visitor.navigate(link);
     visitor.waitForSelector("#code");
     return visitor;
@@ -46,13 +74,17 @@ public final class Person implements AutoCloseable {
   }
 
   public String lineWith(String words) {
+    List<String> lines = linesUpTo(words);
+    return lines.get(lines.size() - 1);
+  }
+
+  public List<String> linesUpTo(String words) {
     List<String> lines = new ArrayList<>();
     try {
-      return Stream.generate(terminal::line)
-          .peek(lines::add)
-          .filter(line -> line.contains(words))
-          .findFirst()
-          .orElseThrow();
+      do {
+        lines.add(terminal.line());
+      } while (!lines.get(lines.size() - 1).contains(words));
+      return lines;
     } catch (NullPointerException silence) {
       if (page != null) {
         screenshot("silence");
@@ -73,17 +105,56 @@ public final class Person implements AutoCloseable {
   }
 
   public void click(double x, double y) {
+    page.waitForSelector("#screen.live");
+    if (phone) {
+      var box = page.locator("#screen").boundingBox();
+      page.touchscreen().tap(box.x + x * box.width / 1280, box.y + y * box.width / 1280);
+      return;
+    }
     at(x, y).down();
     page.mouse().up();
   }
 
+  public void press(String button) {
+    page.getByRole(AriaRole.BUTTON, new Page.GetByRoleOptions().setName(button).setExact(true))
+        .click();
+  }
+
+  /** Waits until a part of the viewer shows these words. */
+  public String sees(String part, String words) {
+    Locator shown =
+        page.locator(part + ":visible")
+            .filter(new Locator.FilterOptions().setHasText(words))
+            .first();
+    try {
+      return shown.innerText();
+    } catch (PlaywrightException never) {
+      screenshot("silence");
+      throw new AssertionError(
+          part + " never showed " + words + ": " + faults + page.innerText("body"), never);
+    }
+  }
+
+  /** Picks a profile's session in the live view. */
+  public void choose(String profile) {
+    page.click("#sessions button:has-text('" + profile + "')");
+    sees("#sessions [aria-current=true]", profile);
+  }
+
+  /** Also checks that the viewer fits the window, and that each of its controls has a name. */
   public void screenshot(String name) {
-    page.screenshot(new Page.ScreenshotOptions().setPath(Path.of("target", name + ".png")));
+    page.screenshot(
+        new Page.ScreenshotOptions()
+            .setPath(Path.of("target", "viewer", name + (phone ? "-narrow" : "") + ".png")));
+    assertThat(page.evaluate("document.documentElement.scrollWidth - innerWidth")).isEqualTo(0);
+    assertThat(page.locator("body").ariaSnapshot())
+        .doesNotContainPattern("(?m)- (button|textbox|listbox|dialog|img)(:| \\[|$)");
   }
 
   @Override
   public void close() {
     playwright.close();
     terminal.close();
+    assertThat(faults).as("errors in the viewer's script").isEmpty();
   }
 }

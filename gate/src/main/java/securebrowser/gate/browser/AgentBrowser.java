@@ -53,7 +53,7 @@ public final class AgentBrowser {
   private long starts;
   private @Nullable HeldLogins logins;
   private @Nullable Launch spare;
-  private List<PageReport.Tab> tabs = List.of();
+  private volatile List<PageReport.Tab> tabs = List.of();
 
   public AgentBrowser(Config config, Plans plans, Keeper keeper) {
     this.layout = config.layout();
@@ -99,7 +99,7 @@ public final class AgentBrowser {
     return browser();
   }
 
-  /** The current tab's address, as of the last look. */
+  /** The current tab's address, as of the last look. It needs no turn. */
   public Optional<PageText> page() {
     return tabs.stream().filter(PageReport.Tab::current).map(PageReport.Tab::url).findFirst();
   }

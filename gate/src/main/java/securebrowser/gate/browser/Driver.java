@@ -97,6 +97,17 @@ public final class Driver implements AutoCloseable {
     outbox.add(Optional.of(Records.bytes(new Message(0, method, params))));
   }
 
+  /** A call whose failure or lateness has no consequence: it is then just empty. */
+  Optional<Answer> peek(String method, Object params, Duration limit) {
+    try (PendingCalls.Call call = calls.open()) {
+      outbox.add(Optional.of(Records.bytes(new Message(call.id, method, params))));
+      awaitAny(limit.toNanos(), call.reply, ended, interrupted);
+      return Optional.ofNullable(call.reply.getNow(null))
+          .filter(reply -> !reply.has("error"))
+          .map(reply -> new Answer(reply.path("result")));
+    }
+  }
+
   /** A call that an interruption lets through, to save what can be saved. */
   Answer callLast(String method, Object params, Duration limit) {
     return answerIn(await(method, params, limit), method);

@@ -18,6 +18,8 @@ import securebrowser.settings.Site;
  * it off.
  */
 public final class RunningBrowser {
+  private static final Duration PEEK = Duration.ofSeconds(4);
+
   final Driver driver;
   final Checkpoint checkpoint;
   private final Relay relay;
@@ -43,6 +45,11 @@ public final class RunningBrowser {
   public Answer call(
       String method, Object params, Duration waits, CompletableFuture<Boolean> cancelled) {
     return driver.call(method, params, plan.limit().plus(waits), cancelled);
+  }
+
+  /** For a watcher, whose calls must never end the browser. */
+  public Optional<Answer> peek(String method, Object params) {
+    return driver.peek(method, params, PEEK);
   }
 
   /** Whether the current tab's next page waits for a person. */
@@ -93,7 +100,7 @@ public final class RunningBrowser {
   }
 
   /** Stops its traffic, and fails every call to it from now on. It waits for nothing. */
-  void cutOff(ToolError reason) {
+  public void cutOff(ToolError reason) {
     relay.cut();
     driver.interrupt(reason);
     checkpoint.close();

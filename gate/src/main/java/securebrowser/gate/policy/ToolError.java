@@ -21,6 +21,7 @@ public final class ToolError extends Failure {
     UNANSWERED,
     BROWSER_FAILED,
     TAKEN_OVER,
+    ENDED,
     WITHHELD,
     CANCELLED,
     FAILED
@@ -87,6 +88,12 @@ public final class ToolError extends Failure {
     return new ToolError(
         Code.NEEDS_APPROVAL,
         "this tab cannot be used while its request waits for a person. Ask the user to run: sudo secure-browser approve. Another tab works meanwhile, and opening another page in this one gives the request up");
+  }
+
+  public static ToolError ended() {
+    return new ToolError(
+        Code.ENDED,
+        "a person ended this session and closed its browser; an action that was under way may have run. Ask the user before you start another");
   }
 
   public static ToolError cancelled() {

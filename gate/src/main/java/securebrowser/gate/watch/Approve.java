@@ -10,17 +10,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
-import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.Request;
 import securebrowser.common.Text;
-import securebrowser.common.Threads;
 import securebrowser.gate.traffic.Approvers;
 import securebrowser.gate.traffic.Card;
 import securebrowser.line.KeeperLine;
-import securebrowser.line.Patience;
 import securebrowser.settings.Layout;
 
 /**
@@ -29,7 +25,6 @@ import securebrowser.settings.Layout;
  */
 public final class Approve {
   private static final long POLL_MILLIS = 200;
-  private static final int GATE_SECONDS = 5;
 
   private final Layout layout;
   private final KeeperLine keeper;
@@ -83,22 +78,8 @@ public final class Approve {
           case "a" -> WatchRequest.Ask.ALWAYS;
           default -> WatchRequest.Ask.NO;
         };
-    say(
-        ask(gate, answer, number, Boolean.class)
-            .map(took -> outcome(answer, took))
-            .orElse("The session did not confirm your answer; see: secure-browser log --writes"));
+    say(Prompt.outcome(answer, ask(gate, answer, number, Boolean.class)));
     listen();
-  }
-
-  private static String outcome(WatchRequest.Ask answer, boolean took) {
-    if (!took) {
-      return "That request no longer waits, and your answer changed nothing.";
-    }
-    return switch (answer) {
-      case YES -> "Approved.";
-      case ALWAYS -> "Approved, and so is each like it for 15 minutes.";
-      default -> "Refused.";
-    };
   }
 
   // Otherwise an agent could swap the question for another just as the person answers.
@@ -115,18 +96,8 @@ public final class Approve {
         .orElse(List.of());
   }
 
-  /** Empty for a gate that has no browser yet, has ended or hangs. */
   private <T> Optional<T> ask(RunningGate gate, WatchRequest.Ask ask, int number, Class<T> type) {
-    try (GateLine line = GateLine.to(gate.socket(layout))) {
-      Future<T> answer =
-          Threads.submit(
-              "ask", () -> line.ask(new WatchRequest(ask, Optional.empty(), number), type));
-      return Patience.await(answer, GATE_SECONDS)
-          ? Optional.of(Patience.resultOf(answer))
-          : Optional.empty();
-    } catch (IOException | Failure silent) {
-      return Optional.empty();
-    }
+    return GateLine.askOnce(gate.socket(layout), WatchRequest.of(ask, number), type);
   }
 
   private void discardTyping() {

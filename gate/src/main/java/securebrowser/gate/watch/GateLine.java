@@ -3,16 +3,23 @@ package securebrowser.gate.watch;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import securebrowser.common.Failure;
 import securebrowser.common.LineReader;
 import securebrowser.common.Records;
+import securebrowser.common.Threads;
+import securebrowser.line.Patience;
 
-/** One end of a gate's watch socket. Closing it hands control back to the agent. */
+/** One end of a gate's watch socket. */
 final class GateLine implements AutoCloseable {
   private static final int MAX_BYTES = 32 << 20;
+  private static final int ANSWER_SECONDS = 5;
 
   private final SocketChannel channel;
   private final LineReader lines;
@@ -23,7 +30,29 @@ final class GateLine implements AutoCloseable {
   }
 
   static GateLine to(Path socket) throws IOException {
-    return new GateLine(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
+    SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
+    try {
+      // Blocking, it would wait for ever on a stopped gate whose backlog is full.
+      channel.configureBlocking(false);
+      channel.connect(UnixDomainSocketAddress.of(socket));
+      channel.configureBlocking(true);
+      return new GateLine(channel);
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  /** One question on a line of its own. Empty for a gate that has ended or hangs. */
+  static <T> Optional<T> askOnce(Path socket, WatchRequest request, Class<T> type) {
+    try (GateLine line = to(socket)) {
+      Future<T> answer = Threads.submit("ask", () -> line.ask(request, type));
+      return Patience.await(answer, ANSWER_SECONDS)
+          ? Optional.of(Patience.resultOf(answer))
+          : Optional.empty();
+    } catch (IOException | Failure silent) {
+      return Optional.empty();
+    }
   }
 
   <T> T ask(WatchRequest request, Class<T> answer) throws IOException {
@@ -39,6 +68,10 @@ final class GateLine implements AutoCloseable {
 
   <T> T receive(Class<T> type) throws IOException {
     return Records.read(lines.next().orElseThrow(EOFException::new), type);
+  }
+
+  boolean isOpen() {
+    return channel.isOpen();
   }
 
   @Override

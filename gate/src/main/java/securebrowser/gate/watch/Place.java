@@ -15,7 +15,8 @@ import securebrowser.settings.Layout;
 
 /**
  * A session's place among its profile's {@code max_sessions}. A gate without one lists its tools,
- * and runs no call. Once taken, a place is held until the process ends.
+ * and runs no call. Once taken, a place is held until the process ends, or a person ends the
+ * session.
  */
 public final class Place {
   /** Says who holds the places. */
@@ -81,6 +82,16 @@ public final class Place {
       throw ToolError.of(full).as(ToolError.Code.REFUSED);
     } catch (IOException | Failure e) {
       throw ToolError.of(e);
+    }
+  }
+
+  public synchronized boolean isHeld() {
+    return held != null;
+  }
+
+  synchronized void leave() throws IOException {
+    if (held != null) {
+      held.close();
     }
   }
 

@@ -2,6 +2,7 @@ package securebrowser.gate.watch;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.gate.traffic.Card;
@@ -23,65 +24,88 @@ final class Prompt {
 
   private Prompt() {}
 
+  /** One fact about a request, with no character that steers a terminal or a line of text. */
+  record Row(String label, String text) {
+    Row {
+      // A pile of accents would be drawn over the lines above it.
+      text = Text.oneLine(text, text.length()).replaceAll("(\\p{M}{2})\\p{M}++", "$1?");
+    }
+  }
+
   static String of(RunningGate gate, Card card) {
     Prompt prompt = new Prompt();
+    List<Row> rows = rows(gate, card);
     prompt.lines.addAll(List.of("", "A request waits for your answer."));
-    prompt.add(
-        "Site",
-        card.site().map(SiteName::value).orElse("none that is registered")
-            + card.account().map(name -> ", as " + name).orElse(""));
-    prompt.add(
-        "Session",
-        gate.session()
-            + ", of "
-            + gate.caller()
-            + gate.task().map(name -> ", task " + name).orElse(""));
-    prompt.add("To", card.origin());
-    prompt.add("Request", card.method() + " " + card.path(), MAX_PATH_LINES);
-    prompt.add("Rule", card.rule());
-    prompt.add(
-        "Page",
+    rows.forEach(prompt::add);
+    // Many fields must not scroll the request itself away.
+    if (prompt.lines.size() > SCREEN) {
+      rows.stream().filter(row -> row.label().matches("To|Request")).forEach(prompt::add);
+    }
+    prompt.lines.add("Send it? y: yes; n: no; a: this method and path, for 15 minutes. [y/N/a]");
+    return String.join("\n", prompt.lines);
+  }
+
+  /** What a person is shown, in the terminal and in the live view alike. */
+  static List<Row> rows(RunningGate gate, Card card) {
+    String site = card.site().map(SiteName::value).orElse("none that is registered");
+    String task = gate.task().map(name -> ", task " + name).orElse("");
+    String page =
         card.page()
             .map(
                 url ->
                     url.startsWith(card.origin() + "/")
                         ? url.substring(card.origin().length())
                         : url)
-            .orElse("not known"));
-    prompt.add(
-        "Control", card.control().orElse("none is known; the page seems to send it by itself"));
+            .orElse("not known");
+    List<Row> rows = new ArrayList<>();
+    rows.add(new Row("Site", site + card.account().map(name -> ", as " + name).orElse("")));
+    rows.add(new Row("Session", gate.session() + ", of " + gate.caller() + task));
+    rows.add(new Row("To", card.origin()));
+    rows.add(new Row("Request", card.method() + " " + card.path()));
+    rows.add(new Row("Rule", card.rule()));
+    rows.add(new Row("Page", page));
+    rows.add(
+        new Row(
+            "Control",
+            card.control().orElse("none is known; the page seems to send it by itself")));
     for (Field field : card.fields()) {
       String name =
           field.name().matches("[\\w.?()\\[\\]-]{1,40}")
               ? field.name()
               : Trees.quote(Text.oneLine(field.name(), 60));
-      prompt.add("Field", name + " = " + Trees.quote(field.value()));
+      rows.add(new Row("Field", name + " = " + Trees.quote(field.value())));
     }
     if (card.unshown() > 0) {
-      prompt.add("Warning", card.unshown() + " more fields are not shown.");
+      rows.add(new Row("Warning", card.unshown() + " more fields are not shown."));
     }
     if (!card.whole()) {
-      prompt.add("Warning", "It also sends content that cannot be shown, such as a file.");
+      rows.add(new Row("Warning", "It also sends content that cannot be shown, such as a file."));
     }
-    // Many fields must not scroll the request itself away.
-    if (prompt.lines.size() > SCREEN) {
-      prompt.add("To", card.origin());
-      prompt.add("Request", card.method() + " " + card.path(), MAX_PATH_LINES);
-    }
-    prompt.lines.add("Send it? y: yes; n: no; a: this method and path, for 15 minutes. [y/N/a]");
-    return String.join("\n", prompt.lines);
+    return rows;
   }
 
-  private void add(String label, String text) {
-    add(label, text, MAX_LINES);
+  /** {@code took} is the gate's word on whether the answer took effect. */
+  static String outcome(WatchRequest.Ask answer, Optional<Boolean> took) {
+    if (took.isEmpty()) {
+      return "The session did not confirm your answer; see: secure-browser log --writes";
+    }
+    if (!took.get()) {
+      return "That request no longer waits, and your answer changed nothing.";
+    }
+    return switch (answer) {
+      case YES -> "Approved.";
+      case ALWAYS -> "Approved, and so is each like it for 15 minutes.";
+      default -> "Refused.";
+    };
   }
 
-  private void add(String label, String text, int maxLines) {
-    // A pile of accents would be drawn over the lines above it.
-    String rest = Text.oneLine(text, text.length()).replaceAll("(\\p{M}{2})\\p{M}++", "$1?");
+  private void add(Row fact) {
+    int maxLines = fact.label().equals("Request") ? MAX_PATH_LINES : MAX_LINES;
+    String rest = fact.text();
     for (int row = 0; row == 0 || !rest.isEmpty(); row++) {
       String shown = row == maxLines ? CUT : fitting(rest);
-      lines.add("  %-8s| %s%s".formatted(row == 0 ? label : "", row == 0 ? "" : "  ", shown));
+      lines.add(
+          "  %-8s| %s%s".formatted(row == 0 ? fact.label() : "", row == 0 ? "" : "  ", shown));
       rest = row == maxLines ? "" : rest.substring(shown.length());
     }
   }

@@ -69,7 +69,7 @@ public record RunningGate(
         });
   }
 
-  /** Where the gate listens for a person who watches, while its browser runs. */
+  /** Where the gate listens for a person who watches. */
   public Path socket(Layout layout) {
     return socketOf(layout, Long.toString(pid));
   }

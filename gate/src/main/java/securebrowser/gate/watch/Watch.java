@@ -1,171 +1,151 @@
 package securebrowser.gate.watch;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.io.EOFException;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
-import securebrowser.common.Failure;
-import securebrowser.common.ProfileName;
 import securebrowser.common.Request;
 import securebrowser.common.Threads;
+import securebrowser.gate.traffic.Approvers;
 import securebrowser.line.KeeperLine;
+import securebrowser.line.Patience;
 import securebrowser.settings.Layout;
-import securebrowser.viewer.Caption;
-import securebrowser.viewer.Input;
+import securebrowser.trail.Entry;
+import securebrowser.viewer.Board;
 import securebrowser.viewer.ViewerEvent;
 import securebrowser.viewer.ViewerServer;
 
-/** Shows a person the running sessions, and lets that person take one over or end it. */
+/**
+ * {@code sudo secure-browser watch}: shows a person the running sessions, and passes on what that
+ * person does about them. The list has a thread of its own, so that input never waits for it.
+ */
 public final class Watch {
-  private static final int AUDIT_LINES = 8;
-
-  /** A session as the viewer lists it. */
-  private record Row(
-      String id,
-      ProfileName profile,
-      String caller,
-      List<WatchRequest.Tab> tabs,
-      List<JsonNode> audit) {}
+  private static final long LIST_MILLIS = 700;
 
   private final Layout layout;
   private final KeeperLine keeper;
+  private final Semaphore relist = new Semaphore(0);
+  private volatile List<RunningGate> gates = List.of();
   private volatile String chosen = "";
-  private @Nullable GateLine line;
-  private boolean control;
+  private Optional<RunningGate> shown = Optional.empty();
+  private @Nullable Feed feed;
+  private @Nullable FileChannel approver;
 
   public Watch(Layout layout, KeeperLine keeper) {
     this.layout = layout;
     this.keeper = keeper;
   }
 
-  /**
-   * Runs until the command is stopped. Pictures have a thread of their own, so that input never
-   * waits.
-   */
+  /** Runs until the command is stopped. */
   public void run() throws IOException, InterruptedException {
-    try (ViewerServer viewer = new ViewerServer(() -> keeper.ask(Request.WATCH_LINE))) {
-      Threads.start("pictures", () -> relayPictures(viewer));
-      for (long listedAt = 0; ; ) {
-        Optional<ViewerEvent> event = viewer.input(200);
-        try {
-          if (event.isPresent()) {
-            obey(event.get());
-          }
-        } catch (IOException sessionGone) {
-          release();
-        }
-        viewer.show("taken", control);
-        viewer.show("chosen", chosen);
-        boolean watched = viewer.isWatched();
-        if (NANOSECONDS.toMillis(System.nanoTime()) - listedAt > 1000) {
-          // Asked even while nobody looks, since that is how the keeper's end is noticed.
-          JsonNode trail = keeper.ask(Request.TRAIL);
-          if (watched) {
-            viewer.show(
-                "sessions",
-                RunningGate.list(layout).stream().map(gate -> rowOf(gate, trail)).toList());
-          }
-          listedAt = NANOSECONDS.toMillis(System.nanoTime());
-        }
+    ViewerServer viewer = new ViewerServer(() -> keeper.ask(Request.WATCH_LINE));
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(() -> viewer.finish("The command has ended. You can close this page.")));
+    viewer.board().show("grace", Custody.GRACE.toSeconds());
+    Future<Void> listing = Threads.submit("list", () -> list(viewer));
+    while (!listing.isDone()) {
+      Optional<ViewerEvent> event = viewer.input(200);
+      if (event.isPresent()) {
+        obey(event.get(), viewer.board());
+      }
+      attend(viewer.isWatched(), viewer.board());
+    }
+    Patience.resultOf(listing);
+  }
+
+  private Void list(ViewerServer viewer) throws IOException, InterruptedException {
+    Roster roster = new Roster(layout);
+    Activity activity = new Activity();
+    while (true) {
+      // Asked even while nobody looks, since that is how the keeper's end is noticed.
+      List<Entry> tail = keeper.ask(Request.TRAIL).valueStream().map(Entry::new).toList();
+      if (viewer.isWatched()) {
+        gates = RunningGate.list(layout);
+        activity.learn(tail, gates);
+        viewer.board().show("activity", activity.of(chosen));
+        roster.show(gates, viewer.board());
+      }
+      if (relist.tryAcquire(LIST_MILLIS, MILLISECONDS)) {
+        relist.drainPermits();
       }
     }
   }
 
-  private void obey(ViewerEvent event) throws IOException {
+  /** There are pictures, and an approver, only while a viewer is there. */
+  private void attend(boolean watched, Board board) throws IOException {
+    Optional<RunningGate> wanted = gate(chosen);
+    if (feed != null && !(watched && wanted.equals(shown))) {
+      feed.close();
+      feed = null;
+    }
+    // Not for a viewer that is only away, which would lose what it has half answered.
+    if (!wanted.equals(shown)) {
+      Feed.clear(board);
+      shown = wanted;
+    }
+    if (feed == null && watched && wanted.isPresent()) {
+      feed = new Feed(wanted.get().socket(layout), board);
+      feed.start();
+    }
+    board.show("chosen", chosen);
+    if (watched && approver == null) {
+      approver = Approvers.attach(layout);
+    } else if (!watched && approver != null) {
+      approver.close();
+      approver = null;
+    }
+  }
+
+  private void obey(ViewerEvent event, Board board) {
     switch (event.type()) {
       case CHOOSE -> {
-        release();
         chosen = event.id();
+        board.show("notice", null);
       }
-      case TAKE -> {
-        release();
-        line = connect();
-        control = line.ask(WatchRequest.of(WatchRequest.Ask.TAKE), Boolean.class);
+      case TAKE -> board.show("notice", unlessDone(event.id(), WatchRequest.Ask.TAKE));
+      case RELEASE -> board.show("notice", unlessDone(event.id(), WatchRequest.Ask.HAND_BACK));
+      case END -> gate(event.id()).ifPresent(gate -> board.show("notice", end(gate)));
+      case YES, NO, ALWAYS -> {
+        WatchRequest.Ask answer = WatchRequest.Ask.valueOf(event.type().name());
+        board.show(
+            "notice",
+            Prompt.outcome(answer, ask(event.id(), WatchRequest.of(answer, event.index()))));
       }
-      case RELEASE -> release();
-      case END -> chosenGate().ifPresent(this::end);
-      case TAB -> tell(new WatchRequest(WatchRequest.Ask.SELECT, Optional.empty(), event.index()));
-      default -> tell(new WatchRequest(WatchRequest.Ask.INPUT, Input.of(event), 0));
+      default -> {
+        ask(chosen, new WatchRequest(WatchRequest.Ask.EVENT, Optional.of(event), 0));
+        return;
+      }
     }
+    relist.release();
   }
 
-  private void end(RunningGate gate) {
+  private String unlessDone(String session, WatchRequest.Ask ask) {
+    return ask(session, WatchRequest.of(ask)).isPresent() ? "" : "That session does not answer.";
+  }
+
+  private String end(RunningGate gate) {
     keeper.ask(Request.ENDED, Long.parseLong(gate.session()));
+    if (ask(gate.session(), WatchRequest.of(WatchRequest.Ask.END)).isPresent()) {
+      return "Session " + gate.session() + " has ended.";
+    }
     ProcessHandle.of(gate.pid()).ifPresent(ProcessHandle::destroy);
-    control = false;
+    return "Session "
+        + gate.session()
+        + " did not answer, so it was ended with no word to its agent.";
   }
 
-  private void tell(WatchRequest request) throws IOException {
-    if (line != null && control) {
-      control = line.ask(request, Boolean.class);
-    }
+  private Optional<Boolean> ask(String session, WatchRequest request) {
+    return gate(session)
+        .flatMap(gate -> GateLine.askOnce(gate.socket(layout), request, Boolean.class));
   }
 
-  private void release() throws IOException {
-    control = false;
-    if (line != null) {
-      line.close();
-      line = null;
-    }
-  }
-
-  private void relayPictures(ViewerServer viewer) {
-    while (true) {
-      String id = chosen;
-      if (!id.isEmpty() && viewer.isWatched()) {
-        try (GateLine pictures = connect()) {
-          while (viewer.isWatched() && chosen.equals(id)) {
-            WatchRequest.View view =
-                pictures.ask(WatchRequest.of(WatchRequest.Ask.FRAME), WatchRequest.View.class);
-            viewer.show(
-                "page", new Caption("Session " + id, view.origin(), view.registered(), false));
-            view.picture().ifPresent(picture -> viewer.show("picture", picture));
-          }
-        } catch (IOException | Failure noBrowser) {
-          // Shown below as no picture.
-        }
-      }
-      viewer.show("picture", null);
-      viewer.show("page", new Caption("Live sessions", "", false, false));
-      LockSupport.parkNanos(200_000_000);
-    }
-  }
-
-  private Row rowOf(RunningGate gate, JsonNode trail) {
-    List<JsonNode> lines =
-        trail
-            .valueStream()
-            .filter(entry -> gate.session().equals(entry.path("session").asText()))
-            .filter(entry -> !entry.path("event").asText().equals("call"))
-            .toList();
-    return new Row(
-        gate.session(),
-        gate.profile(),
-        gate.caller(),
-        tabsOf(gate),
-        lines.subList(Math.max(0, lines.size() - AUDIT_LINES), lines.size()));
-  }
-
-  private List<WatchRequest.Tab> tabsOf(RunningGate gate) {
-    try (GateLine asked = GateLine.to(gate.socket(layout))) {
-      return asked.ask(WatchRequest.of(WatchRequest.Ask.TABS), WatchRequest.Tabs.class).tabs();
-    } catch (IOException | Failure noBrowser) {
-      return List.of();
-    }
-  }
-
-  private GateLine connect() throws IOException {
-    return GateLine.to(chosenGate().orElseThrow(EOFException::new).socket(layout));
-  }
-
-  private Optional<RunningGate> chosenGate() {
-    return RunningGate.list(layout).stream()
-        .filter(gate -> gate.session().equals(chosen))
-        .findFirst();
+  private Optional<RunningGate> gate(String session) {
+    return gates.stream().filter(gate -> gate.session().equals(session)).findFirst();
   }
 }

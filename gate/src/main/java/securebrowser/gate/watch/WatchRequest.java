@@ -1,25 +1,29 @@
 package securebrowser.gate.watch;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.gate.mask.PageText;
 import securebrowser.gate.traffic.Card;
-import securebrowser.viewer.Input;
+import securebrowser.viewer.Caption;
 import securebrowser.viewer.Picture;
+import securebrowser.viewer.Question;
+import securebrowser.viewer.ViewerEvent;
 
 /**
  * What a watcher or an approver asks of a gate, on one line of its socket.
  *
- * @param index the tab to {@code SELECT}, or the number of a request that is held
+ * @param index the number of a request that is held, or of the last picture that was seen
  */
-record WatchRequest(Ask ask, Optional<Input> input, int index) {
+record WatchRequest(Ask ask, Optional<ViewerEvent> event, int index) {
+  /** Those with no record of their own below are answered with whether they took effect. */
   enum Ask {
-    TABS,
+    STATUS,
     FRAME,
+    VIEW,
     TAKE,
-    INPUT,
-    SELECT,
+    HAND_BACK,
+    END,
+    EVENT,
     HELD,
     SHOW,
     YES,
@@ -30,22 +34,33 @@ record WatchRequest(Ask ask, Optional<Input> input, int index) {
   /** The answer to {@code HELD}. */
   record Held(List<Integer> numbers) {}
 
-  /** The answer to {@code SHOW}. The three after it are answered with whether they took effect. */
+  /** The answer to {@code SHOW}. */
   record Shown(Optional<Card> card) {}
 
-  /** The answer to {@code TABS}. A person sees the page unmasked. */
-  record Tabs(List<Tab> tabs) {}
-
-  @JsonIgnoreProperties(ignoreUnknown = true)
-  record Tab(PageText url, PageText title, boolean current) {}
-
   /**
-   * The answer to {@code FRAME}. The rest of a watcher's are answered with whether the person has
-   * control.
+   * The answer to {@code STATUS}, which also tells the gate that a viewer is there.
+   *
+   * @param site the site that the agent was last on, or else that page's origin
    */
-  record View(String origin, boolean registered, Optional<Picture> picture) {}
+  record Status(
+      String client, Optional<JsonNode> site, Custody.State control, List<Integer> held) {}
+
+  /** The answer to {@code FRAME}. Its {@code serial} is 0 while the current tab has given none. */
+  record Frame(int serial, Optional<Picture> picture) {}
+
+  /** The answer to {@code VIEW}: all that is not in the picture. */
+  record View(Optional<Caption> page, Optional<Question> question, Optional<Box> outline) {
+    static final View NO_BROWSER = new View(Optional.empty(), Optional.empty(), Optional.empty());
+  }
+
+  /** In the page's own pixels. */
+  record Box(double x, double y, double width, double height) {}
 
   static WatchRequest of(Ask ask) {
-    return new WatchRequest(ask, Optional.empty(), 0);
+    return of(ask, 0);
+  }
+
+  static WatchRequest of(Ask ask, int index) {
+    return new WatchRequest(ask, Optional.empty(), index);
   }
 }

@@ -2,8 +2,10 @@ package securebrowser.signin.page;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages.ProvedLogin;
+import securebrowser.common.Origin;
 import securebrowser.settings.Site;
 import securebrowser.signin.plan.Means;
 import securebrowser.signin.plan.Progress;
@@ -17,7 +19,7 @@ import securebrowser.survey.Pace;
 import securebrowser.survey.Reading;
 
 /** What the helper does while a person has the browser. It sends no form. */
-public final class Assistant {
+public final class Assistant implements Companion<ProvedLogin> {
   private static final int MAX_MISSES = 4;
 
   private final Means means;
@@ -51,6 +53,7 @@ public final class Assistant {
   /**
    * A page gets a new passkey only of a person who has asked for one, or has {@code acted} in it.
    */
+  @Override
   public Optional<ProvedLogin> help(boolean acted) {
     window.keepWaiting();
     Optional<Look> look = window.look().filter(it -> it.pace() != Pace.BUSY);
@@ -72,6 +75,11 @@ public final class Assistant {
     return due && new Judge(means.site()).mayBeAnAccount(page.survey())
         ? harvest.from(window, now, filler.password())
         : Optional.empty();
+  }
+
+  @Override
+  public Set<Origin> origins() {
+    return means.site().origins();
   }
 
   /** Fills in a password or a code that is asked for, once each. */

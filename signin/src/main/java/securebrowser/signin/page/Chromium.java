@@ -126,6 +126,11 @@ public final class Chromium {
    * harmless}.
    */
   public Window open(BrowserState state, Set<String> harmless) {
+    return open(site, state, harmless);
+  }
+
+  /** The same for a variant of the site, whose own selectors the window is to look for. */
+  Window open(Site variant, BrowserState state, Set<String> harmless) {
     Browser.NewContextOptions wanted =
         new Browser.NewContextOptions()
             .setStorageState(new String(Records.bytes(state.forPlaywright()), UTF_8))
@@ -152,7 +157,7 @@ public final class Chromium {
     SessionStorage.scripts(state).forEach(context::addInitScript);
     context.addInitScript(PENDING);
     context.onRequest(authorizations::note);
-    return new Window(context, site, state, harmless);
+    return new Window(context, variant, state, harmless);
   }
 
   /**

@@ -13,6 +13,9 @@ public interface Credentials {
   /** A one-time code that is valid now. */
   Secret code();
 
+  /** In a lesson, where the last one may have run out. */
+  Secret newCode();
+
   /** The secret of one of the site file's steps, counted from 0. */
   Secret ofStep(int step);
 

@@ -116,7 +116,7 @@ public final class Filler {
   boolean take(int number, Field field) {
     Step step = site.steps().get(number);
     if (step.action() == Step.Action.CLICK) {
-      Window.click(field.element());
+      window.confirming(() -> Window.click(field.element()));
       return true;
     }
     typist.check(field);

@@ -19,7 +19,6 @@ import securebrowser.signin.plan.Situation;
 import securebrowser.survey.Finding;
 import securebrowser.survey.Judge;
 import securebrowser.survey.Reading;
-import securebrowser.survey.Survey;
 
 /** Turns the sign-in window's state into a proved login. */
 public final class Harvest {
@@ -52,7 +51,7 @@ public final class Harvest {
             .filter(
                 page ->
                     new Judge(site).mayBeAnAccount(page) && !now.reading().is(Reading.Kind.PROMPT))
-            .flatMap(page -> addressOf(page, window));
+            .flatMap(page -> addressOf(page.url(), window));
     BrowserState all = window.state();
     // A server can promote a session without changing its cookie, but not without hearing from the
     // page.
@@ -68,7 +67,9 @@ public final class Harvest {
     landingThen = landing;
     doubtThen = now.castsDoubt();
     proof.consider(
-        landing, now.progress().firstForm().flatMap(page -> addressOf(page, window)), doubtThen);
+        landing,
+        now.progress().firstForm().flatMap(page -> addressOf(page.url(), window)),
+        doubtThen);
     Sources sources = window.traffic().sourcesOf(all);
     Trial narrowest =
         Narrowing.find(sources.own(all), sources.others(all), state -> proof.of(state, true));
@@ -84,8 +85,7 @@ public final class Harvest {
   /**
    * A page's address with nothing in it that could be good only once; empty if it was posted to.
    */
-  private static Optional<String> addressOf(Survey page, Window window) {
-    String url = page.url();
+  static Optional<String> addressOf(String url, Window window) {
     String route = url.replaceFirst("^[^#]*", "").replaceFirst("\\?.*", "");
     return Optional.of(
             url.replaceFirst("[?#;].*", "") + (route.matches("#!?/[\\w/-]*") ? route : ""))

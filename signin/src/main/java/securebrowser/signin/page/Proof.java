@@ -105,7 +105,7 @@ public final class Proof {
     BrowserState latest = state;
     Map<String, Finding> findings = new HashMap<>();
     for (String url : note.map(known -> List.of(known.page())).orElse(pages)) {
-      try (Window window = chromium.open(latest, harmless).probe(url)) {
+      try (Window window = chromium.open(site, latest, harmless).probe(url)) {
         last = watch(window, url);
         if (last.is(Verdict.SIGNED_IN)) {
           if (followUps) {
@@ -232,6 +232,7 @@ public final class Proof {
 
   private Stranger stranger(String url) {
     return strangers.computeIfAbsent(
-        url, page -> new Stranger(chromium.open(BrowserState.EMPTY, harmless).probe(page), judge));
+        url,
+        page -> new Stranger(chromium.open(site, BrowserState.EMPTY, harmless).probe(page), judge));
   }
 }

@@ -105,6 +105,15 @@ final class SurveyedPage {
     return fields.computeIfAbsent(control, this::fetch);
   }
 
+  /** An element that was not found through this survey. */
+  Field fieldFor(Frame frame, ElementHandle element) {
+    int number = frames.indexOf(frame);
+    return new Field(
+        inputAt(number, element).orElseGet(() -> new Control(number, -1, Facts.ofMatch(""))),
+        frame,
+        element);
+  }
+
   /** This survey's control for a field of an earlier one; failing that, the earlier facts. */
   Control controlFor(Field field) {
     int frame = frames.indexOf(field.frame());

@@ -1,11 +1,14 @@
 package securebrowser.signin.page;
 
+import com.microsoft.playwright.ElementHandle;
 import com.microsoft.playwright.Frame;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Secret;
@@ -34,6 +37,18 @@ final class Typist {
         (List<?>) Objects.requireNonNull(field.element().evaluate(DESTINATIONS))) {
       require(String.valueOf(destination), "the form's target");
     }
+  }
+
+  /** The addresses that {@link #check} goes by, the page's first. */
+  static List<String> placesOf(Frame frame, Optional<ElementHandle> field) {
+    List<String> places = new ArrayList<>();
+    Stream.iterate(frame, Objects::nonNull, Frame::parentFrame)
+        .forEach(outer -> places.add(0, outer.url()));
+    field.ifPresent(
+        element ->
+            ((List<?>) Objects.requireNonNull(element.evaluate(DESTINATIONS)))
+                .forEach(url -> places.add(String.valueOf(url))));
+    return places;
   }
 
   /** These URLs come from the browser. Only after them may a frame's own script be asked. */

@@ -3,6 +3,7 @@ package securebrowser.signin.page;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.microsoft.playwright.BrowserContext;
+import com.microsoft.playwright.Dialog;
 import com.microsoft.playwright.ElementHandle;
 import com.microsoft.playwright.Frame;
 import com.microsoft.playwright.Page;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import securebrowser.common.BrowserState;
 import securebrowser.common.BrowserState.OriginStorage;
 import securebrowser.common.BrowserState.StorageState;
@@ -47,6 +49,7 @@ public final class Window implements AutoCloseable {
   private final Documents documents;
   private final Requests requests;
   private final Pacer pacer;
+  private Optional<Page> selected = Optional.empty();
   private Optional<String> probed = Optional.empty();
   private long actedAt = System.nanoTime();
 
@@ -58,7 +61,11 @@ public final class Window implements AutoCloseable {
     documents = new Documents(context, site);
     requests = new Requests(context);
     pacer = new Pacer(requests, harmless);
-    context.onPage(page -> page.onWebSocket(socket -> pacer.noteSocket()));
+    context.onPage(
+        page -> {
+          page.onWebSocket(socket -> pacer.noteSocket());
+          selected = Optional.empty();
+        });
     first = context.newPage();
   }
 
@@ -84,10 +91,49 @@ public final class Window implements AutoCloseable {
     authenticator.announce(first);
   }
 
-  /** The newest open page: a pop-up while there is one. */
+  /** The newest open page, such as a pop-up, unless a person has since picked another. */
   public Page page() {
     List<Page> pages = context.pages();
-    return pages.isEmpty() ? first : pages.get(pages.size() - 1);
+    return selected
+        .filter(pages::contains)
+        .orElse(pages.isEmpty() ? first : pages.get(pages.size() - 1));
+  }
+
+  void select(Page page) {
+    selected = Optional.of(page);
+    page.bringToFront();
+  }
+
+  BrowserContext context() {
+    return context;
+  }
+
+  /** Leaves each dialog to the person who has the browser's own window. */
+  public void leaveDialogs() {
+    context.onDialog(dialog -> {});
+  }
+
+  /** Says OK to a {@code confirm} that the action opens. Any other dialog is dismissed. */
+  void confirming(Runnable action) {
+    Consumer<Dialog> answer =
+        dialog -> {
+          if (dialog.type().equals("confirm")) {
+            dialog.accept();
+          } else {
+            dialog.dismiss();
+          }
+        };
+    context.onDialog(answer);
+    try {
+      action.run();
+    } finally {
+      context.offDialog(answer);
+    }
+  }
+
+  /** Whether a new document is on its way. Until it is there, its tab answers no script. */
+  boolean isLoading() {
+    return documents.isLoading();
   }
 
   /** Lets the browser's events arrive. */

@@ -1,15 +1,17 @@
-package securebrowser.cli.log;
+package securebrowser.trail;
 
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.trees.Trees;
 
 /** An entry as a sentence. */
-final class Sentences {
+public final class Sentences {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
@@ -63,20 +65,38 @@ final class Sentences {
 
   private Sentences() {}
 
-  static String of(Entry entry, ZoneId zone) {
+  public static String of(Entry entry, ZoneId zone) {
     String time = entry.start().map(at -> TIME.format(at.atZone(zone)) + "  ").orElse("");
-    String who =
-        entry
-            .fact("session")
-            .map(id -> "Session " + id + " of " + entry.text("caller"))
-            .orElse(entry.text("caller"));
-    if (entry.isWrite() || entry.event().equals("read")) {
-      return time + who + onSite(entry) + " " + request(entry) + ".";
+    String tool = entry.isRequest() || !isCall(entry) ? "" : " [" + entry.text("tool") + "]";
+    return time
+        + deed(entry)
+            .map(words -> who(entry) + onSite(entry) + " " + words + tool)
+            .orElseGet(() -> other(entry, who(entry)));
+  }
+
+  /** The same for a list of one session's entries, without the time and the session. */
+  public static String withinSession(Entry entry) {
+    String who = who(entry);
+    return deed(entry)
+        .orElseGet(() -> other(entry, who).replaceFirst("^" + Pattern.quote(who) + ",? ", ""));
+  }
+
+  private static String who(Entry entry) {
+    return entry
+        .fact("session")
+        .map(id -> "Session " + id + " of " + entry.text("caller"))
+        .orElse(entry.text("caller"));
+  }
+
+  private static Optional<String> deed(Entry entry) {
+    if (entry.isRequest()) {
+      return Optional.of(request(entry) + ".");
     }
-    if (entry.event().equals("call") || entry.closes()) {
-      return time + who + onSite(entry) + " " + call(entry) + ". [" + entry.text("tool") + "]";
-    }
-    return time + other(entry, who);
+    return isCall(entry) ? Optional.of(call(entry) + ".") : Optional.empty();
+  }
+
+  private static boolean isCall(Entry entry) {
+    return entry.event().equals("call") || entry.closes();
   }
 
   private static String request(Entry entry) {
@@ -92,7 +112,7 @@ final class Sentences {
             + entry.text("origin");
     String rule = entry.fact("rule").map(text -> "the rule \"" + text + "\"").orElse("no rule");
     String outcome = entry.text("outcome");
-    if (!outcome.matches("sent|approved")) {
+    if (entry.isRefusal()) {
       return "did not send "
           + what
           + ": "
@@ -190,7 +210,8 @@ final class Sentences {
                   + " had "
                   + entry.text("count")
                   + " more background requests, refused or to no site, that are not listed";
-          case "taken over", "handed back" -> who + " was " + entry.event() + " by a person";
+          case "taken over", "handed back" ->
+              who + " was " + entry.event() + (detail.isEmpty() ? " by a person" : "");
           case "ended by a person" -> "Session " + entry.text("session") + " was ended by a person";
           default -> who + onSite(entry) + " has the event \"" + entry.event() + "\"";
         };

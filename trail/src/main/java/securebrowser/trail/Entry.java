@@ -1,4 +1,4 @@
-package securebrowser.cli.log;
+package securebrowser.trail;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.DateTimeException;
@@ -9,8 +9,8 @@ import securebrowser.common.Text;
 import securebrowser.trees.Trees;
 
 /** One line of the audit trail, of any version. */
-record Entry(JsonNode json) {
-  static Entry parse(String line) {
+public record Entry(JsonNode json) {
+  public static Entry parse(String line) {
     try {
       JsonNode json = Trees.parse(line);
       if (json.has("event")) {
@@ -22,44 +22,53 @@ record Entry(JsonNode json) {
     return new Entry(Trees.object().put("time", "").put("event", "damaged line"));
   }
 
-  String event() {
+  public String event() {
     return text("event");
   }
 
   /** Fit for a terminal, and empty if absent. */
-  String text(String key) {
+  public String text(String key) {
     return Text.oneLine(json.path(key).asText(""), 400);
   }
 
-  Optional<String> fact(String key) {
+  public Optional<String> fact(String key) {
     return Optional.of(text(key)).filter(text -> !text.isEmpty());
   }
 
-  Optional<Instant> time() {
+  public Optional<Instant> time() {
     return instant("time");
   }
 
   /** When a call began, so that it reads before the writes that it caused. */
-  Optional<Instant> start() {
+  public Optional<Instant> start() {
     return instant("began").or(this::time);
   }
 
-  boolean isWrite() {
+  public boolean isWrite() {
     return event().equals("write") || event().equals("sending");
   }
 
+  /** A write, or a read that a rule had a say in. */
+  public boolean isRequest() {
+    return isWrite() || event().equals("read");
+  }
+
+  public boolean isRefusal() {
+    return isRequest() ? !text("outcome").matches("sent|approved") : event().equals("refused");
+  }
+
   /** Whether it says that something has begun, of which a later entry should give the end. */
-  boolean opens() {
+  public boolean opens() {
     return event().equals("call") || event().equals("sending");
   }
 
   /** The same for the entry that opens something and the one that ends it. */
-  String subject() {
+  public String subject() {
     return text("session") + (isWrite() ? " write " + text("id") : " call " + text("tool"));
   }
 
   /** A gate's other events, such as a refused connection, have a reason or no tool. */
-  boolean closes() {
+  public boolean closes() {
     return isWrite()
         ? !opens()
         : !opens() && !event().equals("read") && json.has("tool") && !json.has("reason");

@@ -1,0 +1,72 @@
+package securebrowser.cli.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import securebrowser.cli.system.JsonText;
+import securebrowser.common.Failure;
+import securebrowser.common.Records;
+import securebrowser.common.SiteName;
+import securebrowser.common.Text;
+import securebrowser.common.UserText;
+import securebrowser.settings.Lesson;
+import securebrowser.settings.Site;
+import securebrowser.settings.Step;
+import securebrowser.trees.Trees;
+
+/** A lesson as a change to a site file. It can touch four keys, and name no further secret. */
+record LessonEdit(byte[] content, Site site, List<String> changes) {
+  static LessonEdit of(SiteName name, Path file, byte[] old, Lesson lesson) {
+    Map<String, JsonNode> keys = new LinkedHashMap<>();
+    keys.put("login_origins", Records.tree(lesson.loginOrigins()));
+    keys.put("steps", Records.tree(lesson.steps()));
+    keys.put("selectors", Records.tree(lesson.selectors()));
+    keys.put("success", lesson.success().map(Records::tree).orElse(Trees.array()));
+    String text = UserText.decode(old);
+    List<String> changes = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> key : keys.entrySet()) {
+      JsonText json = new JsonText(file, text);
+      List<String> path = List.of(key.getKey());
+      List<String> before = lines("-", key.getKey(), json.get(path));
+      List<String> after = lines("+", key.getKey(), key.getValue());
+      if (!json.get(path).equals(key.getValue()) && !(before.isEmpty() && after.isEmpty())) {
+        changes.addAll(before);
+        changes.addAll(after);
+        text = after.isEmpty() ? json.without(path) : json.with(path, key.getValue());
+      }
+    }
+    byte[] content = text.getBytes(UTF_8);
+    Site site = Site.parse(name, "the taught site file", content);
+    List<Step> known = Site.parse(name, file.toString(), old).steps();
+    if (site.steps().stream()
+        .anyMatch(step -> step.secret().isPresent() && !known.contains(step))) {
+      throw new Failure(
+          "the lesson names a secret of its own, so nothing was changed; please report this");
+    }
+    return new LessonEdit(content, site, changes);
+  }
+
+  /** A line for each member. None is cut, since a person agrees to what is shown. */
+  private static List<String> lines(String sign, String key, JsonNode value) {
+    List<String> members =
+        value.isObject()
+            ? value
+                .propertyStream()
+                .map(it -> Trees.quote(it.getKey()) + ": " + Trees.text(it.getValue()))
+                .toList()
+            : value.valueStream().map(Trees::text).toList();
+    Stream<String> lines =
+        value.isTextual()
+            ? Stream.of(key + ": " + Trees.text(value))
+            : Stream.concat(
+                Stream.of(key + ":").filter(any -> !members.isEmpty()),
+                members.stream().map(member -> "  " + member));
+    return lines.map(line -> sign + " " + Text.oneLine(line, line.length())).toList();
+  }
+}

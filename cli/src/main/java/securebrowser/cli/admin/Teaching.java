@@ -1,0 +1,95 @@
+package securebrowser.cli.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Prompts;
+import securebrowser.cli.system.Terminal;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Records;
+import securebrowser.common.SiteName;
+import securebrowser.common.Text;
+import securebrowser.settings.Lesson;
+import securebrowser.settings.Site;
+
+/**
+ * {@code login SITE --teach}: a lesson in the viewer, the change that it leads to, and its proof.
+ */
+final class Teaching {
+  private static final int MAX_NOTE = 1000;
+
+  private Teaching() {}
+
+  static int run(SiteName name, boolean explain) throws IOException, InterruptedException {
+    if (!Host.isRoot()) {
+      throw new Arguments.Wrong("this needs real sudo; run it again with sudo in front");
+    }
+    Site before = Host.config().site(name);
+    if (before.secrets().isEmpty() || before.httpAuth()) {
+      throw new Failure(
+          before.httpAuth()
+              ? name + " uses http_auth, and so has no form to teach"
+              : "%s has no stored password for the helper to use; add one with: sudo secure-browser site add %1$s --url URL --local"
+                  .formatted(name));
+    }
+    List<String> options = explain ? List.of("--explain") : List.of();
+    Process person =
+        new ProcessBuilder(
+                Stream.concat(
+                        Stream.of(
+                            Host.layout().launcher("person").toString(),
+                            "login",
+                            name.value(),
+                            "--human",
+                            "--teach",
+                            "--reset"),
+                        options.stream())
+                    .toList())
+            .inheritIO()
+            .redirectOutput(ProcessBuilder.Redirect.PIPE)
+            .start();
+    // The lesson's line and then the login's, or that alone.
+    List<String> printed = person.inputReader(UTF_8).lines().toList();
+    int status = person.waitFor();
+    if (status != 0 || printed.size() != 2) {
+      printed.stream()
+          .filter(line -> !line.startsWith("{"))
+          .forEach(line -> System.out.println(Terminal.harmless(line)));
+      return status == 3 ? status : 1;
+    }
+    install(name, Records.read(printed.get(0).getBytes(UTF_8), Lesson.class));
+    System.err.println("Signing in without you, to prove it.");
+    int proof =
+        LoginCommands.oneLine(
+            name, Stream.concat(Stream.of(name.value()), options.stream()).toList());
+    if (proof != 0) {
+      System.err.println(
+          "The site file keeps the lesson. Mend it with site set, or teach it again.");
+    }
+    return proof;
+  }
+
+  private static void install(SiteName name, Lesson lesson)
+      throws IOException, InterruptedException {
+    Path file = Host.config().fileOf(name);
+    LessonEdit edit = LessonEdit.of(name, file, Host.read(file.toString()), lesson);
+    System.out.println(
+        edit.changes().isEmpty()
+            ? "\nThe site file already says all that the lesson showed."
+            : "\nThe lesson changes " + file + ":");
+    edit.changes().forEach(System.out::println);
+    lesson.notes().forEach(note -> System.out.println("Note: " + Text.oneLine(note, MAX_NOTE)));
+    SiteReview review = SiteReview.of(edit.site());
+    System.out.println(review.text(Exposure.ofSecrets(edit.site())));
+    System.out.println("The proof forgets any session of " + name + ", and signs in anew.");
+    if (!Prompts.confirm("Install it?")) {
+      throw new Failure("nothing was changed");
+    }
+    review.install(edit.content(), false);
+  }
+}

@@ -1,0 +1,218 @@
+package securebrowser.e2e;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.ColorScheme;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.common.Threads;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Person;
+import securebrowser.e2e.rig.Run;
+
+/** The live view, through a real browser. */
+@ResourceLock(Machine.LIVE_VIEW)
+class WatchTest {
+  private static final String WORK =
+      """
+      <title><img src=x id=injected></title><body style="margin:40px;font:20px sans-serif"><h1>Work</h1>
+      <button style="position:fixed;left:400px;top:200px;width:300px;height:80px" onclick="fetch('/save', {method: 'POST', body: new URLSearchParams({note: '<i>x</i>'})})">Save</button>
+      <button onclick="fetch('/merge', {method: 'POST', body: new URLSearchParams({note: '<i>x</i>'})})">Merge</button>
+      <button onclick="fetch('/drop', {method: 'DELETE'})">Drop</button>
+      <button onclick="confirm('Really?')">Ask</button>
+      <button style="position:fixed;left:400px;top:400px;width:300px;height:80px" onclick="innerText = 'by hand'; console.log('private'); fetch('/private')">Hand</button>""";
+
+  private final Machine machine = Machine.shared();
+  private final App app = new App();
+  private final String work = app.page("/work", WORK);
+
+  @AfterEach
+  void stop() {
+    app.close();
+  }
+
+  @Test
+  void followsTheAgent_andAnswersItsRequests() throws Exception {
+    String profile = machine.profile("{}");
+    String site = machine.site(profile, app, "'rules': ['ask POST /merge', 'deny * /drop']");
+    machine.login(site).ok();
+    app.page("/save", "");
+    app.page("/merge", "");
+    machine.dev("secure-browser watch").failed(2);
+    try (Agent agent = machine.agent(profile);
+        Person person = new Person(machine, "watch")) {
+      Page page = person.page;
+      agent.open(work);
+      agent.error("browser_click", "target", "text=Drop");
+      agent.click("text=Save");
+      agent.call("secure_read", "what", "text", "target", "h1");
+      assertThat(machine.root("pgrep -u root -f 'KeeperMain perso[n] watch'").out())
+          .as("no JVM runs as root")
+          .isEmpty();
+      person.typeCode();
+      person.choose(profile);
+      assertThat(person.sees("#heading", site))
+          .isEqualTo(agent.client.getClientInfo().name() + " · " + profile + " · " + site);
+      assertThat(person.sees("#activity", "read the page"))
+          .containsSubsequence(
+              "read the page",
+              "Write",
+              "sent POST /save",
+              "clicked the button \"Save\"",
+              "Refused",
+              "did not send DELETE /drop",
+              "opened " + work);
+      var screen = page.waitForSelector("#screen").boundingBox();
+      var outline = page.waitForSelector("#outline").boundingBox();
+      assertThat(List.of(outline.x - screen.x, outline.y - screen.y, outline.width))
+          .map(pixels -> Math.round(pixels * 128 / screen.width))
+          .containsExactly(40L, 20L, 30L);
+
+      Future<String> refused =
+          Threads.submit("agent", () -> agent.error("browser_click", "target", "text=Merge"));
+      assertThat(person.sees("#cards article", profile))
+          .contains(
+              site, "POST /merge", "ask POST /merge", "button \"Merge\"", "note = \"<i>x</i>\"");
+      assertThat(page.title()).matches("\\(\\d+\\) secure-browser");
+      person.screenshot("held");
+      page.setViewportSize(390, 780);
+      person.screenshot("held-narrow");
+      page.setViewportSize(1280, 760);
+      page.click("#cards article:has-text('" + profile + "') .no");
+      assertThat(refused.get()).contains("refused");
+      assertThat(app.visitsTo("/merge")).isEmpty();
+      person.sees("#activity", "a person refused it");
+
+      Future<String> approved = Threads.submit("agent", () -> agent.click("text=Merge"));
+      page.click("#cards article:has-text('" + profile + "') .yes");
+      approved.get();
+      assertThat(app.visitsTo("/merge")).hasSize(1);
+
+      agent.click("text=Ask");
+      person.sees("#question", "Take over to answer");
+      assertThat(page.isVisible("#accept")).isFalse();
+      page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
+      person.screenshot("watching");
+      agent.call("browser_handle_dialog", "accept", true);
+
+      person.press("End");
+      person.sees("#sure", "a person ended it");
+      person.screenshot("end");
+      person.press("Cancel");
+      agent.call("browser_snapshot");
+      person.press("End");
+      person.press("End the session");
+      person.sees("#notice", "has ended");
+      assertThat(agent.error("browser_snapshot")).contains("a person ended this session");
+      Machine.eventually(
+          "the gate ends",
+          () ->
+              machine.root("pgrep -f '(Gate|Keeper)Main .*--profile " + profile + "[ ]'").status()
+                  == 1);
+      assertThat(page.locator("#injected").count()).isZero();
+    }
+  }
+
+  @Tag("long")
+  @Test
+  void onlyHandingBackOrTheStatedTimeEndsATakeOver() {
+    String profile = machine.profile("{}");
+    String second = machine.profile("{}");
+    String shell = "secure-browser --session " + second + " --profile " + second;
+    try (Agent agent = machine.agent(profile);
+        Person person = new Person(machine, "watch")) {
+      agent.open(work);
+      machine.dev(shell + " open " + work).ok();
+      person.typeCode();
+      person.choose(profile);
+      person.page.waitForSelector("#screen");
+      person.at(500, 440).down();
+      person.page.mouse().up();
+      assertThat(agent.call("browser_snapshot")).doesNotContain("by hand");
+      person.press("Take over");
+      person.click(500, 440);
+      Machine.eventually("the click arrives", () -> !app.visitsTo("/private").isEmpty());
+      person.choose(second);
+      person.sees("#heading", "Shell session " + second);
+      person.sees("#sessions", "Paused");
+      person.screenshot("paused");
+      person.page.reload();
+      person.choose(profile);
+      assertThat(agent.error("browser_snapshot")).contains("taken over");
+      person.press("Hand back");
+      person.sees("#hint", "Watching only");
+      assertThat(
+              agent.call("browser_snapshot")
+                  + agent.call("browser_console_messages", "all", true)
+                  + agent.call("browser_network_requests", "static", true))
+          .contains("by hand")
+          .doesNotContain("private");
+
+      person.choose(second);
+      person.press("End");
+      person.press("End the session");
+      person.sees("#notice", "has ended");
+      assertThat(machine.dev(shell + " get title").failed(1))
+          .contains("a person ended this session");
+
+      person.choose(profile);
+      person.press("Take over");
+      person.sees("#hint", "gone for 60 seconds");
+      Run.kill(person.terminal.process);
+      person.sees("#connection", "After 60 seconds");
+      assertThat(agent.error("browser_snapshot")).contains("taken over");
+      while (agent.result("browser_snapshot").isError()) {
+        LockSupport.parkNanos(SECONDS.toNanos(2));
+      }
+      assertThat(machine.dev("secure-browser log -n 2000").ok())
+          .contains("was handed back: no viewer was connected for 60 seconds");
+    } finally {
+      machine.dev(shell + " close");
+    }
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"confirm('Wait')", "for (const end = Date.now() + 50000; Date.now() < end; );"})
+  void watchingAPageThatDoesNotAnswerLeavesItsBrowserAlone(String script) {
+    String profile = machine.profile("{}");
+    String url =
+        app.page(
+            "/stuck",
+            "<input id=kept><script>fetch('/go').then(() => { navigator.sendBeacon('/stuck-now'); "
+                + script
+                + "; navigator.sendBeacon('/free') })</script>");
+    CompletableFuture<Boolean> go = new CompletableFuture<>();
+    app.on("/go", visit -> go.thenRun(() -> visit.html("")).join());
+    try (Agent agent = machine.agent(profile);
+        Person person = new Person(machine, "watch")) {
+      agent.open(url);
+      agent.call("browser_type", "target", "#kept", "text", "canary");
+      go.complete(true);
+      Machine.eventually("the page is stuck", () -> !app.visitsTo("/stuck-now").isEmpty());
+      person.typeCode();
+      person.choose(profile);
+      person.sees("#path", "/stuck");
+      person.page.waitForTimeout(50_000);
+      if (script.startsWith("confirm")) {
+        person.sees("#question", "Wait");
+        agent.call("browser_handle_dialog", "accept", true);
+      }
+      Machine.eventually("the page goes on", () -> !app.visitsTo("/free").isEmpty());
+      assertThat(agent.call("browser_snapshot")).contains("canary").doesNotContain("restarted");
+    }
+  }
+}

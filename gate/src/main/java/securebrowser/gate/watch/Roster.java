@@ -1,0 +1,95 @@
+package securebrowser.gate.watch;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import securebrowser.common.Threads;
+import securebrowser.line.Patience;
+import securebrowser.settings.Layout;
+import securebrowser.viewer.Board;
+
+/** The running sessions as the viewer lists them, with the requests that they hold. */
+final class Roster {
+  /** A session. Its {@code name} holds what the agent chose, and its {@code detail} does not. */
+  private record Row(String id, String name, String detail, Custody.State control, int held) {}
+
+  private record Request(String session, int number, List<Prompt.Row> rows) {}
+
+  private final Layout layout;
+  private final Map<RunningGate, WatchRequest.Status> statuses = new HashMap<>();
+  private final Map<Map.Entry<RunningGate, Integer>, Request> requests = new LinkedHashMap<>();
+
+  Roster(Layout layout) {
+    this.layout = layout;
+  }
+
+  /** Asks every gate at once. For one that does not answer, what it said last stands. */
+  void show(List<RunningGate> gates, Board board) throws IOException {
+    Map<RunningGate, Future<Optional<WatchRequest.Status>>> asked = new HashMap<>();
+    for (RunningGate gate : gates) {
+      WatchRequest request = WatchRequest.of(WatchRequest.Ask.STATUS);
+      asked.put(
+          gate,
+          Threads.submit(
+              "status",
+              () -> GateLine.askOnce(gate.socket(layout), request, WatchRequest.Status.class)));
+    }
+    statuses.keySet().retainAll(gates);
+    for (Map.Entry<RunningGate, Future<Optional<WatchRequest.Status>>> each : asked.entrySet()) {
+      Optional<WatchRequest.Status> status = Patience.resultOf(each.getValue());
+      if (status.isPresent()) {
+        statuses.put(each.getKey(), status.get());
+        status.get().held().forEach(number -> fetch(each.getKey(), number));
+      }
+    }
+    requests.keySet().removeIf(key -> !statusOf(key.getKey()).held().contains(key.getValue()));
+    board.show(
+        "sessions",
+        gates.stream()
+            .sorted(
+                Comparator.comparing((RunningGate gate) -> gate.since().orElse(Instant.MIN))
+                    .thenComparing(RunningGate::pid))
+            .map(this::rowOf)
+            .toList());
+    board.show("held", List.copyOf(requests.values()));
+  }
+
+  private void fetch(RunningGate gate, int number) {
+    if (!requests.containsKey(Map.entry(gate, number))) {
+      WatchRequest request = WatchRequest.of(WatchRequest.Ask.SHOW, number);
+      GateLine.askOnce(gate.socket(layout), request, WatchRequest.Shown.class)
+          .flatMap(WatchRequest.Shown::card)
+          .map(card -> new Request(gate.session(), number, Prompt.rows(gate, card)))
+          .ifPresent(held -> requests.put(Map.entry(gate, number), held));
+    }
+  }
+
+  private WatchRequest.Status statusOf(RunningGate gate) {
+    return statuses.getOrDefault(
+        gate, new WatchRequest.Status("", Optional.empty(), Custody.State.AGENT, List.of()));
+  }
+
+  private Row rowOf(RunningGate gate) {
+    WatchRequest.Status status = statusOf(gate);
+    String name =
+        Stream.of(
+                Optional.of(status.client().isEmpty() ? "An MCP client" : status.client()),
+                gate.task(),
+                status.site().map(JsonNode::asText))
+            .flatMap(Optional::stream)
+            .collect(joining(" · "));
+    String detail =
+        "Session %s of %s, profile %s".formatted(gate.session(), gate.caller(), gate.profile());
+    return new Row(gate.session(), name, detail, status.control(), status.held().size());
+  }
+}

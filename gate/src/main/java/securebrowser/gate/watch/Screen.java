@@ -1,0 +1,156 @@
+package securebrowser.gate.watch;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.Failure;
+import securebrowser.common.Origin;
+import securebrowser.gate.browser.AgentBrowser;
+import securebrowser.gate.browser.Answer;
+import securebrowser.gate.browser.Driver;
+import securebrowser.gate.browser.RunningBrowser;
+import securebrowser.viewer.Caption;
+import securebrowser.viewer.Focus;
+import securebrowser.viewer.Input;
+import securebrowser.viewer.Picture;
+import securebrowser.viewer.Question;
+import securebrowser.viewer.ViewerEvent;
+
+/** The agent's browser as a person sees and drives it. No call from here can end that browser. */
+final class Screen {
+  private record After(int after) {}
+
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  private record Cast(int serial, Optional<Picture.Frame> frame) {}
+
+  private record Probe(Optional<String> script) {}
+
+  private record Seen(
+      String url,
+      List<Tab> tabs,
+      Optional<Caption.History> history,
+      Optional<Modal> modal,
+      Optional<WatchRequest.Box> outline,
+      List<Said> frames) {}
+
+  private record Tab(int id, String url, String title, boolean current) {}
+
+  private record Said(String id, String url, Optional<String> said) {}
+
+  private record Modal(
+      String id,
+      String type,
+      String url,
+      Optional<String> message,
+      Optional<String> value,
+      boolean multiple) {
+    Question question() {
+      return message
+          .map(text -> Question.dialog(id, type, url, text, value.orElse("")))
+          .orElseGet(() -> Question.file(id, url, multiple));
+    }
+  }
+
+  private record Picker(String frame, Question question) {}
+
+  private record Pick(String frame, Input first, String script, ViewerEvent answer) {}
+
+  private record OfTab(int id) {}
+
+  private final AgentBrowser agent;
+  private volatile WatchRequest.View last = WatchRequest.View.NO_BROWSER;
+  private volatile Optional<Picker> picker = Optional.empty();
+  private volatile int newestTab;
+
+  Screen(AgentBrowser agent) {
+    this.agent = agent;
+  }
+
+  WatchRequest.Frame frame(int after) {
+    if (agent.running().isEmpty()) {
+      return new WatchRequest.Frame(0, Optional.empty());
+    }
+    return peek("watch.frame", new After(after))
+        .map(answer -> answer.as(Cast.class))
+        .map(
+            cast -> new WatchRequest.Frame(cast.serial(), cast.frame().map(Picture.Frame::picture)))
+        .orElseThrow(() -> new Failure("no picture can be asked for just now"));
+  }
+
+  /** If the driver does not answer just now, what it said last stands. */
+  WatchRequest.View view(boolean driven) {
+    Optional<RunningBrowser> browser = agent.running();
+    if (browser.isEmpty()) {
+      last = WatchRequest.View.NO_BROWSER;
+    }
+    Probe probe = new Probe(Optional.of(Focus.SCRIPT).filter(any -> driven));
+    browser.ifPresent(
+        open ->
+            open.peek("watch.view", probe)
+                .map(answer -> answer.as(Seen.class))
+                .ifPresent(
+                    seen -> {
+                      last = viewOf(seen, open.plan().network().registered());
+                      followPopUp(seen, driven);
+                    }));
+    return last;
+  }
+
+  /** For a person who has control. */
+  boolean obey(ViewerEvent event) {
+    Optional<Answer> done =
+        switch (event.type()) {
+          case TAB -> peek("watch.select", new OfTab(event.index()));
+          case CLOSE_TAB -> peek("watch.close", new OfTab(event.index()));
+          case ANSWER ->
+              picker
+                  .filter(open -> open.question().takes(event))
+                  .map(
+                      open ->
+                          peek(
+                              "watch.pick",
+                              new Pick(open.frame(), Input.ESCAPE, Focus.PICK, event)))
+                  .orElseGet(() -> peek("watch.answer", event));
+          default -> Input.of(event).flatMap(input -> peek("watch.input", input));
+        };
+    return done.isPresent();
+  }
+
+  void stop() {
+    peek("watch.stop", Driver.NOTHING);
+  }
+
+  private WatchRequest.View viewOf(Seen seen, Set<Origin> registered) {
+    boolean typing = false;
+    Optional<Picker> open = Optional.empty();
+    for (Said frame : seen.frames()) {
+      Focus focus = frame.said().map(json -> Focus.parse(json, frame.url())).orElse(Focus.NONE);
+      typing |= focus.typing();
+      open = open.or(() -> focus.picker().map(question -> new Picker(frame.id(), question)));
+    }
+    picker = open;
+    List<Caption.Tab> tabs =
+        seen.tabs().stream()
+            .map(tab -> Caption.Tab.of(tab.id(), tab.title(), tab.url(), tab.current()))
+            .toList();
+    Caption.History history = seen.history().orElse(Caption.History.NONE);
+    return new WatchRequest.View(
+        Optional.of(Caption.of(seen.url(), registered, history, typing, tabs)),
+        seen.modal().map(Modal::question).or(() -> picker.map(Picker::question)),
+        seen.outline());
+  }
+
+  /** As in any browser, a tab that the person opens comes to the front. */
+  private void followPopUp(Seen seen, boolean driven) {
+    int newest = seen.tabs().stream().mapToInt(Tab::id).max().orElse(0);
+    if (driven && newest > newestTab) {
+      peek("watch.select", new OfTab(newest));
+    }
+    newestTab = driven ? Math.max(newest, newestTab) : newest;
+  }
+
+  private Optional<Answer> peek(String method, Object params) {
+    return agent.running().flatMap(browser -> browser.peek(method, params));
+  }
+}

@@ -1,0 +1,150 @@
+package securebrowser.signin.page;
+
+import com.microsoft.playwright.Dialog;
+import com.microsoft.playwright.FileChooser;
+import com.microsoft.playwright.Frame;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.PlaywrightException;
+import com.microsoft.playwright.options.FilePayload;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import securebrowser.viewer.Board;
+import securebrowser.viewer.Focus;
+import securebrowser.viewer.Input;
+import securebrowser.viewer.Question;
+import securebrowser.viewer.ViewerEvent;
+
+/** Puts to the person what the sign-in's pages ask outside their picture, and brings the answer. */
+final class Questions {
+  private record Open(Question question, Page page, Consumer<ViewerEvent> answer) {}
+
+  private final Window window;
+  private final Board board;
+  private final Queue<ViewerEvent> events;
+  private final Supplier<Optional<Cast>> cast;
+  private final Set<Dialog> dialogs = new HashSet<>();
+  private Optional<Open> chooser = Optional.empty();
+  private Optional<Open> picker = Optional.empty();
+  private int count;
+
+  Questions(Window window, Board board, Queue<ViewerEvent> events, Supplier<Optional<Cast>> cast) {
+    this.window = window;
+    this.board = board;
+    this.events = events;
+    this.cast = cast;
+  }
+
+  void listen() {
+    window.context().onDialog(this::await);
+    window.context().onDialogClosed(dialogs::remove);
+    Consumer<Page> follow = page -> page.onFileChooser(this::offer);
+    window.context().pages().forEach(follow);
+    window.context().onPage(follow);
+  }
+
+  /** Takes what the current tab's frames have just said. */
+  void update(Map<Frame, Focus> frames) {
+    picker = Optional.empty();
+    frames.forEach(
+        (frame, focus) ->
+            focus
+                .picker()
+                .ifPresent(
+                    question ->
+                        picker =
+                            Optional.of(
+                                new Open(question, frame.page(), event -> pick(frame, event)))));
+    board.show("question", current().map(Open::question));
+  }
+
+  boolean isOpen() {
+    return current().isPresent();
+  }
+
+  void answer(ViewerEvent event) {
+    Optional<Open> asked = current().filter(open -> open.question().takes(event));
+    if (asked.isPresent()) {
+      chooser = Optional.empty();
+      picker = Optional.empty();
+      board.show("question", null);
+      asked.get().answer().accept(event);
+    }
+  }
+
+  private Optional<Open> current() {
+    return chooser.filter(open -> open.page().equals(window.page())).or(() -> picker);
+  }
+
+  // A dialog holds up whichever call meets it, so the wait for its answer is here, inside that
+  // call.
+  private void await(Dialog dialog) {
+    String id = "dialog " + ++count;
+    dialogs.add(dialog);
+    try {
+      while (dialogs.contains(dialog) && !dialog.page().isClosed()) {
+        window.pause();
+        Question question =
+            Question.dialog(
+                id, dialog.type(), urlOf(dialog), dialog.message(), dialog.defaultValue());
+        board.show("question", question);
+        Optional<ViewerEvent> answer =
+            Stream.generate(events::poll)
+                .takeWhile(Objects::nonNull)
+                .filter(question::takes)
+                .findFirst();
+        if (answer.isPresent()) {
+          dialogs.remove(dialog);
+          board.show("question", null);
+          if (answer.get().accept()) {
+            dialog.accept(answer.get().text());
+          } else {
+            dialog.dismiss();
+          }
+        }
+      }
+    } catch (PlaywrightException closedMeanwhile) {
+      dialogs.remove(dialog);
+    }
+  }
+
+  private String urlOf(Dialog dialog) {
+    Page page = dialog.page();
+    return cast.get()
+        .filter(own -> own.page.equals(page))
+        .flatMap(Cast::dialogUrl)
+        .orElse(page.frames().size() == 1 ? page.url() : "");
+  }
+
+  private void offer(FileChooser asked) {
+    String url = Optional.ofNullable(asked.element().ownerFrame()).map(Frame::url).orElse("");
+    Consumer<ViewerEvent> answer =
+        event -> {
+          if (event.accept()) {
+            asked.setFiles(
+                event.files().stream()
+                    .map(
+                        file ->
+                            new FilePayload(
+                                file.name(), file.type(), Base64.getDecoder().decode(file.data())))
+                    .toArray(FilePayload[]::new));
+          }
+        };
+    chooser =
+        Optional.of(
+            new Open(
+                Question.file("file " + ++count, url, asked.isMultiple()), asked.page(), answer));
+  }
+
+  private void pick(Frame frame, ViewerEvent event) {
+    cast.get().ifPresent(own -> own.send(Input.ESCAPE));
+    frame.evaluate(Focus.PICK, Map.of("accept", event.accept(), "text", event.text()));
+  }
+}

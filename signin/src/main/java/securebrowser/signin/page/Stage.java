@@ -1,0 +1,129 @@
+package securebrowser.signin.page;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.microsoft.playwright.Frame;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.PlaywrightException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import securebrowser.viewer.Board;
+import securebrowser.viewer.Caption;
+import securebrowser.viewer.Focus;
+import securebrowser.viewer.Input;
+import securebrowser.viewer.ViewerEvent;
+
+/** The sign-in's window as a person sees and drives it in the viewer. */
+public final class Stage {
+  private static final long REFRESH_MILLIS = 300;
+  private static final int MAX_FRAMES = 20;
+  private static final double FRAME_MILLIS = 1000;
+
+  private final Window window;
+  private final Board board;
+  private final Queue<ViewerEvent> events;
+  private final Companion<?> companion;
+  private final Questions questions;
+  private final List<Page> numbered = new ArrayList<>();
+  private Optional<Cast> cast = Optional.empty();
+  private long refreshedAt = System.nanoTime();
+
+  public Stage(Window window, Board board, Queue<ViewerEvent> events, Companion<?> companion) {
+    this.window = window;
+    this.board = board;
+    this.events = events;
+    this.companion = companion;
+    this.questions = new Questions(window, board, events, () -> cast);
+    questions.listen();
+  }
+
+  /** Shows the current tab, and passes on the events so far. Returns whether the person is busy. */
+  public boolean relay() {
+    Page page = window.page();
+    if (cast.filter(own -> own.page.equals(page)).isEmpty()) {
+      cast.ifPresent(Cast::stop);
+      cast = Optional.of(new Cast(page));
+      // The origin comes first, so that no picture is shown under another's.
+      caption(page, Caption.History.NONE, false, List.of());
+      cast.get().start(board);
+    }
+    boolean acted = false;
+    for (ViewerEvent next = events.poll(); next != null; next = events.poll()) {
+      ViewerEvent event = next;
+      acted |= !event.hovers();
+      companion.relay(event, () -> deliver(event));
+    }
+    if (System.nanoTime() - refreshedAt > MILLISECONDS.toNanos(REFRESH_MILLIS)) {
+      refresh(page);
+      refreshedAt = System.nanoTime();
+    }
+    return acted || questions.isOpen();
+  }
+
+  private void deliver(ViewerEvent event) {
+    Optional<Page> tab =
+        window.context().pages().stream()
+            .filter(page -> numbered.indexOf(page) == event.index())
+            .findFirst();
+    switch (event.type()) {
+      case TAB -> tab.ifPresent(window::select);
+      case CLOSE_TAB ->
+          tab.filter(any -> window.context().pages().size() > 1)
+              .ifPresent(
+                  page -> {
+                    companion.closed(page);
+                    page.close();
+                  });
+      case ANSWER -> questions.answer(event);
+      default -> Input.of(event).ifPresent(input -> cast.orElseThrow().send(input));
+    }
+  }
+
+  private void refresh(Page page) {
+    Map<Frame, Focus> frames = new LinkedHashMap<>();
+    for (Frame frame : page.frames().stream().limit(MAX_FRAMES).toList()) {
+      ask(frame, Focus.SCRIPT).ifPresent(json -> frames.put(frame, Focus.parse(json, frame.url())));
+    }
+    questions.update(frames);
+    List<Page> pages = window.context().pages();
+    pages.stream().filter(other -> !numbered.contains(other)).forEach(numbered::add);
+    List<Caption.Tab> tabs =
+        pages.stream()
+            .filter(any -> pages.size() > 1)
+            .map(
+                other ->
+                    Caption.Tab.of(
+                        numbered.indexOf(other),
+                        ask(other.mainFrame(), "() => document.title").orElse(""),
+                        other.url(),
+                        other.equals(page)))
+            .toList();
+    caption(
+        page, cast.orElseThrow().history(), frames.values().stream().anyMatch(Focus::typing), tabs);
+  }
+
+  private void caption(Page page, Caption.History history, boolean typing, List<Caption.Tab> tabs) {
+    board.show("page", Caption.of(page.url(), companion.origins(), history, typing, tabs));
+  }
+
+  /** Through a locator, which gives up on a frame that does not answer. */
+  private Optional<String> ask(Frame frame, String script) {
+    try {
+      return frame.url().isEmpty() || window.isLoading()
+          ? Optional.empty()
+          : Optional.of(
+              String.valueOf(
+                  frame
+                      .locator(":root")
+                      .evaluate(
+                          script, null, new Locator.EvaluateOptions().setTimeout(FRAME_MILLIS))));
+    } catch (PlaywrightException busyOrGone) {
+      return Optional.empty();
+    }
+  }
+}

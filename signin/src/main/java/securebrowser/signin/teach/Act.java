@@ -1,0 +1,45 @@
+package securebrowser.signin.teach;
+
+import java.util.List;
+import java.util.Locale;
+import securebrowser.common.Secret;
+
+/**
+ * One thing that a person did.
+ *
+ * @param scene the page just before
+ * @param selectors those that were found to match this element, the best first
+ * @param places the addresses of the page and of the frames down to the element; for a field, then
+ *     those to which its form can be sent
+ * @param text what an {@code ENTRY} left in its field, or the label of its option
+ */
+public record Act(
+    Kind kind, Scene scene, Sight sight, List<String> selectors, List<String> places, Secret text) {
+
+  /** The last three are the viewer's buttons. */
+  public enum Kind {
+    CLICK,
+    ENTER_KEY,
+    ENTRY,
+    USER,
+    PASS,
+    CODE;
+
+    /** For the last three, the key in a site file's {@code selectors}. */
+    public String key() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    public boolean isCredential() {
+      return this == USER || this == PASS || this == CODE;
+    }
+
+    public boolean fillsField() {
+      return this == ENTRY || isCredential();
+    }
+  }
+
+  public Act as(Kind other, Secret entered) {
+    return new Act(other, scene, sight, selectors, places, entered);
+  }
+}

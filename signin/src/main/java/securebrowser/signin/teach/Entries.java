@@ -1,0 +1,146 @@
+package securebrowser.signin.teach;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import securebrowser.common.Secret;
+import securebrowser.common.Text;
+import securebrowser.survey.Purpose;
+
+/**
+ * Says what each typed text is. A site file is public, so a text is kept only if nothing speaks for
+ * its being a secret: not its field, not its shape, and not its place in the sign-in.
+ *
+ * @param name the stored user name
+ * @param password the stored one; without it to compare with, no text is kept
+ * @param secrets any others that the store has given
+ */
+public record Entries(
+    List<Act> acts, Optional<Secret> name, Optional<Secret> password, List<Secret> secrets) {
+  private static final int MIN_QUOTED = 4;
+  private static final int MAX_VALUE = 200;
+
+  /** The acts, in which a typed name, password or code counts as its button would. */
+  List<Act> recognised() {
+    return acts.stream()
+        .map(act -> act.kind().fillsField() ? act.as(kindOf(lastIn(act)), lastIn(act).text()) : act)
+        .toList();
+  }
+
+  /** The text of an {@code ENTRY} among the {@code recognised} acts, if it may be kept. */
+  Optional<String> valueOf(int index, List<Act> recognised) {
+    Act entry = recognised.get(index);
+    Sight field = entry.sight();
+    String text = entry.text().reveal();
+    Purpose purpose = Purpose.ofField(field.words());
+    // What a site asks once it knows the account is likely to be a second factor.
+    boolean late =
+        recognised.subList(0, index).stream()
+            .anyMatch(act -> act.kind().isCredential() && !entry.scene().shows(act.sight()));
+    boolean plain =
+        field.tag().equals("select")
+            ? purpose != Purpose.SECRET
+            : field.type().matches("text|email|tel|number|url|search")
+                && !field.masked()
+                && !field.isBox()
+                && (purpose == Purpose.TENANT
+                    ? !(late && looksLikeCode(text))
+                    : purpose == Purpose.UNKNOWN && !late && !looksLikeCode(text));
+    return Optional.of(text)
+        .filter(any -> plain && password.isPresent() && Text.oneLine(text, MAX_VALUE).equals(text))
+        .filter(any -> known().noneMatch(secret -> text.equals(secret) || holds(text, secret)));
+  }
+
+  /** A test for whether a text, such as a label that a page has made of it, quotes a secret. */
+  Predicate<String> quotesASecret() {
+    List<Act> recognised = recognised();
+    List<String> hidden =
+        Stream.concat(
+                known(),
+                IntStream.range(0, acts.size())
+                    .filter(i -> acts.get(i).kind() == Act.Kind.ENTRY)
+                    .filter(i -> kindOf(acts.get(i)) != Act.Kind.USER)
+                    .filter(
+                        i ->
+                            recognised.get(i).kind() != Act.Kind.ENTRY
+                                || valueOf(i, recognised).isEmpty())
+                    .mapToObj(i -> acts.get(i).text().reveal()))
+            .toList();
+    return text -> hidden.stream().anyMatch(secret -> holds(text, secret));
+  }
+
+  /** Whether the person typed another name or password than the stored one. */
+  boolean differsFromStore(Act act) {
+    return !act.text().isEmpty()
+        && ((act.kind() == Act.Kind.USER && !isName(act))
+            || (act.kind() == Act.Kind.PASS && !isPassword(act)));
+  }
+
+  /** After a slip, the last entry in a field is the one that counts. */
+  private Act lastIn(Act act) {
+    return acts.stream()
+        .filter(other -> other.kind().fillsField() && other.sight().isSameAs(act.sight()))
+        .reduce(act, (earlier, later) -> later);
+  }
+
+  private Act.Kind kindOf(Act act) {
+    Sight field = act.sight();
+    if (act.kind() != Act.Kind.ENTRY || act.text().isEmpty() || field.tag().equals("select")) {
+      return act.kind();
+    }
+    Purpose purpose = Purpose.ofField(field.words());
+    if (isPassword(act)) {
+      return Act.Kind.PASS;
+    }
+    if (isName(act) && purpose != Purpose.TENANT) {
+      return Act.Kind.USER;
+    }
+    if (purpose == Purpose.CODE || field.isBox()) {
+      return Act.Kind.CODE;
+    }
+    if (field.masked()) {
+      return lacks(Act.Kind.PASS, this::isPassword)
+              && acts.stream()
+                  .filter(other -> other.sight().masked())
+                  .findFirst()
+                  .filter(first -> first.sight().isSameAs(field))
+                  .isPresent()
+          ? Act.Kind.PASS
+          : Act.Kind.ENTRY;
+    }
+    return (purpose == Purpose.USER || isName(act))
+            && lacks(Act.Kind.USER, other -> isName(other) && !other.equals(act))
+        ? Act.Kind.USER
+        : Act.Kind.ENTRY;
+  }
+
+  private boolean lacks(Act.Kind button, Predicate<Act> typed) {
+    return acts.stream().noneMatch(act -> act.kind() == button || typed.test(act));
+  }
+
+  private boolean isName(Act act) {
+    return name.filter(stored -> stored.reveal().equalsIgnoreCase(act.text().reveal().strip()))
+        .isPresent();
+  }
+
+  private boolean isPassword(Act act) {
+    return password.filter(stored -> stored.reveal().equals(act.text().reveal())).isPresent();
+  }
+
+  private Stream<String> known() {
+    return Stream.concat(password.stream(), secrets.stream()).map(Secret::reveal);
+  }
+
+  private static boolean holds(String text, String secret) {
+    String quoted = Selectors.quote(secret);
+    return secret.length() >= MIN_QUOTED
+        && (text.contains(secret) || text.contains(quoted.substring(1, quoted.length() - 1)));
+  }
+
+  private static boolean looksLikeCode(String text) {
+    return text.replaceAll("[\\s-]", "")
+        .matches("\\d{6,8}|(?=.*\\d.*\\d)(?=.*\\p{L})[\\p{L}\\d]{16,}");
+  }
+}

@@ -1,0 +1,143 @@
+package securebrowser.signin.teach;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import securebrowser.common.Text;
+
+/**
+ * The selectors that could stand for an element, those that last longest first. None counts places.
+ */
+public final class Selectors {
+  private static final int MAX_TEXT = 80;
+  // What a framework or a server makes up for each build or each visit.
+  private static final Pattern MADE_UP =
+      Pattern.compile(
+          "\\d{3}|(\\d[A-Za-z]+){2}|^[:«_]r_?\\w+[:»_]|^(css|sc|jss|mui|ember|radix|headlessui|react|mat|cdk)[-_:\\d]|^[a-z]+-\\d+$");
+  private static final Map<String, String> ROLES =
+      Map.of(
+          "a", "link",
+          "button|input (submit|button|image)", "button",
+          "textarea|input (text|email|tel|url|password)", "textbox",
+          "input number", "spinbutton",
+          "input checkbox", "checkbox",
+          "input radio", "radio",
+          "select", "combobox",
+          "h[1-6]", "heading");
+
+  private Selectors() {}
+
+  public static List<String> of(Sight sight) {
+    String tag = tagOf(sight);
+    List<String> byWords = new ArrayList<>();
+    List<String> byText = new ArrayList<>();
+    if (isText(sight.label())) {
+      roleOf(sight)
+          .ifPresent(role -> byWords.add("role=%s[name=%s]".formatted(role, quote(sight.label()))));
+      if (!tag.matches("input|select|textarea")) {
+        byText.add(text(sight.label()));
+        byText.add(
+            tag
+                + (tag.matches("a|button|label") ? ":has-text(" : ":text-is(")
+                + quote(sight.label())
+                + ")");
+      }
+    }
+    List<String> byName = new ArrayList<>();
+    String value = attribute(sight, "value").orElse("");
+    attribute(sight, "name").ifPresent(name -> byName.add(tag + name + value));
+    for (String key : List.of("data-testid", "id", "aria-label", "placeholder", "title", "value")) {
+      attribute(sight, key).ifPresent(test -> byName.add(tag + test));
+    }
+    List<String> byKind = new ArrayList<>();
+    attribute(sight, "href")
+        .filter(test -> test.matches("[^?#;]*"))
+        .ifPresent(test -> byKind.add(tag + test));
+    if (sight.type().matches("password|email|submit")) {
+      byKind.add(tag + "[type=" + sight.type() + "]");
+    }
+    Stream.of(sight.attribute("class").split("\\s+", -1))
+        .filter(name -> name.matches("[A-Za-z][A-Za-z_-]{2,40}") && lasts(name))
+        .limit(3)
+        .forEach(name -> byKind.add(tag + "." + name));
+    // A number in a label may be a count, or a date.
+    return (hasDigit(sight.label())
+            ? Stream.of(byName, byWords, byText, byKind)
+            : Stream.of(byWords, byName, byText, byKind))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** For one of several alike: those that name a row or a form {@code around} it. */
+  public static List<String> within(List<Sight> around, List<String> selectors) {
+    List<String> scopes = new ArrayList<>();
+    for (Sight outer : around) {
+      String tag = tagOf(outer);
+      if (isText(outer.label())) {
+        String child = tag.matches("li|tr|form|article|fieldset|dialog") ? "" : "> ";
+        scopes.add("%s:has(%s:text-is(%s))".formatted(tag, child, quote(outer.label())));
+      }
+      for (String key : List.of("name", "data-testid", "id", "aria-label")) {
+        attribute(outer, key).ifPresent(test -> scopes.add(tag + test));
+      }
+    }
+    return scopes.stream()
+        .flatMap(scope -> selectors.stream().limit(2).map(inner -> scope + " >> " + inner))
+        .toList();
+  }
+
+  /** The selector, but only on a page that shows the text. */
+  static String beside(String text, String selector) {
+    return "body:has(:text-is(%s):visible) >> %s".formatted(quote(text), selector);
+  }
+
+  static String text(String text) {
+    return "text=" + quote(text);
+  }
+
+  /** Only such selectors can be joined by a comma. */
+  static boolean isCss(String selector) {
+    return !selector.matches("(role|text)=.*|.* >> .*");
+  }
+
+  static boolean isText(String text) {
+    return !text.isEmpty() && Text.oneLine(text, MAX_TEXT).equals(text);
+  }
+
+  static boolean hasDigit(String text) {
+    return text.codePoints().anyMatch(Character::isDigit);
+  }
+
+  static boolean lasts(String name) {
+    return !MADE_UP.matcher(name).find();
+  }
+
+  static String quote(String text) {
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+
+  private static Optional<String> attribute(Sight sight, String name) {
+    return Optional.of(sight.attribute(name))
+        .filter(value -> isText(value) && (lasts(value) || name.equals("value")))
+        .map(value -> "[" + name + "=" + quote(value) + "]");
+  }
+
+  private static String tagOf(Sight sight) {
+    return sight.tag().matches("[a-z][a-z0-9-]{0,60}") ? sight.tag() : "*";
+  }
+
+  private static Optional<String> roleOf(Sight sight) {
+    String kind = (sight.tag() + " " + sight.type()).strip();
+    return Optional.of(sight.role())
+        .filter(role -> role.matches("[a-z]{3,20}"))
+        .or(
+            () ->
+                ROLES.entrySet().stream()
+                    .filter(row -> kind.matches(row.getKey()))
+                    .map(Map.Entry::getValue)
+                    .findFirst());
+  }
+}

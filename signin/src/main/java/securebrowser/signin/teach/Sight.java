@@ -1,0 +1,68 @@
+package securebrowser.signin.teach;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What sights.js reports of one element. It holds no value that was typed.
+ *
+ * @param role the one that it states, if any
+ * @param label roughly its accessible name; a selector made of it is tried before it is used
+ * @param pointer whether the mouse pointer marks it as something to click
+ */
+public record Sight(
+    String tag,
+    String type,
+    String role,
+    String label,
+    Map<String, String> attributes,
+    boolean masked,
+    boolean tick,
+    boolean checked,
+    boolean pointer) {
+
+  /** A field that takes text or a choice from a list, and not a click. */
+  public boolean takesEntry() {
+    return tag.matches("select|textarea")
+        || (tag.equals("input") && !type.matches("submit|button|image|reset|checkbox|radio"));
+  }
+
+  /** Whether it looks like something that a click could be meant for. */
+  public boolean invitesClick() {
+    return pointer || !role.isEmpty() || tag.matches("a|button|input|summary|label");
+  }
+
+  boolean isChoice() {
+    return tick || type.equals("radio");
+  }
+
+  /** One of the boxes that each take a character of a code. */
+  boolean isBox() {
+    return attribute("maxlength").equals("1");
+  }
+
+  String attribute(String name) {
+    return attributes.getOrDefault(name, "");
+  }
+
+  String words() {
+    return Stream.concat(
+            Stream.of(label, type),
+            Stream.of("name", "id", "placeholder", "autocomplete", "href").map(this::attribute))
+        .collect(joining(" "));
+  }
+
+  /** The same after the page has been loaded again. */
+  boolean isSameAs(Sight other) {
+    return identity().equals(other.identity());
+  }
+
+  private List<String> identity() {
+    String id = attribute("id");
+    return List.of(
+        tag, label, attribute("name"), attribute("value"), Selectors.lasts(id) ? id : "");
+  }
+}

@@ -1,0 +1,246 @@
+package securebrowser.signin.teach;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import securebrowser.common.Failure;
+import securebrowser.common.Origin;
+import securebrowser.common.Records;
+import securebrowser.common.Text;
+import securebrowser.settings.Lesson;
+import securebrowser.settings.Site;
+import securebrowser.settings.Step;
+import securebrowser.settings.Urls;
+import securebrowser.trees.Trees;
+
+/** Turns a person's acts into a {@link Lesson}. */
+public final class Tutor {
+  private final Site site;
+  private final Entries entries;
+  private final Scene account;
+  private final List<Act> acts;
+  private final List<Stages.Stage> stages;
+  private final Predicate<String> quotesASecret;
+  private final Set<Origin> origins;
+  private final Set<String> notes = new LinkedHashSet<>();
+
+  private Tutor(Site site, Entries entries, Scene account) {
+    this.site = site;
+    this.entries = entries;
+    this.account = account;
+    acts = entries.recognised();
+    stages = new Stages(acts).all();
+    quotesASecret = entries.quotesASecret();
+    origins = new LinkedHashSet<>(site.origins());
+  }
+
+  /**
+   * {@code account} is the page that the sign-in ended on. {@code secretStepFor} gives the site
+   * file's own step for a field, if it has one that types a secret.
+   */
+  public static Lesson lessonOf(
+      Site site,
+      Entries entries,
+      Scene account,
+      Optional<String> success,
+      Function<Act, Optional<Step>> secretStepFor) {
+    Tutor tutor = new Tutor(site, entries, account);
+    Map<String, String> selectors = tutor.selectors();
+    List<Map<String, String>> steps = tutor.steps(success, secretStepFor);
+    return new Lesson(
+        steps,
+        selectors,
+        tutor.origins.stream()
+            .filter(origin -> !origin.equals(site.origin()))
+            .map(Origin::toString)
+            .toList(),
+        success,
+        List.copyOf(tutor.notes));
+  }
+
+  private Map<String, String> selectors() {
+    Map<String, String> selectors = new LinkedHashMap<>();
+    for (Act.Kind part : List.of(Act.Kind.USER, Act.Kind.PASS, Act.Kind.CODE)) {
+      List<Act> fields = acts.stream().filter(act -> act.kind() == part).toList();
+      fields.forEach(field -> field.places().forEach(this::register));
+      if (fields.stream().anyMatch(entries::differsFromStore)) {
+        notes.add(
+            "What you typed as the %s is not the stored one, which is what the helper will type."
+                .formatted(part == Act.Kind.USER ? "user name" : "password"));
+      }
+      // The helper finds a row of boxes by itself.
+      anyOf(fields.stream().filter(field -> !field.sight().isBox()).toList())
+          .ifPresent(selector -> selectors.put(part.key(), selector));
+    }
+    if (acts.stream().anyMatch(act -> act.kind() == Act.Kind.CODE)
+        && site.secrets().flatMap(Site.Secrets::totp).isEmpty()) {
+      notes.add(
+          "The site asked for a code. For an authenticator's, run: "
+              + site.setCommand("secrets.totp", "REFERENCE")
+              + ". One that is sent to you needs --code-wait.");
+    }
+    anyOf(stages.stream().flatMap(stage -> stage.button().stream()).toList())
+        .ifPresent(selector -> selectors.put("submit", selector));
+    return selectors;
+  }
+
+  /** A site file has one selector for each part, so that must fit every page that asked for it. */
+  private Optional<String> anyOf(List<Act> uses) {
+    Optional<String> common =
+        uses.stream()
+            .flatMap(this::selectorsOf)
+            .filter(selector -> uses.stream().allMatch(use -> use.selectors().contains(selector)))
+            .findFirst();
+    List<Optional<String>> each =
+        uses.stream().map(use -> selectorsOf(use).filter(Selectors::isCss).findFirst()).toList();
+    return common.or(
+        () ->
+            Optional.of(each.stream().flatMap(Optional::stream).distinct().collect(joining(", ")))
+                .filter(list -> !list.isEmpty() && each.stream().allMatch(Optional::isPresent)));
+  }
+
+  private List<Map<String, String>> steps(
+      Optional<String> success, Function<Act, Optional<Step>> secretStepFor) {
+    List<Map<String, String>> steps = new ArrayList<>();
+    for (int i = 0; i < acts.size(); i++) {
+      Act act = acts.get(i);
+      if (success.filter(act.scene()::matches).isPresent() || isUndone(i)) {
+        continue;
+      }
+      if (act.kind() == Act.Kind.CLICK && stages.stream().noneMatch(stage -> stage.isSentBy(act))) {
+        selectorFor(i)
+            .ifPresent(selector -> steps.add(step(Step.Action.CLICK, selector, Map.of())));
+      } else if (act.kind() == Act.Kind.ENTRY && !act.text().isEmpty()) {
+        entryStep(i, secretStepFor.apply(act)).ifPresent(steps::add);
+      }
+    }
+    return steps;
+  }
+
+  private Optional<Map<String, String>> entryStep(int index, Optional<Step> known) {
+    Act act = acts.get(index);
+    if (known.isPresent()) {
+      return known.map(
+          step ->
+              step(
+                  step.action(),
+                  step.selector(),
+                  Map.of("secret", step.secret().orElseThrow().text())));
+    }
+    Step.Action action = act.sight().tag().equals("select") ? Step.Action.SELECT : Step.Action.FILL;
+    Optional<String> value = entries.valueOf(index, acts);
+    if (value.isEmpty()) {
+      String selector = selectorsOf(act).findFirst().orElse("SELECTOR");
+      notes.add(
+          "What you put into %s may be a secret, and was not recorded. If it is always the same, store it and add the step %s."
+              .formatted(
+                  nameOf(act),
+                  Trees.text(
+                      Records.tree(
+                          step(Step.Action.FILL, selector, Map.of("secret", "REFERENCE"))))));
+    }
+    return value.flatMap(
+        text -> selectorFor(index).map(selector -> step(action, selector, Map.of("value", text))));
+  }
+
+  /** Whether a later act takes this one's place, or it did nothing. */
+  private boolean isUndone(int index) {
+    Act act = acts.get(index);
+    Sight sight = act.sight();
+    List<Act> later = acts.subList(index + 1, acts.size());
+    if (sight.type().equals("radio") && !sight.attribute("name").isEmpty()) {
+      return later.stream()
+          .anyMatch(other -> other.sight().attribute("name").equals(sight.attribute("name")));
+    }
+    Predicate<Act> same = other -> other.kind() == act.kind() && other.sight().isSameAs(sight);
+    if (sight.tick()) {
+      // The last click counts, unless it put the tick back as it first was.
+      return later.stream().anyMatch(same)
+          || acts.stream().filter(same).findFirst().orElseThrow().sight().checked()
+              != sight.checked();
+    }
+    if (act.kind() != Act.Kind.CLICK) {
+      return later.stream().anyMatch(same);
+    }
+    Scene after = later.stream().findFirst().map(Act::scene).orElse(account);
+    return (!sight.invitesClick() && after.equals(act.scene()))
+        || later.stream().anyMatch(same.and(other -> other.scene().equals(act.scene())));
+  }
+
+  /**
+   * A step is taken as soon as it shows, so it must not fit a form that comes before it. Nor should
+   * it fit the account's page, which a sign-in with fewer pages would reach with the step untaken.
+   */
+  private Optional<String> selectorFor(int index) {
+    Act act = acts.get(index);
+    register(act.places().get(0));
+    if (!act.places().stream()
+        .allMatch(url -> Urls.originOf(url).filter(origins::contains).isPresent())) {
+      notes.add(
+          "The helper does nothing in another site's frame, so it cannot repeat what you did with "
+              + nameOf(act)
+              + ".");
+      return Optional.empty();
+    }
+    List<Scene> others =
+        Stream.concat(
+                stages.stream()
+                    .filter(stage -> stage.end() < index)
+                    .map(stage -> stage.field().scene()),
+                Stream.of(account))
+            .toList();
+    Optional<String> best = selectorsOf(act).findFirst();
+    if (best.isEmpty()) {
+      notes.add("Nothing but its position tells " + nameOf(act) + " apart, so it has no step.");
+    }
+    List<Scene> clashes =
+        others.stream().filter(scene -> best.filter(scene::matches).isPresent()).toList();
+    return best.map(
+        selector ->
+            act.scene().texts().stream()
+                .filter(
+                    text ->
+                        !clashes.isEmpty() && Selectors.isText(text) && !quotesASecret.test(text))
+                .filter(text -> clashes.stream().noneMatch(scene -> scene.texts().contains(text)))
+                .min(Comparator.comparing(Selectors::hasDigit))
+                .map(text -> Selectors.beside(text, selector))
+                .orElse(selector));
+  }
+
+  private void register(String url) {
+    try {
+      Urls.originOf(url).map(Urls::requireSecure).ifPresent(origins::add);
+    } catch (Failure plainHttp) {
+      notes.add(Failure.describe(plainHttp) + ".");
+    }
+  }
+
+  private Stream<String> selectorsOf(Act act) {
+    return act.selectors().stream().filter(quotesASecret.negate());
+  }
+
+  private String nameOf(Act act) {
+    return Stream.of(act.sight().label(), act.sight().attribute("name"))
+        .filter(text -> !text.isEmpty() && !quotesASecret.test(text))
+        .findFirst()
+        .map(Text::quote)
+        .orElse("an element with no name");
+  }
+
+  private static Map<String, String> step(
+      Step.Action action, String selector, Map<String, String> more) {
+    Map<String, String> step = new LinkedHashMap<>(Map.of(action.key(), selector));
+    step.putAll(more);
+    return step;
+  }
+}

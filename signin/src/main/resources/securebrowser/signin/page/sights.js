@@ -1,0 +1,47 @@
+// What a selector could go by: of one element and those around it, or of all that the frame shows. Java reads each as a Sight.
+target => {
+  const SHOWN = 'a, button, input, select, textarea, summary, label, h1, h2, h3, [role], [data-testid], [onclick]';
+  const attribute = (node, name) => (Element.prototype.getAttribute.call(node, name) ?? '').slice(0, 200);
+  const words = text => (typeof text === 'string' ? text.replace(/\s+/g, ' ').trim().slice(0, 200) : '');
+  const find = root => [...root.querySelectorAll('*')].flatMap(node => (node.shadowRoot ? [node, ...find(node.shadowRoot)] : node));
+  const shown = node => node.checkVisibility({ visibilityProperty: true }) && node.getBoundingClientRect().width > 0;
+  const isField = node => node.matches('input, select, textarea, :read-write');
+  const ownText = node => [...node.childNodes].map(child => (child instanceof Element && isField(child) ? '' : child.textContent)).join('');
+  const leaves = nodes => nodes.filter(node => !node.childElementCount && !isField(node) && words(node.textContent) && shown(node));
+  const describe = node => ({
+    tag: words(node.localName),
+    type: node.matches('input') ? node.type : '',
+    role: attribute(node, 'role'),
+    label: [
+      (node.ariaLabelledByElements ?? []).map(ownText).join(' '),
+      attribute(node, 'aria-label'),
+      [...(node.labels ?? [])].map(ownText).join(' '),
+      node.matches('input:is([type=submit], [type=button])') ? node.value : !isField(node) && node.textContent,
+      attribute(node.querySelector('img[alt]') ?? node, 'alt'),
+      attribute(node, 'title'),
+      attribute(node, 'placeholder'),
+    ].map(words).find(Boolean) ?? '',
+    attributes: Object.fromEntries(
+      ['name', 'id', 'data-testid', 'aria-label', 'placeholder', 'title', 'href', 'class', 'autocomplete', 'maxlength']
+        .concat(node.matches('input:is([type=radio], [type=submit], [type=button])') ? 'value' : [])
+        .map(name => [name, attribute(node, name)])
+        .filter(([, value]) => value),
+    ),
+    masked: node.matches('input') && (node.type === 'password' || /disc|circle|square/.test(getComputedStyle(node).webkitTextSecurity)),
+    tick: (node.control ?? node).matches('[type=checkbox], [role=checkbox], [role=switch]'),
+    checked: (node.control ?? node).matches(':checked, [aria-checked=true]'),
+    pointer: getComputedStyle(node).cursor === 'pointer',
+  });
+  if (!target) {
+    const all = find(document);
+    const sights = all.filter(node => node.matches(SHOWN) && shown(node)).slice(0, 500).map(describe);
+    return JSON.stringify({ sights, texts: leaves(all).slice(0, 500).map(node => words(node.textContent)) });
+  }
+  // An element around it goes by its first other text.
+  const line = [describe(target)];
+  for (let node = target.parentElement; node && line.length < 7 && !node.matches('body'); node = node.parentElement) {
+    const other = leaves([...node.querySelectorAll('*')].slice(0, 50)).find(leaf => !target.contains(leaf));
+    line.push({ ...describe(node), label: words(other?.textContent) });
+  }
+  return JSON.stringify({ sights: line, texts: [] });
+}

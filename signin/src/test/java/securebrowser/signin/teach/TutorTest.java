@@ -1,0 +1,159 @@
+package securebrowser.signin.teach;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static securebrowser.signin.teach.Person.NAME;
+import static securebrowser.signin.teach.Person.PASSWORD;
+import static securebrowser.signin.teach.Person.element;
+import static securebrowser.signin.teach.Person.field;
+import static securebrowser.signin.teach.Person.input;
+
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.settings.Lesson;
+
+class TutorTest {
+  private static final Sight WHO = field("Kuka");
+  private static final Sight WORD = input("password", "Sana", Map.of());
+  private static final Sight ON = element("button", "Jatka");
+
+  private final Person person = new Person();
+
+  @Test
+  void typedNameAndPasswordCountAsTheButtonsDo() {
+    signIn();
+    Lesson lesson = person.lesson();
+    assertThat(lesson.selectors())
+        .isEqualTo(
+            Map.of(
+                "user", "role=textbox[name=\"Kuka\"]",
+                "pass", "role=textbox[name=\"Sana\"]",
+                "submit", "role=button[name=\"Jatka\"]"));
+    assertThat(lesson.steps()).isEmpty();
+    assertThat(lesson.notes()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Talo, text, 4711, false, true",
+    "Company code, text, 123456, false, true",
+    "Workspace, text, acme, true, true",
+    "Talo, text, 4711, true, false",
+    "Talo, text, 123 456, false, false",
+    "Talo, text, a8f3k2m9x7q4w1z5, false, false",
+    "Talo, password, 4711, false, false",
+    "Company code, text, 123456, true, false",
+    "PIN, text, 4711, false, false",
+    "Memorable word, text, walrus, false, false",
+    "Verification code, number, 47110, false, false",
+    "Date of birth, date, 1999-01-02, false, false",
+    "Talo, text, 'x canary \"pass\" word', false, false",
+  })
+  void keepsATextOnlyIfNothingSpeaksForASecret(
+      String label, String type, String text, boolean late, boolean kept) {
+    Sight extra = input(type, label, Map.of());
+    if (late) {
+      signIn();
+    }
+    person.sees("More", extra, ON).types(extra, text).clicks(ON);
+    if (!late) {
+      signIn();
+    }
+    assertThat(person.lesson().toString().contains(text)).isEqualTo(kept);
+  }
+
+  @Test
+  void keepsNoTextWithoutThePasswordToCompareItWith() {
+    Sight house = field("Talo");
+    person.sees("More", house, ON).types(house, "north").clicks(ON);
+    assertThat(person.lesson().toString()).contains("north");
+    person.password = Optional.empty();
+    assertThat(person.lesson().toString()).doesNotContain("north").contains("may be a secret");
+  }
+
+  @Test
+  void makesNoSelectorOfASecretThatThePageRepeats() {
+    Sight pin = field("PIN");
+    Sight echo = element("button", "Go on with zebra9");
+    Sight leak = element("a", "Hello " + PASSWORD);
+    signIn();
+    person.sees("More", pin, ON).types(pin, "zebra9").clicks(ON);
+    person.sees("Sure", echo).clicks(echo);
+    assertThat(person.lesson().toString()).doesNotContain("zebra9");
+    assertThat(
+            Successes.of(
+                Person.page("/", "Home", leak, element("a", "Mine")),
+                Person.page("/", "Home"),
+                person.entries()))
+        .containsExactly("role=link[name=\"Mine\"]");
+  }
+
+  @Test
+  void secondTryLeavesNoStep_andAWrongPasswordIsNotRecorded() {
+    person.sees("In", WHO, WORD, ON).types(WHO, NAME).types(WORD, "slip of the hand").clicks(ON);
+    signIn();
+    Lesson lesson = person.lesson();
+    assertThat(lesson.steps()).isEmpty();
+    assertThat(lesson.toString()).doesNotContain("slip");
+  }
+
+  @Test
+  void saysWhenThePersonUsedAnotherPassword() {
+    person.sees("In", WORD, ON).types(WORD, "another one").clicks(ON);
+    assertThat(person.lesson().toString())
+        .contains("the password is not the stored one")
+        .doesNotContain("another one");
+  }
+
+  @Test
+  void tickThatWasPutBackIsNoStep() {
+    Sight off = input("checkbox", "Muista", Map.of());
+    Sight on = new Sight("input", "checkbox", "", "Muista", Map.of(), false, true, true, false);
+    person.sees("In", off).clicks(off);
+    assertThat(person.lesson().steps())
+        .containsExactly(Map.of("click", "role=checkbox[name=\"Muista\"]"));
+    person.clicks(on);
+    assertThat(person.lesson().steps()).isEmpty();
+  }
+
+  @Test
+  void laterStepDoesNotFitTheFormBeforeIt() {
+    signIn();
+    person.sees("Melkein", ON).clicks(ON);
+    assertThat(person.lesson().steps())
+        .containsExactly(
+            Map.of(
+                "click", "body:has(:text-is(\"Melkein\"):visible) >> role=button[name=\"Jatka\"]"));
+  }
+
+  @Test
+  void registersAProviderOnlyOverHttps() {
+    Sight link = element("a", "Edelleen");
+    person.seesAt("http://plain.example/", "Away", link).clicks(link);
+    person.seesAt("https://id.example/in", "In", WORD, ON).does(Act.Kind.PASS, WORD, "").clicks(ON);
+    assertThat(person.lesson().loginOrigins()).containsExactly("https://id.example");
+    assertThat(person.lesson().steps()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"input-17", ":r1:", "mat-input-0", "f8a3b9c2", "ember412"})
+  void madeUpIdIsNoSelector(String id) {
+    assertThat(Selectors.of(input("text", "", Map.of("id", id)))).isEmpty();
+    assertThat(Selectors.of(input("text", "", Map.of("id", "who"))))
+        .containsExactly("input[id=\"who\"]");
+  }
+
+  @Test
+  void labelStaysText() {
+    assertThat(Selectors.of(element("button", "a\\\"] >> b")).get(0))
+        .isEqualTo("role=button[name=\"a\\\\\\\"] >> b\"]");
+    assertThat(Selectors.of(element("button", "a\u001b[2Jb"))).isEmpty();
+  }
+
+  private void signIn() {
+    person.sees("In", WHO, WORD, ON).types(WHO, NAME).types(WORD, PASSWORD).clicks(ON);
+  }
+}

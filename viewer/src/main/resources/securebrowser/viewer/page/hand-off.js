@@ -1,0 +1,30 @@
+// Why a person is needed, for how long, and the buttons of a lesson.
+import { send } from './connection.js';
+import { $, show, write } from './dom.js';
+import { takeKeys } from './keyboard.js';
+
+const PARTS = ['user', 'pass', 'code'];
+
+function showTeach({ teach }) {
+  show('teach', !!teach);
+  if (!teach) return;
+  for (const part of PARTS) {
+    show(`put-${part}`, teach.stored.includes(part));
+    $(`put-${part}`).disabled = !teach.registered;
+  }
+  show('register', teach.stranger && `Register ${teach.stranger}…`);
+  $('register').onclick = () => send({ type: 'register', text: teach.stranger });
+}
+
+export function showHandOff(state) {
+  const { handOff, secondsLeft } = state;
+  show('why', handOff?.why);
+  show('give-up', !!handOff);
+  show('left', secondsLeft >= 0 && `${Math.floor(secondsLeft / 60)}:${String(secondsLeft % 60).padStart(2, '0')} left`);
+  if (handOff) write('heading', handOff.heading);
+  showTeach(state);
+}
+
+for (const part of PARTS) $(`put-${part}`).onclick = () => (send({ type: 'put', text: part }), takeKeys());
+$('finish').onclick = () => send({ type: 'finish' });
+$('give-up').onclick = () => send({ type: 'giveUp' });

@@ -1,0 +1,73 @@
+// The requests that wait for an answer. An agent must not be able to swap one for another under the pointer, so one
+// that is withdrawn keeps its place until it is dismissed, and no yes counts just after the list has moved.
+import { send } from './connection.js';
+import { $, make, show, write } from './dom.js';
+
+const STEADY_MILLIS = 1000;
+const MAX_CARDS = 60;
+const ANSWERS = { no: 'No', always: 'Yes, for 15 minutes', yes: 'Yes' };
+const cards = new Map();
+let waiting = [];
+let steady;
+
+function moved() {
+  const allow = allowed => $('cards').querySelectorAll('.yes, .always').forEach(button => (button.disabled = !allowed));
+  allow(false);
+  clearTimeout(steady);
+  steady = setTimeout(allow, STEADY_MILLIS, true);
+}
+
+function cardFor({ session, number, rows }) {
+  const card = make('article', { ariaLabel: `Request ${number} of session ${session}` });
+  const answer = type => () => {
+    card.answered = true;
+    send({ type, id: session, index: number });
+  };
+  const buttons = Object.entries(ANSWERS).map(([type, words]) => make('button', { className: type, onclick: answer(type) }, words));
+  buttons[1].title = 'Also approves this method and path, in this session, for 15 minutes';
+  card.append(
+    make('dl', {}, ...rows.flatMap(({ label, text }) => [make('dt', {}, label), make('dd', {}, text)])),
+    make('div', { className: 'buttons' }, ...buttons),
+  );
+  return card;
+}
+
+function remove(key, card) {
+  card.remove();
+  cards.delete(key);
+  moved();
+}
+
+function withdraw(card) {
+  const dismiss = () => {
+    cards.forEach((each, key) => each.matches('.gone') && remove(key, each));
+    arrange();
+  };
+  card.style.minHeight = `${card.offsetHeight}px`;
+  card.className = 'gone';
+  card.lastChild.replaceChildren('That request no longer waits.', make('button', { onclick: dismiss }, 'Dismiss'));
+}
+
+function arrange(clears) {
+  const keyOf = request => `${request.session} ${request.number}`;
+  const keys = new Set(waiting.map(keyOf));
+  for (const [key, card] of cards) {
+    if (keys.has(key)) continue;
+    if (card.answered || document.hidden || clears) remove(key, card);
+    else if (!card.matches('.gone')) withdraw(card);
+  }
+  for (const request of waiting) {
+    if (cards.has(keyOf(request)) || cards.size >= MAX_CARDS) continue;
+    cards.set(keyOf(request), $('cards').appendChild(cardFor(request)));
+    moved();
+  }
+  show('held', cards.size > 0);
+  write('held-title', waiting.length === 1 ? '1 request waits for your answer' : `${waiting.length || 'No'} requests wait for your answer`);
+  document.title = waiting.length ? `(${waiting.length}) secure-browser` : 'secure-browser';
+}
+
+export function showHeld(state, changed) {
+  if (!changed.held) return;
+  waiting = changed.held;
+  arrange(!state.sessions);
+}

@@ -1,0 +1,76 @@
+// Keeps what the server has sent, and has each part of the page show its share of it.
+import { connect } from './connection.js';
+import { $, show, write } from './dom.js';
+import { showHandOff } from './hand-off.js';
+import { showHeld } from './held.js';
+import { showKeyboard } from './keyboard.js';
+import { showPointer } from './pointer.js';
+import { showQuestion } from './question.js';
+import { showScreen } from './screen.js';
+import { chosenIn, showSessions } from './sessions.js';
+import { showToolbar } from './toolbar.js';
+
+const KEYS = 'Your mouse, keys and paste go to the page. Shift+Esc gives the keyboard back.';
+let state = {};
+
+function say(message, code) {
+  show('card', !!message);
+  show('message', message);
+  show('code', code);
+}
+
+function idleMessage() {
+  if (state.picture) return '';
+  if (state.page) return 'The page has given no picture yet.';
+  if (!state.sessions) return 'Waiting for the browser…';
+  if (chosenIn(state)) return 'This session has no browser open.';
+  return state.sessions.length ? 'Pick a session to see it live.' : 'No session is running.';
+}
+
+function hint() {
+  if (!state.page) return '';
+  if (!state.sessions) return KEYS;
+  return state.control
+    ? `The agent is paused until you hand back, or this page has been gone for ${state.grace} seconds. ${KEYS}`
+    : 'Watching only. A password belongs in the hand-off, sudo secure-browser login SITE --human, and not in a browser that the agent has scripted.';
+}
+
+function render(parts) {
+  const control = !!state.handOff || !!parts.handOff || chosenIn({ ...state, ...parts })?.control === 'PERSON';
+  const changed = control === !!state.control ? parts : { ...parts, control };
+  state = { ...state, ...changed };
+  say(idleMessage());
+  write('hint', hint());
+  if (changed.notice !== undefined) write('notice', changed.notice ?? '');
+  for (const part of [showHandOff, showSessions, showHeld, showToolbar, showScreen, showPointer, showQuestion, showKeyboard]) {
+    part(state, changed);
+  }
+}
+
+function showConnection(trouble) {
+  show('connection', trouble);
+  for (const part of [$('panes'), ...document.querySelectorAll('header button')]) part.inert = !!trouble;
+}
+
+const last = await connect({
+  code(code) {
+    showConnection('');
+    say('Type this code into the terminal where you ran the command.', code);
+  },
+  update(parts) {
+    const back = !$('connection').hidden;
+    showConnection('');
+    render(parts);
+    if (back && state.control && !state.question) $('keys').focus();
+  },
+  lost() {
+    const paused = state.sessions?.some(session => session.control !== 'AGENT');
+    const more = paused ? ` After ${state.grace} seconds, the agent gets control back.` : '';
+    showConnection(`The connection is lost, and what you type is not sent. Reconnecting…${more} If the command has ended, run it again.`);
+  },
+});
+$('sure').close();
+showConnection('');
+state = {};
+render({ control: false, notice: null, question: null, held: [] });
+say(last);
