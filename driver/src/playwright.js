@@ -11,6 +11,8 @@ const nothing = () => {};
 // Playwright's public objects stand for server-side ones, which live in this process too.
 const inner = object => object._connection.toImpl(object);
 
+const dispatcherOf = ({ _connection: connection, _guid: guid }) => connection.toImpl(connection)._dispatcherByGuid.get(guid);
+
 const unhurried = work => work(core.server.nullProgress);
 
 // Replacing a method that has moved would silently do nothing.
@@ -129,6 +131,9 @@ function logKeys(page) {
   });
 }
 
+// Fails each call that is under way on the page or in its frames.
+const abortCalls = page => dispatcherOf(page)?.stopPendingOperations(new Error('aborted'));
+
 // The classes that these change can be reached only through a page.
 let mended = false;
 function mendPages(page) {
@@ -164,8 +169,7 @@ function keepConsoleAsText(page, fit) {
 
 // Lets go of a request or a dialog that has ended. Playwright would keep 10,000 of each, whatever their size.
 function release(object) {
-  const { _connection: connection, _guid: guid } = object;
-  const dispatcher = connection.toImpl(connection)._dispatcherByGuid.get(guid);
+  const dispatcher = dispatcherOf(object);
   const recent = dispatcher?._object.frame?.()?._page.networkRequests() ?? [];
   if (recent.includes(dispatcher?._object)) recent.splice(recent.indexOf(dispatcher._object), 1);
   dispatcher?._dispose('gc');
@@ -245,6 +249,7 @@ module.exports = {
   inUnseenPages,
   restoreOrigins,
   withTouch,
+  abortCalls,
   mendPages,
   keepConsoleAsText,
   release,

@@ -1,7 +1,8 @@
 // Runs the official tools. Their own reply writer is left out: it saves files and waits by the clock.
 'use strict';
 const fs = require('node:fs');
-const { callOnElements, jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { abortCalls, callOnElements, jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const files = require('./files');
 const live = require('./live');
@@ -12,13 +13,17 @@ const whereabouts = require('./whereabouts');
 const REF = /^(f\d+)?e\d+$/;
 const APPEAR_MILLIS = 2000;
 const NEED_NO_PAGE = ['browser_navigate', 'browser_tabs'];
+const ABORT_ROUNDS = 5;
 const nothing = () => {};
+const running = new Set();
+let aborted = false;
 const selectorOf = target => (REF.test(target) ? `aria-ref=${target}` : toSelector(target));
 
 // Before the action, so that the gate knows the control when a request comes.
 async function reportControl(page, selector) {
   const acts = whereabouts.isActing();
   const { result: control, frameId } = await callOnElements(page, selector, sourceOf('control'), acts).catch(() => ({}));
+  if (aborted) throw new Error('aborted');
   if (control) traffic.say({ control });
   if (control && acts) live.actedIn = frameId;
 }
@@ -78,10 +83,24 @@ async function untilDialog(action, needsPage = true) {
   if (tab.afterCrash && needsPage) throw new Error('the tab has crashed');
   settle.begin();
   traffic.beginAction();
+  aborted = false;
   if (tab.modalStates().length) return action(tab);
   let result;
-  await raceAgainstDialogs(tab, async () => (result = await action(tab)));
+  await raceAgainstDialogs(tab, async () => {
+    const work = action(tab);
+    running.add(work);
+    result = await work.finally(() => running.delete(work));
+  });
   return result;
+}
+
+// An action that outlived its call would go on typing, or click once it can. One with several steps may be between two.
+async function abort() {
+  aborted = true;
+  for (let round = 0; running.size && round < ABORT_ROUNDS; round++) {
+    live.server.tabs().forEach(tab => abortCalls(tab.page));
+    await sleep(20);
+  }
 }
 
 async function tool({ name, args }) {
@@ -103,4 +122,4 @@ async function tool({ name, args }) {
 const schemas = () =>
   officialTools.map(({ schema }) => ({ ...schema, inputSchema: jsonSchema(schema.inputSchema) }));
 
-module.exports = { selectorOf, untilDialog, methods: { tool, schemas } };
+module.exports = { selectorOf, untilDialog, methods: { tool, schemas, abort } };

@@ -9,6 +9,7 @@ const live = require('./live');
 
 const WAIT_MILLIS = 500;
 const MAX_FRAMES = 20;
+const MAX_CHARS = 2000;
 // Playwright does not tell which frame a dialog is of.
 const dialogUrls = new Map();
 const questions = new WeakSet();
@@ -40,7 +41,7 @@ function castOf(page) {
       started.waiting.splice(0).forEach(wake => wake());
       session.send('Page.screencastFrameAck', { sessionId: frame.sessionId });
     });
-    return session.send('Page.startScreencast', { format: 'jpeg', quality: 70 });
+    return session.send('Page.startScreencast', { format: 'jpeg', quality: 70, maxWidth: 2560, maxHeight: 2560 });
   }).catch(() => cast === started && stop());
   return (cast = started);
 }
@@ -65,13 +66,23 @@ function ask(frame, work) {
 
 const run = (frame, script, argument) => evaluateIsolated(frame, `(\n${script})(${JSON.stringify(argument)})`);
 
+const titleOf = page => Promise.race([page.title(), sleep(200, '')]).catch(() => '');
 const tabs = () =>
-  Promise.all(
-    live.server.tabs().map(async tab => {
-      tab.title = (await ask(tab.page.mainFrame(), () => run(tab.page.mainFrame(), '() => document.title'))) ?? tab.title ?? '';
-      return { id: tab.id, url: tab.page.url(), title: tab.title, current: tab.isCurrentTab() };
-    }),
-  );
+  Promise.all(live.server.tabs().map(async tab => ({ url: tab.page.url(), title: await titleOf(tab.page), current: tab.isCurrentTab() })));
+
+// A page that does not answer keeps its last title.
+async function shown(tab) {
+  const main = tab.page.mainFrame();
+  tab.title = (await ask(main, () => run(main, 'most => document.title.slice(0, most)', MAX_CHARS))) ?? tab.title ?? '';
+  const opener = await tab.page.opener();
+  const fromCurrent = !!opener && opener === currentTab()?.page;
+  return { id: tab.id, url: tab.page.url().slice(0, MAX_CHARS), title: tab.title, current: tab.isCurrentTab(), fromCurrent };
+}
+
+async function history() {
+  const { currentIndex, entries } = await command('Page.getNavigationHistory');
+  return { currentIndex, entries: entries.map(({ id, url, transitionType }) => ({ id, url: url.slice(0, MAX_CHARS), transitionType })) };
+}
 
 async function outline(frame) {
   const box = await run(frame, sourceOf('acted'));
@@ -95,9 +106,9 @@ async function view({ script }) {
   const tab = currentTab();
   const frames = tab.page.frames();
   const acted = frames.find(each => idOf(each) === live.actedIn);
-  const seen = { tabs: await tabs(), history: await briefly(command('Page.getNavigationHistory')), modal: await modalOf(tab) };
+  const seen = { tabs: await Promise.all(live.server.tabs().map(shown)), history: await briefly(history()), modal: await modalOf(tab) };
   seen.outline = acted && (await ask(acted, () => outline(acted)));
-  const told = async each => ({ id: idOf(each), url: each.url(), said: await ask(each, () => run(each, script)) });
+  const told = async each => ({ id: idOf(each), url: each.url().slice(0, MAX_CHARS), said: await ask(each, () => run(each, script)) });
   seen.frames = script ? await Promise.all(frames.slice(0, MAX_FRAMES).map(told)) : [];
   return { ...seen, url: tab.page.url() };
 }
@@ -117,6 +128,11 @@ async function pick({ frame: id, first, script, answer: chosen }) {
   await briefly(run(frame, script, chosen));
 }
 
+function input({ method, params, url }) {
+  if (url && url !== currentTab().page.url()) throw new Error('the tab has moved on');
+  command(method, params);
+}
+
 async function clearLogs() {
   files.takeDownloads();
   for (const tab of live.server.tabs()) await Promise.all([tab.clearRequests(), tab.clearConsoleMessages()]);
@@ -131,7 +147,8 @@ module.exports = {
     'watch.tabs': tabs,
     'watch.stop': stop,
     'watch.clear': clearLogs,
-    'watch.input': ({ method, params }) => void command(method, params),
+    'watch.url': () => currentTab().page.url(),
+    'watch.input': input,
     'watch.answer': answer,
     'watch.pick': pick,
     'watch.select': async ({ id, index = indexOf(id) }) => void (await live.server.selectTab(index)),

@@ -29,6 +29,7 @@ const OBJECTS = [
   ['Browser', () => browser, { '_connection.toImpl': 'function', _guid: 'string' }],
   ['the dispatcher of a request', () => browser._connection.toImpl(browser._connection)._dispatcherByGuid.get(tab._requests[0]._guid), {
     _dispose: 'function',
+    stopPendingOperations: 'function',
     '_object.frame': 'function',
     'connection._dispatcherByGuid.get': 'function',
   }],

@@ -161,7 +161,7 @@ class PersonTest {
       person.click(600, 300);
       Machine.eventually("the page hangs", () -> !app.visitsTo("/hung").isEmpty());
       person.press("Give up");
-      person.sees("#message", "nothing was saved");
+      person.sees("#message", "no session was saved");
       person.screenshot("given-up");
       assertThat(person.lineWith("NEEDS-HUMAN")).contains("the person gave up");
       assertThat(person.terminal.process.waitFor()).isEqualTo(3);

@@ -3,6 +3,8 @@ package securebrowser.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.WaitForSelectorState;
 import java.util.HashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -34,7 +36,8 @@ class TeachTest {
   void siteThatCannotBeGuessedNeedsNoPersonAgain() throws InterruptedException {
     app.form =
         STYLE
-            + "<h1>Portti</h1><a href=/apu>Apua</a><div id=x7f3a91 style=cursor:pointer onclick=\"location = '/ovi'\">Ovelle</div>";
+            + "<h1>Portti</h1><a href=/apu>Apua</a><div id=x7f3a91 style=cursor:pointer onclick=\"location = '/ovi'\">Ovelle</div>"
+            + "<a href=/apu target=_blank>Ohje</a><button onclick=\"confirm('Poista?')\">Poista</button>";
     app.page("/apu", STYLE + "<h1>Apua</h1>");
     app.page(
         "/ovi",
@@ -73,8 +76,19 @@ class TeachTest {
       person.sees("#path", "/apu");
       person.press("Back");
       person.page.waitForSelector("#path:text-is('/')");
+      row(person, 4);
+      person.sees("#question", "Poista?");
+      person.press("Cancel");
+      row(person, 3);
+      person.sees("#path", "/apu");
+      person.page.click("#tabs li:first-child button");
+      person.page.waitForSelector("#path:text-is('/')");
       row(person, 2);
       person.sees("#path", "/ovi");
+      person.page.click("#tabs li:last-child button:last-child");
+      person.page.waitForSelector(
+          "#tabs[hidden]",
+          new Page.WaitForSelectorOptions().setState(WaitForSelectorState.ATTACHED));
       person.press("Put in the stored password");
       person.sees("#notice", "click the field first");
       row(person, 1);
@@ -182,6 +196,7 @@ class TeachTest {
       assertThat(String.join("\n", person.linesUpTo("The proof forgets")))
           .contains(
               "+   \"" + provider.origin() + "\"",
+              provider.origin() + " is new",
               "\"user\": \"input[name=\\\"user\\\"]\"",
               "body:has(:text-is(\\\"One more\\\"):visible) >> role=button",
               "What you put into 'Word' may be a secret",

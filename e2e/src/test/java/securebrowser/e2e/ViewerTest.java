@@ -65,6 +65,8 @@ class ViewerTest {
       useThePage(person, "take-over");
       person.press("Hand back");
       person.sees("#hint", "Watching only");
+      assertThat(agent.error("browser_press_key", "key", "Enter"))
+          .contains("a person has used this browser");
       assertThat(agent.call("browser_snapshot")).contains("An ordinary page");
     }
   }
@@ -213,6 +215,12 @@ class ViewerTest {
     page.keyboard().insertText("🙂");
     page.keyboard().type("!");
     told("typed=café日本🙂!");
+    for (String origin : List.of(other.origin(), app.origin())) {
+      page.evaluate(
+          "origin => import('./connection.js').then(({send}) => send({type: 'paste', text: origin, origin}))",
+          origin);
+    }
+    told("typed=café日本🙂!" + app.origin());
     page.keyboard().press("Shift+Escape");
     assertThat(page.getAttribute(":focus-visible", "aria-label")).isEqualTo("Reload");
   }

@@ -164,6 +164,7 @@ class WatchTest {
       person.press("End");
       person.press("End the session");
       person.sees("#notice", "has ended");
+      machine.dev("secure-browser session list").ok();
       assertThat(machine.dev(shell + " get title").failed(1))
           .contains("a person ended this session");
 
@@ -180,6 +181,79 @@ class WatchTest {
           .contains("was handed back: no viewer was connected for 60 seconds");
     } finally {
       machine.dev(shell + " close");
+    }
+  }
+
+  @Test
+  void takeOverStopsTheAgentsAction_andItsOtherTabCannotComeToTheFront() throws Exception {
+    String profile = machine.profile("{}");
+    CompletableFuture<Boolean> taken = new CompletableFuture<>();
+    app.on("/taken", visit -> taken.thenRun(() -> visit.html("")).join());
+    app.page("/bait", "<title>Bait</title>");
+    String lurking =
+        app.page("/lurk", "<script>fetch('/taken').then(() => open('/bait'))</script>");
+    String form =
+        app.page(
+            "/form",
+            """
+      <input id=agree type=checkbox disabled onchange="fetch('/agreed')">
+      <button style="position:fixed;left:400px;top:400px;width:300px;height:80px" onclick="agree.disabled = false; setTimeout(() => fetch('/later'), 2000)">Allow</button>""");
+    try (Agent agent = machine.agent(profile);
+        Person person = new Person(machine, "watch")) {
+      agent.open(lurking);
+      agent.call("browser_tabs", "action", "new", "url", form);
+      Future<String> check =
+          Threads.submit(
+              "agent",
+              () ->
+                  agent.error("secure_act", "action", "check", "target", "#agree", "timeout", 600));
+      person.typeCode();
+      person.choose(profile);
+      person.page.waitForSelector("#outline");
+      person.press("Take over");
+      assertThat(check.get()).contains("its action may have run");
+      person.page.waitForSelector("#screen.live");
+      taken.complete(true);
+      person.sees("#tabs", "Bait");
+      person.click(500, 440);
+      Machine.eventually("the click arrives", () -> !app.visitsTo("/later").isEmpty());
+      assertThat(app.visitsTo("/agreed")).isEmpty();
+      assertThat(person.page.innerText("#path")).isEqualTo("/form");
+    }
+  }
+
+  @Tag("long")
+  @Test
+  void sessionThatWithdrawsItsRequestsHidesNoOthers() {
+    String profile = machine.profile("{}");
+    String quiet = machine.profile("{}");
+    machine.site(profile, app, "'writes': 'ask'");
+    machine.site(quiet, app, "'writes': 'ask'");
+    String churn =
+        app.page(
+            "/churn",
+            "<script>onclick = () => setInterval(() => fetch('/noise', {method: 'POST', signal: AbortSignal.timeout(3000)}).catch(() => {}), 200)</script><h1>Go</h1>");
+    String large =
+        app.page(
+            "/large",
+            "<h1 onclick=\"fetch('/wanted', {method: 'POST', body: new URLSearchParams({text: 'x '.repeat(900)})})\">Go</h1>");
+    try (Agent noisy = machine.agent(profile);
+        Agent agent = machine.agent(quiet);
+        Person person = new Person(machine, "watch")) {
+      noisy.open(churn);
+      agent.open(large);
+      person.typeCode();
+      person.choose(profile);
+      Future<?> first =
+          Threads.submit("agent", () -> noisy.result("browser_click", "target", "h1"));
+      person.sees("#unshown", "more will be shown");
+      Future<?> second =
+          Threads.submit("agent", () -> agent.result("browser_click", "target", "h1"));
+      assertThat(person.sees("#cards article", quiet))
+          .containsSubsequence("POST /wanted", "x x x", "POST /wanted");
+      person.page.click("#cards article:has-text('" + quiet + "') .yes");
+      Machine.eventually("it is sent", () -> second.isDone() && !app.visitsTo("/wanted").isEmpty());
+      first.cancel(true);
     }
   }
 

@@ -180,7 +180,9 @@ final class Gate implements ToolHost {
       context.browser().prepare();
     }
     startThreads();
-    CompletableFuture<Boolean> stopped = custody.admit(request.cancelled());
+    CompletableFuture<Boolean> stopped =
+        custody.admit(
+            request.cancelled(), rule.mode() == ToolPolicy.Mode.ACTS && !arguments.has("url"));
     Instant began = Instant.ofEpochMilli(System.currentTimeMillis());
     context.keeper().record("call", Map.of("tool", rule.name()));
     Call call =
@@ -190,7 +192,7 @@ final class Gate implements ToolHost {
             rule,
             new ToolCall(rule.name(), arguments, request.structured(), stopped));
     Reply reply = call.run();
-    custody.requireFree();
+    custody.requireUninterrupted();
     return recorded(reply, call.facts(began, reply.masker()));
   }
 

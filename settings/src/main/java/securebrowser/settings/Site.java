@@ -73,6 +73,11 @@ public record Site(
           "writes");
 
   /** Parses a site file's content; {@code file} is its name in errors. */
+  /** Whether it has a form, and a stored password to put into it. */
+  public boolean canBeTaught() {
+    return secrets.isPresent() && !httpAuth;
+  }
+
   public static Site parse(SiteName name, String file, byte[] content) {
     UserJson json = UserJson.parse(file, content).only(KEYS);
     Origin origin = json.get("origin").required(Site::secureOrigin);

@@ -182,7 +182,7 @@ final class Attempt {
     BrowserState remembered = briefing.last().map(SignIn::helperState).orElse(BrowserState.EMPTY);
     Window window =
         chromium.open(site.httpAuth() ? httpLogin(site, proof, credentials) : remembered, Set.of());
-    Authenticator authenticator = authenticator(site, credentials);
+    Authenticator authenticator = authenticator(() -> site, credentials);
     if (authenticator.hasPasskey() || mode.attended()) {
       window.offer(authenticator);
     }
@@ -240,7 +240,10 @@ final class Attempt {
             "Sign in to " + site.name(),
             "A person is needed. " + Sentence.of(why),
             "Signed in to " + site.name() + ". The session is saved; you can close this page.",
-            "if you did sign in, run: sudo secure-browser login " + site.name() + " --teach");
+            "if you did sign in, run: "
+                + (site.canBeTaught()
+                    ? "sudo secure-browser login " + site.name() + " --teach"
+                    : site.setCommand("success", "'SELECTOR'")));
     HandOff<ProvedLogin> handOff = new HandOff<>(window, words, board -> assistant);
     Consumer<ProvedLogin> keep = login -> save(login, byHand, !enrols());
     if (mode.human()) {
@@ -256,12 +259,13 @@ final class Attempt {
   private void teach(
       Site site, Chromium chromium, KeeperCredentials credentials, Explanation explanation)
       throws IOException {
+    Registrar registrar = new Registrar(site, this::typed);
     Teacher.Room room =
         new Teacher.Room(
             chromium,
             chromium.open(BrowserState.EMPTY, Set.of()),
             credentials,
-            authenticator(site, credentials));
+            authenticator(registrar::site, credentials));
     room.window().offer(room.authenticator());
     room.window().visit(site.loginUrl());
     HandOff.Words words =
@@ -270,13 +274,13 @@ final class Attempt {
             "Sign in once, and the helper learns the way. Click a field, and then the button for what belongs in it.",
             "The lesson is over. Go on in the terminal; you can close this page.",
             "press \"I am signed in\" once you are");
-    Registrar registrar = new Registrar(site, this::typed);
+
     new HandOff<>(
             room.window(), words, board -> new Teacher(site, room, registrar, explanation, board))
         .run(this::typed, lesson -> keeper.ask(Request.LESSON, Records.tree(lesson)));
   }
 
-  private Authenticator authenticator(Site site, KeeperCredentials credentials) {
+  private Authenticator authenticator(Supplier<Site> site, KeeperCredentials credentials) {
     return new Authenticator(
         site,
         briefing.hasPasskey() ? credentials.passkeys() : List.of(),

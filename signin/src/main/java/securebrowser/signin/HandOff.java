@@ -72,7 +72,7 @@ final class HandOff<T> {
         viewer.finish(words.done());
       } catch (Failure e) {
         viewer.finish(
-            "The sign-in has stopped, and nothing was saved: " + Failure.describe(e) + ".");
+            "The sign-in has stopped, and no session was saved: " + Failure.describe(e) + ".");
         throw e instanceof ViewerServer.NoViewer ? new NeedsHuman(Failure.describe(e)) : e;
       }
     } catch (InterruptedException e) {

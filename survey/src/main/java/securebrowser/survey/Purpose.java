@@ -3,6 +3,8 @@ package securebrowser.survey;
 /** What a control is for, going by the words on and in it. */
 public enum Purpose {
   CODE,
+  /** A code of some kind, which need not be a one-time one. */
+  SOME_CODE,
   SECRET,
   TENANT,
   USER,
@@ -19,7 +21,7 @@ public enum Purpose {
       return SECRET;
     }
     if (Words.SOME_CODE.in(spaced)) {
-      return Words.TENANT_CODE.in(spaced) ? TENANT : CODE;
+      return Words.TENANT_CODE.in(spaced) ? TENANT : Words.NO_CODE.in(spaced) ? SECRET : SOME_CODE;
     }
     if (Words.TENANT.in(spaced)) {
       return TENANT;

@@ -68,7 +68,7 @@ public record Caption(
         tabs);
   }
 
-  private static String originOf(String url) {
+  static String originOf(String url) {
     return Urls.originOf(url).map(Origin::toString).orElse("no web origin");
   }
 }

@@ -25,7 +25,7 @@ public record Focus(boolean typing, Optional<Question> picker) {
     try {
       Focus said =
           json.length() > MAX_CHARS ? NONE : Records.read(json.getBytes(UTF_8), Focus.class);
-      return new Focus(said.typing, said.picker.map(picker -> picker.from(url)));
+      return new Focus(said.typing, said.picker.flatMap(picker -> picker.asPickerOf(url)));
     } catch (Failure tamperedWith) {
       return NONE;
     }

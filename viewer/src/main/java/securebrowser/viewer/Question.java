@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import securebrowser.common.Origin;
 import securebrowser.settings.Urls;
 
@@ -28,7 +29,7 @@ public record Question(
     boolean multiple) {
   private static final int MAX_TEXT = 10_000;
 
-  /** Spelt as the web spells a dialog's type or a field's. */
+  /** Spelt as the web spells a dialog's type or a field's. The pickers begin at {@code SELECT}. */
   public enum Kind {
     ALERT,
     CONFIRM,
@@ -73,8 +74,13 @@ public record Question(
     return event.type() == ViewerEvent.Type.ANSWER && event.id().equals(id);
   }
 
-  Question from(String url) {
-    return new Question(id, kind, originOf(url), text, value, limits, options, multiple);
+  /**
+   * Only the browser can say that a dialog or a file chooser is open; a page's word is not enough.
+   */
+  Optional<Question> asPickerOf(String url) {
+    return Optional.of(
+            new Question(id, kind, originOf(url), cut(text), cut(value), limits, options, false))
+        .filter(any -> kind.compareTo(Kind.SELECT) >= 0);
   }
 
   private static String originOf(String url) {

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
  * empty. {@link Input#of} turns those that are for the remote page into commands for the browser.
  *
  * @param id the session that it is about, or the question that it answers
+ * @param origin for keys and text, the one that the viewer showed
  * @param index a tab, an entry of the history, or the number of a request that is held
  * @param text what was typed or chosen, the part to {@code PUT} or the origin to {@code REGISTER}
  * @param accept whether an {@code ANSWER} is a yes
@@ -21,6 +22,7 @@ import java.util.regex.Pattern;
 public record ViewerEvent(
     Type type,
     @JsonSetter(nulls = AS_EMPTY) String id,
+    @JsonSetter(nulls = AS_EMPTY) String origin,
     @JsonSetter(nulls = AS_EMPTY) int index,
     @JsonSetter(nulls = AS_EMPTY) int modifiers,
     @JsonSetter(nulls = AS_EMPTY) int x,
@@ -83,6 +85,15 @@ public record ViewerEvent(
   /** Whether the pointer only passes over the page. */
   public boolean hovers() {
     return type == Type.MOUSE_MOVED && buttons == 0;
+  }
+
+  /** Whether it is text that the person meant for another origin than that of this address. */
+  public boolean misses(String url) {
+    return carriesText() && !origin.equals(Caption.originOf(url));
+  }
+
+  public boolean carriesText() {
+    return type == Type.KEY_DOWN || type == Type.PASTE || type == Type.COMPOSE;
   }
 
   /** Only the type: the rest may be a part of a password. */

@@ -104,6 +104,11 @@ public final class ViewerServer implements AutoCloseable {
     return Optional.ofNullable(inputs.poll(millis, MILLISECONDS));
   }
 
+  /** Forgets the mouse and the keys that still wait. */
+  public void dropPageInput() {
+    inputs.removeIf(event -> Input.of(event).isPresent());
+  }
+
   public Board board() {
     return board;
   }

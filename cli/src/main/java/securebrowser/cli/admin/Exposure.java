@@ -21,7 +21,11 @@ final class Exposure {
 
   /** Only where each secret may go, for a person who has been shown the other keys. */
   static String ofSecrets(Site site) {
-    return indented(Stream.concat(secrets(site), loopbackPorts(site)));
+    Stream<String> ofSteps =
+        site.steps().stream()
+            .flatMap(step -> step.secret().stream())
+            .map(ref -> typed(site, ref, "secret of a step"));
+    return indented(Stream.of(secrets(site), ofSteps, warnings(site)).flatMap(lines -> lines));
   }
 
   static String of(Site site) {
@@ -67,10 +71,14 @@ final class Exposure {
       lines.add(
           "Warning: \"evaluate\": \"allow\" lets the agent's script read whatever the site's own script can.");
     }
-    if (site.shareLoginOrigins()) {
-      lines.add("Warning: the agent's browser also gets the identity provider's session.");
-    }
-    return indented(Stream.concat(lines.stream(), loopbackPorts(site)));
+    return indented(Stream.concat(lines.stream(), warnings(site)));
+  }
+
+  private static Stream<String> warnings(Site site) {
+    return Stream.concat(
+        Stream.of("Warning: the agent's browser also gets the identity provider's session.")
+            .filter(any -> site.shareLoginOrigins()),
+        loopbackPorts(site));
   }
 
   private static Stream<String> secrets(Site site) {

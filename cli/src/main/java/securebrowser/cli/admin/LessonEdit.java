@@ -11,18 +11,24 @@ import java.util.Map;
 import java.util.stream.Stream;
 import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
+import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.common.UserText;
 import securebrowser.settings.Lesson;
 import securebrowser.settings.Site;
-import securebrowser.settings.Step;
 import securebrowser.trees.Trees;
 
 /** A lesson as a change to a site file. It can touch four keys, and name no further secret. */
-record LessonEdit(byte[] content, Site site, List<String> changes) {
+record LessonEdit(byte[] content, Site site, List<String> changes, List<Origin> newOrigins) {
+  private static final int MAX_BYTES = 16 << 10;
+
   static LessonEdit of(SiteName name, Path file, byte[] old, Lesson lesson) {
+    if (Records.bytes(lesson).length > MAX_BYTES) {
+      throw new Failure(
+          "the lesson is over 16 KiB, so nothing was changed; teach it again, in fewer clicks");
+    }
     Map<String, JsonNode> keys = new LinkedHashMap<>();
     keys.put("login_origins", Records.tree(lesson.loginOrigins()));
     keys.put("steps", Records.tree(lesson.steps()));
@@ -43,13 +49,17 @@ record LessonEdit(byte[] content, Site site, List<String> changes) {
     }
     byte[] content = text.getBytes(UTF_8);
     Site site = Site.parse(name, "the taught site file", content);
-    List<Step> known = Site.parse(name, file.toString(), old).steps();
+    Site before = Site.parse(name, file.toString(), old);
     if (site.steps().stream()
-        .anyMatch(step -> step.secret().isPresent() && !known.contains(step))) {
+        .anyMatch(step -> step.secret().isPresent() && !before.steps().contains(step))) {
       throw new Failure(
           "the lesson names a secret of its own, so nothing was changed; please report this");
     }
-    return new LessonEdit(content, site, changes);
+    return new LessonEdit(
+        content,
+        site,
+        changes,
+        site.origins().stream().filter(origin -> !before.origins().contains(origin)).toList());
   }
 
   /** A line for each member. None is cut, since a person agrees to what is shown. */

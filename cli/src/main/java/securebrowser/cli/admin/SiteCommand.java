@@ -114,7 +114,7 @@ public final class SiteCommand {
     }
     review.install(rules.applyTo(path(name), content), false);
     int status = LoginCommands.oneLine(name, List.of(name.value()));
-    if (status != 0 && site.secrets().isPresent() && !site.httpAuth()) {
+    if (status != 0 && site.canBeTaught()) {
       System.err.println(
           "If the helper did not find its way through the site's pages, show it once with: sudo secure-browser login "
               + name

@@ -30,7 +30,7 @@ final class Teaching {
       throw new Arguments.Wrong("this needs real sudo; run it again with sudo in front");
     }
     Site before = Host.config().site(name);
-    if (before.secrets().isEmpty() || before.httpAuth()) {
+    if (!before.canBeTaught()) {
       throw new Failure(
           before.httpAuth()
               ? name + " uses http_auth, and so has no form to teach"
@@ -78,14 +78,23 @@ final class Teaching {
       throws IOException, InterruptedException {
     Path file = Host.config().fileOf(name);
     LessonEdit edit = LessonEdit.of(name, file, Host.read(file.toString()), lesson);
+    // The sign-in's own words come first, so that they cannot push ours off the screen.
+    lesson.notes().forEach(note -> System.out.println("Note: " + Text.oneLine(note, MAX_NOTE)));
     System.out.println(
         edit.changes().isEmpty()
             ? "\nThe site file already says all that the lesson showed."
             : "\nThe lesson changes " + file + ":");
     edit.changes().forEach(System.out::println);
-    lesson.notes().forEach(note -> System.out.println("Note: " + Text.oneLine(note, MAX_NOTE)));
+
     SiteReview review = SiteReview.of(edit.site());
     System.out.println(review.text(Exposure.ofSecrets(edit.site())));
+    edit.newOrigins()
+        .forEach(
+            origin ->
+                System.out.println(
+                    "  Warning: "
+                        + origin
+                        + " is new. Answer no unless you trust it with the password."));
     System.out.println("The proof forgets any session of " + name + ", and signs in anew.");
     if (!Prompts.confirm("Install it?")) {
       throw new Failure("nothing was changed");

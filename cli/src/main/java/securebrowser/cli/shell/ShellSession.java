@@ -45,6 +45,7 @@ final class ShellSession {
   private final String session;
   private final Closeable listener;
   private volatile @Nullable GateConnection gate;
+  private volatile @Nullable CodedFailure untold;
   private volatile String profile = "";
   private volatile Duration idle = UNUSED;
 
@@ -71,7 +72,10 @@ final class ShellSession {
         tabs = List.of(running.read("tabs", Tab[].class));
       }
     } catch (Failure busyOrRefused) {
-      // The session is listed without its tabs.
+      // The session is listed without its tabs. The gate says only once that a person ended it.
+      if (busyOrRefused instanceof CodedFailure coded && coded.code().equals(CodedFailure.ENDED)) {
+        untold = coded;
+      }
     }
     return new Description(profile, ProcessHandle.current().pid(), tabs);
   }
@@ -128,6 +132,11 @@ final class ShellSession {
   }
 
   private GateConnection gate(Optional<String> asked) {
+    CodedFailure ended = untold;
+    untold = null;
+    if (ended != null) {
+      throw ended;
+    }
     String wanted = asked.orElse(profile);
     if (!profile.isEmpty() && !wanted.equals(profile)) {
       throw new CodedFailure(

@@ -38,6 +38,9 @@ class LessonEditTest {
     assertThat(new String(edit.content(), UTF_8))
         .contains("// The wiki.", "local:pin")
         .doesNotContain("#old");
+    assertThat(edit.newOrigins()).hasToString("[https://id.example]");
+    assertThat(Exposure.ofSecrets(edit.site()))
+        .contains("local:pin may be typed on https://wiki.example, https://id.example");
   }
 
   @Test
@@ -55,6 +58,8 @@ class LessonEditTest {
   void isCheckedAsAnySiteFileIs() {
     assertThatThrownBy(() -> edit(List.of(), List.of("http://id.example")))
         .hasMessageContaining("https");
+    assertThatThrownBy(() -> edit(List.of(Map.of("click", "a".repeat(17_000))), List.of()))
+        .hasMessageContaining("16 KiB");
   }
 
   private static LessonEdit edit(List<Map<String, String>> steps, List<String> origins) {

@@ -34,6 +34,7 @@ public final class Custody {
   private final AtomicReference<State> state = new AtomicReference<>(State.AGENT);
   private volatile CompletableFuture<Boolean> running = new CompletableFuture<>();
   private volatile long watchedAt;
+  private volatile boolean used;
 
   public Custody(Call.Context context, ReentrantLock turn, Place place) {
     this.context = context;
@@ -46,10 +47,28 @@ public final class Custody {
   }
 
   /** Lets a call begin. The result completes when the client cancels it or a person steps in. */
-  public CompletableFuture<Boolean> admit(CompletableFuture<Boolean> cancelled) {
+  public CompletableFuture<Boolean> admit(
+      CompletableFuture<Boolean> cancelled, boolean actsOnThePage) {
     running = cancelled.copy();
     requireFree();
+    boolean unseen = used;
+    used = false;
+    if (unseen && actsOnThePage) {
+      throw new ToolError(
+          ToolError.Code.TAKEN_OVER,
+          "a person has used this browser and handed it back, so the page may be another; nothing was done. Take a new snapshot");
+    }
     return running;
+  }
+
+  /** After a call, whose reply may hold what the person has begun to do. */
+  public void requireUninterrupted() {
+    if (isTaken()) {
+      throw new ToolError(
+          ToolError.Code.TAKEN_OVER,
+          "a person has taken over this browser during the call, so its action may have run; wait, and take a new snapshot before you repeat it");
+    }
+    requireFree();
   }
 
   public void requireFree() {
@@ -74,6 +93,10 @@ public final class Custody {
     return Objects.requireNonNull(state.get());
   }
 
+  void noteInput() {
+    used = true;
+  }
+
   void noteViewer() {
     watchedAt = System.nanoTime();
   }
@@ -90,7 +113,7 @@ public final class Custody {
     context.keeper().record("taken over");
     if (state.compareAndSet(State.AGENT, State.TAKING)) {
       running.complete(true);
-      Threads.start("take", () -> inTurn(() -> state.compareAndSet(State.TAKING, State.PERSON)));
+      Threads.start("take", () -> inTurn(this::stopAndGive));
     }
   }
 
@@ -108,6 +131,16 @@ public final class Custody {
     context.browser().running().ifPresent(browser -> browser.cutOff(ToolError.ended()));
     Threads.start("end", () -> inTurn(context.browser()::close));
     place.leave();
+  }
+
+  private void stopAndGive() {
+    while (state() == State.TAKING
+        && context
+            .browser()
+            .running()
+            .filter(browser -> browser.peek("abort", Driver.NOTHING).isEmpty())
+            .isPresent()) {}
+    state.compareAndSet(State.TAKING, State.PERSON);
   }
 
   // No call can begin before the turn is given up, and no input is let through from here on.

@@ -71,7 +71,6 @@ final class Feed implements AutoCloseable {
       show("page", view.page());
       show("question", view.question());
       show("outline", view.outline());
-
       pause();
     }
   }
@@ -83,7 +82,8 @@ final class Feed implements AutoCloseable {
           poll.run(line);
         }
       } catch (IOException | Failure goneOrClosed) {
-        // The list of sessions tells if it has ended.
+        // An old picture must not pass for a live one.
+        show("picture", Optional.empty());
       }
       open = isOpen();
     }

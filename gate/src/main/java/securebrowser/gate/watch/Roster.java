@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import securebrowser.common.Threads;
@@ -21,13 +24,21 @@ import securebrowser.viewer.Board;
 /** The running sessions as the viewer lists them, with the requests that they hold. */
 final class Roster {
   /** A session. Its {@code name} holds what the agent chose, and its {@code detail} does not. */
-  private record Row(String id, String name, String detail, Custody.State control, int held) {}
+  private record Row(
+      String id,
+      String name,
+      String detail,
+      Custody.State control,
+      boolean browser,
+      boolean answers,
+      int held) {}
 
   private record Request(String session, int number, List<Prompt.Row> rows) {}
 
   private final Layout layout;
   private final Map<RunningGate, WatchRequest.Status> statuses = new HashMap<>();
-  private final Map<Map.Entry<RunningGate, Integer>, Request> requests = new LinkedHashMap<>();
+  private final Map<Map.Entry<RunningGate, Integer>, Future<Optional<Request>>> requests =
+      new LinkedHashMap<>();
 
   Roster(Layout layout) {
     this.layout = layout;
@@ -45,9 +56,11 @@ final class Roster {
               () -> GateLine.askOnce(gate.socket(layout), request, WatchRequest.Status.class)));
     }
     statuses.keySet().retainAll(gates);
+    Set<RunningGate> answering = new HashSet<>();
     for (Map.Entry<RunningGate, Future<Optional<WatchRequest.Status>>> each : asked.entrySet()) {
       Optional<WatchRequest.Status> status = Patience.resultOf(each.getValue());
       if (status.isPresent()) {
+        answering.add(each.getKey());
         statuses.put(each.getKey(), status.get());
         status.get().held().forEach(number -> fetch(each.getKey(), number));
       }
@@ -59,27 +72,42 @@ final class Roster {
             .sorted(
                 Comparator.comparing((RunningGate gate) -> gate.since().orElse(Instant.MIN))
                     .thenComparing(RunningGate::pid))
-            .map(this::rowOf)
+            .map(gate -> rowOf(gate, answering.contains(gate)))
             .toList());
-    board.show("held", List.copyOf(requests.values()));
+    board.show("held", fetched());
   }
 
-  private void fetch(RunningGate gate, int number) {
-    if (!requests.containsKey(Map.entry(gate, number))) {
-      WatchRequest request = WatchRequest.of(WatchRequest.Ask.SHOW, number);
-      GateLine.askOnce(gate.socket(layout), request, WatchRequest.Shown.class)
-          .flatMap(WatchRequest.Shown::card)
-          .map(card -> new Request(gate.session(), number, Prompt.rows(gate, card)))
-          .ifPresent(held -> requests.put(Map.entry(gate, number), held));
+  private List<Request> fetched() throws IOException {
+    List<Request> ready = new ArrayList<>();
+    for (Future<Optional<Request>> card : List.copyOf(requests.values())) {
+      if (card.isDone()) {
+        Patience.resultOf(card).ifPresentOrElse(ready::add, () -> requests.values().remove(card));
+      }
     }
+    return ready;
+  }
+
+  /** In the background: a huge request must not hold up the list, which keeps take-overs going. */
+  private void fetch(RunningGate gate, int number) {
+    WatchRequest request = WatchRequest.of(WatchRequest.Ask.SHOW, number);
+    requests.computeIfAbsent(
+        Map.entry(gate, number),
+        any ->
+            Threads.submit(
+                "card",
+                () ->
+                    GateLine.askOnce(gate.socket(layout), request, WatchRequest.Shown.class)
+                        .flatMap(WatchRequest.Shown::card)
+                        .map(
+                            card -> new Request(gate.session(), number, Prompt.rows(gate, card)))));
   }
 
   private WatchRequest.Status statusOf(RunningGate gate) {
     return statuses.getOrDefault(
-        gate, new WatchRequest.Status("", Optional.empty(), Custody.State.AGENT, List.of()));
+        gate, new WatchRequest.Status("", Optional.empty(), Custody.State.AGENT, false, List.of()));
   }
 
-  private Row rowOf(RunningGate gate) {
+  private Row rowOf(RunningGate gate, boolean answers) {
     WatchRequest.Status status = statusOf(gate);
     String name =
         Stream.of(
@@ -90,6 +118,13 @@ final class Roster {
             .collect(joining(" · "));
     String detail =
         "Session %s of %s, profile %s".formatted(gate.session(), gate.caller(), gate.profile());
-    return new Row(gate.session(), name, detail, status.control(), status.held().size());
+    return new Row(
+        gate.session(),
+        name,
+        detail,
+        status.control(),
+        status.browser(),
+        answers,
+        status.held().size());
   }
 }

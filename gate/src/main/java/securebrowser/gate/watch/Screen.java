@@ -1,6 +1,7 @@
 package securebrowser.gate.watch;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +35,7 @@ final class Screen {
       Optional<WatchRequest.Box> outline,
       List<Said> frames) {}
 
-  private record Tab(int id, String url, String title, boolean current) {}
+  private record Tab(int id, String url, String title, boolean current, boolean fromCurrent) {}
 
   private record Said(String id, String url, Optional<String> said) {}
 
@@ -57,6 +58,9 @@ final class Screen {
   private record Pick(String frame, Input first, String script, ViewerEvent answer) {}
 
   private record OfTab(int id) {}
+
+  /** The driver refuses it if the tab is no longer at that {@code url}. */
+  private record Aimed(String method, JsonNode params, String url) {}
 
   private final AgentBrowser agent;
   private volatile WatchRequest.View last = WatchRequest.View.NO_BROWSER;
@@ -112,7 +116,7 @@ final class Screen {
                               "watch.pick",
                               new Pick(open.frame(), Input.ESCAPE, Focus.PICK, event)))
                   .orElseGet(() -> peek("watch.answer", event));
-          default -> Input.of(event).flatMap(input -> peek("watch.input", input));
+          default -> Input.of(event).flatMap(input -> deliver(input, event));
         };
     return done.isPresent();
   }
@@ -121,13 +125,28 @@ final class Screen {
     peek("watch.stop", Driver.NOTHING);
   }
 
+  private Optional<Answer> deliver(Input input, ViewerEvent event) {
+    return event.carriesText()
+        ? peek("watch.url", Driver.NOTHING)
+            .map(answer -> answer.as(String.class))
+            .filter(url -> !event.misses(url))
+            .flatMap(url -> peek("watch.input", new Aimed(input.method(), input.params(), url)))
+        : peek("watch.input", input);
+  }
+
   private WatchRequest.View viewOf(Seen seen, Set<Origin> registered) {
     boolean typing = false;
     Optional<Picker> open = Optional.empty();
     for (Said frame : seen.frames()) {
       Focus focus = frame.said().map(json -> Focus.parse(json, frame.url())).orElse(Focus.NONE);
       typing |= focus.typing();
-      open = open.or(() -> focus.picker().map(question -> new Picker(frame.id(), question)));
+      // A frame that is slow to answer keeps its list open.
+      open =
+          open.or(
+              () ->
+                  frame.said().isEmpty()
+                      ? picker.filter(last -> last.frame().equals(frame.id()))
+                      : focus.picker().map(question -> new Picker(frame.id(), question)));
     }
     picker = open;
     List<Caption.Tab> tabs =
@@ -141,12 +160,14 @@ final class Screen {
         seen.outline());
   }
 
-  /** As in any browser, a tab that the person opens comes to the front. */
+  /**
+   * A pop-up of the person's tab comes to the front. One of another tab may be the agent's bait.
+   */
   private void followPopUp(Seen seen, boolean driven) {
     int newest = seen.tabs().stream().mapToInt(Tab::id).max().orElse(0);
-    if (driven && newest > newestTab) {
-      peek("watch.select", new OfTab(newest));
-    }
+    seen.tabs().stream()
+        .filter(tab -> driven && tab.id() > newestTab && tab.fromCurrent())
+        .forEach(tab -> peek("watch.select", new OfTab(tab.id())));
     newestTab = driven ? Math.max(newest, newestTab) : newest;
   }
 

@@ -52,7 +52,7 @@ public final class Watch {
     while (!listing.isDone()) {
       Optional<ViewerEvent> event = viewer.input(200);
       if (event.isPresent()) {
-        obey(event.get(), viewer.board());
+        obey(event.get(), viewer);
       }
       attend(viewer.isWatched(), viewer.board());
     }
@@ -102,7 +102,8 @@ public final class Watch {
     }
   }
 
-  private void obey(ViewerEvent event, Board board) {
+  private void obey(ViewerEvent event, ViewerServer viewer) {
+    Board board = viewer.board();
     switch (event.type()) {
       case CHOOSE -> {
         chosen = event.id();
@@ -118,7 +119,14 @@ public final class Watch {
             Prompt.outcome(answer, ask(event.id(), WatchRequest.of(answer, event.index()))));
       }
       default -> {
-        ask(chosen, new WatchRequest(WatchRequest.Ask.EVENT, Optional.of(event), 0));
+        if (!ask(chosen, new WatchRequest(WatchRequest.Ask.EVENT, Optional.of(event), 0))
+            .orElse(false)) {
+          // Or the buttons would wait behind input for a browser that does not answer.
+          viewer.dropPageInput();
+          if (!event.hovers()) {
+            board.show("notice", "Some of your input did not reach the page.");
+          }
+        }
         return;
       }
     }

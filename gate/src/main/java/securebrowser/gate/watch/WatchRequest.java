@@ -43,7 +43,11 @@ record WatchRequest(Ask ask, Optional<ViewerEvent> event, int index) {
    * @param site the site that the agent was last on, or else that page's origin
    */
   record Status(
-      String client, Optional<JsonNode> site, Custody.State control, List<Integer> held) {}
+      String client,
+      Optional<JsonNode> site,
+      Custody.State control,
+      boolean browser,
+      List<Integer> held) {}
 
   /** The answer to {@code FRAME}. Its {@code serial} is 0 while the current tab has given none. */
   record Frame(int serial, Optional<Picture> picture) {}

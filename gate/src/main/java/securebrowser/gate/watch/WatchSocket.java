@@ -16,6 +16,7 @@ import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.traffic.Holds;
 import securebrowser.gate.traffic.Traffic;
+import securebrowser.viewer.ViewerEvent;
 
 /**
  * The gate's end of {@code sudo secure-browser watch} and {@code approve}: a socket in the gate
@@ -69,6 +70,9 @@ public final class WatchSocket {
         WatchRequest request = person.receive(WatchRequest.class);
         casting |=
             request.ask() == WatchRequest.Ask.FRAME || request.ask() == WatchRequest.Ask.VIEW;
+        if (casting) {
+          custody.noteViewer();
+        }
         person.send(answer(request));
       }
     } catch (IOException | Failure gone) {
@@ -86,7 +90,7 @@ public final class WatchSocket {
       case STATUS -> status();
       case FRAME -> screen.frame(request.index());
       case VIEW -> screen.view(driven);
-      case EVENT -> driven && request.event().filter(screen::obey).isPresent();
+      case EVENT -> driven && request.event().filter(this::obey).isPresent();
       case TAKE -> {
         custody.take();
         yield true;
@@ -106,6 +110,13 @@ public final class WatchSocket {
     };
   }
 
+  private boolean obey(ViewerEvent event) {
+    if (!event.hovers()) {
+      custody.noteInput();
+    }
+    return screen.obey(event);
+  }
+
   private WatchRequest.Status status() {
     custody.noteViewer();
     Optional<PageText> page = browser.page();
@@ -118,6 +129,7 @@ public final class WatchSocket {
         Text.oneLine(client, MAX_NAME),
         site.or(() -> page.flatMap(PageText::origin)).map(Records::tree),
         custody.state(),
+        browser.running().isPresent(),
         browser.traffic().holds().numbers());
   }
 }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import securebrowser.common.Messages;
 import securebrowser.common.Records;
 import securebrowser.settings.Site;
@@ -77,7 +78,7 @@ public final class Authenticator {
     }
   }
 
-  private final Typist typist;
+  private final Supplier<Site> site;
   private final Consumer<JsonNode> keep;
   private final List<Key> keys = new ArrayList<>();
   private final Map<Page, Device> devices = new HashMap<>();
@@ -85,8 +86,9 @@ public final class Authenticator {
   private boolean signed;
 
   /** {@code keep} stores a passkey that a person has enrolled. */
-  public Authenticator(Site site, List<Messages.Passkey> stored, Consumer<JsonNode> keep) {
-    this.typist = new Typist(site);
+  public Authenticator(
+      Supplier<Site> site, List<Messages.Passkey> stored, Consumer<JsonNode> keep) {
+    this.site = site;
     this.keep = keep;
     for (Messages.Passkey passkey : stored) {
       Key key = Records.read(passkey.key(), Key.class);
@@ -119,7 +121,7 @@ public final class Authenticator {
 
   /** Answers a request for a passkey. With none that fits, the page is told so. */
   void sign(Frame frame) {
-    typist.checkFrames(frame);
+    new Typist(site.get()).checkFrames(frame);
     signed = true;
     String transport = keys.stream().findFirst().map(Key::transport).orElse(BUILT_IN);
     answer(
@@ -144,7 +146,7 @@ public final class Authenticator {
 
   /** Makes a passkey, and has it stored. Returns whether it did. */
   boolean enrol(Frame frame) {
-    typist.checkFrames(frame);
+    new Typist(site.get()).checkFrames(frame);
     String transport =
         Boolean.TRUE.equals(frame.evaluate(REQUEST + "?.roaming")) ? "usb" : BUILT_IN;
     JsonNode made = answer(frame, transport, empty -> {});

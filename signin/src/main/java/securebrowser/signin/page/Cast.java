@@ -1,11 +1,13 @@
 package securebrowser.signin.page;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.microsoft.playwright.CDPSession;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
 import java.util.Optional;
+import java.util.function.Consumer;
 import securebrowser.common.Records;
 import securebrowser.trees.Trees;
 import securebrowser.viewer.Board;
@@ -25,8 +27,17 @@ final class Cast {
     session = page.context().newCDPSession(page);
   }
 
-  void start(Board board) {
+  /** {@code moved} hears each new address ahead of its pictures, whatever call is under way. */
+  void start(Board board, Consumer<String> moved) {
     board.show("picture", null);
+    session.on(
+        "Page.frameNavigated",
+        event -> {
+          JsonObject frame = event.getAsJsonObject("frame");
+          if (!stopped && !frame.has("parentId")) {
+            moved.accept(frame.get("url").getAsString());
+          }
+        });
     session.on(
         "Page.screencastFrame",
         event -> {

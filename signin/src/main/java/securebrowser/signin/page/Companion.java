@@ -4,6 +4,7 @@ import com.microsoft.playwright.Page;
 import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Origin;
+import securebrowser.viewer.Question;
 import securebrowser.viewer.ViewerEvent;
 
 /** What the helper does while a person has the browser, until that leads to a {@code T}. */
@@ -21,4 +22,7 @@ public interface Companion<T> {
 
   /** Hears of a tab that the person has closed. */
   default void closed(Page tab) {}
+
+  /** Hears what the person has said to a dialog. */
+  default void answered(Question.Kind dialog, boolean accepted) {}
 }

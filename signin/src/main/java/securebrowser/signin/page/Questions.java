@@ -24,18 +24,25 @@ import securebrowser.viewer.ViewerEvent;
 
 /** Puts to the person what the sign-in's pages ask outside their picture, and brings the answer. */
 final class Questions {
-  private record Open(Question question, Page page, Consumer<ViewerEvent> answer) {}
+  private record Open(Question question, Frame frame, Consumer<ViewerEvent> answer) {}
 
   private final Window window;
   private final Board board;
   private final Queue<ViewerEvent> events;
   private final Supplier<Optional<Cast>> cast;
+  private final Companion<?> companion;
   private final Set<Dialog> dialogs = new HashSet<>();
   private Optional<Open> chooser = Optional.empty();
   private Optional<Open> picker = Optional.empty();
   private int count;
 
-  Questions(Window window, Board board, Queue<ViewerEvent> events, Supplier<Optional<Cast>> cast) {
+  Questions(
+      Window window,
+      Board board,
+      Queue<ViewerEvent> events,
+      Supplier<Optional<Cast>> cast,
+      Companion<?> companion) {
+    this.companion = companion;
     this.window = window;
     this.board = board;
     this.events = events;
@@ -52,7 +59,11 @@ final class Questions {
 
   /** Takes what the current tab's frames have just said. */
   void update(Map<Frame, Focus> frames) {
-    picker = Optional.empty();
+    // A frame that is slow to answer keeps its list open.
+    picker =
+        picker.filter(
+            open ->
+                !frames.containsKey(open.frame()) && window.page().frames().contains(open.frame()));
     frames.forEach(
         (frame, focus) ->
             focus
@@ -60,8 +71,7 @@ final class Questions {
                 .ifPresent(
                     question ->
                         picker =
-                            Optional.of(
-                                new Open(question, frame.page(), event -> pick(frame, event)))));
+                            Optional.of(new Open(question, frame, event -> pick(frame, event)))));
     board.show("question", current().map(Open::question));
   }
 
@@ -80,7 +90,7 @@ final class Questions {
   }
 
   private Optional<Open> current() {
-    return chooser.filter(open -> open.page().equals(window.page())).or(() -> picker);
+    return chooser.filter(open -> open.frame().page().equals(window.page())).or(() -> picker);
   }
 
   // A dialog holds up whichever call meets it, so the wait for its answer is here, inside that
@@ -103,6 +113,7 @@ final class Questions {
         if (answer.isPresent()) {
           dialogs.remove(dialog);
           board.show("question", null);
+          companion.answered(question.kind(), answer.get().accept());
           if (answer.get().accept()) {
             dialog.accept(answer.get().text());
           } else {
@@ -140,7 +151,9 @@ final class Questions {
     chooser =
         Optional.of(
             new Open(
-                Question.file("file " + ++count, url, asked.isMultiple()), asked.page(), answer));
+                Question.file("file " + ++count, url, asked.isMultiple()),
+                asked.page().mainFrame(),
+                answer));
   }
 
   private void pick(Frame frame, ViewerEvent event) {

@@ -5,8 +5,10 @@ import com.microsoft.playwright.PlaywrightException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -14,6 +16,7 @@ import securebrowser.common.Secret;
 import securebrowser.settings.Step;
 import securebrowser.signin.teach.Act;
 import securebrowser.signin.teach.Sight;
+import securebrowser.viewer.Question;
 import securebrowser.viewer.ViewerEvent;
 
 /**
@@ -26,10 +29,12 @@ final class Recorder {
   private static final String VALUE =
       "field => field.options ? field.selectedOptions[0]?.label ?? '' : field.value";
 
-  /** An act, its element, and the site file's step that types a secret there. */
-  private record Noted(Act act, Sighting.Aim aim, Optional<Step> step) {
+  private static final String OTHER_OPTION =
+      "(field, index) => field.selectedIndex != index && field.options?.[index]?.label";
+
+  private record Noted(Act act, Sighting.Aim aim) {
     Noted as(Act.Kind kind, Secret text) {
-      return new Noted(act.as(kind, text), aim, step);
+      return new Noted(act.as(kind, text), aim);
     }
   }
 
@@ -37,12 +42,14 @@ final class Recorder {
   private final List<Step> secretSteps;
   private final List<Noted> noted = new ArrayList<>();
   private final Deque<List<Noted>> undone = new ArrayDeque<>();
+  private final Map<Page, Noted> openers = new HashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private Optional<ViewerEvent> pressed = Optional.empty();
 
   Recorder(Window window, List<Step> steps) {
     this.window = window;
     this.secretSteps = steps.stream().filter(step -> step.secret().isPresent()).toList();
+    window.context().onPage(tab -> lastClick().ifPresent(click -> openers.put(tab, click)));
   }
 
   List<Act> acts() {
@@ -54,19 +61,13 @@ final class Recorder {
     return List.copyOf(notes);
   }
 
-  Optional<Step> secretStepFor(Act act) {
-    return noted.stream()
-        .filter(each -> each.act().sight().equals(act.sight()))
-        .flatMap(each -> each.step().stream())
-        .findFirst();
-  }
-
   void relay(ViewerEvent event, Runnable deliver) {
     Optional<Integer> entry = Optional.empty();
     String valueBefore = "";
     try {
       entry = before(event);
       valueBefore = entry.map(index -> valueOf(noted.get(index).aim())).orElse("");
+      entry.filter(any -> event.accept()).ifPresent(index -> noteOption(index, event.text()));
     } catch (PlaywrightException pageChanged) {
       // The event is for a page that has gone.
     }
@@ -78,6 +79,14 @@ final class Recorder {
       if (!value.equals(valueBefore)) {
         noted.set(entry.get(), field.as(Act.Kind.ENTRY, new Secret(value)));
       }
+    }
+  }
+
+  /** Before it is chosen, since a list may send its form at once. */
+  private void noteOption(int entry, String option) {
+    Noted list = noted.get(entry);
+    if (list.aim().element().evaluate(OTHER_OPTION, option) instanceof String label) {
+      noted.set(entry, list.as(Act.Kind.ENTRY, new Secret(label)));
     }
   }
 
@@ -108,8 +117,23 @@ final class Recorder {
   void closed(Page tab) {
     Predicate<Noted> inTab = each -> each.aim().frame().page().equals(tab);
     if (noted.stream().filter(inTab).noneMatch(each -> each.act().kind().fillsField())) {
-      undo(inTab);
+      noted.removeIf(inTab.or(each -> each.equals(openers.get(tab))));
     }
+  }
+
+  /** A step says OK to a {@code confirm}, so a click that the person took back must not be one. */
+  void answered(Question.Kind dialog, boolean accepted) {
+    if (!accepted && dialog != Question.Kind.ALERT) {
+      lastClick().ifPresent(noted::remove);
+    } else if (dialog == Question.Kind.PROMPT) {
+      notes.add("You answered a prompt of the page's, which no step can do.");
+    }
+  }
+
+  private Optional<Noted> lastClick() {
+    return noted.stream()
+        .reduce((earlier, later) -> later)
+        .filter(last -> last.act().kind() == Act.Kind.CLICK);
   }
 
   private void press(ViewerEvent event) {
@@ -178,7 +202,7 @@ final class Recorder {
                     kind.fillsField()
                         && Sighting.matchesOf(each.selector(), aim).indexOf(true) == 0)
             .findFirst();
-    noted.add(new Noted(Sighting.act(kind, aim), aim, step));
+    noted.add(new Noted(Sighting.act(kind, aim, step), aim));
     undone.clear();
   }
 

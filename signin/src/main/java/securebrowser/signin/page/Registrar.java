@@ -1,7 +1,9 @@
 package securebrowser.signin.page;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import securebrowser.common.Messages.Typed;
@@ -16,6 +18,7 @@ import securebrowser.settings.Urls;
  */
 public final class Registrar {
   private final Supplier<Typed> terminal;
+  private final Set<Origin> refused = new HashSet<>();
   private Site site;
   private Optional<Origin> asked = Optional.empty();
 
@@ -24,8 +27,12 @@ public final class Registrar {
     this.terminal = terminal;
   }
 
-  Site site() {
+  public Site site() {
     return site;
+  }
+
+  Set<Origin> refused() {
+    return Set.copyOf(refused);
   }
 
   Optional<Origin> firstStranger(List<String> urls) {
@@ -62,6 +69,8 @@ public final class Registrar {
           site.untaught(
               Stream.concat(site.loginOrigins().stream(), Stream.of(origin)).toList(),
               Optional.empty());
+    } else {
+      refused.add(origin);
     }
     String words = origin + (yes ? " is registered for this lesson." : " is not registered.");
     System.err.println(words + " Go on in the page.");

@@ -18,6 +18,7 @@ import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.Secret;
 import securebrowser.settings.Resources;
+import securebrowser.settings.Step;
 import securebrowser.signin.teach.Act;
 import securebrowser.signin.teach.Scene;
 import securebrowser.signin.teach.Selectors;
@@ -75,7 +76,7 @@ final class Sighting {
   }
 
   /** An act on this element, as the page is now. */
-  static Act act(Act.Kind kind, Aim aim) {
+  static Act act(Act.Kind kind, Aim aim, Optional<Step> step) {
     List<Sight> line = lineOf(aim);
     List<String> plain = Selectors.of(line.get(0));
     Map<String, List<?>> matches = new LinkedHashMap<>();
@@ -85,7 +86,7 @@ final class Sighting {
           plain.stream()
               .filter(selector -> matches.getOrDefault(selector, List.of()).contains(true))
               .toList();
-      Selectors.within(line.subList(1, line.size()), alike)
+      Selectors.within(line, alike)
           .forEach(selector -> matches.put(selector, matchesOf(selector, aim)));
     }
     // The helper takes the first match, so one that others follow is better than none.
@@ -101,6 +102,7 @@ final class Sighting {
         line.get(0),
         selectors,
         Typist.placesOf(aim.frame(), Optional.of(aim.element()).filter(any -> kind.fillsField())),
+        step,
         new Secret(""));
   }
 

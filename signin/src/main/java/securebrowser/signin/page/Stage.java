@@ -38,7 +38,7 @@ public final class Stage {
     this.board = board;
     this.events = events;
     this.companion = companion;
-    this.questions = new Questions(window, board, events, () -> cast);
+    this.questions = new Questions(window, board, events, () -> cast, companion);
     questions.listen();
   }
 
@@ -49,14 +49,16 @@ public final class Stage {
       cast.ifPresent(Cast::stop);
       cast = Optional.of(new Cast(page));
       // The origin comes first, so that no picture is shown under another's.
-      caption(page, Caption.History.NONE, false, List.of());
-      cast.get().start(board);
+      caption(page.url(), Caption.History.NONE, false, List.of());
+      cast.get().start(board, url -> caption(url, Caption.History.NONE, false, List.of()));
     }
     boolean acted = false;
     for (ViewerEvent next = events.poll(); next != null; next = events.poll()) {
       ViewerEvent event = next;
       acted |= !event.hovers();
-      companion.relay(event, () -> deliver(event));
+      if (!event.misses(window.page().url())) {
+        companion.relay(event, () -> deliver(event));
+      }
     }
     if (System.nanoTime() - refreshedAt > MILLISECONDS.toNanos(REFRESH_MILLIS)) {
       refresh(page);
@@ -103,15 +105,16 @@ public final class Stage {
                         other.url(),
                         other.equals(page)))
             .toList();
-    caption(
-        page, cast.orElseThrow().history(), frames.values().stream().anyMatch(Focus::typing), tabs);
+    Caption.History history = cast.orElseThrow().history();
+    caption(page.url(), history, frames.values().stream().anyMatch(Focus::typing), tabs);
   }
 
-  private void caption(Page page, Caption.History history, boolean typing, List<Caption.Tab> tabs) {
-    board.show("page", Caption.of(page.url(), companion.origins(), history, typing, tabs));
+  private void caption(
+      String url, Caption.History history, boolean typing, List<Caption.Tab> tabs) {
+    board.show("page", Caption.of(url, companion.origins(), history, typing, tabs));
   }
 
-  /** Through a locator, which gives up on a frame that does not answer. */
+  /** A locator gives up on a frame that does not answer, and text is no promise to wait for. */
   private Optional<String> ask(Frame frame, String script) {
     try {
       return frame.url().isEmpty() || window.isLoading()
@@ -121,7 +124,9 @@ public final class Stage {
                   frame
                       .locator(":root")
                       .evaluate(
-                          script, null, new Locator.EvaluateOptions().setTimeout(FRAME_MILLIS))));
+                          "() => '' + (\n" + script + ")()",
+                          null,
+                          new Locator.EvaluateOptions().setTimeout(FRAME_MILLIS))));
     } catch (PlaywrightException busyOrGone) {
       return Optional.empty();
     }

@@ -20,6 +20,7 @@ import securebrowser.survey.FormFinder;
 import securebrowser.survey.Pace;
 import securebrowser.survey.Survey;
 import securebrowser.viewer.Board;
+import securebrowser.viewer.Question;
 import securebrowser.viewer.Sentence;
 import securebrowser.viewer.ViewerEvent;
 
@@ -103,6 +104,11 @@ public final class Teacher implements Companion<Lesson> {
   @Override
   public void closed(Page tab) {
     recorder.closed(tab);
+  }
+
+  @Override
+  public void answered(Question.Kind dialog, boolean accepted) {
+    recorder.answered(dialog, accepted);
   }
 
   private Stream<Act.Kind> parts() {
@@ -216,12 +222,8 @@ public final class Teacher implements Companion<Lesson> {
             .examine(site, this::entries, claimed)
             .map(
                 passed ->
-                    Tutor.lessonOf(
-                        site,
-                        entries(),
-                        passed.account(),
-                        passed.success(),
-                        recorder::secretStepFor))
+                    new Tutor(site, registrar.refused(), entries(), passed.account())
+                        .lesson(passed.success()))
             .map(found -> found.withNotes(recorder.notes()));
   }
 

@@ -2,7 +2,9 @@ package securebrowser.signin.teach;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import securebrowser.common.Secret;
+import securebrowser.settings.Step;
 
 /**
  * One thing that a person did.
@@ -11,10 +13,17 @@ import securebrowser.common.Secret;
  * @param selectors those that were found to match this element, the best first
  * @param places the addresses of the page and of the frames down to the element; for a field, then
  *     those to which its form can be sent
+ * @param step the site file's own, if one types a secret into this field
  * @param text what an {@code ENTRY} left in its field, or the label of its option
  */
 public record Act(
-    Kind kind, Scene scene, Sight sight, List<String> selectors, List<String> places, Secret text) {
+    Kind kind,
+    Scene scene,
+    Sight sight,
+    List<String> selectors,
+    List<String> places,
+    Optional<Step> step,
+    Secret text) {
 
   /** The last three are the viewer's buttons. */
   public enum Kind {
@@ -40,6 +49,6 @@ public record Act(
   }
 
   public Act as(Kind other, Secret entered) {
-    return new Act(other, scene, sight, selectors, places, entered);
+    return new Act(other, scene, sight, selectors, places, step, entered);
   }
 }

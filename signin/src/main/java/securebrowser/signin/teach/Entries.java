@@ -35,13 +35,14 @@ public record Entries(
     Sight field = entry.sight();
     String text = entry.text().reveal();
     Purpose purpose = Purpose.ofField(field.words());
-    // What a site asks once it knows the account is likely to be a second factor.
     boolean late =
-        recognised.subList(0, index).stream()
-            .anyMatch(act -> act.kind().isCredential() && !entry.scene().shows(act.sight()));
+        isLate(
+            entry, recognised.subList(0, index).stream().filter(act -> act.kind().isCredential()));
     boolean plain =
         field.tag().equals("select")
-            ? purpose != Purpose.SECRET
+            ? purpose == Purpose.TENANT
+                || ((purpose == Purpose.UNKNOWN || purpose == Purpose.USER)
+                    && !text.matches(".|\\d+"))
             : field.type().matches("text|email|tel|number|url|search")
                 && !field.masked()
                 && !field.isBox()
@@ -78,6 +79,11 @@ public record Entries(
             || (act.kind() == Act.Kind.PASS && !isPassword(act)));
   }
 
+  /** What a site asks once it knows the account is likely to be a second factor. */
+  private static boolean isLate(Act entry, Stream<Act> credentialsBefore) {
+    return credentialsBefore.anyMatch(act -> !entry.scene().shows(act.sight()));
+  }
+
   /** After a slip, the last entry in a field is the one that counts. */
   private Act lastIn(Act act) {
     return acts.stream()
@@ -87,7 +93,10 @@ public record Entries(
 
   private Act.Kind kindOf(Act act) {
     Sight field = act.sight();
-    if (act.kind() != Act.Kind.ENTRY || act.text().isEmpty() || field.tag().equals("select")) {
+    if (act.kind() != Act.Kind.ENTRY
+        || act.text().isEmpty()
+        || field.tag().equals("select")
+        || act.step().isPresent()) {
       return act.kind();
     }
     Purpose purpose = Purpose.ofField(field.words());
@@ -97,7 +106,12 @@ public record Entries(
     if (isName(act) && purpose != Purpose.TENANT) {
       return Act.Kind.USER;
     }
-    if (purpose == Purpose.CODE || field.isBox()) {
+    Stream<Act> credentialsBefore =
+        acts.subList(0, acts.indexOf(act)).stream()
+            .filter(other -> other.kind().isCredential() || isPassword(other) || isName(other));
+    if (purpose == Purpose.CODE
+        || field.isBox()
+        || (purpose == Purpose.SOME_CODE && isLate(act, credentialsBefore))) {
       return Act.Kind.CODE;
     }
     if (field.masked()) {
@@ -125,7 +139,7 @@ public record Entries(
         .isPresent();
   }
 
-  private boolean isPassword(Act act) {
+  boolean isPassword(Act act) {
     return password.filter(stored -> stored.reveal().equals(act.text().reveal())).isPresent();
   }
 

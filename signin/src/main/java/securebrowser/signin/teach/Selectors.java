@@ -71,10 +71,14 @@ public final class Selectors {
         .toList();
   }
 
-  /** For one of several alike: those that name a row or a form {@code around} it. */
-  public static List<String> within(List<Sight> around, List<String> selectors) {
+  /**
+   * For one of several alike, the first of its {@code line}: those that name a row or a form around
+   * it.
+   */
+  public static List<String> within(List<Sight> line, List<String> alike) {
+    List<String> selectors = alike.isEmpty() ? List.of(tagOf(line.get(0))) : alike;
     List<String> scopes = new ArrayList<>();
-    for (Sight outer : around) {
+    for (Sight outer : line.subList(1, line.size())) {
       String tag = tagOf(outer);
       if (isText(outer.label())) {
         String child = tag.matches("li|tr|form|article|fieldset|dialog") ? "" : "> ";

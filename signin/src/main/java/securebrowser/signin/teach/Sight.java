@@ -35,6 +35,11 @@ public record Sight(
     return pointer || !role.isEmpty() || tag.matches("a|button|input|summary|label");
   }
 
+  /** A key of a keypad, on which a PIN may be entered. */
+  boolean isKey() {
+    return label.matches("[\\p{L}\\p{N}]|\\d ?[A-Za-z]{3,4}");
+  }
+
   boolean isChoice() {
     return tick || type.equals("radio");
   }
@@ -61,8 +66,9 @@ public record Sight(
   }
 
   private List<String> identity() {
-    String id = attribute("id");
-    return List.of(
-        tag, label, attribute("name"), attribute("value"), Selectors.lasts(id) ? id : "");
+    String id = Selectors.lasts(attribute("id")) ? attribute("id") : "";
+    // The type only for want of anything else, since "Show password" changes it.
+    boolean nameless = (label + attribute("name") + id).isEmpty();
+    return List.of(tag, label, attribute("name"), attribute("value"), nameless ? type : id);
   }
 }

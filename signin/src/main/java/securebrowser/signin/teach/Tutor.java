@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
@@ -26,6 +25,7 @@ import securebrowser.trees.Trees;
 /** Turns a person's acts into a {@link Lesson}. */
 public final class Tutor {
   private final Site site;
+  private final Set<Origin> refused;
   private final Entries entries;
   private final Scene account;
   private final List<Act> acts;
@@ -34,8 +34,10 @@ public final class Tutor {
   private final Set<Origin> origins;
   private final Set<String> notes = new LinkedHashSet<>();
 
-  private Tutor(Site site, Entries entries, Scene account) {
+  /** {@code account} is the page that the sign-in ended on. No {@code refused} origin is added. */
+  public Tutor(Site site, Set<Origin> refused, Entries entries, Scene account) {
     this.site = site;
+    this.refused = refused;
     this.entries = entries;
     this.account = account;
     acts = entries.recognised();
@@ -44,35 +46,30 @@ public final class Tutor {
     origins = new LinkedHashSet<>(site.origins());
   }
 
-  /**
-   * {@code account} is the page that the sign-in ended on. {@code secretStepFor} gives the site
-   * file's own step for a field, if it has one that types a secret.
-   */
-  public static Lesson lessonOf(
-      Site site,
-      Entries entries,
-      Scene account,
-      Optional<String> success,
-      Function<Act, Optional<Step>> secretStepFor) {
-    Tutor tutor = new Tutor(site, entries, account);
-    Map<String, String> selectors = tutor.selectors();
-    List<Map<String, String>> steps = tutor.steps(success, secretStepFor);
+  public Lesson lesson(Optional<String> success) {
+    Map<String, String> selectors = selectors();
+    List<Map<String, String>> steps = steps(success);
     return new Lesson(
         steps,
         selectors,
-        tutor.origins.stream()
+        origins.stream()
             .filter(origin -> !origin.equals(site.origin()))
             .map(Origin::toString)
             .toList(),
         success,
-        List.copyOf(tutor.notes));
+        List.copyOf(notes));
   }
 
   private Map<String, String> selectors() {
     Map<String, String> selectors = new LinkedHashMap<>();
     for (Act.Kind part : List.of(Act.Kind.USER, Act.Kind.PASS, Act.Kind.CODE)) {
       List<Act> fields = acts.stream().filter(act -> act.kind() == part).toList();
-      fields.forEach(field -> field.places().forEach(this::register));
+      // A frame or a form's target is registered only if it has been given the password already.
+      fields.forEach(
+          field ->
+              field.places().stream()
+                  .limit(entries.isPassword(field) ? field.places().size() : 1)
+                  .forEach(this::register));
       if (fields.stream().anyMatch(entries::differsFromStore)) {
         notes.add(
             "What you typed as the %s is not the stored one, which is what the helper will type."
@@ -109,8 +106,7 @@ public final class Tutor {
                 .filter(list -> !list.isEmpty() && each.stream().allMatch(Optional::isPresent)));
   }
 
-  private List<Map<String, String>> steps(
-      Optional<String> success, Function<Act, Optional<Step>> secretStepFor) {
+  private List<Map<String, String>> steps(Optional<String> success) {
     List<Map<String, String>> steps = new ArrayList<>();
     for (int i = 0; i < acts.size(); i++) {
       Act act = acts.get(i);
@@ -118,24 +114,41 @@ public final class Tutor {
         continue;
       }
       if (act.kind() == Act.Kind.CLICK && stages.stream().noneMatch(stage -> stage.isSentBy(act))) {
-        selectorFor(i)
-            .ifPresent(selector -> steps.add(step(Step.Action.CLICK, selector, Map.of())));
+        clickStep(i).ifPresent(steps::add);
       } else if (act.kind() == Act.Kind.ENTRY && !act.text().isEmpty()) {
-        entryStep(i, secretStepFor.apply(act)).ifPresent(steps::add);
+        entryStep(i).ifPresent(steps::add);
       }
     }
     return steps;
   }
 
-  private Optional<Map<String, String>> entryStep(int index, Optional<Step> known) {
+  private Optional<Map<String, String>> clickStep(int index) {
+    if (acts.get(index).sight().isKey()) {
+      notes.add(
+          "You clicked single characters, which may spell a secret, so they were not recorded.");
+      return Optional.empty();
+    }
+    Optional<String> selector = selectorFor(index);
+    if (selector.isPresent()
+        && !stages.isEmpty()
+        && stages.stream().allMatch(stage -> stage.end() < index)) {
+      notes.add(
+          "You clicked %s after the last form, and every login will too. If you were signed in by then, answer no and teach it again."
+              .formatted(nameOf(acts.get(index))));
+    }
+    return selector.map(found -> step(Step.Action.CLICK, found, Map.of()));
+  }
+
+  private Optional<Map<String, String>> entryStep(int index) {
     Act act = acts.get(index);
-    if (known.isPresent()) {
-      return known.map(
-          step ->
-              step(
-                  step.action(),
-                  step.selector(),
-                  Map.of("secret", step.secret().orElseThrow().text())));
+    if (act.step().isPresent()) {
+      return act.step()
+          .map(
+              step ->
+                  step(
+                      step.action(),
+                      step.selector(),
+                      Map.of("secret", step.secret().orElseThrow().text())));
     }
     Step.Action action = act.sight().tag().equals("select") ? Step.Action.SELECT : Step.Action.FILL;
     Optional<String> value = entries.valueOf(index, acts);
@@ -183,11 +196,16 @@ public final class Tutor {
    */
   private Optional<String> selectorFor(int index) {
     Act act = acts.get(index);
+    Optional<String> best = selectorsOf(act).findFirst();
+    if (best.isEmpty()) {
+      notes.add("Nothing but its position tells " + nameOf(act) + " apart, so it has no step.");
+      return best;
+    }
     register(act.places().get(0));
     if (!act.places().stream()
         .allMatch(url -> Urls.originOf(url).filter(origins::contains).isPresent())) {
       notes.add(
-          "The helper does nothing in another site's frame, so it cannot repeat what you did with "
+          "The helper acts only on registered origins, so it cannot repeat what you did with "
               + nameOf(act)
               + ".");
       return Optional.empty();
@@ -199,10 +217,6 @@ public final class Tutor {
                     .map(stage -> stage.field().scene()),
                 Stream.of(account))
             .toList();
-    Optional<String> best = selectorsOf(act).findFirst();
-    if (best.isEmpty()) {
-      notes.add("Nothing but its position tells " + nameOf(act) + " apart, so it has no step.");
-    }
     List<Scene> clashes =
         others.stream().filter(scene -> best.filter(scene::matches).isPresent()).toList();
     return best.map(
@@ -219,7 +233,10 @@ public final class Tutor {
 
   private void register(String url) {
     try {
-      Urls.originOf(url).map(Urls::requireSecure).ifPresent(origins::add);
+      Urls.originOf(url)
+          .filter(origin -> !refused.contains(origin))
+          .map(Urls::requireSecure)
+          .ifPresent(origins::add);
     } catch (Failure plainHttp) {
       notes.add(Failure.describe(plainHttp) + ".");
     }

@@ -8,6 +8,10 @@ target => {
   const isField = node => node.matches('input, select, textarea, :read-write');
   const ownText = node => [...node.childNodes].map(child => (child instanceof Element && isField(child) ? '' : child.textContent)).join('');
   const leaves = nodes => nodes.filter(node => !node.childElementCount && !isField(node) && words(node.textContent) && shown(node));
+  const wordsBefore = node => {
+    const before = node.previousElementSibling ?? node.parentElement?.previousElementSibling;
+    return before && !isField(before) && ownText(before);
+  };
   const describe = node => ({
     tag: words(node.localName),
     type: node.matches('input') ? node.type : '',
@@ -20,6 +24,7 @@ target => {
       attribute(node.querySelector('img[alt]') ?? node, 'alt'),
       attribute(node, 'title'),
       attribute(node, 'placeholder'),
+      isField(node) && wordsBefore(node),
     ].map(words).find(Boolean) ?? '',
     attributes: Object.fromEntries(
       ['name', 'id', 'data-testid', 'aria-label', 'placeholder', 'title', 'href', 'class', 'autocomplete', 'maxlength']

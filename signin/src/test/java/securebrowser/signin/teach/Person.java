@@ -6,10 +6,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import securebrowser.common.Origin;
 import securebrowser.common.Secret;
 import securebrowser.common.SiteName;
 import securebrowser.settings.Lesson;
 import securebrowser.settings.Site;
+import securebrowser.settings.Step;
 
 /** Builds the acts of a sign-in, page by page. */
 final class Person {
@@ -17,8 +21,19 @@ final class Person {
   static final String NAME = "tester";
   static final String PASSWORD = "canary \"pass\" word";
 
+  static final Site SITE =
+      Site.parse(
+          new SiteName("app"),
+          "app.json",
+"""
+{"origin": "https://app.example", "secrets": {"password": "local:p"}, "steps": [{"fill": "#pin", "secret": "local:pin"}]}"""
+              .getBytes(UTF_8));
+
   final List<Act> acts = new ArrayList<>();
   Optional<Secret> password = Optional.of(new Secret(PASSWORD));
+  List<String> frames = List.of();
+  Optional<Step> step = Optional.empty();
+  Set<Origin> refused = Set.of();
   private Scene scene;
 
   static Sight field(String label) {
@@ -65,7 +80,14 @@ final class Person {
 
   Person does(Act.Kind kind, Sight sight, String text) {
     acts.add(
-        new Act(kind, scene, sight, Selectors.of(sight), List.of(scene.url()), new Secret(text)));
+        new Act(
+            kind,
+            scene,
+            sight,
+            Selectors.of(sight),
+            Stream.concat(Stream.of(scene.url()), frames.stream()).toList(),
+            step,
+            new Secret(text)));
     return this;
   }
 
@@ -74,12 +96,7 @@ final class Person {
   }
 
   Lesson lesson() {
-    String file = "{\"origin\": \"" + ORIGIN + "\", \"secrets\": {\"password\": \"local:p\"}}";
-    return Tutor.lessonOf(
-        Site.parse(new SiteName("app"), "app.json", file.getBytes(UTF_8)),
-        entries(),
-        page(ORIGIN + "/home", "Home"),
-        Optional.empty(),
-        act -> Optional.empty());
+    return new Tutor(SITE, refused, entries(), page(ORIGIN + "/home", "Home"))
+        .lesson(Optional.empty());
   }
 }

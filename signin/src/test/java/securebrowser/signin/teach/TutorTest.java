@@ -7,13 +7,16 @@ import static securebrowser.signin.teach.Person.element;
 import static securebrowser.signin.teach.Person.field;
 import static securebrowser.signin.teach.Person.input;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.settings.Lesson;
+import securebrowser.settings.Urls;
 
 class TutorTest {
   private static final Sight WHO = field("Kuka");
@@ -127,6 +130,7 @@ class TutorTest {
         .containsExactly(
             Map.of(
                 "click", "body:has(:text-is(\"Melkein\"):visible) >> role=button[name=\"Jatka\"]"));
+    assertThat(person.lesson().notes()).singleElement().asString().contains("after the last form");
   }
 
   @Test
@@ -151,6 +155,67 @@ class TutorTest {
     assertThat(Selectors.of(element("button", "a\\\"] >> b")).get(0))
         .isEqualTo("role=button[name=\"a\\\\\\\"] >> b\"]");
     assertThat(Selectors.of(element("button", "a\u001b[2Jb"))).isEmpty();
+  }
+
+  @Test
+  void frameIsRegisteredOnlyIfItHasThePassword_andARefusedOriginNever() {
+    Sight box = input("text", "Box", Map.of("maxlength", "1"));
+    person.frames = List.of("https://advert.example/");
+    person.sees("In", box).types(box, "1").clicks(element("a", "Win"));
+    person.frames = List.of("https://id.example/");
+    signIn();
+    assertThat(person.lesson().loginOrigins()).containsExactly("https://id.example");
+    person.refused = Set.of(Urls.originOf("https://id.example").orElseThrow());
+    assertThat(person.lesson().loginOrigins()).isEmpty();
+  }
+
+  @Test
+  void namelessFieldsAreToldApart() {
+    Sight mail = input("email", "", Map.of());
+    Sight word = input("password", "", Map.of());
+    person.sees("In", mail, word, ON).types(mail, NAME).types(word, PASSWORD).clicks(ON);
+    assertThat(person.lesson().selectors())
+        .containsEntry("user", "input[type=email]")
+        .containsEntry("pass", "input[type=password]");
+  }
+
+  @Test
+  void pinFromListsOrAKeypadIsNotRecorded() {
+    Sight digit = element("select", "Character 3");
+    Sight role = element("select", "Role");
+    Sight key = element("button", "8");
+    signIn();
+    person.sees("More", digit, role, key).types(digit, "k").types(role, "Clerk").clicks(key);
+    assertThat(person.lesson().steps())
+        .containsExactly(Map.of("select", "role=combobox[name=\"Role\"]", "value", "Clerk"));
+    assertThat(person.lesson().notes()).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Employee code, false, false",
+    "Postal code, true, false",
+    "Code, true, true",
+    "One-time code, false, true"
+  })
+  void notEveryCodeIsAOneTimeOne(String label, boolean late, boolean oneTime) {
+    Sight code = field(label);
+    if (late) {
+      signIn();
+    }
+    person.sees("More", code, ON).types(code, "90210").clicks(ON);
+    assertThat(person.lesson().selectors().containsKey("code")).isEqualTo(oneTime);
+    assertThat(person.lesson().toString()).doesNotContain("90210");
+  }
+
+  @Test
+  void stepThatTypesASecretIsKept() {
+    Sight code = field("Access code");
+    signIn();
+    person.step = Optional.of(Person.SITE.steps().get(0));
+    person.sees("More", code).types(code, "4711");
+    assertThat(person.lesson().steps())
+        .containsExactly(Map.of("fill", "#pin", "secret", "local:pin"));
   }
 
   private void signIn() {

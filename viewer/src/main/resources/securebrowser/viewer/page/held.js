@@ -4,21 +4,24 @@ import { send } from './connection.js';
 import { $, make, show, write } from './dom.js';
 
 const STEADY_MILLIS = 1000;
-const MAX_CARDS = 60;
+const MAX_CARDS_OF_A_SESSION = 40;
+const SHORT_CHARS = 400;
 const ANSWERS = { no: 'No', always: 'Yes, for 15 minutes', yes: 'Yes' };
 const cards = new Map();
 let waiting = [];
-let steady;
 
-function moved() {
-  const allow = allowed => $('cards').querySelectorAll('.yes, .always').forEach(button => (button.disabled = !allowed));
+function moved(card) {
+  const allow = allowed => card.querySelectorAll('.yes, .always').forEach(button => (button.disabled = !allowed));
   allow(false);
-  clearTimeout(steady);
-  steady = setTimeout(allow, STEADY_MILLIS, true);
+  clearTimeout(card.steady);
+  card.steady = setTimeout(allow, STEADY_MILLIS, true);
 }
 
 function cardFor({ session, number, rows }) {
-  const card = make('article', { ariaLabel: `Request ${number} of session ${session}` });
+  const card = make('article', { session, ariaLabel: `Request ${number} of session ${session}` });
+  // Many fields must not scroll the request itself away from its buttons.
+  const long = rows.map(row => row.label + row.text).join('').length > SHORT_CHARS;
+  const shown = [...rows, ...rows.filter(row => long && ['To', 'Request'].includes(row.label))];
   const answer = type => () => {
     card.answered = true;
     send({ type, id: session, index: number });
@@ -26,7 +29,7 @@ function cardFor({ session, number, rows }) {
   const buttons = Object.entries(ANSWERS).map(([type, words]) => make('button', { className: type, onclick: answer(type) }, words));
   buttons[1].title = 'Also approves this method and path, in this session, for 15 minutes';
   card.append(
-    make('dl', {}, ...rows.flatMap(({ label, text }) => [make('dt', {}, label), make('dd', {}, text)])),
+    make('dl', {}, ...shown.flatMap(({ label, text }) => [make('dt', {}, label), make('dd', {}, text)])),
     make('div', { className: 'buttons' }, ...buttons),
   );
   return card;
@@ -35,7 +38,7 @@ function cardFor({ session, number, rows }) {
 function remove(key, card) {
   card.remove();
   cards.delete(key);
-  moved();
+  cards.forEach(moved);
 }
 
 function withdraw(card) {
@@ -57,10 +60,13 @@ function arrange(clears) {
     else if (!card.matches('.gone')) withdraw(card);
   }
   for (const request of waiting) {
-    if (cards.has(keyOf(request)) || cards.size >= MAX_CARDS) continue;
+    const own = [...cards.values()].filter(card => card.session === request.session);
+    if (cards.has(keyOf(request)) || own.length >= MAX_CARDS_OF_A_SESSION) continue;
     cards.set(keyOf(request), $('cards').appendChild(cardFor(request)));
-    moved();
+    moved(cards.get(keyOf(request)));
   }
+  const unshown = waiting.filter(request => !cards.has(keyOf(request))).length;
+  show('unshown', unshown > 0 && `${unshown} more will be shown once you dismiss those that no longer wait.`);
   show('held', cards.size > 0);
   write('held-title', waiting.length === 1 ? '1 request waits for your answer' : `${waiting.length || 'No'} requests wait for your answer`);
   document.title = waiting.length ? `(${waiting.length}) secure-browser` : 'secure-browser';

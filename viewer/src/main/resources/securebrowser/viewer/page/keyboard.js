@@ -8,6 +8,10 @@ const EDITS = { deleteContentBackward: ['Backspace', 8], insertLineBreak: ['Ente
 const keys = $('keys');
 const down = new Set();
 let typing = false;
+let origin;
+
+// The server drops text that was meant for another origin than the one which would now get it.
+const enter = event => send({ ...event, origin });
 
 export const modifiersOf = event =>
   event.getModifierState('AltGraph') ? 0 : event.altKey + 2 * (event.ctrlKey || event.metaKey) + 8 * event.shiftKey;
@@ -16,11 +20,11 @@ export const takeKeys = () => keys.focus({ preventScroll: true });
 
 function sendKey(type, event) {
   event.preventDefault();
-  send({ type, key: event.key, code: event.code, keyCode: event.keyCode, modifiers: modifiersOf(event) });
+  enter({ type, key: event.key, code: event.code, keyCode: event.keyCode, modifiers: modifiersOf(event) });
 }
 
 function commit() {
-  send({ type: 'paste', text: keys.value });
+  enter({ type: 'paste', text: keys.value });
   keys.value = '';
 }
 
@@ -45,21 +49,22 @@ keys.onbeforeinput = event => {
   const [key, keyCode] = EDITS[event.inputType] ?? [];
   if (!key || event.isComposing) return;
   event.preventDefault();
-  for (const type of ['keyDown', 'keyUp']) send({ type, key, code: key, keyCode });
+  for (const type of ['keyDown', 'keyUp']) enter({ type, key, code: key, keyCode });
 };
 keys.oninput = event => void (!event.isComposing && keys.value && commit());
-keys.addEventListener('compositionupdate', event => send({ type: 'compose', text: event.data }));
+keys.addEventListener('compositionupdate', event => enter({ type: 'compose', text: event.data }));
 keys.addEventListener('compositionend', commit);
 document.onpaste = event => {
   if (document.activeElement !== keys) return;
   event.preventDefault();
-  send({ type: 'paste', text: event.clipboardData.getData('text') });
+  enter({ type: 'paste', text: event.clipboardData.getData('text') });
 };
 $('keyboard').onclick = () => (setMode('text'), takeKeys());
 keys.inputMode = matchMedia('(pointer: coarse)').matches ? 'none' : 'text';
 
 export function showKeyboard(state) {
   const live = !!(state.control && state.page && !state.question);
+  origin = state.page?.origin;
   const appears = live && keys.hidden;
   show('keys', live);
   $('keyboard').disabled = !live;

@@ -17,7 +17,8 @@ const TITLES = {
 let question;
 
 function list({ options, value }) {
-  const select = make('select', { size: Math.max(2, Math.min(options.length, MAX_ROWS)) });
+  const rows = options.length + new Set(options.map(option => option.group).filter(Boolean)).size;
+  const select = make('select', { size: Math.max(2, Math.min(rows, MAX_ROWS)) });
   options.forEach(({ label, group, disabled, hidden }, index) => {
     if (hidden) return;
     if (group && (select.lastChild?.localName !== 'optgroup' || select.lastChild.label !== group)) select.append(make('optgroup', { label: group }));

@@ -8,6 +8,7 @@ const NARROW_START = 0.67;
 const PADDING = 8;
 const stage = $('stage');
 let picture;
+let middle = 0.5;
 // A scale, 'fit', or null until the person has chosen.
 let zoom = JSON.parse(sessionStorage.getItem('zoom'));
 
@@ -21,7 +22,6 @@ function scale() {
 // What was in the middle stays there.
 function resize() {
   if (!picture) return;
-  const middle = (stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth;
   $('frame').style.width = `${Math.floor(picture.width * scale())}px`;
   stage.scrollLeft = middle * stage.scrollWidth - stage.clientWidth / 2;
 }
@@ -65,4 +65,5 @@ $('zoom-in').onclick = () => setZoom(STEPS.find(step => step > scale()));
 $('zoom-out').onclick = () => setZoom(STEPS.findLast(step => step < scale()));
 $('fit').onclick = () => setZoom('fit');
 $('full').onclick = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+stage.onscroll = () => (middle = (stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth);
 new ResizeObserver(resize).observe($('view'));

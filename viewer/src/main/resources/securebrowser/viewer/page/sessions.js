@@ -6,8 +6,8 @@ const MARKS = { WRITE: 'Write', REFUSED: 'Refused' };
 
 export const chosenIn = state => state.sessions?.find(session => session.id === state.chosen);
 
-function sessionItem({ id, name, detail, control, held }, chosen) {
-  const marks = [control !== 'AGENT' && 'Paused', held > 0 && `${held} waiting`].filter(Boolean);
+function sessionItem({ id, name, detail, control, answers, held }, chosen) {
+  const marks = [!answers && 'No answer', control !== 'AGENT' && 'Paused', held > 0 && `${held} waiting`].filter(Boolean);
   const button = make(
     'button',
     { id: `session-${id}`, ariaCurrent: id === chosen, onclick: () => send({ type: 'choose', id }) },

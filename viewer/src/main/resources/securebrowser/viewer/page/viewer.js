@@ -23,7 +23,9 @@ function idleMessage() {
   if (state.picture) return '';
   if (state.page) return 'The page has given no picture yet.';
   if (!state.sessions) return 'Waiting for the browser…';
-  if (chosenIn(state)) return 'This session has no browser open.';
+  const chosen = chosenIn(state);
+  if (chosen && !chosen.answers) return 'This session does not answer. If it began before an upgrade, restart its agent.';
+  if (chosen) return chosen.browser ? 'Waiting for the browser…' : 'This session has no browser open.';
   return state.sessions.length ? 'Pick a session to see it live.' : 'No session is running.';
 }
 
