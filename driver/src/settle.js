@@ -23,8 +23,8 @@ function begin() {
 }
 
 function started(request) {
-  // A worker's script has no such header here, and a shared worker's is never reported as finished.
-  const worker = request.resourceType() === 'script' && !request.headers()['user-agent'];
+  // A shared worker's script is never reported as finished. A worker's request has Accept this early, and no Referer.
+  const worker = request.resourceType() === 'script' && request.headers().accept && !request.headers().referer;
   if (worker || !AWAITED.includes(request.resourceType())) return;
   const count = (action.counts.get(keyOf(request)) ?? 0) + 1;
   if (Date.now() - action.began < 2 * CAP) action.counts.set(keyOf(request), count);

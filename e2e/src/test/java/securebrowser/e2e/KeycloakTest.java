@@ -111,6 +111,43 @@ class KeycloakTest {
     }
   }
 
+  @Tag("long")
+  @Test
+  void taughtOnce_throughGiteaAndASecondFactor() throws IOException {
+    String profile = machine.profile("{}");
+    try (RealApp app =
+        RealApp.ofKeycloak(
+            "keycloak-gitea", password, Map.of("KEYCLOAK_PORT", "" + keycloak.port))) {
+      String site = register(app, profile, "totp", password, "login_url");
+      try (Person person = new Person(machine, "login " + site + " --teach")) {
+        // The same page in the person's own browser tells where the button is.
+        var twin = person.page.context().browser().newPage();
+        twin.navigate(app.info.get("login_url").asText());
+        var button = twin.locator("a[href*=oauth2]").boundingBox();
+        twin.close();
+        person.typeCode();
+        person.click(button.x + button.width / 2, button.y + button.height / 2);
+        person.sees("#register", keycloak.origin);
+        person.page.click("#register");
+        person.sees("#notice", "in the terminal");
+        person.terminal.send("y");
+        person.press("Put in the stored name");
+        person.page.keyboard().press("Tab");
+        person.press("Put in the stored password");
+        person.page.keyboard().press("Enter");
+        person.sees("#path", "login-actions");
+        person.screenshot("teach-keycloak");
+        person.press("Put in the one-time code");
+        person.page.keyboard().press("Enter");
+        person.sees("#message", "Go on in the terminal");
+        String shown = String.join("\n", person.linesUpTo("The proof forgets"));
+        assertThat(shown).contains(keycloak.origin + " is new", "\"code\":");
+        person.terminal.send("y");
+        assertThat(person.lineWith(site + ": ")).endsWith("signed in, session saved");
+      }
+    }
+  }
+
   /** The measurement in the manual; -Dminutes=10 repeats it. */
   @Tag("long")
   @Test

@@ -1,5 +1,6 @@
 package securebrowser.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -59,6 +60,26 @@ class RepliesTest {
                 + script
                 + "\">go</button><div id=out></div>"));
     assertThat(agent.click("button")).contains("slow answer");
+  }
+
+  @Test
+  void pagesOwnScriptIsAwaited_andASharedWorkersIsNot() {
+    app.on(
+        "/worker.js",
+        visit -> visit.with("Content-Type", "text/javascript").send(200, new byte[] {';'}));
+    app.on(
+        "/late.js",
+        visit -> {
+          LockSupport.parkNanos(1_000_000_000);
+          visit
+              .with("Content-Type", "text/javascript")
+              .send(200, "document.body.append('arrived')".getBytes(UTF_8));
+        });
+    agent.open(
+        app.page(
+            "/workers",
+            "<meta name=referrer content=no-referrer><button onclick=\"new SharedWorker('/worker.js'); import('/late.js')\">go</button>"));
+    assertThat(agent.click("button")).contains("arrived").doesNotContain("still working");
   }
 
   @Tag("long")

@@ -21,7 +21,7 @@ import securebrowser.settings.Site;
 import securebrowser.trees.Trees;
 
 /** A lesson as a change to a site file. It can touch four keys, and name no further secret. */
-record LessonEdit(byte[] content, Site site, List<String> changes, List<Origin> newOrigins) {
+record LessonEdit(String text, Site site, List<String> changes, List<Origin> newOrigins) {
   private static final int MAX_BYTES = 16 << 10;
 
   static LessonEdit of(SiteName name, Path file, byte[] old, Lesson lesson) {
@@ -47,8 +47,7 @@ record LessonEdit(byte[] content, Site site, List<String> changes, List<Origin> 
         text = after.isEmpty() ? json.without(path) : json.with(path, key.getValue());
       }
     }
-    byte[] content = text.getBytes(UTF_8);
-    Site site = Site.parse(name, "the taught site file", content);
+    Site site = Site.parse(name, "the taught site file", text.getBytes(UTF_8));
     Site before = Site.parse(name, file.toString(), old);
     if (site.steps().stream()
         .anyMatch(step -> step.secret().isPresent() && !before.steps().contains(step))) {
@@ -56,7 +55,7 @@ record LessonEdit(byte[] content, Site site, List<String> changes, List<Origin> 
           "the lesson names a secret of its own, so nothing was changed; please report this");
     }
     return new LessonEdit(
-        content,
+        text,
         site,
         changes,
         site.origins().stream().filter(origin -> !before.origins().contains(origin)).toList());

@@ -99,6 +99,6 @@ final class Teaching {
     if (!Prompts.confirm("Install it?")) {
       throw new Failure("nothing was changed");
     }
-    review.install(edit.content(), false);
+    review.install(edit.text().getBytes(UTF_8), false);
   }
 }

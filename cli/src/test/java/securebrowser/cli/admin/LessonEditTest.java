@@ -35,9 +35,7 @@ class LessonEditTest {
             "+ selectors:",
             "+   \"pass\": \"#word\"",
             "- success: \"#old\"");
-    assertThat(new String(edit.content(), UTF_8))
-        .contains("// The wiki.", "local:pin")
-        .doesNotContain("#old");
+    assertThat(edit.text()).contains("// The wiki.", "local:pin").doesNotContain("#old");
     assertThat(edit.newOrigins()).hasToString("[https://id.example]");
     assertThat(Exposure.ofSecrets(edit.site()))
         .contains("local:pin may be typed on https://wiki.example, https://id.example");

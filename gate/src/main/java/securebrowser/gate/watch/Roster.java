@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,9 +80,11 @@ final class Roster {
 
   private List<Request> fetched() throws IOException {
     List<Request> ready = new ArrayList<>();
-    for (Future<Optional<Request>> card : List.copyOf(requests.values())) {
+    for (Iterator<Future<Optional<Request>>> cards = requests.values().iterator();
+        cards.hasNext(); ) {
+      Future<Optional<Request>> card = cards.next();
       if (card.isDone()) {
-        Patience.resultOf(card).ifPresentOrElse(ready::add, () -> requests.values().remove(card));
+        Patience.resultOf(card).ifPresentOrElse(ready::add, cards::remove);
       }
     }
     return ready;

@@ -99,7 +99,7 @@ final class Questions {
     String id = "dialog " + ++count;
     dialogs.add(dialog);
     try {
-      while (dialogs.contains(dialog) && !dialog.page().isClosed()) {
+      while (dialogs.contains(dialog) && !pageOf(dialog).isClosed()) {
         window.pause();
         Question question =
             Question.dialog(
@@ -126,8 +126,13 @@ final class Questions {
     }
   }
 
+  // A pop-up can open one before it is a page.
+  private Page pageOf(Dialog dialog) {
+    return Objects.requireNonNullElse(dialog.page(), window.page());
+  }
+
   private String urlOf(Dialog dialog) {
-    Page page = dialog.page();
+    Page page = pageOf(dialog);
     return cast.get()
         .filter(own -> own.page.equals(page))
         .flatMap(Cast::dialogUrl)

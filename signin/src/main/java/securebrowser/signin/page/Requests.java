@@ -86,9 +86,12 @@ final class Requests {
     String type = request.resourceType();
     boolean call = CALLS.contains(type);
     writes += request.isNavigationRequest() || (call && !request.method().equals("GET")) ? 1 : 0;
-    // A worker's script has no such header here, and a shared worker's is never reported as
-    // finished.
-    boolean worker = type.equals("script") && !request.headers().containsKey("user-agent");
+    // A shared worker's script is never reported as finished. A worker's request has Accept this
+    // early, and no Referer.
+    boolean worker =
+        type.equals("script")
+            && request.headers().containsKey("accept")
+            && !request.headers().containsKey("referer");
     String path = request.method() + " " + request.url().replaceFirst("[?#].*", "");
     // One address can take many kinds of question.
     String kind = path + " " + String.valueOf(request.postData()).replaceAll("\\d+", "").hashCode();

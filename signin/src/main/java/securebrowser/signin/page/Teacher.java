@@ -51,6 +51,8 @@ public final class Teacher implements Companion<Lesson> {
     this.registrar = registrar;
     this.recorder = new Recorder(window, site.steps());
     this.examiner = new Examiner(room.chromium(), window, explanation);
+    // At once, or the picture would move under a first click.
+    showButtons();
   }
 
   @Override
