@@ -74,8 +74,9 @@ class WatchTest {
               "Refused",
               "did not send DELETE /drop",
               "opened " + work);
-      var screen = page.waitForSelector("#screen").boundingBox();
+      // The toolbar comes with the outline, and moves the picture.
       var outline = page.waitForSelector("#outline").boundingBox();
+      var screen = page.waitForSelector("#screen").boundingBox();
       assertThat(List.of(outline.x - screen.x, outline.y - screen.y, outline.width))
           .map(pixels -> Math.round(pixels * 128 / screen.width))
           .containsExactly(40L, 20L, 30L);
