@@ -1,8 +1,11 @@
 // The fixed functions behind secure_act and secure_read. Arguments are data, never script.
 'use strict';
-const { withTouch } = require('./playwright');
+const { callOnElements, withTouch } = require('./playwright');
+const { sourceOf } = require('./page-scripts');
 const { selectorOf, untilDialog } = require('./tools');
 const files = require('./files');
+
+const BODY = ':root > body';
 
 // Playwright's own back and forward do not tell when there was nowhere to go.
 async function travel({ page, navigationTimeoutOptions }, way, step) {
@@ -19,7 +22,8 @@ const actions = {
   focus: ({ element, limit }) => element.focus(limit),
   check: ({ element, limit }) => element.check(limit),
   uncheck: ({ element, limit }) => element.uncheck(limit),
-  tap: ({ element, tab, limit }) => withTouch(tab.page.context(), () => element.tap(limit)),
+  tap: ({ element, tab, limit }, { x, y }) =>
+    withTouch(tab.page.context(), () => (element ? element.tap({ ...limit, position: x === undefined ? undefined : { x, y } }) : tab.page.touchscreen.tap(x, y))),
   scroll_into_view: ({ element, limit }) => element.scrollIntoViewIfNeeded(limit),
   async type({ element, tab, limit }, { text }) {
     await element.press('ControlOrMeta+End', limit);
@@ -40,12 +44,20 @@ const actions = {
   online: ({ tab }) => tab.page.context().setOffline(false),
 };
 
+async function textOf({ element, tab, limit }, { target = BODY }) {
+  const plain = await element.innerText(limit);
+  return (await callOnElements(tab.page, selectorOf(target), sourceOf('text'))).result ?? plain;
+}
+
 const readers = {
-  text: ({ element, limit }) => element.innerText(limit),
+  text: textOf,
+  box: ({ element, limit }) => element.boundingBox(limit),
+  styles: ({ element, limit }, { names }) =>
+    element.evaluate((node, wanted) => Object.fromEntries(wanted.map(name => [name, getComputedStyle(node).getPropertyValue(name)])), names, limit),
   html: ({ element, tab, limit }, { target }) => (target ? element.innerHTML(limit) : tab.page.content()),
   value: ({ element, limit }) => element.inputValue(limit),
   attribute: ({ element, limit }, { name }) => element.getAttribute(name, limit),
-  shown: ({ element, limit }) => element.inputValue(limit).catch(() => element.innerText(limit)),
+  shown: (found, args) => found.element.inputValue(found.limit).catch(() => textOf(found, args)),
   async state({ tab, limit }, { target }) {
     const element = tab.page.locator(selectorOf(target));
     if (!(await element.count())) return { exists: false, visible: false };
@@ -76,6 +88,6 @@ const run = (table, name, args, fallback) =>
 module.exports = {
   methods: {
     act: async args => void (await run(actions, args.action, args)),
-    read: args => run(readers, args.what, args, ':root > body'),
+    read: args => run(readers, args.what, args, BODY),
   },
 };

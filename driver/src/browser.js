@@ -2,7 +2,7 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { chromium, ffmpegPath, onLaunch, processOf, startServer } = require('./playwright');
+const { chromium, downloadPdfs, ffmpegPath, onLaunch, processOf, startServer } = require('./playwright');
 const { pageScript } = require('./page-scripts');
 const { setInitScripts } = require('./enter');
 const { tabRules } = require('./tabs');
@@ -19,6 +19,7 @@ const answerPings = [];
 
 async function launchChromium(options) {
   linkFfmpeg();
+  downloadPdfs();
   const browser = await chromium.launch({
     executablePath: options.executable,
     chromiumSandbox: options.sandbox,

@@ -72,6 +72,7 @@ function follow(tab) {
 const requestsOf = tab => requestLog(tab).filter(request => !request.dropped);
 
 module.exports = {
+  fit,
   follow,
   followWorkers: context => countEnded(context, newLedger(() => {}), request => request.serviceWorker()),
   countBody: (request, body) => ledgers.get(request)?.(request, body.length),

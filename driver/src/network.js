@@ -11,6 +11,7 @@ const senders = require('./senders');
 const settle = require('./settle');
 
 const READS = ['GET', 'HEAD', 'OPTIONS'];
+const TOLD = ['document', 'xhr', 'fetch', 'script', 'stylesheet'];
 const reading = new Set();
 let logged = 0;
 
@@ -24,7 +25,17 @@ senders.onRequest((origin, headers) => {
 function follow(tab) {
   settle.follow(tab.page);
   tab.page.on('websocket', socket => events.report({ kind: 'socket', url: socket.url() }));
-  tab.page.on('requestfailed', request => events.report({ kind: 'failed', url: request.url() }));
+  const ofTab = event => tab.isCurrentTab() && events.report(event);
+  tab.page.on('requestfailed', request => {
+    events.report({ kind: 'failed', url: request.url() });
+    if (TOLD.includes(request.resourceType())) ofTab({ kind: 'unsent', url: request.url(), value: `${request.method()} ${request.failure()?.errorText}` });
+  });
+  tab.page.on('response', response => {
+    const request = response.request();
+    const own = request.isNavigationRequest() && !request.frame().parentFrame();
+    if (response.status() >= 400 && !own && TOLD.includes(request.resourceType())) ofTab({ kind: 'status', url: request.url(), value: `${request.method()} ${response.status()}` });
+  });
+  tab.page.on('pageerror', ({ name, message }) => ofTab({ kind: 'error', url: '', value: kept.fit(name ? `${name}: ${message}` : message) }));
   tab.page.on('request', request => {
     request.number = (requestLog(tab).at(-2)?.number ?? 0) + 1;
     request.serial = ++logged;

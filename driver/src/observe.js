@@ -1,8 +1,8 @@
 // Reports the page after a call. The session is read last, so that whatever was read before it can
 // be masked with values that are at least as new.
 'use strict';
-const { documentStatus, raceAgainstDialogs } = require('./playwright');
-const { answers, inFrame, isolated } = require('./page-scripts');
+const { documentStatus, raceAgainstDialogs, snapshots } = require('./playwright');
+const { answers, inFrame, sourceOf } = require('./page-scripts');
 const events = require('./events');
 const files = require('./files');
 const kept = require('./kept');
@@ -10,8 +10,7 @@ const live = require('./live');
 const network = require('./network');
 const settle = require('./settle');
 const state = require('./state');
-
-let covered = [];
+const tabs = require('./tabs');
 
 // A list with depths, because a page's tree can be deeper than any JSON limit.
 function flatten(tree, depth = 0, nodes = []) {
@@ -23,12 +22,28 @@ function flatten(tree, depth = 0, nodes = []) {
   return nodes;
 }
 
-async function snapshot(tab, { target, boxes }) {
+// Of a tree that the gate has seen the last of, only what lies between their common start and end.
+let last = { serial: 0, lines: [] };
+function since(serial, nodes) {
+  if (serial === undefined) return { nodes };
+  const old = serial === last.serial ? last.lines : [];
+  const lines = nodes.map(node => JSON.stringify(node));
+  const most = Math.min(old.length, lines.length);
+  let [start, end] = [0, 0];
+  while (start < most && old[start] === lines[start]) start++;
+  while (start + end < most && old.at(-1 - end) === lines.at(-1 - end)) end++;
+  last = { serial: last.serial + 1, lines };
+  return { nodes: nodes.slice(start, nodes.length - end), same: { serial: last.serial, start, end } };
+}
+
+async function snapshot(tab, { target, boxes, detailed }, serial) {
+  snapshots.script = `(found, options) => (\n${sourceOf('tree')})(found, options, \n${sourceOf('looks')})`;
+  snapshots.options = { detailed, since: settle.began() };
   const options = { mode: 'ai', boxes, ...tab.navigationTimeoutOptions };
   const root = target && (await tab.targetLocator({ target })).locator;
   const part = root && flatten(await root.ariaSnapshotJSON(options));
   // Refs resolve against the latest snapshot only, so the whole page comes last.
-  return { part, nodes: flatten(await tab.page.ariaSnapshotJSON(options)) };
+  return { part, ...since(serial, flatten(await tab.page.ariaSnapshotJSON(options))) };
 }
 
 async function observe(wanted) {
@@ -37,10 +52,11 @@ async function observe(wanted) {
   // A snapshot would wait out its time-out for a page that does not answer. The gate asks again instead.
   const silent = wanted.snapshot && !(await answers(tab.page.mainFrame()));
   await raceAgainstDialogs(tab, async () => {
-    if (wanted.snapshot && !silent) Object.assign(seen, await snapshot(tab, wanted.snapshot));
+    if (wanted.snapshot && !silent) Object.assign(seen, await snapshot(tab, wanted.snapshot, wanted.lastTree));
   });
   const [modal] = tab.modalStates();
-  const frames = silent ? [null] : await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', null)));
+  const frames = silent ? [null] : await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', wanted.hints ?? null)));
+  tabs.reportNew();
   const { closedTabs, crashedTabs, stopped } = live;
   Object.assign(live, { closedTabs: 0, crashedTabs: 0, stopped: false });
   return {
@@ -67,18 +83,4 @@ async function observe(wanted) {
   };
 }
 
-module.exports = {
-  methods: {
-    observe,
-    async 'cover.list'() {
-      covered = (await live.server.ensureTab()).page.frames();
-      return Promise.all(covered.map(async frame => {
-        const texts = await inFrame(frame, 'cover', { list: true });
-        return texts === undefined ? [] : texts;
-      }));
-    },
-    'cover.apply': ({ frames }) =>
-      Promise.all(frames.map((replace, i) => replace.length && isolated(covered[i], 'cover', { replace }))),
-    'cover.remove': () => Promise.all(covered.splice(0).map(frame => inFrame(frame, 'cover', {}))),
-  },
-};
+module.exports = { methods: { observe } };

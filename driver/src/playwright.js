@@ -1,8 +1,9 @@
 // Everything taken from Playwright's package, whose version the installer pins by checksum, and every
 // member that Playwright does not publish. test/internals.js names each one that an upgrade moves.
 'use strict';
+const fs = require('node:fs');
 const core = require('../driver/package/lib/coreBundle');
-const { z } = require('../driver/package/lib/utilsBundle');
+const { z, PNG, jpegjs } = require('../driver/package/lib/utilsBundle');
 
 const { chromium } = core.inprocess.playwright;
 const { BrowserBackend, Tab, browserTools } = core.tools;
@@ -29,6 +30,14 @@ function onLaunch(prepare) {
     const browser = await launch.call(this, progress, options, ...rest);
     await prepare(devtoolsOf(browser._connection), options.args ?? []);
     return browser;
+  });
+}
+
+// Chromium would show a PDF in a viewer that no snapshot can read.
+function downloadPdfs() {
+  replace(Object.getPrototypeOf(inner(chromium)), 'prepareUserDataDir', () => (options, directory) => {
+    fs.mkdirSync(`${directory}/Default`, { recursive: true });
+    fs.writeFileSync(`${directory}/Default/Preferences`, JSON.stringify({ plugins: { always_open_pdf_externally: true } }));
   });
 }
 
@@ -66,7 +75,11 @@ const idOf = frame => inner(frame)._id;
 
 // Calls a function with the matching elements and Playwright's own helpers, in an isolated world. No ref changes.
 async function callOnElements(page, selector, source, argument) {
-  const found = await inner(page.mainFrame()).selectors.callOnSelector({ selector }, source, argument);
+  const { selectors } = inner(page.mainFrame());
+  // A selector that names certain engines would move the call, and its argument, into the page's own world.
+  const places = await selectors.resolveFramesForSelector({ selector });
+  if (places.some(({ info }) => info.world !== 'utility')) throw new Error('Unknown engine: those of React and Vue cannot be used');
+  const found = await selectors.callOnSelector({ selector }, source, argument);
   return { result: found?.result, frameId: found?.frame._id };
 }
 
@@ -113,12 +126,16 @@ function skipUnloadedFrames(page) {
   });
 }
 
-// Chromium refuses to send a value that is nested 300 deep, which a tree of about 60 levels is, and Playwright
-// would try again until its time-out. Text has no depth.
-function carrySnapshotsAsText(page) {
+// Where Playwright's helpers in a page keep the latest tree, with its elements.
+const LAST_TREE = '_lastAriaSnapshotForQuery';
+
+// Each frame's snapshot is taken by a script of ours, which returns text: Chromium refuses to send a value that is
+// nested 300 deep, which a tree of about 60 levels is, and Playwright would try again until its time-out.
+const snapshots = { script: '', options: {} };
+function takeOverSnapshots(page) {
   replace(Object.getPrototypeOf(inner(page.mainFrame()).selectors), 'callOnSelector', call => async function (target, script, argument) {
-    if (!String(script).includes('injected.ariaSnapshotJSON(')) return call.call(this, target, script, argument);
-    const found = await call.call(this, target, `(...args) => JSON.stringify((${script})(...args))`, argument);
+    if (typeof script === 'string' || !String(script).includes('injected.ariaSnapshotJSON(')) return call.call(this, target, script, argument);
+    const found = await call.call(this, target, snapshots.script, { ...argument, ...snapshots.options, lastTree: LAST_TREE });
     return found && { ...found, result: JSON.parse(found.result) };
   });
 }
@@ -137,7 +154,7 @@ const abortCalls = page => dispatcherOf(page)?.stopPendingOperations(new Error('
 // The classes that these change can be reached only through a page.
 let mended = false;
 function mendPages(page) {
-  if (!mended) [skipUnloadedFrames, carrySnapshotsAsText, logKeys].forEach(mend => mend(page));
+  if (!mended) [skipUnloadedFrames, takeOverSnapshots, logKeys].forEach(mend => mend(page));
   mended = true;
 }
 
@@ -232,6 +249,13 @@ const raceAgainstDialogs = (tab, action) => tab._raceAgainstModalStates(action);
 const requestLog = tab => tab._requests;
 const documentStatus = tab => tab._mainDocumentStatus?.status;
 
+const codecs = {
+  png: { decode: data => PNG.sync.read(data), encode: image => PNG.sync.write(image) },
+  jpeg: { decode: data => jpegjs.decode(data, { maxMemoryUsageInMB: 2048, maxResolutionInMP: 200 }), encode: image => jpegjs.encode(image, 80).data },
+  webp: { decode: core.utils.decodeWebp, encode: core.utils.encodeWebp },
+  scale: core.iso.scaleImageToSize,
+};
+
 const jsonSchema = schema => z.toJSONSchema(schema, { io: 'input' });
 const toSelector = target => core.iso.locatorOrSelectorAsSelector('javascript', target, 'data-testid');
 
@@ -250,6 +274,10 @@ module.exports = {
   restoreOrigins,
   withTouch,
   abortCalls,
+  LAST_TREE,
+  snapshots,
+  downloadPdfs,
+  codecs,
   mendPages,
   keepConsoleAsText,
   release,

@@ -13,6 +13,8 @@ const methods = {
   ...require('./tools').methods,
   ...require('./actions').methods,
   ...require('./observe').methods,
+  ...require('./pictures').methods,
+  ...require('./fill').methods,
   ...require('./network').methods,
   ...require('./traffic').methods,
   ...require('./files').methods,

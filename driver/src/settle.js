@@ -1,7 +1,7 @@
 // Waits for what an action set in motion, and for nothing that was going on anyway.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
-const { evaluateInPage } = require('./playwright');
+const { evaluateInPage, idOf, onLaunch } = require('./playwright');
 const files = require('./files');
 const traffic = require('./traffic');
 
@@ -15,7 +15,18 @@ const inFlight = new Map();
 const action = { began: 0, lastWork: 0, counts: new Map() };
 const keyOf = request => request.method() + request.url().split('?')[0];
 
+// Playwright tells of a new tab only once its first page has come.
+const opening = new Set();
+onLaunch(devtools =>
+  devtools.listen((session, method, params) => {
+    if (method === 'Target.attachedToTarget' && params.targetInfo.type === 'page' && params.waitingForDebugger) opening.add(params.targetInfo.targetId);
+    if (method === 'Target.detachedFromTarget') opening.delete(params.targetId);
+  }));
+const opened = page => opening.delete(idOf(page.mainFrame()));
+const isOpening = () => [...opening].some(id => !traffic.holdsLoadOf(id));
+
 function begin() {
+  opening.clear();
   action.began = action.lastWork = Date.now();
   // Whatever is still open is a poll, and so is its next round.
   action.counts = new Map([...inFlight.keys()].map(request => [keyOf(request), Infinity]));
@@ -61,7 +72,7 @@ async function wait(tab) {
     const { busy, changedAt } = await activity(tab.page);
     const now = Date.now();
     const loading = [...inFlight].some(([request, awaited]) => awaited && !traffic.waitsForPerson(request));
-    if (busy || loading || files.downloading(action.began)) action.lastWork = now;
+    if (busy || loading || isOpening() || files.downloading(action.began)) action.lastWork = now;
     const idle = now - action.lastWork;
     if (idle >= QUIET && (now - changedAt >= QUIET || idle >= REDRAW_CAP)) break;
     if (Math.abs(now - start) >= CAP) return false; // The clock can be set back.
@@ -70,4 +81,4 @@ async function wait(tab) {
   return true;
 }
 
-module.exports = { begin, follow, wait };
+module.exports = { begin, began: () => action.began, follow, opened, isOpening, wait };

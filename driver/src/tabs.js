@@ -1,9 +1,11 @@
 // The server's tabs: which pages become one, and what follows each.
 'use strict';
 const { mendPages, swapTabs } = require('./playwright');
+const events = require('./events');
 const kept = require('./kept');
 const live = require('./live');
 const network = require('./network');
+const settle = require('./settle');
 const whereabouts = require('./whereabouts');
 
 // chrome-error is Chromium's page for a failed load.
@@ -26,12 +28,15 @@ function tabRules(maxTabs) {
   const full = () => live.server.tabs().filter(tab => !tab.crashed).length >= maxTabs;
   let count = 0;
   let replacing;
+  let asked = false;
   return {
     replaced: () => replacing,
     beforeNewTab() {
       if (full()) throw new Error(`max_tabs allows ${maxTabs} tabs; close one first`);
+      asked = true;
     },
     admit(page) {
+      settle.opened(page);
       if (!full()) return true;
       live.closedTabs++;
       page.close();
@@ -40,6 +45,8 @@ function tabRules(maxTabs) {
     onTab(tab) {
       const { page } = tab;
       tab.id = ++count;
+      tab.isNews = !asked;
+      asked = false;
       mendPages(page);
       network.follow(tab);
       kept.follow(tab);
@@ -48,6 +55,15 @@ function tabRules(maxTabs) {
       page.on('framenavigated', () => WEB_PAGE.test(page.url()) || page.close());
     },
   };
+}
+
+// The tabs that a page has opened, each once.
+function reportNew() {
+  live.server.tabs().forEach((tab, index) => {
+    if (tab.isNews && !tab.afterCrash && !tab.isCurrentTab()) events.report({ kind: 'tab', url: tab.page.url(), value: String(index) });
+    tab.isNews = false;
+  });
+  if (settle.isOpening()) events.report({ kind: 'opening', url: '' });
 }
 
 async function reopen({ urls, current, timeout }) {
@@ -68,4 +84,4 @@ async function stop() {
   session.detach();
 }
 
-module.exports = { tabRules, methods: { reopen, stop } };
+module.exports = { tabRules, reportNew, methods: { reopen, stop } };

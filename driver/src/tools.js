@@ -2,7 +2,7 @@
 'use strict';
 const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { abortCalls, callOnElements, jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
+const { LAST_TREE, abortCalls, callOnElements, jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const files = require('./files');
 const live = require('./live');
@@ -17,7 +17,11 @@ const ABORT_ROUNDS = 5;
 const nothing = () => {};
 const running = new Set();
 let aborted = false;
-const selectorOf = target => (REF.test(target) ? `aria-ref=${target}` : toSelector(target));
+let lastSelector;
+
+// A ref of an earlier page can stand for the same control on this one.
+const currentRef = ref => live.server.tabs().find(tab => tab.isCurrentTab())?.aliases?.[ref] ?? ref;
+const selectorOf = target => (REF.test(target) ? `aria-ref=${currentRef(target)}` : toSelector(target));
 
 // Before the action, so that the gate knows the control when a request comes.
 async function reportControl(page, selector) {
@@ -30,6 +34,7 @@ async function reportControl(page, selector) {
 
 async function locate(page, target) {
   const selector = selectorOf(target);
+  lastSelector = selector;
   const locator = page.locator(selector);
   const appear = () => locator.first().waitFor({ state: 'attached', timeout: APPEAR_MILLIS });
   const found = REF.test(target)
@@ -42,8 +47,18 @@ async function locate(page, target) {
 
 takeOverTabs({ onDownload: files.download, locate });
 
-// The official pair leaves a directory of parts; one archive can be carried to the exchange.
+const official = name => officialTools.find(tool => tool.schema.name === name);
+
 const replaced = {
+  // The official tool does not tell at which field it stopped.
+  async browser_fill_form(server, { fields }, response) {
+    for (const [index, field] of fields.entries()) {
+      await official('browser_fill_form').handle(server, { fields: [field] }, response).catch(error => {
+        throw new Error(`${error.message}\nat field ${index}`);
+      });
+    }
+  },
+  // The official pair leaves a directory of parts; one archive can be carried to the exchange.
   browser_start_tracing: () => live.context.tracing.start({ screenshots: true, snapshots: true }),
   async browser_stop_tracing(server, args, response) {
     const fileName = files.newPath('trace.zip');
@@ -104,7 +119,7 @@ async function abort() {
 }
 
 async function tool({ name, args }) {
-  const { schema, handle } = officialTools.find(tool => tool.schema.name === name);
+  const { schema, handle } = official(name);
   const reply = { texts: [], files: [] };
   const run = replaced[name] ?? handle;
   await untilDialog(async tab => {
@@ -119,7 +134,10 @@ async function tool({ name, args }) {
   return reply;
 }
 
+const culprits = async () => (await callOnElements((await live.server.ensureTab()).page, lastSelector, sourceOf('culprits'), LAST_TREE)).result ?? {};
+const alias = async ({ refs }) => void ((await live.server.ensureTab()).aliases = refs);
+
 const schemas = () =>
   officialTools.map(({ schema }) => ({ ...schema, inputSchema: jsonSchema(schema.inputSchema) }));
 
-module.exports = { selectorOf, untilDialog, methods: { tool, schemas, abort } };
+module.exports = { selectorOf, untilDialog, methods: { tool, schemas, abort, culprits, alias } };

@@ -47,7 +47,7 @@ async function shows({ selector }) {
 
 // Waiting for a page, or reading it, leaves it as it loaded.
 function count(method, params) {
-  if (!['tool', 'act', 'reopen', 'read', 'observe'].includes(method)) return;
+  if (!['tool', 'act', 'reopen', 'fill.places', 'read', 'observe'].includes(method)) return;
   acting = !['read', 'observe'].includes(method) && !/wait|screenshot|console/.test(params.name ?? params.action);
   if (acting) call++;
 }

@@ -18,6 +18,9 @@ const OBJECTS = [
   ['coreBundle', () => core, {
     'inprocess.playwright.chromium': 'object',
     'iso.locatorOrSelectorAsSelector': 'function',
+    'iso.scaleImageToSize': 'function',
+    'utils.decodeWebp': 'function',
+    'utils.encodeWebp': 'function',
     'registry.registry.findExecutable': 'function',
     'server.nullProgress.race': 'function',
     'tools.BrowserBackend': 'function',
@@ -25,7 +28,7 @@ const OBJECTS = [
     'tools.browserTools.0.handle': 'function',
     'tools.browserTools.0.schema.inputSchema.parse': 'function',
   }],
-  ['utilsBundle', () => utils, { 'z.toJSONSchema': 'function' }],
+  ['utilsBundle', () => utils, { 'z.toJSONSchema': 'function', 'PNG.sync.read': 'function', 'jpegjs.decode': 'function' }],
   ['Browser', () => browser, { '_connection.toImpl': 'function', _guid: 'string' }],
   ['the dispatcher of a request', () => browser._connection.toImpl(browser._connection)._dispatcherByGuid.get(tab._requests[0]._guid), {
     _dispose: 'function',
@@ -41,7 +44,7 @@ const OBJECTS = [
     networkRequests: 'function',
     pageErrors: 'function',
   }],
-  ['server-side BrowserType', () => inner(browser.browserType()), { launch: 'function' }],
+  ['server-side BrowserType', () => inner(browser.browserType()), { launch: 'function', prepareUserDataDir: 'function' }],
   ['server-side Browser', () => inner(browser), {
     'options.browserProcess.process.pid': 'number',
     '_connection._sessions.get': 'function',
@@ -126,7 +129,9 @@ for (const [name, object, members] of OBJECTS) {
 
 const PHRASES = {
   skipUnloadedFrames: 'enter-frame >> body,frameset',
-  carrySnapshotsAsText: 'return injected.ariaSnapshotJSON(elements[0]',
+  LAST_TREE: 'this._lastAriaSnapshotForQuery = ariaSnapshot',
+  'pictures.js': 'PW_TEST_SCREENSHOT_NO_FONTS_READY',
+  takeOverSnapshots: 'return injected.ariaSnapshotJSON(elements[0]',
   "the gate's CallLog, for a click": 'performing ${action.name} action',
   "the gate's CallLog, for a key": 'elementHandle.press("${key}")',
   "the gate's CallLog, for another try": 'retrying ${actionName} action',
@@ -141,7 +146,7 @@ const sourceOf = script => fs.readFileSync(path.join(scripts, script), 'utf8');
 const underscored = source => source.match(/(?<![\w$])_[A-Za-z]\w*/g) ?? [];
 
 test('every underscore member in playwright.js is checked here', () => {
-  const checked = OBJECTS.flatMap(([, , members]) => Object.keys(members).flatMap(underscored));
+  const checked = [...OBJECTS.flatMap(([, , members]) => Object.keys(members)), ...Object.values(PHRASES)].flatMap(underscored);
   assert.deepEqual(underscored(sourceOf('playwright.js')).filter(member => !checked.includes(member)), []);
 });
 

@@ -1,7 +1,14 @@
 // Lists the texts that a frame shows, replaces some of them for a capture, or puts them back.
 ({ list, replace }) => {
   const PAINT = { background: '#444', color: '#fff' };
+  const BLOT = { filter: 'contrast(0)', background: '#444' };
   const kept = (globalThis[Symbol.for('cover')] ??= { places: [], undo: [] });
+
+  // A QR code may be drawn in any of these. Its key, `picture`, is ours, and holds the cover's text.
+  const isSquare = node => {
+    const box = node instanceof Element && Element.prototype.matches.call(node, 'img, canvas, svg, table, [role=img]') && node.getBoundingClientRect();
+    return box?.width >= 60 && Math.abs(box.width - box.height) < box.width / 8;
+  };
 
   const walk = root => {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
@@ -12,6 +19,7 @@
         if (!['hidden', 'file', 'checkbox', 'radio'].includes(node.type)) kept.places.push([node, 'value']);
         kept.places.push([node, 'placeholder']);
       }
+      if (isSquare(node)) kept.places.push([node, 'picture']);
       if (node.shadowRoot) walk(node.shadowRoot);
     }
   };
@@ -19,7 +27,7 @@
   if (list) {
     kept.places = [];
     walk(document);
-    return kept.places.map(([node, key]) => [key, node[key]]);
+    return kept.places.map(([node, key]) => [key, node[key] ?? '']);
   }
   if (!replace) {
     for (const [node, key, text, cover, paint] of kept.undo.splice(0)) {
@@ -33,7 +41,8 @@
     const text = node[key];
     node[key] = cover;
     const box = node instanceof Text ? node.parentElement : node;
-    const paint = box && !box.childElementCount ? box.animate([PAINT, PAINT], { fill: 'forwards' }) : undefined;
+    const look = key === 'picture' ? BLOT : box && !box.childElementCount && PAINT;
+    const paint = look ? box.animate([look, look], { fill: 'forwards' }) : undefined;
     kept.undo.push([node, key, text, node[key], paint]);
   }
   return true;

@@ -1,10 +1,26 @@
-// Lists the filled fields and the lone long words of a frame, each with the text that labels it.
-() => {
+// Lists the filled fields of a frame, and its odd texts near words that match `hints`, each with what labels it.
+hints => {
+  const ODD = /[\d!@#$%^&*]|[a-z][A-Z]|[A-Z]{12}|[a-z]{14}|\w{3}-\w{3}/;
+  const GROUPS = /(\b\w{3,5} ){3}\w{3,5}\b|\d{3} \d{3}/;
+  const hinted = new RegExp(hints ?? '', 'iu');
+  // A form's fields stand in for its own members of the same name, so a form is asked nothing.
+  const outside = document.documentElement;
   const fields = [];
+  const recent = [];
   let before = '';
+  let heading = '';
+  let prose = '';
   let run = 0;
   let passwords = 0;
   const textOf = element => element?.textContent.slice(0, 200) ?? '';
+
+  const columnOf = element => {
+    const cell = element.closest('td, [role=cell], [role=gridcell]');
+    const top = cell?.closest('table, [role=table], [role=grid]')?.querySelector('tr, [role=row]');
+    const header = top && !top.contains(cell) && top.children[cell.cellIndex ?? Array.prototype.indexOf.call(cell.parentNode.children, cell)];
+    return header && header.matches('th, thead td, [role=columnheader]') && !top.lastElementChild.matches('tbody td') ? textOf(header).trim() : '';
+  };
+  const around = element => ({ recent: recent.slice(-3), heading, prose, column: columnOf(element), code: !!element.closest('code, pre, kbd, samp, dd') });
 
   const field = element => {
     // A "show password" button changes the type, not the content.
@@ -17,24 +33,42 @@
     fields.push({
       type: element.wasPassword || getComputedStyle(element).webkitTextSecurity !== 'none' ? 'password' : element.type,
       autocomplete: element.getAttribute('autocomplete') ?? '',
-      label: [...labels.map(textOf), element.ariaLabel, element.placeholder, element.title].join(' ').trim(),
+      label: [...labels.map(textOf), element.ariaLabel, element.placeholder, element.title].join('\n').trim(),
       name: `${element.name} ${element.id}`,
       before: `${group?.ariaLabel ?? ''} ${before}`,
       maxLength: element.maxLength,
       values: [element.value, element.defaultValue],
       run,
+      around: around(element),
     });
+    if (element.type !== 'hidden') recent.push(element.type !== 'password' && /^[A-Z][A-Z\d_]{2,64}$/.test(element.value) ? element.value : '…');
+  };
+
+  // A key can be drawn as a row of short pieces.
+  const piecesOf = piece => {
+    const row = piece.parentElement;
+    if (!row || row instanceof HTMLFormElement || row.firstElementChild !== piece || row.childElementCount < 3 || row.childElementCount > 20) return '';
+    const pieces = [...row.children].map(each => (each.childElementCount ? '' : each.textContent.trim()));
+    return pieces.every(each => /^\w{3,5}$/.test(each)) ? pieces.join(' ') : '';
   };
 
   const text = node => {
+    const parent = node.parentElement instanceof HTMLFormElement ? outside : (node.parentElement ?? node.parentNode.host);
     const words = node.data.trim();
-    if (!words || ['script', 'style', 'textarea'].includes(node.parentElement?.localName)) return;
-    if (/^[\w+/=.~-]{16,4096}$/.test(words)) {
-      fields.push({ type: 'word', before, linked: !!node.parentElement?.closest('a'), values: [words], run: ++run });
+    if (!words || !parent || ['script', 'style', 'textarea'].includes(parent.localName)) return;
+    const whole = (words.length < 6 && piecesOf(parent)) || words;
+    if (whole.length <= 4096 && (GROUPS.test(whole) || whole.split(/\s+/).some(word => word.length >= 6 && (ODD.test(word) || parent.matches('dd, code'))))) {
+      const near = around(parent);
+      if ([whole, ...near.recent, heading, prose, near.column].some(each => hinted.test(each))) {
+        fields.push({ type: 'word', before, linked: !!parent.closest('a'), values: [whole], run: ++run, around: near });
+      }
     }
-    if (!/\p{L}/u.test(words)) return;
-    before = words.slice(-200);
-    run++;
+    const worded = /\p{L}/u.test(words);
+    if (worded) [before, run] = [words.slice(-200), run + 1];
+    if ((!worded && words.length < 4) || parent.closest('button')) return;
+    recent.splice(0, recent.push(words.slice(-200)) - 3);
+    if (parent.closest('h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]')) [heading, prose] = [before, ''];
+    else if (words.length > 24 && words.includes(' ') && /\p{Ll}{3}|\p{Lo}{3}/u.test(words)) prose = words.slice(0, 400);
   };
 
   const walk = root => {
@@ -47,5 +81,6 @@
   };
 
   walk(document);
-  return { title: document.title, document: performance.timeOrigin, passwords, fields };
+  const square = [...document.querySelectorAll('img, canvas, svg')].some(picture => picture.clientWidth >= 60 && Math.abs(picture.clientWidth - picture.clientHeight) < picture.clientWidth / 8);
+  return { title: document.title, document: performance.timeOrigin, passwords, fields, beside: square ? document.body?.innerText.slice(0, 5000) : undefined };
 }

@@ -69,7 +69,9 @@ public record BrowserSettings(
     return List.of(
         FEATURES_OFF + (judged ? UNJUDGED_FEATURES : ""),
         FEATURES_ON + (bindsCookies ? BIND_COOKIES : "") + (judged ? NO_PREFETCH : ""),
-        "--disable-blink-features=AutomationControlled"); // The official server's own.
+        // The first as in the official server. Without the second, a page falls back to a file
+        // input and a download.
+        "--disable-blink-features=AutomationControlled,FileSystemAccessLocal");
   }
 
   /** The browser keys, which config.json and a profile share, and the file's own. */

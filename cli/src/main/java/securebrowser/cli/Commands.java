@@ -1,6 +1,9 @@
 package securebrowser.cli;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,6 +33,7 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
+import securebrowser.settings.UserJson;
 import securebrowser.settings.Version;
 
 /** The tree of commands, from which the help, the man page and the completion are made. */
@@ -63,6 +67,30 @@ final class Commands {
       return new String[] {"secure-browser " + Version.current()};
     }
   }
+
+  // What other browser tools call a command of ours.
+  private static final Map<String, String> OTHER_NAMES =
+      Map.of(
+          "goto",
+          "open",
+          "navigate",
+          "open",
+          "evaluate",
+          "eval",
+          "take_screenshot",
+          "screenshot",
+          "read",
+          "get",
+          "text",
+          "get",
+          "key",
+          "press",
+          "quit",
+          "close",
+          "exit",
+          "close",
+          "refresh",
+          "reload");
 
   private Commands() {}
 
@@ -128,10 +156,25 @@ final class Commands {
     }
   }
 
+  private static String nearestTo(ParameterException problem) {
+    if (!(problem instanceof CommandLine.UnmatchedArgumentException wrong)
+        || wrong.getUnmatched().isEmpty()) {
+      return "";
+    }
+    CommandSpec command = problem.getCommandLine().getCommandSpec();
+    String word = wrong.getUnmatched().get(0).replaceFirst("^(browser|secure)_|=.*", "");
+    Set<String> known =
+        new TreeSet<>(
+            word.startsWith("-") ? command.optionsMap().keySet() : command.subcommands().keySet());
+    return UserJson.hint(
+        command.parent() == null ? OTHER_NAMES.getOrDefault(word, word) : word, known);
+  }
+
   private static int wrongCall(ParameterException problem, String[] arguments) {
     return Terminal.fail(
         new Arguments.Wrong(
             problem.getMessage()
+                + nearestTo(problem)
                 + "; see: "
                 + problem.getCommandLine().getCommandSpec().qualifiedName()
                 + " --help"),

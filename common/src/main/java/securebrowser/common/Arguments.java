@@ -43,14 +43,12 @@ public final class Arguments {
   }
 
   public Optional<Integer> number(String name, int max) {
-    return option(
-        name,
-        text -> {
-          if (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > max) {
-            throw new Failure(name + " takes a number from 1 to " + max);
-          }
-          return Integer.parseInt(text);
-        });
+    Optional<String> given = option(name, word -> word);
+    String text = given.orElse("1");
+    if (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > max) {
+      throw new Wrong(name + " takes a number from 1 to " + max + "; usage: " + usage);
+    }
+    return given.map(Integer::parseInt);
   }
 
   /** Takes the next word. Ask for flags and options first. */

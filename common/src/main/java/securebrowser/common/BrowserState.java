@@ -114,12 +114,10 @@ public final class BrowserState {
   }
 
   private static OriginStorage partOf(List<StateItem> own) {
+    String at = own.get(0).scope();
+    List<Content> local = only(Kind.LOCAL, own);
     return new OriginStorage(
-        own.get(0).scope(),
-        only(Kind.LOCAL, own),
-        only(Kind.DATABASE, own),
-        only(Kind.SESSION, own),
-        only(Kind.HTTP_AUTH, own));
+        at, local, only(Kind.DATABASE, own), only(Kind.SESSION, own), only(Kind.HTTP_AUTH, own));
   }
 
   private static List<Content> only(Kind kind, Collection<StateItem> items) {

@@ -92,6 +92,9 @@ public final class Messages {
   /** Values that changed in a browser which was given the sign-ins with these ids. */
   public record Rotation(Set<String> signIns, BrowserState changed) {}
 
+  /** One of the names in a site file's {@code fill}. */
+  public record Fill(SiteName site, String name) {}
+
   /** A flag to set or clear on the sign-in with this id. */
   public record Flagging(String signIn, SignIn.Flag flag, boolean on) {}
 

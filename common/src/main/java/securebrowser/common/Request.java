@@ -11,8 +11,8 @@ import securebrowser.common.Messages.Typed;
 
 /**
  * The one table of what a child may ask of its keeper. A request that is not in it, is too large,
- * is malformed or comes out of turn ends the child. No row names a secret, and none chooses a
- * profile or a site to read: the keeper takes those from its own arguments. A row may be asked in
+ * is malformed or comes out of turn ends the child. No row holds a secret's reference, and none
+ * chooses a profile to read: the keeper takes that from its own arguments. A row may be asked in
  * its {@code turn}, perhaps only {@code once}, and its answer leads to the turn {@code then}.
  */
 public record Request<Q, A>(
@@ -69,6 +69,8 @@ public record Request<Q, A>(
       tell("close-script", Turn.GATE, SiteName.class);
   public static final Request<String, Boolean> IS_PASSWORD =
       step("is-password", Turn.GATE, Turn.GATE, SMALL, String.class, Boolean.class);
+  public static final Request<Messages.Fill, String> FILL =
+      step("fill", Turn.GATE, Turn.GATE, SMALL, Messages.Fill.class, String.class);
   public static final Request<None, String> GATE_PROXY = get("gate-proxy", Turn.GATE, String.class);
   public static final Request<Messages.GateEvent, None> RECORD =
       step("record", Turn.GATE, Turn.GATE, 16 * SMALL, Messages.GateEvent.class, None.class);

@@ -66,8 +66,7 @@ public record SavedLogins(BrowserState state, Map<SiteName, SignIn> signIns) {
   public SavedLogins without(SiteName site) {
     Map<SiteName, SignIn> rest = new HashMap<>(signIns);
     Optional<SignIn> gone = Optional.ofNullable(rest.remove(site));
-    return gone.isEmpty()
-        ? this
-        : new SavedLogins(state.filter(it -> !ownerOf(it.key()).equals(gone)), rest);
+    BrowserState kept = state.filter(it -> gone.isEmpty() || !ownerOf(it.key()).equals(gone));
+    return new SavedLogins(kept, rest);
   }
 }

@@ -1,8 +1,6 @@
 package securebrowser.common;
 
-/**
- * A password, token or seed. It prints as nothing; an architecture test lists who may reveal it.
- */
+/** A password, token or seed. It prints as nothing, and a test lists who may reveal it. */
 public final class Secret {
   private final String value;
 

@@ -83,9 +83,8 @@ public record StateItem(Kind kind, String scope, Content content) {
 
   /** The text of a cookie or entry, or a database's stores. */
   public JsonNode value() {
-    return kind == Kind.DATABASE
-        ? content.stores().orElseGet(JsonNodeFactory.instance::arrayNode)
-        : TextNode.valueOf(content.value().orElse(""));
+    JsonNode stores = content.stores().orElseGet(JsonNodeFactory.instance::arrayNode);
+    return kind == Kind.DATABASE ? stores : TextNode.valueOf(content.value().orElse(""));
   }
 
   /** Only the value and its lifetime change: HttpOnly and the like stay as they are. */
@@ -107,8 +106,7 @@ public record StateItem(Kind kind, String scope, Content content) {
 
   /** Whether pages on {@code origin} hold or send this item. */
   public boolean belongsTo(Origin origin) {
-    return kind == Kind.COOKIE
-        ? Hosts.cookieReaches(scope, origin.host())
-        : scope.equals(origin.toString());
+    boolean cookie = kind == Kind.COOKIE;
+    return cookie ? Hosts.cookieReaches(scope, origin.host()) : scope.equals(origin.toString());
   }
 }

@@ -133,6 +133,41 @@ class MaskingTest {
   }
 
   @Test
+  void guessStaysOnItsPage_andAnEnrolmentsCodeIsCovered() {
+    String value = "a1b2" + Text.randomHex(18);
+    String picture =
+        "<img width=200 height=200 src=\"data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'><circle r='SIZE'/></svg>\">";
+    try (Agent agent = machine.agent(machine.profile("{}"))) {
+      assertThat(agent.open(app.page("/key", "<dl><dt>API key<dd>" + value))).doesNotContain(value);
+      assertThat(agent.open(app.page("/commit/" + value, "<p>Built from " + value)))
+          .contains("/commit/" + value, "Built from " + value);
+      assertThat(
+              agent.open(
+                  app.page(
+                      "/pieces",
+                      "<h1>Authenticator setup key</h1><p style=display:flex><b>JX4Q</b><b>ZK2W</b><b>M7RD</b><b>PT5V</b></p>")))
+          .contains("[masked")
+          .doesNotContain("JX4Q", "PT5V");
+      for (String words : List.of("Scan this with your authenticator app", "Your portrait")) {
+        long pictures =
+            Stream.of("50", "90")
+                .map(
+                    size -> {
+                      agent.open(
+                          app.page(
+                              "/enrol", "<p>" + words + "</p>" + picture.replace("SIZE", size)));
+                      return ((McpSchema.ImageContent)
+                              agent.result("browser_take_screenshot").content().get(1))
+                          .data();
+                    })
+                .distinct()
+                .count();
+        assertThat(pictures).as(words).isEqualTo(words.startsWith("Scan") ? 1 : 2);
+      }
+    }
+  }
+
+  @Test
   void capturesAreCovered_andThePageIsRestored() {
     String page =
         "<p id=cover>visible control</p><p>@</p><input size=60 value=@><iframe srcdoc='<b>@</b>'></iframe>";

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.Compact;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.RealApp;
 
@@ -32,6 +33,7 @@ class RealAppsTest {
       assertThat(machine.login(site).ok()).endsWith("existing session reused");
       agent.open(app.info.get("protected_url").asText());
       agent.call("browser_wait_for", "text", app.info.get("logged_in_text").asText(), "time", 30);
+      Compact.assertTrue(agent);
     }
   }
 
@@ -54,6 +56,12 @@ class RealAppsTest {
       agent.call("secure_act", "action", "check", "target", "[name=auto_init]");
       assertThat(agent.click(Agent.ref(page, "button \"Create Repository\"")))
           .contains("/tester/notes");
+      Compact.assertTrue(agent);
+      agent.open(gitea.origin + "/tester/notes/commits/branch/main");
+      Compact.assertTrue(agent);
+      assertThat(agent.open(gitea.origin + "/user/settings/security/two_factor/enroll"))
+          .contains("enter the secret: [masked")
+          .doesNotContainPattern("[A-Z2-7]{32}");
       String staged =
           machine.dev("echo staged-content >report.txt; secure-browser put report.txt").ok();
       agent.open(gitea.origin + "/tester/notes/_upload/main/");

@@ -132,7 +132,7 @@ class RepliesTest {
         .contains("Edit 899")
         .doesNotContain("Row ");
     String whole = agent.call("browser_snapshot");
-    assertThat(whole).contains("is cut").hasSizeLessThan(61_000);
+    assertThat(whole).contains("is cut").hasSizeLessThan(40_001);
     assertThat(Machine.shared().dev("cat " + Agent.file(whole)).ok()).contains("Row 899");
   }
 

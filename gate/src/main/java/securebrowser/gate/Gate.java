@@ -38,6 +38,7 @@ import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
 import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
+import securebrowser.settings.UserJson;
 import securebrowser.trees.Trees;
 
 /**
@@ -106,8 +107,11 @@ final class Gate implements ToolHost {
       if (rule == null) {
         throw new RpcError(
             RpcError.INVALID_PARAMS,
-            "the tool %s does not exist or is not allowed in the profile %s; see tools/list"
-                .formatted(Text.quote(request.name()), profileName));
+            "the tool %s does not exist or is not allowed in the profile %s; the nearest in tools/list is %s"
+                .formatted(
+                    Text.quote(request.name()),
+                    profileName,
+                    UserJson.nearest(request.name(), ToolPolicy.of(profile).keySet())));
       }
       return run(request, profile, rule);
     } catch (RpcError e) {
@@ -190,7 +194,7 @@ final class Gate implements ToolHost {
             context,
             profile,
             rule,
-            new ToolCall(rule.name(), arguments, request.structured(), stopped));
+            new ToolCall(rule.name(), arguments, request.structured(), request.changes(), stopped));
     Reply reply = call.run();
     custody.requireUninterrupted();
     return recorded(reply, call.facts(began, reply.masker()));

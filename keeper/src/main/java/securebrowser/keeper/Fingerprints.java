@@ -3,7 +3,6 @@ package securebrowser.keeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
@@ -37,8 +36,8 @@ record Fingerprints(Install install) {
     Backoff.of(install, profile).attempt(Backoff.Kind.CAPTURE);
     boolean found = false;
     for (Settings.Site site : new Settings(install).sitesOf(profile)) {
-      Path file = install.stored("fingerprints", site.name());
-      Optional<Fingerprint> known = StoredFiles.read(file, Fingerprint.class);
+      Optional<Fingerprint> known =
+          StoredFiles.read(install.stored("fingerprints", site.name()), Fingerprint.class);
       found |= known.filter(one -> one.hash().equals(hash(one.salt(), value))).isPresent();
     }
     return found;

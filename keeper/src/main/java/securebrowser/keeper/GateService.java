@@ -51,6 +51,7 @@ final class GateService {
     talk.onDo(Request.CLOSE_SCRIPT, site -> files.edit(own(site), SignIn::readableByScript));
     talk.on(Request.IS_PASSWORD, it -> new Fingerprints(install).match(lender, new Secret(it)));
     talk.on(Request.GATE_PROXY, none -> Stores.proxyPassword(install, profile).reveal());
+    talk.on(Request.FILL, it -> Stores.toFill(install, settings.site(own(it.site())), it.name()));
     talk.onDo(Request.RECORD, this::record);
     talk.onDo(Request.LOGIN, site -> startLogin(own(site).value()));
     talk.onDo(Request.RENEW, site -> startLogin(own(site).value(), "--renew"));

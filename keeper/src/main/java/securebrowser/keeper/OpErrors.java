@@ -3,6 +3,7 @@ package securebrowser.keeper;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.SecretRef;
 
@@ -10,6 +11,8 @@ import securebrowser.common.SecretRef;
 final class OpErrors {
   static final String UNREACHABLE = "1Password unreachable";
 
+  private static final String REJECTED =
+      "DecodeSAC|\\(40[13]\\)|service account deleted|not (currently )?signed in|no accounts configured|unrecognized auth type";
   private static final Pattern WAIT =
       Pattern.compile(
           "(?:retry|again) in ((?:\\d{1,6} ?[a-z]{1,7})(?:,? (?:and )?\\d{1,6} ?[a-z]{1,7}){0,2})");
@@ -32,32 +35,21 @@ final class OpErrors {
       String when = wait.find() ? wait.group(1) : "an hour, or a day if the daily quota is spent";
       throw new Failure("1Password rate limit reached; try again in " + when);
     }
-    if (has(text, "x509:")) {
-      throw new Failure(
-          "op met an untrusted certificate; trust its CA with update-ca-certificates");
+    String[][] causes = {
+      {"x509:", "op met an untrusted certificate; trust its CA with update-ca-certificates"},
+      {REJECTED, "1Password rejected the service-account token"},
+      {"more than one", "ambiguous item: more than one matches '" + ref + "'; use the item's ID"},
+      {"isn't an? (item|vault|field)|could not find item|does not have a field|\\(404\\)", ""},
+      {"dial tcp|proxy|no such host|timeout|unreachable|\\(50\\d\\)", UNREACHABLE},
+      {"connection (refused|reset)", UNREACHABLE},
+      {"are too broad", "op refuses its configuration directory; run the installer again"},
+      {"", "op failed for a reason that it did not name; check that it is version 2.30 or later"}
+    };
+    String said = text;
+    String cause = Stream.of(causes).filter(row -> has(said, row[0])).findFirst().orElseThrow()[1];
+    if (!cause.isEmpty()) {
+      throw new Failure(cause);
     }
-    if (has(
-        text,
-        "DecodeSAC|\\(40[13]\\)|service account deleted|not (currently )?signed in|no accounts configured|unrecognized auth type")) {
-      throw new Failure("1Password rejected the service-account token");
-    }
-    if (has(text, "more than one")) {
-      throw new Failure("ambiguous item: more than one matches '" + ref + "'; use the item's ID");
-    }
-    if (has(
-        text, "isn't an? (item|vault|field)|could not find item|does not have a field|\\(404\\)")) {
-      return;
-    }
-    if (has(
-        text,
-        "dial tcp|proxy|no such host|timeout|unreachable|connection (refused|reset)|\\(50\\d\\)")) {
-      throw new Failure(UNREACHABLE);
-    }
-    if (has(text, "permissions are too broad")) {
-      throw new Failure("op refuses its configuration directory; run the installer again");
-    }
-    throw new Failure(
-        "op failed for a reason that it did not name; check that it is version 2.30 or later");
   }
 
   private static boolean has(String text, String pattern) {

@@ -32,13 +32,12 @@ record Pass(Path home) {
       throw new Failure(NO_ENTRY);
     }
     // No mark: the gpg-agent that it starts serves other keepers too.
-    Map<String, String> environment =
+    Map<String, String> env =
         Map.of("HOME", "" + home, "PASSWORD_STORE_GPG_OPTS", "--batch --pinentry-mode=error");
     try {
       String missing = "pass is not installed; install it";
       String pass = Subprocess.find("pass").orElseThrow(() -> new Failure(missing)).toString();
-      StoreProgram.Result result =
-          StoreProgram.run(List.of(pass, "show", "--", ref.path()), environment);
+      StoreProgram.Result result = StoreProgram.run(List.of(pass, "show", "--", ref.path()), env);
       if (result.status() != 0) {
         throw new Failure(
             "pass cannot decrypt the entry; give the secrets user a key with no passphrase");

@@ -36,10 +36,8 @@ record SecretFiles(Install install) {
   }
 
   Secret token() throws IOException {
-    String text =
-        Files.exists(install.token())
-            ? UserText.decode(Files.readAllBytes(install.token())).strip()
-            : "";
+    Path file = install.token();
+    String text = Files.exists(file) ? UserText.decode(Files.readAllBytes(file)).strip() : "";
     if (text.isEmpty()) {
       throw new Failure("1Password service-account token missing");
     }

@@ -70,15 +70,15 @@ final class StoreProgram {
   }
 
   private static boolean belongs(long pid, long session, Optional<String> mark) {
+    Path environ = Path.of("/proc/" + pid + "/environ");
     try {
-      String stat = Files.readString(Path.of("/proc/" + pid + "/stat"), ISO_8859_1);
+      String stat = Files.readString(environ.resolveSibling("stat"), ISO_8859_1);
       String[] afterName =
           stat.substring(stat.lastIndexOf(')') + 2).split(" ", 5); // State, parent, group, session.
       return !afterName[0].equals("Z")
           && (afterName[3].equals(Long.toString(session))
               || (mark.isPresent()
-                  && Files.readString(Path.of("/proc/" + pid + "/environ"), ISO_8859_1)
-                      .contains(MARK + "=" + mark.get())));
+                  && Files.readString(environ, ISO_8859_1).contains(MARK + "=" + mark.get())));
     } catch (IOException goneOrNotOurs) {
       return false;
     }

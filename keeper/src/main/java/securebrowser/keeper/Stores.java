@@ -8,8 +8,11 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
@@ -52,6 +55,22 @@ final class Stores {
     return stores.sound(stores.read(new SecretRef(ref.get()), false));
   }
 
+  /** Compared by value with those that sign in, since one secret can have many references. */
+  static String toFill(Install install, Settings.Site site, String name) {
+    Stores stores = new Stores(install, site);
+    Function<String, String> read = ref -> stores.read(new SecretRef(ref), false).reveal().strip();
+    String value = read.apply(Text.strip(site.json().path("fill").path(name).asText()));
+    List<String> own = new ArrayList<>(site.json().at("/steps").findValuesAsText("secret"));
+    site.secret("password").ifPresent(ref -> own.add(ref.text()));
+    own.replaceAll(ref -> read.apply(Text.strip(ref)));
+    site.secret("totp").ifPresent(ref -> own.add(stores.read(ref, true).reveal().strip()));
+    if (own.stream()
+        .anyMatch(it -> it.contains(value) || (it.length() > 5 && value.contains(it)))) {
+      throw new Failure("that secret signs in; have the user take it out of the site's fill");
+    }
+    return stores.sound(value);
+  }
+
   /** A site file's {@code secrets}, for the 1Password item that holds {@code password}. */
   Map<String, String> referencesBeside(SecretRef password) {
     return sound(onePassword.referencesBeside(password));
@@ -66,8 +85,7 @@ final class Stores {
           case PASS -> new Pass(install.home()).read(ref, seed);
         };
     if (secret.isEmpty()) {
-      throw new Failure(
-          "empty value at " + Text.quote(ref.text()) + "; fill it in, or name another");
+      throw new Failure("empty value at " + Text.quote("" + ref) + "; fill it in, or name another");
     }
     return secret;
   }

@@ -126,8 +126,10 @@ public final class Protocol {
           RpcError.INVALID_PARAMS, "a call needs a name, and an object as its arguments");
     }
     boolean structured = request.meta(ToolCall.STRUCTURED).booleanValue();
+    boolean changes = !structured || request.meta(ToolCall.CHANGES).booleanValue();
     return (ObjectNode)
-        Records.tree(host.call(new ToolCall(name.asText(), arguments, structured, cancelled)));
+        Records.tree(
+            host.call(new ToolCall(name.asText(), arguments, structured, changes, cancelled)));
   }
 
   private static ObjectNode description() {

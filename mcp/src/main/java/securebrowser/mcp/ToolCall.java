@@ -11,7 +11,20 @@ import java.util.concurrent.CompletableFuture;
  * @param cancelled completes when the client has given up on the call
  */
 public record ToolCall(
-    String name, ObjectNode arguments, boolean structured, CompletableFuture<Boolean> cancelled) {
+    String name,
+    ObjectNode arguments,
+    boolean structured,
+    boolean changes,
+    CompletableFuture<Boolean> cancelled) {
+  /** The key with which a program asks for what changed on the page too. */
+  public static final String CHANGES = "secure-browser/changes";
+
   /** The key in {@code params._meta} that asks for a structured result. */
   public static final String STRUCTURED = "secure-browser/structured";
+
+  /** An agent is always told what changed. */
+  public ToolCall(
+      String name, ObjectNode arguments, boolean structured, CompletableFuture<Boolean> cancelled) {
+    this(name, arguments, structured, !structured, cancelled);
+  }
 }

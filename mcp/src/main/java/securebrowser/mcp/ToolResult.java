@@ -38,6 +38,7 @@ public record ToolResult(
    *
    * @param value what was read, which may be JSON's null; Java's null if the tool reads nothing
    * @param code the kind of failure
+   * @param changes the new page, or what changed on it, if the call asked for that
    */
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Data(
@@ -48,7 +49,8 @@ public record ToolResult(
       Optional<String> title,
       Optional<String> dialog,
       @JsonSetter(nulls = Nulls.SET) @Nullable JsonNode value,
-      Optional<String> code) {}
+      Optional<String> code,
+      Optional<String> changes) {}
 
   public static ToolResult ofText(String text, boolean isError) {
     return new ToolResult(List.of(Content.ofText(text)), Optional.empty(), isError);

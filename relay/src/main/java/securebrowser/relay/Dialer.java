@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,11 @@ import securebrowser.common.Secret;
  * machine.
  */
 public final class Dialer {
+  /** What went wrong on the way through a proxy says nothing of the host behind it. */
+  static final class ProxyFailure extends IOException {
+    private static final long serialVersionUID = 1;
+  }
+
   private static final int CONNECT_MILLIS = 10_000;
   private static final int MAX_PROXY_HEAD = 16 << 10;
   private static final int MAX_HOSTS = 100_000;
@@ -76,13 +82,14 @@ public final class Dialer {
           origin.port(),
           sockets);
     }
-    Socket socket = direct(addressesOf(proxy.server().host()), proxy.server().port(), sockets);
+    Socket socket = null;
     try {
+      socket = direct(addressesOf(proxy.server().host()), proxy.server().port(), sockets);
       tunnel(socket, origin.host() + ":" + origin.port(), proxy.username().orElse(""));
       return socket;
     } catch (IOException e) {
-      sockets.close(socket);
-      throw e;
+      Optional.ofNullable(socket).ifPresent(sockets::close);
+      throw new ProxyFailure();
     }
   }
 
@@ -116,7 +123,7 @@ public final class Dialer {
 
   private static Socket direct(List<InetAddress> addresses, int port, OpenSockets sockets)
       throws IOException {
-    IOException failure = new IOException("no address");
+    List<IOException> failures = new ArrayList<>();
     for (InetAddress address : addresses) {
       Socket socket = sockets.add(new Socket());
       try {
@@ -125,10 +132,11 @@ public final class Dialer {
         return socket;
       } catch (IOException e) {
         sockets.close(socket);
-        failure = e;
+        failures.add(e);
       }
     }
-    throw failure;
+    // The later addresses are often of a family that this machine lacks.
+    throw failures.isEmpty() ? new IOException("no address") : failures.get(0);
   }
 
   private static boolean isLocalhost(String host) {

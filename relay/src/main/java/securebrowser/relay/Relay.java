@@ -41,6 +41,7 @@ public final class Relay implements AutoCloseable {
   private final OpenSockets listeners = new OpenSockets();
   private final OpenSockets sockets = new OpenSockets();
   private final Destinations destinations = new Destinations();
+  private final Unreached unreached = new Unreached();
   private final BrowserLine line = new BrowserLine();
   private final OtherPorts otherPorts = new OtherPorts(line);
   private final LocalNetwork localNetwork;
@@ -119,6 +120,11 @@ public final class Relay implements AutoCloseable {
     return leak;
   }
 
+  /** Why the latest connection there failed, if it did. */
+  public Optional<String> whyUnreached(Origin origin) {
+    return unreached.causeAt(origin);
+  }
+
   /** Why pages were kept from local addresses since the last call, in sentences for the agent. */
   public List<String> takeLocalRefusals() {
     return Stream.concat(localNetwork.takeNotes().stream(), otherPorts.takeNotes().stream())
@@ -183,6 +189,7 @@ public final class Relay implements AutoCloseable {
   private void serveWeb(Socket client, String scheme) throws IOException {
     Origin origin = readRequest(client, scheme);
     Socket server;
+    unreached.forget(origin);
     try {
       if (!admit(client, origin, false) || !localNetwork.admits(origin)) {
         reply(client, REFUSED);
@@ -190,6 +197,7 @@ public final class Relay implements AutoCloseable {
       }
       server = dialer.connect(origin, sockets);
     } catch (IOException e) {
+      unreached.note(origin, e);
       reply(client, UNREACHABLE);
       return;
     }

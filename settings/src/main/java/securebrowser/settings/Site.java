@@ -18,6 +18,7 @@ import securebrowser.common.SiteName;
  * @param secrets empty for {@code "secrets": "human"}
  * @param shareLoginOrigins whether the agent's browser also gets the identity provider's session
  * @param httpAuth whether the login is HTTP Basic or Digest
+ * @param fill the secrets that the agent may have typed on the site, by name
  * @param autoLogin whether a gate renews the login when a page finds it expired
  */
 public record Site(
@@ -36,7 +37,8 @@ public record Site(
     List<Step> steps,
     boolean httpAuth,
     boolean autoLogin,
-    Rules rules) {
+    Rules rules,
+    Map<String, SecretRef> fill) {
 
   /** Where the credentials are kept. */
   public record Secrets(
@@ -70,14 +72,10 @@ public record Site(
           "http_auth",
           "auto_login",
           "rules",
-          "writes");
+          "writes",
+          "fill");
 
   /** Parses a site file's content; {@code file} is its name in errors. */
-  /** Whether it has a form, and a stored password to put into it. */
-  public boolean canBeTaught() {
-    return secrets.isPresent() && !httpAuth;
-  }
-
   public static Site parse(SiteName name, String file, byte[] content) {
     UserJson json = UserJson.parse(file, content).only(KEYS);
     Origin origin = json.get("origin").required(Site::secureOrigin);
@@ -93,6 +91,7 @@ public record Site(
     if (httpAuth && secrets.flatMap(Secrets::username).isEmpty()) {
       throw json.get("http_auth").error("needs secrets.username and secrets.password; add them");
     }
+    List<Step> steps = Step.parseAll(json.get("steps"), secrets.flatMap(Secrets::totp));
     return new Site(
         name,
         origin,
@@ -108,15 +107,25 @@ public record Site(
         json.get("evaluate").choice(Evaluate.AUTO),
         profile,
         json.get("share_login_origins").flag(false),
-        Step.parseAll(json.get("steps"), secrets.flatMap(Secrets::totp)),
+        steps,
         httpAuth,
         json.get("auto_login").flag(true),
-        Rules.ofSite(json));
+        Rules.ofSite(json),
+        FillSecrets.parse(json.get("fill"), secrets, steps));
   }
 
   /** Every origin on which this site's credentials may be typed, its own first. */
   public Set<Origin> origins() {
     return union(origin, loginOrigins);
+  }
+
+  /** Whether it has a form, and a stored password to put into it. */
+  public boolean canBeTaught() {
+    return secrets.isPresent() && !httpAuth;
+  }
+
+  public boolean signsInBy(SecretRef ref) {
+    return FillSecrets.signsIn(ref, secrets, steps);
   }
 
   /** Whether the site file names the page on which a session is judged. */
@@ -147,7 +156,8 @@ public record Site(
         steps,
         httpAuth,
         autoLogin,
-        rules);
+        rules,
+        fill);
   }
 
   /** This site with no steps and no selectors, as a lesson sees it. */
@@ -168,7 +178,8 @@ public record Site(
         List.of(),
         httpAuth,
         autoLogin,
-        rules);
+        rules,
+        fill);
   }
 
   /** The command that changes one of this site's keys. The value must need no quoting. */

@@ -37,6 +37,7 @@ import securebrowser.common.Text;
  * @param lastSignIn a time, or JSON's null
  * @param carried the other hosts, and the parent domains, of which the login holds state
  * @param account the user name of the saved login, where it is known
+ * @param fill the names of the secrets that the agent may have typed
  * @param lastFailure the line of the last login, if that failed
  */
 @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
@@ -52,7 +53,8 @@ public record SiteRow(
     Optional<String> account,
     Optional<Boolean> passkey,
     Optional<String> lastFailure,
-    Optional<Instant> lastFailureAt) {
+    Optional<Instant> lastFailureAt,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> fill) {
 
   /**
    * What the keeper knows of the sites beside their logins.
@@ -107,7 +109,8 @@ public record SiteRow(
                     Optional.empty(),
                     Optional.empty(),
                     Optional.empty(),
-                    Optional.empty())));
+                    Optional.empty(),
+                    List.of())));
     return rows;
   }
 
@@ -142,6 +145,7 @@ public record SiteRow(
         signIn.flatMap(SignIn::account).map(name -> Text.oneLine(name, 255)),
         Optional.of(true).filter(any -> notes.passkeys().contains(site.name().value())),
         failed.map(Failed::line),
-        failed.map(Failed::time));
+        failed.map(Failed::time),
+        List.copyOf(site.fill().keySet()));
   }
 }

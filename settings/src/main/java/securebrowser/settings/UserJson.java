@@ -165,6 +165,15 @@ public final class UserJson {
     return known.stream().min(Comparator.comparingInt(other -> distance(start, other))).orElse("");
   }
 
+  /** "; the nearest is ...", or nothing if none is near enough to have been meant. */
+  public static String hint(String word, Collection<String> known) {
+    String nearest = nearest(word, known);
+    int apart = distance(Text.oneLine(word, 64).toLowerCase(Locale.ROOT), nearest);
+    return !nearest.isEmpty() && 2 * apart <= Math.max(word.length(), nearest.length())
+        ? "; the nearest is " + nearest
+        : "";
+  }
+
   private static int distance(String a, String b) {
     int[] row = new int[b.length() + 1];
     for (int i = 0; i <= a.length(); i++) {

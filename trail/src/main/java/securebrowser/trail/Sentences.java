@@ -36,6 +36,9 @@ public final class Sentences {
       browser_take_screenshot | took a screenshot  | take a screenshot
       browser_close           | closed the browser | close the browser
       secure_read             | read the page      | read the page
+      secure_fill             | put a secret into  | put a secret into
+      browser_mouse_click_xy  | clicked a point    | click a point
+      browser_mouse_drag_xy   | dragged the mouse  | drag the mouse
       secure_capture          | saved a value      | save a value
       secure_sites            | listed the sites   | list the sites
       secure_login            | signed in          | sign in

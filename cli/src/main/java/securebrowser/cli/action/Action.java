@@ -49,7 +49,7 @@ public record Action(String name, String parameters, String result, Function<Ste
       }
       value.ifPresent(found -> checked.set(names.get(0), typed(names.get(0), found)));
     }
-    if (name.matches("wait_for|expect")
+    if (name.matches("wait_for|expect|tap")
         && checked.deepCopy().remove(List.of("timeout", "state")).isEmpty()) {
       throw given.error(name + " needs one of: " + parameters.replace("?", ""));
     }

@@ -41,7 +41,33 @@ public final class Actions {
               "selector",
               step -> step.call("browser_click", step.target().put("doubleClick", true))),
           acts("hover", "selector", step -> step.call("browser_hover", step.target())),
-          onElement("tap"),
+          acts(
+              "tap",
+              "selector? x? y?",
+              step ->
+                  step.act(
+                      "tap", step.target().put("x", step.number("x")).put("y", step.number("y")))),
+          acts("mouse_move", "x y", step -> step.call("browser_mouse_move_xy", step.arguments())),
+          acts(
+              "mouse_click",
+              "x y button?",
+              step -> step.call("browser_mouse_click_xy", step.arguments())),
+          acts("mouse_down", "button?", step -> step.call("browser_mouse_down", step.arguments())),
+          acts("mouse_up", "button?", step -> step.call("browser_mouse_up", step.arguments())),
+          acts(
+              "mouse_wheel",
+              "y x?",
+              step ->
+                  step.call(
+                      "browser_mouse_wheel",
+                      Trees.object()
+                          .put("deltaY", step.number("y"))
+                          .put("deltaX", step.number("x")))),
+          acts(
+              "fill_secret",
+              "selector name",
+              step -> step.call("secure_fill", step.target().put("name", step.text("name")))),
+          new Action("capture", "selector env path", "captured", EnvFile::capture),
           onElement("focus"),
           onElement("check"),
           onElement("uncheck"),
@@ -158,6 +184,15 @@ public final class Actions {
           new Action("content", "selector?", "html", step -> step.read("html", step.target())),
           new Action("inner_html", "selector", "html", step -> step.read("html", step.target())),
           new Action("text_content", "selector", "text", step -> step.read("text", step.target())),
+          new Action(
+              "markdown", "selector?", "markdown", step -> step.read("markdown", step.target())),
+          new Action("table", "selector?", "table", step -> step.read("table", step.target())),
+          new Action("box", "selector", "box", step -> step.read("box", step.target())),
+          new Action(
+              "styles",
+              "selector name?",
+              "styles",
+              step -> step.read("styles", step.target().put("name", step.text("name")))),
           new Action("input_value", "selector", "value", step -> step.read("value", step.target())),
           new Action(
               "get_attribute",

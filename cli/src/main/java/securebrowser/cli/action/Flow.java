@@ -60,7 +60,13 @@ public final class Flow {
           StepOutcome.of(
               outcomes.size() + 1,
               next.action(),
-              new Step(gate, next.arguments(), directory, cancelled, new ArrayList<>()));
+              new Step(
+                  gate,
+                  next.arguments(),
+                  directory,
+                  cancelled,
+                  new ArrayList<>(),
+                  Optional.empty()));
       outcomes.add(outcome);
       afterStep.run();
       if (!outcome.success()) {

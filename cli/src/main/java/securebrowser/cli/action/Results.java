@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Terminal;
 import securebrowser.common.Records;
@@ -16,9 +18,32 @@ public final class Results {
   private Results() {}
 
   public static String show(Action action, JsonNode result, boolean json) {
+    return show(action, result, json, Optional.empty());
+  }
+
+  /** Only JSON has room for the {@code changes}. */
+  public static String show(
+      Action action, JsonNode result, boolean json, Optional<String> changes) {
     if (json) {
       return JsonOutput.success(
-          action.result().isEmpty() ? result : Map.of(action.result(), result));
+          action.result().isEmpty() ? result : Map.of(action.result(), result), changes);
+    }
+    if (action.name().equals("capture")) {
+      return result.path("name").asText() + ": " + result.path("length").asInt() + " characters";
+    }
+    if (action.name().equals("table")) {
+      return Terminal.harmless(
+          Stream.concat(
+                  Stream.of(result.path("columns"))
+                      .filter(
+                          names -> names.valueStream().anyMatch(name -> !name.asText().isEmpty())),
+                  result.path("rows").valueStream())
+              .map(
+                  row ->
+                      row.valueStream()
+                          .map(cell -> cell.asText().replaceAll("[\\t\\n]", " "))
+                          .collect(joining("\t")))
+              .collect(joining("\n")));
     }
     if (action.name().equals("tabs")) {
       return tabs(Records.read(result, Tab[].class));

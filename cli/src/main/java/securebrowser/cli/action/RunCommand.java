@@ -17,12 +17,14 @@ import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.client.ShellWords;
 import securebrowser.cli.shell.SessionGate;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.ProfileOption;
 import securebrowser.cli.system.Terminal;
+import securebrowser.common.Arguments;
 import securebrowser.common.Names;
 import securebrowser.settings.UserJson;
 import securebrowser.trees.Trees;
@@ -84,6 +86,10 @@ public final class RunCommand implements Callable<Integer> {
       UserJson file =
           UserJson.parse(source.equals("-") ? "standard input" : source, Host.read(source));
       named = file.json().has("steps") ? Optional.of(new NamedFlow(file)) : named;
+      if (named.isEmpty() && !parameters.isEmpty()) {
+        throw new Arguments.Wrong(
+            "this flow is a plain list, and takes no --param; write it as {\"parameters\": {...}, \"steps\": [...]}");
+      }
       flow = named.map(this::filled).orElseGet(() -> new Flow(file));
     }
     FlowOutcome outcome;
@@ -123,7 +129,7 @@ public final class RunCommand implements Callable<Integer> {
     for (StepOutcome step : outcome.steps()) {
       String shown = step.result().map(RunCommand::summary).orElse("failed");
       System.out.println(step.step() + ". " + step.action() + ": " + Terminal.harmless(shown));
-      step.notes().forEach(note -> System.err.println("note: " + note));
+      step.notes().forEach(note -> System.err.println("note: " + ShellWords.of(note)));
     }
     outcome
         .next()

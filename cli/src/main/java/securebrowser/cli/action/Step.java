@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import securebrowser.cli.client.GateConnection;
+import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
 import securebrowser.trees.Trees;
 
@@ -19,16 +20,21 @@ import securebrowser.trees.Trees;
  * @param arguments as {@link Action#check} returned them
  * @param directory where the caller's own paths start; empty for an MCP client, which gets only the
  *     exchange
+ * @param changes where to keep what changed on the page, if that is wanted
  */
 public record Step(
     GateConnection gate,
     ObjectNode arguments,
     Optional<Path> directory,
     CompletableFuture<Boolean> cancelled,
-    List<String> notes) {
+    List<String> notes,
+    Optional<List<String>> changes) {
   /** Calls the gate, and keeps its notes for the user. */
   ToolResult.Data call(String tool, ObjectNode toolArguments) {
-    ToolResult.Data result = gate.structured(tool, toolArguments.removeNulls(), cancelled);
+    ToolResult.Data result =
+        gate.structured(
+            new ToolCall(tool, toolArguments.removeNulls(), true, changes.isPresent(), cancelled));
+    changes.ifPresent(all -> result.changes().ifPresent(all::add));
     notes.addAll(result.notes());
     result.dialog().ifPresent(dialog -> notes.add("Open: " + dialog));
     return result;

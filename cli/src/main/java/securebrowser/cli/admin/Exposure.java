@@ -30,6 +30,12 @@ final class Exposure {
 
   static String of(Site site) {
     List<String> lines = new ArrayList<>(secrets(site).toList());
+    site.fill()
+        .forEach(
+            (name, ref) ->
+                lines.add(
+                    "Warning: the agent may have %s typed into any field on %s, as %s. An agent that tries can read it there."
+                        .formatted(Text.oneLine(ref.text(), 600), site.origin(), name)));
     lines.add("Sign-in starts at " + Text.oneLine(site.loginUrl(), 2000));
     new TreeMap<>(site.selectors())
         .forEach(

@@ -45,7 +45,7 @@ final class SiteEdit {
     }
     if (key.equals("steps")
         || (list && value.startsWith("["))
-        || (key.matches("secrets|selectors") && value.startsWith("{"))) {
+        || (key.matches("secrets|selectors|fill") && value.startsWith("{"))) {
       return UserJson.parse("the value", value.getBytes(UTF_8)).json();
     }
     if (list) {

@@ -108,7 +108,10 @@ public final class GateClient implements GateConnection {
     }
     ObjectNode params = Trees.object().put("name", call.name()).set("arguments", call.arguments());
     if (call.structured()) {
-      params.putObject("_meta").put(ToolCall.STRUCTURED, true);
+      params
+          .putObject("_meta")
+          .put(ToolCall.STRUCTURED, true)
+          .put(ToolCall.CHANGES, call.changes());
     }
     return Records.read(request("tools/call", params, call.cancelled()), ToolResult.class);
   }

@@ -28,7 +28,7 @@ public interface GateConnection extends ToolHost, AutoCloseable {
   }
 
   default ToolResult.Data structured(String tool, ObjectNode arguments) {
-    return structured(tool, arguments, new CompletableFuture<>());
+    return structured(new ToolCall(tool, arguments, true, new CompletableFuture<>()));
   }
 
   /**
@@ -36,11 +36,10 @@ public interface GateConnection extends ToolHost, AutoCloseable {
    *
    * @throws CodedFailure with the gate's code and text otherwise
    */
-  default ToolResult.Data structured(
-      String tool, ObjectNode arguments, CompletableFuture<Boolean> cancelled) {
+  default ToolResult.Data structured(ToolCall call) {
     ToolResult result;
     try {
-      result = call(new ToolCall(tool, arguments, true, cancelled));
+      result = call(call);
     } catch (RpcError e) {
       throw new CodedFailure(
           e.code() == RpcError.INVALID_PARAMS ? CodedFailure.REFUSED : CodedFailure.FAILED,

@@ -3,6 +3,8 @@ package securebrowser.cli.serve;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +14,14 @@ import securebrowser.cli.action.FlowOutcome;
 import securebrowser.cli.action.NamedFlow;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.client.Staging;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Failure;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
+import securebrowser.mcp.Cuts;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
@@ -78,7 +83,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
               .orElseGet(() -> Flow.of(call.arguments().get("steps")));
       FlowOutcome outcome =
           flow.run(gate(), Optional.empty(), call.cancelled(), () -> {}).withAdviceOf(named);
-      return ToolResult.ofText(JsonOutput.of(outcome), !outcome.success());
+      return ToolResult.ofText(fitting(JsonOutput.of(outcome)), !outcome.success());
     } catch (RpcError e) {
       throw e;
     } catch (Failure e) {
@@ -120,15 +125,30 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
         : Optional.empty();
   }
 
+  /** What is too long for a client stays JSON, and says where the whole is. */
+  private String fitting(String outcome) {
+    if (Cuts.bytes(outcome) <= Cuts.MAX_REPLY_BYTES) {
+      return outcome;
+    }
+    Path file =
+        SafeFiles.orFail(
+            "save the flow's result",
+            () ->
+                Files.writeString(
+                    Staging.newFolder(layout.exchange()).resolve("result.json"), outcome));
+    ObjectNode shown = ((ObjectNode) Trees.parse(outcome)).retain("success", "code");
+    return JsonOutput.of(
+        shown
+            .put("cut", "The result is too long. All of it is in " + file)
+            .put("start", Cuts.to(outcome, Cuts.MAX_REPLY_BYTES / 3)));
+  }
+
   private static ObjectNode runSchema() {
     ObjectNode schema = Trees.object().put("type", "object");
     ObjectNode step =
         schema.putObject("properties").putObject("steps").put("type", "array").putObject("items");
     step.put("type", "object").putArray("required").add("action");
-    step.putObject("properties")
-        .putObject("action")
-        .put("type", "string")
-        .set("enum", Trees.strings(Actions.names()));
+    step.putObject("properties").putObject("action").put("type", "string");
     schema.putArray("required").add("steps");
     return schema.put("additionalProperties", false);
   }

@@ -20,7 +20,7 @@ public final class ShellClient {
   // Not taken from Verbs, whose loading would slow every command. A test keeps the two alike.
   static final List<String> VERBS =
       List.of(
-          ("open back forward reload close tab snapshot click dblclick fill type press hover focus check uncheck select drag"
+          ("open back forward reload close tab snapshot click dblclick fill capture mouse type press hover focus check uncheck select drag"
                   + " scroll scrollintoview dialog upload download get is find wait eval screenshot pdf console network set")
               .split(" ", -1));
 
@@ -38,7 +38,8 @@ public final class ShellClient {
 
   public static int run(List<String> line) {
     Words words =
-        new Words(line, "secure-browser COMMAND [--json] [--session NAME] [--profile NAME]");
+        new Words(
+            line, "secure-browser COMMAND [--json] [--quiet] [--session NAME] [--profile NAME]");
     boolean json = words.flag("--json");
     try {
       Optional<String> profile = words.option("--profile");

@@ -2,6 +2,7 @@ package securebrowser.cli.shell;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import securebrowser.cli.action.Tab;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.client.ShellWords;
 import securebrowser.cli.shell.SessionMessages.Call;
 import securebrowser.cli.shell.SessionMessages.Called;
 import securebrowser.cli.shell.SessionMessages.Command;
@@ -91,22 +93,33 @@ final class ShellSession {
 
   Printed run(Command command, CompletableFuture<Boolean> cancelled) {
     List<String> notes = new ArrayList<>();
+    List<String> changes = new ArrayList<>();
     Printed printed;
     try {
-      printed = new Printed(0, output(command, cancelled, notes) + "\n", "");
+      printed = new Printed(0, output(command, cancelled, notes, changes) + "\n", "");
     } catch (IOException | RuntimeException e) {
       printed = Printed.failure(e, command.json());
     }
     String noted =
         notes.stream()
             .distinct()
-            .map(note -> "note: " + Terminal.harmless(note) + "\n")
+            .map(note -> "note: " + Terminal.harmless(ShellWords.of(note)) + "\n")
             .collect(joining());
-    return new Printed(printed.status(), printed.out(), noted + printed.err());
+    String changed =
+        changes.stream()
+            .filter(any -> !command.json())
+            .map(text -> Terminal.harmless(text) + "\n")
+            .collect(joining());
+    return new Printed(printed.status(), printed.out(), changed + noted + printed.err());
   }
 
-  private String output(Command command, CompletableFuture<Boolean> cancelled, List<String> notes)
+  private String output(
+      Command command,
+      CompletableFuture<Boolean> cancelled,
+      List<String> notes,
+      List<String> changes)
       throws IOException {
+    boolean quiet = new Words(command.words(), "").flag("--quiet");
     ObjectNode written = Verbs.parse(command.words());
     String name = written.path("action").asText();
     if (name.equals("close")) {
@@ -127,8 +140,14 @@ final class ShellSession {
             arguments,
             Optional.of(Path.of(command.directory())),
             cancelled,
-            notes);
-    return Results.show(action, action.run(step), command.json());
+            notes,
+            Optional.of(changes).filter(any -> !quiet));
+    JsonNode result = action.run(step);
+    return Results.show(
+        action,
+        result,
+        command.json(),
+        changes.stream().reduce((earlier, later) -> earlier + "\n" + later));
   }
 
   private GateConnection gate(Optional<String> asked) {

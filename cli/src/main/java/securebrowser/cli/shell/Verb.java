@@ -19,14 +19,14 @@ public record Verb(
 
   public String synopsis() {
     return ("secure-browser " + name + " " + usage).strip()
-        + " [--json] [--session NAME] [--profile NAME]";
+        + " [--json] [--quiet] [--session NAME] [--profile NAME]";
   }
 
   public List<String> flags() {
-    return FLAG.matcher(usage + " --json --session --profile")
-        .results()
-        .map(MatchResult::group)
-        .distinct()
-        .toList();
+    return flagsIn(synopsis());
+  }
+
+  static List<String> flagsIn(String synopsis) {
+    return FLAG.matcher(synopsis).results().map(MatchResult::group).distinct().toList();
   }
 }

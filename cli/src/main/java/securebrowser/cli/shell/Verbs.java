@@ -37,9 +37,24 @@ public final class Verbs {
           onElement("dblclick", "dblclick", "Double-click an element."),
           new Verb(
               "fill",
-              "SEL TEXT",
-              "Replace a field's text.",
-              words -> on("fill", words).put("value", String.join(" ", words.rest()))),
+              "SEL TEXT | SEL --secret NAME",
+              "Replace a field's text, or have one of the site's named secrets typed there.",
+              words ->
+                  words
+                      .option("--secret")
+                      .map(name -> on("fill_secret", words).put("name", name))
+                      .orElseGet(
+                          () -> on("fill", words).put("value", String.join(" ", words.rest())))),
+          new Verb(
+              "capture",
+              "SEL --env NAME --to FILE",
+              "Write an element's value, such as a new key, into a .env file without showing it.",
+              Verbs::capture),
+          new Verb(
+              "mouse",
+              "move X Y | click X Y [BUTTON] | down [BUTTON] | up [BUTTON] | wheel DY [DX]",
+              "Use the mouse at a point, as on a canvas.",
+              Verbs::mouse),
           new Verb(
               "type",
               "SEL TEXT",
@@ -90,7 +105,7 @@ public final class Verbs {
               words -> timed(words, () -> on("download", words).put("path", words.next()))),
           new Verb(
               "get",
-              "text|html|value|count SEL | attr SEL NAME | title | url",
+              "text|html|value|count|box SEL | attr SEL NAME | styles SEL [NAMES] | table|markdown [SEL] | title | url",
               "Read the page, with no script.",
               Verbs::get),
           new Verb(
@@ -148,7 +163,10 @@ public final class Verbs {
   }
 
   /** The step that a command line asks for. */
-  static ObjectNode parse(List<String> line) {
+  static ObjectNode parse(List<String> whole) {
+    Words all = new Words(whole, "");
+    all.flag("--quiet");
+    List<String> line = all.remaining();
     Verb verb =
         ALL.stream().filter(known -> known.name().equals(line.get(0))).findFirst().orElseThrow();
     Words words = new Words(line.subList(1, line.size()), verb.synopsis());
@@ -170,7 +188,33 @@ public final class Verbs {
   }
 
   private static String choice(Words words, String... choices) {
-    return Optional.of(words.next()).filter(List.of(choices)::contains).orElseThrow(words::wrong);
+    return words.among(words.next(), choices);
+  }
+
+  private static ObjectNode capture(Words words) {
+    String name = words.option("--env").orElseThrow(words::wrong);
+    String file = words.option("--to").orElseThrow(words::wrong);
+    return on("capture", words).put("env", name).put("path", file);
+  }
+
+  private static ObjectNode mouse(Words words) {
+    String what = choice(words, "move", "click", "down", "up", "wheel");
+    ObjectNode step = step("mouse_" + what);
+    if (what.equals("wheel")) {
+      return step.put("y", words.number(words.next()))
+          .put("x", words.optional().map(words::number).orElse(null));
+    }
+    if (what.matches("move|click")) {
+      step.put("x", words.pixel(words.next())).put("y", words.pixel(words.next()));
+    }
+    return what.equals("move")
+        ? step
+        : step.put(
+            "button",
+            words
+                .optional()
+                .map(button -> words.among(button, "left", "right", "middle"))
+                .orElse(null));
   }
 
   private static ObjectNode timed(Words words, Supplier<ObjectNode> rest) {
@@ -180,7 +224,11 @@ public final class Verbs {
   }
 
   private static ObjectNode tab(Words words) {
-    String what = words.optional().orElse("list");
+    String what =
+        words
+            .optional()
+            .map(word -> word.matches("\\d+") ? word : words.among(word, "list", "new", "close"))
+            .orElse("list");
     return switch (what) {
       case "list" -> step("tabs");
       case "new" -> step("tab").put("do", what).put("url", words.optional().orElse(null));
@@ -194,18 +242,32 @@ public final class Verbs {
 
   private static ObjectNode scroll(Words words) {
     ObjectNode step = step("scroll").put("selector", words.option("-s", "--selector").orElse(null));
-    String way = words.optional().orElse("down");
+    String way = words.among(words.optional().orElse("down"), "up", "down", "left", "right");
     int pixels = words.optional().map(words::number).orElse(300);
-    if (!way.matches("up|down|left|right")) {
-      throw words.wrong();
-    }
+
     return step.put(way.matches("up|down") ? "y" : "x", way.matches("up|left") ? -pixels : pixels);
   }
 
   private static ObjectNode get(Words words) {
-    String what = words.next();
+    String what =
+        choice(
+            words,
+            "text",
+            "html",
+            "value",
+            "count",
+            "box",
+            "attr",
+            "styles",
+            "table",
+            "markdown",
+            "title",
+            "url");
     return switch (what) {
       case "title", "url" -> step(what);
+      case "table", "markdown" -> step(what).put("selector", words.optional().orElse(null));
+      case "box" -> on(what, words);
+      case "styles" -> on(what, words).put("name", words.optional().orElse(null));
       case "text" -> on("text_content", words);
       case "html" -> on("inner_html", words);
       case "value" -> on("input_value", words);
@@ -233,7 +295,18 @@ public final class Verbs {
           case "testid" -> "internal:testid=[data-testid=" + Trees.quote(value) + "s]";
           default -> "internal:attr=[" + by + "=" + Trees.quote(value) + match + "]";
         };
-    String action = words.optional().orElse("click");
+    String action =
+        words.among(
+            words.optional().orElse("click"),
+            "click",
+            "dblclick",
+            "hover",
+            "focus",
+            "check",
+            "uncheck",
+            "fill",
+            "type",
+            "text");
     return switch (action) {
       case "click", "dblclick", "hover", "focus", "check", "uncheck" ->
           step(action).put("selector", selector);

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.common.Arguments;
 import securebrowser.common.Text;
+import securebrowser.settings.UserJson;
 
 /** The words of one command. Those after {@code --} are never flags. */
 public final class Words {
@@ -44,6 +45,7 @@ public final class Words {
       throw new Arguments.Wrong(
           "unknown option "
               + Text.quote(words.get(0))
+              + UserJson.hint(words.get(0), Verb.flagsIn(usage))
               + "; put -- before text that starts with dashes. Usage: "
               + usage);
     }
@@ -63,6 +65,18 @@ public final class Words {
       rest.add(word.get());
     }
     return rest;
+  }
+
+  String among(String word, String... choices) {
+    if (!List.of(choices).contains(word)) {
+      throw new Arguments.Wrong("usage: " + usage + UserJson.hint(word, List.of(choices)));
+    }
+    return word;
+  }
+
+  /** A box has fractions. */
+  int pixel(String word) {
+    return number(word.replaceFirst("(?<=\\d)\\.\\d+$", ""));
   }
 
   int number(String word) {

@@ -2,13 +2,14 @@ package securebrowser.cli.system;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import securebrowser.common.Records;
 import securebrowser.trees.Trees;
 
 /** Data as commands print it. */
 public final class JsonOutput {
-  private record Success(boolean success, Object data, JsonNode error) {}
+  private record Success(boolean success, Object data, JsonNode error, Optional<String> changes) {}
 
   private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
 
@@ -24,7 +25,11 @@ public final class JsonOutput {
 
   /** The same in the envelope of the browser commands. */
   public static String success(Object data) {
-    return of(new Success(true, data, NullNode.instance));
+    return success(data, Optional.empty());
+  }
+
+  public static String success(Object data, Optional<String> changes) {
+    return of(new Success(true, data, NullNode.instance, changes));
   }
 
   /** A string without its quotes, and any other value as JSON. */

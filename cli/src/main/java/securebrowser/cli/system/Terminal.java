@@ -2,6 +2,7 @@ package securebrowser.cli.system;
 
 import java.io.IOException;
 import securebrowser.cli.client.CodedFailure;
+import securebrowser.cli.client.ShellWords;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.trees.Trees;
@@ -21,7 +22,9 @@ public final class Terminal {
     String text =
         problem instanceof IOException
             ? problem + "; check the path and the free disk space"
-            : Failure.describe(problem);
+            : problem instanceof CodedFailure
+                ? ShellWords.of(Failure.describe(problem))
+                : Failure.describe(problem);
     String code =
         CodedFailure.of(
                 problem,

@@ -104,19 +104,28 @@ class Benchmark {
   }
 
   @Test
-  void growth() {
+  void largePage() {
     for (int rows : List.of(200, 2000)) {
-      try (Contender server = Contender.ours(MACHINE)) {
-        server.call("browser_navigate", "url", table(rows));
-        IntStream.range(0, 11)
-            .forEach(
-                i ->
-                    samples.add(
-                        rows + " rows: click and see, ms",
-                        millis(() -> server.clickAndSee("#b" + i))));
-        samples.add(rows + " rows: gate and Node, MB", server.megabytes("\\S*(java|node) .*"));
+      try (Contender ours = Contender.ours(MACHINE);
+          Contender stock = Contender.stock(MACHINE, "")) {
+        String url = table(rows);
+        List.of(ours, stock).forEach(server -> server.call("browser_navigate", "url", url));
+        for (int i = 0; i < 11; i++) {
+          String button = "#b" + i;
+          for (Contender server : List.of(ours, stock)) {
+            samples.add(
+                rows + " rows: click and see, ms",
+                server,
+                millis(() -> server.clickAndSee(button)));
+          }
+        }
+        samples.add(rows + " rows: gate and Node, MB", ours.megabytes("\\S*(java|node) .*"));
       }
     }
+  }
+
+  @Test
+  void growth() {
     try (Contender server = Contender.ours(MACHINE)) {
       String url = table(20);
       for (int i = 1; i <= 2000; i++) {

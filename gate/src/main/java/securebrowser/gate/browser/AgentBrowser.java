@@ -167,6 +167,12 @@ public final class AgentBrowser {
     return secrets.holdsAccountPassword(text);
   }
 
+  /** Before the secret is typed, so that no later text can show it. */
+  public void learnFilled(SiteName site, PageText secret) {
+    secrets.learnFilled(site.value(), secret);
+    newestMasker = secrets.masker();
+  }
+
   /** Wraps the agent's script, which is about to run in this browser. */
   public String guard(RunningBrowser browser, String script) {
     return scripts.wrap(browser, script);
@@ -296,6 +302,7 @@ public final class AgentBrowser {
             .siteAt(seen.url())
             .map(site -> site.name().value())
             .orElse(KnownSecrets.ELSEWHERE),
+        seen.url(),
         seen.frames());
     tabs = seen.tabs();
     return seen;
@@ -378,7 +385,11 @@ public final class AgentBrowser {
 
   /** Nothing of a tainted browser gets past here, not even the addresses of its tabs. */
   private PageReport report(RunningBrowser browser, Look look) {
-    PageReport seen = browser.call("observe", browser.plan().observe(look)).as(PageReport.class);
+    PageReport seen =
+        browser.tree.complete(
+            browser
+                .call("observe", browser.plan().observe(look, browser.tree.serial()))
+                .as(PageReport.class));
     logins().tell(values -> live.add(browser.plan(), values));
     BrowserState changed;
     try {

@@ -12,6 +12,7 @@ import securebrowser.common.SavedLogins;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
 import securebrowser.common.StateItem;
+import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.traffic.Terms;
 import securebrowser.relay.NetworkPolicy;
@@ -27,7 +28,12 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
 
   /** The parameters of the driver's {@code observe}, of which {@code state} takes the first two. */
   record Observe(
-      List<String> origins, List<String> databases, boolean settle, Optional<Look.Tree> snapshot) {}
+      List<String> origins,
+      List<String> databases,
+      boolean settle,
+      Optional<Look.Tree> snapshot,
+      String hints,
+      int lastTree) {}
 
   /**
    * The parameters of {@code state.last}, which asks the {@code unseen} origins even with no tab.
@@ -95,6 +101,10 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
 
   /** Asks for the web storage and the databases in which a login can be, besides {@code look}. */
   Observe observe(Look look) {
+    return observe(look, 0);
+  }
+
+  Observe observe(Look look, int lastTree) {
     BrowserState stored =
         saved.state().filter(item -> item.kind() != StateItem.Kind.COOKIE && !item.isHttpOnly());
     return new Observe(
@@ -103,7 +113,9 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
             .toList(),
         scopesOf(stored.filter(item -> item.kind() == StateItem.Kind.DATABASE)).distinct().toList(),
         look.settle(),
-        look.snapshot());
+        look.snapshot(),
+        KnownSecrets.HINTS,
+        lastTree);
   }
 
   /** A token that rotated just before its tab left must still be saved. */

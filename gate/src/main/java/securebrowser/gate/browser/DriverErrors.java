@@ -16,11 +16,22 @@ final class DriverErrors {
       Pattern.compile(
           "element is not (visible|enabled|editable|stable)|intercepts pointer events|element is outside of the viewport");
 
+  private static final Pattern FIELD = Pattern.compile("\nat field (\\d{1,6})\\z");
+
   private DriverErrors() {}
 
   static ToolError of(String message) {
+    Matcher field = FIELD.matcher(message);
+    return field.find() ? plain(message).atField(Integer.parseInt(field.group(1))) : plain(message);
+  }
+
+  private static ToolError plain(String message) {
     String first =
-        message.lines().findFirst().orElse("").replaceFirst("^(\\w+\\.\\w+: )?(Error: )?", "");
+        message
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceFirst("^(\\w+\\.\\w+: |async \\w+: )?(Error: )?", "");
     CallLog log = new CallLog(message);
     if (log.sentInput() && first.matches(".*(Timeout \\d+ms exceeded|has been closed|crashed).*")) {
       return ToolError.unanswered();
@@ -43,7 +54,7 @@ final class DriverErrors {
           ToolError.Code.AMBIGUOUS,
           "the target matches "
               + first.replaceFirst(".* resolved to (\\d+) elements.*", "$1")
-              + " elements; use a ref, or add >> nth=0");
+              + " elements; use one's ref, or add >> nth=0");
     }
     if (message.contains("does not handle the modal state")) {
       return ToolError.dialogOpen();

@@ -11,7 +11,7 @@ public record Look(boolean settle, Optional<Tree> snapshot) {
   public static final Look GLANCE = new Look(false, Optional.empty());
 
   /** The accessibility tree of the page, and of a target in it. */
-  public record Tree(Optional<String> target, boolean boxes) {
-    public static final Tree WHOLE = new Tree(Optional.empty(), false);
+  public record Tree(Optional<String> target, boolean boxes, boolean detailed) {
+    public static final Tree WHOLE = new Tree(Optional.empty(), false, false);
   }
 }

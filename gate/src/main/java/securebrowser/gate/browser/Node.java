@@ -23,7 +23,33 @@ public record Node(
     Optional<String> ref,
     Optional<String> cursor,
     Optional<Box> box,
+    Optional<More> more,
     @JsonAnySetter Map<String, PageValue> other) {
+  /**
+   * What page/tree.js and page/looks.js add. The last five come only in a detailed tree.
+   *
+   * @param columns how many a cell spans, and so for {@code rows}
+   * @param column the one that a cell states, from 1
+   * @param hint what tells a control with no words apart
+   * @param look how the element has changed in the last action
+   * @param handled whether a plain box seems to take clicks or drags
+   * @param unsure whether the page may have changed in a way that nothing reports
+   */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record More(
+      Optional<Integer> columns,
+      Optional<Integer> rows,
+      Optional<Integer> column,
+      Optional<PageText> hint,
+      Optional<PageText> look,
+      boolean unsure,
+      boolean handled,
+      Optional<PageText> href,
+      boolean inline,
+      boolean ordered,
+      boolean preformatted,
+      Optional<Integer> statedRows) {}
+
   /** In CSS pixels. */
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Box(long x, long y, long width, long height) {}

@@ -23,6 +23,7 @@ public record PageReport(
     boolean settled,
     Optional<List<Node>> nodes,
     Optional<List<Node>> part,
+    Optional<LastTree.Same> same,
     @JsonSetter(nulls = Nulls.FAIL, contentNulls = Nulls.SET) List<Optional<Frame>> frames,
     PageText url,
     Optional<Integer> status,
@@ -75,11 +76,34 @@ public record PageReport(
     return mainFrame().map(Frame::title).orElse(PageText.EMPTY);
   }
 
+  public String tab() {
+    return tabs.stream().filter(Tab::current).map(Tab::id).toList().toString();
+  }
+
   /** Differs between tabs, and after each load. */
   public String document() {
-    return tabs.stream().filter(Tab::current).map(Tab::id).toList()
-        + " "
-        + mainFrame().map(Frame::document).orElse(0.0);
+    return tab() + " " + mainFrame().map(Frame::document).orElse(0.0);
+  }
+
+  PageReport with(List<Node> whole) {
+    return new PageReport(
+        settled,
+        Optional.of(whole),
+        part,
+        Optional.empty(),
+        frames,
+        url,
+        status,
+        modal,
+        tabs,
+        closedTabs,
+        crashedTabs,
+        stopped,
+        dropped,
+        downloads,
+        events,
+        state,
+        authorized);
   }
 
   /** This report, with what an earlier one told only once. */
@@ -88,6 +112,7 @@ public record PageReport(
         settled,
         nodes,
         part,
+        same,
         frames,
         url,
         status,

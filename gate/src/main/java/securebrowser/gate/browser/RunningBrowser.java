@@ -22,6 +22,7 @@ public final class RunningBrowser {
 
   final Driver driver;
   final Checkpoint checkpoint;
+  final LastTree tree = new LastTree();
   private final Relay relay;
   private volatile BrowserPlan plan;
 
@@ -60,6 +61,20 @@ public final class RunningBrowser {
   /** Why it was cut off, if it was. */
   public Optional<ToolError> interruption() {
     return driver.interruption();
+  }
+
+  /** Why the latest connection for this URL failed, in our own words. */
+  public Optional<PageText> whyUnreached(PageText url) {
+    return url.aboutOrigin(relay::whyUnreached);
+  }
+
+  public boolean refuses(PageText url) {
+    return url.aboutOrigin(origin -> plan.network().refusal(origin, false)).isPresent();
+  }
+
+  /** Sends a call that has no result, and does not wait for it. */
+  public void tell(String method, Object params) {
+    driver.tell(method, params);
   }
 
   /** Why pages were kept from local addresses since the last call. A page chose each host name. */

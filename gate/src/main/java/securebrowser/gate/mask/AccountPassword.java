@@ -44,7 +44,8 @@ final class AccountPassword {
     boolean captioned =
         !field.type().equals("hidden")
             && field.before().strip().length() <= MAX_CAPTION
-            && !Fields.namesAKey(field.label().replaceAll("(?i)password", ""));
+            && Naming.of(field.label().replaceAll("(?i)password", "")).compareTo(Naming.MENTION)
+                < 0;
     return field.completesAs("current-password")
         || Stream.of(field.label(), field.spelledName(), captioned ? field.before() : "")
             .anyMatch(AccountPassword::isNamedBy);

@@ -5,10 +5,12 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
- * A filled field, or a lone long word, as page/inspect.js lists it.
+ * A filled field, or an odd text, as page/inspect.js lists it.
  *
+ * @param label its labels, its placeholder and its title, a line each
  * @param before the nearest words ahead of it
  * @param values what it holds now, and then what it first held
  * @param run shared by fields with no words between them
@@ -23,7 +25,16 @@ record Field(
     @JsonSetter(nulls = Nulls.AS_EMPTY) int maxLength,
     boolean linked,
     List<String> values,
-    int run) {
+    int run,
+    Optional<Around> around) {
+  boolean isWord() {
+    return type.equals("word");
+  }
+
+  Around surroundings() {
+    return around.orElse(new Around(List.of(before), "", "", "", false));
+  }
+
   String value() {
     return values.isEmpty() ? "" : values.get(0);
   }

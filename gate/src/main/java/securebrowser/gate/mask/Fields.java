@@ -1,20 +1,13 @@
 package securebrowser.gate.mask;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Picks the secret ones among the fields and lone words that page/inspect.js lists. */
+/** Picks the secret ones among the fields that page/inspect.js lists. */
 final class Fields {
-  private static final Pattern KEY =
-      Pattern.compile(
-          "token|secret|(?<![a-z])key(?![a-z])|(api|access|private|license|app).?key|passphrase|password|(recovery|backup).?code|credential|schlüssel|clé|clave|chiave|chave|jeton|ключ|токен|密钥|令牌|トークン|キー|토큰",
-          Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
   private static final Pattern ABOUT_A_KEY =
       Pattern.compile(
           "(?i)(?<![a-z])(name|title|label|description|note|expir\\w*|scopes?|search|filter|public|sort|project|issue)(?![a-z])");
@@ -28,9 +21,8 @@ final class Fields {
 
   private Fields() {}
 
-  /** Each secret value, with its kind. Split boxes give their parts and their whole. */
-  static Map<String, Span.Kind> secretsIn(List<Field> fields) {
-    Map<String, Span.Kind> secrets = new HashMap<>();
+  /** Split boxes give their parts and their whole. */
+  static void find(List<Field> fields, Findings found) {
     // Fields with no words between them form a run.
     for (List<Field> run : fields.stream().collect(Collectors.groupingBy(Field::run)).values()) {
       List<String> parts = run.stream().map(field -> field.value().strip()).toList();
@@ -47,34 +39,50 @@ final class Fields {
                   .or(() -> Optional.of(Span.Kind.CODE).filter(kind -> digits));
       shared.ifPresent(
           kind ->
-              Stream.of("", " ", "-").forEach(glue -> secrets.put(String.join(glue, parts), kind)));
+              Stream.of("", " ", "-").forEach(glue -> add(String.join(glue, parts), kind, found)));
       for (Field field : run) {
-        shared
-            .or(() -> kindOf(field, false))
-            .ifPresent(kind -> field.values().forEach(value -> secrets.put(value.strip(), kind)));
+        Optional<Span.Kind> kind = shared.or(() -> kindOf(field, false));
+        if (kind.isPresent()) {
+          field.values().forEach(value -> add(value.strip(), kind.get(), found));
+        } else if (namingOf(field) == Naming.ORDINARY
+            || (Shape.isAwsId(field.value()) && namingOf(field) == Naming.SECRET)) {
+          found.ordinary().add(field.value());
+        } else if (!field.type().equals("hidden") && !NO_TEXT.matcher(field.type()).matches()) {
+          Words.find(field, found);
+        }
       }
     }
-    secrets.keySet().removeAll(Set.of("", Masker.COVER));
-    return secrets;
   }
 
   /** What the fields for the account's own password hold, or first held. */
   static List<String> accountPasswordsIn(List<Field> fields) {
     return fields.stream()
         .filter(field -> !NO_TEXT.matcher(field.type()).matches() && AccountPassword.isIn(field))
+        .filter(field -> !field.isWord() || field.value().matches("\\S{16,}"))
         .flatMap(field -> field.values().stream().map(String::strip))
         .filter(value -> !value.isEmpty() && !value.equals(Masker.COVER))
         .toList();
   }
 
-  static boolean namesAKey(String words) {
-    return KEY.matcher(words).find();
+  private static void add(String value, Span.Kind kind, Findings found) {
+    (kind == Span.Kind.KEY ? found.guessed() : found.certain()).put(value, kind);
+  }
+
+  /** Its label comes before its placeholder, and both before its name. */
+  private static Naming namingOf(Field field) {
+    List<Naming> said =
+        Stream.concat(field.label().lines(), Stream.of(field.name().split(" ", -1)))
+            .map(Naming::of)
+            .toList();
+    return said.stream()
+        .filter(naming -> naming != Naming.NOTHING && naming != Naming.MENTION)
+        .findFirst()
+        .orElse(said.contains(Naming.MENTION) ? Naming.MENTION : Naming.NOTHING);
   }
 
   private static Optional<Span.Kind> kindOf(Field field, boolean box) {
     String type = field.type();
     String words = field.label() + " " + field.spelledName();
-    String before = field.before();
     String value = field.value();
     if (type.equals("password")
         || field.completesAs("password")
@@ -85,16 +93,27 @@ final class Fields {
       return Optional.empty();
     }
     if (field.completesAs("one-time-code")
-        || (!type.equals("hidden") && CODE.matcher(words + (box ? " " + before : "")).find())) {
+        || (!type.equals("hidden")
+            && CODE.matcher(words + (box ? " " + field.before() : "")).find())) {
       return Optional.of(Span.Kind.CODE);
     }
-    boolean random = value.length() >= 16 && SessionValues.looksRandom(value);
-    boolean labelled =
-        namesAKey(words)
-            && (random || !(type.equals("hidden") || ABOUT_A_KEY.matcher(words).find()));
-    // Nearby words are weak evidence: a commit's hash can follow a message about a token.
-    boolean announced =
-        (box || random) && !type.equals("hidden") && !field.linked() && namesAKey(before);
-    return labelled || announced ? Optional.of(Span.Kind.KEY) : Optional.empty();
+    Naming naming =
+        box && namingOf(field) == Naming.NOTHING ? Naming.of(field.before()) : namingOf(field);
+    // What is typed under a secret's name can be any text. Under other words it must look like one.
+    boolean named =
+        !type.equals("hidden")
+            && (naming == Naming.SECRET
+                || naming == Naming.PASSWORD
+                || (naming == Naming.MENTION
+                    && !ABOUT_A_KEY.matcher(words).find()
+                    && !value.matches("(?s).*\\s.*")));
+    boolean plain =
+        Shape.standsIn(value)
+            || Shape.isAwsId(value)
+            || value.matches("(ssh|ecdsa)-(?s).*")
+            || (naming != Naming.PASSWORD
+                && !box
+                && (value.matches("[\\d.,]{1,9}") || Shape.likeAnAddress(value)));
+    return Optional.of(Span.Kind.KEY).filter(any -> !plain && (named || naming.fits(value)));
   }
 }

@@ -3,6 +3,7 @@ package securebrowser.gate.mask;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,6 +40,32 @@ final class KeyShapes {
           "lin_api_\\w{32,}+",
           "dckr_pat_[\\w-]{24,}+",
           "AGE-SECRET-KEY-1[A-Z0-9]{58}",
+          "gl(?:ptt|oas|cbt|soat|agent|ft|imt)-[\\w-]{20,}+",
+          "glc_[\\w+/=]{32,}+",
+          "sntry[su]_[\\w+/=]{40,}+",
+          "sbp_\\p{XDigit}{40}",
+          "sb_secret_[\\w-]{20,}+",
+          "tskey-[a-z]+-[\\w-]{20,}+",
+          "dp\\.(?:st|pt|sa|ct)\\.[\\w.-]{40,}+",
+          "dapi\\p{XDigit}{32}",
+          "gsk_[A-Za-z0-9]{40,}+",
+          "r8_[A-Za-z0-9]{37}",
+          "xai-[A-Za-z0-9]{60,}+",
+          "xkeysib-[\\w-]{60,}+",
+          "PMAK-[\\w-]{40,}+",
+          "NRAK-[A-Z0-9]{27}",
+          "ATATT3[\\w=-]{40,}+",
+          "CCIPAT_\\w{40,}+",
+          "nfp_[A-Za-z0-9]{36}",
+          "pscale_(?:pw|tkn)_[\\w.-]{32,}+",
+          "figd_[\\w-]{32,}+",
+          "ntn_[A-Za-z0-9]{40,}+",
+          "rubygems_\\p{XDigit}{48}",
+          "sq0(?:atp|csp)-[\\w-]{22,}+",
+          "pul-\\p{XDigit}{40}",
+          "phx_[A-Za-z0-9]{32,}+",
+          "bkua_\\w{40,}+",
+          "hvb\\.[\\w-]{24,}+",
           "otpauth://[^\\s\"'<>]++",
           "eyJ(?<![\\w-]eyJ)[\\w-]{8,}+\\.[\\w-]{8,}+\\.[\\w-]*+",
           "-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----[\\w\\s+/=\\\\:,]*+(?:-----END [A-Z ]{0,40}-----)?");
@@ -55,7 +82,8 @@ final class KeyShapes {
 
   private KeyShapes() {}
 
-  static void find(String text, Consumer<Span> found) {
+  /** The id of an AWS key is hidden only where nothing says that it is an id. */
+  static void find(String text, Set<String> ordinary, Consumer<Span> found) {
     for (int i = 0; i + 1 < text.length(); i++) {
       char first = text.charAt(i);
       char second = text.charAt(i + 1);
@@ -67,7 +95,14 @@ final class KeyShapes {
               || text.startsWith("%", i - 3))) {
         Matcher key = shape.matcher(text).useTransparentBounds(true).region(i, text.length());
         if (key.lookingAt()) {
-          found.accept(new Span(i, key.end(), Span.Kind.KEY));
+          boolean isId =
+              Shape.isAwsId(key.group())
+                  && (ordinary.contains(key.group())
+                      || text.substring(Math.max(0, i - 24), i)
+                          .matches("(?is).*(key.?id|credential)\\W*"));
+          if (!isId && !key.group().matches("[^\\n]{0,16}([xX]{12,}|(?i:your)[_-].*)")) {
+            found.accept(new Span(i, key.end(), Span.Kind.KEY));
+          }
           i = key.end() - 1;
         }
       }

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.BrowserState;
 import securebrowser.common.StateItem;
@@ -31,6 +32,7 @@ public final class KnownSecrets {
   /** The owner of what the pages of no site show. */
   public static final String ELSEWHERE = "other pages";
 
+  private static final int MIN_LINE = 16;
   private static final int MAX_SHOWN_LENGTH = 8192;
   private static final int MAX_CHARS_OF_SAVED_ITEM = 1 << 20;
 
@@ -42,6 +44,7 @@ public final class KnownSecrets {
     COOKIE,
     STORAGE,
     AUTHORIZATION,
+    FILLED,
     FIELD,
     ACCOUNT_PASSWORD;
 
@@ -52,6 +55,9 @@ public final class KnownSecrets {
 
   private record Pool(String owner, Source source) {}
 
+  /** For the driver: a text that is near none of these words need not be listed. */
+  public static final String HINTS = Naming.HINTS;
+
   private final Map<Pool, Budget> budgets = new HashMap<>();
   private final Set<String> incomplete = new HashSet<>();
   private final List<String> warnings = new ArrayList<>();
@@ -59,6 +65,10 @@ public final class KnownSecrets {
   private Set<String> savedNames = Set.of();
   private Map<String, Span.Kind> fields = Map.of();
   private Set<String> passwordsOnPage = Set.of();
+  private Budget guesses = new Budget();
+  private Set<String> ordinary = Set.of();
+  private String page = "";
+  private boolean enrols;
   private boolean blind;
   private @Nullable Needles sessionNeedles;
   private @Nullable Needles shownNeedles;
@@ -118,21 +128,61 @@ public final class KnownSecrets {
         httpOnly);
   }
 
+  /** Takes a secret that is about to be typed for the agent. It is kept as a session value is. */
+  public void learnFilled(String owner, PageText secret) {
+    Stream.concat(
+            Stream.of(secret.raw()),
+            secret
+                .raw()
+                .lines()
+                .map(String::strip)
+                .filter(line -> line.length() >= MIN_LINE && !line.startsWith("-----")))
+        .forEach(value -> add(new Pool(owner, Source.FILLED), value, Span.Kind.KEY));
+  }
+
   /** Takes the current page's frames; an empty one could not be asked, so no field is trusted. */
-  public void inspect(String owner, List<Optional<Frame>> frames) {
+  public void inspect(String owner, PageText url, List<Optional<Frame>> frames) {
     blind = frames.stream().anyMatch(Optional::isEmpty);
+    frames.stream()
+        .findFirst()
+        .flatMap(main -> main)
+        .ifPresent(main -> turnTo(main.document() + " " + url.raw()));
     fields = new HashMap<>();
     passwordsOnPage = new HashSet<>();
+    ordinary = new HashSet<>();
+    enrols = false;
     for (Frame frame : frames.stream().flatMap(Optional::stream).toList()) {
-      fields.putAll(Fields.secretsIn(frame.fields()));
+      Findings found = Findings.in(frame.fields());
+      // What the page's own address is made of names that page.
+      found
+          .guessed()
+          .keySet()
+          .removeIf(
+              value ->
+                  value.length() >= Needles.WINDOW
+                      && url.path().filter(path -> path.raw().contains(value)).isPresent());
+      fields.putAll(found.guessed());
+      fields.putAll(found.certain());
+      found
+          .certain()
+          .forEach(
+              (value, kind) -> {
+                if (isNeedle(value)) {
+                  add(new Pool(owner, Source.FIELD), value, kind);
+                }
+              });
+      found
+          .guessed()
+          .forEach(
+              (value, kind) ->
+                  shownNeedles = isNeedle(value) && guesses.add(value, kind) ? null : shownNeedles);
+      ordinary.addAll(found.ordinary());
+      enrols |= frame.beside().filter(text -> text.test(Words::enrols)).isPresent();
       passwordsOnPage.addAll(Fields.accountPasswordsIn(frame.fields()));
     }
-    fields.forEach(
-        (value, kind) -> {
-          if (value.length() >= Needles.WINDOW && value.length() <= MAX_SHOWN_LENGTH) {
-            add(new Pool(owner, Source.FIELD), value, kind);
-          }
-        });
+    if (guesses.isSpent()) {
+      missed(owner);
+    }
     passwordsOnPage.stream()
         .filter(value -> value.length() <= MAX_SHOWN_LENGTH)
         .forEach(value -> add(new Pool(owner, Source.ACCOUNT_PASSWORD), value, Span.Kind.PASSWORD));
@@ -169,9 +219,14 @@ public final class KnownSecrets {
       sessionNeedles = new Needles(values);
     }
     if (shownNeedles == null) {
-      shownNeedles = new Needles(valuesFrom(source -> source == Source.FIELD));
+      Map<String, Span.Kind> values = guesses.values();
+      values.putAll(valuesFrom(source -> source == Source.FIELD));
+      shownNeedles = new Needles(values);
     }
-    return new Masker(sessionNeedles, List.of(sessionNeedles, shownNeedles), fields, blind);
+    return new Masker(
+        sessionNeedles,
+        List.of(sessionNeedles, shownNeedles),
+        new Masker.Page(fields, ordinary, enrols, blind));
   }
 
   /** A masker that also hides every text in a state, credential or not by its look. */
@@ -184,6 +239,19 @@ public final class KnownSecrets {
       missed("the browser's storage");
     }
     return masker().with(new Needles(texts.values()));
+  }
+
+  /** A guess does not follow its value to another page. */
+  private void turnTo(String next) {
+    if (!page.equals(next)) {
+      shownNeedles = guesses.values().isEmpty() ? shownNeedles : null;
+      guesses = new Budget();
+      page = next;
+    }
+  }
+
+  private static boolean isNeedle(String value) {
+    return value.length() >= Needles.WINDOW && value.length() <= MAX_SHOWN_LENGTH;
   }
 
   private void learn(Pool pool, String name, JsonNode value, boolean httpOnly) {

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,6 +31,8 @@ public final class Masker {
 
   private static final int ESCAPE_LAYERS = 2;
   private static final Pattern MASK = Pattern.compile("\\[masked: [a-z -]+]");
+  private static final Pattern PICTURE =
+      Pattern.compile("data:image/[\\w+]+;base64,([\\w+/=]{100,}+)");
   private static final Pattern SHORT_QUOTED =
       Pattern.compile("\"([^\"\\n]{1," + (Needles.WINDOW - 1) + "})\"");
 
@@ -42,21 +45,28 @@ public final class Masker {
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
   public record Cover(int index, String text) {}
 
+  /**
+   * What holds for the current page alone.
+   *
+   * @param fields the whole contents of its secret fields
+   * @param ordinary what its labels say is no secret
+   * @param enrols whether it seems to show a QR code for an authenticator
+   * @param blind whether one of its frames could not be asked
+   */
+  record Page(Map<String, Span.Kind> fields, Set<String> ordinary, boolean enrols, boolean blind) {}
+
   private final Needles session;
   private final List<Needles> all;
-  private final Map<String, Span.Kind> fields;
-  private final boolean blind;
+  private final Page page;
 
-  Masker(Needles session, List<Needles> all, Map<String, Span.Kind> fields, boolean blind) {
+  Masker(Needles session, List<Needles> all, Page page) {
     this.session = session;
     this.all = all;
-    this.fields = fields;
-    this.blind = blind;
+    this.page = page;
   }
 
   Masker with(Needles more) {
-    return new Masker(
-        session, Stream.concat(all.stream(), Stream.of(more)).toList(), fields, blind);
+    return new Masker(session, Stream.concat(all.stream(), Stream.of(more)).toList(), page);
   }
 
   public String text(PageText text) {
@@ -66,7 +76,9 @@ public final class Masker {
   /** For a field's whole content, which is hidden however short it is. */
   public String fieldValue(PageText value) {
     Span.Kind kind =
-        blind && !value.isEmpty() ? Span.Kind.UNCHECKED : fields.get(value.raw().strip());
+        page.blind() && !value.isEmpty()
+            ? Span.Kind.UNCHECKED
+            : page.fields().get(value.raw().strip());
     return kind == null ? text(value) : kind.mask();
   }
 
@@ -95,7 +107,11 @@ public final class Masker {
       if (text.raw().equals(COVER)) {
         continue;
       }
-      if (!masked.equals(text.raw())) {
+      if (texts.get(i).kind().equals("picture")) {
+        if (page.enrols()) {
+          covers.add(new Cover(i, COVER));
+        }
+      } else if (MASK.matcher(masked).find() && !masked.equals(text.raw())) {
         covers.add(new Cover(i, MASK.matcher(masked).replaceAll(COVER)));
       } else if (!secret.get(start, end).isEmpty()) {
         covers.add(new Cover(i, COVER));
@@ -119,7 +135,8 @@ public final class Masker {
     return !spans.isEmpty();
   }
 
-  private String mask(String text) {
+  private String mask(String raw) {
+    String text = wellFormed(raw);
     List<Span> spans = spans(text);
     if (spans.isEmpty()) {
       return text;
@@ -133,6 +150,16 @@ public final class Masker {
       copied = Math.max(copied, span.end());
     }
     return masked.append(text, copied, text.length()).toString();
+  }
+
+  /** Models refuse half a surrogate pair, which a page's text can hold. */
+  private static String wellFormed(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return text.replaceAll("\\p{Cs}", "\uFFFD");
+      }
+    }
+    return text;
   }
 
   private JsonNode mask(JsonNode value) {
@@ -151,11 +178,24 @@ public final class Masker {
   private List<Span> spans(String text) {
     List<Span> spans = new ArrayList<>();
     inEveryLayer(text, ESCAPE_LAYERS, spans::add, all);
-    KeyShapes.find(text, spans::add);
-    for (Matcher quoted = SHORT_QUOTED.matcher(text); !fields.isEmpty() && quoted.find(); ) {
-      Span.Kind kind = fields.get(quoted.group(1));
-      if (kind != null) {
-        spans.add(new Span(quoted.start(1), quoted.end(1), kind));
+    // A piece of a key is too short for a needle, and is hidden where it stands alone.
+    if (text.length() < Needles.WINDOW && page.fields().get(text) == Span.Kind.KEY) {
+      spans.add(new Span(0, text.length(), Span.Kind.KEY));
+    }
+    KeyShapes.find(text, page.ordinary(), spans::add);
+    Assignments.find(text, spans::add);
+    if (page.enrols()) {
+      PICTURE
+          .matcher(text)
+          .results()
+          .forEach(data -> spans.add(new Span(data.start(1), data.end(1), Span.Kind.KEY)));
+    }
+    if (!page.fields().isEmpty() && text.contains("\"")) {
+      for (Matcher quoted = SHORT_QUOTED.matcher(text); quoted.find(); ) {
+        Span.Kind kind = page.fields().get(quoted.group(1));
+        if (kind != null) {
+          spans.add(new Span(quoted.start(1), quoted.end(1), kind));
+        }
       }
     }
     spans.sort(Comparator.comparingInt(Span::start));

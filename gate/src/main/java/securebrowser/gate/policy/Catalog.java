@@ -68,7 +68,10 @@ public final class Catalog {
       sum.update(TrustedFiles.read(layout.install().resolve(file)).orElse(new byte[0]));
     }
     sum.update(
-        (ToolPolicy.TABLE + Resources.text(Catalog.class, "own-tools.json") + body)
+        (ToolPolicy.TABLE
+                + Resources.text(Catalog.class, "own-tools.json")
+                + Resources.text(Catalog.class, "descriptions.json")
+                + body)
             .getBytes(UTF_8));
     return Long.toString(sum.getValue());
   }
@@ -78,6 +81,7 @@ public final class Catalog {
         Stream.of(upstream.get(), Trees.parse(Resources.text(Catalog.class, "own-tools.json")))
             .flatMap(JsonNode::valueStream)
             .toList();
+    JsonNode descriptions = Trees.parse(Resources.text(Catalog.class, "descriptions.json"));
     ObjectNode built = Trees.object();
     for (ToolPolicy.Rule rule : ToolPolicy.RULES.values()) {
       List<JsonNode> parts =
@@ -91,7 +95,11 @@ public final class Catalog {
             .forEach(
                 (name, kind) -> {
                   if (offered.has(name)) {
-                    properties.set(name, kind.namesANewFile() ? outputName() : offered.path(name));
+                    properties.set(
+                        name,
+                        kind.namesANewFile()
+                            ? Trees.object().put("type", "string")
+                            : offered.path(name));
                   }
                 });
       }
@@ -99,22 +107,32 @@ public final class Catalog {
         throw new Failure(
             "the server's " + rule.name() + " does not match the policy; install again");
       }
-      built.set(rule.name(), entry(parts.get(0), properties));
+      // Every conversation pays for the list, so one sentence of ours stands for a tool and its
+      // arguments.
+      JsonNode description = descriptions.path(rule.name());
+      if (description.isTextual()) {
+        dropDescriptions(properties);
+      }
+      built.set(
+          rule.name(),
+          entry(
+              parts.get(0),
+              description.asText(parts.get(0).path("description").asText()),
+              properties));
     }
     return built;
   }
 
-  private static JsonNode outputName() {
-    return Trees.object()
-        .put("type", "string")
-        .put("description", "Saves the result under this name in the exchange.");
+  private static void dropDescriptions(JsonNode schema) {
+    if (schema instanceof ObjectNode object && object.path("description").isTextual()) {
+      object.remove("description");
+    }
+    schema.forEach(Catalog::dropDescriptions);
   }
 
-  private static JsonNode entry(JsonNode tool, JsonNode properties) {
+  private static JsonNode entry(JsonNode tool, String description, JsonNode properties) {
     ObjectNode entry =
-        Trees.object()
-            .put("name", tool.path("name").asText())
-            .put("description", tool.path("description").asText());
+        Trees.object().put("name", tool.path("name").asText()).put("description", description);
     ObjectNode schema = entry.putObject("inputSchema").put("type", "object");
     schema.set("properties", properties);
     if (tool.path("inputSchema").has("required")) {
@@ -124,7 +142,6 @@ public final class Catalog {
     boolean readOnly = tool.path("type").asText().matches("readOnly|assertion");
     entry
         .putObject("annotations")
-        .put("title", tool.path("title").asText())
         .put("readOnlyHint", readOnly)
         .put("destructiveHint", !readOnly)
         .put("openWorldHint", true);

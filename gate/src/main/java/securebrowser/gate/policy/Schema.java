@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Map;
 import securebrowser.common.Text;
 import securebrowser.mcp.RpcError;
+import securebrowser.settings.UserJson;
 import securebrowser.trees.Trees;
 
 /** Rebuilds a call's arguments from what the tool's schema names, so nothing else travels on. */
@@ -29,13 +31,20 @@ public final class Schema {
           JsonNode rule =
               properties.has(key) ? properties.path(key) : schema.path("additionalProperties");
           if (!rule.isObject()) {
+            List<String> known = properties.propertyStream().map(Map.Entry::getKey).toList();
             throw new RpcError(
                 RpcError.INVALID_PARAMS,
-                "unknown argument %s; %s takes %s"
+                "unknown argument %s; %s takes %s%s"
                     .formatted(
                         Text.quote(key),
                         path,
-                        properties.propertyStream().map(Map.Entry::getKey).toList()));
+                        known,
+                        known.size() < 2
+                            ? ""
+                            : ", of which the nearest is "
+                                + (key.matches("ref|selector") && known.contains("target")
+                                    ? "target"
+                                    : UserJson.nearest(key, known))));
           }
           // Some clients send null for what they leave out.
           if (!member.isNull() || fits(rule, member)) {

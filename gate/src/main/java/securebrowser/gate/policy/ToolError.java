@@ -1,5 +1,6 @@
 package securebrowser.gate.policy;
 
+import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.gate.mask.PageText;
 
@@ -31,6 +32,7 @@ public final class ToolError extends Failure {
 
   private final Code code;
   private final transient PageText text;
+  private int field = -1;
 
   /** In our own words. */
   public ToolError(Code code, String message) {
@@ -106,6 +108,17 @@ public final class ToolError extends Failure {
 
   public ToolError as(Code other) {
     return new ToolError(other, describe(this), text);
+  }
+
+  /** For an error that stopped a form at the field with this index. */
+  public ToolError atField(int index) {
+    ToolError placed = as(code);
+    placed.field = index;
+    return placed;
+  }
+
+  public Optional<Integer> field() {
+    return Optional.of(field).filter(index -> index >= 0);
   }
 
   public Code code() {

@@ -39,6 +39,12 @@ public final class ToolPolicy {
       browser_hover                 acts  element target
       browser_drag                  acts  startElement startTarget endElement endTarget
       browser_drop                  acts  element target paths:path data
+      browser_mouse_click_xy        acts  x y button clickCount delay
+      browser_mouse_move_xy         acts  x y
+      browser_mouse_drag_xy         acts  startX startY endX endY
+      browser_mouse_down            acts  button
+      browser_mouse_up              acts  button
+      browser_mouse_wheel           acts  deltaX deltaY
       browser_file_upload           acts  paths:path
       browser_handle_dialog         acts  accept promptText
       browser_wait_for              acts  time text textGone
@@ -56,6 +62,7 @@ public final class ToolPolicy {
       browser_close                 aside
       secure_act                    acts  action target text x y paths:path state timeout
       secure_read                   reads what target name fields
+      secure_fill                   acts  target name
       secure_capture                reads target filename:output
       secure_sites                  aside
       secure_login                  aside site

@@ -2,8 +2,11 @@ package securebrowser.gate.reply;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,90 +14,192 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import securebrowser.common.Text;
+import securebrowser.gate.browser.Node;
+import securebrowser.mcp.Cuts;
 
 /**
  * Remembers the page that the client last saw, so that an action can answer with the difference.
  */
 public final class Changes {
-  private static final int MAX_REMOVED = 8;
+  static final int MAX_BYTES = 12_000;
+  private static final int MAX_LOOKS = 3;
+  private static final int MAX_ALIASES = 5000;
 
   /** A section of a reply. */
-  record Section(String heading, String text) {}
+  record Section(String heading, String text, boolean cut) {}
 
-  private String document = "";
-  private List<Snapshot.Line> before = List.of();
+  /** Where a snapshot is from. {@code document} differs between tabs, and after each load. */
+  public record Source(String tab, String document, String url) {}
+
+  /**
+   * What else is known of the action.
+   *
+   * @param anything whether the reply tells of some effect already
+   * @param byKey whether it was a key, which may just move the focus
+   * @param loads whether it asked for a page, which is shown whole if it is the same again
+   */
+  public record Besides(boolean anything, boolean byKey, boolean loads) {}
+
+  private record Seen(Source source, Snapshot page) {}
+
+  private Optional<Seen> last = Optional.empty();
+  // The refs that were cut from a reply.
+  private final Set<String> unseen = new HashSet<>();
+  private Map<String, String> aliases = Map.of();
+  private boolean aliasesAreNews;
+  private boolean explained;
 
   public void forget() {
-    document = "";
+    last = Optional.empty();
   }
 
-  public void remember(String document, Snapshot page) {
-    this.document = document;
-    before = page.lines();
-  }
-
-  Section since(String newDocument, Snapshot page) {
-    Optional<String> changes = newDocument.equals(document) ? difference(page) : Optional.empty();
-    remember(newDocument, page);
-    return changes
-        .map(text -> new Section("Changed", text))
-        .orElseGet(() -> new Section("Snapshot", page.toString()));
-  }
-
-  /** Empty where the whole page says it better: most of it is new, or its order changed. */
-  private Optional<String> difference(Snapshot page) {
-    List<Snapshot.Line> after = page.lines();
-    BitSet added = absentFrom(before, after);
-    BitSet removed = absentFrom(after, before);
-    if (2 * added.cardinality() > Math.max(after.size(), 20)
-        || !referenced(before, removed).equals(referenced(after, added))) {
-      return Optional.empty();
+  /**
+   * For a snapshot, which may have been cut or narrowed. So on a new page, no menu counts as seen.
+   */
+  public void remember(Source source, Snapshot page) {
+    if (last.filter(seen -> seen.source().document().equals(source.document())).isEmpty()) {
+      aliases = Map.of();
+      unseen.clear();
+      page.lines().forEach(line -> unseen.add(line.ref()));
+      unseen.remove("");
     }
-    Set<String> refsNow = added.stream().mapToObj(i -> refOf(after.get(i))).collect(toSet());
-    // A line whose ref is among the new ones changed, and is shown as it is now.
-    List<String> gone =
-        removed.stream()
-            .mapToObj(before::get)
-            .filter(line -> refOf(line).isEmpty() || !refsNow.contains(refOf(line)))
-            .map(line -> "- " + line.text())
-            .toList();
-    StringJoiner text = new StringJoiner("\n").setEmptyValue("Nothing on the page changed.");
-    if (!added.isEmpty()) {
-      text.add(page.excerpt(added));
-    }
-    if (!gone.isEmpty()) {
-      text.add(
-          gone.size() > MAX_REMOVED ? "Gone, " + gone.size() + " lines, among them:" : "Gone:");
-      gone.stream()
-          .limit(MAX_REMOVED)
-          .forEach(line -> text.add(Text.oneLine(line.replaceAll(" \\[ref=\\w+]", ""), 200)));
-    }
-    return Optional.of(text.toString());
+    last = Optional.of(new Seen(source, page));
   }
 
-  /** The lines of {@code lines} for which {@code other} has no equal left. */
-  private static BitSet absentFrom(List<Snapshot.Line> other, List<Snapshot.Line> lines) {
-    Map<String, Integer> left = new HashMap<>();
-    other.forEach(line -> left.merge(line.text(), 1, Integer::sum));
-    BitSet absent = new BitSet();
-    for (int i = 0; i < lines.size(); i++) {
-      absent.set(i, left.merge(lines.get(i).text(), -1, Integer::sum) < 0);
+  /** For each earlier ref that must go on working, the current one; if that is news. */
+  public Optional<Map<String, String>> takeAliases() {
+    boolean news = aliasesAreNews;
+    aliasesAreNews = false;
+    return Optional.of(aliases).filter(any -> news);
+  }
+
+  Section since(Source source, Snapshot page, Besides besides) {
+    Optional<Seen> before = last;
+    last = Optional.of(new Seen(source, page));
+    if (before.filter(seen -> seen.source().document().equals(source.document())).isEmpty()) {
+      return newPage(
+          before.filter(
+              seen ->
+                  seen.source().tab().equals(source.tab())
+                      && !(besides.loads() && seen.source().url().equals(source.url()))),
+          page);
     }
-    return absent;
+    return Difference.between(before.orElseThrow().page(), page)
+        .map(difference -> changed(difference, besides))
+        .orElseGet(() -> section("Snapshot", page.lines(), List.of()));
   }
 
-  private static List<String> referenced(List<Snapshot.Line> lines, BitSet except) {
-    return IntStream.range(0, lines.size())
-        .filter(i -> !except.get(i))
-        .mapToObj(i -> refOf(lines.get(i)))
-        .filter(ref -> !ref.isEmpty())
-        .toList();
+  private Section newPage(Optional<Seen> before, Snapshot page) {
+    Set<String> refs =
+        page.lines().stream()
+            .map(Snapshot.Line::ref)
+            .filter(ref -> !ref.isEmpty())
+            .collect(toSet());
+    // A browser that was replaced gives out the same refs again.
+    Optional<Repeats> repeats =
+        before
+            .filter(
+                seen ->
+                    aliases.size() < MAX_ALIASES
+                        && seen.page().lines().stream()
+                            .map(Snapshot.Line::ref)
+                            .noneMatch(refs::contains)
+                        && Collections.disjoint(aliases.keySet(), refs))
+            .map(seen -> new Repeats(seen.page(), unseen, page));
+    Map<String, String> moved = repeats.map(Repeats::aliases).orElse(Map.of());
+    Map<String, String> next = new HashMap<>(moved);
+    aliases.forEach(
+        (earlier, later) ->
+            Optional.ofNullable(moved.get(later)).ifPresent(now -> next.put(earlier, now)));
+    aliases = next;
+    aliasesAreNews = !next.isEmpty();
+    unseen.clear();
+    List<String> key =
+        aliasesAreNews && !explained
+            ? List.of(
+                "What is " + Repeats.MARK + "] is as on the last page, and its earlier refs work.")
+            : List.of();
+    explained |= aliasesAreNews;
+    return section("Snapshot", repeats.map(Repeats::lines).orElse(page.lines()), key);
   }
 
-  private static String refOf(Snapshot.Line line) {
-    int start = line.text().indexOf("[ref=");
-    return start < 0
-        ? ""
-        : line.text().substring(start, Math.max(start, line.text().indexOf(']', start)));
+  private Section changed(Difference difference, Besides besides) {
+    Snapshot page = difference.after();
+    List<String> after = new ArrayList<>(difference.gone());
+    List<String> looks = looksOf(difference);
+    if (difference.isEmpty()) {
+      Optional<String> focus =
+          focusOf(page)
+              .filter(
+                  now -> besides.byKey() && !focusOf(difference.before()).equals(Optional.of(now)));
+      boolean unsure =
+          IntStream.range(0, page.tree().size())
+              .anyMatch(i -> page.tree().at(i).more().filter(Node.More::unsure).isPresent());
+      after.add(
+          unsure
+              ? "No text or control changed. A canvas or an animation may have; a screenshot would show it."
+              : besides.anything() || focus.isPresent() || !looks.isEmpty()
+                  ? "No text or control changed."
+                  : "Nothing on the page changed.");
+      focus.ifPresent(now -> after.add("The focus is on " + now + "."));
+    } else if (difference.added().isEmpty() && after.isEmpty()) {
+      after.add("Only the grouping of the page changed.");
+    }
+    after.addAll(looks);
+    return section("Changed", page.excerpt(difference.added()), after);
+  }
+
+  /** Beside other changes, only a new class on an element in which nothing else is new. */
+  private static List<String> looksOf(Difference difference) {
+    Snapshot page = difference.after();
+    Tree tree = page.tree();
+    BitSet news = new BitSet();
+    difference.added().stream().forEach(line -> news.set(page.lines().get(line).node()));
+    List<String> looks = new ArrayList<>();
+    for (int i = 0; i < tree.size() && looks.size() < MAX_LOOKS; i++) {
+      Optional<String> look = tree.at(i).more().flatMap(Node.More::look).map(tree.masker()::text);
+      if (look.isPresent()
+          && (difference.isEmpty()
+              || (look.get().contains("class ") && news.get(i, tree.end(i)).isEmpty()))) {
+        looks.add(
+            look.get().equals("scrolled")
+                ? "Scrolled: " + page.describe(i) + "."
+                : "The look of %s changed (%s)."
+                    .formatted(page.describe(i), Text.oneLine(look.get(), 80)));
+      }
+    }
+    return looks;
+  }
+
+  private static Optional<String> focusOf(Snapshot page) {
+    return IntStream.range(0, page.tree().size())
+        .filter(i -> page.tree().at(i).other().containsKey("active"))
+        .boxed()
+        .reduce((outer, inner) -> inner)
+        .map(page::describe);
+  }
+
+  private Section section(String heading, List<Snapshot.Line> lines, List<String> after) {
+    StringJoiner text = new StringJoiner("\n");
+    int room = MAX_BYTES - Cuts.bytes(String.join("\n", after));
+    boolean cut = false;
+    for (Snapshot.Line line : lines) {
+      if (!cut) {
+        String whole = line.toString();
+        cut = Cuts.bytes(whole) >= room;
+        // One long line is better shown in part than not at all.
+        if (!cut || room > MAX_BYTES / 2) {
+          text.add(Cuts.to(whole, room));
+        }
+        room -= Cuts.bytes(whole) + 1;
+      }
+      if (cut && !line.ref().isEmpty()) {
+        unseen.add(line.ref());
+      } else {
+        unseen.remove(line.ref());
+      }
+    }
+    after.forEach(text::add);
+    return new Section(heading, text.toString(), cut);
   }
 }

@@ -5,9 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
+import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.browser.PageReport;
@@ -28,6 +26,7 @@ import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.mcp.Cuts;
 import securebrowser.mcp.ToolResult;
 import securebrowser.trees.Trees;
 
@@ -36,9 +35,9 @@ import securebrowser.trees.Trees;
  * text is a {@link PageText}, which is masked as it comes in, and only then searched, saved or cut.
  */
 public final class Reply {
-  // Claude Code refuses more than 25,000 tokens, and a snapshot runs at about three bytes a token.
-  private static final int MAX_BYTES = 60_000;
-  private static final int MAX_PAGE_BYTES = 12_000;
+  private static final int MAX_LIST_BYTES = 6000;
+  // For the headings, and the line that says where the rest is.
+  private static final int SPARE_BYTES = 1000;
   private static final int MAX_LINE = 500;
   // Above all that a page can cause, so that it cannot crowd out what became of an action.
   private static final int MAX_NOTES = 50;
@@ -55,6 +54,7 @@ public final class Reply {
   private Optional<String> url = Optional.empty();
   private Optional<String> title = Optional.empty();
   private Optional<String> dialog = Optional.empty();
+  private Optional<String> changed = Optional.empty();
   private Optional<String> code = Optional.empty();
   private Optional<ToolResult.Content> image = Optional.empty();
 
@@ -135,16 +135,34 @@ public final class Reply {
   }
 
   /** Adds what changed since the client last saw the page. */
-  public void changes(Changes changes, String document, List<Node> nodes) {
+  public void changes(Changes changes, PageReport seen, List<Node> nodes, String action) {
     Changes.Section section =
-        changes.since(document, new Snapshot(nodes, masker, Snapshot.Detail.COMPACT));
-    String shown = cut(section.text(), MAX_PAGE_BYTES);
+        changes.since(
+            sourceOf(seen),
+            new Snapshot(nodes, masker, Snapshot.Detail.COMPACT),
+            new Changes.Besides(
+                !notes.isEmpty() || !files.isEmpty(),
+                action.matches("browser_press_key|press"),
+                action.matches("browser_navigate|reload")));
+    changed = Optional.of(section.text());
     sections.put(
         section.heading(),
-        shown
-            + (shown.length() < section.text().length()
+        section.text()
+            + (section.cut()
                 ? "\n(Cut here. Use browser_find, or browser_snapshot, for the rest.)"
                 : ""));
+    if (section.cut() && structured) {
+      note("What changed is cut; browser_snapshot has the rest.");
+    }
+  }
+
+  public Changes.Source sourceOf(PageReport seen) {
+    return new Changes.Source(seen.tab(), seen.document(), masker.text(seen.url()));
+  }
+
+  public Reply table(Table table) {
+    value = Records.tree(table);
+    return text(table.text());
   }
 
   public void note(String safe) {
@@ -170,7 +188,7 @@ public final class Reply {
   /** Moves the result's text to a file, if the client named one. */
   public Reply savedAs(Optional<String> name) {
     if (name.isPresent()) {
-      saveText(name.get());
+      saveText(name.get(), text);
       text = "";
       value = null;
     }
@@ -189,7 +207,8 @@ public final class Reply {
   public ToolResult toResult() {
     if (structured) {
       ToolResult.Data data =
-          new ToolResult.Data(text, files, List.copyOf(notes), url, title, dialog, value, code);
+          new ToolResult.Data(
+              text, files, List.copyOf(notes), url, title, dialog, value, code, changed);
       return new ToolResult(List.of(), Optional.of(data), code.isPresent());
     }
     List<ToolResult.Content> content = new ArrayList<>(List.of(ToolResult.Content.ofText(prose())));
@@ -208,41 +227,40 @@ public final class Reply {
   }
 
   private String prose() {
-    String shown = cut(text, MAX_BYTES - (sections.size() > 1 ? MAX_PAGE_BYTES : 0));
-    if (shown.length() < text.length()) {
-      note(
-          "The result is cut. All of it is in "
-              + saveText("result.txt")
-              + "; or ask for less, with a target or a search.");
-    }
-    Map<String, String> all = new LinkedHashMap<>(Map.of(heading, shown));
-    all.put("Notes", bullets(notes));
-    all.put("Files", bullets(files));
+    Map<String, String> all = new LinkedHashMap<>(Map.of(heading, ""));
+    all.put("Notes", bullets(notes, "notes.txt"));
+    all.put("Files", bullets(files, "files.txt"));
     sections.forEach(all::putIfAbsent);
+    all.put(
+        heading,
+        within(
+            text,
+            Cuts.MAX_REPLY_BYTES - SPARE_BYTES - Cuts.bytes(String.join("", all.values())),
+            "result.txt"));
     return all.entrySet().stream()
         .filter(section -> !section.getValue().isEmpty())
         .map(section -> "### " + section.getKey() + "\n" + section.getValue())
         .collect(joining("\n"));
   }
 
-  private Path saveText(String name) {
-    return file(PageText.of(name), out -> out.write(text.getBytes(UTF_8)));
+  private Path saveText(String name, String content) {
+    return file(PageText.of(name), out -> out.write(content.getBytes(UTF_8)));
   }
 
-  private static String bullets(Collection<String> lines) {
-    return lines.stream().map(line -> "- " + line).collect(joining("\n"));
+  private String bullets(Collection<String> lines, String name) {
+    return within(
+        lines.stream().map(line -> "- " + line).collect(joining("\n")), MAX_LIST_BYTES, name);
   }
 
-  /** Cuts at a line's end where there is one near. */
-  private static String cut(String text, int bytes) {
-    CharBuffer rest = CharBuffer.wrap(text);
-    UTF_8
-        .newEncoder()
-        .onMalformedInput(CodingErrorAction.REPLACE)
-        .encode(rest, ByteBuffer.allocate(bytes), true);
-    int lineEnd = text.lastIndexOf('\n', rest.position());
-    return rest.hasRemaining()
-        ? text.substring(0, lineEnd > rest.position() / 2 ? lineEnd : rest.position())
-        : text;
+  private String within(String whole, int bytes, String name) {
+    String shown = Cuts.to(whole, bytes);
+    return shown.length() == whole.length()
+        ? whole
+        : shown
+            + "\n(This is cut. All of it is in "
+            + saveText(name, whole)
+            + (name.startsWith("result")
+                ? "; or ask for less, with a target or a search.)"
+                : "; read it there.)");
   }
 }

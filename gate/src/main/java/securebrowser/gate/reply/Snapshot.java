@@ -3,19 +3,15 @@ package securebrowser.gate.reply;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import securebrowser.common.Text;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.Masker;
-import securebrowser.gate.mask.PageText;
 import securebrowser.gate.mask.PageValue;
 import securebrowser.trees.Trees;
 
@@ -24,59 +20,51 @@ public final class Snapshot {
   /** How much of the tree is shown. */
   public enum Detail {
     FULL,
-    /** Without empty containers, repeated labels, link URLs, levels and focus. */
+    /** Without idle containers, repeated labels, link URLs, levels and focus. */
     COMPACT,
     /** Only what can be acted on, as a flat list. */
     INTERACTIVE
   }
 
-  /** One line, without its indentation. */
-  record Line(int depth, String text) {
+  /**
+   * One line, without its indentation.
+   *
+   * @param node its index in the tree
+   * @param ref the one that it shows, or empty
+   * @param quoted whether it is a line of a longer text, and no node
+   */
+  record Line(int depth, String text, int node, String ref, boolean quoted) {
+    String withoutRef() {
+      return ref.isEmpty() ? text : text.replace(" [ref=" + ref + "]", "");
+    }
+
+    Line with(String other) {
+      return new Line(depth, other, node, ref, quoted);
+    }
+
     @Override
     public String toString() {
-      return "  ".repeat(Math.min(depth, MAX_INDENT)) + "- " + text;
+      return "  ".repeat(Math.min(depth, MAX_INDENT)) + (quoted ? "| " : "- ") + text;
     }
   }
 
+  /**
+   * A line is the same only in the same place: at its depth, and if it has no ref, under the same
+   * one.
+   */
+  record Key(int depth, String owner, String text) {}
+
   private static final int MAX_INDENT = 60;
-  private static final Set<String> FIELDS =
-      Set.of("textbox", "searchbox", "spinbutton", "combobox");
-  private static final Set<String> CONTROLS =
-      Set.of(
-          "link",
-          "button",
-          "checkbox",
-          "radio",
-          "switch",
-          "slider",
-          "tab",
-          "option",
-          "listbox",
-          "menuitem",
-          "menuitemcheckbox",
-          "menuitemradio",
-          "treeitem");
-  private static final Set<String> WRAPPERS =
-      Set.of(
-          "generic",
-          "group",
-          "list",
-          "listitem",
-          "rowgroup",
-          "cell",
-          "paragraph",
-          "img",
-          "separator",
-          "none",
-          "presentation");
-  private static final Set<String> LABEL_PARTS = Set.of("generic", "text", "img", "strong");
-  private static final List<String> STATES =
-      List.of(
-          "checked", "disabled", "expanded", "active", "invalid", "level", "pressed", "selected");
+  private static final int MAX_HINT = 60;
+  private static final Set<String> TEXTS = Set.of("generic", "strong", "emphasis");
+  // The driver's node for what concerns the whole page.
+  private static final String PAGE = "page";
 
   private final List<Line> lines = new ArrayList<>();
-  private final Masker masker;
+  private final Tree tree;
   private final Detail detail;
+  private final Compaction compaction;
+  private final Places places;
 
   public Snapshot(List<Node> nodes, Masker masker, Detail detail) {
     this(nodes, masker, detail, Long.MAX_VALUE);
@@ -84,30 +72,40 @@ public final class Snapshot {
 
   /** {@code nodes} is the tree in document order. */
   public Snapshot(List<Node> nodes, Masker masker, Detail detail, long maxDepth) {
-    this.masker = masker;
+    this.tree = new Tree(nodes, masker);
     this.detail = detail;
-    Deque<Integer> shownAbove = new ArrayDeque<>();
-    Optional<Node> field = Optional.empty();
-    Optional<Node> control = Optional.empty();
-    for (int i = 0; i < nodes.size(); i++) {
-      Node node = nodes.get(i);
-      while (!shownAbove.isEmpty() && shownAbove.peek() >= node.depth()) {
-        shownAbove.pop();
+    this.compaction = new Compaction(tree);
+    this.places = new Places(tree);
+    int[] depths = new int[tree.size()];
+    for (int i = 0; i < tree.size(); i++) {
+      int depth = tree.parent(i) < 0 ? 0 : depths[tree.parent(i)];
+      boolean shown = depth <= maxDepth && isShown(i);
+      if (shown) {
+        add(i, detail == Detail.INTERACTIVE ? 0 : depth);
       }
-      field = outermost(field, node, FIELDS);
-      control = outermost(control, node, CONTROLS);
-      boolean parent = i + 1 < nodes.size() && nodes.get(i + 1).depth() > node.depth();
-      if (shownAbove.size() <= maxDepth
-          && isShown(node, parent)
-          && (detail == Detail.FULL || !repeats(node, control))) {
-        add(node, detail == Detail.INTERACTIVE ? 0 : shownAbove.size(), parent, field.isPresent());
-        shownAbove.push(node.depth());
-      }
+      depths[i] = shown ? depth + 1 : depth;
     }
   }
 
   List<Line> lines() {
     return lines;
+  }
+
+  Tree tree() {
+    return tree;
+  }
+
+  List<Key> keys() {
+    List<Key> keys = new ArrayList<>(lines.size());
+    for (Line line : lines) {
+      int owner = line.ref().isEmpty() ? line.node() : -1;
+      while (owner >= 0 && tree.at(owner).ref().isEmpty()) {
+        owner = tree.parent(owner);
+      }
+      keys.add(
+          new Key(line.depth(), owner < 0 ? "" : tree.at(owner).ref().orElse(""), line.text()));
+    }
+    return keys;
   }
 
   @Override
@@ -130,85 +128,142 @@ public final class Snapshot {
                 found.length,
                 found.length == 1 ? "" : "es",
                 found.length > limit ? " (showing the first " + limit + ")" : "",
-                excerpt(shown));
+                excerpt(shown).stream().map(Line::toString).collect(joining("\n")));
   }
 
-  /** The chosen lines with their ancestors. */
-  String excerpt(BitSet chosen) {
-    Deque<String> excerpt = new ArrayDeque<>();
-    int wantedAbove = 0;
-    for (int i = lines.size() - 1; i >= 0; i--) {
+  /**
+   * The chosen lines with their ancestors. A row or a cell that is not shown whole says where it
+   * is.
+   */
+  List<Line> excerpt(BitSet chosen) {
+    BitSet shown = new BitSet();
+    for (int i = lines.size() - 1, wantedAbove = 0; i >= 0; i--) {
       if (chosen.get(i) || lines.get(i).depth() < wantedAbove) {
-        excerpt.push(lines.get(i).toString());
+        shown.set(i);
         wantedAbove = lines.get(i).depth();
       }
     }
-    return String.join("\n", excerpt);
+    List<Line> excerpt = new ArrayList<>();
+    int wholeUntil = 0;
+    for (int i = shown.nextSetBit(0); i >= 0; i = shown.nextSetBit(i + 1)) {
+      Line line = lines.get(i);
+      if (i >= wholeUntil
+          && tree.role(line.node()).equals("row")
+          && shown.nextClearBit(i) >= endOf(i)) {
+        wholeUntil = endOf(i);
+      }
+      boolean head = i == 0 || lines.get(i - 1).node() != line.node();
+      String place = head && i >= wholeUntil ? places.alone(line.node()) : "";
+      int at = head(line.node()).length();
+      excerpt.add(
+          place.isEmpty() || line.text().contains(place)
+              ? line
+              : line.with(line.text().substring(0, at) + place + line.text().substring(at)));
+    }
+    return excerpt;
   }
 
-  /** The outermost node with one of the roles that is, or holds, {@code node}. */
-  private static Optional<Node> outermost(Optional<Node> last, Node node, Set<String> roles) {
-    return last.filter(above -> node.depth() > above.depth())
-        .or(() -> Optional.of(node).filter(own -> roles.contains(own.role())));
+  /** One past the last line below this one. */
+  int endOf(int line) {
+    int end = line + 1;
+    while (end < lines.size() && lines.get(end).depth() > lines.get(line).depth()) {
+      end++;
+    }
+    return end;
   }
 
-  /** Whether a node is only part of the label of the control around it. */
-  private static boolean repeats(Node node, Optional<Node> control) {
-    PageText own = node.text().or(node::name).orElse(PageText.EMPTY);
-    return LABEL_PARTS.contains(node.role())
-        && control.flatMap(Node::name).filter(label -> label.contains(own)).isPresent();
+  /** A node in a sentence: its role, its words and its ref. */
+  String describe(int node) {
+    if (tree.role(node).equals(PAGE)) {
+      return "the page";
+    }
+    String words = tree.label(node);
+    return Text.oneLine(tree.role(node), 40)
+        + (words.isEmpty() ? "" : " " + Trees.quote(Text.oneLine(words, MAX_HINT)))
+        + tree.at(node).ref().map(ref -> " [ref=" + Text.oneLine(ref, 20) + "]").orElse("");
   }
 
-  private boolean isShown(Node node, boolean parent) {
-    String role = node.role();
-    boolean control = FIELDS.contains(role) || CONTROLS.contains(role) || node.cursor().isPresent();
+  private boolean isShown(int node) {
     return switch (detail) {
-      case FULL -> true;
-      case INTERACTIVE -> control;
-      case COMPACT ->
-          control
-              || node.text().isPresent()
-              || node.name().isPresent()
-              || (parent && !WRAPPERS.contains(role));
+      case FULL -> !tree.role(node).equals(PAGE);
+      case INTERACTIVE -> tree.isControl(node) && !compaction.isLabel(node);
+      case COMPACT -> compaction.keeps(node);
     };
   }
 
-  private void add(Node node, int depth, boolean parent, boolean inField) {
-    List<Line> below = new ArrayList<>();
+  private void add(int index, int depth) {
+    Node node = tree.at(index);
+    List<String> properties = new ArrayList<>();
     if (detail == Detail.FULL) {
-      node.url()
-          .ifPresent(url -> below.add(new Line(depth + 1, "/url: " + scalar(masker.text(url)))));
+      node.url().ifPresent(url -> properties.add("/url: " + scalar(tree.masker().text(url))));
       node.placeholder()
-          .ifPresent(
-              hint -> below.add(new Line(depth + 1, "/placeholder: " + scalar(masker.text(hint)))));
+          .ifPresent(hint -> properties.add("/placeholder: " + scalar(tree.masker().text(hint))));
     }
-    String text =
-        node.text()
-            .map(own -> scalar(inField ? masker.fieldValue(own) : masker.text(own)))
-            .orElse("");
-    if (!text.isEmpty() && !below.isEmpty()) {
-      below.add(new Line(depth + 1, "text: " + text));
+    String text = tree.text(index);
+    boolean block = text.indexOf('\n') >= 0;
+    if (!text.isEmpty() && !block && !properties.isEmpty()) {
+      properties.add("text: " + scalar(text));
     }
-    boolean opens = !below.isEmpty() || (parent && detail == Detail.FULL);
-    lines.add(new Line(depth, head(node) + (opens ? ":" : text.isEmpty() ? "" : ": " + text)));
-    lines.addAll(below);
+    boolean opens =
+        block || !properties.isEmpty() || (!tree.isLeaf(index) && detail == Detail.FULL);
+    String place = detail == Detail.INTERACTIVE ? "" : places.inRow(index);
+    lines.add(
+        new Line(
+            depth,
+            head(index) + place + (opens ? ":" : text.isEmpty() ? "" : ": " + scalar(text)),
+            index,
+            refOf(index),
+            false));
+    properties.forEach(property -> lines.add(new Line(depth + 1, property, index, "", false)));
+    if (block) {
+      text.lines()
+          .forEach(
+              line ->
+                  lines.add(
+                      new Line(
+                          depth + 1,
+                          line.contains("[ref=") ? Trees.quote(line) : line,
+                          index,
+                          "",
+                          true)));
+    }
   }
 
   /** A node's role, name and marks. */
-  private String head(Node node) {
-    StringBuilder head = new StringBuilder(Text.oneLine(node.role(), 40));
-    node.name()
-        .or(() -> node.placeholder().filter(any -> detail != Detail.FULL))
-        .filter(name -> !name.isEmpty())
-        .ifPresent(name -> head.append(' ').append(Trees.quote(masker.text(name))));
-    for (String state : STATES) {
+  private String head(int index) {
+    Node node = tree.at(index);
+    StringBuilder head =
+        new StringBuilder(
+            node.role().equals("generic") && isPlainText(index) ? "text" : word(node.role()));
+    String name = nameOf(index);
+    if (!name.isEmpty()) {
+      head.append(' ').append(Trees.quote(name));
+    }
+    if (node.more().isPresent() && name.isEmpty() && tree.words(index).isEmpty()) {
+      node.more()
+          .get()
+          .hint()
+          .ifPresent(
+              hint ->
+                  head.append(" [hint=")
+                      .append(Trees.quote(Text.oneLine(tree.masker().text(hint), MAX_HINT)))
+                      .append(']'));
+    }
+    for (String state : node.other().isEmpty() ? List.<String>of() : Tree.STATES) {
       PageValue reported = node.other().get(state);
-      if (reported != null && (detail == Detail.FULL || !state.matches("active|level"))) {
-        head.append(mark(state, masker.json(reported)));
+      if (reported != null
+          && (detail == Detail.FULL || !(state.equals("active") || state.equals("level")))) {
+        head.append(mark(state, tree.masker().json(reported)));
       }
     }
-    node.ref().ifPresent(ref -> head.append(" [ref=").append(Text.oneLine(ref, 20)).append(']'));
-    if (node.cursor().isPresent() && (detail == Detail.FULL || WRAPPERS.contains(node.role()))) {
+    String ref = refOf(index);
+    if (!ref.isEmpty()) {
+      head.append(" [ref=").append(ref).append(']');
+    }
+    if (node.cursor().isPresent()
+        && (detail == Detail.FULL
+            || Compaction.WRAPPERS.contains(node.role())
+            || node.role().equals("cell"))) {
       head.append(" [cursor=pointer]");
     }
     node.box()
@@ -217,6 +272,57 @@ public final class Snapshot {
                 head.append(
                     " [box=%s,%s,%s,%s]".formatted(box.x(), box.y(), box.width(), box.height())));
     return head.toString();
+  }
+
+  private String nameOf(int index) {
+    Node node = tree.at(index);
+    if (node.name().isPresent() || detail == Detail.FULL) {
+      return tree.name(index);
+    }
+    boolean flat =
+        detail == Detail.INTERACTIVE && !tree.isLeaf(index) && !Tree.FIELDS.contains(node.role());
+    if (compaction.folds(index)) {
+      return tree.words(index);
+    }
+    return flat
+        ? Text.oneLine(tree.words(index), 200)
+        : node.placeholder().map(tree.masker()::text).orElse("");
+  }
+
+  /** A compact line has none if it only groups others, or is plain text. */
+  private String refOf(int index) {
+    Node node = tree.at(index);
+    boolean groups =
+        detail == Detail.COMPACT
+            && !tree.isLeaf(index)
+            && Compaction.WRAPPERS.contains(node.role())
+            && node.name().isEmpty()
+            && !tree.isControl(index)
+            && !tree.hasState(index);
+    return groups || isPlainText(index) ? "" : word(node.ref().orElse(""));
+  }
+
+  /** A masked text keeps its ref, by which it can be captured. */
+  private boolean isPlainText(int index) {
+    Node node = tree.at(index);
+    return detail == Detail.COMPACT
+        && TEXTS.contains(node.role())
+        && node.text().isPresent()
+        && node.name().isEmpty()
+        && !tree.isControl(index)
+        && !tree.hasState(index)
+        && node.more().filter(Node.More::handled).isEmpty()
+        && !tree.text(index).contains("[masked");
+  }
+
+  /** A role or a ref is Playwright's word, and is checked all the same. */
+  private static String word(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (i > 40 || text.charAt(i) < '-' || text.charAt(i) > 'z') {
+        return Text.oneLine(text, 40);
+      }
+    }
+    return text;
   }
 
   private static String mark(String state, JsonNode value) {

@@ -30,6 +30,7 @@ import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.reply.Changes;
+import securebrowser.gate.reply.Happenings;
 import securebrowser.gate.reply.Notes;
 import securebrowser.gate.reply.Reply;
 import securebrowser.gate.traffic.Action;
@@ -79,6 +80,7 @@ public final class Call {
   private Progress progress = Progress.NOT_DONE;
   private boolean hasResult;
   private boolean blind;
+  private boolean failing;
 
   /** The arguments of {@code request} have passed the tool's schema. */
   public Call(Context context, Profile profile, ToolPolicy.Rule rule, ToolCall request) {
@@ -120,6 +122,10 @@ public final class Call {
 
   boolean isStructured() {
     return request.structured();
+  }
+
+  boolean wantsChanges() {
+    return request.changes();
   }
 
   /** Completes when the client gives up, a person takes over, or nobody is there to approve. */
@@ -190,7 +196,12 @@ public final class Call {
     if (rule.name().equals("browser_console_messages")) {
       Notes.dropped(seen().dropped().messages(), "console messages").ifPresent(reply::note);
     }
-    seen().nodes().ifPresent(nodes -> reply.changes(context.changes(), seen().document(), nodes));
+    String did = request.arguments().path("action").asText(rule.name());
+    seen().nodes().ifPresent(nodes -> reply.changes(context.changes(), seen(), nodes, did));
+    context
+        .changes()
+        .takeAliases()
+        .ifPresent(refs -> browser().tell("alias", Map.of("refs", refs)));
     return reply;
   }
 
@@ -217,6 +228,9 @@ public final class Call {
       reply.note(refusal);
     }
     Notes.about(page, browser().plan()).forEach(reply::note);
+    if (!failing) {
+      Happenings.in(page, browser(), reply.masker()).forEach(reply::note);
+    }
     List<PageText> failures = new ArrayList<>();
     for (DriverFile download : page.downloads().finished()) {
       try {
@@ -255,7 +269,7 @@ public final class Call {
 
   /** Whether the tool has nothing left to do or check once its input is sent. */
   private boolean endsWithItsInput() {
-    return rule.name().matches("browser_(click|hover|drag|press_key|type)")
+    return rule.name().matches("browser_(click|hover|drag|press_key|type|mouse_.*)")
         || request.arguments().path("action").asText().matches("tap|press");
   }
 
@@ -270,7 +284,7 @@ public final class Call {
     blind = true;
     Reply reply = reply();
     try {
-      look(new Look(true, Optional.of(Look.Tree.WHOLE).filter(tree -> !isStructured())), reply);
+      look(new Look(true, Optional.of(Look.Tree.WHOLE).filter(tree -> wantsChanges())), reply);
     } catch (ToolError e) {
       if (endsTheCall(e)) {
         throw e;
@@ -329,14 +343,17 @@ public final class Call {
       if (error.code() == ToolError.Code.TIMEOUT && navigates) {
         ask("stop", Driver.NOTHING);
       }
-      Reply reply = look(Look.GLANCE);
+      // The error of a load says what a note on its request would.
+      failing = error.code() == ToolError.Code.NAVIGATION;
+      Reply reply =
+          look(new Look(false, Optional.of(Look.Tree.WHOLE).filter(any -> Causes.needRefs(error))));
       if (seen().crashed() && SIGNS_OF_A_CRASH.contains(error.code()) && !listsTabs()) {
         return reply.error(ToolError.crashed());
       }
       return reply.error(
           error.code() == ToolError.Code.NAVIGATION && !refusals.isEmpty()
               ? new ToolError(ToolError.Code.REFUSED, refusals.get(0))
-              : error);
+              : Causes.explain(error, this, request.arguments(), reply.masker()));
     } catch (Failure unchecked) {
       return reply()
           .error(

@@ -35,6 +35,9 @@ record CallFacts(
       Optional.ofNullable(request.arguments().get(argument))
           .ifPresent(word -> facts.put("action", word.asText()));
     }
+    if (request.name().equals("secure_fill")) {
+      put.accept("secret", Optional.of(PageText.of(request.arguments().path("name").asText())));
+    }
     Stream.of(asked, from, at)
         .flatMap(url -> plan.flatMap(known -> url.flatMap(known::siteNameAt)).stream())
         .findFirst()

@@ -1,6 +1,8 @@
 package securebrowser.gate.tools;
 
+import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.DriverFile;
 import securebrowser.gate.browser.Look;
@@ -12,9 +14,13 @@ import securebrowser.gate.reply.Reply;
 /** Screenshots and PDFs with their secrets covered. */
 final class Pictures {
   private static final int MAX_INLINE_BYTES = 3 << 20;
+  // Model APIs refuse a picture with a longer side.
+  private static final int MAX_INLINE_PIXELS = 8000;
 
   /** For each frame, the texts to replace. */
   private record Covers(List<List<Masker.Cover>> frames) {}
+
+  private record Shrink(String id, String type, int pixels) {}
 
   private Pictures() {}
 
@@ -39,8 +45,22 @@ final class Pictures {
     }
     String type = reply.masker().text(file.name()).replaceFirst(".*\\.", "");
     boolean inline = !arguments.values().has("filename") && !type.equals("pdf");
-    Transfers.deliver(call, file, reply, inline ? MAX_INLINE_BYTES : 0)
-        .ifPresent(bytes -> reply.image(bytes, "image/" + type));
+    Optional<byte[]> smaller =
+        file.id()
+            .filter(any -> inline && !call.isStructured())
+            .flatMap(
+                id -> call.ask("picture.shrink", new Shrink(id, type, MAX_INLINE_PIXELS)).ifGiven())
+            .map(answer -> Base64.getDecoder().decode(answer.as(String.class)));
+    Optional<byte[]> whole = Transfers.deliver(call, file, reply, inline ? MAX_INLINE_BYTES : 0);
+    Optional<byte[]> shown =
+        smaller.or(() -> whole).filter(bytes -> bytes.length <= MAX_INLINE_BYTES);
+    shown.ifPresent(bytes -> reply.image(bytes, "image/" + type));
+    if (inline && !call.isStructured() && (shown.isEmpty() || smaller.isPresent())) {
+      reply.note(
+          shown.isEmpty()
+              ? "The picture is too large to show here; it is in the file."
+              : "The picture is shown scaled down to 8,000 pixels; the file has it whole.");
+    }
     return reply;
   }
 

@@ -32,7 +32,11 @@ final class SecretCapture {
             .map(String::strip);
     call.recheck(reply);
 
-    byte[] bytes = reply.masker().release(value).orElseThrow(() -> refusal("a session value"));
+    byte[] bytes =
+        reply
+            .masker()
+            .release(value)
+            .orElseThrow(() -> refusal("a session value or a secret that was filled in"));
     if (value.isEmpty()) {
       throw new ToolError(
           ToolError.Code.NOT_FOUND, "the element is empty; name the one that shows the value");

@@ -1,5 +1,6 @@
 package securebrowser.gate.tools;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -7,8 +8,10 @@ import securebrowser.gate.browser.Look;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.reply.Markdown;
 import securebrowser.gate.reply.Reply;
 import securebrowser.gate.reply.Snapshot;
+import securebrowser.gate.reply.Table;
 
 /** Shows and searches the accessibility tree. */
 final class SnapshotTools {
@@ -25,24 +28,39 @@ final class SnapshotTools {
 
   static Reply snapshot(Call call, CheckedArguments arguments) {
     Show show = arguments.as(Show.class);
-    Look.Tree tree = new Look.Tree(show.target().filter(target -> !target.isEmpty()), show.boxes());
+    Look.Tree tree =
+        new Look.Tree(show.target().filter(target -> !target.isEmpty()), show.boxes(), false);
     Reply reply = call.look(new Look(false, Optional.of(tree)));
     List<Node> page = nodes(call);
-    if (tree.target().isEmpty() && !tree.boxes() && !call.isStructured()) {
-      call.context
-          .changes()
-          .remember(
-              call.seen().document(), new Snapshot(page, reply.masker(), Snapshot.Detail.COMPACT));
-    }
     Snapshot.Detail detail =
         show.interactive()
             ? Snapshot.Detail.INTERACTIVE
             : show.compact() ? Snapshot.Detail.COMPACT : Snapshot.Detail.FULL;
     long depth =
         show.depth().map(Double::longValue).filter(limit -> limit > 0).orElse(Long.MAX_VALUE);
+    if (tree.target().isEmpty() && !tree.boxes() && call.wantsChanges()) {
+      call.context
+          .changes()
+          .remember(
+              reply.sourceOf(call.seen()),
+              new Snapshot(page, reply.masker(), Snapshot.Detail.COMPACT));
+    }
     return reply
         .snapshot(new Snapshot(call.seen().part().orElse(page), reply.masker(), detail, depth))
         .savedAs(arguments.output());
+  }
+
+  /** The page, or a target in it, as a table or as Markdown. */
+  static Reply read(Call call, boolean asTable, Optional<String> target) {
+    Reply reply =
+        call.look(
+            new Look(
+                false,
+                Optional.of(new Look.Tree(target.filter(it -> !it.isEmpty()), false, true))));
+    List<Node> nodes = call.seen().part().orElse(nodes(call));
+    return asTable
+        ? reply.table(Table.in(nodes, reply.masker(), reply::note))
+        : reply.value(TextNode.valueOf(Markdown.of(nodes, reply.masker())));
   }
 
   static Reply find(Call call, CheckedArguments arguments) {

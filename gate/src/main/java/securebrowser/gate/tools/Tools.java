@@ -12,6 +12,7 @@ import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
+import securebrowser.trees.Trees;
 
 /** Sends each tool its way. Most are the official ones, which the driver runs. */
 final class Tools {
@@ -23,7 +24,6 @@ final class Tools {
               "focus",
               "check",
               "uncheck",
-              "tap",
               "type",
               "press",
               "scroll_into_view",
@@ -32,7 +32,9 @@ final class Tools {
               "value",
               "attribute",
               "state",
-              "count"),
+              "count",
+              "box",
+              "styles"),
           "text",
           List.of("type", "press", "wait_url"),
           "paths",
@@ -42,11 +44,14 @@ final class Tools {
           "fields",
           List.of("map"));
 
+  private static final String USUAL_STYLES =
+      "display position visibility opacity z-index width height margin padding border border-radius color background-color background-image font-family font-size font-weight font-style line-height text-align text-decoration overflow cursor transform";
+
   @JsonIgnoreProperties(ignoreUnknown = true)
   private record Act(String action) {}
 
   @JsonIgnoreProperties(ignoreUnknown = true)
-  private record Read(String what, Optional<String> name) {}
+  private record Read(String what, Optional<String> name, Optional<String> target) {}
 
   private Tools() {}
 
@@ -56,6 +61,7 @@ final class Tools {
       case "secure_login" -> SiteTools.login(call, arguments);
       case "secure_act" -> act(call, arguments);
       case "secure_read" -> read(call, arguments);
+      case "secure_fill" -> SecretFill.type(call, arguments);
       case "secure_capture" -> SecretCapture.save(call, arguments);
       case "browser_take_screenshot", "browser_pdf_save" -> Pictures.take(call, arguments);
       case "browser_snapshot" -> SnapshotTools.snapshot(call, arguments);
@@ -87,7 +93,14 @@ final class Tools {
   }
 
   private static Reply act(Call call, CheckedArguments arguments) {
-    call.ask("act", withNeeds(arguments, arguments.as(Act.class).action()));
+    String action = arguments.as(Act.class).action();
+    ObjectNode values = arguments.values();
+    if (action.equals("tap")
+        && (values.has("x") != values.has("y") || !(values.has("x") || values.has("target")))) {
+      throw new ToolError(
+          ToolError.Code.BAD_ARGUMENT, "tap needs the argument target, or x and y, or all three");
+    }
+    call.ask("act", withNeeds(arguments, action));
     return call.finish();
   }
 
@@ -96,6 +109,24 @@ final class Tools {
     return switch (read.what()) {
       case "requests" -> NetworkTools.all(call);
       case "page" -> call.finish();
+      case "table", "markdown" ->
+          SnapshotTools.read(call, read.what().equals("table"), read.target());
+      case "styles" ->
+          value(
+              call,
+              call.ask(
+                      "read",
+                      withNeeds(arguments, "styles")
+                          .set(
+                              "names",
+                              Trees.strings(
+                                  List.of(
+                                      read.name()
+                                          .orElse(USUAL_STYLES)
+                                          .strip()
+                                          .split("[,\\s]+", -1)))))
+                  .value(),
+              false);
       case "tabs" -> value(call, call.ask("watch.tabs", Driver.NOTHING).value(), false);
       default ->
           value(

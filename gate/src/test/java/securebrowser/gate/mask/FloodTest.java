@@ -75,9 +75,13 @@ class FloodTest {
   private String give(String owner, Route route, String value) {
     switch (route) {
       case FIELD -> {
-        Field field = new Field("password", "", "", "", "", 0, false, List.of(value), 0);
+        Field field =
+            new Field("password", "", "", "", "", 0, false, List.of(value), 0, Optional.empty());
         secrets.inspect(
-            owner, List.of(Optional.of(new Frame(PageText.EMPTY, 0, 0, List.of(field)))));
+            owner,
+            PageText.EMPTY,
+            List.of(
+                Optional.of(new Frame(PageText.EMPTY, 0, 0, List.of(field), Optional.empty()))));
       }
       case COOKIE -> secrets.learn(owner, Fixtures.cookie("token", value, false));
       case STORAGE -> secrets.learn(owner, Fixtures.stored("token", value));

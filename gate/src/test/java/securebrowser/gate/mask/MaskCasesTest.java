@@ -23,7 +23,7 @@ class MaskCasesTest {
   record Capture(Field field, boolean refused) {}
 
   private static List<Optional<Frame>> page(List<Field> fields) {
-    return List.of(Optional.of(new Frame(PageText.EMPTY, 0, 0, fields)));
+    return List.of(Optional.of(new Frame(PageText.EMPTY, 0, 0, fields, Optional.empty())));
   }
 
   @TestFactory
@@ -40,7 +40,7 @@ class MaskCasesTest {
                       secrets.learn(
                           "site",
                           Fixtures.cookie(name, row.value().orElseThrow(), row.httpOnly())));
-          secrets.inspect("site", page(row.fields()));
+          secrets.inspect("site", PageText.EMPTY, page(row.fields()));
           assertThat(secrets.masker().text(PageText.of(row.text())))
               .isEqualTo(row.masked().orElse(row.text()));
         });
@@ -54,10 +54,10 @@ class MaskCasesTest {
         Capture.class,
         row -> {
           KnownSecrets secrets = new KnownSecrets();
-          secrets.inspect("site", page(List.of(row.field())));
+          secrets.inspect("site", PageText.EMPTY, page(List.of(row.field())));
           assertThat(secrets.holdsAccountPassword(PageText.of(row.field().value())))
               .isEqualTo(row.refused());
-          secrets.inspect("site", page(List.of()));
+          secrets.inspect("site", PageText.EMPTY, page(List.of()));
           assertThat(
                   secrets.holdsAccountPassword(PageText.of("It is " + row.field().value() + ".")))
               .isEqualTo(row.refused());
@@ -67,7 +67,7 @@ class MaskCasesTest {
   @Test
   void frameThatCannotBeAskedHidesEveryField() {
     KnownSecrets secrets = new KnownSecrets();
-    secrets.inspect("site", List.of(Optional.empty()));
+    secrets.inspect("site", PageText.EMPTY, List.of(Optional.empty()));
     assertThat(secrets.masker().fieldValue(PageText.of("anything")))
         .isEqualTo(Span.Kind.UNCHECKED.mask());
   }

@@ -48,7 +48,8 @@ class SnapshotTest {
         Difference.class,
         row ->
             assertThat(between(row.before(), row.after()))
-                .isEqualTo(new Changes.Section(row.heading(), String.join("\n", row.lines()))));
+                .isEqualTo(
+                    new Changes.Section(row.heading(), String.join("\n", row.lines()), false)));
   }
 
   @Property(seed = "11", tries = 200)
@@ -69,13 +70,13 @@ class SnapshotTest {
   }
 
   @Property(seed = "12", tries = 200)
-  void pageTextNeverAddsALine(@ForAll("awkward") String text) {
+  void pageTextNeverAddsANode(@ForAll("awkward") String text) {
     Node node =
         Records.read(
             Trees.object().put("role", "text").put("depth", 0).put("name", text).put("text", text),
             Node.class);
-    assertThat(new Snapshot(List.of(node), MASKER, Snapshot.Detail.FULL).toString().lines())
-        .hasSize(1);
+    assertThat(new Snapshot(List.of(node), MASKER, Snapshot.Detail.FULL).toString().lines().skip(1))
+        .allMatch(line -> line.startsWith("  | "));
   }
 
   @Provide
@@ -85,8 +86,12 @@ class SnapshotTest {
 
   private static Changes.Section between(List<Node> before, List<Node> after) {
     Changes changes = new Changes();
-    changes.remember("page", new Snapshot(before, MASKER, Snapshot.Detail.COMPACT));
-    return changes.since("page", new Snapshot(after, MASKER, Snapshot.Detail.COMPACT));
+    Changes.Source source = new Changes.Source("tab", "page", "url");
+    changes.remember(source, new Snapshot(before, MASKER, Snapshot.Detail.COMPACT));
+    return changes.since(
+        source,
+        new Snapshot(after, MASKER, Snapshot.Detail.COMPACT),
+        new Changes.Besides(false, false, false));
   }
 
   private static List<Node> buttons(List<Integer> refs) {

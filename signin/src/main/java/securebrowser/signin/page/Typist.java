@@ -12,18 +12,13 @@ import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Secret;
-import securebrowser.settings.Resources;
 import securebrowser.settings.Site;
 import securebrowser.settings.Urls;
 import securebrowser.signin.plan.Remedies;
+import securebrowser.survey.Typing;
 
 /** The only code that gives a page a secret, and the origin checks around that. */
 final class Typist {
-  private static final String DESTINATIONS = Resources.text(Typist.class, "destinations.js");
-  private static final String TYPE =
-      "(field, what) => (\n%s)(field, what, \n%s)"
-          .formatted(Resources.text(Typist.class, "type.js"), DESTINATIONS);
-
   private final Site site;
 
   Typist(Site site) {
@@ -34,7 +29,7 @@ final class Typist {
   void check(Field field) {
     checkFrames(field.frame());
     for (Object destination :
-        (List<?>) Objects.requireNonNull(field.element().evaluate(DESTINATIONS))) {
+        (List<?>) Objects.requireNonNull(field.element().evaluate(Typing.DESTINATIONS))) {
       require(String.valueOf(destination), "the form's target");
     }
   }
@@ -46,7 +41,7 @@ final class Typist {
         .forEach(outer -> places.add(0, outer.url()));
     field.ifPresent(
         element ->
-            ((List<?>) Objects.requireNonNull(element.evaluate(DESTINATIONS)))
+            ((List<?>) Objects.requireNonNull(element.evaluate(Typing.DESTINATIONS)))
                 .forEach(url -> places.add(String.valueOf(url))));
     return places;
   }
@@ -92,7 +87,7 @@ final class Typist {
             field
                 .element()
                 .evaluate(
-                    TYPE,
+                    Typing.TYPE,
                     Map.of(
                         "text",
                         text,

@@ -1,0 +1,64 @@
+// Playwright's accessibility tree of one frame, as text, and under `more` what that tree leaves out.
+({ injected, elements: [root] }, { detailed, since, lastTree, ...options }, noteLooks) => {
+  const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
+  const PLAIN = /^(generic|code|strong|emphasis|mark)$/;
+  const SAYS = /[^\s\p{Co}]/u;
+  const ICON = /icon|glyph|symbol|lucide|^(fa|bi|mdi|ti|ri|pi)-/;
+  const result = injected.ariaSnapshotJSON(root, options);
+  const tree = injected[lastTree].root;
+  const [ELEMENT] = Object.getOwnPropertySymbols(tree);
+  const nodes = new Map();
+
+  const isPlain = node => typeof node === 'string' || (PLAIN.test(node.role) && !node.cursor && (node.children ?? []).every(isPlain));
+  const keepsLines = (node, element) =>
+    (element.localName === 'pre' || (node.text && /\n|  /.test(element.textContent))) &&
+    getComputedStyle(element.querySelector('pre') ?? element).whiteSpaceCollapse !== 'collapse' &&
+    getComputedStyle(element).textTransform === 'none' &&
+    (node.children ?? []).every(isPlain) &&
+    /\n|  /.test(element.innerText?.trim() ?? '');
+
+  const hintFor = element => {
+    const parts = [element, ...element.querySelectorAll('*')].slice(0, 10);
+    const first = name => parts.map(part => part.getAttribute(name)).find(Boolean);
+    const icon = parts.flatMap(part => [...part.classList]).filter(name => ICON.test(name)).join(' ');
+    return first('title') || first('aria-label') || icon || first('data-icon') || first('name') || first('id') || first('href') || first('class');
+  };
+
+  const visit = (node, aria) => {
+    if (typeof aria === 'string') return;
+    const element = aria[ELEMENT];
+    nodes.set(element, node);
+    // A form's fields stand in for its own members of the same name.
+    if (!(element instanceof HTMLFormElement)) extend(node, aria, element);
+    node.children?.forEach((child, i) => visit(child, aria.children[i]));
+  };
+
+  const extend = (node, aria, element) => {
+    const add = (key, value) => value && ((node.more ??= {})[key] = value);
+    if (CELL.test(node.role)) {
+      const whole = (own, stated) => Math.max(0, Math.min(own ?? (parseInt(stated) || 1), 65534));
+      const [columns, rows] = [whole(element.colSpan, element.ariaColSpan), whole(element.rowSpan, element.ariaRowSpan) || 65534];
+      add('columns', columns > 1 && columns);
+      add('rows', rows > 1 && rows);
+      add('column', element.ariaColIndex && whole(undefined, element.ariaColIndex));
+    }
+    if ((node.cursor || /^(button|link|menuitem|tab)$/.test(node.role)) && !SAYS.test(aria.name + element.textContent)) add('hint', hintFor(element));
+    if (node.role === 'generic' && (element.hasAttribute('draggable') || element.hasAttribute('onclick') || element.hasAttribute('tabindex') || /grab|move/.test(aria.box.cursor))) add('handled', true);
+    if (element.localName === 'textarea') node.text = element.value;
+    else if (keepsLines(node, element)) {
+      Object.assign(node, { text: element.innerText.replace(/[\u200b\u00ad]/g, '').trimEnd(), children: undefined });
+      if (node.name === injected.utils.normalizeWhiteSpace(node.text)) node.name = undefined;
+    }
+    if (detailed) {
+      add('href', node.url && !node.url.startsWith('data:') && typeof element.href === 'string' && element.href);
+      add('inline', aria.box.inline);
+      add('ordered', element.localName === 'ol');
+      add('preformatted', !!node.text && !!(element.closest('pre') ?? element.querySelector('pre')));
+      add('statedRows', Math.max(0, Math.min(parseInt(element.ariaRowCount), 1e9)));
+    }
+  };
+
+  result.json.forEach((node, i) => visit(node, tree.children[i]));
+  if (root === document.body) result.json.push(...noteLooks(nodes, since));
+  return JSON.stringify(result);
+}

@@ -1,0 +1,30 @@
+package securebrowser.gate.browser;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The last tree of one browser, of which its driver does not send again what is unchanged. */
+public final class LastTree {
+  /** A tree's number, and how many nodes at its start and its end are those of the last. */
+  public record Same(int serial, int start, int end) {}
+
+  private int serial;
+  private List<Node> nodes = List.of();
+
+  int serial() {
+    return serial;
+  }
+
+  PageReport complete(PageReport seen) {
+    if (seen.same().isEmpty()) {
+      return seen;
+    }
+    Same same = seen.same().get();
+    List<Node> whole = new ArrayList<>(nodes.subList(0, same.start()));
+    seen.nodes().ifPresent(whole::addAll);
+    whole.addAll(nodes.subList(nodes.size() - same.end(), nodes.size()));
+    serial = same.serial();
+    nodes = whole;
+    return seen.with(whole);
+  }
+}

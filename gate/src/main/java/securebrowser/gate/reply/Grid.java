@@ -1,0 +1,123 @@
+package securebrowser.gate.reply;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import securebrowser.gate.browser.Node;
+
+/** Where each cell of one table lies, once its spans are resolved. */
+final class Grid {
+  static final int MAX_COLUMNS = 2000;
+
+  /** {@code node} is its index in the tree, and the others count from 0. */
+  record Cell(int node, int row, int column, int rows, int columns) {}
+
+  private final Tree tree;
+  private final List<Integer> rows = new ArrayList<>();
+  private final Map<Integer, Cell> cells = new LinkedHashMap<>();
+  private int width;
+
+  Grid(Tree tree, int table) {
+    this.tree = tree;
+    for (int i = table + 1; i < tree.end(table); ) {
+      boolean row = tree.role(i).equals("row");
+      if (row) {
+        rows.add(i);
+      }
+      i = row || Tree.TABLES.contains(tree.role(i)) ? tree.end(i) : i + 1;
+    }
+    int[] freeFrom = new int[MAX_COLUMNS];
+    for (int first = 0, last = 0; first < rows.size(); first = last) {
+      // A span ends with its group of rows.
+      int group = tree.enclosing(rows.get(first), Set.of("rowgroup"));
+      while (last < rows.size() && tree.enclosing(rows.get(last), Set.of("rowgroup")) == group) {
+        last++;
+      }
+      for (int row = first; row < last; row++) {
+        place(row, last, freeFrom);
+      }
+    }
+  }
+
+  Collection<Cell> cells() {
+    return cells.values();
+  }
+
+  Optional<Cell> cellAt(int node) {
+    return Optional.ofNullable(cells.get(node));
+  }
+
+  int height() {
+    return rows.size();
+  }
+
+  int width() {
+    return width;
+  }
+
+  /** How many rows at the top hold column headers and no data. */
+  int headerRows() {
+    Set<Integer> headed = new HashSet<>();
+    for (Cell cell : cells.values()) {
+      if (tree.role(cell.node()).equals("columnheader")) {
+        headed.add(cell.row());
+      } else if (!tree.words(cell.node()).isEmpty()) {
+        headed.remove(cell.row());
+        break;
+      }
+    }
+    return (int) IntStream.iterate(0, headed::contains, row -> row + 1).count();
+  }
+
+  /** For each column, its headers from the top down. */
+  List<String> headers() {
+    int top = headerRows();
+    List<Cell> heads = cells.values().stream().takeWhile(cell -> cell.row() < top).toList();
+    return IntStream.range(0, width)
+        .mapToObj(
+            column ->
+                heads.stream()
+                    .filter(
+                        cell -> cell.column() <= column && column < cell.column() + cell.columns())
+                    .map(cell -> tree.words(cell.node()))
+                    .filter(words -> !words.isEmpty())
+                    .collect(joining(" / ")))
+        .toList();
+  }
+
+  private void place(int row, int limit, int[] freeFrom) {
+    int column = 0;
+    for (int i = rows.get(row) + 1;
+        i < tree.end(rows.get(row));
+        i = Tree.CELLS.contains(tree.role(i)) ? tree.end(i) : i + 1) {
+      if (!Tree.CELLS.contains(tree.role(i))) {
+        continue;
+      }
+      Optional<Node.More> more = tree.at(i).more();
+      column = Math.max(column, more.flatMap(Node.More::column).orElse(0) - 1);
+      while (column < MAX_COLUMNS && freeFrom[column] > row) {
+        column++;
+      }
+      if (column >= MAX_COLUMNS) {
+        width = MAX_COLUMNS;
+        return;
+      }
+      int down = Math.max(1, Math.min(more.flatMap(Node.More::rows).orElse(1), limit - row));
+      int across =
+          Math.max(1, Math.min(more.flatMap(Node.More::columns).orElse(1), MAX_COLUMNS - column));
+      cells.put(i, new Cell(i, row, column, down, across));
+      Arrays.fill(freeFrom, column, column + across, row + down);
+      column += across;
+      width = Math.max(width, column);
+    }
+  }
+}
