@@ -31,7 +31,10 @@ import securebrowser.settings.Layout;
 import securebrowser.settings.Version;
 import securebrowser.trees.Trees;
 
-/** A gate started through sudo. Any thread may call; one thread reads and hands out the replies. */
+/**
+ * A gate that this process started. Any thread may call; one thread reads and hands out the
+ * replies.
+ */
 public final class GateClient implements GateConnection {
   private static final int MAX_REPLY_BYTES = 256 << 20;
   private static final int MAX_ERROR_BYTES = 8192;
@@ -40,7 +43,7 @@ public final class GateClient implements GateConnection {
   private static final int PING_AFTER_SECONDS = 5;
   private static final int PING_SECONDS = 45;
 
-  private final Sudo sudo;
+  private final Route route;
   private final Process process;
   private final Future<String> errors;
   private final PendingCalls pending = new PendingCalls();
@@ -48,8 +51,8 @@ public final class GateClient implements GateConnection {
   private final AtomicBoolean called = new AtomicBoolean();
   private volatile boolean hung;
 
-  private GateClient(Sudo sudo, Process process) {
-    this.sudo = sudo;
+  private GateClient(Route route, Process process) {
+    this.route = route;
     this.process = process;
     this.errors = Threads.submit("gate-err", this::readErrors);
   }
@@ -65,8 +68,8 @@ public final class GateClient implements GateConnection {
    * Starts {@code bin/mcp-server ARGUMENTS} and shakes hands. The live view lists the session under
    * its {@code title}.
    */
-  public static GateClient start(Sudo sudo, List<String> arguments, String title) {
-    GateClient client = new GateClient(sudo, sudo.start("mcp-server", arguments));
+  public static GateClient start(Route route, List<String> arguments, String title) {
+    GateClient client = new GateClient(route, route.start("mcp-server", arguments));
     Threads.start("gate-out", client::readReplies);
     try {
       client.request(
@@ -238,7 +241,7 @@ public final class GateClient implements GateConnection {
     } catch (InterruptedException | ExecutionException | TimeoutException e) {
       said = "";
     }
-    sudo.checkRefusal(said);
+    route.checkRefusal(said);
     // Other words than the gate's own, such as a shell's "Killed", do not say what became of the
     // call.
     String last = Text.oneLine(said.substring(said.lastIndexOf('\n') + 1), 1000);

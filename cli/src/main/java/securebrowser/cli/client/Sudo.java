@@ -13,7 +13,7 @@ import securebrowser.settings.Layout;
  *
  * @param caller the user on whose behalf root makes the call; empty for this process's own user
  */
-public record Sudo(Layout layout, Optional<String> caller) {
+public record Sudo(Layout layout, Optional<String> caller) implements Route {
   private static final List<String> NO_RULE =
       List.of(
           "password is required",
@@ -28,6 +28,7 @@ public record Sudo(Layout layout, Optional<String> caller) {
   }
 
   /** Starts {@code bin/<launcher>} as the secrets user, with pipes for its three streams. */
+  @Override
   public Process start(String launcher, List<String> arguments) {
     List<String> command = new ArrayList<>();
     caller.ifPresent(user -> command.addAll(List.of("sudo", "-n", "-u", user, "--")));
@@ -45,7 +46,7 @@ public record Sudo(Layout layout, Optional<String> caller) {
     }
   }
 
-  /** Throws if {@code errors}, the output of a failed start, is sudo's own refusal. */
+  @Override
   public void checkRefusal(String errors) {
     if (errors.contains("\"no new privileges\"")) {
       throw refusal(

@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
+import securebrowser.cli.client.Sudo;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Threads;
@@ -78,7 +79,8 @@ final class Browsers {
       }
       entry =
           new Entry(
-              new FlowToolHost(config.layout(), List.of("--profile=" + rules.name())),
+              new FlowToolHost(
+                  config.layout(), Sudo.of(config.layout()), List.of("--profile=" + rules.name())),
               rules.browser().idle());
       entries.put(key, entry);
     }

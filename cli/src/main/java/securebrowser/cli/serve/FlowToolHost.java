@@ -14,8 +14,8 @@ import securebrowser.cli.action.FlowOutcome;
 import securebrowser.cli.action.NamedFlow;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.client.Route;
 import securebrowser.cli.client.Staging;
-import securebrowser.cli.client.Sudo;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
@@ -38,12 +38,14 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   private static final int MAX_NAME = 200;
 
   private final Layout layout;
+  private final Route route;
   private final List<String> gateArguments;
   private @Nullable GateConnection gate;
   private String client = "An MCP client";
   private boolean closed;
 
-  FlowToolHost(Layout layout, List<String> gateArguments) {
+  FlowToolHost(Layout layout, Route route, List<String> gateArguments) {
+    this.route = route;
     this.layout = layout;
     this.gateArguments = gateArguments;
   }
@@ -113,7 +115,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
       throw new Failure("this session has ended; start a new one");
     }
     if (gate == null || !gate.isAlive()) {
-      gate = GateClient.start(Sudo.of(layout), gateArguments, client);
+      gate = GateClient.start(route, gateArguments, client);
     }
     return gate;
   }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import securebrowser.cli.client.BrowserOption;
+import securebrowser.cli.client.Sudo;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.ProfileOption;
 import securebrowser.common.Arguments;
@@ -34,6 +36,7 @@ public final class ServeCommands {
           "Serve the gate's tools and the flow tools over MCP on standard input and output.")
   static void mcp(
       @Mixin ProfileOption profile,
+      @Mixin BrowserOption browser,
       @Option(
               names = "--task",
               paramLabel = "NAME",
@@ -43,6 +46,7 @@ public final class ServeCommands {
     try (FlowToolHost tools =
         new FlowToolHost(
             Host.layout(),
+            browser.route(Host.layout()).orElseGet(() -> Sudo.of(Host.layout())),
             Stream.concat(
                     profile.name().map(name -> "--profile=" + name).stream(),
                     task.map(name -> "--task=" + name).stream())
