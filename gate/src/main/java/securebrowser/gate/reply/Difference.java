@@ -16,7 +16,7 @@ import securebrowser.common.Text;
 record Difference(Snapshot before, Snapshot after, BitSet added, BitSet removed) {
   private static final int MAX_REMOVED = 8;
 
-  /** Empty where the whole page says it better: most of it is new, or its order changed. */
+  /** Empty where the whole page says it better: most of it was replaced, or its order changed. */
   static Optional<Difference> between(Snapshot before, Snapshot after) {
     List<Snapshot.Key> old = before.keys();
     List<Snapshot.Key> now = after.keys();
@@ -32,7 +32,9 @@ record Difference(Snapshot before, Snapshot after, BitSet added, BitSet removed)
     }
     BitSet added = absentFrom(old.subList(start, old.size() - end), now, start, now.size() - end);
     BitSet removed = absentFrom(now.subList(start, now.size() - end), old, start, old.size() - end);
-    boolean small = 2 * added.cardinality() <= Math.max(now.size(), 20);
+    boolean small =
+        2 * added.cardinality() <= Math.max(now.size(), 20)
+            || removed.cardinality() <= Math.min(MAX_REMOVED, old.size() / 4);
     boolean inOrder =
         without(old, removed, start, old.size() - end)
             .equals(without(now, added, start, now.size() - end));

@@ -14,6 +14,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.common.Records;
 import securebrowser.gate.Fixtures;
@@ -67,6 +68,16 @@ class SnapshotTest {
     String told = between(buttons(before), buttons(after)).text();
     assertThat(told.equals("Nothing on the page changed.")).isEqualTo(before.equals(after));
     assertThat(after).allMatch(ref -> before.contains(ref) || told.contains("[ref=e" + ref + "]"));
+  }
+
+  @Test
+  void aLargePartThatOpens_isShownWithoutTheRest_unlessItTakesItsPlace() {
+    List<Node> few = buttons(IntStream.range(0, 12).boxed().toList());
+    assertThat(between(few, buttons(IntStream.range(0, 60).boxed().toList())).text())
+        .contains("[ref=e12]", "[ref=e59]")
+        .doesNotContain("[ref=e11]");
+    assertThat(between(few, buttons(IntStream.range(6, 60).boxed().toList())).heading())
+        .isEqualTo("Snapshot");
   }
 
   @Property(seed = "12", tries = 200)
