@@ -36,14 +36,14 @@ function since(serial, nodes) {
   return { nodes: nodes.slice(start, nodes.length - end), same: { serial: last.serial, start, end } };
 }
 
-async function snapshot(tab, { target, boxes, detailed }, serial) {
-  snapshots.script = `(found, options) => (\n${sourceOf('tree')})(found, options, \n${sourceOf('looks')})`;
-  snapshots.options = { detailed, since: settle.began() };
+async function snapshot(tab, { snapshot: { target, boxes, detailed }, lastTree, settle: afterAction }) {
+  snapshots.script = `(found, options) => (\n${sourceOf('tree')})(found, options, \n${sourceOf('rows')}, \n${sourceOf('looks')})`;
+  snapshots.options = { detailed, since: settle.began(), reuse: afterAction && !target && !detailed };
   const options = { mode: 'ai', boxes, ...tab.navigationTimeoutOptions };
   const root = target && (await tab.targetLocator({ target })).locator;
   const part = root && flatten(await root.ariaSnapshotJSON(options));
   // Refs resolve against the latest snapshot only, so the whole page comes last.
-  return { part, ...since(serial, flatten(await tab.page.ariaSnapshotJSON(options))) };
+  return { part, ...since(lastTree, flatten(await tab.page.ariaSnapshotJSON(options))) };
 }
 
 async function observe(wanted) {
@@ -52,7 +52,7 @@ async function observe(wanted) {
   // A snapshot would wait out its time-out for a page that does not answer. The gate asks again instead.
   const silent = wanted.snapshot && !(await answers(tab.page.mainFrame()));
   await raceAgainstDialogs(tab, async () => {
-    if (wanted.snapshot && !silent) Object.assign(seen, await snapshot(tab, wanted.snapshot, wanted.lastTree));
+    if (wanted.snapshot && !silent) Object.assign(seen, await snapshot(tab, wanted));
   });
   const [modal] = tab.modalStates();
   const frames = silent ? [null] : await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', wanted.hints ?? null)));

@@ -130,6 +130,7 @@ for (const [name, object, members] of OBJECTS) {
 const PHRASES = {
   skipUnloadedFrames: 'enter-frame >> body,frameset',
   LAST_TREE: 'this._lastAriaSnapshotForQuery = ariaSnapshot',
+  'page/rows.js': 'if (!child.assignedSlot)',
   'pictures.js': 'PW_TEST_SCREENSHOT_NO_FONTS_READY',
   takeOverSnapshots: 'return injected.ariaSnapshotJSON(elements[0]',
   "the gate's CallLog, for a click": 'performing ${action.name} action',

@@ -1,10 +1,10 @@
 // Playwright's accessibility tree of one frame, as text, and under `more` what that tree leaves out.
-({ injected, elements: [root] }, { detailed, since, lastTree, ...options }, noteLooks) => {
+({ injected, elements: [root] }, { detailed, since, reuse, lastTree, ...options }, takeTree, noteLooks) => {
   const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
   const PLAIN = /^(generic|code|strong|emphasis|mark)$/;
   const SAYS = /[^\s\p{Co}]/u;
   const ICON = /icon|glyph|symbol|lucide|^(fa|bi|mdi|ti|ri|pi)-/;
-  const result = injected.ariaSnapshotJSON(root, options);
+  const result = takeTree(injected, root, options, lastTree, reuse);
   const tree = injected[lastTree].root;
   const [ELEMENT] = Object.getOwnPropertySymbols(tree);
   const nodes = new Map();
@@ -25,7 +25,8 @@
   };
 
   const visit = (node, aria) => {
-    if (typeof aria === 'string') return;
+    if (typeof aria !== 'object') return;
+    node.more &&= undefined;
     const element = aria[ELEMENT];
     nodes.set(element, node);
     // A form's fields stand in for its own members of the same name.

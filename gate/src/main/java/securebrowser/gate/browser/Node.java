@@ -26,7 +26,7 @@ public record Node(
     Optional<More> more,
     @JsonAnySetter Map<String, PageValue> other) {
   /**
-   * What page/tree.js and page/looks.js add. The last five come only in a detailed tree.
+   * What page/tree.js and its helpers add. The last five come only in a detailed tree.
    *
    * @param columns how many a cell spans, and so for {@code rows}
    * @param column the one that a cell states, from 1
@@ -34,6 +34,7 @@ public record Node(
    * @param look how the element has changed in the last action
    * @param handled whether a plain box seems to take clicks or drags
    * @param unsure whether the page may have changed in a way that nothing reports
+   * @param partial whether untouched rows were taken from the last tree
    */
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record More(
@@ -43,6 +44,7 @@ public record Node(
       Optional<PageText> hint,
       Optional<PageText> look,
       boolean unsure,
+      boolean partial,
       boolean handled,
       Optional<PageText> href,
       boolean inline,

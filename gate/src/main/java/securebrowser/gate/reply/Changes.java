@@ -132,21 +132,25 @@ public final class Changes {
           focusOf(page)
               .filter(
                   now -> besides.byKey() && !focusOf(difference.before()).equals(Optional.of(now)));
-      boolean unsure =
-          IntStream.range(0, page.tree().size())
-              .anyMatch(i -> page.tree().at(i).more().filter(Node.More::unsure).isPresent());
-      after.add(
-          unsure
-              ? "No text or control changed. A canvas or an animation may have; a screenshot would show it."
-              : besides.anything() || focus.isPresent() || !looks.isEmpty()
-                  ? "No text or control changed."
-                  : "Nothing on the page changed.");
+      after.add(noChange(page.tree(), besides.anything() || focus.isPresent() || !looks.isEmpty()));
       focus.ifPresent(now -> after.add("The focus is on " + now + "."));
     } else if (difference.added().isEmpty() && after.isEmpty()) {
       after.add("Only the grouping of the page changed.");
     }
     after.addAll(looks);
     return section("Changed", page.excerpt(difference.added()), after);
+  }
+
+  private static String noChange(Tree tree, boolean otherEffect) {
+    List<Node.More> marks =
+        IntStream.range(0, tree.size()).boxed().flatMap(i -> tree.at(i).more().stream()).toList();
+    if (marks.stream().anyMatch(Node.More::partial)) {
+      return "No change of a text or a control was found. Of this many rows, only those that were touched are read again; a snapshot reads them all.";
+    }
+    if (marks.stream().anyMatch(Node.More::unsure)) {
+      return "No text or control changed. A canvas or an animation may have; a screenshot would show it.";
+    }
+    return otherEffect ? "No text or control changed." : "Nothing on the page changed.";
   }
 
   /** Beside other changes, only a new class on an element in which nothing else is new. */
