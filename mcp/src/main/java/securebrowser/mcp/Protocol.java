@@ -24,6 +24,8 @@ public final class Protocol {
 
   private static final String CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
   private static final String CLIENT_KEY = "io.modelcontextprotocol/clientInfo";
+  // Gemini adds this to every tool's schema, to order its own calls, and then passes it on.
+  private static final List<String> CLIENTS_OWN_ARGUMENTS = List.of("wait_for_previous");
   private static final int CACHE_MILLIS = 60_000;
   private static final String INSTRUCTIONS =
       "A browser that is already signed in to the user's registered sites. You cannot read passwords"
@@ -56,8 +58,34 @@ public final class Protocol {
     }
   }
 
+  /** Whether a request has any mark of the stateless era. */
   public static boolean isModern(RpcRequest request) {
-    return Trees.isPresent(request.meta(VERSION_KEY));
+    return Trees.isPresent(request.meta(VERSION_KEY))
+        || Trees.isPresent(request.meta(CAPABILITIES_KEY))
+        || request.method().equals("server/discover");
+  }
+
+  /** The version that a request of the stateless era names. */
+  public static String versionOf(RpcRequest request) {
+    request.validate();
+    if (!request.meta(VERSION_KEY).isTextual()) {
+      throw lacks(VERSION_KEY);
+    }
+    return request.meta(VERSION_KEY).asText();
+  }
+
+  /** Throws unless a request of the stateless era has our version and all that this requires. */
+  public static void requireEnvelope(RpcRequest request) {
+    String asked = versionOf(request);
+    if (!asked.equals(MODERN)) {
+      throw new RpcError(
+          RpcError.UNSUPPORTED_VERSION,
+          "unsupported protocol version; use " + MODERN + ", or start with initialize",
+          Trees.object().put("requested", Text.oneLine(asked, 64)).set("supported", versions()));
+    }
+    if (!request.meta(CAPABILITIES_KEY).isObject()) {
+      throw lacks(CAPABILITIES_KEY);
+    }
   }
 
   private static Optional<String> clientOf(RpcRequest request) {
@@ -91,20 +119,10 @@ public final class Protocol {
 
   private static ObjectNode modern(
       RpcRequest request, ToolHost host, CompletableFuture<Boolean> cancelled) {
-    ArrayNode supported = Trees.strings(HANDSHAKE_VERSIONS).insert(0, MODERN);
-    String asked = request.meta(VERSION_KEY).asText();
-    if (!asked.equals(MODERN)) {
-      throw new RpcError(
-          RpcError.UNSUPPORTED_VERSION,
-          "unsupported protocol version; use " + MODERN + ", or start with initialize",
-          Trees.object().put("requested", Text.oneLine(asked, 64)).set("supported", supported));
-    }
-    if (!request.meta(CAPABILITIES_KEY).isObject()) {
-      throw new RpcError(RpcError.INVALID_PARAMS, "params._meta lacks " + CAPABILITIES_KEY);
-    }
+    requireEnvelope(request);
     ObjectNode result =
         switch (request.method()) {
-          case "server/discover" -> cacheable(description().set("supportedVersions", supported));
+          case "server/discover" -> cacheable(description().set("supportedVersions", versions()));
           case "tools/list" -> cacheable(Trees.object().set("tools", host.tools()));
           case "tools/call" -> call(request, host, cancelled);
           default -> throw unknown(request);
@@ -125,6 +143,7 @@ public final class Protocol {
       throw new RpcError(
           RpcError.INVALID_PARAMS, "a call needs a name, and an object as its arguments");
     }
+    arguments.remove(CLIENTS_OWN_ARGUMENTS);
     boolean structured = request.meta(ToolCall.STRUCTURED).booleanValue();
     boolean changes = !structured || request.meta(ToolCall.CHANGES).booleanValue();
     return (ObjectNode)
@@ -144,6 +163,14 @@ public final class Protocol {
 
   private static ObjectNode cacheable(ObjectNode result) {
     return result.put("ttlMs", CACHE_MILLIS).put("cacheScope", "private");
+  }
+
+  private static ArrayNode versions() {
+    return Trees.strings(HANDSHAKE_VERSIONS).insert(0, MODERN);
+  }
+
+  private static RpcError lacks(String key) {
+    return new RpcError(RpcError.INVALID_PARAMS, "params._meta lacks " + key);
   }
 
   private static RpcError unknown(RpcRequest request) {

@@ -2,7 +2,6 @@ package securebrowser.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import securebrowser.common.Failure;
 import securebrowser.trees.Trees;
@@ -14,9 +13,12 @@ public final class RpcError extends Failure {
   public static final int UNKNOWN_METHOD = -32601;
   public static final int INVALID_PARAMS = -32602;
   public static final int INTERNAL = -32603;
-  public static final int BUSY = -32000;
-  public static final int ENDING = -32003;
+  public static final int HEADER_MISMATCH = -32020;
   public static final int UNSUPPORTED_VERSION = -32022;
+
+  // A server's own codes lie outside the range from -32768 to -32000, which is reserved.
+  public static final int BUSY = 1001;
+  public static final int ENDING = 1002;
 
   private static final long serialVersionUID = 1;
 
@@ -37,10 +39,12 @@ public final class RpcError extends Failure {
     return code;
   }
 
-  /** The reply to the request with this id, which is null when it could not be read. */
+  /** The reply to the request with this id, which has no id if that could not be read. */
   public ObjectNode reply(JsonNode id) {
     ObjectNode reply = Trees.object().put("jsonrpc", "2.0");
-    reply.set("id", Trees.isPresent(id) ? id : NullNode.instance);
+    if (Trees.isPresent(id)) {
+      reply.set("id", id);
+    }
     ObjectNode error = reply.putObject("error").put("code", code).put("message", describe(this));
     if (!data.isMissingNode()) {
       error.set("data", data);

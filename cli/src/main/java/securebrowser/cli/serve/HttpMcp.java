@@ -1,20 +1,20 @@
 package securebrowser.cli.serve;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
-import securebrowser.line.Patience;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.RpcRequest;
@@ -26,7 +26,6 @@ record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
   static final int CLIENT_SECONDS = 30;
 
   private static final JsonNode NO_BODY = MissingNode.getInstance();
-  private static final int HEADER_MISMATCH = -32020;
   private static final String SESSION = "Mcp-Session-Id";
   private static final String VERSION = "MCP-Protocol-Version";
 
@@ -96,46 +95,48 @@ record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
                 "session " + session,
                 opening
                     ? Optional.of(browsers.profile(header(exchange, "x-profile")))
-                    : Optional.empty()));
+                    : Optional.empty()),
+            new CompletableFuture<>());
     exchange.getResponseHeaders().set(SESSION, session);
     send(exchange, Trees.isPresent(reply) ? 200 : 202, reply);
   }
 
   private void modern(HttpExchange exchange, RpcRequest request) throws IOException {
     if (!request.isNotification()) {
-      if (!Protocol.isModern(request)) {
-        throw new HttpRefusal(
-            400, RpcError.INVALID_PARAMS, "params._meta lacks " + Protocol.VERSION_KEY);
-      }
-      requireHeader(exchange, VERSION, request.meta(Protocol.VERSION_KEY));
-      requireHeader(exchange, "Mcp-Method", TextNode.valueOf(request.method()));
+      requireHeader(exchange, VERSION, Protocol.versionOf(request));
+      Protocol.requireEnvelope(request);
+      requireHeader(exchange, "Mcp-Method", request.method());
     }
-    if (request.method().equals("tools/call")) {
-      requireHeader(exchange, "Mcp-Name", request.params().path("name"));
+    boolean isCall = !request.isNotification() && request.method().equals("tools/call");
+    if (isCall) {
+      requireHeader(exchange, "Mcp-Name", request.params().path("name").asText());
     }
     Profile profile = browsers.profile(header(exchange, "x-profile"));
     String owner = header(exchange, "x-browse-owner").orElse("");
     if (owner.length() > 256) {
       throw new HttpRefusal(400, "x-browse-owner is limited to 256 characters");
     }
-    JsonNode reply =
-        answer(
-            request, browsers.enter("owner " + profile.name() + " " + owner, Optional.of(profile)));
-    int code = reply.path("error").path("code").asInt();
-    boolean malformed =
-        code == RpcError.UNSUPPORTED_VERSION
-            || code == RpcError.INVALID_REQUEST
-            || reply.path("error").path("message").asText().startsWith("params._meta");
-    send(
-        exchange,
-        !Trees.isPresent(reply)
-            ? 202
-            : code == RpcError.UNKNOWN_METHOD ? 404 : malformed ? 400 : 200,
-        reply);
+    Browsers.Entry session =
+        browsers.enter("owner " + profile.name() + " " + owner, Optional.of(profile));
+    CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+    if (isCall) {
+      try {
+        new HttpAnswer(exchange)
+            .sendWhenReady(Threads.submit("http-call", () -> answer(request, session, cancelled)));
+      } catch (IOException clientGone) {
+        // In this era, a client cancels by disconnecting.
+        cancelled.complete(true);
+        throw clientGone;
+      }
+    } else {
+      JsonNode reply = answer(request, session, cancelled);
+      boolean unknown = reply.at("/error/code").asInt() == RpcError.UNKNOWN_METHOD;
+      send(exchange, !Trees.isPresent(reply) ? 202 : unknown ? 404 : 200, reply);
+    }
   }
 
-  private JsonNode answer(RpcRequest request, Browsers.Entry session) {
-    CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+  private JsonNode answer(
+      RpcRequest request, Browsers.Entry session, CompletableFuture<Boolean> cancelled) {
     try {
       if (request.isNotification()) {
         if (request.method().equals("notifications/cancelled")) {
@@ -151,10 +152,17 @@ record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
     }
   }
 
-  private static void requireHeader(HttpExchange exchange, String name, JsonNode inBody) {
-    if (!header(exchange, name).equals(Optional.of(inBody.isTextual() ? inBody.asText() : ""))) {
+  // A client wraps in Base64 a value that a header cannot hold as it is.
+  private static void requireHeader(HttpExchange exchange, String name, String inBody) {
+    String wrapped =
+        "=?base64?" + Base64.getEncoder().encodeToString(inBody.getBytes(UTF_8)) + "?=";
+    if (header(exchange, name)
+        .filter(value -> value.equals(inBody) || value.equals(wrapped))
+        .isEmpty()) {
       throw new HttpRefusal(
-          400, HEADER_MISMATCH, "the header " + name + " must be present and agree with the body");
+          400,
+          RpcError.HEADER_MISMATCH,
+          "the header " + name + " must be present and agree with the body");
     }
   }
 
@@ -177,24 +185,6 @@ record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
   }
 
   private static void send(HttpExchange exchange, int status, JsonNode body) throws IOException {
-    byte[] bytes = Trees.isPresent(body) ? Trees.line(body) : new byte[0];
-    if (Trees.isPresent(body)) {
-      exchange.getResponseHeaders().set("Content-Type", "application/json");
-    }
-    // The server's own limit for an answer would count the time of the call too.
-    Future<?> sent =
-        Threads.submit(
-            "http-answer",
-            () -> {
-              exchange.sendResponseHeaders(status, bytes.length == 0 ? -1 : bytes.length);
-              exchange.getResponseBody().write(bytes);
-              exchange.getResponseBody().flush();
-              return true;
-            });
-    if (!Patience.await(sent, CLIENT_SECONDS)) {
-      sent.cancel(true); // The interruption closes the connection.
-      throw new IOException("the client does not read");
-    }
-    Patience.resultOf(sent);
+    new HttpAnswer(exchange).send(status, body);
   }
 }
