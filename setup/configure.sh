@@ -63,7 +63,7 @@ mkdir -p "$INSTALL"/{profiles.d,flows.d,cache}
 [[ -e $INSTALL/hooks/mode ]] || echo warn >"$INSTALL/hooks/mode"
 [[ -e $INSTALL/hooks/guard.log ]] || install -m 660 -g "$GROUP" /dev/null "$INSTALL/hooks/guard.log"
 sed -i "s|^install=/.*|install=$INSTALL|" "$INSTALL"/bin/* "$INSTALL/hooks/guard-playwright"
-sed -i "s|\"/.*/hooks/guard-playwright\"|\"$INSTALL/hooks/guard-playwright\"|" "$INSTALL/claude/settings.hooks.json"
+sed -i "s| /[^ ]*/hooks/guard-playwright| $INSTALL/hooks/guard-playwright|g" "$INSTALL/claude/settings.hooks.json"
 JAVA=$(find_java java) || die "install Java 17 or later, then run: sudo $INSTALL/setup/configure.sh"
 save_names
 
