@@ -1,9 +1,12 @@
 package securebrowser.cli.connect;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import securebrowser.cli.system.Host;
 import securebrowser.common.Arguments;
 import securebrowser.common.Text;
@@ -11,11 +14,15 @@ import securebrowser.common.Text;
 /**
  * Where an agent client keeps its settings.
  *
- * @param serversKey the key, or TOML table, that holds the MCP servers
+ * @param base the directory that is the user's even when it is empty
+ * @param servers the files that list the MCP servers
+ * @param serversKey the key, or TOML table, that holds them
  */
 record Client(
     String name,
-    Path servers,
+    Optional<Path> project,
+    Path base,
+    List<Path> servers,
     String serversKey,
     Optional<Path> hooks,
     Optional<Path> skills,
@@ -29,22 +36,27 @@ record Client(
         variable -> project.isPresent() ? Optional.empty() : Host.variable(variable).map(Path::of);
     return switch (name) {
       case "claude" -> {
-        Path own = moved.apply("CLAUDE_CONFIG_DIR").orElse(base.resolve(".claude"));
+        Optional<Path> chosen = moved.apply("CLAUDE_CONFIG_DIR");
+        Path own = chosen.orElse(base.resolve(".claude"));
         yield new Client(
             name,
-            project.isPresent()
-                ? base.resolve(".mcp.json")
-                : moved.apply("CLAUDE_CONFIG_DIR").orElse(base).resolve(".claude.json"),
+            project,
+            chosen.orElse(base),
+            List.of(
+                chosen.orElse(base).resolve(project.isPresent() ? ".mcp.json" : ".claude.json")),
             "mcpServers",
             Optional.of(own.resolve("settings.json")),
             Optional.of(own.resolve("skills")),
             Optional.of(project.orElse(own).resolve("CLAUDE.md")));
       }
       case "codex" -> {
-        Path own = moved.apply("CODEX_HOME").orElse(base.resolve(".codex"));
+        Optional<Path> chosen = moved.apply("CODEX_HOME");
+        Path own = chosen.orElse(base.resolve(".codex"));
         yield new Client(
             name,
-            own.resolve("config.toml"),
+            project,
+            chosen.orElse(base),
+            List.of(own.resolve("config.toml")),
             "mcp_servers",
             Optional.of(own.resolve("hooks.json")),
             Optional.of(own.resolve("skills")),
@@ -53,28 +65,32 @@ record Client(
       case "cursor" ->
           new Client(
               name,
-              base.resolve(".cursor/mcp.json"),
+              project,
+              base,
+              List.of(base.resolve(".cursor/mcp.json")),
               "mcpServers",
-              Optional.empty(),
-              Optional.empty(),
+              Optional.of(base.resolve(".cursor/hooks.json")),
+              Optional.of(base.resolve(".cursor/skills")),
               project.map(root -> root.resolve("AGENTS.md")));
-      case "gemini" ->
-          new Client(
-              name,
-              base.resolve(".gemini/settings.json"),
-              "mcpServers",
-              Optional.empty(),
-              Optional.empty(),
-              Optional.of(project.orElse(base.resolve(".gemini")).resolve("GEMINI.md")));
+      case "gemini" -> {
+        Path home = moved.apply("GEMINI_CLI_HOME").orElse(base);
+        Path own = home.resolve(".gemini");
+        yield new Client(
+            name,
+            project,
+            home,
+            List.of(own.resolve("settings.json")),
+            "mcpServers",
+            Optional.of(own.resolve("settings.json")),
+            Optional.of(own.resolve("skills")),
+            Optional.of(project.orElse(own).resolve("GEMINI.md")));
+      }
       case "vscode" ->
           new Client(
               name,
-              project.isPresent()
-                  ? base.resolve(".vscode/mcp.json")
-                  : moved
-                      .apply("XDG_CONFIG_HOME")
-                      .orElse(base.resolve(".config"))
-                      .resolve("Code/User/mcp.json"),
+              project,
+              base,
+              project.isPresent() ? List.of(base.resolve(".vscode/mcp.json")) : vscodeUserFiles(),
               "servers",
               Optional.empty(),
               Optional.empty(),
@@ -86,6 +102,32 @@ record Client(
   }
 
   boolean usesToml() {
-    return servers.toString().endsWith(".toml");
+    return name.equals("codex");
+  }
+
+  /**
+   * A file for each VS Code that has run here. Over Remote-SSH, in WSL and in a container that is
+   * its server, which does not read the desktop's file.
+   */
+  private static List<Path> vscodeUserFiles() {
+    Path desktop =
+        Host.variable("XDG_CONFIG_HOME")
+            .map(Path::of)
+            .orElse(Host.home().resolve(".config"))
+            .resolve("Code");
+    List<Path> data = new ArrayList<>();
+    Stream.of(".vscode-server", ".vscode-server-insiders", ".vscode-remote")
+        .map(Host.home()::resolve)
+        .filter(Files::isDirectory)
+        .forEach(server -> data.add(server.resolve("data")));
+    if (Files.isDirectory(desktop)) {
+      data.add(desktop);
+    } else if (data.isEmpty()) {
+      boolean remote =
+          Stream.of("SSH_CONNECTION", "WSL_DISTRO_NAME", "REMOTE_CONTAINERS")
+              .anyMatch(variable -> Host.variable(variable).isPresent());
+      data.add(remote ? Host.home().resolve(".vscode-server/data") : desktop);
+    }
+    return data.stream().map(directory -> directory.resolve("User/mcp.json")).toList();
   }
 }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.TrustedFiles;
 import securebrowser.common.UserText;
@@ -19,8 +20,14 @@ import securebrowser.common.UserText;
 final class Edits {
   private static final int MAX_BYTES = 64 << 20;
 
+  private final Path base;
   private final Map<Path, String> before = new HashMap<>();
   private final Map<Path, String> after = new LinkedHashMap<>();
+
+  /** Directories below {@code base} that a removal leaves empty go too. */
+  Edits(Path base) {
+    this.base = base;
+  }
 
   static String read(Path file) {
     return Files.exists(file)
@@ -33,6 +40,10 @@ final class Edits {
   void change(Path file, UnaryOperator<String> edit) {
     after.put(
         file, edit.apply(after.getOrDefault(file, before.computeIfAbsent(file, Edits::read))));
+  }
+
+  boolean changeNothing() {
+    return after.equals(before);
   }
 
   void apply(boolean dryRun) throws IOException {
@@ -50,9 +61,10 @@ final class Edits {
     }
   }
 
-  private static void write(Path file, String text) throws IOException {
+  private void write(Path file, String text) throws IOException {
     if (text.isEmpty() && !Files.isSymbolicLink(file)) {
       Files.delete(file);
+      prune(file.getParent());
     } else if (Files.exists(file)) {
       // Through a link, since people keep such files in a repository of their own.
       SafeFiles.replace(
@@ -65,6 +77,16 @@ final class Edits {
           file,
           text.getBytes(UTF_8),
           file.endsWith(".claude.json") ? SafeFiles.PRIVATE : SafeFiles.PUBLIC);
+    }
+  }
+
+  private void prune(@Nullable Path directory) {
+    if (directory != null
+        && directory.startsWith(base)
+        && !directory.equals(base)
+        && !Files.isSymbolicLink(directory)
+        && directory.toFile().delete()) {
+      prune(directory.getParent());
     }
   }
 }

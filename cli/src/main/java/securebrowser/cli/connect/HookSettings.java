@@ -2,6 +2,7 @@ package securebrowser.cli.connect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,57 +10,107 @@ import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.trees.Trees;
 
-/** The guard's entry among a client's hooks. The user's other hooks stay. */
-final class HookSettings {
+/**
+ * The guard's entries among a client's hooks. The user's other hooks stay.
+ *
+ * @param versioned whether the file must name the version of its format
+ */
+record HookSettings(Path path, List<String> events, boolean versioned) {
   private static final String GUARD = "/hooks/guard-playwright";
-  private static final List<String> KEY = List.of("hooks", "PreToolUse");
+  private static final List<String> VERSION = List.of("version");
 
-  private final JsonText file;
-  private final JsonNode groups;
-
-  HookSettings(Path path, String text) {
-    file = new JsonText(path, text);
-    groups = file.get(KEY);
-    if (Trees.isPresent(groups) && !groups.isArray()) {
-      throw new Failure(path + ": hooks.PreToolUse is no list; correct it, then try again");
-    }
+  static HookSettings of(String client, Path path) {
+    return switch (client) {
+      case "gemini" -> new HookSettings(path, List.of("BeforeTool"), false);
+      // Its preToolUse does not say which server a tool belongs to.
+      case "cursor" ->
+          new HookSettings(path, List.of("beforeShellExecution", "beforeMCPExecution"), true);
+      default -> new HookSettings(path, List.of("PreToolUse"), false);
+    };
   }
 
-  /** Our group of hooks for one client, from the settings that are shipped for Claude Code. */
+  /**
+   * Our entry for one client, from the settings that are shipped for Claude Code. Their command
+   * passes if the guard's file is gone, and blocks if the guard is there and fails.
+   */
   static JsonNode guardFor(String client, String shipped) {
     ObjectNode group = Trees.parse(shipped).withObject("/hooks/PreToolUse/0");
-    if (client.equals("codex")) {
-      // Its matchers have no look-ahead, and its schema no onFailure.
-      group.put("matcher", "^(Bash$|mcp__)").withObject("/hooks/0").remove("onFailure");
+    ObjectNode hook = group.withObject("/hooks/0");
+    if (!client.equals("claude")) {
+      hook.remove("onFailure");
     }
-    return group;
+    return switch (client) {
+      // Its matchers have no look-ahead.
+      case "codex" -> group.put("matcher", "^(Bash$|mcp__)");
+      case "gemini" -> {
+        hook.put("name", "secure-browser").put("timeout", hook.path("timeout").asInt() * 1000);
+        yield group.put(
+            "matcher", "^(run_shell_command$|mcp_(?!playwright-secure_(browser|secure)_))");
+      }
+      // With failClosed it would take silence for a failure, and we never answer "allow".
+      case "cursor" -> hook.retain("command", "timeout");
+      default -> group;
+    };
   }
 
-  String withGuard(JsonNode guard) {
-    return file.with(
-        KEY, groups.valueStream().anyMatch(guard::equals) ? groups : others().add(guard));
+  String withGuard(String text, JsonNode guard) {
+    String edited = text;
+    for (String event : events) {
+      JsonText file = new JsonText(path, edited);
+      JsonNode entries = entries(file, event);
+      ArrayNode others = others(entries);
+      boolean current =
+          entries.valueStream().anyMatch(guard::equals) && others.size() == entries.size() - 1;
+      edited = file.with(key(event), current ? entries : others.add(guard));
+    }
+    JsonText file = new JsonText(path, edited);
+    return versioned && file.get(VERSION).isMissingNode()
+        ? file.with(VERSION, IntNode.valueOf(1))
+        : edited;
   }
 
-  String withoutGuard() {
-    ArrayNode others = others();
-    return others.isEmpty() ? file.without(KEY) : file.with(KEY, others);
+  String withoutGuard(String text) {
+    String edited = text;
+    for (String event : events) {
+      JsonText file = new JsonText(path, edited);
+      ArrayNode others = others(entries(file, event));
+      edited = others.isEmpty() ? file.without(key(event)) : file.with(key(event), others);
+    }
+    return versioned
+            && !edited.equals(text)
+            && new JsonText(path, edited).without(VERSION).isEmpty()
+        ? ""
+        : edited;
   }
 
-  private ArrayNode others() {
+  private JsonNode entries(JsonText file, String event) {
+    JsonNode entries = file.get(key(event));
+    if (Trees.isPresent(entries) && !entries.isArray()) {
+      throw new Failure(path + ": hooks." + event + " is no list; correct it, then try again");
+    }
+    return entries;
+  }
+
+  private static List<String> key(String event) {
+    return List.of("hooks", event);
+  }
+
+  // An entry is a group of hooks, or in Cursor's file a hook itself.
+  private static ArrayNode others(JsonNode entries) {
     ArrayNode others = Trees.array();
-    for (JsonNode group : groups.<JsonNode>deepCopy()) {
+    for (JsonNode entry : entries.<JsonNode>deepCopy()) {
       boolean onlyGuard =
-          group.path("hooks") instanceof ArrayNode hooks
-              && !hooks.isEmpty()
-              && hooks.removeIf(HookSettings::isGuard).isEmpty();
+          entry.path("hooks") instanceof ArrayNode hooks
+              ? !hooks.isEmpty() && hooks.removeIf(HookSettings::isGuard).isEmpty()
+              : isGuard(entry);
       if (!onlyGuard) {
-        others.add(group);
+        others.add(entry);
       }
     }
     return others;
   }
 
   private static boolean isGuard(JsonNode hook) {
-    return hook.path("command").asText().endsWith(GUARD);
+    return hook.path("command").asText().contains(GUARD);
   }
 }

@@ -3,7 +3,6 @@ package securebrowser.cli.connect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,26 +21,20 @@ public final class Registrations {
     void add(String part, String state, String detail);
   }
 
+  private static final Path MANAGED_SERVERS = Path.of("/etc/claude-code/managed-mcp.json");
+
   private Registrations() {}
 
   public static void report(Layout layout, Lines lines) {
     boolean any = false;
     for (String name : Client.NAMES) {
-      for (Path file :
-          new LinkedHashSet<>(
-              List.of(
-                  Client.of(name, Optional.empty()).servers(),
-                  Client.of(name, Optional.of(here())).servers()))) {
+      Client user = Client.of(name, Optional.empty());
+      Client project = Client.of(name, Optional.of(here()));
+      // In the home directory, a project's files are the user's.
+      for (Client client :
+          user.servers().equals(project.servers()) ? List.of(user) : List.of(user, project)) {
         try {
-          for (Map.Entry<String, String> server :
-              serversIn(Client.of(name, Optional.empty()), file).entrySet()) {
-            any |=
-                judge(
-                    server.getKey(),
-                    server.getValue(),
-                    layout,
-                    (state, detail) -> lines.add(name, state, detail + " in " + file));
-          }
+          any |= report(client, layout, lines);
         } catch (Failure e) {
           lines.add(name, "warning", Failure.describe(e));
         }
@@ -53,17 +46,77 @@ public final class Registrations {
           "missing",
           "as the agent's user, run: secure-browser connect claude (or codex, cursor, gemini, vscode)");
     }
-    if (Files.exists(ConnectCommand.MANAGED)) {
-      lines.add("claude", "ok", "the guard hook is managed in " + ConnectCommand.MANAGED);
+    if (Files.exists(Plan.MANAGED)) {
+      reportManaged(layout, lines);
     }
+  }
+
+  /** Returns whether the client has our server. */
+  private static boolean report(Client client, Layout layout, Lines lines) {
+    boolean any = false;
+    for (Path file : client.servers()) {
+      for (Map.Entry<String, String> server : serversIn(client, file).entrySet()) {
+        any |=
+            judge(
+                server.getKey(),
+                server.getValue(),
+                layout,
+                (state, detail) -> lines.add(client.name(), state, detail + " in " + file));
+      }
+    }
+    Plan plan = new Plan(client, layout);
+    if (plan.registered().filter(launch -> !plan.connect(launch).changeNothing()).isPresent()) {
+      lines.add(
+          client.name(),
+          "warning",
+          "the registration is out of date; run: secure-browser connect "
+              + client.name()
+              + (client.project().isPresent() ? " --project" : ""));
+    }
+    if (any && client.name().equals("claude")) {
+      reportOverrides(client, layout, lines);
+    }
+    return any;
+  }
+
+  /** The settings with which Claude Code passes over what is registered. */
+  private static void reportOverrides(Client client, Layout layout, Lines lines) {
+    if (Files.isReadable(MANAGED_SERVERS) && !isOurs(Edits.read(MANAGED_SERVERS), layout)) {
+      lines.add(
+          "claude",
+          "warning",
+          "only the servers in " + MANAGED_SERVERS + " are loaded; have ours added there");
+    }
+    Path file = client.hooks().orElseThrow();
+    if (!Files.exists(Plan.MANAGED)
+        && new JsonText(file, Edits.read(file)).get(List.of("disableAllHooks")).booleanValue()) {
+      lines.add("claude", "warning", "disableAllHooks turns the guard hook off in " + file);
+    }
+  }
+
+  private static void reportManaged(Layout layout, Lines lines) {
+    lines.add("claude", "ok", "the guard hook is managed in " + Plan.MANAGED);
+    try {
+      if (!new Plan(Client.of("claude", Optional.empty()), layout).manage(true).changeNothing()) {
+        lines.add(
+            "claude",
+            "warning",
+            "the managed hook is out of date; run: sudo secure-browser connect claude --managed");
+      }
+    } catch (Failure e) {
+      lines.add("claude", "warning", Failure.describe(e));
+    }
+  }
+
+  private static boolean isOurs(String definition, Layout layout) {
+    return definition.contains(layout.install() + "/bin/")
+        || definition.contains("\"secure-browser\"");
   }
 
   /** Returns whether the server is ours. */
   private static boolean judge(
       String name, String definition, Layout layout, BiConsumer<String, String> line) {
-    boolean ours =
-        definition.contains(layout.install() + "/bin/")
-            || definition.contains("\"secure-browser\"");
+    boolean ours = isOurs(definition, layout);
     if (ours) {
       line.accept("ok", name + " is registered");
     } else if (name.equals(Client.SERVER)) {

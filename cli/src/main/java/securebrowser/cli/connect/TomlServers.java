@@ -1,11 +1,13 @@
 package securebrowser.cli.connect;
 
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.trees.Trees;
 
@@ -16,6 +18,7 @@ final class TomlServers {
   private static final Pattern HEADER =
       Pattern.compile("\\s*\\[+\\s*([\\w.\"' /:@-]+?)\\s*]+\\s*(#.*)?\\s*");
   private static final Pattern SERVER = Pattern.compile("mcp_servers\\.([^.]+)(\\..*)?");
+  private static final Pattern STRING = Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|'([^']*)'|#.*");
 
   private TomlServers() {}
 
@@ -24,6 +27,26 @@ final class TomlServers {
     Map<String, String> parts = new LinkedHashMap<>();
     walk(text, (owner, line) -> parts.merge(owner, line, String::concat));
     return parts;
+  }
+
+  /** Our server's command and its arguments. */
+  static List<String> command(String text) {
+    String own = split(text).getOrDefault(Client.SERVER, "");
+    return Stream.of("command\\s*=(.*)", "args\\s*=\\s*\\[([^\\]]*)]")
+        .flatMap(key -> Pattern.compile("(?m)^\\s*" + key).matcher(own).results().limit(1))
+        .flatMap(value -> STRING.matcher(value.group(1)).results())
+        .filter(word -> !word.group().startsWith("#"))
+        .map(word -> word.group(1) != null ? word.group(1) : Trees.parse(word.group()).asText())
+        .toList();
+  }
+
+  /** Has Codex pass a variable on to our server, unless the user keeps that list. */
+  static String passing(String text, String variable) {
+    String own = split(text).getOrDefault(Client.SERVER, "");
+    if (Pattern.compile("(?m)^\\s*env_vars\\s*=").matcher(own).find()) {
+      return text;
+    }
+    return withOwn(text, own.replaceFirst("\\R", "\nenv_vars = [" + Trees.quote(variable) + "]\n"));
   }
 
   static String without(String text) {
@@ -46,15 +69,14 @@ final class TomlServers {
             + Trees.text(Trees.strings(command.subList(1, command.size())))
             + "\n";
     String own = split(text).getOrDefault(Client.SERVER, "");
-    if (own.replaceAll("\\s|,(?=\\s*])", "").contains(launch.replaceAll("\\s", ""))) {
+    if (command(text).equals(command)) {
       return text;
     }
     if (!own.isEmpty()) {
       // The user's other keys, such as time-outs, are kept.
       String others =
           own.replaceAll("(?m)^\\s*(command\\s*=.*|args\\s*=\\s*\\[[^\\]]*].*)\\R?", "");
-      return text.replace(
-          own, others.replaceFirst("\\R|\\z", Matcher.quoteReplacement("\n" + launch)));
+      return withOwn(text, others.replaceFirst("\\R|\\z", Matcher.quoteReplacement("\n" + launch)));
     }
     if (Pattern.compile(
             "(?m)^\\s*(mcp_servers\\s*=|(mcp_servers\\.)?[\"']?"
@@ -71,6 +93,17 @@ final class TomlServers {
         + Client.SERVER
         + "]\n"
         + launch;
+  }
+
+  // Our tables may lie apart in the file. They are put where the first one was.
+  private static String withOwn(String text, String own) {
+    StringBuilder edited = new StringBuilder();
+    Iterator<String> once = List.of(own).iterator();
+    walk(
+        text,
+        (owner, line) ->
+            edited.append(!owner.equals(Client.SERVER) ? line : once.hasNext() ? once.next() : ""));
+    return edited.toString();
   }
 
   private static void walk(String text, BiConsumer<String, String> ownerAndLine) {

@@ -19,7 +19,7 @@ final class GuardRoots {
   private GuardRoots() {}
 
   // The agent can move cwd, so the project's directory counts too.
-  static boolean cover(String cwd, Layout layout) {
+  static boolean cover(List<String> directories, Layout layout) {
     List<String> roots = new ArrayList<>(configured(layout));
     Host.variable("SECURE_BROWSER_ROOT")
         .ifPresent(list -> roots.addAll(List.of(list.split(":", -1))));
@@ -28,9 +28,7 @@ final class GuardRoots {
       return true;
     }
     List<String> places =
-        Stream.concat(Host.variable("CLAUDE_PROJECT_DIR").stream(), Stream.of(cwd))
-            .filter(place -> !place.isEmpty())
-            .toList();
+        Stream.concat(Host.variable("CLAUDE_PROJECT_DIR").stream(), directories.stream()).toList();
     return places.isEmpty()
         || places.stream()
             .anyMatch(place -> roots.stream().anyMatch(root -> real(place).startsWith(real(root))));

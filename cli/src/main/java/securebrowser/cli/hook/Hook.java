@@ -1,9 +1,5 @@
 package securebrowser.cli.hook;
 
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,8 +26,13 @@ public final class Hook {
 
   private static final int MAX_INPUT_BYTES = 64 << 20;
   private static final long MAX_LOG_BYTES = 8 << 20;
-  // Codex writes a dash in a server's name as an underscore.
-  private static final String OWN = "mcp__playwright[-_]secure__(?!.*__)[a-z].*";
+  // Codex writes the dash as an underscore. Gemini and VS Code join the parts with one underscore,
+  // and VS Code cuts the server's name to 13 characters, and numbers a second of that name.
+  private static final String OWN =
+      "mcp__playwright[-_]secure__(?!.*__)[A-Za-z0-9].*|mcp_playwright-(secure|se\\d*|s\\d+)_.+";
+  private static final String ADVICE =
+      " is an unprotected browser. Use the tools of the MCP server playwright-secure, or the"
+          + " secure-browser command, which takes the same words as agent-browser: secure-browser open URL";
 
   private Hook() {}
 
@@ -43,12 +44,12 @@ public final class Hook {
     try {
       Layout layout = Layout.installed();
       Mode mode = mode(layout);
-      JsonNode call = Trees.parse(System.in.readNBytes(MAX_INPUT_BYTES));
+      HookCall call = new HookCall(Trees.parse(System.in.readNBytes(MAX_INPUT_BYTES)));
       Optional<String> browser = mode == Mode.OFF ? Optional.empty() : browserIn(call, layout);
-      if (browser.isPresent() && GuardRoots.cover(call.path("cwd").asText(""), layout)) {
+      if (browser.isPresent() && GuardRoots.cover(call.directories(), layout)) {
         log(layout, mode, browser.get(), call);
         if (mode == Mode.ENFORCE) {
-          System.out.println(denial(browser.get()));
+          System.out.println(Trees.text(call.denial(Text.oneLine(browser.get(), 200) + ADVICE)));
         }
       }
       return 0;
@@ -86,36 +87,32 @@ public final class Hook {
             .find();
   }
 
-  private static Optional<String> browserIn(JsonNode call, Layout layout) {
-    String tool = text(call.path("tool_name"));
-    if (!tool.equals("Bash")) {
-      return Optional.of(tool).filter(name -> isOtherBrowser(name, layout));
+  private static Optional<String> browserIn(HookCall call, Layout layout) {
+    Optional<String> line = call.shellLine();
+    if (line.isPresent()) {
+      return ShellLine.browserIn(line.get());
     }
-    JsonNode command = call.path("tool_input").path("command");
-    return ShellLine.browserIn(
-        command.isArray()
-            ? command.valueStream().map(Hook::text).collect(joining(" "))
-            : text(command));
+    return Optional.of(call.tool())
+        .filter(tool -> !startsOurs(call.serverCommand(), layout) && isOtherBrowser(tool, layout));
   }
 
-  // A call that cannot be read must not pass for a harmless one.
-  private static String text(JsonNode value) {
-    if (!value.isTextual()) {
-      throw new Failure(
-          "expected string but found " + value.getNodeType().name().toLowerCase(Locale.ROOT));
-    }
-    return value.asText();
+  // In place of the command, Cursor's editor may give the server's name.
+  private static boolean startsOurs(String command, Layout layout) {
+    return command.strip().equals("playwright-secure")
+        || command.contains(layout.launcher("mcp-server").toString())
+        || command.contains(layout.launcher("secure-browser") + " mcp");
   }
 
   // Names only: a command line can hold a secret.
-  private static void log(Layout layout, Mode mode, String browser, JsonNode call) {
+  private static void log(Layout layout, Mode mode, String browser, HookCall call) {
     Path file = layout.install().resolve("hooks/guard.log");
     String line =
         FileTime.fromMillis(System.currentTimeMillis())
             + " "
             + mode.name().toLowerCase(Locale.ROOT)
             + " "
-            + Text.oneLine(browser + " in " + call.path("cwd").asText("?"), 400)
+            + Text.oneLine(
+                browser + " in " + call.directories().stream().findFirst().orElse("?"), 400)
             + "\n";
     try {
       Files.writeString(
@@ -127,18 +124,5 @@ public final class Hook {
     } catch (IOException notACaller) {
       // The decision does not depend on the log.
     }
-  }
-
-  private static String denial(String browser) {
-    ObjectNode denial = Trees.object();
-    denial
-        .putObject("hookSpecificOutput")
-        .put("hookEventName", "PreToolUse")
-        .put("permissionDecision", "deny")
-        .put(
-            "permissionDecisionReason",
-            Text.oneLine(browser, 200)
-                + " is an unprotected browser. Use the MCP server playwright-secure (mcp__playwright-secure__*), or the secure-browser command, which takes the same words as agent-browser: secure-browser open URL");
-    return Trees.text(denial);
   }
 }

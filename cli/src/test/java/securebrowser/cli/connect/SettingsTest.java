@@ -30,7 +30,8 @@ class SettingsTest {
   @TestFactory
   Stream<DynamicTest> theGuardIsAdded() {
     JsonNode guard = Trees.parse("{\"hooks\": [{\"command\": \"/new/hooks/guard-playwright\"}]}");
-    return Cases.in(getClass(), "hooks.txt", text -> new HookSettings(FILE, text).withGuard(guard));
+    return Cases.in(
+        getClass(), "hooks.txt", text -> HookSettings.of("claude", FILE).withGuard(text, guard));
   }
 
   @TestFactory
