@@ -4,15 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import securebrowser.common.Text;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
-import securebrowser.e2e.rig.Run;
 import securebrowser.trees.Trees;
 
-/** Client set-up and the guard hook. */
+/** What {@code connect} writes. */
 class ClientsTest {
   private static final String HOOK = Machine.INSTALL + "/hooks/guard-playwright";
 
@@ -74,7 +75,7 @@ class ClientsTest {
                 .get("transport")
                 .get("args"))
         .map(JsonNode::asText)
-        .endsWith(Machine.INSTALL + "/bin/mcp-server", "--profile", "anonymous");
+        .containsExactly("mcp", "--profile", "anonymous");
     assertThat(
             machine
                 .dev(
@@ -128,62 +129,138 @@ class ClientsTest {
     machine.root("secure-browser connect claude --managed --remove; test ! -e " + file).ok();
   }
 
-  @Test
-  void guardHook() {
-    machine.root("secure-browser guard warn").ok();
-    assertThat(hook("", "mcp__playwright__browser_click", "").ok()).isEmpty();
-    assertThat(machine.dev("cat " + Machine.INSTALL + "/hooks/guard.log").ok())
-        .contains("warn mcp__playwright__browser_click");
-
-    machine.setting("hooks/mode", "\uFEFFEnforce \r\n");
-    List<String> denied =
-        List.of(
-            "mcp__playwright__browser_click",
-            "mcp__playwright-secure2__browser_click",
-            "mcp__playwright-secure__x__browser_click",
-            "mcp__plugin_p_playwright-secure__browser_click",
-            "mcp__chrome-devtools__click",
-            "mcp__claude-in-chrome__computer",
-            "mcp__web__browser_navigate");
-    List<String> passed =
-        List.of(
-            "mcp__playwright-secure__browser_click",
-            "mcp__playwright_secure__browser_click",
-            "mcp__github__create_issue",
-            "Read");
-    denied.forEach(
-        tool ->
-            assertThat(hook("", tool, "").ok())
-                .as(tool)
-                .contains("\"permissionDecision\":\"deny\"", "playwright-secure"));
-    passed.forEach(tool -> assertThat(hook("", tool, "").ok()).as(tool).isEmpty());
-    assertThat(hook("", "Bash", "cd x && npx agent-browser open y").ok()).contains("deny");
-    assertThat(hook("", "Bash", "grep agent-browser README.md").ok()).isEmpty();
-    assertThat(hook("SECURE_BROWSER_ROOT=/home/de", "Bash", "playwright-cli open").ok()).isEmpty();
+  @ParameterizedTest
+  @CsvSource({
+    "cursor, ~/.cursor, hooks.json, beforeMCPExecution",
+    "gemini, ~/moved/.gemini, settings.json, BeforeTool"
+  })
+  void hookAndSkillAreInstalled_andRemovedWhole(
+      String client, String own, String file, String event) {
+    String connect =
+        home + "mkdir -p moved; GEMINI_CLI_HOME=~/moved secure-browser connect " + client;
+    machine.dev(connect + "; test -s " + own + "/skills/secure-browser/SKILL.md").ok();
     assertThat(
-            hook(
-                    "SECURE_BROWSER_ROOT=/srv CLAUDE_PROJECT_DIR=/srv/x",
-                    "Bash",
-                    "playwright-cli open")
-                .ok())
-        .contains("deny");
-
-    String broken = "ulimit -v 200000;";
-    assertThat(hook(broken, denied.get(0), "").failed(2)).contains("blocked");
-    assertThat(hook(broken, "Bash", "ls").ok()).as("an unrelated call needs no JVM").isEmpty();
-    machine.dev(HOOK, "not json").failed(2);
-    machine.root("secure-browser guard off").ok();
-    assertThat(hook("", denied.get(0), "").ok()).isEmpty();
-    hook(broken, denied.get(0), "").ok();
+            machine.dev(home + "cat " + own + "/" + file).json().at("/hooks/" + event).toString())
+        .contains(HOOK);
+    assertThat(machine.dev(connect + " --remove >/dev/null; find . -mindepth 1").ok())
+        .isEqualTo("./moved");
   }
 
-  private Run hook(String prefix, String tool, String command) {
-    return machine.dev(
-        prefix + " " + HOOK,
-        Trees.object()
-            .put("cwd", "/home/dev")
-            .put("tool_name", tool)
-            .set("tool_input", Trees.object().put("command", command))
-            .toString());
+  @ParameterizedTest
+  @CsvSource({
+    "true, .config/Code",
+    "mkdir .vscode-server, .vscode-server/data",
+    "export WSL_DISTRO_NAME=Debian, .vscode-server/data",
+    "mkdir -p .config/Code .vscode-remote, .config/Code .vscode-remote/data"
+  })
+  void vscodeGetsTheFileThatItReadsHere(String machineIs, String directories) {
+    assertThat(
+            machine
+                .dev(
+                    home
+                        + machineIs
+                        + "; secure-browser connect vscode >/dev/null; grep -rl mcp-server")
+                .ok()
+                .lines())
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of(directories.split(" ")).map(data -> data + "/User/mcp.json").toList());
+  }
+
+  @Test
+  void aProjectsInstructionsGoWhereTheyHideNothing() {
+    String project =
+        home + "mkdir -p p; cd p; c() { secure-browser connect \"$@\" --project >/dev/null; }; ";
+    String holders = "; grep -rl '^## Browsing' || true";
+    assertThat(machine.dev(project + "c claude" + holders).ok())
+        .isEqualTo(".claude/rules/secure-browser.md");
+    assertThat(machine.dev(project + "echo mine >CLAUDE.md; c claude" + holders).ok())
+        .isEqualTo("CLAUDE.md");
+    assertThat(
+            machine
+                .dev(project + "c claude --remove; c codex; c cursor; c codex --remove" + holders)
+                .ok())
+        .as("Cursor still needs it")
+        .isEqualTo("AGENTS.md");
+    assertThat(machine.dev(project + "c cursor --remove; ls -A; cat CLAUDE.md").ok())
+        .isEqualTo("CLAUDE.md\nmine");
+  }
+
+  @Test
+  void registrationsOf010AreBroughtUpToDate_withTheirProfile() {
+    String project = home + "mkdir -p p; cd p; ";
+    // Files as the connect of 0.1.0 wrote them, by their paths in the home directory.
+    Trees.parse(Machine.resource("connected-0.1.0.json"))
+        .forEachEntry(
+            (file, text) ->
+                machine
+                    .dev(home + "mkdir -p $(dirname " + file + "); cat >" + file, text.asText())
+                    .ok());
+    List<String> remedies =
+        machine
+            .dev(project + "secure-browser status")
+            .out()
+            .lines()
+            .filter(line -> line.contains("out of date; run: secure-browser"))
+            .map(line -> line.substring(line.indexOf("secure-browser connect")).strip())
+            .toList();
+    assertThat(remedies)
+        .map(line -> line.substring("secure-browser connect ".length()))
+        .containsExactly("claude", "claude --project", "codex", "cursor", "gemini");
+    machine.dev(project + String.join(" && ", remedies)).ok();
+    assertThat(machine.dev(project + "secure-browser status").out())
+        .contains("playwright-secure is registered")
+        .doesNotContain("out of date; run: secure-browser");
+    assertThat(machine.dev(home + "cat .codex/config.toml").ok())
+        .contains("[\"mcp\",\"--profile\",\"anonymous\"]");
+    assertThat(
+            machine
+                .dev(home + "cat .gemini/settings.json")
+                .json()
+                .at("/mcpServers/playwright-secure/args"))
+        .map(JsonNode::asText)
+        .containsExactly("mcp", "--profile", "anonymous");
+    assertThat(machine.dev(home + "cat .claude/settings.json").json().findValuesAsText("command"))
+        .singleElement()
+        .asString()
+        .contains("test ! -e " + HOOK);
+    machine.dev(project + "test ! -e CLAUDE.md").ok();
+  }
+
+  @Test
+  void statusNamesWhatTurnsTheHookOff() {
+    assertThat(
+            machine
+                .dev(
+                    home
+                        + "mkdir .claude; echo '{\"disableAllHooks\": true}' >.claude/settings.json; secure-browser connect claude; secure-browser status")
+                .out())
+        .contains("disableAllHooks turns the guard hook off");
+  }
+
+  @Test
+  void anotherHostNeedsNoGrantHere() {
+    String user = "u" + Text.randomHex(4);
+    String stranger = "cd ~" + user + "; runuser -u " + user + " -- env HOME=$PWD ";
+    machine.root("useradd -m " + user).ok();
+    for (String client : List.of("claude", "codex", "gemini")) {
+      machine
+          .root(
+              stranger
+                  + "secure-browser connect "
+                  + client
+                  + " --host me@far.example --profile support")
+          .ok();
+    }
+    JsonNode server =
+        machine.root(stranger + "cat .claude.json").json().at("/mcpServers/playwright-secure");
+    assertThat(server.get("command").asText()).isEqualTo(Machine.INSTALL + "/bin/secure-browser");
+    assertThat(server.get("args"))
+        .map(JsonNode::asText)
+        .containsExactly("mcp", "--host", "me@far.example", "--profile", "support");
+    for (String wrong : List.of("-oProxyCommand=x", "a b", "", "a".repeat(256))) {
+      assertThat(
+              machine.dev(home + "secure-browser connect claude --host='" + wrong + "'").failed(2))
+          .contains("--host takes");
+    }
   }
 }

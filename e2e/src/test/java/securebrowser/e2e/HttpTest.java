@@ -13,8 +13,10 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -64,6 +66,39 @@ class HttpTest {
   }
 
   @Test
+  void officialModernClientBrowses_andCancelsByDisconnecting() {
+    try (Wire client = modernClient(url + "/mcp " + token + " " + profile)) {
+      browseAndCancel(client);
+    }
+  }
+
+  @Tag("long")
+  @Test
+  void officialModernClientWorksOverStdio() {
+    try (Wire client = modernClient("secure-browser mcp --profile " + profile)) {
+      browseAndCancel(client);
+    }
+  }
+
+  @Test
+  void errorsHaveTheCodesOfTheStatelessEra() throws Exception {
+    String list = Wire.message(1, "tools/list", meta());
+    String[] headers = {"MCP-Protocol-Version", Protocol.MODERN, "Mcp-Method", "tools/list"};
+    assertError(post("{", headers), 400, -32700, false);
+    assertError(post(list, "Origin", "http://localhost:1"), 403, -32600, false);
+    assertError(post(list.replace("2026", "2099"), headers), 400, -32020, true);
+    assertError(post(list.replace("2026", "2099"), headers[0], "2099-07-28"), 400, -32022, true);
+    assertError(post(list.replace("clientCapabilities", "x"), headers), 400, -32602, true);
+    assertError(post(list.replace("protocolVersion", "x"), headers), 400, -32602, true);
+    String call = Wire.message(1, "tools/call", meta().put("name", "é"));
+    assertError(
+        post(call, headers[0], headers[1], headers[2], "tools/call", "Mcp-Name", "=?base64?w6k=?="),
+        200,
+        -32602,
+        true);
+  }
+
+  @Test
   void strangersAreTurnedAway() throws Exception {
     String hello = Wire.message(1, "initialize", Trees.object());
     assertThat(post(hello).statusCode()).isEqualTo(200);
@@ -79,7 +114,7 @@ class HttpTest {
     for (int i = 0; i < 5; i++) {
       post(hello);
     }
-    assertThat(post(hello).body()).contains("too many sessions");
+    assertThat(post(hello).body()).contains("too many sessions", "\"code\":1001");
   }
 
   @Tag("long")
@@ -179,6 +214,70 @@ class HttpTest {
             .contains("0 failed");
       }
     }
+  }
+
+  private Wire modernClient(String server) {
+    String script =
+        machine
+            .dev(
+                "f=$(mktemp --suffix .cjs); cat >$f; echo $f",
+                Machine.resource("modern-client.cjs"))
+            .ok();
+    Path sdk = Path.of(NpmTools.find("@modelcontextprotocol/client/dist/index.cjs")).getParent();
+    return new Wire(
+        machine.asDev(
+            "exec %s/driver/node %s %s %s".formatted(Machine.INSTALL, script, sdk, server)));
+  }
+
+  private void browseAndCancel(Wire client) {
+    JsonNode start = client.reply();
+    assertThat(start.get("version").asText()).isEqualTo(Protocol.MODERN);
+    assertThat(start.get("tools"))
+        .as("Claude Code cuts a description at 2 KB")
+        .isNotEmpty()
+        .allSatisfy(tool -> assertThat(tool.get("description").asText()).hasSizeLessThan(2048));
+    String open = "{'name': 'browser_navigate', 'arguments': {'url': '%s'%s}}".replace('\'', '"');
+    String page = app.page("/a", "page of a");
+    assertThat(client.send(open.formatted(page, "")).line()).contains("page of a");
+    assertThat(client.send(open.formatted(page, ", \"wait\": true")).line())
+        .contains("-32602", "unknown argument");
+
+    // The flow's second step waits for the first, which waits for us.
+    CompletableFuture<Boolean> released = new CompletableFuture<>();
+    String held =
+        app.on(
+            "/held",
+            visit -> {
+              released.join();
+              visit.html("held");
+            });
+    String flow =
+        "{'name': 'secure_run', 'arguments': {'wait_for_previous': true, 'steps': [{'action': 'goto', 'url': '%s'}, {'action': 'goto', 'url': '%s'}]}}"
+            .replace('\'', '"');
+    client.send(flow.formatted(held, app.page("/next", "next")));
+    Machine.eventually("the flow runs", () -> !app.visitsTo("/held").isEmpty());
+    client.send("abort").line();
+    Machine.eventually(
+        "the gate hears of it",
+        () ->
+            machine
+                .root("grep -h " + profile + " ~pwagent/audit.log")
+                .out()
+                .contains("\"cancelled\""));
+    released.complete(true);
+    assertThat(client.send(open.formatted(page, "")).line()).contains("/a");
+    assertThat(app.visitsTo("/next")).isEmpty();
+    assertThat(client.send(flow.formatted(held, app.origin() + "/next")).line())
+        .doesNotContain("\"isError\":true");
+    assertThat(app.visitsTo("/next")).hasSize(1);
+  }
+
+  private static void assertError(
+      HttpResponse<String> answer, int status, int code, boolean hasId) {
+    JsonNode body = Trees.parse(answer.body());
+    assertThat(List.of(answer.statusCode(), body.at("/error/code").asInt(), body.has("id")))
+        .as(answer.body())
+        .isEqualTo(List.of(status, code, hasId));
   }
 
   private static ObjectNode meta() {

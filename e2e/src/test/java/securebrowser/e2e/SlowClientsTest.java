@@ -67,7 +67,7 @@ class SlowClientsTest {
   }
 
   @Test
-  void callOfOneThatVanishesRunsOnce_andItsSessionEndsWhenIdle() throws IOException {
+  void callOfOneThatVanishesIsCancelled_andItsSessionEndsWhenIdle() throws IOException {
     CompletableFuture<Boolean> gone = new CompletableFuture<>();
     String url =
         app.on(
@@ -80,8 +80,16 @@ class SlowClientsTest {
       Machine.eventually("the call runs", () -> !app.visitsTo("/held").isEmpty());
       client.setSoLinger(true, 0);
     }
+    Machine.eventually(
+        "the gate hears of it",
+        () ->
+            machine
+                .root("grep -h " + profile + " ~pwagent/audit.log")
+                .out()
+                .contains("\"cancelled\""));
     gone.complete(true);
-    assertThat(answerTo(request("browser_snapshot", Trees.object()))).contains("Arrived");
+    assertThat(answerTo(request("browser_navigate", Trees.object().put("url", app.origin()))))
+        .contains("Welcome");
     assertThat(app.visitsTo("/held")).hasSize(1);
     Machine.eventually(
         "the session ends", () -> machine.root("pgrep -u pwagent,pwgate,pwbrowser").status() == 1);

@@ -32,8 +32,7 @@ public final class Protocol {
           + " or sessions and never need to: on a sign-in page, call secure_login. An action returns"
           + " the new page or what changed, with refs, so a snapshot after it is rarely needed. A"
           + " target is a ref or a selector. Text like [masked: ...] hides a secret; secure_capture"
-          + " saves such a value to a file. Files to upload must be in the exchange directory: stage"
-          + " one with `secure-browser put FILE`.";
+          + " saves such a value to a file. browser_file_upload says where a file to upload must be.";
 
   private Protocol() {}
 

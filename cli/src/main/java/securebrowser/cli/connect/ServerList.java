@@ -27,13 +27,15 @@ record ServerList(Client client, Path file, String text) {
   }
 
   String without() {
-    return client.usesToml() ? TomlServers.without(text) : new JsonText(file, text).without(key());
+    return client.usesToml()
+        ? StartupGrace.without(TomlServers.without(text))
+        : new JsonText(file, text).without(key());
   }
 
   String with(Launch launch, Layout layout) {
     List<String> command = launch.command(client, layout);
     if (client.usesToml()) {
-      String edited = TomlServers.with(text, command);
+      String edited = StartupGrace.with(TomlServers.with(text, command));
       return launch.usesSsh() ? TomlServers.passing(edited, SSH_AGENT) : edited;
     }
     JsonText json = new JsonText(file, text);

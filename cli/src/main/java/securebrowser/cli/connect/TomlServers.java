@@ -19,6 +19,8 @@ final class TomlServers {
       Pattern.compile("\\s*\\[+\\s*([\\w.\"' /:@-]+?)\\s*]+\\s*(#.*)?\\s*");
   private static final Pattern SERVER = Pattern.compile("mcp_servers\\.([^.]+)(\\..*)?");
   private static final Pattern STRING = Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|'([^']*)'|#.*");
+  // A bracket in a string or a comment does not end the list.
+  private static final String LIST = "\\[((?:" + STRING + "|[^\\]])*+)]";
 
   private TomlServers() {}
 
@@ -32,7 +34,7 @@ final class TomlServers {
   /** Our server's command and its arguments. */
   static List<String> command(String text) {
     String own = split(text).getOrDefault(Client.SERVER, "");
-    return Stream.of("command\\s*=(.*)", "args\\s*=\\s*\\[([^\\]]*)]")
+    return Stream.of("command\\s*=(.*)", "args\\s*=\\s*" + LIST)
         .flatMap(key -> Pattern.compile("(?m)^\\s*" + key).matcher(own).results().limit(1))
         .flatMap(value -> STRING.matcher(value.group(1)).results())
         .filter(word -> !word.group().startsWith("#"))
@@ -75,7 +77,7 @@ final class TomlServers {
     if (!own.isEmpty()) {
       // The user's other keys, such as time-outs, are kept.
       String others =
-          own.replaceAll("(?m)^\\s*(command\\s*=.*|args\\s*=\\s*\\[[^\\]]*].*)\\R?", "");
+          own.replaceAll("(?m)^\\s*(command\\s*=.*|args\\s*=\\s*" + LIST + ".*)\\R?", "");
       return withOwn(text, others.replaceFirst("\\R|\\z", Matcher.quoteReplacement("\n" + launch)));
     }
     if (Pattern.compile(

@@ -1,10 +1,13 @@
 package securebrowser.cli.connect;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
 import securebrowser.cli.system.JsonText;
@@ -38,6 +41,48 @@ class SettingsTest {
   Stream<DynamicTest> aTableIsSet() {
     return Cases.in(
         getClass(), "toml-with.txt", text -> TomlServers.with(text, List.of("sudo", "a\"b")));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> codexIsToldToWait() {
+    return Cases.in(
+        getClass(),
+        "toml-grace.txt",
+        text -> {
+          assertThat(StartupGrace.without(StartupGrace.with(text))).isEqualTo(text);
+          return StartupGrace.with(text);
+        });
+  }
+
+  @TestFactory
+  Stream<DynamicTest> aRegistrationIsRead() {
+    return Cases.in(
+        getClass(),
+        "toml-launch.txt",
+        text -> Launch.in(TomlServers.command(text)).map(Launch::toString).orElse("not ours"));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> cursorsGuardIsAdded_andRemoved() {
+    HookSettings settings = HookSettings.of("cursor", FILE);
+    JsonNode guard = Trees.parse("{\"command\": \"sh -c '/x/hooks/guard-playwright || exit 2'\"}");
+    return Cases.in(
+        getClass(),
+        "hooks-cursor.txt",
+        text -> {
+          String edited = settings.withGuard(text, guard);
+          assertThat(edited).contains("\"version\"", "beforeShellExecution", "beforeMCPExecution");
+          assertThat(settings.withGuard(edited, guard)).isEqualTo(edited);
+          return settings.withoutGuard(edited).replaceAll("\\s", "");
+        });
+  }
+
+  @Test
+  void instructionsThatAnEditorSavedWithCrLfAreCurrent() {
+    String saved = Instructions.with("mine\n", "one\ntwo\n").replace("\n", "\r\n");
+    assertThat(Instructions.with(saved, "one\ntwo\n")).isEqualTo(saved);
+    assertThat(Instructions.with(saved, "three\n")).contains("three").doesNotContain("two");
+    assertThat(Instructions.without(saved)).isEqualTo("mine\r\n");
   }
 
   @TestFactory
