@@ -95,10 +95,30 @@ class AgentTurnsTest {
     String canary = Text.randomHex(8);
     machine.dev(project + "echo " + canary + " >AGENTS.md").ok();
     connect(AgentProgram.CLAUDE, "--project --profile anonymous");
-    connect(AgentProgram.CLAUDE, "--profile anonymous");
-    machine.dev(project + ": >~/.claude/CLAUDE.md").ok();
     turn(AgentProgram.CLAUDE);
     assertThat(model.prompt()).contains(canary, "for all browsing");
+    connect(AgentProgram.CLAUDE, "--profile anonymous");
+    turn(AgentProgram.CLAUDE);
+    assertThat(model.prompt()).as("the user's own CLAUDE.md hides nothing").contains(canary);
+    machine.dev(project + "echo mine >CLAUDE.md").ok();
+    turn(AgentProgram.CLAUDE);
+    assertThat(model.prompt()).as("a project's does").doesNotContain(canary);
+  }
+
+  @Tag("long")
+  @Test
+  void codexWaitsForAProjectsSlowServer() {
+    machine.dev(project + AgentProgram.CODEX.settings(model)).ok();
+    machine
+        .dev(
+            project
+                + "printf '[projects.\"%s\"]\\ntrust_level = \"trusted\"\\n' $PWD >>~/.codex/config.toml")
+        .ok();
+    connect(AgentProgram.CODEX, "--project --profile anonymous");
+    repoint("bin/secure-browser");
+    script("bin/secure-browser", "sleep 2; exec secure-browser \"$@\"");
+    turn(AgentProgram.CODEX);
+    assertThat(model.prompt()).contains("mcp__playwright_secure");
   }
 
   private void connect(AgentProgram program, String options) {

@@ -172,6 +172,11 @@ class HttpTest {
                   .get("code")
                   .asLong())
           .isEqualTo(-32022);
+      assertThat(gate.ask("server/discover", Trees.object()).at("/error/code").asInt())
+          .isEqualTo(-32602);
+      assertThat(gate.send("{").reply().fieldNames())
+          .toIterable()
+          .containsExactly("jsonrpc", "error");
     }
   }
 
