@@ -45,17 +45,17 @@ public final class BrowserState {
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static BrowserState from(StorageState storage) {
-    BrowserState state = new BrowserState();
+    List<StateItem> all = new ArrayList<>();
     for (Content cookie : storage.cookies()) {
-      state.add(Kind.COOKIE, cookie.domain().orElse(""), List.of(cookie));
+      all.add(new StateItem(Kind.COOKIE, cookie.domain().orElse(""), cookie));
     }
     for (OriginStorage at : storage.origins()) {
-      state.add(Kind.LOCAL, at.origin(), at.localStorage());
-      state.add(Kind.DATABASE, at.origin(), at.indexedDB());
-      state.add(Kind.SESSION, at.origin(), at.sessionStorage());
-      state.add(Kind.HTTP_AUTH, at.origin(), at.httpAuth());
+      at.localStorage().forEach(it -> all.add(new StateItem(Kind.LOCAL, at.origin(), it)));
+      at.indexedDB().forEach(it -> all.add(new StateItem(Kind.DATABASE, at.origin(), it)));
+      at.sessionStorage().forEach(it -> all.add(new StateItem(Kind.SESSION, at.origin(), it)));
+      at.httpAuth().forEach(it -> all.add(new StateItem(Kind.HTTP_AUTH, at.origin(), it)));
     }
-    return state;
+    return of(all);
   }
 
   @JsonValue
@@ -104,13 +104,6 @@ public final class BrowserState {
   public BrowserState changedSince(BrowserState earlier) {
     return filter(
         item -> earlier.get(item.key()).filter(old -> old.value().equals(item.value())).isEmpty());
-  }
-
-  private void add(Kind kind, String scope, List<Content> contents) {
-    for (Content content : contents) {
-      StateItem item = new StateItem(kind, scope, content);
-      items.put(item.key(), item);
-    }
   }
 
   private static OriginStorage partOf(List<StateItem> own) {

@@ -4,7 +4,6 @@ import java.net.IDN;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.Locale;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /** Host names, in the one spelling that a browser gives them. */
@@ -32,7 +31,7 @@ public final class Hosts {
     }
     try {
       if (IPV6.matcher(host).matches()) {
-        return ipv6(InetAddress.getByName(host).getAddress());
+        return ipv6(InetAddress.getByName(host).getHostAddress());
       }
       host = IDN.toASCII(host, IDN.ALLOW_UNASSIGNED);
     } catch (IllegalArgumentException | UnknownHostException e) {
@@ -44,15 +43,11 @@ public final class Hosts {
     return host;
   }
 
-  private static String ipv6(byte[] address) {
-    if (address.length == 4) {
+  private static String ipv6(String groups) {
+    if (groups.contains(".")) {
       throw new Failure("write an IPv4 address with dots, not inside an IPv6 address");
     }
-    StringJoiner groups = new StringJoiner(":", ":", ":");
-    for (int i = 0; i < address.length; i += 2) {
-      groups.add(Integer.toHexString((address[i] & 0xff) << 8 | (address[i + 1] & 0xff)));
-    }
-    String text = groups.toString();
+    String text = ":" + groups + ":";
     for (int zeros = 8; zeros >= 2 && !text.contains("::"); zeros--) {
       text = text.replaceFirst(":" + "0:".repeat(zeros), "::");
     }

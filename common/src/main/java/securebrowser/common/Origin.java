@@ -1,6 +1,5 @@
 package securebrowser.common;
 
-import java.net.URL;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -81,7 +81,7 @@ public record Request<Q, A>(
   public static final Request<None, None> LOGIN_CANCEL = get("login-cancel", Turn.GATE, None.class);
 
   // A person's live view.
-  public static final Request<None, JsonNode> TRAIL = get("trail", Turn.WATCH, JsonNode.class);
+  public static final Request<None, String[]> TRAIL = get("trail", Turn.WATCH, String[].class);
   public static final Request<Long, None> ENDED = tell("ended", Turn.WATCH, Long.class);
   public static final Request<None, Typed> WATCH_LINE = get("watch-line", Turn.WATCH, Typed.class);
 

@@ -1,17 +1,11 @@
 package securebrowser.common;
 
-/** Where a secret is kept: {@code op://Vault/Item/field}, {@code local:NAME} or a pass entry. */
+/** Where a secret is kept: {@code op://Vault/Item/field}, {@code STORE:NAME} or a pass entry. */
 public record SecretRef(String text) {
-  /** The stores that a reference can name. */
-  public enum Store {
-    ONE_PASSWORD,
-    LOCAL,
-    PASS
-  }
-
   private static final int MAX_LENGTH = 512;
   private static final String OP = "op:/(/[^/?\\p{Cntrl}]+){3,4}(\\?attribute=\\w+)?";
   private static final String LOCAL = "local:[A-Za-z0-9][\\w.-]{0,99}";
+  private static final String NAME = "(?s)(?!.*\\.\\.)[\\p{L}\\p{N}][^%]*";
   private static final String PASS = "(?![-/])(?!(.*/)?\\.\\.(/|$))(?!.*://)[^\\p{Cntrl}]+";
 
   // The errors do not quote the text: a common mistake is to put the password itself here.
@@ -26,18 +20,24 @@ public record SecretRef(String text) {
       throw invalid("a local name is 1 to 100 letters, digits and - _ . and starts with no sign");
     }
     if (!text.startsWith("op://") && !text.matches(PASS)) {
-      throw invalid("write op://Vault/Item/field, local:NAME or a pass entry's name");
+      throw invalid("write op://Vault/Item/field, local:NAME, STORE:NAME or a pass entry's name");
     }
   }
 
-  public Store store() {
-    Store other = text.startsWith("local:") ? Store.LOCAL : Store.PASS;
-    return text.startsWith("op://") ? Store.ONE_PASSWORD : other;
+  /** One that is neither built in nor in config.json is the start of a pass entry's name. */
+  public String store() {
+    return text.matches("(?s)op://.*|(?!op:)[\\w.-]+:.*") ? text.split(":", 2)[0] : "pass";
   }
 
-  /** The reference without its store's prefix. */
+  /**
+   * What follows the store's name. It cannot pass for an option, a file or a way out of a folder.
+   */
   public String path() {
-    return text.replaceFirst("^(op://|local:)", "");
+    String path = text.replaceFirst("^(op://|[\\w.-]+:)", "");
+    if (!store().matches("op|local") && !path.matches(NAME)) {
+      throw invalid("a name in a store starts with a letter or digit, and has no .. and no %");
+    }
+    return path;
   }
 
   @Override

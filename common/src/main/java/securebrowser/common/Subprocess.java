@@ -16,12 +16,11 @@ public final class Subprocess {
 
   private Subprocess() {}
 
-  /** Finds a program on the fixed system path, refusing one that a non-root user can change. */
+  /** Finds a program by its full path or on the fixed one. Only root may be able to change it. */
   public static Optional<Path> find(String program) throws IOException {
     for (String directory : SYSTEM_PATH.split(":", -1)) {
-      Path path = Path.of(directory, program);
+      Path path = Path.of(directory).resolve(program);
       if (Files.isExecutable(path)) {
-        TrustedFiles.requireRootOwned(Path.of(directory));
         TrustedFiles.requireRootOwned(path);
         return Optional.of(path);
       }

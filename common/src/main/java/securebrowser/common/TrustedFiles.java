@@ -7,6 +7,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -19,6 +22,8 @@ public final class TrustedFiles {
 
   private static final int WRITABLE_BY_OTHERS = 0022;
   private static final int STICKY = 01000;
+  private static final String NOT_ROOTS =
+      "refusing %s: someone other than root can change %s; run: sudo chown -h root %2$s && sudo chmod go-w %2$s";
 
   private TrustedFiles() {}
 
@@ -39,17 +44,21 @@ public final class TrustedFiles {
     }
   }
 
-  /** Resolves links, and returns the real path if only root can change it or any parent. */
+  /** Returns the real path, if only root can change it or any directory or link on the way. */
   public static Path requireRootOwned(Path file) throws IOException {
     Path real = file.toRealPath();
-    for (Path path = real; path != null; path = path.getParent()) {
-      int mode = (int) Files.getAttribute(path, "unix:mode", NOFOLLOW_LINKS);
-      // In a sticky directory nobody else can rename or remove what root owns.
-      boolean sticky = !path.equals(real) && (mode & STICKY) != 0;
-      if (ownerOf(path) != 0 || ((mode & WRITABLE_BY_OTHERS) != 0 && !sticky)) {
-        throw new Failure(
-            "refusing %s: someone other than root can change %s; run: sudo chown root %s && sudo chmod go-w %s"
-                .formatted(file, path, path, path));
+    Deque<Path> ways = new ArrayDeque<>(List.of(file.toAbsolutePath()));
+    while (!ways.isEmpty()) {
+      for (Path path = ways.pop(); path != null; path = path.getParent()) {
+        int mode = (int) Files.getAttribute(path, "unix:mode", NOFOLLOW_LINKS);
+        // In a sticky directory nobody else can rename or remove what root owns.
+        boolean sticky = (mode & STICKY) != 0 && !Files.isSameFile(path, real);
+        boolean link = Files.isSymbolicLink(path); // Its own mode means nothing.
+        if (ownerOf(path) != 0 || ((mode & WRITABLE_BY_OTHERS) != 0 && !sticky && !link)) {
+          throw new Failure(NOT_ROOTS.formatted(file, path));
+        } else if (link) {
+          ways.push(path.resolveSibling(Files.readSymbolicLink(path)));
+        }
       }
     }
     return real;

@@ -9,8 +9,6 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.util.List;
 
 /** Text as editors save it. */
@@ -29,18 +27,10 @@ public final class UserText {
     try (JsonParser parser = new JsonFactory().createParser(bytes)) {
       StringWriter wide = new StringWriter();
       boolean isWide = parser.getInputSource() instanceof Reader in && in.transferTo(wide) >= 0;
-      String text = isWide ? wide.toString() : decode(bytes, UTF_8);
+      String text = (isWide ? wide : UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes))).toString();
       return text.startsWith("\uFEFF") ? text.substring(1) : text;
     } catch (IOException e) {
       throw new Failure("not valid text; use UTF-8");
-    }
-  }
-
-  public static String decode(byte[] bytes, Charset charset) {
-    try {
-      return charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    } catch (CharacterCodingException e) {
-      throw new Failure("not valid " + charset + " text; use UTF-8");
     }
   }
 }

@@ -39,6 +39,7 @@ class ArchitectureTest {
             "Dialer",
             "Stores",
             "Pass",
+            "CommandStore",
             "Harvest",
             "Attempt",
             "Filler",

@@ -3,7 +3,6 @@ package securebrowser.keeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -13,7 +12,6 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,19 +57,13 @@ record Audit(Path home, Map<String, String> fields) {
     }
   }
 
-  /** The newest lines, oldest first. */
-  List<JsonNode> tail(int count) {
-    List<JsonNode> newest = new ArrayList<>();
-    for (int age = 0; newest.size() < count && Files.exists(file(age)); age++) {
-      Path file = file(age);
-      byte[] bytes = SafeFiles.orFail("read the audit log", () -> Files.readAllBytes(file));
-      List<String> lines = new String(bytes, UTF_8).lines().toList();
-      for (int i = lines.size() - 1; i >= 0 && newest.size() < count; i--) {
-        newest.add(parse(lines.get(i)));
-      }
+  /** The newest lines as they stand, oldest first. */
+  String[] tail(int count) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (int age = 0; lines.size() < count && Files.exists(file(age)); age++) {
+      lines.addAll(0, new String(Files.readAllBytes(file(age)), UTF_8).lines().toList());
     }
-    Collections.reverse(newest);
-    return newest;
+    return lines.stream().skip(Math.max(0, lines.size() - count)).toArray(String[]::new);
   }
 
   private Path append(String line) throws IOException {
@@ -107,13 +99,5 @@ record Audit(Path home, Map<String, String> fields) {
 
   private Path file(int age) {
     return home.resolve(age == 0 ? "audit.log" : "audit.log." + age);
-  }
-
-  private static JsonNode parse(String line) {
-    try {
-      return Records.read(line.getBytes(UTF_8), JsonNode.class);
-    } catch (Failure cutShort) {
-      return Records.tree(Map.of("time", "", "event", "damaged line"));
-    }
   }
 }

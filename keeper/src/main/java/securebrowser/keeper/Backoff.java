@@ -27,6 +27,8 @@ record Backoff(Install install, String name, List<Path> settings) {
     PASSWORD,
     /** 1Password reads that failed in a row. */
     STORE,
+    /** The same for the stores in config.json. */
+    COMMAND,
     /** 1Password reads since the last pause of an hour. */
     QUOTA,
     /** Values compared with the passwords' fingerprints since such a pause: each may be a guess. */
@@ -39,7 +41,7 @@ record Backoff(Install install, String name, List<Path> settings) {
       int version, String edition, @JsonAnySetter @JsonAnyGetter Map<String, Count> counts) {}
 
   private static final Map<Kind, Integer> FREE =
-      Map.of(Kind.PASSWORD, 3, Kind.STORE, 5, Kind.QUOTA, 30, Kind.CAPTURE, 200);
+      Map.of(Kind.PASSWORD, 3, Kind.STORE, 5, Kind.COMMAND, 5, Kind.QUOTA, 30, Kind.CAPTURE, 200);
   private static final Map<Kind, String> HOURLY =
       Map.of(Kind.QUOTA, "1Password reads", Kind.CAPTURE, "captures");
   private static final long MINUTE = 60_000;
@@ -97,8 +99,8 @@ record Backoff(Install install, String name, List<Path> settings) {
         });
   }
 
-  void clear(Kind kind) {
-    edit(attempts -> attempts.counts().remove(kind.name()));
+  void clear(Kind... kinds) {
+    edit(attempts -> List.of(kinds).forEach(kind -> attempts.counts().remove(kind.name())));
   }
 
   private static Count countIn(Attempts attempts, Kind kind) {

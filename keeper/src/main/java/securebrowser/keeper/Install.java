@@ -2,6 +2,7 @@ package securebrowser.keeper;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import securebrowser.common.Names;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
@@ -30,8 +31,8 @@ record Install(Path root, Path home, String loginUser, String gateUser, String c
     return root.resolve("config.json");
   }
 
-  Path token() {
-    return home.resolve(".config/op/service-token");
+  Path token(String store) {
+    return home.resolve(".config/" + Names.check("store", store) + "/service-token");
   }
 
   /** A site's file in such a directory. */

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
@@ -21,7 +20,7 @@ import securebrowser.common.TrustedFiles;
 /** The keeper's entry point. The first word is the launcher's, and the rest are the caller's. */
 public final class KeeperMain {
   private static final String LOGIN =
-      "login SITE [--check-secrets | --logout | --code-wait SECONDS] [--explain] | --code [--site SITE] | --sites | --profiles | --status | --log LINES";
+      "login SITE [--check-secrets | --logout | --code-wait SECONDS] [--explain] | --code [--site SITE] | --sites | --profiles | --status";
   private static final String PERSON =
       "secure-browser login SITE [--human | --headed] [--passkey] [--reset] [--code-wait SECONDS] [--explain] | watch | approve";
 
@@ -70,11 +69,6 @@ public final class KeeperMain {
       System.out.println(Child.askGate(install, overview(install), "sites"));
       return 0;
     }
-    Optional<Integer> lines = arguments.number("--log", 100_000);
-    if (lines.isPresent()) {
-      arguments.end();
-      return print(audit.tail(lines.get()));
-    }
     boolean check = arguments.flag("--check-secrets");
     boolean logout = !check && arguments.flag("--logout");
     Mode mode = Mode.unattended(Login.codeWait(arguments), arguments.flag("--explain"));
@@ -87,14 +81,20 @@ public final class KeeperMain {
   /** What the gate user makes the list of sites from. The logins have no value in them. */
   private static byte[] overview(Install install) throws IOException {
     Map<ProfileName, SavedLogins> logins = new HashMap<>();
+    Map<ProfileName, String> damaged = new HashMap<>();
     for (ProfileName name : LoginFiles.profiles(install)) {
-      logins.put(name, LoginFiles.of(install, name).load().blank());
+      try {
+        logins.put(name, LoginFiles.of(install, name).load().blank());
+      } catch (Failure e) {
+        damaged.put(name, Failure.describe(e));
+      }
     }
     Map<String, byte[]> failures = new HashMap<>();
     for (String site : TrustedFiles.jsonNamesIn(install.directory("failures"))) {
       failures.put(site, Files.readAllBytes(install.stored("failures", new SiteName(site))));
     }
     Set<String> passkeys = TrustedFiles.jsonNamesIn(install.directory("passkeys"));
-    return Records.bytes(Map.of("logins", logins, "failures", failures, "passkeys", passkeys));
+    return Records.bytes(
+        Map.of("logins", logins, "damaged", damaged, "failures", failures, "passkeys", passkeys));
   }
 }

@@ -72,7 +72,7 @@ record Login(Install install, SiteName name, Audit audit) {
   private Outcome check(Settings.Site site) throws IOException, InterruptedException {
     requireSoundFile();
     if (site.secret("password").isEmpty()) {
-      return Outcome.needsHuman(name, SignInService.BY_HAND);
+      return Outcome.needsHuman(name, "this site is signed in only by hand");
     }
     new Stores(install, site).check(site);
     return Outcome.ok("secrets are readable; nothing was typed");
@@ -109,7 +109,7 @@ record Login(Install install, SiteName name, Audit audit) {
     Path file = install.directory("run").resolve("login-" + name + ".lock");
     Settings.Site site;
     try {
-      site = new Settings(install).site(name).checked();
+      site = new Settings(install).site(name);
     } catch (Failure e) {
       requireSoundFile();
       throw e;
@@ -117,7 +117,7 @@ record Login(Install install, SiteName name, Audit audit) {
     try (FileChannel lock = SafeFiles.openPrivate(file)) {
       lock.lock();
       audit.with("site", name.value()).with("origin", site.origin().toString()).record(event);
-      return task.answer(new Settings(install).site(name).checked()); // It may have changed by now.
+      return task.answer(new Settings(install).site(name)); // It may have changed by now.
     }
   }
 

@@ -8,13 +8,11 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -93,18 +91,12 @@ final class OnePassword {
     return fields.get(0).value().orElse(new Secret(""));
   }
 
-  Map<String, String> referencesBeside(SecretRef password) {
-    String item = password.text().substring(0, password.text().lastIndexOf('/') + 1);
-    Map<String, String> references = new LinkedHashMap<>();
-    for (Thing field : item(password).fields()) {
-      if (field.value().isPresent() && is(field.purpose(), "USERNAME")) {
-        references.put("username", item + "username");
-      } else if (field.value().isPresent() && is(field.type(), "OTP")) {
-        references.put("totp", item + field.id().orElse(""));
-      }
-    }
-    references.put("password", password.text());
-    return references;
+  /** The ids of an item's fields that hold a value, by their purpose or else their type. */
+  Map<String, String> fieldsOf(SecretRef ref) {
+    Stream<Thing> filled = item(ref).fields().stream().filter(field -> field.value().isPresent());
+    Map<String, String> ids = new HashMap<>();
+    filled.forEach(it -> ids.put(it.purpose().or(it::type).orElse(""), it.id().orElse("")));
+    return ids;
   }
 
   private Thing item(SecretRef ref) {
@@ -135,12 +127,12 @@ final class OnePassword {
   }
 
   private Optional<Thing> get(String vault, String item, SecretRef ref) throws IOException {
-    Map<String, String> environment = new HashMap<>(proxy.get());
-    environment.put("OP_CACHE", "false");
-    environment.put("SSL_CERT_DIR", "/etc/ssl/certs:/etc/pki/tls/certs");
-    environment.put("HOME", install.home().toString());
-    environment.put("OP_SERVICE_ACCOUNT_TOKEN", new SecretFiles(install).token().reveal());
-    environment.put(StoreProgram.MARK, Text.randomHex(8));
+    Map<String, String> env = new HashMap<>(proxy.get());
+    env.put("OP_CACHE", "false");
+    env.put("SSL_CERT_DIR", "/etc/ssl/certs:/etc/pki/tls/certs");
+    env.put("HOME", install.home().toString());
+    env.put("OP_SERVICE_ACCOUNT_TOKEN", new SecretFiles(install).token("op").reveal());
+    env.put(StoreProgram.MARK, Text.randomHex(8));
     String missing = "the 1Password CLI (op) is missing; run: sudo secure-browser token set";
     String op = Subprocess.find("op").orElseThrow(() -> new Failure(missing)).toString();
     if (item.startsWith("-")) {
@@ -148,12 +140,8 @@ final class OnePassword {
     }
     List<String> command =
         List.of(op, "item", "get", item, "--vault", vault, "--format", "json", "--reveal");
-    StoreProgram.Result result;
-    try {
-      result = StoreProgram.run(command, environment);
-    } catch (TimeoutException e) {
-      throw new Failure(OpErrors.UNREACHABLE);
-    }
+    StoreProgram.Result result =
+        StoreProgram.run(command, env, StoreProgram.NO_INPUT, OpErrors.UNREACHABLE);
     if (result.status() != 0 || result.out().reveal().isBlank()) {
       OpErrors.throwUnlessNotFound(result.err().reveal(), List.of(vault, item), ref);
       return Optional.empty();

@@ -10,7 +10,6 @@ import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.Messages.Errand;
 import securebrowser.common.ProfileName;
-import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
@@ -30,11 +29,11 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
       case "watch", "approve", "approve-piped" -> status = attend(command);
       case "stand-in" -> standIn().serve(System.in, System.out);
       case "secret-set" -> secrets.set(arguments.word(word -> "local:" + word), readSecret());
-      case "token-set" -> secrets.setToken(readSecret());
+      case "token-set" -> secrets.setToken(arguments.word(word -> word), readSecret());
       case "item" ->
           KeeperMain.print(
-              new Stores(install, arguments.word(ProfileName::new))
-                  .referencesBeside(arguments.word(SecretRef::new)));
+              Stores.fieldsOf(
+                  install, arguments.word(ProfileName::new), arguments.word(SecretRef::new)));
       case "forget" -> forget(arguments.word(SiteName::new));
       default -> throw arguments.wrong();
     }
@@ -68,7 +67,7 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
     arguments.end();
     Terminal terminal = new Terminal();
     Conversation talk = new Conversation(Request.Turn.WATCH, audit);
-    talk.on(Request.TRAIL, none -> Records.tree(audit.tail(500)));
+    talk.on(Request.TRAIL, none -> audit.tail(500));
     talk.on(Request.WATCH_LINE, none -> terminal.next());
     talk.onDo(Request.ENDED, id -> audit.with("session", "" + id).record("ended by a person"));
     try (Child child = Child.gate(install, command)) {

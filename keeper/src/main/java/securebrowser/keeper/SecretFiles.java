@@ -13,18 +13,17 @@ import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
 import securebrowser.common.UserText;
 
-/** The built-in store and the token: a private file each, in the secrets user's home. */
+/** The built-in store and the tokens: a private file each, in the secrets user's home. */
 record SecretFiles(Install install) {
   void set(String ref, Secret secret) throws IOException {
     write(file(new SecretRef(ref)), secret.reveal());
   }
 
-  void setToken(Secret token) throws IOException {
-    String text = token.reveal().strip();
-    if (!text.matches("\\p{Graph}+")) {
+  void setToken(String store, Secret token) throws IOException {
+    if (store.equals("op") && !token.reveal().strip().matches("\\p{Graph}+")) {
       throw new Failure("a service-account token is one line with no spaces; copy it again");
     }
-    write(install.token(), text);
+    write(install.token(store), token.reveal().strip());
   }
 
   Secret read(SecretRef ref) {
@@ -35,11 +34,12 @@ record SecretFiles(Install install) {
     return new Secret(SafeFiles.orFail("read " + ref, () -> Files.readString(file(ref))));
   }
 
-  Secret token() throws IOException {
-    Path file = install.token();
+  Secret token(String store) throws IOException {
+    Path file = install.token(store);
     String text = Files.exists(file) ? UserText.decode(Files.readAllBytes(file)).strip() : "";
     if (text.isEmpty()) {
-      throw new Failure("1Password service-account token missing");
+      String other = "the store has no token; run: sudo secure-browser token set " + store;
+      throw new Failure(store.equals("op") ? "1Password service-account token missing" : other);
     }
     return new Secret(text);
   }

@@ -23,24 +23,22 @@ import securebrowser.common.UserText;
  */
 record Settings(Install install) {
   /** A site file; {@code text} is what the rest was read from. */
-  record Site(SiteName name, String text, JsonNode json) {
-    /** Fails unless the keys that every use needs can be read. */
-    Site checked() {
-      profile();
-      origin();
-      return this;
-    }
-
-    ProfileName profile() {
-      return at(json, "/profile").map(ProfileName::new).orElse(ProfileName.DEFAULT);
-    }
-
-    Origin origin() {
-      return Origin.parse(at(json, "/origin").orElse(""));
+  record Site(SiteName name, String text, JsonNode json, ProfileName profile, Origin origin) {
+    static Site parse(SiteName name, String text) {
+      JsonNode json = Records.readSettings(text);
+      ProfileName profile = at(json, "/profile").map(ProfileName::new).orElse(ProfileName.DEFAULT);
+      return new Site(name, text, json, profile, Origin.parse(at(json, "/origin").orElse("")));
     }
 
     Optional<SecretRef> secret(String role) {
       return at(json, "/secrets/" + role).map(SecretRef::new);
+    }
+
+    /** The password, and the secrets of the steps. */
+    Stream<SecretRef> passwords() {
+      Stream<String> ofSteps = json.path("steps").findValuesAsText("secret").stream();
+      return Stream.concat(
+          secret("password").stream(), ofSteps.map(Text::strip).map(SecretRef::new));
     }
 
     /** Whether an item is of the site's origin, or of one of its {@code login_origins}. */
@@ -53,8 +51,7 @@ record Settings(Install install) {
   Site site(SiteName name) {
     String unknown = "unknown site; add it with: sudo secure-browser site add " + name;
     byte[] file = TrustedFiles.read(install.fileOf(name)).orElseThrow(() -> new Failure(unknown));
-    String text = UserText.decode(file);
-    return new Site(name, text, Records.readSettings(text));
+    return Site.parse(name, UserText.decode(file));
   }
 
   /** The profile's sites, without those whose files cannot be read. */
@@ -62,7 +59,7 @@ record Settings(Install install) {
     List<Site> sites = new ArrayList<>();
     for (String name : TrustedFiles.jsonNamesIn(install.root().resolve("sites.d"))) {
       try {
-        Site site = site(new SiteName(name)).checked();
+        Site site = site(new SiteName(name));
         if (site.profile().equals(profile)) {
           sites.add(site);
         }
@@ -86,6 +83,10 @@ record Settings(Install install) {
   JsonNode proxy(ProfileName profile) {
     JsonNode own = read(install.fileOf(profile));
     return (own.has("proxy") ? own : read(install.settings())).path("proxy");
+  }
+
+  JsonNode store(String name) {
+    return read(install.settings()).path("stores").path(name);
   }
 
   private static JsonNode read(Path file) {

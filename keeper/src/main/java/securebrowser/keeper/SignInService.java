@@ -27,8 +27,6 @@ import securebrowser.common.Text;
 
 /** What the keeper does for a sign-in. Everything here concerns the one site that it was given. */
 final class SignInService {
-  static final String BY_HAND = "this site is signed in only by hand";
-
   private final Install install;
   private final Settings.Site site;
   private final Messages.Mode mode;

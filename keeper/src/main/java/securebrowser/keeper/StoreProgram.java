@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import securebrowser.common.Failure;
 import securebrowser.common.Secret;
 import securebrowser.common.Subprocess;
 import securebrowser.common.Threads;
@@ -23,6 +24,8 @@ final class StoreProgram {
   /** In the environment, it marks a run's processes even after they have left its session. */
   static final String MARK = "SECURE_BROWSER_RUN";
 
+  static final Path NO_INPUT = Path.of("/dev/null");
+
   private static final int LIMIT = 20; // Seconds.
   private static final int MAX_OUTPUT = 4 << 20;
   private static final int MAX_ROUNDS = 20;
@@ -31,26 +34,28 @@ final class StoreProgram {
 
   private StoreProgram() {}
 
-  static Result run(List<String> command, Map<String, String> environment)
-      throws IOException, TimeoutException {
-    ProcessBuilder builder = Subprocess.inOwnSession(command, environment);
+  /** Only root may be able to change the program. {@code silent} says that its time ran out. */
+  static Result run(List<String> command, Map<String, String> env, Path input, String silent)
+      throws IOException {
+    String missing = command.get(0) + " is not installed, or not executable; install it";
+    Subprocess.find(command.get(0)).orElseThrow(() -> new Failure(missing));
+    ProcessBuilder builder = Subprocess.inOwnSession(command, env).redirectInput(input.toFile());
     // In case this keeper is killed, and cannot end it.
     builder.command().addAll(1, List.of("/usr/bin/timeout", "-sKILL", "" + (LIMIT + 10)));
     Process process = builder.start();
-    Runnable end = () -> endAll(process.pid(), Optional.ofNullable(environment.get(MARK)));
+    Runnable end = () -> endAll(process.pid(), Optional.ofNullable(env.get(MARK)));
     Thread onExit = new Thread(end);
     Runtime.getRuntime().addShutdownHook(onExit);
     try {
-      process.getOutputStream().close();
       Future<Secret> out = Threads.submit("store-out", () -> drain(process.getInputStream()));
       Future<Secret> err = Threads.submit("store-err", () -> drain(process.getErrorStream()));
       boolean finished = process.waitFor(LIMIT, SECONDS);
       end.run(); // First, since a child that lives on keeps the pipes open.
       if (!finished) {
-        throw new TimeoutException();
+        throw new Failure(silent);
       }
       return new Result(process.exitValue(), out.get(LIMIT, SECONDS), err.get(LIMIT, SECONDS));
-    } catch (InterruptedException | ExecutionException e) {
+    } catch (InterruptedException | ExecutionException | TimeoutException e) {
       throw new IOException("the program's output was not read", e);
     } finally {
       Runtime.getRuntime().removeShutdownHook(onExit);
@@ -84,13 +89,10 @@ final class StoreProgram {
     }
   }
 
+  // A program that prints more meets a closed pipe, and fails.
   private static Secret drain(InputStream stream) throws IOException {
     try (stream) {
-      byte[] bytes = stream.readNBytes(MAX_OUTPUT + 1);
-      if (bytes.length > MAX_OUTPUT) {
-        throw new IOException("too much output");
-      }
-      return new Secret(new String(bytes, UTF_8));
+      return new Secret(new String(stream.readNBytes(MAX_OUTPUT), UTF_8));
     }
   }
 }

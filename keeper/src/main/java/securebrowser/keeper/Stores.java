@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
@@ -29,14 +28,10 @@ final class Stores {
   private final Backoff backoff;
   private final OnePassword onePassword;
   private boolean counted;
+  private boolean answered;
 
   Stores(Install install, Settings.Site site) {
     this(install, Backoff.of(install, site.name()), () -> proxyOf(install, site.profile()));
-  }
-
-  /** For reads that belong to no one site. */
-  Stores(Install install, ProfileName profile) {
-    this(install, Backoff.of(install, profile), () -> proxyOf(install, profile));
   }
 
   private Stores(Install install, Backoff backoff, Supplier<Map<String, String>> proxy) {
@@ -58,11 +53,10 @@ final class Stores {
   /** Compared by value with those that sign in, since one secret can have many references. */
   static String toFill(Install install, Settings.Site site, String name) {
     Stores stores = new Stores(install, site);
-    Function<String, String> read = ref -> stores.read(new SecretRef(ref), false).reveal().strip();
-    String value = read.apply(Text.strip(site.json().path("fill").path(name).asText()));
-    List<String> own = new ArrayList<>(site.json().at("/steps").findValuesAsText("secret"));
-    site.secret("password").ifPresent(ref -> own.add(ref.text()));
-    own.replaceAll(ref -> read.apply(Text.strip(ref)));
+    SecretRef wanted = new SecretRef(Text.strip(site.json().path("fill").path(name).asText()));
+    String value = stores.read(wanted, false).reveal().strip();
+    List<String> own = new ArrayList<>();
+    site.passwords().forEach(ref -> own.add(stores.read(ref, false).reveal().strip()));
     site.secret("totp").ifPresent(ref -> own.add(stores.read(ref, true).reveal().strip()));
     if (own.stream()
         .anyMatch(it -> it.contains(value) || (it.length() > 5 && value.contains(it)))) {
@@ -71,22 +65,36 @@ final class Stores {
     return stores.sound(value);
   }
 
-  /** A site file's {@code secrets}, for the 1Password item that holds {@code password}. */
-  Map<String, String> referencesBeside(SecretRef password) {
-    return sound(onePassword.referencesBeside(password));
+  /** What a 1Password item offers, for a site that has no file yet. */
+  static Map<String, String> fieldsOf(Install install, ProfileName profile, SecretRef ref) {
+    Stores all = new Stores(install, Backoff.of(install, profile), () -> proxyOf(install, profile));
+    return all.sound(all.onePassword.fieldsOf(ref));
   }
 
   /** An empty secret is a failure. */
   Secret read(SecretRef ref, boolean seed) {
     Secret secret =
         switch (ref.store()) {
-          case ONE_PASSWORD -> onePassword.read(ref, seed);
-          case LOCAL -> new SecretFiles(install).read(ref);
-          case PASS -> new Pass(install.home()).read(ref, seed);
+          case "op" -> onePassword.read(ref, seed);
+          case "local" -> new SecretFiles(install).read(ref);
+          default -> SafeFiles.orFail("run a store's program", () -> readOther(ref, seed));
         };
     if (secret.isEmpty()) {
       throw new Failure("empty value at " + Text.quote("" + ref) + "; fill it in, or name another");
     }
+    return secret;
+  }
+
+  private Secret readOther(SecretRef ref, boolean seed) throws IOException {
+    JsonNode store = new Settings(install).store(ref.store());
+    if (ref.store().equals("pass") || !store.isObject()) {
+      return new Pass(install.home()).read(ref, seed);
+    }
+    if (!answered) { // A run counts once, or its own first read would make its second one wait.
+      backoff.attempt(Backoff.Kind.COMMAND);
+    }
+    Secret secret = new CommandStore(install, store).read(ref);
+    answered = true;
     return secret;
   }
 
@@ -129,13 +137,13 @@ final class Stores {
   /** Reads every secret, to prove the store. */
   void check(Settings.Site site) {
     site.secret("username").ifPresent(ref -> read(ref, false));
-    site.secret("password").ifPresent(ref -> read(ref, false));
+    site.passwords().forEach(ref -> read(ref, false));
     sound(site.secret("totp").map(ref -> new Totp(read(ref, true))));
   }
 
   /** Notes that the store gave what was wanted of it. */
   <T> T sound(T result) {
-    backoff.clear(Backoff.Kind.STORE);
+    backoff.clear(Backoff.Kind.STORE, Backoff.Kind.COMMAND);
     return result;
   }
 

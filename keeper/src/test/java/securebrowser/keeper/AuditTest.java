@@ -16,9 +16,8 @@ class AuditTest {
     Files.writeString(home.resolve("audit.log"), "x".repeat(8 << 20) + "\n");
     audit.with("tool", "a\n{\"event\":\"forged\"}").record("call");
     assertThat(Files.readAllLines(home.resolve("audit.log"))).hasSize(1);
-    assertThat(audit.tail(9))
-        .map(line -> line.path("event").asText())
-        .containsExactly("damaged line", "call");
+    assertThat(audit.tail(9)).hasSize(2).startsWith("x".repeat(8 << 20));
+    assertThat(Fixture.recorded(audit, 1, "event")).containsExactly("call");
   }
 
   @Test
@@ -27,8 +26,7 @@ class AuditTest {
     Files.writeString(home.resolve("audit.log"), "{\"time\":");
     audit.record("call");
     audit.record("done");
-    assertThat(audit.tail(9))
-        .map(line -> line.path("event").asText())
-        .containsExactly("damaged line", "call", "done");
+    assertThat(audit.tail(9)).hasSize(3).startsWith("{\"time\":");
+    assertThat(Fixture.recorded(audit, 2, "event")).containsExactly("call", "done");
   }
 }

@@ -59,7 +59,7 @@ class ConversationTest {
         signIn((lines + "; password {}").replace("PADDING", " ".repeat(5000)).split("; ", -1));
     assertThat(replies).last().asString().contains("ended its child for " + reason);
     assertThat(replies).noneMatch(reply -> reply.contains("canary") || reply.contains(SEED));
-    assertThat(audit.tail(1).get(0).path("reason").asText()).isEqualTo(reason);
+    assertThat(Fixture.recorded(audit, 1, "reason")).containsExactly(reason);
   }
 
   @Test
@@ -161,9 +161,7 @@ class ConversationTest {
         .map(reply -> reply.split(" ", -1)[0])
         .containsExactly(
             "failed", "ok", "failed", "failed", "failed", "ok", "failed", "failed", "the");
-    assertThat(audit.tail(9))
-        .map(line -> line.path("event").asText())
-        .containsExactly("call", "child ended");
+    assertThat(Fixture.recorded(audit, 9, "event")).containsExactly("call", "child ended");
   }
 
   @Test

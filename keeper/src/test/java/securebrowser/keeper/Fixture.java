@@ -27,7 +27,7 @@ final class Fixture {
 
   static Settings.Site site(String name, String more) {
     String text = "{\"origin\": \"https://" + name + ".example\", " + more.replace('\'', '"') + "}";
-    return new Settings.Site(new SiteName(name), text, Records.readSettings(text));
+    return Settings.Site.parse(new SiteName(name), text);
   }
 
   /** Cookies, each written as {@code domain name value}. */
@@ -51,6 +51,13 @@ final class Fixture {
   static Messages.ProvedLogin login(String... cookies) {
     return new Messages.ProvedLogin(
         cookies(cookies), BrowserState.EMPTY, false, Set.of(), false, Optional.empty());
+  }
+
+  /** One key of each of the trail's last lines. */
+  static List<String> recorded(Audit audit, int count, String key) throws IOException {
+    return Stream.of(audit.tail(count))
+        .map(line -> Records.readSettings(line).path(key).asText())
+        .toList();
   }
 
   /** Sends lines, and returns the replies, followed by the failure that ended it, if one did. */

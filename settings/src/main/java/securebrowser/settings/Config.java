@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -115,6 +116,16 @@ public record Config(Layout layout) {
               }
               return Path.of(text);
             });
+  }
+
+  public SortedMap<String, Store> stores() {
+    return Store.parseAll(settings().get("stores"));
+  }
+
+  /** Checks a site's file and its references. Returns what {@code references} is in doubt of. */
+  public List<String> check(SiteName name, StoreReferences references) {
+    site(name);
+    return references.check(UserJson.parse(fileOf(name).toString(), siteFile(name)));
   }
 
   /** The profile that a session gets when it asks for {@code wanted}. */

@@ -10,7 +10,7 @@ import securebrowser.common.SecretRef;
 
 /** A site file's {@code fill}. The keeper checks again, by value, that none of them signs in. */
 final class FillSecrets {
-  private static final int MAX_SECRETS = 100;
+  static final int MAX_SECRETS = 100;
 
   private FillSecrets() {}
 
@@ -23,12 +23,7 @@ final class FillSecrets {
               + " names; write it like {\"deploy-key\": \"op://Agents/Deploy/credential\"}");
     }
     Map<String, SecretRef> fill = new TreeMap<>();
-    for (String name :
-        json.json()
-            .propertyStream()
-            .map(Map.Entry::getKey)
-            .filter(key -> !key.startsWith("_"))
-            .toList()) {
+    for (String name : json.names(MAX_SECRETS)) {
       SecretRef ref = json.get(name).required(SecretRef::new);
       if (!name.matches("[A-Za-z0-9][\\w-]{0,63}")) {
         throw json.get(name).error("a name is 1 to 64 letters, digits, - and _; rename it");

@@ -60,9 +60,11 @@ public record SiteRow(
    * What the keeper knows of the sites beside their logins.
    *
    * @param failures by site, the content of its file: a time, a space and a line, as a JSON text
+   * @param damaged by profile, why its logins cannot be read
    */
-  public record Notes(Map<String, byte[]> failures, Set<String> passkeys) {
-    public static final Notes NONE = new Notes(Map.of(), Set.of());
+  public record Notes(
+      Map<String, byte[]> failures, Set<String> passkeys, Map<ProfileName, String> damaged) {
+    public static final Notes NONE = new Notes(Map.of(), Set.of(), Map.of());
   }
 
   private record Failed(Instant time, String line) {
@@ -90,28 +92,30 @@ public record SiteRow(
         .collect(groupingBy(Site::profile))
         .forEach(
             (profile, own) -> apart.put(profile, new Accounts(own, logins.apply(profile)).apart()));
-    sites.forEach(
-        site ->
-            rows.add(
-                of(site, apart.getOrDefault(site.profile(), SavedLogins.NOTHING), notes, now)));
-    broken.forEach(
-        (name, problem) ->
-            rows.add(
-                new SiteRow(
-                    name,
-                    Optional.empty(),
-                    Optional.empty(),
-                    "broken",
-                    null,
-                    Optional.empty(),
-                    List.of(),
-                    Optional.of(problem),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    Optional.empty(),
-                    List.of())));
+    for (Site site : sites) {
+      String damage = notes.damaged().get(site.profile());
+      SavedLogins own = apart.getOrDefault(site.profile(), SavedLogins.NOTHING);
+      rows.add(damage == null ? of(site, own, notes, now) : broken(site.name().value(), damage));
+    }
+    broken.forEach((name, problem) -> rows.add(broken(name, problem)));
     return rows;
+  }
+
+  private static SiteRow broken(String name, String problem) {
+    return new SiteRow(
+        name,
+        Optional.empty(),
+        Optional.empty(),
+        "broken",
+        null,
+        Optional.empty(),
+        List.of(),
+        Optional.of(problem),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        List.of());
   }
 
   private static SiteRow of(Site site, SavedLogins logins, Notes notes, Instant now) {

@@ -94,6 +94,18 @@ public final class UserJson {
     return only(List.of(known));
   }
 
+  /** The keys of an object (or of nothing) whose keys the user chooses, without the comments. */
+  public List<String> names(int max) {
+    if (isPresent() && (!value.isObject() || value.size() > max)) {
+      throw error("must be an object of at most " + max + " keys, in { }");
+    }
+    return value
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .filter(name -> !name.startsWith("_"))
+        .toList();
+  }
+
   /** Applies {@code parser} to this string, stripped of stray spaces; empty if absent or blank. */
   public <T> Optional<T> optional(Function<String, T> parser) {
     if (isPresent() && !value.isTextual()) {

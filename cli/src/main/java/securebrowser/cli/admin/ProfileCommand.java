@@ -63,6 +63,7 @@ public final class ProfileCommand {
     }
     byte[] content = source.map(Host::read).orElse("{}\n".getBytes(UTF_8));
     Profiles.parse(Host.config(), name, source.orElse(name.value()), content);
+    StoreChecks.require(source.orElse(name.value()), content);
     SafeFiles.replace(file(name), content, SafeFiles.PUBLIC);
     System.out.println("Wrote " + file(name));
   }

@@ -3,6 +3,7 @@ package securebrowser.cli.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,6 +50,7 @@ public final class SiteCommand {
               description =
                   "Ask for the user name and password, and keep them in the built-in store.")
           boolean local,
+      @Mixin ReferenceOptions references,
       @Option(names = "--human", description = "Keep no secret: a person signs in.") boolean human,
       @Option(
               names = "--file",
@@ -68,12 +70,14 @@ public final class SiteCommand {
               description = "Do not ask for confirmation.")
           boolean yes)
       throws IOException, InterruptedException {
-    if (Stream.of(item.isPresent(), local, human, file.isPresent()).filter(given -> given).count()
+    if (Stream.of(item.isPresent(), references.given().isPresent(), local, human, file.isPresent())
+                .filter(given -> given)
+                .count()
             != 1
         || url.isPresent() == file.isPresent()
         || (file.isPresent() && (profile.isPresent() || loginOrigins != null))) {
       throw new Arguments.Wrong(
-          "give --url with one of --item, --local and --human; or give --file alone");
+          "give --url with one of --item, --password-from, --local and --human; or give --file alone");
     }
     Host.requireRoot();
     Optional<DraftSite> draft =
@@ -86,6 +90,8 @@ public final class SiteCommand {
       content = Host.read(file.orElseThrow());
     } else if (human) {
       content = draft.get().bytes();
+    } else if (references.given().isPresent()) {
+      content = draft.get().with(references.given().get()).bytes();
     } else {
       content =
           draft
@@ -96,8 +102,7 @@ public final class SiteCommand {
                       : secretsOf(item.orElseThrow().strip(), profile.orElse(ProfileName.DEFAULT)))
               .bytes();
     }
-    Site site =
-        Site.parse(name, file.orElse("the new site file"), rules.applyTo(path(name), content));
+    Site site = parse(name, file.orElse("the new site file"), rules.applyTo(path(name), content));
     SiteReview review = SiteReview.of(site);
     System.out.println(
         review.text()
@@ -151,7 +156,7 @@ public final class SiteCommand {
         rules.applyTo(
             path(name),
             key.map(it -> SiteEdit.apply(path(name), old, it, value.orElseThrow())).orElse(old));
-    Site site = Site.parse(name, "the changed site file", content);
+    Site site = parse(name, "the changed site file", content);
     SiteReview review = SiteReview.of(site);
     boolean keeps = review.keepsSession();
     System.out.println(
@@ -175,7 +180,7 @@ public final class SiteCommand {
 
   @Command(description = "Check a site file, and show which secret it lets be typed where.")
   void check(@Parameters(paramLabel = "FILE") String file) {
-    System.out.println(Exposure.of(Site.parse(new SiteName("site"), file, Host.read(file))));
+    System.out.println(Exposure.of(parse(new SiteName("site"), file, Host.read(file))));
   }
 
   /** For the installer: offers a checkout's site files, which an agent may have written. */
@@ -200,7 +205,7 @@ public final class SiteCommand {
       throw new Failure("it is a link, or no regular file");
     }
     byte[] content = Host.read(file.toString());
-    Site site = Site.parse(name, file.toString(), content);
+    Site site = parse(name, file.toString(), content);
     if (!Host.config().sites().usable().contains(site)) {
       SiteReview review = SiteReview.of(site);
       System.out.println(
@@ -213,6 +218,12 @@ public final class SiteCommand {
       }
       review.install(content, false);
     }
+  }
+
+  private static Site parse(SiteName name, String file, byte[] content) {
+    Site site = Site.parse(name, file, content);
+    StoreChecks.require(file, content);
+    return site;
   }
 
   private static void requireKnown(SiteName name) {
@@ -243,9 +254,12 @@ public final class SiteCommand {
     String item = "op://" + (parts[2] + "/" + parts[3]).replace("?", "%3F");
     SecretRef password = new SecretRef(item + "/password");
     try {
-      return Records.read(
-          Programs.person("item", profile.value(), password.text()).getBytes(UTF_8),
-          References.class);
+      byte[] printed = Programs.person("item", profile.value(), password.text()).getBytes(UTF_8);
+      JsonNode ids = Records.read(printed, JsonNode.class);
+      return new References(
+          Optional.of(item + "/username").filter(any -> ids.has("USERNAME")),
+          Optional.ofNullable(ids.get("OTP")).map(id -> item + "/" + id.asText()),
+          password.text());
     } catch (Failure e) {
       return new References(Optional.of(item + "/username"), Optional.empty(), password.text());
     }

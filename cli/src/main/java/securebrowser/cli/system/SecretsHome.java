@@ -3,7 +3,9 @@ package securebrowser.cli.system;
 import java.nio.file.Path;
 import java.util.List;
 import securebrowser.common.Failure;
+import securebrowser.common.Names;
 import securebrowser.common.ProfileName;
+import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
 
 /**
@@ -35,6 +37,17 @@ public final class SecretsHome {
     delete(secrets().resolve(name));
   }
 
+  public static void deleteToken(String store) {
+    if (!exists(token(store))) {
+      throw new Failure("the store " + store + " has no token; check its name");
+    }
+    delete(token(store));
+  }
+
+  public static boolean hasPassEntry(SecretRef ref) {
+    return exists(Host.layout().agentHome().resolve(".password-store/" + ref + ".gpg"));
+  }
+
   public static void deleteLogins(ProfileName profile) {
     delete(Host.layout().logins(profile));
   }
@@ -45,6 +58,17 @@ public final class SecretsHome {
 
   private static Path secrets() {
     return Host.layout().agentHome().resolve(".local-secrets");
+  }
+
+  private static Path token(String store) {
+    return Host.layout()
+        .agentHome()
+        .resolve(".config/" + Names.check("store", store) + "/service-token");
+  }
+
+  private static boolean exists(Path file) {
+    Host.requireRoot();
+    return Programs.outputAs(Host.layout().agentUser(), "test", "-f", file.toString()).isPresent();
   }
 
   private static void delete(Path path) {

@@ -1,0 +1,78 @@
+package securebrowser.cli.admin;
+
+import java.nio.file.Files;
+import java.util.List;
+import java.util.function.Supplier;
+import securebrowser.cli.connect.Registrations.Lines;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.SecretsHome;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.settings.Config;
+import securebrowser.settings.Site;
+import securebrowser.settings.Store;
+import securebrowser.settings.StoreReferences;
+import securebrowser.settings.UserJson;
+
+/** What can be known of the stores in config.json, and of references to them, without a read. */
+final class StoreChecks {
+  private StoreChecks() {}
+
+  /** Fails at a wrong reference in a site file or a profile, and warns of a doubtful one. */
+  static void require(String file, byte[] content) {
+    List<String> doubts = references(Host.config()).check(UserJson.parse(file, content));
+    // Root has seen the pass entry.
+    if (!Host.isRoot()) {
+      doubts.forEach(doubt -> System.err.println("Warning: " + doubt));
+    }
+  }
+
+  /** The rows of {@code status}. */
+  static void report(Config config, Lines lines) {
+    for (Store store : config.stores().values()) {
+      try {
+        lines.add("store " + store.name(), "ok", describe(store));
+      } catch (Failure e) {
+        lines.add("store " + store.name(), "broken", Failure.describe(e));
+      }
+    }
+    StoreReferences references = references(config);
+    for (Site site : config.sites().usable()) {
+      report("site " + site.name(), () -> config.check(site.name(), references), lines);
+    }
+    report("proxy", () -> references.check(config.settings()), lines);
+    for (String name : config.profileNames()) {
+      report(
+          "profile " + name,
+          () -> references.check(config.profileFile(new ProfileName(name))),
+          lines);
+    }
+  }
+
+  private static void report(String part, Supplier<List<String>> check, Lines lines) {
+    try {
+      check.get().stream()
+          .filter(doubt -> !Host.isRoot())
+          .forEach(doubt -> lines.add(part, "warning", doubt));
+    } catch (Failure e) {
+      lines.add(part, "broken", Failure.describe(e));
+    }
+  }
+
+  private static String describe(Store store) {
+    if (!Files.isRegularFile(store.program()) || !Files.isExecutable(store.program())) {
+      throw new Failure(store.program() + " is not installed, or not executable; install it");
+    }
+    SafeFiles.orFail(
+        "find " + store.program(), () -> TrustedFiles.requireRootOwned(store.program()));
+    return store.program() + "; prove it with: secure-browser login SITE --check-secrets";
+  }
+
+  private static StoreReferences references(Config config) {
+    return Host.isRoot()
+        ? new StoreReferences(config.stores().keySet(), SecretsHome::hasPassEntry)
+        : StoreReferences.of(config);
+  }
+}
