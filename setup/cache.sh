@@ -66,7 +66,7 @@ wait "$gate"
 # A gate that did not start has left the keeper waiting for it.
 { : <>"$work/line/requests" && { wait "$keeper" || true; }; } 3<>"$work/line/replies"
 trained "$GATE_USER" >"$work/gate"
-train "$AGENT_USER" "$keeper_jars" securebrowser.keeper.KeeperMain login --log 1 </dev/null >/dev/null
+train "$AGENT_USER" "$keeper_jars" securebrowser.keeper.KeeperMain login </dev/null >/dev/null
 trained "$AGENT_USER" >"$work/keeper"
 
 # A whole denial, against settings of its own so that the real log stays clean.

@@ -39,9 +39,11 @@ public final class Profiles {
   }
 
   private static UserJson defaults(Config config) {
+    config.stores(); // A mistake there stops a session, as one in any other key does.
     return config
         .settings()
         .only(
-            BrowserSettings.keysWith("default_profile", "force_profile", "guard_roots", "notify"));
+            BrowserSettings.keysWith(
+                "default_profile", "force_profile", "guard_roots", "notify", "stores"));
   }
 }

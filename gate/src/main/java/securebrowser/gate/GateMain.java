@@ -34,6 +34,7 @@ import securebrowser.mcp.StdioServer;
 import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
 import securebrowser.settings.SiteRow;
+import securebrowser.settings.StoreReferences;
 import securebrowser.trees.Trees;
 
 /** {@code bin/gate}: everything that runs as the gate user. */
@@ -43,7 +44,10 @@ public final class GateMain {
   private static final int MAX_DELIVERY = 32 << 20;
 
   private record Overview(
-      Map<ProfileName, SavedLogins> logins, Map<String, byte[]> failures, Set<String> passkeys) {}
+      Map<ProfileName, SavedLogins> logins,
+      Map<ProfileName, String> damaged,
+      Map<String, byte[]> failures,
+      Set<String> passkeys) {}
 
   private GateMain() {}
 
@@ -147,13 +151,13 @@ public final class GateMain {
         sites.usable(),
         sites.broken(),
         profile -> known.logins().getOrDefault(profile, SavedLogins.NOTHING),
-        new SiteRow.Notes(known.failures(), known.passkeys()),
+        new SiteRow.Notes(known.failures(), known.passkeys(), known.damaged()),
         Instant.now());
   }
 
   private static String mistakeIn(Config config, SiteName name) {
     try {
-      config.site(name);
+      config.check(name, StoreReferences.of(config));
       return "";
     } catch (Failure e) {
       return Failure.describe(e);

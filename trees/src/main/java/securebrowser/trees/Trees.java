@@ -17,12 +17,14 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
-import securebrowser.common.UserText;
 
 /**
  * JSON that has no fixed shape, or that must be read before {@link Records} is worth its start of
@@ -58,7 +60,11 @@ public final class Trees {
 
   /** Parses exactly one strict JSON value in well-formed UTF-8. */
   public static JsonNode parse(byte[] utf8) {
-    return parse(UserText.decode(utf8, UTF_8));
+    try {
+      return parse(UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8)).toString());
+    } catch (CharacterCodingException e) {
+      throw new Failure("not valid UTF-8 text; use UTF-8");
+    }
   }
 
   /**

@@ -25,7 +25,6 @@ import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.Table;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
-import securebrowser.common.SecretRef;
 import securebrowser.common.Subprocess;
 import securebrowser.common.TrustedFiles;
 import securebrowser.settings.Config;
@@ -149,7 +148,7 @@ public final class StatusCommand implements Callable<Integer> {
     boolean needed =
         sites.usable().stream()
             .flatMap(site -> site.secrets().stream())
-            .anyMatch(secrets -> secrets.password().store() == SecretRef.Store.ONE_PASSWORD);
+            .anyMatch(secrets -> secrets.password().store().equals("op"));
     List<Row> failures = new ArrayList<>();
     String absent = needed ? "broken" : "missing";
     String remedy = "needed for 1Password only; run: sudo secure-browser token set";
@@ -161,7 +160,11 @@ public final class StatusCommand implements Callable<Integer> {
           "token",
           token ? "ok" : absent,
           token ? "stored; prove it with: secure-browser login SITE --check-secrets" : remedy);
+      StoreChecks.report(config, this::add);
       for (SiteRow site : new LoginRunner(sudo).report("--sites", SiteRow[].class)) {
+        site.problem()
+            .filter(any -> !sites.broken().containsKey(site.name()))
+            .ifPresent(problem -> add("site " + site.name(), "broken", problem));
         site.lastFailure()
             .ifPresent(
                 line ->

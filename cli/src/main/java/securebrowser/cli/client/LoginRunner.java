@@ -60,9 +60,7 @@ public record LoginRunner(Sudo sudo) {
     }
   }
 
-  /**
-   * The value that {@code --sites}, {@code --status}, {@code --log} or {@code --profiles} prints.
-   */
+  /** The value that {@code --sites}, {@code --status} or {@code --profiles} prints. */
   public <T> T report(String option, Class<T> type) {
     Result result = run(option);
     if (result.status() != 0) {

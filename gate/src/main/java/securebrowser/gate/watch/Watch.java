@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Request;
 import securebrowser.common.Threads;
@@ -64,7 +65,7 @@ public final class Watch {
     Activity activity = new Activity();
     while (true) {
       // Asked even while nobody looks, since that is how the keeper's end is noticed.
-      List<Entry> tail = keeper.ask(Request.TRAIL).valueStream().map(Entry::new).toList();
+      List<Entry> tail = Stream.of(keeper.ask(Request.TRAIL)).map(Entry::parse).toList();
       if (viewer.isWatched()) {
         gates = RunningGate.list(layout);
         activity.learn(tail, gates);
