@@ -63,10 +63,15 @@ class DamagedFilesTest {
 
   @Test
   void logins() {
+    String other = machine.site(machine.profile("{}"), app, "");
     for (String name : List.of("storage-state.json", "sessions.json", "overlay.json")) {
       String file = HOME + ".browser-profiles/" + profile + "/" + name;
       cut(file, CLI + "login " + site, "FAILED .*" + DAMAGED);
       cut(file, CLI + "page --profile " + profile + " content " + app.origin(), DAMAGED);
+      cut(
+          file,
+          CLI + "sites",
+          "(?s)(?=.*" + site + " +broken [^\\n]*" + DAMAGED + ").*" + other + " [^\\n]*signed out");
     }
   }
 

@@ -236,7 +236,7 @@ class StoresTest {
         .root(
 """
         runuser -u pwagent -- sh -ec 'cd; gpg -q --batch --passphrase "" --quick-gen-key tests future-default default never
-        pass init tests; pass insert -m web/app'
+        pass init tests; pass insert -m web/app; pass cp web/app host:8443/app'
 """,
             app.password + "\nurl: x\n")
         .ok();
@@ -252,6 +252,11 @@ class StoresTest {
                         + machine.site(profile, app, "'secrets': {'password': 'web'}"))
                 .failed(1))
         .contains("no such entry");
+    String colon = machine.site(profile, app, "'secrets': {'password': 'host:8443/app'}");
+    machine.dev("secure-browser login --check-secrets " + colon).ok();
+    machine
+        .root("secure-browser site check " + Machine.INSTALL + "/sites.d/" + colon + ".json")
+        .ok();
   }
 
   @Test
