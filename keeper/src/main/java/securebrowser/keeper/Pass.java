@@ -12,15 +12,13 @@ import securebrowser.common.SecretRef;
 
 /** The secrets user's own {@code pass} store. */
 record Pass(Path home) {
-
-  private static final String NO_ENTRY =
-      "no such entry in the secrets user's pass store, and no such store in config.json; add one, or write op://Vault/Item/field or local:NAME";
-
   /** An entry's first line; or with {@code seed}, any line on which pass-otp keeps one. */
   Secret read(SecretRef ref, boolean seed) throws IOException {
     // For a directory, pass succeeds and prints a listing.
     if (!Files.isRegularFile(home.resolve(".password-store/" + ref + ".gpg"))) {
-      throw new Failure(NO_ENTRY); // The entry is not named: it may be a misplaced password.
+      // The entry is not named: it may be a misplaced password.
+      throw new Failure(
+          "no such entry in the secrets user's pass store, and no such store in config.json; add one, or write op://Vault/Item/field or local:NAME");
     }
     // No mark: the gpg-agent that it starts serves other keepers too.
     Map<String, String> env =

@@ -38,8 +38,9 @@ final class StoreProgram {
   static Result run(List<String> command, Map<String, String> env, Path input, String silent)
       throws IOException {
     String missing = command.get(0) + " is not installed, or not executable; install it";
-    Subprocess.find(command.get(0)).orElseThrow(() -> new Failure(missing));
+    Path program = Subprocess.find(command.get(0)).orElseThrow(() -> new Failure(missing));
     ProcessBuilder builder = Subprocess.inOwnSession(command, env).redirectInput(input.toFile());
+    builder.command().set(1, program.toString());
     // In case this keeper is killed, and cannot end it.
     builder.command().addAll(1, List.of("/usr/bin/timeout", "-sKILL", "" + (LIMIT + 10)));
     Process process = builder.start();
