@@ -16,13 +16,13 @@ final class ReferenceOptions {
   @Option(
       names = "--username-from",
       paramLabel = "REFERENCE",
-      description = "With it: where the user name is kept.")
+      description = "Where the user name is kept.")
   private Optional<String> username = Optional.empty();
 
   @Option(
       names = "--totp-from",
       paramLabel = "REFERENCE",
-      description = "With it: where the seed of the one-time code is kept.")
+      description = "Where the seed of the one-time code is kept.")
   private Optional<String> totp = Optional.empty();
 
   Optional<References> given() {
