@@ -95,6 +95,7 @@ class CommandStoresTest {
     assertNoLogHolds(token, canary, app.password);
   }
 
+  @Tag("long")
   @Test
   void keePassRecipe() throws IOException {
     Codes codes = new Codes();

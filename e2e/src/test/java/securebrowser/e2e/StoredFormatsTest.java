@@ -128,12 +128,12 @@ class StoredFormatsTest {
     JsonNode row = machine.row("sso");
     assertThat(row.path("account").asText()).isEqualTo("demo");
     assertThat(row.path("passkey").asBoolean()).isTrue();
-    assertThat(row.path("last_failure").asText()).contains("Ask your administrator");
+    assertThat(row.path("last_failure").asText()).contains("one of human_signals");
 
-    // This page does not have those words, so they come from the note of the last renewal.
+    // This page has no such signal, so the words come from the note of the last renewal.
     try (Agent agent = machine.agent("team")) {
       assertThat(agent.result("browser_navigate", "url", sso.origin()).toString())
-          .contains("Ask your administrator");
+          .contains("one of human_signals");
     }
   }
 
