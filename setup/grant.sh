@@ -34,7 +34,8 @@ if ! { setfacl -b -m "$access" "$EXCHANGE" "$INSTALL/hooks/guard.log" && setfacl
 fi
 
 # sudo skips a file whose name holds a dot, so the rules take effect only once they are checked.
-rules=/etc/sudoers.d/secure-browser-$AGENT_USER
+# The last rule that matches wins, so the name sorts after files such as "wheel".
+rules=/etc/sudoers.d/zzz-secure-browser-$AGENT_USER
 mkdir -p /etc/sudoers.d
 # A session that outlives an upgrade must still be able to start its browser.
 gates=$GATE_USER
@@ -45,3 +46,4 @@ sed -e "s|@INSTALL@|$INSTALL|g; s|@CALLERS@|$callers|; s|@GATES@|$gates|; s|@AGE
 chmod 440 "$rules.new"
 visudo -cf "$rules.new" >/dev/null || { rm "$rules.new" && die "visudo refused the sudo rules; nothing was changed"; }
 mv "$rules.new" "$rules"
+rm -f "/etc/sudoers.d/secure-browser-$AGENT_USER" # Its name in 0.1.0.

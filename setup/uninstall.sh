@@ -21,7 +21,7 @@ if [[ -z $choice && -t 0 ]]; then
   [[ $answer != [yY]* ]] || choice=--purge
 fi
 
-rm -f "/etc/sudoers.d/secure-browser-$AGENT_USER" "/etc/apparmor.d/secure-browser-$AGENT_USER"
+rm -f /etc/sudoers.d/{zzz-,}"secure-browser-$AGENT_USER" "/etc/apparmor.d/secure-browser-$AGENT_USER"
 users=()
 for user in "$AGENT_USER" "${LOGIN_USER:-}" "${GATE_USER:-}" "$BROWSER_USER"; do
   ! id -u "$user" &>/dev/null || users+=("$user")
