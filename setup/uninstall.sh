@@ -31,7 +31,7 @@ if [[ $running ]] && pkill -u "$running"; then
   sleep 2
   pkill -KILL -u "$running" || true
 fi
-for link in /usr/local/{bin/secure-browser,share/man/man1/secure-browser.1.gz,share/bash-completion/completions/secure-browser}; do
+for link in /usr/bin/secure-browser /usr/local/{bin/secure-browser,share/man/man1/secure-browser.1.gz,share/bash-completion/completions/secure-browser}; do
   [[ $(readlink "$link") != "$INSTALL"/* ]] || rm "$link"
 done
 # Left behind, this hook would fail and so block every shell command of the agent's.
