@@ -4,39 +4,67 @@
 . "$(dirname "$0")/lib.sh"
 require_root
 load_names
+action=${1:-}
 own=$INSTALL/browser
 apparmor=/etc/apparmor.d/secure-browser-$AGENT_USER
+by_hand="install Google Chrome or Chromium (not a snap) from a package"
 
-# A snap or Flatpak cannot run as our users. Ubuntu's "chromium-browser" is a script that starts one.
-usable() {
-  [[ -x $1 ]] && root_only "$1" && [[ $(readlink -f "$1") != *@(snap|flatpak)* ]] &&
-    ! grep -qIE '/snap/|snap run|flatpak run' "$1"
-}
+playwright() { PLAYWRIGHT_BROWSERS_PATH=$own "$INSTALL/driver/node" "$@"; }
 
-find_browser() {
-  local path
-  for path in "$BROWSER" /usr/{local/,}bin/{chromium,chromium-browser,google-chrome-stable,google-chrome} \
-    /opt/google/chrome/chrome "$own"/chromium-*/*/chrome; do
-    if usable "$path"; then
-      BROWSER=$path
-      return
-    fi
-  done
-  BROWSER=
-}
+# Where the one build that this Playwright names is, or would be.
+pinned() { playwright -p 'require(process.argv[1]).chromium.executablePath()' "$INSTALL/driver/package"; }
+
+find_browser() { BROWSER=$(first_browser "$BROWSER" "${SYSTEM_BROWSERS[@]}" "$own"/chromium-*/*/chrome) || true; }
 
 fetch() {
-  mkdir -p "$own"
-  ! has apt-get || apt-get update -qq >&2 || true
+  apt_refresh || true
   if apt_offers chromium; then
     apt_install chromium fonts-liberation
+    mkdir -p "$own"
     touch "$own/from-apt"
-  else
+  elif ! browser_version "$(pinned)" >/dev/null; then
     say "Downloading Playwright's build of Chromium"
-    PLAYWRIGHT_BROWSERS_PATH=$own "$INSTALL/driver/node" "$INSTALL/driver/package/cli.js" install --with-deps --no-shell chromium >&2 ||
-      die "the download failed; install Chromium or Google Chrome (not a snap), then run: sudo secure-browser browser install"
+    playwright "$INSTALL/driver/package/cli.js" install --with-deps --no-shell chromium >&2 ||
+      die "the download failed; $by_hand, then run: sudo secure-browser browser $action"
     chown -R root:root "$own"
     chmod -R u=rwX,go=rX "$own"
+  fi
+}
+
+# Playwright's build gets no fixes, so any newer browser takes its place.
+replace_download() {
+  local path
+  first_browser "${SYSTEM_BROWSERS[@]}" >/dev/null || fetch
+  for path in "$(pinned)" "${SYSTEM_BROWSERS[@]}"; do
+    ! is_newer "$path" "$(browser_version "$BROWSER")" || BROWSER=$path
+  done
+  why_not="Playwright's build is pinned to this version of secure-browser. For a newer one, $by_hand, then run this again"
+}
+
+upgrade_package() {
+  local package
+  package=$(dpkg-query -S "$(readlink -f "$BROWSER")" 2>/dev/null | sed -n '$s/:.*//p') ||
+    die "$BROWSER came from neither APT nor secure-browser; update it as you installed it"
+  apt_refresh || die "apt-get update failed, so it is unknown whether there is a newer $package; correct APT's sources, then run this again"
+  apt_offers "$package" || die "APT would replace $package with a snap, which our users cannot run; remove it, then run: sudo secure-browser browser install"
+  [[ -z $(apt-mark showhold "$package") ]] || die "$package is on hold; release it with: sudo apt-mark unhold $package"
+  apt_install "$package"
+  why_not="APT's sources offer no newer $package. If it is old, check that they include security updates"
+}
+
+is_newer() { # PATH VERSION
+  local version
+  version=$(browser_version "$1") && ! printf '%s\n' "$version" "$2" | sort -CV
+}
+
+update() {
+  local before why_not
+  before=$(browser_version "$BROWSER")
+  if [[ $BROWSER == "$own"/* ]]; then replace_download; else upgrade_package; fi
+  if is_newer "$BROWSER" "$before"; then
+    say "Updated from $before to $(browser_version "$BROWSER"). A browser that is open stays the old one until it is closed."
+  else
+    say "The browser stays at $before: $why_not."
   fi
 }
 
@@ -47,24 +75,29 @@ allow_sandbox() {
   program=$(readlink -f "$BROWSER")
   [[ $program != /opt/google/chrome/* ]] || return 0
   [[ $program != /usr/bin/chromium ]] || program=/usr/lib/chromium/chromium
+  # Whoever could replace the program would get its permission.
+  root_only "$program" || die "someone other than root can change $program or a directory above it; correct that, then run: sudo secure-browser browser install"
   mkdir -p /etc/apparmor.d
   printf 'abi <abi/4.0>,\nprofile %s "%s" flags=(unconfined) {\n  userns,\n}\n' "${apparmor##*/}" "$program" >"$apparmor"
   apparmor_parser -r "$apparmor" || say "The AppArmor profile $apparmor is not loaded; load it on the host."
 }
 
-case ${1:-} in
+case $action in
   find) ;;
-  install)
+  install | update)
     find_browser
-    [[ $BROWSER ]] || fetch
-    ;;
-  update)
-    [[ -d $own ]] || die "secure-browser did not fetch this browser; update it as you installed it"
-    fetch
+    if [[ -z $BROWSER ]]; then
+      fetch
+      find_browser
+      [[ $BROWSER ]] || die "the browser that was fetched does not run; $by_hand, then run: sudo secure-browser browser install"
+    elif [[ $action == update ]]; then
+      update
+    fi
     ;;
   uninstall)
     [[ -d $own ]] || die "secure-browser did not fetch this browser, so it leaves it alone"
     [[ ! -e $own/from-apt ]] || DEBIAN_FRONTEND=noninteractive apt-get remove -y -qq chromium >&2
+    [[ ! -e $apparmor ]] || apparmor_parser -R "$apparmor" 2>/dev/null || true
     rm -rf "$own" "$apparmor"
     ;;
   *) wrong_call "browser.sh find|install|update|uninstall" ;;

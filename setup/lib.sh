@@ -2,7 +2,10 @@
 # What the set-up scripts share.
 set -euo pipefail
 export PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:$PATH
+# sudo leaves these to the caller.
 umask 022
+unset LANGUAGE "${!LC_@}"
+export LANG=C.UTF-8
 
 # The tree that this script lies in: a checkout, an unpacked tarball or the install itself.
 TREE=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
@@ -16,14 +19,24 @@ wrong_call() { say "usage: $*" && exit 2; }
 require_root() { ((EUID == 0)) || die "this needs root; run it again with sudo in front"; }
 has() { command -v "$1" >/dev/null; }
 
+# Fetches the package lists, once a run. It fails if any of them may be out of date.
+apt_refresh() {
+  [[ ${refreshed:-} ]] || { has apt-get && apt-get update -qq -o APT::Update::Error-Mode=any >&2 && refreshed=1; }
+}
+
 apt_install() {
   has apt-get || die "install these first: $*"
   say "Installing $*"
-  apt-get update -qq >&2 || say "apt-get update failed; trying with the package lists at hand"
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  apt_refresh || say "apt-get update failed; trying with the package lists at hand"
+  # On a new machine, the automatic upgrades often hold the lock.
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "$@" >/dev/null
 }
 
-apt_offers() { [[ $(LC_ALL=C apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]]; }
+# Whether APT has a real package of that name. Ubuntu's browsers are stubs that install a snap.
+apt_offers() {
+  [[ $(apt-cache policy "$1" 2>/dev/null) =~ Candidate:\ [0-9] ]] &&
+    ! apt-cache show --no-all-versions "$1" | grep -E '^Version: .*snap[0-9]|Depends:.* (snapd|chromium-browser)([ ,]|$)' >/dev/null
+}
 
 # need PROGRAM:PACKAGE...
 need() {
@@ -48,6 +61,27 @@ root_only() {
   done
 }
 
+SYSTEM_BROWSERS=(/usr/{local/,}bin/{chromium,chromium-browser,google-chrome-stable,google-chrome} /opt/google/chrome/chrome)
+
+# Prints the version of a browser that our users can run, and fails for anything else. They cannot run a
+# snap or Flatpak, and Ubuntu's "chromium-browser" is a script that starts one.
+browser_version() {
+  local said
+  [[ -x $1 && $(readlink -f "$1") != */@(snap|snapd|flatpak)?(/*) ]] && root_only "$1" &&
+    ! grep -qIE '/snap/|snap run|flatpak run' "$1" &&
+    said=$(cd / && runuser -u nobody -- timeout 60 "$1" --version 2>/dev/null </dev/null) &&
+    [[ $said != *\ snap* && $said =~ [0-9]+(\.[0-9]+){3} ]] && echo "${BASH_REMATCH[0]}"
+}
+
+# Prints the first of the paths that is such a browser.
+first_browser() {
+  local path
+  for path; do
+    ! browser_version "$path" >/dev/null || { echo "$path" && return; }
+  done
+  return 1
+}
+
 # find_java java|javac prints the path of a Java 17 or later that only root can change.
 find_java() {
   local path
@@ -64,7 +98,7 @@ need_java() { # java|javac
   local kind=jre version
   ! find_java "$1" >/dev/null || return 0
   [[ $1 == java ]] || kind=jdk
-  ! has apt-get || apt-get update -qq >&2 || true
+  apt_refresh || true
   for version in 17 21 25; do
     if apt_offers "openjdk-$version-$kind-headless"; then
       apt_install "openjdk-$version-$kind-headless"

@@ -16,6 +16,7 @@ mkdir -p "$out" "$work/build" "$root/DEBIAN"
 version=$(unzip -p "$root/opt/secure-browser/secure-browser.jar" META-INF/MANIFEST.MF | sed -n 's/^Implementation-Version: \([0-9.]*\).*/\1/p')
 arch=$(dpkg --print-architecture)
 
+# The version limit on chromium keeps out Ubuntu's stub for the snap, which has an epoch.
 sed "s/@VERSION@/$version/; s/@ARCH@/$arch/; s/@SIZE@/$(du -sk "$root/opt" | cut -f1)/" "$TREE/setup/debian/control" >"$root/DEBIAN/control"
 install -m 644 "$TREE/setup/debian/triggers" "$root/DEBIAN/"
 install -m 755 "$TREE/setup/debian/postinst" "$root/DEBIAN/"
