@@ -42,7 +42,7 @@ archive() { # NAME JARS LIST...
 }
 
 runuser -u "$GATE_USER" -- "$INSTALL/bin/gate" tool-cache >"$INSTALL/cache/.tools.json" ||
-  die "the gate user cannot start the browser's server; check that /etc/sudoers includes /etc/sudoers.d"
+  die "the gate user cannot start the browser's server; check that /etc/sudoers includes /etc/sudoers.d, and that no rule for $GATE_USER or for ALL comes after zzz-secure-browser-$AGENT_USER"
 mv "$INSTALL/cache/.tools.json" "$INSTALL/cache/tools.json"
 
 # A gate and its keeper, joined as bin/session.sh joins them. The input stays open until the call is answered.

@@ -74,6 +74,8 @@ export SECURE_BROWSER_INSTALL=$INSTALL
 
 link() { mkdir -p "$(dirname "$2")" && ln -sfn "$INSTALL/$1" "$2"; }
 link bin/secure-browser /usr/local/bin/secure-browser
+# On the RHEL family, sudo does not search /usr/local/bin.
+[[ :$(sudo -n printenv PATH): == *:/usr/local/bin:* ]] || link bin/secure-browser /usr/bin/secure-browser
 link share/secure-browser.1.gz /usr/local/share/man/man1/secure-browser.1.gz
 link share/completion.bash /usr/local/share/bash-completion/completions/secure-browser
 
