@@ -4,12 +4,32 @@
 . "$(dirname "$0")/lib.sh"
 cd "$TREE"
 
+need_browser() { # PACKAGE...
+  apt_refresh || true
+  apt_offers "$1" || die "the tests need $1, and APT has none but perhaps a snap; install it yourself"
+  apt_install "$@"
+}
+
+# Each shell script of the tree, known by its first line.
+scripts() {
+  find . \( -name .git -o -name target -o -name node_modules \) -prune -o -type f \
+    -exec awk '/^(#!.*[\/ ](ba)?sh( |$)|# shellcheck shell=)/ { print FILENAME } { nextfile }' {} +
+}
+
 if ((EUID == 0)); then
   need_java javac
-  need mvn:maven shellcheck:shellcheck sudo:sudo setfacl:acl unzip:unzip xz:xz-utils pkill:procps pass:pass \
-    git:git pdftotext:poppler-utils Xvfb:xvfb xauth:xauth curl:curl openssl:openssl update-ca-certificates:ca-certificates
+  # The tests start their own sshd. With this file the package starts none, now or at the next boot.
+  if ! has sshd; then
+    mkdir -p /etc/ssh
+    echo "Written by secure-browser's setup/test.sh. Remove this file to let the system start sshd." >/etc/ssh/sshd_not_to_be_run
+    say "The tests need OpenSSH's server. /etc/ssh/sshd_not_to_be_run keeps the system from starting it."
+  fi
+  need mvn:maven shellcheck:shellcheck sudo:sudo setfacl:acl unzip:unzip xz:xz-utils pkill:procps pass:pass gpg:gnupg \
+    git:git pdftotext:poppler-utils Xvfb:xvfb xauth:xauth curl:curl openssl:openssl update-ca-certificates:ca-certificates \
+    sshd:openssh-server ssh:openssh-client keepassxc-cli:keepassxc node:nodejs
   has_trust_module || apt_install p11-kit-modules
-  has chromium || has google-chrome || apt_install chromium fonts-liberation
+  first_browser "${SYSTEM_BROWSERS[@]}" >/dev/null || need_browser chromium fonts-liberation
+  has firefox-esr || need_browser firefox-esr
 elif ! find_java javac >/dev/null || ! has mvn; then
   die "install a JDK (17 or later) and Maven, or run this with sudo, which installs them"
 fi
@@ -22,14 +42,15 @@ else
   skipped+=("the long tests, which --long adds")
 fi
 if has shellcheck; then
-  shellcheck -x bin/* hooks/guard-playwright setup/*.sh setup/debian/post* e2e/*.sh e2e/src/test/resources/securebrowser/e2e/op .ci/run
+  scripts | xargs -d '\n' shellcheck -x
 else
   skipped+=("ShellCheck, which is not installed")
 fi
 ((EUID == 0)) || skipped+=("the tests that install, which need root")
 [[ ${SECURE_BROWSER_REAL_APPS:-} ]] || skipped+=("the real applications: SECURE_BROWSER_REAL_APPS is not set")
 [[ ${SECURE_BROWSER_KEYCLOAK:-} ]] || skipped+=("Keycloak: SECURE_BROWSER_KEYCLOAK is not set")
-[[ ${SECURE_BROWSER_NPM_TOOLS:-} ]] || skipped+=("Claude Code, Codex and the MCP conformance suite: SECURE_BROWSER_NPM_TOOLS is not set")
+[[ ${SECURE_BROWSER_NPM_TOOLS:-} ]] || skipped+=("the agent clients and the MCP conformance suite: SECURE_BROWSER_NPM_TOOLS is not set")
+[[ ${SECURE_BROWSER_VAULT:-} ]] || skipped+=("HashiCorp Vault: SECURE_BROWSER_VAULT is not set")
 
 # Under sudo, the build's files go back to the checkout's owner.
 ((EUID != 0)) || trap 'chown -hR --reference=. ./*/target 2>/dev/null || true' EXIT
