@@ -77,7 +77,7 @@ class InstallTest {
     assertThat(
             machine
                 .root(
-                    "ls -d /opt/other /srv/swap /var/lib/{keeper,keeper-login,porter} /usr/local/bin/secure-browser /etc/sudoers.d/secure*; getent passwd keeper keeper-login porter surfer; getent group askers porter")
+                    "ls -d /opt/other /srv/swap /var/lib/{keeper,keeper-login,porter} /usr/local/bin/secure-browser /etc/sudoers.d/*secure*; getent passwd keeper keeper-login porter surfer; getent group askers porter")
                 .out())
         .isEmpty();
   }
@@ -140,7 +140,7 @@ class InstallTest {
       assertThat(before).contains("enforce").endsWith("ops_x700\n600\n600");
       machine
           .root(
-              "dpkg -r secure-browser && test ! -e /usr/local/bin/secure-browser && ! ls /etc/sudoers.d/secure* && dpkg -i "
+              "dpkg -r secure-browser && test ! -e /usr/local/bin/secure-browser && ! ls /etc/sudoers.d/*secure* && dpkg -i "
                   + deb
                   + " && dpkg -i "
                   + deb)

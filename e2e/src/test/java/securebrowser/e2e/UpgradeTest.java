@@ -67,6 +67,8 @@ class UpgradeTest {
         assertThat(machine.root(install.apply(Machine.packages())).err())
             .contains("old version still running: 1");
 
+        assertThat(machine.root("cd /etc/sudoers.d; ls *secure-browser*").ok())
+            .isEqualTo("zzz-secure-browser-pwagent");
         assertThat(running.call("browser_snapshot"))
             .contains("Welcome")
             .doesNotContain("restarted");

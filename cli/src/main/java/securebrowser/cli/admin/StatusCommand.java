@@ -1,17 +1,23 @@
 package securebrowser.cli.admin;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import securebrowser.browser.BrowserSettings;
+import securebrowser.browser.Profiles;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.LoginRunner;
@@ -60,6 +66,8 @@ public final class StatusCommand implements Callable<Integer> {
           "driver/node",
           "server/server.js",
           "sites.d");
+
+  private static final Pattern BROWSER_VERSION = Pattern.compile("\\b\\d{1,9}(\\.\\d+){3}");
 
   @Mixin private JsonOption json = new JsonOption();
 
@@ -119,17 +127,79 @@ public final class StatusCommand implements Callable<Integer> {
                   + "; run the installer again, or: sudo secure-browser grant USER");
           return layout.exchange().toString();
         });
-    check("gate", () -> startBrowser(config, sudo));
+    SudoRules rules = SudoRules.of(Host.sudoer().orElse(System.getProperty("user.name")));
+    Optional<String> obstacle = rules.obstacle(layout);
+    obstacle.ifPresentOrElse(cause -> add("gate", "broken", cause), () -> checkGate(config, sudo));
+    checkBrowser(config);
     add(
         "sandbox",
         layout.sandbox() ? "ok" : "warning",
         layout.sandbox()
             ? "on"
             : "off, by --no-browser-sandbox; turn it on with: sudo setup/install.sh --browser-sandbox");
-    checkStores(config, sudo);
+    if (obstacle.isEmpty()) {
+      checkStores(config, sudo);
+    }
     check("guard", () -> Hook.mode(layout).name().toLowerCase(Locale.ROOT));
-    checkCaller(Host.sudoer().orElse(System.getProperty("user.name")));
+    checkCaller(rules);
     Registrations.report(layout, this::add);
+  }
+
+  private void checkGate(Config config, Sudo sudo) {
+    try {
+      add("gate", "ok", startBrowser(config, sudo));
+    } catch (Failure e) {
+      add("gate", "broken", Failure.describe(e));
+      for (File file : BrowserPolicy.againstDebugging()) {
+        add(
+            "policy",
+            "warning",
+            file
+                + " sets RemoteDebuggingAllowed to false, so a browser that reads it cannot be driven; ask its owner to allow that");
+      }
+    }
+  }
+
+  private void checkBrowser(Config config) {
+    try {
+      rows.add(judgeBrowser(config));
+    } catch (Failure e) {
+      add("browser", "warning", "its age is unknown: " + Failure.describe(e));
+    }
+  }
+
+  private static Row judgeBrowser(Config config) {
+    Layout layout = config.layout();
+    BrowserSettings settings = Profiles.load(config, config.choose(Optional.empty())).browser();
+    Path browser = settings.executableIn(layout);
+    String said = Programs.output(browser.toString(), "--version").orElse("");
+    Matcher number = BROWSER_VERSION.matcher(said);
+    if (!number.find() || said.contains(" snap")) {
+      return new Row(
+          "browser",
+          "warning",
+          browser + " is a snap, or tells no version; run: sudo secure-browser browser install");
+    }
+    String version = number.group();
+    LocalDate today = LocalDate.now(ZoneOffset.UTC);
+    Optional<BrowserAge.Evidence> built = BrowserAge.of(browser, version, layout.install(), today);
+    if (built.isEmpty()) {
+      return new Row("browser", "ok", version + "; cannot tell when it was built");
+    }
+    String age = version + ", built by " + built.get().day();
+    if (!built.get().isOld(today)) {
+      return new Row("browser", "ok", age);
+    }
+    return new Row(
+        "browser",
+        "warning",
+        "%s, is more than %d days old and may lack security fixes; %s"
+            .formatted(
+                age,
+                BrowserAge.MAX_DAYS,
+                settings.executable().isEmpty()
+                    ? "run: sudo secure-browser browser update"
+                    : "update the profile's executable, " + browser));
   }
 
   private static String startBrowser(Config config, Sudo sudo) {
@@ -184,19 +254,13 @@ public final class StatusCommand implements Callable<Integer> {
     sites.broken().forEach((name, problem) -> add("site " + name, "broken", problem));
   }
 
-  private void checkCaller(String user) {
+  private void checkCaller(SudoRules rules) {
+    String user = rules.user();
     List<String> groups =
         Host.groupsOf(user).stream()
             .filter(List.of("docker", "lxd", "incus-admin", "disk")::contains)
             .toList();
-    // Lists the rules and runs nothing, so that no failed attempt is reported to an administrator.
-    String rules =
-        (Host.isRoot()
-                ? Programs.output("sudo", "-n", "-l", "-U", user)
-                : Programs.output("sudo", "-n", "-l"))
-            .orElse("");
-    boolean free =
-        Pattern.compile("\\((ALL|root)\\b[^)]*\\)[^\\n]*NOPASSWD:").matcher(rules).find();
+    boolean free = rules.giveRootWithoutPassword();
     if (user.equals("root") || free || !groups.isEmpty()) {
       add(
           "caller",
