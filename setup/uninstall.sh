@@ -21,7 +21,8 @@ if [[ -z $choice && -t 0 ]]; then
   [[ $answer != [yY]* ]] || choice=--purge
 fi
 
-rm -f /etc/sudoers.d/{zzz-,}"secure-browser-$AGENT_USER" "/etc/apparmor.d/secure-browser-$AGENT_USER"
+rm -f "/etc/sudoers.d/zzz-secure-browser-$AGENT_USER" # The next line has its name in 0.1.0.
+rm -f "/etc/sudoers.d/secure-browser-$AGENT_USER" "/etc/apparmor.d/secure-browser-$AGENT_USER"
 users=()
 for user in "$AGENT_USER" "${LOGIN_USER:-}" "${GATE_USER:-}" "$BROWSER_USER"; do
   ! id -u "$user" &>/dev/null || users+=("$user")
