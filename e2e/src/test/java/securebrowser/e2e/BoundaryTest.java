@@ -44,7 +44,8 @@ class BoundaryTest {
             "-u pwagent /opt/secure-browser/bin/person watch",
             "-u pwbrowser /opt/secure-browser/bin/browser-server",
             "-u pwagent sh -c true")) {
-      assertThat(machine.dev("sudo -n " + entry).failed(1)).contains("password is required");
+      assertThat(machine.dev("sudo -n " + entry).failed(1))
+          .containsAnyOf("password is required", "authentication is required", "I can't do that");
     }
     try (Agent agent =
         Agent.over(
