@@ -71,10 +71,10 @@ exec_keeper() {
 # This shell stays to clean up, since a parent of another user may send only SIGTERM, through sudo,
 # and a hung Node or Chromium would never exit.
 in_scratch() {
-  scratch=$(mktemp -d /tmp/secure-browser.XXXXXXXXXX) && cd "$scratch" || exit
-  deputy='' child=''
-  trap end_scratch EXIT
+  scratch='' deputy='' child=''
+  trap '[ -z "$scratch" ] || end_scratch' EXIT
   trap exit TERM HUP INT
+  scratch=$(mktemp -d /tmp/secure-browser.XXXXXXXXXX) && cd "$scratch" || exit
   trust_system_cas
   exec 3<&0
   deputy "$@" &

@@ -6,12 +6,12 @@ install=/opt/secure-browser
 # shellcheck source=bin/common.sh
 . "$install/bin/common.sh"
 start_afresh
+gate='' ending=''
+trap 'ending=1; kill $gate 2>/dev/null' TERM HUP INT QUIT
 line=$(mktemp -d /tmp/secure-browser.XXXXXXXXXX) || exit
 trap 'rm -rf "$line"' EXIT
 mkfifo -m 660 "$line/requests" "$line/replies" && chgrp -R "$GATE_USER" "$line" && chmod 710 "$line" || exit
 
-gate='' ending=''
-trap 'ending=1; kill $gate 2>/dev/null' TERM HUP INT QUIT
 exec 3<&0
 sudo -n -u "$GATE_USER" "$install/bin/gate" serve "$line" $$ "$SUDO_USER" "$@" <&3 3<&- &
 gate=$!
