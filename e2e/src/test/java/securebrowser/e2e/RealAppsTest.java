@@ -56,9 +56,9 @@ class RealAppsTest {
       agent.call("secure_act", "action", "check", "target", "[name=auto_init]");
       assertThat(agent.click(Agent.ref(page, "button \"Create Repository\"")))
           .contains("/tester/notes");
-      Compact.assertTrue(agent);
+      Compact.assertTrue(machine, agent);
       agent.open(gitea.origin + "/tester/notes/commits/branch/main");
-      Compact.assertTrue(agent);
+      Compact.assertTrue(machine, agent);
       assertThat(agent.open(gitea.origin + "/user/settings/security/two_factor/enroll"))
           .contains("enter the secret: [masked")
           .doesNotContainPattern("[A-Z2-7]{32}");

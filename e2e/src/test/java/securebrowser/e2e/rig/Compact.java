@@ -19,10 +19,14 @@ public final class Compact {
 
   private Compact() {}
 
-  /** Every text, state and control is kept in its order, and every cell is kept in its row. */
   public static void assertTrue(Agent agent) {
-    String full = snapshot(agent, false);
-    String compact = snapshot(agent, true);
+    assertTrue(Machine.shared(), agent);
+  }
+
+  /** Every text, state and control is kept in its order, and every cell is kept in its row. */
+  public static void assertTrue(Machine machine, Agent agent) {
+    String full = snapshot(machine, agent, false);
+    String compact = snapshot(machine, agent, true);
     String words = compact.replace("\\", "");
     int at = 0;
     for (String line : full.lines().toList()) {
@@ -44,8 +48,8 @@ public final class Compact {
     assertThat(rowsOf(compact)).isEqualTo(rowsOf(full));
   }
 
-  private static String snapshot(Agent agent, boolean compact) {
-    return Machine.shared()
+  private static String snapshot(Machine machine, Agent agent, boolean compact) {
+    return machine
         .dev(
             "cat "
                 + Agent.file(
