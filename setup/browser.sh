@@ -31,14 +31,17 @@ fetch() {
   fi
 }
 
-# Playwright's build gets no fixes, so any newer browser takes its place.
+# Playwright's build gets no fixes, so any browser that is no older takes its place.
 replace_download() {
-  local path
+  local path version
   first_browser "${SYSTEM_BROWSERS[@]}" >/dev/null || fetch
   for path in "$(pinned)" "${SYSTEM_BROWSERS[@]}"; do
-    ! is_newer "$path" "$(browser_version "$BROWSER")" || BROWSER=$path
+    if version=$(browser_version "$path") && ! is_newer "$(browser_version "$BROWSER")" "$version"; then
+      BROWSER=$path
+    fi
   done
   why_not="Playwright's build is pinned to this version of secure-browser. For a newer one, $by_hand, then run this again"
+  [[ $BROWSER == "$own"/* ]] || why_not="$BROWSER, which replaces Playwright's build, has the same version"
 }
 
 upgrade_package() {
@@ -52,17 +55,15 @@ upgrade_package() {
   why_not="APT's sources offer no newer $package. If it is old, check that they include security updates"
 }
 
-is_newer() { # PATH VERSION
-  local version
-  version=$(browser_version "$1") && ! printf '%s\n' "$version" "$2" | sort -CV
-}
+is_newer() { ! printf '%s\n' "$1" "$2" | sort -CV; }
 
 update() {
-  local before why_not
+  local before after why_not
   before=$(browser_version "$BROWSER")
   if [[ $BROWSER == "$own"/* ]]; then replace_download; else upgrade_package; fi
-  if is_newer "$BROWSER" "$before"; then
-    say "Updated from $before to $(browser_version "$BROWSER"). A browser that is open stays the old one until it is closed."
+  after=$(browser_version "$BROWSER") || die "$BROWSER no longer runs; run: sudo secure-browser browser install"
+  if is_newer "$after" "$before"; then
+    say "Updated from $before to $after. A browser that is open stays the old one until it is closed."
   else
     say "The browser stays at $before: $why_not."
   fi

@@ -104,6 +104,22 @@ class SystemsTest {
     assertThat(machine.root("sudo secure-browser guard").ok()).isEqualTo("warn");
   }
 
+  @Test
+  void signalAsALauncherMakesItsDirectory_leavesNothing() {
+    String script =
+        """
+        trap 'rm /usr/local/bin/mktemp' EXIT
+        printf '%s\\n' '#!/bin/sh' '/usr/bin/mktemp "$@" && echo made >&2 && kill $PPID' | install /dev/stdin /usr/local/bin/mktemp
+        rm -rf /tmp/secure-browser.*
+        runuser -u pwbrowser /opt/secure-browser/bin/browser-server
+        runuser -u pwagent /opt/secure-browser/bin/mcp-server
+        find /tmp -maxdepth 1 -name 'secure-browser.*'
+        """;
+    Run ended = machine.root(script);
+    assertThat(ended.err().lines().filter("made"::equals)).hasSize(2);
+    assertThat(ended.ok()).isEmpty();
+  }
+
   @Tag("long")
   @Test
   void policyAgainstDebugging_isNamed() {
@@ -143,6 +159,7 @@ class SystemsTest {
     assertThat(browserRow()).isEqualTo("ok: 900.0.0.10, built by " + old.plusDays(2));
   }
 
+  @Tag("long")
   @Test
   void copiedBrowser_isJudgedByItsVersion_notByTheTimeOfTheCopy() {
     plant("/opt/copy/chrome", "120.0.6099.71");
@@ -191,7 +208,9 @@ class SystemsTest {
         .contains("stays at " + version, "Playwright's build is pinned");
 
     plant("/usr/local/bin/chromium", "900.0.0.1");
-    assertThat(machine.root(UPDATE).ok()).contains("/usr/local/bin/chromium", "900.0.0.1");
+    Run replaced = machine.root(UPDATE);
+    assertThat(replaced.ok() + replaced.err())
+        .contains("Updated from " + version + " to 900.0.0.1", "/usr/local/bin/chromium");
   }
 
   @Order(Integer.MAX_VALUE) // It removes the real browser.
