@@ -21,6 +21,7 @@ if [[ -z $choice && -t 0 ]]; then
   [[ $answer != [yY]* ]] || choice=--purge
 fi
 
+rm -f "/etc/sudoers.d/zzz-secure-browser-$AGENT_USER" # The next line has its name in 0.1.0.
 rm -f "/etc/sudoers.d/secure-browser-$AGENT_USER" "/etc/apparmor.d/secure-browser-$AGENT_USER"
 users=()
 for user in "$AGENT_USER" "${LOGIN_USER:-}" "${GATE_USER:-}" "$BROWSER_USER"; do
@@ -31,7 +32,7 @@ if [[ $running ]] && pkill -u "$running"; then
   sleep 2
   pkill -KILL -u "$running" || true
 fi
-for link in /usr/local/{bin/secure-browser,share/man/man1/secure-browser.1.gz,share/bash-completion/completions/secure-browser}; do
+for link in /usr/bin/secure-browser /usr/local/{bin/secure-browser,share/man/man1/secure-browser.1.gz,share/bash-completion/completions/secure-browser}; do
   [[ $(readlink "$link") != "$INSTALL"/* ]] || rm "$link"
 done
 # Left behind, this hook would fail and so block every shell command of the agent's.
