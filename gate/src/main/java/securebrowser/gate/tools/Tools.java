@@ -159,6 +159,8 @@ final class Tools {
     call.context.browser().close();
     call.context.browser().forgetTabs();
     return call.reply()
-        .text("The browser is closed. The next call opens a new one, still signed in.");
+        .text(
+            "The browser is closed. The next call opens a new one"
+                + (call.profile.name().isAnonymous() ? "." : ", still signed in."));
   }
 }
