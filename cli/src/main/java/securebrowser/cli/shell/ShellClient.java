@@ -29,7 +29,10 @@ public final class ShellClient {
   public static boolean handles(List<String> line) {
     int first = 0;
     while (first < line.size() && line.get(first).startsWith("--")) {
-      first += List.of("--session", "--profile").contains(line.get(first)) ? 2 : 1;
+      first +=
+          List.of("--session", "--profile", "--browser", "--extension").contains(line.get(first))
+              ? 2
+              : 1;
     }
     return first < line.size()
         && VERBS.contains(line.get(first))
