@@ -67,6 +67,12 @@ exec_keeper() {
     securebrowser.keeper.KeeperMain "$@"
 }
 
+# exec_driver SCRIPT, for in_scratch. Node would keep 20 MB more for young objects, in every session.
+exec_driver() {
+  exec env -i PATH=/usr/bin:/bin LANG=C.UTF-8 HOME="$scratch" TMPDIR="$scratch" PLAYWRIGHT_BROWSERS_PATH="$scratch" \
+    NODE_COMPILE_CACHE="$install/cache/node" setsid "$install/driver/node" --disable-sigusr1 --max-semi-space-size=2 "$install/server/$1"
+}
+
 # in_scratch COMMAND... runs a program that starts a browser, in a private directory named "scratch".
 # This shell stays to clean up, since a parent of another user may send only SIGTERM, through sudo,
 # and a hung Node or Chromium would never exit.

@@ -3,21 +3,14 @@
 const { callOnElements, withTouch } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const { selectorOf, untilDialog } = require('./tools');
+const engine = require('./engine');
 const files = require('./files');
 
 const BODY = ':root > body';
 
-// Playwright's own back and forward do not tell when there was nowhere to go.
-async function travel({ page, navigationTimeoutOptions }, way, step) {
-  const session = await page.context().newCDPSession(page);
-  const { entries, currentIndex } = await session.send('Page.getNavigationHistory').finally(() => session.detach());
-  if (!entries[currentIndex + step]) throw new Error('no history');
-  await page[way]({ waitUntil: 'commit', ...navigationTimeoutOptions });
-}
-
 const actions = {
-  back: ({ tab }) => travel(tab, 'goBack', -1),
-  forward: ({ tab }) => travel(tab, 'goForward', 1),
+  back: ({ tab }) => engine.travel(tab, 'goBack', -1),
+  forward: ({ tab }) => engine.travel(tab, 'goForward', 1),
   reload: ({ tab }) => tab.page.reload(tab.navigationTimeoutOptions),
   focus: ({ element, limit }) => element.focus(limit),
   check: ({ element, limit }) => element.check(limit),

@@ -1,12 +1,13 @@
-// Starts Chromium with a session in a new context.
+// Starts the browser with a session in a new context.
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { chromium, downloadPdfs, ffmpegPath, onLaunch, processOf, startServer } = require('./playwright');
+const { ffmpegPath, onLaunch, processOf, startServer } = require('./playwright');
 const { pageScript } = require('./page-scripts');
 const { setInitScripts } = require('./enter');
 const { tabRules } = require('./tabs');
 const cookies = require('./cookies');
+const engine = require('./engine');
 const events = require('./events');
 const live = require('./live');
 const network = require('./network');
@@ -17,16 +18,9 @@ require('./local-network');
 let launched;
 const answerPings = [];
 
-async function launchChromium(options) {
+async function launchBrowser(options) {
   linkFfmpeg();
-  downloadPdfs();
-  const browser = await chromium.launch({
-    executablePath: options.executable,
-    chromiumSandbox: options.sandbox,
-    args: options.flags,
-    headless: !options.display,
-    env: { ...process.env, DISPLAY: options.display },
-  });
+  const browser = await engine.launch(options);
   // The launcher ends this process group, even if Node is killed or Chromium hangs.
   fs.writeFileSync('browser.pid', String(processOf(browser).pid));
   browser.on('disconnected', () => process.exit());
@@ -34,7 +28,7 @@ async function launchChromium(options) {
 }
 
 // If it fails, `start` says so.
-const launch = options => void (launched ??= launchChromium(options));
+const launch = options => void (launched ??= launchBrowser(options));
 
 async function start(options) {
   launch(options);
@@ -43,7 +37,7 @@ async function start(options) {
   if (options.writeExceptions) await network.refuseWrites(browser, options.writeExceptions);
 
   if (options.holds) await traffic.start(options.holds);
-  live.context = await browser.newContext({
+  live.context = await engine.newContext(browser, {
     userAgent: options.defaultUserAgent?.replace('MAJOR', parseInt(browser.version())),
     httpCredentials: options.httpLogins?.length ? options.httpLogins : undefined,
     ...options.context,

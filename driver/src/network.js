@@ -3,6 +3,7 @@
 const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { requestLog } = require('./playwright');
+const engine = require('./engine');
 const events = require('./events');
 const files = require('./files');
 const kept = require('./kept');
@@ -16,6 +17,7 @@ const reading = new Set();
 let logged = 0;
 
 const currentLog = async () => kept.requestsOf(await live.server.ensureTab());
+const failureOf = request => (request.failure() ? engine.reword(request.failure().errorText) : undefined);
 
 senders.onRequest((origin, headers) => {
   const name = Object.keys(headers).find(name => name.toLowerCase() === 'authorization');
@@ -28,7 +30,7 @@ function follow(tab) {
   const ofTab = event => tab.isCurrentTab() && events.report(event);
   tab.page.on('requestfailed', request => {
     events.report({ kind: 'failed', url: request.url() });
-    if (TOLD.includes(request.resourceType())) ofTab({ kind: 'unsent', url: request.url(), value: `${request.method()} ${request.failure()?.errorText}` });
+    if (TOLD.includes(request.resourceType())) ofTab({ kind: 'unsent', url: request.url(), value: `${request.method()} ${failureOf(request)}` });
   });
   tab.page.on('response', response => {
     const request = response.request();
@@ -86,7 +88,7 @@ const summary = request => ({
   type: request.resourceType(),
   status: request.existingResponse()?.status(),
   statusText: request.existingResponse()?.statusText(),
-  failure: request.failure()?.errorText,
+  failure: failureOf(request),
   textual: /^$|^text\/|json|xml|script|urlencoded|graphql/i.test(request.existingResponse()?.headers()['content-type'] ?? ''),
 });
 

@@ -5,7 +5,7 @@ const fs = require('node:fs');
 const core = require('../driver/package/lib/coreBundle');
 const { z, PNG, jpegjs } = require('../driver/package/lib/utilsBundle');
 
-const { chromium } = core.inprocess.playwright;
+const { chromium, firefox, webkit } = core.inprocess.playwright;
 const { BrowserBackend, Tab, browserTools } = core.tools;
 const nothing = () => {};
 
@@ -26,9 +26,9 @@ function replace(object, name, replacementFor) {
 
 // Calls `prepare(devtools, flags)` for each Chromium before its launch returns, whoever launches it.
 function onLaunch(prepare) {
-  replace(Object.getPrototypeOf(inner(chromium)), 'launch', launch => async function (progress, options, ...rest) {
-    const browser = await launch.call(this, progress, options, ...rest);
-    await prepare(devtoolsOf(browser._connection), options.args ?? []);
+  replace(Object.getPrototypeOf(inner(chromium)), 'connectToTransport', connect => async function (transport, options, ...rest) {
+    const browser = await connect.call(this, transport, options, ...rest);
+    await prepare(devtoolsOf(browser._connection), options.originalLaunchOptions.args ?? []);
     return browser;
   });
 }
@@ -64,6 +64,32 @@ function devtoolsOf({ _transport: transport, _sessions: sessions, rootSession })
 
 const processOf = browser => inner(browser).options.browserProcess.process;
 const ffmpegPath = () => core.registry.registry.findExecutable('ffmpeg').executablePath();
+
+// --- Firefox
+
+// Its WebDriver BiDi events come the same way, with no session.
+const listenToFirefox = (browser, listener) => devtoolsOf(inner(browser)._connection).listen(listener);
+
+// Firefox counts clicks only within one command, so Playwright's double click would be two single ones.
+function clickInOneCommand(page) {
+  replace(inner(page).mouse, 'click', click => async function (progress, x, y, options = {}) {
+    if (!(options.clickCount > 1)) return click.call(this, progress, x, y, options);
+    const button = ['left', 'middle', 'right'].indexOf(options.button ?? 'left');
+    const once = [{ type: 'pointerDown', button }, { type: 'pointerUp', button }];
+    await this.move(progress, x, y);
+    await this._raw._performActions(progress, Array(options.clickCount).fill(once).flat());
+  });
+}
+
+// Playwright would look for a file input in the main frame only.
+function setFilesInAnyFrame(page) {
+  replace(inner(page).delegate, 'setInputFilePaths', set => function (progress, input, paths) {
+    const ofFrame = Object.create(this._session, { sessionId: { value: input._frame._id } });
+    return set.call({ _session: ofFrame }, progress, input, paths);
+  });
+}
+
+const mendFirefoxPage = page => [clickInOneCommand, setFilesInAnyFrame].forEach(mend => mend(page));
 
 // --- Frames and contexts
 
@@ -108,6 +134,9 @@ function restoreOrigins(context, origins) {
   narrowed.newPage = (...args) => inner(context).newPage(...args);
   return unhurried(progress => narrowed.setStorageState(progress, { origins }, 'initial'));
 }
+
+// For a context that had to be made before the browser's version was known.
+const setUserAgent = (context, userAgent) => inner(context).setUserAgent(userAgent);
 
 // Playwright refuses to tap unless the whole context emulates a touch screen; Chromium does not.
 async function withTouch(context, action) {
@@ -261,10 +290,14 @@ const toSelector = target => core.iso.locatorOrSelectorAsSelector('javascript', 
 
 module.exports = {
   chromium,
+  firefox,
+  webkit,
   onLaunch,
   limitWaitForRawHeaders,
   processOf,
   ffmpegPath,
+  listenToFirefox,
+  mendFirefoxPage,
   evaluateInPage,
   evaluateIsolated,
   idOf,
@@ -272,6 +305,7 @@ module.exports = {
   storageOfTabs,
   inUnseenPages,
   restoreOrigins,
+  setUserAgent,
   withTouch,
   abortCalls,
   LAST_TREE,

@@ -2,6 +2,7 @@
 // official Playwright MCP server and reports facts; what may be done or shown is decided in Java.
 'use strict';
 const readline = require('node:readline');
+const engine = require('./engine');
 const whereabouts = require('./whereabouts');
 
 const methods = {
@@ -26,7 +27,7 @@ async function answer({ id, method, params }) {
   try {
     return JSON.stringify({ id, result: await methods[method](params) });
   } catch (error) {
-    return JSON.stringify({ id, error: String(error?.message ?? error) });
+    return JSON.stringify({ id, error: engine.reword(String(error?.message ?? error)) });
   }
 }
 

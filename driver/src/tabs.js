@@ -1,15 +1,13 @@
 // The server's tabs: which pages become one, and what follows each.
 'use strict';
 const { mendPages, swapTabs } = require('./playwright');
+const engine = require('./engine');
 const events = require('./events');
 const kept = require('./kept');
 const live = require('./live');
 const network = require('./network');
 const settle = require('./settle');
 const whereabouts = require('./whereabouts');
-
-// chrome-error is Chromium's page for a failed load.
-const WEB_PAGE = /^(https?:|about:blank|blob:|data:|chrome-error:|$)/;
 
 // Playwright cannot use a crashed page again, so a blank one takes its place, and is marked until it loads something.
 async function replaceCrashed(tab) {
@@ -52,7 +50,7 @@ function tabRules(maxTabs) {
       kept.follow(tab);
       whereabouts.follow(page);
       page.on('crash', () => (replacing = Promise.allSettled([replacing, replaceCrashed(tab)]).then(() => {})));
-      page.on('framenavigated', () => WEB_PAGE.test(page.url()) || page.close());
+      page.on('framenavigated', () => engine.mayShow(page.url()) || page.close());
     },
   };
 }
@@ -77,11 +75,8 @@ async function reopen({ urls, current, timeout }) {
 }
 
 async function stop() {
-  const { page } = await live.server.ensureTab();
-  const session = await page.context().newCDPSession(page);
-  await session.send('Page.stopLoading');
+  await engine.stopLoading((await live.server.ensureTab()).page);
   live.stopped = true;
-  session.detach();
 }
 
 module.exports = { tabRules, reportNew, methods: { reopen, stop } };

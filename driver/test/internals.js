@@ -41,12 +41,15 @@ const OBJECTS = [
     addPageError: 'function',
     consoleMessages: 'function',
     'keyboard.down': 'function',
+    'mouse._raw': 'object',
+    'mouse.click': 'function',
     networkRequests: 'function',
     pageErrors: 'function',
   }],
-  ['server-side BrowserType', () => inner(browser.browserType()), { launch: 'function', prepareUserDataDir: 'function' }],
+  ['server-side BrowserType', () => inner(browser.browserType()), { connectToTransport: 'function', launch: 'function', prepareUserDataDir: 'function' }],
   ['server-side Browser', () => inner(browser), {
     'options.browserProcess.process.pid': 'number',
+    'options.originalLaunchOptions.args.length': 'number',
     '_connection._sessions.get': 'function',
     '_connection._transport.onmessage': 'function',
     '_connection.rootSession.createChildSession': 'function',
@@ -58,6 +61,7 @@ const OBJECTS = [
     cookies: 'function',
     newPage: 'function',
     setStorageState: 'function',
+    setUserAgent: 'function',
     storageState: 'function',
     visitOrigins: 'function',
   }],
@@ -107,7 +111,7 @@ const OBJECTS = [
 // A failure here is left for the tests below to name.
 before(async () => {
   try {
-    browser = await core.inprocess.playwright.chromium.launch({ executablePath });
+    browser = await core.inprocess.playwright.chromium.launch({ executablePath, args: [] });
     context = await browser.newContext({ hasTouch: false });
     backend = new core.tools.BrowserBackend({ timeouts: { action: 5000, navigation: 30_000 } }, context, []);
     await backend.initialize({ cwd: process.cwd() });
@@ -130,6 +134,9 @@ for (const [name, object, members] of OBJECTS) {
 const PHRASES = {
   skipUnloadedFrames: 'enter-frame >> body,frameset',
   LAST_TREE: 'this._lastAriaSnapshotForQuery = ariaSnapshot',
+  clickInOneCommand: 'this._performActions(progress2, [{ type: "pointerDown"',
+  setFilesInAnyFrame: 'this._session.send("input.setFiles", {\n          context: this._session.sessionId',
+  "setFilesInAnyFrame, for the input's frame": 'this._framePosition(handle._frame)',
   'pictures.js': 'PW_TEST_SCREENSHOT_NO_FONTS_READY',
   takeOverSnapshots: 'return injected.ariaSnapshotJSON(elements[0]',
   "the gate's CallLog, for a click": 'performing ${action.name} action',

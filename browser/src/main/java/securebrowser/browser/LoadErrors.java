@@ -1,14 +1,19 @@
 package securebrowser.browser;
 
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The causes behind those of Chromium's network errors whose names mislead or say nothing. */
 public final class LoadErrors {
+  // The last two are Firefox's.
+  private static final Pattern UNKNOWN_CA =
+      Pattern.compile("ERR_CERT_AUTHORITY_INVALID|ERROR_UNKNOWN_ISSUER|ERROR_SELF_SIGNED_CERT");
+
   private LoadErrors() {}
 
   /** The cause and its remedy, for a text that holds a name such as {@code ERR_CERT_INVALID}. */
   public static Optional<String> explain(String error) {
-    if (error.contains("ERR_CERT_AUTHORITY_INVALID")) {
+    if (UNKNOWN_CA.matcher(error).find()) {
       return Optional.of(
           "its certificate is untrusted; if its CA is yours, put the CA's .crt file in /usr/local/share/ca-certificates and run: sudo update-ca-certificates");
     }

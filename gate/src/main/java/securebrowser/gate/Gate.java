@@ -19,6 +19,7 @@ import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.browser.Driver;
+import securebrowser.gate.browser.Engine;
 import securebrowser.gate.browser.Plans;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.Keeper;
@@ -33,6 +34,7 @@ import securebrowser.gate.watch.Custody;
 import securebrowser.gate.watch.Place;
 import securebrowser.gate.watch.WatchSocket;
 import securebrowser.mcp.RpcError;
+import securebrowser.mcp.StdioServer;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
@@ -55,6 +57,7 @@ final class Gate implements ToolHost {
 
   private final Call.Context context;
   private final ProfileName profileName;
+  private final Engine engine;
   private final Place place;
   private final Plans plans;
   private final Catalog catalog;
@@ -65,20 +68,31 @@ final class Gate implements ToolHost {
   private boolean started;
   private long idleAt;
 
-  Gate(Config config, Profile profile, Keeper keeper, Exchange exchange, Place place) {
+  Gate(
+      Config config,
+      Profile profile,
+      Keeper keeper,
+      Engine engine,
+      Exchange exchange,
+      Place place) {
+    this.engine = engine;
     this.place = place;
     this.profileName = profile.name();
-    this.plans = new Plans(config, profile, keeper);
+    this.plans = new Plans(config, profile, keeper, engine);
     this.context =
         new Call.Context(
-            config, keeper, new AgentBrowser(config, plans, keeper), exchange, new Changes());
-    this.catalog = catalog(config.layout());
+            config,
+            keeper,
+            new AgentBrowser(config, plans, keeper, engine),
+            exchange,
+            new Changes());
+    this.catalog = catalog(config.layout(), engine);
     this.custody = new Custody(context, turn, place);
     this.watcher = new WatchSocket(context.browser(), custody, place.watchSocket());
   }
 
-  static Catalog catalog(Layout layout) {
-    return new Catalog(layout, () -> Driver.schemas(layout));
+  static Catalog catalog(Layout layout, Engine engine) {
+    return new Catalog(layout, () -> Driver.schemas(engine));
   }
 
   @Override
@@ -144,12 +158,15 @@ final class Gate implements ToolHost {
     }
   }
 
-  /** A session that has a place can be watched, and ended, before its first call. */
-  void tryToTakePlace(int maxSessions) throws IOException {
+  /** Serves one client on standard input and output, until that input ends. */
+  void serve(int maxSessions) throws IOException, InterruptedException {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::shutDown));
+    // A session that has a place can be watched, and ended, before its first call.
     place.tryToTake(maxSessions);
     if (place.isHeld()) {
       watcher.listen();
     }
+    new StdioServer(this, GateMain.standardOutput()).serve(System.in);
   }
 
   @Override
@@ -162,7 +179,7 @@ final class Gate implements ToolHost {
   }
 
   /** Saves the session, unless a call still holds it, and ends every child. */
-  void shutDown() {
+  private void shutDown() {
     try {
       if (turn.tryLock(300, MILLISECONDS)) {
         context.browser().close();
@@ -178,6 +195,7 @@ final class Gate implements ToolHost {
     ObjectNode arguments =
         Schema.rebuild(
             catalog.describe(rule.name()).path("inputSchema"), request.arguments(), rule.name());
+    engine.requireAble(rule.name(), arguments);
     custody.requireFree();
     // Node and the keeper start while this thread loads the mapper for its first request.
     if (rule.mode() != ToolPolicy.Mode.ASIDE) {

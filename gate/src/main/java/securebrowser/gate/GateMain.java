@@ -22,15 +22,16 @@ import securebrowser.common.SafeFiles;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
+import securebrowser.gate.browser.SignedInEngine;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.keeper.PipedKeeper;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.watch.Approve;
 import securebrowser.gate.watch.Place;
 import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.Watch;
 import securebrowser.line.KeeperLine;
-import securebrowser.mcp.StdioServer;
 import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
 import securebrowser.settings.SiteRow;
@@ -45,12 +46,22 @@ public final class GateMain {
   private record Overview(
       Map<ProfileName, SavedLogins> logins, Map<String, byte[]> failures, Set<String> passkeys) {}
 
+  /** What a main method does. */
+  interface Program {
+    void run() throws IOException, InterruptedException;
+  }
+
   private GateMain() {}
 
   public static void main(String[] words) {
+    exitAfter(() -> run(words));
+  }
+
+  /** A failure becomes one line and an exit status. */
+  static void exitAfter(Program program) {
     int status = 0;
     try {
-      run(words);
+      program.run();
     } catch (IOException | InterruptedException | RuntimeException e) {
       System.err.println("secure-browser: " + Failure.describe(e));
       status = e instanceof Arguments.Wrong ? 2 : 1;
@@ -94,7 +105,7 @@ public final class GateMain {
       }
       case "tool-cache" -> {
         arguments.end();
-        System.out.print(Gate.catalog(layout).cacheContent());
+        System.out.print(Gate.catalog(layout, new SignedInEngine(layout)).cacheContent());
       }
       default -> throw arguments.wrong();
     }
@@ -112,7 +123,7 @@ public final class GateMain {
     String session = arguments.word(word -> word);
     String caller = arguments.word(word -> word);
     // Before anything can fail, since the launcher waits for the other ends.
-    Keeper.Pipes pipes = Keeper.Pipes.open(lineDirectory);
+    PipedKeeper.Pipes pipes = PipedKeeper.Pipes.open(lineDirectory);
     Optional<ProfileName> wanted = arguments.option("--profile", ProfileName::new);
     Optional<String> task = arguments.option("--task", name -> Names.check("task", name));
     arguments.end();
@@ -122,7 +133,7 @@ public final class GateMain {
     ToolPolicy.of(profile); // A wrong tool list should fail the start, where the user sees it.
     // On a thread of its own, because the shutdown waits for the turn that the asker may hold.
     Keeper keeper =
-        new Keeper(pipes, profile.name(), () -> Threads.start("exit", () -> System.exit(1)));
+        new PipedKeeper(pipes, profile.name(), () -> Threads.start("exit", () -> System.exit(1)));
     Place place =
         new Place(
             layout,
@@ -133,10 +144,14 @@ public final class GateMain {
                 caller,
                 task,
                 Optional.of(Instant.now())));
-    Gate gate = new Gate(config, profile, keeper, new Exchange(layout.exchange(), task), place);
-    Runtime.getRuntime().addShutdownHook(new Thread(gate::shutDown));
-    gate.tryToTakePlace(profile.browser().maxSessions());
-    new StdioServer(gate, standardOutput()).serve(System.in);
+    new Gate(
+            config,
+            profile,
+            keeper,
+            new SignedInEngine(layout),
+            new Exchange(layout.exchange(), task),
+            place)
+        .serve(profile.browser().maxSessions());
   }
 
   /** The keeper sends every profile's logins, with their values left out. */
@@ -172,7 +187,7 @@ public final class GateMain {
                 .create(name, out -> out.write(content)));
   }
 
-  private static OutputStream standardOutput() {
+  static OutputStream standardOutput() {
     return new FileOutputStream(FileDescriptor.out);
   }
 }

@@ -27,7 +27,7 @@ import securebrowser.common.Threads;
  * the {@link BrowserLine}. Only the browser's OS user is served. A proxy's password stays here,
  * where no page can ask for it.
  */
-public final class Relay implements AutoCloseable {
+public final class Relay implements Egress {
   private static final int HANDSHAKE_MILLIS = 10_000;
   private static final int GRANTED = 0;
   private static final int REFUSED = 2;
@@ -73,6 +73,7 @@ public final class Relay implements AutoCloseable {
    * The flags that leave Chromium no other way out. The last is for the driver's local-network.js,
    * which the launching Node must have loaded; without it the browser gets only one address space.
    */
+  @Override
   public List<String> chromiumFlags() {
     return List.of(
         "--proxy-server=" + rules,
@@ -89,6 +90,7 @@ public final class Relay implements AutoCloseable {
    * for that {@link #hasReachedALeakOf} has not just had, and does not wait for the browser, which
    * is asked when it connects again.
    */
+  @Override
   public synchronized void apply(NetworkPolicy next) {
     NetworkPolicy old = policy;
     policy = next;
@@ -104,6 +106,7 @@ public final class Relay implements AutoCloseable {
   }
 
   /** Ends the open WebSockets that these rules cover, since they were opened under others. */
+  @Override
   public synchronized void apply(SocketRules next) {
     socketRules = next;
     destinations
@@ -112,6 +115,7 @@ public final class Relay implements AutoCloseable {
   }
 
   /** Whether the browser has ever been to an origin to which {@code next} would leak cookies. */
+  @Override
   public boolean hasReachedALeakOf(NetworkPolicy next) {
     Set<Origin> asked = new HashSet<>();
     boolean leak =
@@ -121,11 +125,13 @@ public final class Relay implements AutoCloseable {
   }
 
   /** Why the latest connection there failed, if it did. */
+  @Override
   public Optional<String> whyUnreached(Origin origin) {
     return unreached.causeAt(origin);
   }
 
   /** Why pages were kept from local addresses since the last call, in sentences for the agent. */
+  @Override
   public List<String> takeLocalRefusals() {
     return Stream.concat(localNetwork.takeNotes().stream(), otherPorts.takeNotes().stream())
         .toList();
@@ -135,6 +141,7 @@ public final class Relay implements AutoCloseable {
    * When this returns, every connection is cut in both directions, and no other can be made. The
    * relay keeps its ports, on which anyone could otherwise listen for a browser that still runs.
    */
+  @Override
   public void cut() {
     sockets.cutAll();
   }

@@ -15,8 +15,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.cli.client.BrowserOption;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
@@ -73,13 +73,14 @@ public final class PageCommand implements Callable<Integer> {
 
   @Mixin private ProfileOption profile = new ProfileOption();
 
+  @Mixin private BrowserOption browser = new BrowserOption();
   @Mixin private JsonOption json = new JsonOption();
 
   @Override
   public Integer call() {
     Flow flow = Flow.of(steps());
     try (GateConnection gate =
-        GateClient.start(Host.layout(), profile.name(), "secure-browser page")) {
+        browser.connect(Host.layout(), profile.name(), "secure-browser page")) {
       List<StepOutcome> steps =
           flow.run(
                   gate,

@@ -14,8 +14,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.cli.client.BrowserOption;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.ShellWords;
 import securebrowser.cli.shell.SessionGate;
@@ -51,6 +51,7 @@ public final class RunCommand implements Callable<Integer> {
   private Optional<String> session = Optional.empty();
 
   @Mixin private ProfileOption profile = new ProfileOption();
+  @Mixin private BrowserOption browser = new BrowserOption();
 
   @Option(
       names = "--record",
@@ -75,6 +76,10 @@ public final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     record.ifPresent(name -> Names.check("recording", name));
+    if (session.isPresent() && browser.isGiven()) {
+      throw new Arguments.Wrong(
+          "a flow uses the browser that its --session has; choose that with: secure-browser open URL --session NAME --browser NAME");
+    }
     Optional<NamedFlow> named =
         source.matches("\\w[\\w.-]*") && !Files.isRegularFile(Path.of(source))
             ? NamedFlow.installed(Host.layout(), source)
@@ -96,7 +101,7 @@ public final class RunCommand implements Callable<Integer> {
     try (GateConnection gate =
         session.isPresent()
             ? new SessionGate(session.get(), profile.name())
-            : GateClient.start(Host.layout(), profile.name(), "secure-browser run")) {
+            : browser.connect(Host.layout(), profile.name(), "secure-browser run")) {
       Recording recording = new Recording(gate, filter);
       outcome =
           flow.run(

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,9 +24,10 @@ import securebrowser.common.Records;
 /** The shell's sessions. */
 @Command(name = "session", description = "Look at the sessions that browser commands keep.")
 public final class SessionCommand {
-  private record Listed(String profile, long pid, List<Tab> tabs, String name) {
+  private record Listed(
+      String profile, long pid, List<Tab> tabs, String name, Optional<String> browser) {
     Row row() {
-      return new Row(name, profile, pid, tabs.stream().map(Tab::url).toList());
+      return new Row(name, browser.orElse(profile), pid, tabs.stream().map(Tab::url).toList());
     }
   }
 
@@ -41,7 +43,9 @@ public final class SessionCommand {
           String name = socket.getFileName().toString().replaceFirst("\\.sock$", "");
           JsonNode answer = SessionLine.exchange(name, channel, Records.tree(new Describe(true)));
           Description session = Records.read(answer, Description.class);
-          sessions.add(new Listed(session.profile(), session.pid(), session.tabs(), name));
+          sessions.add(
+              new Listed(
+                  session.profile(), session.pid(), session.tabs(), name, session.browser()));
         } catch (IOException stale) {
           // The next command of that session replaces it.
         }

@@ -50,6 +50,9 @@ final class SessionMessages {
   /** Asks for a {@link Description}. */
   record Describe(boolean describe) {}
 
-  /** The profile is empty until the first command, and a busy session lists no tabs. */
-  record Description(String profile, long pid, List<Tab> tabs) {}
+  /**
+   * The profile is empty until the first command, and a busy session lists no tabs. Only a
+   * signed-out browser is named.
+   */
+  record Description(String profile, long pid, List<Tab> tabs, Optional<String> browser) {}
 }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import securebrowser.browser.BrowserChoice;
 import securebrowser.browser.Profiles;
 import securebrowser.cli.action.Action;
 import securebrowser.cli.action.Actions;
@@ -21,9 +22,9 @@ import securebrowser.cli.action.Results;
 import securebrowser.cli.action.Step;
 import securebrowser.cli.action.Tab;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.ShellWords;
+import securebrowser.cli.client.SignedOutRoute;
 import securebrowser.cli.shell.SessionMessages.Call;
 import securebrowser.cli.shell.SessionMessages.Called;
 import securebrowser.cli.shell.SessionMessages.Command;
@@ -49,6 +50,7 @@ final class ShellSession {
   private volatile @Nullable GateConnection gate;
   private volatile @Nullable CodedFailure untold;
   private volatile String profile = "";
+  private volatile BrowserChoice browser = BrowserChoice.SIGNED_IN;
   private volatile Duration idle = UNUSED;
 
   /** {@code listener} is closed by the command {@code close}. */
@@ -79,13 +81,18 @@ final class ShellSession {
         untold = coded;
       }
     }
-    return new Description(profile, ProcessHandle.current().pid(), tabs);
+    return new Description(
+        profile,
+        ProcessHandle.current().pid(),
+        tabs,
+        Optional.of(browser).filter(BrowserChoice::isSignedOut).map(BrowserChoice::toString));
   }
 
   Record call(Call call, CompletableFuture<Boolean> cancelled) {
     try {
       return new Called(
-          gate(call.profile()).call(new ToolCall(call.tool(), call.arguments(), true, cancelled)));
+          gate(call.profile(), browser)
+              .call(new ToolCall(call.tool(), call.arguments(), true, cancelled)));
     } catch (RuntimeException e) {
       return Printed.failure(e, false);
     }
@@ -122,6 +129,7 @@ final class ShellSession {
     boolean quiet = new Words(command.words(), "").flag("--quiet");
     ObjectNode written = Verbs.parse(command.words());
     String name = written.path("action").asText();
+    BrowserChoice choice = browserFor(command);
     if (name.equals("close")) {
       listener.close();
       closeGate();
@@ -136,7 +144,7 @@ final class ShellSession {
     }
     Step step =
         new Step(
-            gate(command.profile()),
+            gate(command.profile(), choice),
             arguments,
             Optional.of(Path.of(command.directory())),
             cancelled,
@@ -150,7 +158,22 @@ final class ShellSession {
         changes.stream().reduce((earlier, later) -> earlier + "\n" + later));
   }
 
-  private GateConnection gate(Optional<String> asked) {
+  /** The first command chooses the browser, and later ones need not name it. */
+  private BrowserChoice browserFor(Command command) {
+    Words words = new Words(command.words(), "--browser NAME, --extension DIR");
+    BrowserChoice choice =
+        BrowserChoice.parse(
+                words.option("--browser"),
+                words.option("--extension"),
+                Path.of(command.directory()))
+            .orElse(browser);
+    if (!profile.isEmpty() && !choice.equals(browser)) {
+      throw alreadyHas("the browser " + browser);
+    }
+    return choice;
+  }
+
+  private GateConnection gate(Optional<String> asked, BrowserChoice choice) {
     CodedFailure ended = untold;
     untold = null;
     if (ended != null) {
@@ -158,20 +181,28 @@ final class ShellSession {
     }
     String wanted = asked.orElse(profile);
     if (!profile.isEmpty() && !wanted.equals(profile)) {
-      throw new CodedFailure(
-          CodedFailure.REFUSED,
-          "this session has the profile " + profile + "; close it, or name another with --session");
+      throw alreadyHas("the profile " + profile);
     }
     GateConnection running = gate;
     if (running == null || !running.isAlive()) {
       Config config = Host.config();
       ProfileName name =
-          config.choose(Optional.of(wanted).filter(text -> !text.isEmpty()).map(ProfileName::new));
-      running = GateClient.start(config.layout(), Optional.of(name), "Shell session " + session);
+          choice.profile(
+              config, Optional.of(wanted).filter(text -> !text.isEmpty()).map(ProfileName::new));
+      running =
+          SignedOutRoute.connect(
+              config.layout(), choice, Optional.of(name), "Shell session " + session);
+      browser = choice;
       gate = running;
       profile = name.value();
       idle = Profiles.load(config, name).browser().idle();
     }
     return running;
+  }
+
+  private static CodedFailure alreadyHas(String what) {
+    return new CodedFailure(
+        CodedFailure.REFUSED,
+        "this session has " + what + "; close it, or name another with --session");
   }
 }

@@ -19,7 +19,7 @@ public record Verb(
 
   public String synopsis() {
     return ("secure-browser " + name + " " + usage).strip()
-        + " [--json] [--quiet] [--session NAME] [--profile NAME]";
+        + " [--json] [--quiet] [--session NAME] [--profile NAME] [--browser NAME] [--extension DIR]";
   }
 
   public List<String> flags() {

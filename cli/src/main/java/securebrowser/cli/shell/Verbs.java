@@ -164,8 +164,10 @@ public final class Verbs {
 
   /** The step that a command line asks for. */
   static ObjectNode parse(List<String> whole) {
-    Words all = new Words(whole, "");
+    Words all = new Words(whole, "secure-browser COMMAND [--browser NAME] [--extension DIR]");
     all.flag("--quiet");
+    all.option("--browser");
+    all.option("--extension");
     List<String> line = all.remaining();
     Verb verb =
         ALL.stream().filter(known -> known.name().equals(line.get(0))).findFirst().orElseThrow();

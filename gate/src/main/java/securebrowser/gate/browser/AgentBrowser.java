@@ -21,7 +21,6 @@ import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.Traffic;
 import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
 import securebrowser.settings.Site;
 
 /**
@@ -37,7 +36,7 @@ public final class AgentBrowser {
 
   private record Reopen(List<PageText> urls, int current, long timeout) {}
 
-  private final Layout layout;
+  private final Engine engine;
   private final Plans plans;
   private final Keeper keeper;
   private final KnownSecrets secrets = new KnownSecrets();
@@ -55,15 +54,15 @@ public final class AgentBrowser {
   private @Nullable Launch spare;
   private volatile List<PageReport.Tab> tabs = List.of();
 
-  public AgentBrowser(Config config, Plans plans, Keeper keeper) {
-    this.layout = config.layout();
+  public AgentBrowser(Config config, Plans plans, Keeper keeper, Engine engine) {
+    this.engine = engine;
     this.traffic = new Traffic(config, keeper, () -> Objects.requireNonNull(newestMasker));
     this.plans = plans;
     this.keeper = keeper;
     this.live = new LiveState(secrets);
     this.scripts = new ScriptWatch(keeper, live::get);
     this.loans = new Loans(keeper);
-    this.arrivals = new Arrivals(this, plans, new Renewals(layout, keeper, plans, loans));
+    this.arrivals = new Arrivals(this, plans, new Renewals(config.layout(), keeper, plans, loans));
   }
 
   /** Launches a browser if one will be needed, so that it loads while the keeper does. */
@@ -75,7 +74,7 @@ public final class AgentBrowser {
     // A proxy's password is read only for a call that is in the audit trail.
     if (bare.profile().browser().proxy().flatMap(ProxySettings::password).isEmpty()) {
       try {
-        spare = Launch.begin(layout, bare, keeper);
+        spare = Launch.begin(engine, bare, keeper);
       } catch (Failure e) {
         // The start tries again, and tells the agent.
       }
@@ -321,7 +320,8 @@ public final class AgentBrowser {
       logins = new HeldLogins(browser, keeper, plans, loans, scripts);
       current = browser;
       starts++;
-      browser.call("start", StartOptions.of(plan, layout, launch.relay().chromiumFlags()));
+      browser.call("start", engine.startOptions(plan, launch.egress()));
+      engine.notice().ifPresent(notes::add);
       new RotationWatch(browser, logins(), () -> inCall).start();
     } catch (Failure e) {
       close();
@@ -337,7 +337,7 @@ public final class AgentBrowser {
       return early;
     }
     Optional.ofNullable(early).ifPresent(Launch::close);
-    return Launch.begin(layout, plan, keeper);
+    return Launch.begin(engine, plan, keeper);
   }
 
   private void reopenTabs(CompletableFuture<Boolean> cancelled) {

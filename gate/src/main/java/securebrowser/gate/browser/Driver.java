@@ -15,23 +15,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import securebrowser.browser.BrowserSettings;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
-import securebrowser.common.Subprocess;
 import securebrowser.common.Threads;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.Checkpoint;
 import securebrowser.mcp.PendingCalls;
-import securebrowser.settings.Layout;
 import securebrowser.trees.Trees;
 
-/**
- * A running {@code bin/browser-server}, and calls to it. Any thread may call; one reads the
- * replies.
- */
+/** A running driver, and calls to it. Any thread may call; one reads the replies. */
 public final class Driver implements AutoCloseable {
   /** The parameters of a method that takes none. */
   public static final Object NOTHING = Messages.NONE;
@@ -42,6 +36,7 @@ public final class Driver implements AutoCloseable {
 
   private record Message(long id, String method, Object params) {}
 
+  private final Engine engine;
   private final Process process;
   private final PendingCalls calls = new PendingCalls();
   private final BlockingQueue<Optional<byte[]>> outbox = new LinkedBlockingQueue<>();
@@ -50,22 +45,20 @@ public final class Driver implements AutoCloseable {
   private volatile @Nullable Checkpoint checkpoint;
   private volatile boolean hung;
 
-  Driver(Layout layout) {
+  Driver(Engine engine) {
+    this.engine = engine;
     process =
         SafeFiles.orFail(
             "start the browser's server",
-            () ->
-                Subprocess.asUser(layout.browserUser(), layout.launcher("browser-server"))
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start());
+            () -> engine.driver().redirectError(ProcessBuilder.Redirect.DISCARD).start());
     Threads.start("driver-replies", this::read);
     // A hung driver stops reading, which must not block a call beyond its deadline.
     Threads.start("driver-calls", this::write);
   }
 
   /** The descriptions of the official tools, from a driver that starts no browser. */
-  public static JsonNode schemas(Layout layout) {
-    try (Driver driver = new Driver(layout)) {
+  public static JsonNode schemas(Engine engine) {
+    try (Driver driver = new Driver(engine)) {
       return driver.call("schemas", NOTHING, Duration.ofSeconds(30)).as(JsonNode.class);
     }
   }
@@ -177,7 +170,7 @@ public final class Driver implements AutoCloseable {
     }
   }
 
-  private static Answer answerIn(Optional<JsonNode> reply, String method) {
+  private Answer answerIn(Optional<JsonNode> reply, String method) {
     if (reply.isEmpty()) {
       throw new ToolError(
           ToolError.Code.BROWSER_FAILED,
@@ -185,9 +178,7 @@ public final class Driver implements AutoCloseable {
     }
     if (reply.get().has("error")) {
       String message = reply.get().path("error").asText();
-      throw method.equals("start")
-          ? BrowserSettings.startFailure(message)
-          : DriverErrors.of(message);
+      throw method.equals("start") ? engine.startFailure(message) : DriverErrors.of(message);
     }
     return new Answer(reply.get().path("result"));
   }

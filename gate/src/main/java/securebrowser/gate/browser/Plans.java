@@ -30,15 +30,17 @@ public final class Plans {
   private final ProfileName name;
   private final ProfileName lender;
   private final Keeper keeper;
+  private final Engine engine;
   private @Nullable Settings settings;
   private @Nullable BrowserPlan plan;
   private String loginsStamp = "";
 
-  public Plans(Config config, Profile profile, Keeper keeper) {
+  public Plans(Config config, Profile profile, Keeper keeper, Engine engine) {
     this.config = config;
     this.name = profile.name();
     this.lender = profile.logins();
     this.keeper = keeper;
+    this.engine = engine;
   }
 
   /** It asks nothing of the keeper. */
@@ -68,6 +70,7 @@ public final class Plans {
     if (settings == null || stamp.isEmpty() || !stamp.equals(settings.stamp())) {
       plan = null;
       Profile profile = Profiles.load(config, name);
+      engine.requireFit(profile);
       // The keeper is bound to the logins that the profile had at its start.
       if (!profile.logins().value().equals(lender.value())) {
         throw new Failure("logins_from has changed since this session started; start it again");

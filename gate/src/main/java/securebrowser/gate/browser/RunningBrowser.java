@@ -10,7 +10,7 @@ import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.Checkpoint;
 import securebrowser.gate.traffic.Terms;
-import securebrowser.relay.Relay;
+import securebrowser.relay.Egress;
 import securebrowser.settings.Site;
 
 /**
@@ -23,13 +23,13 @@ public final class RunningBrowser {
   final Driver driver;
   final Checkpoint checkpoint;
   final LastTree tree = new LastTree();
-  private final Relay relay;
+  private final Egress egress;
   private volatile BrowserPlan plan;
 
-  RunningBrowser(Driver driver, Relay relay, Checkpoint checkpoint, BrowserPlan plan) {
+  RunningBrowser(Driver driver, Egress egress, Checkpoint checkpoint, BrowserPlan plan) {
     this.checkpoint = checkpoint;
     this.driver = driver;
-    this.relay = relay;
+    this.egress = egress;
     this.plan = plan;
   }
 
@@ -65,7 +65,7 @@ public final class RunningBrowser {
 
   /** Why the latest connection for this URL failed, in our own words. */
   public Optional<PageText> whyUnreached(PageText url) {
-    return url.aboutOrigin(relay::whyUnreached);
+    return url.aboutOrigin(egress::whyUnreached);
   }
 
   public boolean refuses(PageText url) {
@@ -79,7 +79,7 @@ public final class RunningBrowser {
 
   /** Why pages were kept from local addresses since the last call. A page chose each host name. */
   public List<PageText> takeLocalRefusals() {
-    return relay.takeLocalRefusals().stream().map(PageText::of).toList();
+    return egress.takeLocalRefusals().stream().map(PageText::of).toList();
   }
 
   /** Before the logins are written, so that the relay guards their cookies from the start. */
@@ -94,12 +94,12 @@ public final class RunningBrowser {
             .filter(site -> held.signIn(site.name()).isPresent())
             .filter(site -> sites.stream().noneMatch(now -> now.name().equals(site.name())));
     plan = new BrowserPlan(plan.profile(), Stream.concat(sites.stream(), removed).toList(), held);
-    relay.apply(plan.network());
+    egress.apply(plan.network());
     Terms before = checkpoint.terms();
     if (!checkpoint.adopt(plan.terms())) {
       cutOff(ToolError.withdrawn("a site has been given rules"));
     } else if (!before.hasSameRules(checkpoint.terms())) {
-      relay.apply(checkpoint);
+      egress.apply(checkpoint);
     }
   }
 
@@ -111,19 +111,19 @@ public final class RunningBrowser {
 
   /** Whether one of its pages has come from an origin that could read a cookie of that plan. */
   boolean hasReachedALeakOf(BrowserPlan next) {
-    return relay.hasReachedALeakOf(next.network());
+    return egress.hasReachedALeakOf(next.network());
   }
 
   /** Stops its traffic, and fails every call to it from now on. It waits for nothing. */
   public void cutOff(ToolError reason) {
-    relay.cut();
+    egress.cut();
     driver.interrupt(reason);
     checkpoint.close();
   }
 
   /** Stops its traffic, which an owner that is about to close it does first. */
   void disconnect() {
-    relay.cut();
+    egress.cut();
   }
 
   /**
@@ -131,6 +131,6 @@ public final class RunningBrowser {
    */
   void close() {
     driver.close();
-    relay.close();
+    egress.close();
   }
 }

@@ -1,5 +1,6 @@
 package securebrowser.gate.browser;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +39,8 @@ record StartOptions(
     String holds) {
   record Timeouts(long action, long navigation) {}
 
-  static StartOptions of(BrowserPlan plan, Layout layout, List<String> relayFlags) {
+  static StartOptions of(
+      BrowserPlan plan, Layout layout, Path executable, List<String> relayFlags) {
     Profile profile = plan.profile();
     BrowserSettings browser = profile.browser();
 
@@ -47,7 +49,7 @@ record StartOptions(
     Rulebook.Reach reach = plan.terms().rulebook().reach();
     flags.addAll(BrowserSettings.flags(bindsCookies, reach != Rulebook.Reach.NONE));
     return new StartOptions(
-        browser.executableIn(layout).toString(),
+        executable.toString(),
         layout.sandbox(),
         flags,
         bindsCookies,

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import securebrowser.common.BrowserState;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
-import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.keeper.PipedKeeper;
 import securebrowser.gate.mask.PageText;
 import securebrowser.trees.Trees;
 
@@ -24,8 +24,8 @@ class ScriptWatchTest {
     byte[] replies = "ok {}\nfailed \"the disk is full\"\nok {}\n".getBytes(UTF_8);
     ScriptWatch watch =
         new ScriptWatch(
-            new Keeper(
-                new Keeper.Pipes(requests, new ByteArrayInputStream(replies)),
+            new PipedKeeper(
+                new PipedKeeper.Pipes(requests, new ByteArrayInputStream(replies)),
                 ProfileName.DEFAULT,
                 () -> {}),
             () -> BrowserState.EMPTY);

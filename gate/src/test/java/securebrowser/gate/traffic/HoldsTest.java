@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.keeper.PipedKeeper;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
@@ -133,7 +134,8 @@ class HoldsTest {
 
   private Holds holdsWhoseKeeperSays(String reply) {
     InputStream replies = new ByteArrayInputStream(("ok {}\n" + reply.repeat(999)).getBytes(UTF_8));
-    Keeper keeper = new Keeper(new Keeper.Pipes(asked, replies), ProfileName.DEFAULT, () -> {});
+    Keeper keeper =
+        new PipedKeeper(new PipedKeeper.Pipes(asked, replies), ProfileName.DEFAULT, () -> {});
     log = new WriteLog(keeper, secrets::masker);
     dispatch = new Dispatch(log);
     return new Holds(dispatch, () -> attended, notified::add, () -> now.toNanos());

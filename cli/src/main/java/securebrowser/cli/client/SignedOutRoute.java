@@ -1,0 +1,43 @@
+package securebrowser.cli.client;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import securebrowser.browser.BrowserChoice;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.SafeFiles;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
+
+/** Starts a gate as this process's own user, for a signed-out browser. */
+public record SignedOutRoute(Layout layout, BrowserChoice choice) implements Route {
+  /** A session with that browser: by this route if it is signed out, and else through sudo. */
+  public static GateClient connect(
+      Layout layout, BrowserChoice choice, Optional<ProfileName> profile, String title) {
+    if (!choice.isSignedOut()) {
+      return GateClient.start(layout, profile, title);
+    }
+    ProfileName name = choice.profile(new Config(layout), profile);
+    return GateClient.start(
+        new SignedOutRoute(layout, choice), List.of("--profile=" + name), title);
+  }
+
+  @Override
+  public Process start(String launcher, List<String> arguments) {
+    if (!launcher.equals("mcp-server")) {
+      throw new Failure(choice + " is signed out; leave out --browser and --extension");
+    }
+    List<String> command = new ArrayList<>(List.of(layout.launcher("signed-out").toString()));
+    command.addAll(choice.arguments());
+    command.addAll(arguments);
+    return SafeFiles.orFail(
+        "start the signed-out browser",
+        new ProcessBuilder(command).directory(new File("/"))::start);
+  }
+
+  /** Nothing stands between the caller and this gate. */
+  @Override
+  public void checkRefusal(String errors) {}
+}

@@ -1,0 +1,41 @@
+// What differs from one browser to another, as Chromium does it. Only signed-out.js replaces any of it.
+'use strict';
+const { chromium, downloadPdfs } = require('./playwright');
+
+// Playwright's options for any browser.
+const launchOptions = ({ executable, display }) => ({
+  executablePath: executable,
+  headless: !display,
+  env: { ...process.env, DISPLAY: display },
+});
+
+function launch(options) {
+  downloadPdfs();
+  return chromium.launch({ ...launchOptions(options), chromiumSandbox: options.sandbox, args: options.flags });
+}
+
+async function stopLoading(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Page.stopLoading');
+  session.detach();
+}
+
+// Playwright's own back and forward do not tell when there was nowhere to go.
+async function travel({ page, navigationTimeoutOptions }, way, step) {
+  const session = await page.context().newCDPSession(page);
+  const { entries, currentIndex } = await session.send('Page.getNavigationHistory').finally(() => session.detach());
+  if (!entries[currentIndex + step]) throw new Error('no history');
+  await page[way]({ waitUntil: 'commit', ...navigationTimeoutOptions });
+}
+
+module.exports = {
+  launchOptions,
+  launch,
+  newContext: (browser, options) => browser.newContext(options),
+  stopLoading,
+  travel,
+  // The text of an error, in the form that the gate knows.
+  reword: text => text,
+  // chrome-error is Chromium's page for a failed load.
+  mayShow: url => /^(https?:|about:blank|blob:|data:|chrome-error:|$)/.test(url),
+};

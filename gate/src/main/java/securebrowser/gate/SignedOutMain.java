@@ -1,0 +1,76 @@
+package securebrowser.gate;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import securebrowser.browser.BrowserChoice;
+import securebrowser.browser.Profile;
+import securebrowser.browser.Profiles;
+import securebrowser.common.Arguments;
+import securebrowser.common.Names;
+import securebrowser.common.ProfileName;
+import securebrowser.gate.browser.Engine;
+import securebrowser.gate.browser.SignedOutEngine;
+import securebrowser.gate.exchange.Exchange;
+import securebrowser.gate.keeper.NoKeeper;
+import securebrowser.gate.watch.Place;
+import securebrowser.gate.watch.RunningGate;
+import securebrowser.settings.Config;
+import securebrowser.settings.Layout;
+
+/** {@code bin/signed-out}: a gate that runs as the caller, with no keeper and no login. */
+public final class SignedOutMain {
+  private static final String USAGE =
+      "signed-out --browser NAME [--extension DIR] [--profile anonymous] [--task NAME]";
+
+  private SignedOutMain() {}
+
+  public static void main(String[] words) {
+    GateMain.exitAfter(() -> serve(new Arguments(words, USAGE)));
+  }
+
+  private static void serve(Arguments arguments) throws IOException, InterruptedException {
+    Layout layout = layout(arguments.word(Path::of), arguments.word(Path::of));
+    Path builds = arguments.word(Path::of);
+    BrowserChoice choice =
+        BrowserChoice.parse(
+                arguments.option("--browser", name -> name),
+                arguments.option("--extension", path -> path),
+                Path.of("/"))
+            .filter(BrowserChoice::isSignedOut)
+            .orElseThrow(arguments::wrong);
+    Optional<ProfileName> wanted = arguments.option("--profile", ProfileName::new);
+    Optional<String> task = arguments.option("--task", name -> Names.check("task", name));
+    arguments.end();
+    Config config = new Config(layout);
+    Profile profile = Profiles.load(config, choice.profile(config, wanted));
+    Engine engine = SignedOutEngine.find(layout, choice, profile, builds);
+    engine.requireFit(profile);
+    long pid = ProcessHandle.current().pid();
+    RunningGate self =
+        new RunningGate(pid, Long.toString(pid), profile.name(), "", task, Optional.empty());
+    new Gate(
+            config,
+            profile,
+            new NoKeeper(),
+            engine,
+            new Exchange(layout.exchange(), task),
+            new Place(layout, self))
+        .serve(profile.browser().maxSessions());
+  }
+
+  /**
+   * The gate's home is a scratch directory. So this session takes no place among the profile's, and
+   * the live view does not find it.
+   */
+  private static Layout layout(Path home, Path exchange) throws IOException {
+    Path install = Layout.installed().install();
+    String values = Files.readString(install.resolve("install.env"), ISO_8859_1);
+    return Layout.parse(install, (values + "\nGATE_HOME=" + home).getBytes(ISO_8859_1))
+        .withOverrides(Map.of("SECURE_BROWSER_EXCHANGE", exchange.toString()));
+  }
+}

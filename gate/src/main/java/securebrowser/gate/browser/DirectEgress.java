@@ -1,0 +1,46 @@
+package securebrowser.gate.browser;
+
+import java.util.List;
+import java.util.Optional;
+import securebrowser.common.Origin;
+import securebrowser.relay.Egress;
+import securebrowser.relay.NetworkPolicy;
+import securebrowser.relay.SocketRules;
+
+/**
+ * A signed-out browser makes its own connections. It has no cookie to guard, and {@link
+ * SignedOutEngine} admits no profile that has a rule to apply.
+ */
+final class DirectEgress implements Egress {
+  @Override
+  public List<String> chromiumFlags() {
+    return List.of();
+  }
+
+  @Override
+  public void apply(NetworkPolicy next) {}
+
+  @Override
+  public void apply(SocketRules next) {}
+
+  @Override
+  public boolean hasReachedALeakOf(NetworkPolicy next) {
+    return true; // Unknown, so no login could ever enter.
+  }
+
+  @Override
+  public Optional<String> whyUnreached(Origin origin) {
+    return Optional.empty();
+  }
+
+  @Override
+  public List<String> takeLocalRefusals() {
+    return List.of();
+  }
+
+  @Override
+  public void cut() {}
+
+  @Override
+  public void close() {}
+}

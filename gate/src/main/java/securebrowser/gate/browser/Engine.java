@@ -1,0 +1,34 @@
+package securebrowser.gate.browser;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.Optional;
+import securebrowser.browser.Profile;
+import securebrowser.common.Failure;
+import securebrowser.gate.keeper.Keeper;
+import securebrowser.relay.Egress;
+
+/**
+ * The kind of browser that a gate drives. Its main class fixes that, and no argument changes it.
+ */
+public interface Engine {
+  /** Throws if the profile has a limit that such a browser would not keep. */
+  void requireFit(Profile profile);
+
+  /** Throws a {@code ToolError} if such a browser cannot do what the call asks for. */
+  void requireAble(String tool, JsonNode arguments);
+
+  /** What the agent is told whenever such a browser starts. */
+  Optional<String> notice();
+
+  /** The driver's launcher. */
+  ProcessBuilder driver() throws IOException;
+
+  Egress egress(BrowserPlan plan, Keeper keeper);
+
+  /** The parameters of the driver's {@code launch} and {@code start}. */
+  Object startOptions(BrowserPlan plan, Egress egress);
+
+  /** Our own words for the driver's message about a browser that did not start. */
+  Failure startFailure(String message);
+}

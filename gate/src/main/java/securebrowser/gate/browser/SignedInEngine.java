@@ -1,0 +1,54 @@
+package securebrowser.gate.browser;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.Optional;
+import securebrowser.browser.BrowserSettings;
+import securebrowser.browser.Profile;
+import securebrowser.common.Failure;
+import securebrowser.common.Request;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.Secret;
+import securebrowser.common.Subprocess;
+import securebrowser.gate.keeper.Keeper;
+import securebrowser.relay.Dialer;
+import securebrowser.relay.Egress;
+import securebrowser.relay.Relay;
+import securebrowser.settings.Layout;
+
+/** Root's choice of a Chromium, as the browser user and behind a relay. It keeps every limit. */
+public record SignedInEngine(Layout layout) implements Engine {
+  @Override
+  public void requireFit(Profile profile) {}
+
+  @Override
+  public void requireAble(String tool, JsonNode arguments) {}
+
+  @Override
+  public Optional<String> notice() {
+    return Optional.empty();
+  }
+
+  @Override
+  public ProcessBuilder driver() throws IOException {
+    return Subprocess.asUser(layout.browserUser(), layout.launcher("browser-server"));
+  }
+
+  @Override
+  public Egress egress(BrowserPlan plan, Keeper keeper) {
+    Dialer dialer = new Dialer(plan.profile(), () -> new Secret(keeper.ask(Request.GATE_PROXY)));
+    return SafeFiles.orFail(
+        "start the network relay", () -> new Relay(plan.network(), dialer, layout.browserUser()));
+  }
+
+  @Override
+  public Object startOptions(BrowserPlan plan, Egress egress) {
+    return StartOptions.of(
+        plan, layout, plan.profile().browser().executableIn(layout), egress.chromiumFlags());
+  }
+
+  @Override
+  public Failure startFailure(String message) {
+    return BrowserSettings.startFailure(message);
+  }
+}
