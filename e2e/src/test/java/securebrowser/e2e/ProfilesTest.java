@@ -17,6 +17,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
@@ -233,6 +234,7 @@ class ProfilesTest {
 
   @Tag("long")
   @Test
+  @ResourceLock(BrowsersTest.ANONYMOUS)
   void extraToolsExistForAnonymousOnly() {
     assertThat(
             machine
