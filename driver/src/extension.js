@@ -8,7 +8,8 @@ async function launch(options) {
   const context = await chromium.launchPersistentContext('', {
     ...launchOptions(options),
     ...options.context,
-    proxy: options.proxy,
+    // The last rule that matches counts, and Playwright would put this one after ours.
+    proxy: options.proxy && { ...options.proxy, bypass: `<-loopback>,${options.proxy.bypass}` },
     chromiumSandbox: options.sandbox,
     args: [...options.flags, '--enable-unsafe-extension-debugging'],
     ignoreDefaultArgs: ['--disable-extensions'],

@@ -14,6 +14,8 @@ const PREFERENCES = {
   // Otherwise the mouse does not reach a frame of another site.
   'remote.events.async.mouse.enabled': true,
   'remote.events.async.wheel.enabled': true,
+  // A page behind another tab draws nothing in such a frame, so each gets a window.
+  'browser.link.open_newwindow': 2,
   // A page would be blamed for the icon that Firefox asks for.
   'browser.chrome.site_icons': false,
 };

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
@@ -22,7 +23,11 @@ import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
 
 /** Firefox, WebKit and extensions, which run as the caller and are signed out. */
+@ResourceLock(BrowsersTest.ANONYMOUS)
 class BrowsersTest {
+  /** These browsers read the profile anonymous, so a test that breaks it takes turns with them. */
+  static final String ANONYMOUS = "anonymous";
+
   private static final String UPLOAD =
       "<input type=file onchange='files[0].text().then(text => document.body.append(text))'>";
   private static final String PAGE =
@@ -118,7 +123,7 @@ class BrowsersTest {
       assertThat(signedOut.error("secure_login", "site", "any")).contains("is signed out");
       assertThat(signedOut.call("browser_close")).doesNotContain("signed in");
     }
-    assertThat(dev("secure-browser page " + url + " --profile " + profile + " " + option).failed(2))
+    assertThat(dev("secure-browser page content " + url + " --profile " + profile + " " + option).failed(2))
         .contains("is signed out, so it can have neither the logins");
   }
 
@@ -151,7 +156,7 @@ class BrowsersTest {
   @Test
   void webkit_saysHowToGetIt_andThenStartsThatBuild() {
     String page =
-        "PLAYWRIGHT_BROWSERS_PATH=$PWD/builds secure-browser page --browser webkit " + url;
+        "PLAYWRIGHT_BROWSERS_PATH=$PWD/builds secure-browser page content --browser webkit " + url;
     String command =
         Agent.find(
             dev(page).failed(1),
@@ -243,11 +248,11 @@ class BrowsersTest {
   @Tag("long")
   @Test
   void pageAndRun() {
-    assertThat(dev("secure-browser page --browser firefox " + url).ok()).contains("Shop");
+    assertThat(dev("secure-browser page content --browser firefox " + url).ok()).contains("Shop");
     String flow =
         "[{'action': 'goto', 'url': '"
             + url
-            + "'}, {'action': 'evaluate', 'expression': 'navigator.userAgent'}]";
+            + "'}, {'action': 'eval', 'expression': 'navigator.userAgent'}]";
     machine.dev("cat >" + name + "/flow.json", flow.replace('\'', '"')).ok();
     assertThat(dev("secure-browser run flow.json --browser firefox").ok()).contains("Firefox/");
     assertThat(sb("run flow.json --browser firefox").failed(2))
@@ -279,7 +284,7 @@ class BrowsersTest {
       }
       assertThat(app.visits).isEmpty();
 
-      String page = "secure-browser page --browser firefox " + url;
+      String page = "secure-browser page content --browser firefox " + url;
       own.setting("profiles.d/anonymous.json", "{\"read_only\": true}");
       assertThat(own.dev(page).failed(1))
           .contains("has read_only, which a signed-out browser cannot enforce");
