@@ -61,7 +61,7 @@ const reword = text =>
     .replace(/Protocol error \([\w.]+\): .*\nMessage: (Error: )?(Missing stack, .*? exception: )?/, '')
     .replace(/^([\w. ]+: )?NS_BINDING_ABORTED/, '$1net::ERR_ABORTED')
     .replace(/^([\w. ]+: )?NS_ERROR_GENERATE_FAILURE\(\w+, (\w+)\)/, '$1net::$2')
-    .replace(/^([\w. ]+: )?(?=(NS|SEC|SSL|MOZILLA_PKIX)_ERROR_)/, '$1net::');
+    .replace(/^([\w. ]+: )?(?=(NS_|SEC_|SSL_|MOZILLA_PKIX_)ERROR_)/, '$1net::');
 
 module.exports = {
   ...require('./no-devtools'),
