@@ -19,6 +19,7 @@ import securebrowser.cli.admin.SiteCommand;
 import securebrowser.cli.admin.StatusCommand;
 import securebrowser.cli.admin.SystemCommands;
 import securebrowser.cli.admin.TokenCommand;
+import securebrowser.cli.client.SshHost;
 import securebrowser.cli.connect.ConnectCommand;
 import securebrowser.cli.log.LogCommand;
 import securebrowser.cli.log.RulesCommand;
@@ -145,6 +146,7 @@ final class Commands {
                   .build()));
     }
     return root.registerConverter(SiteName.class, text -> converted(text, SiteName::new))
+        .registerConverter(SshHost.class, text -> converted(text, SshHost::new))
         .registerConverter(ProfileName.class, text -> converted(text, ProfileName::new));
   }
 

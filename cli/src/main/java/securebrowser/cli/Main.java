@@ -2,6 +2,7 @@ package securebrowser.cli;
 
 import java.util.List;
 import securebrowser.cli.hook.Hook;
+import securebrowser.cli.remote.SshEntry;
 import securebrowser.cli.shell.SessionServer;
 import securebrowser.cli.shell.ShellClient;
 
@@ -19,6 +20,8 @@ public final class Main {
       status = Hook.run();
     } else if (words.size() == 2 && words.get(0).equals("session-server")) {
       status = SessionServer.run(words.get(1));
+    } else if (words.size() == 2 && words.get(0).equals("ssh-entry")) {
+      status = SshEntry.run(words.get(1), Commands::run);
     } else if (ShellClient.handles(words)) {
       status = ShellClient.run(words);
     } else {

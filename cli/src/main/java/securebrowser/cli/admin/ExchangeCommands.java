@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -19,11 +20,18 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.cli.client.CodedFailure;
+import securebrowser.cli.client.ExchangeAccess;
+import securebrowser.cli.client.Folder;
+import securebrowser.cli.client.HostOption;
+import securebrowser.cli.client.RemoteExchange;
+import securebrowser.cli.client.Ssh;
 import securebrowser.cli.client.Staging;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Table;
+import securebrowser.cli.system.Terminal;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
@@ -37,13 +45,51 @@ public final class ExchangeCommands {
   @Command(
       description =
           "Copy a file into the exchange, never over another, and print the path to upload.")
-  static void put(@Parameters(paramLabel = "FILE") Path file, @Mixin JsonOption json) {
-    String staged = Staging.put(file, Host.layout().exchange()).toString();
-    System.out.println(json.isGiven() ? JsonOutput.of(Map.of("path", staged)) : staged);
+  static void put(
+      @Parameters(paramLabel = "FILE") Path file, @Mixin JsonOption json, @Mixin HostOption host)
+      throws IOException {
+    Optional<Ssh> ssh = host.ssh();
+    if (ssh.isEmpty()) {
+      print(Staging.put(file, Host.layout().exchange()).toString(), json);
+      return;
+    }
+    try (InputStream in = Files.newInputStream(Staging.readable(file))) {
+      String name = file.getFileName().toString();
+      print(new RemoteExchange(ssh.get()).put(name, Files.size(file), in), json);
+    }
+  }
+
+  @Command(
+      description = "Copy a file out of the exchange, never over another, and print its new path.")
+  static void fetch(
+      @Parameters(paramLabel = "NAME", description = "A path from a reply or from ls.") String name,
+      @Parameters(
+              paramLabel = "TO",
+              arity = "0..1",
+              description = "A file or a folder; by default the current folder.")
+          Optional<Path> to,
+      @Mixin JsonOption json,
+      @Mixin HostOption host) {
+    ExchangeAccess exchange = host.exchange();
+    Path wanted = to.orElse(Path.of("")).toAbsolutePath();
+    try {
+      Path file = Folder.placeFor(name, wanted);
+      Folder folder = new Folder(Objects.requireNonNull(file.getParent()));
+      print(folder.create(file, out -> exchange.fetch(name, out)).toString(), json);
+    } catch (IOException e) {
+      throw new CodedFailure(
+          CodedFailure.FILE,
+          "cannot write %s: %s; choose another path"
+              .formatted(Text.quote(wanted.toString()), Folder.reason(e)));
+    }
   }
 
   @Command(description = "List the files in the exchange.")
-  static void ls(@Mixin JsonOption json) throws IOException {
+  static int ls(@Mixin JsonOption json, @Mixin HostOption host) throws IOException {
+    Optional<Ssh> ssh = host.ssh();
+    if (ssh.isPresent()) {
+      return ssh.get().print("ls", json.isGiven() ? List.of("--json") : List.of(), "");
+    }
     Path exchange = usable();
     List<Row> rows = new ArrayList<>();
     try (Stream<Path> files = Files.walk(exchange, 2)) {
@@ -60,6 +106,7 @@ public final class ExchangeCommands {
       }
     }
     Table.print(rows, json.isGiven(), exchange + " is empty.", "path", "bytes", "modified");
+    return 0;
   }
 
   @Command(description = "Remove a file or a task's folder from the exchange, or everything in it.")
@@ -97,6 +144,11 @@ public final class ExchangeCommands {
         .inheritIO()
         .start()
         .waitFor();
+  }
+
+  private static void print(String path, JsonOption json) {
+    System.out.println(
+        json.isGiven() ? JsonOutput.of(Map.of("path", path)) : Terminal.harmless(path));
   }
 
   private static String literal(Path path) {

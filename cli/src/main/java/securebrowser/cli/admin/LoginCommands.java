@@ -4,11 +4,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.cli.client.HostOption;
 import securebrowser.cli.client.LoginRunner;
+import securebrowser.cli.client.Ssh;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.Table;
@@ -52,8 +56,13 @@ public final class LoginCommands {
       @Option(
               names = "--teach",
               description = "With sudo: sign in by hand once, so that the helper can from then on.")
-          boolean teach)
+          boolean teach,
+      @Mixin HostOption host)
       throws IOException, InterruptedException {
+    if (host.ssh().isPresent() && (teach || human || headed || passkey || reset)) {
+      throw new Arguments.Wrong(
+          "what needs sudo does not work with --host; a person runs it on that host");
+    }
     if (teach) {
       if (check || codeWait.isPresent() || headed || passkey) {
         throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --teach");
@@ -71,7 +80,10 @@ public final class LoginCommands {
     arguments.addAll(check ? List.of("--check-secrets") : List.of());
     arguments.addAll(explain ? List.of("--explain") : List.of());
     codeWait.ifPresent(seconds -> arguments.add("--code-wait=" + seconds));
-    return oneLine(site, arguments);
+    Optional<Ssh> ssh = host.ssh();
+    return ssh.isPresent()
+        ? orFailedLine(site, () -> ssh.get().print("login", arguments, ""))
+        : oneLine(site, arguments);
   }
 
   @Command(description = "Forget a site's session, in running browsers too.")
@@ -83,18 +95,24 @@ public final class LoginCommands {
   static int code(
       @Parameters(paramLabel = "CODE") String code,
       @Option(names = "--site", paramLabel = "SITE", description = "Which login, if several wait.")
-          Optional<SiteName> site) {
-    return print(
-        Host.helper()
-            .run(
-                site.map(name -> List.of("--code", "--site=" + name)).orElse(List.of("--code")),
-                code));
+          Optional<SiteName> site,
+      @Mixin HostOption host) {
+    List<String> which = site.map(name -> "--site=" + name).stream().toList();
+    Optional<Ssh> ssh = host.ssh();
+    return ssh.isPresent()
+        ? ssh.get().print("code", which, code)
+        : print(
+            Host.helper().run(Stream.concat(Stream.of("--code"), which.stream()).toList(), code));
   }
 
   @Command(
       description =
           "List the sites, with each one's state, account, last sign-in and last failure.")
-  static void sites(@Mixin JsonOption json) {
+  static int sites(@Mixin JsonOption json, @Mixin HostOption host) {
+    Optional<Ssh> ssh = host.ssh();
+    if (ssh.isPresent()) {
+      return ssh.get().print("sites", json.isGiven() ? List.of("--json") : List.of(), "");
+    }
     Table.print(
         List.of(Host.helper().report("--sites", SiteRow[].class)),
         json.isGiven(),
@@ -111,6 +129,7 @@ public final class LoginCommands {
         "passkey",
         "last_failure_at",
         "last_failure");
+    return 0;
   }
 
   @Command(description = "With sudo: answer the requests that a rule holds for a person.")
@@ -124,8 +143,12 @@ public final class LoginCommands {
   }
 
   static int oneLine(SiteName site, List<String> arguments) {
+    return orFailedLine(site, () -> print(Host.helper().run(arguments, "")));
+  }
+
+  private static int orFailedLine(SiteName site, IntSupplier login) {
     try {
-      return print(Host.helper().run(arguments, ""));
+      return login.getAsInt();
     } catch (Failure e) {
       System.out.println("FAILED " + site + ": " + Failure.describe(e));
       return 1;

@@ -14,6 +14,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.hook.Hook;
+import securebrowser.cli.remote.SshKey;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
@@ -35,23 +36,47 @@ public final class SystemCommands {
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
   private record BrowserRow(String path, String version, boolean sandbox, boolean fetchedByUs) {}
 
+  private static final String KEYS = "ssh-keys.sh";
+
   private SystemCommands() {}
 
   @Command(description = "With sudo: let a user use the browser and its logins.")
   static int grant(
       @Parameters(paramLabel = "USER") String user,
-      @Option(names = "--revoke", description = "Take that away again.") boolean revoke)
+      @Option(
+              names = "--ssh-key",
+              paramLabel = "FILE",
+              description = "Also admit this public key, for the browser and for nothing else.")
+          Optional<String> keyFile,
+      @Option(
+              names = "--revoke",
+              description = "Take that away again: the one key, or the user with all such keys.")
+          boolean revoke)
       throws IOException, InterruptedException {
-    int status =
-        revoke ? Programs.script("grant.sh", "--revoke", user) : Programs.script("grant.sh", user);
-    if (status == 0) {
-      System.out.println(
-          user
-              + (revoke
-                  ? " is no longer a caller; that user's open shells keep the group until they end."
-                  : " can now use the secure browser."));
+    Host.requireRoot();
+    Optional<String> key = keyFile.map(file -> SshKey.read(file).line());
+    if (revoke && key.isPresent()) {
+      return report(
+          Programs.script(KEYS, "remove", user, key.get()),
+          "That key no longer admits anyone as "
+              + user
+              + "; its open sessions go on until they end.");
     }
-    return status;
+    if (revoke) {
+      return report(
+          Math.max(
+              Programs.script("grant.sh", "--revoke", user), Programs.script(KEYS, "remove", user)),
+          user + " is no longer a caller; that user's open shells keep the group until they end.");
+    }
+    int status = key.isPresent() ? Programs.script(KEYS, "add", user, key.get()) : 0;
+    return report(
+        status == 0 ? Programs.script("grant.sh", user) : status,
+        user
+            + " can now use the secure browser."
+            + (key.isPresent()
+                ? " The key can do that and nothing else. Try it from its machine: ssh %s@HOST sites"
+                    .formatted(user)
+                : ""));
   }
 
   @Command(description = "Show the guard hook's mode, or with sudo set it: warn, enforce or off.")
@@ -91,6 +116,13 @@ public final class SystemCommands {
           json.isGiven()
               ? JsonOutput.of(row)
               : Table.of(List.of(row), "path", "version", "sandbox", "fetched_by_us"));
+    }
+    return status;
+  }
+
+  private static int report(int status, String success) {
+    if (status == 0) {
+      System.out.println(success);
     }
     return status;
   }

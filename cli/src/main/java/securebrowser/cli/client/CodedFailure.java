@@ -12,6 +12,8 @@ public final class CodedFailure extends Failure {
   public static final String FILE = "file";
   public static final String CANCELLED = "cancelled";
   public static final String SUDO_REFUSED = "sudo_refused";
+  public static final String SANDBOXED = "sandboxed";
+  public static final String SSH_FAILED = "ssh_failed";
   public static final String ENDED = "ended";
   public static final String GATE_FAILED = "gate_failed";
 

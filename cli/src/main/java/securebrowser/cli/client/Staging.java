@@ -26,16 +26,21 @@ public final class Staging {
 
   /** Stages {@code source} under its own name, numbered if that is taken; returns the new path. */
   public static Path put(Path source, Path directory) {
+    try (InputStream in = Files.newInputStream(readable(source))) {
+      return put(in, source.getFileName().toString(), directory);
+    } catch (IOException e) {
+      throw cannotStage(directory, e);
+    }
+  }
+
+  /** Returns {@code source} if it can be staged. */
+  public static Path readable(Path source) {
     if (!Files.isRegularFile(source) || !Files.isReadable(source)) {
       throw new CodedFailure(
           CodedFailure.FILE,
           Text.quote(source.toString()) + " is not a file that you can read; check the path");
     }
-    try (InputStream in = Files.newInputStream(source)) {
-      return put(in, source.getFileName().toString(), directory);
-    } catch (IOException e) {
-      throw cannotStage(directory, e);
-    }
+    return source;
   }
 
   /** A new folder that the gate can read, whatever the umask. */
@@ -49,7 +54,8 @@ public final class Staging {
     }
   }
 
-  private static Path put(InputStream in, String name, Path directory) {
+  /** Stages a stream in the same way. {@code name} is one name, and no path. */
+  public static Path put(InputStream in, String name, Path directory) {
     for (int number = 0; ; number++) {
       Path target = directory.resolve(FileNames.numbered(name, number));
       try {
@@ -71,13 +77,17 @@ public final class Staging {
     try (out) {
       Files.setPosixFilePermissions(target, FILE); // The umask may have narrowed it.
       in.transferTo(out);
-    } catch (IOException e) {
+    } catch (IOException | Failure e) {
       Files.deleteIfExists(target);
       throw e;
     }
   }
 
   private static CodedFailure cannotStage(Path directory, IOException problem) {
+    Sandbox.check(problem.toString(), "writing in " + directory);
+    if (problem instanceof AccessDeniedException && Sandbox.forbidsPrivileges()) {
+      return Sandbox.noWrite(directory);
+    }
     return new CodedFailure(
         CodedFailure.FILE,
         problem instanceof AccessDeniedException

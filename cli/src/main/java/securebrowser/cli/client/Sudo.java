@@ -2,6 +2,7 @@ package securebrowser.cli.client;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +31,11 @@ public record Sudo(Layout layout, Optional<String> caller) implements Route {
   /** Starts {@code bin/<launcher>} as the secrets user, with pipes for its three streams. */
   @Override
   public Process start(String launcher, List<String> arguments) {
+    return start(launcher, arguments, Redirect.PIPE);
+  }
+
+  /** The same, with {@code streams} for its standard input and output. */
+  public Process start(String launcher, List<String> arguments, Redirect streams) {
     List<String> command = new ArrayList<>();
     caller.ifPresent(user -> command.addAll(List.of("sudo", "-n", "-u", user, "--")));
     command.addAll(
@@ -39,7 +45,7 @@ public record Sudo(Layout layout, Optional<String> caller) implements Route {
     ProcessBuilder builder = new ProcessBuilder(command).directory(new File("/"));
     builder.environment().put("LC_ALL", "C");
     try {
-      return builder.start();
+      return builder.redirectInput(streams).redirectOutput(streams).start();
     } catch (IOException e) {
       throw new CodedFailure(
           CodedFailure.SUDO_REFUSED, "cannot start sudo; install it, or put it on PATH");
@@ -49,9 +55,7 @@ public record Sudo(Layout layout, Optional<String> caller) implements Route {
   @Override
   public void checkRefusal(String errors) {
     if (errors.contains("\"no new privileges\"")) {
-      throw refusal(
-          "sudo cannot work here, because a sandbox set the no_new_privs flag; run this outside"
-              + " the sandbox, use the MCP tools, or connect to: secure-browser serve");
+      throw Sandbox.noSudo();
     }
     if (NO_RULE.stream().anyMatch(errors::contains)) {
       String user = caller.orElse(System.getProperty("user.name"));
@@ -65,6 +69,9 @@ public record Sudo(Layout layout, Optional<String> caller) implements Route {
             .filter(line -> line.startsWith("sudo: ") || line.startsWith("sudo-rs: "))
             .filter(line -> !line.contains("unable to resolve host")) // Only a warning.
             .findFirst();
+    if (own.isPresent() && own.get().contains("uid") && Sandbox.forbidsPrivileges()) {
+      throw Sandbox.noSudo(); // Older versions only find that they do not run as root.
+    }
     if (own.isPresent()) {
       throw refusal(Text.oneLine(own.get(), 300) + "; run: secure-browser status");
     }

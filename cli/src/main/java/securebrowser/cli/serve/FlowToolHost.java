@@ -1,10 +1,11 @@
 package securebrowser.cli.serve;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,13 +13,13 @@ import securebrowser.cli.action.Actions;
 import securebrowser.cli.action.Flow;
 import securebrowser.cli.action.FlowOutcome;
 import securebrowser.cli.action.NamedFlow;
+import securebrowser.cli.client.ExchangeAccess;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.client.LocalExchange;
 import securebrowser.cli.client.Route;
-import securebrowser.cli.client.Staging;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Failure;
-import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.mcp.Cuts;
@@ -40,11 +41,25 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   private final Layout layout;
   private final Route route;
   private final List<String> gateArguments;
+  private final ExchangeAccess exchange;
+  private final Optional<Project> project;
   private @Nullable GateConnection gate;
   private String client = "An MCP client";
   private boolean closed;
 
+  /** For a client whose files are not this user's. */
   FlowToolHost(Layout layout, Route route, List<String> gateArguments) {
+    this(layout, route, gateArguments, new LocalExchange(layout.exchange()), Optional.empty());
+  }
+
+  FlowToolHost(
+      Layout layout,
+      Route route,
+      List<String> gateArguments,
+      ExchangeAccess exchange,
+      Optional<Project> project) {
+    this.exchange = exchange;
+    this.project = project;
     this.route = route;
     this.layout = layout;
     this.gateArguments = gateArguments;
@@ -115,7 +130,8 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
       throw new Failure("this session has ended; start a new one");
     }
     if (gate == null || !gate.isAlive()) {
-      gate = GateClient.start(route, gateArguments, client);
+      GateConnection started = GateClient.start(route, gateArguments, client);
+      gate = project.isPresent() ? new ProjectGate(started, project.get()) : started;
     }
     return gate;
   }
@@ -132,12 +148,8 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     if (Cuts.bytes(outcome) <= Cuts.MAX_REPLY_BYTES) {
       return outcome;
     }
-    Path file =
-        SafeFiles.orFail(
-            "save the flow's result",
-            () ->
-                Files.writeString(
-                    Staging.newFolder(layout.exchange()).resolve("result.json"), outcome));
+    byte[] whole = outcome.getBytes(UTF_8);
+    String file = exchange.stage("result.json", whole.length, new ByteArrayInputStream(whole));
     ObjectNode shown = ((ObjectNode) Trees.parse(outcome)).retain("success", "code");
     return JsonOutput.of(
         shown

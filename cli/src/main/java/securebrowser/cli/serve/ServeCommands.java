@@ -17,6 +17,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import securebrowser.cli.client.BrowserOption;
+import securebrowser.cli.client.ExchangeAccess;
+import securebrowser.cli.client.HostOption;
+import securebrowser.cli.client.Route;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.ProfileOption;
@@ -37,20 +40,34 @@ public final class ServeCommands {
   static void mcp(
       @Mixin ProfileOption profile,
       @Mixin BrowserOption browser,
+      @Mixin HostOption host,
+      @Option(
+              names = "--project-dir",
+              paramLabel = "DIR",
+              description =
+                  "Where uploads may come from and downloads go, or none; by default the current directory.")
+          Optional<String> project,
       @Option(
               names = "--task",
               paramLabel = "NAME",
               description = "A folder in the exchange for this session's files.")
           Optional<String> task)
       throws IOException, InterruptedException {
+    Optional<Route> signedOut = browser.route(Host.layout());
+    if (signedOut.isPresent() && host.ssh().isPresent()) {
+      throw new Arguments.Wrong(
+          "--browser and --extension start a browser on this machine; leave them out, or --host");
+    }
     try (FlowToolHost tools =
         new FlowToolHost(
             Host.layout(),
-            browser.route(Host.layout()).orElseGet(() -> Sudo.of(Host.layout())),
+            signedOut.or(host::ssh).orElseGet(() -> Sudo.of(Host.layout())),
             Stream.concat(
                     profile.name().map(name -> "--profile=" + name).stream(),
                     task.map(name -> "--task=" + name).stream())
-                .toList())) {
+                .toList(),
+            host.exchange(),
+            project(project, host.exchange()))) {
       tools.gate(); // A refusal should end the start, where the user sees it.
       new StdioServer(tools, new FileOutputStream(FileDescriptor.out)).serve(System.in);
     }
@@ -137,5 +154,13 @@ public final class ServeCommands {
       LockSupport.parkNanos(SECONDS.toNanos(1));
       browsers.closeIdle();
     }
+  }
+
+  private static Optional<Project> project(Optional<String> given, ExchangeAccess exchange) {
+    return given.isPresent()
+        ? given
+            .filter(name -> !name.equals("none"))
+            .map(name -> new Project(Path.of(name), exchange))
+        : Project.startedIn(Path.of("."), Host.home(), exchange);
   }
 }

@@ -12,6 +12,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import securebrowser.cli.client.Sandbox;
 import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
 import securebrowser.common.LineReader;
@@ -23,6 +24,7 @@ import securebrowser.trees.Trees;
 /** Where a user's background processes listen. */
 final class Sockets {
   private static final int MAX_BASE_LENGTH = 20;
+  private static final String SESSIONS = "the socket of a session's background process";
 
   private Sockets() {}
 
@@ -36,9 +38,13 @@ final class Sockets {
             && TrustedFiles.ownerOf(base) == uid;
     String install =
         Integer.toString(System.getProperty("securebrowser.install", "").hashCode() & 0xffff, 36);
-    Path directory =
-        SafeFiles.privateDirectory(
-            (usable ? base : Path.of("/tmp")).resolve("sb-" + uid + "-" + install));
+    Path directory = (usable ? base : Path.of("/tmp")).resolve("sb-" + uid + "-" + install);
+    try {
+      SafeFiles.privateDirectory(directory);
+    } catch (IOException e) {
+      Sandbox.check(e.toString(), SESSIONS);
+      throw e;
+    }
     if (TrustedFiles.ownerOf(directory) != uid
         || ((int) Files.getAttribute(directory, "unix:mode", NOFOLLOW_LINKS) & 077) != 0) {
       throw new Failure(directory + " is not private to you; remove it, or set XDG_RUNTIME_DIR");
@@ -65,6 +71,7 @@ final class Sockets {
     try {
       return Optional.of(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
     } catch (IOException nobodyThere) {
+      Sandbox.check(nobodyThere.toString(), SESSIONS);
       return Optional.empty();
     }
   }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import securebrowser.browser.Profiles;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.LoginRunner;
+import securebrowser.cli.client.Sandbox;
 import securebrowser.cli.client.Sudo;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
@@ -20,7 +21,12 @@ public final class Host {
   private Host() {}
 
   public static Layout layout() {
-    return Layout.installed().withOverrides(System.getenv());
+    try {
+      return Layout.installed().withOverrides(System.getenv());
+    } catch (Failure e) {
+      Sandbox.checkRootIsVisible();
+      throw e;
+    }
   }
 
   public static Config config() {

@@ -1,0 +1,25 @@
+package securebrowser.cli.client;
+
+import java.util.Optional;
+import picocli.CommandLine.Option;
+import securebrowser.cli.system.Host;
+
+/** The {@code --host} option of the commands that work on another host. */
+public final class HostOption {
+  @Option(
+      names = "--host",
+      paramLabel = "HOST",
+      description = "Use the secure browser of that host, through ssh.")
+  private Optional<SshHost> host = Optional.empty();
+
+  /** Empty for this machine. */
+  public Optional<Ssh> ssh() {
+    return host.map(Ssh::new);
+  }
+
+  public ExchangeAccess exchange() {
+    return host.isPresent()
+        ? new RemoteExchange(new Ssh(host.get()))
+        : new LocalExchange(Host.layout().exchange());
+  }
+}

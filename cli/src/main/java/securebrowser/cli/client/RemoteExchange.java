@@ -1,0 +1,49 @@
+package securebrowser.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import securebrowser.common.SafeFiles;
+
+/** Another host's exchange. */
+public record RemoteExchange(Ssh ssh) implements ExchangeAccess {
+  /** Copies a file into the exchange itself, numbered if its name is taken; returns its path. */
+  public String put(String name, long bytes, InputStream content) {
+    return answer(List.of("put", "--bytes=" + bytes, "./" + name), content);
+  }
+
+  @Override
+  public String stage(String name, long bytes, InputStream content) {
+    return answer(List.of("stage", "--bytes=" + bytes, "./" + name), content);
+  }
+
+  @Override
+  public void discard(String staged) {
+    answer(List.of("discard", staged), InputStream.nullInputStream());
+  }
+
+  @Override
+  public void fetch(String file, OutputStream out) throws IOException {
+    require(ssh.run(List.of("fetch", file), InputStream.nullInputStream(), out));
+  }
+
+  private String answer(List<String> request, InputStream input) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    require(SafeFiles.orFail("read ssh's answer", () -> ssh.run(request, input, out)));
+    return out.toString(UTF_8).replaceFirst("\n$", "");
+  }
+
+  private void require(Ssh.Exit exit) {
+    if (exit.status() != 0) {
+      String said = Ssh.lastLine(exit.errors()).replaceAll("^secure-browser: | \\[\\w+]$", "");
+      throw new CodedFailure(
+          CodedFailure.FILE,
+          "on %s: %s"
+              .formatted(ssh.host(), said.isEmpty() ? "the transfer was ended; try again" : said));
+    }
+  }
+}

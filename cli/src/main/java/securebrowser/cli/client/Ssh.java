@@ -1,0 +1,142 @@
+package securebrowser.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import securebrowser.cli.system.Terminal;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.Text;
+import securebrowser.common.Threads;
+import securebrowser.line.Patience;
+
+/** Sends requests to the forced command of another host, through the user's own ssh. */
+public record Ssh(SshHost host) implements Route {
+  private static final int ANSWER_SECONDS = 60;
+  // These win over ~/.ssh/config. A shared connection might be one that another key has opened.
+  private static final List<String> OPTIONS =
+      List.of(
+          "BatchMode=yes",
+          "ConnectTimeout=15",
+          "ServerAliveInterval=15",
+          "ServerAliveCountMax=4",
+          "LogLevel=ERROR",
+          "ControlPath=none",
+          "RemoteCommand=none",
+          "RequestTTY=no",
+          "ClearAllForwardings=yes",
+          "ForwardAgent=no",
+          "ForwardX11=no");
+
+  /** How a request ended. */
+  record Exit(int status, String errors) {}
+
+  @Override
+  public Process start(String launcher, List<String> arguments) {
+    String name = launcher.equals("mcp-server") ? "mcp" : launcher;
+    return SafeFiles.orFail("run ssh", () -> open(request(name, arguments)));
+  }
+
+  /** {@link #start} returns only once ssh has done its part. */
+  @Override
+  public void checkRefusal(String errors) {}
+
+  /** Runs a request as if it were a command of this machine, and returns its status. */
+  public int print(String name, List<String> arguments, String input) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    InputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
+    Exit exit = SafeFiles.orFail("run ssh", () -> run(request(name, arguments), in, out));
+    System.err.print(Terminal.harmless(exit.errors()));
+    System.out.print(Terminal.harmless(out.toString(UTF_8)));
+    return exit.status();
+  }
+
+  /** A failure of ssh is thrown, and the request's own is returned. */
+  Exit run(List<String> request, InputStream input, OutputStream output) throws IOException {
+    Process process = open(request);
+    try {
+      Future<Exit> ended = Threads.submit("ssh-err", () -> exitOf(process));
+      Threads.start("ssh-in", () -> send(input, process));
+      process.getInputStream().transferTo(output);
+      Exit exit = Patience.resultOf(ended);
+      if (exit.status() == SshFailure.OWN_STATUS) {
+        throw new CodedFailure(
+            CodedFailure.SSH_FAILED,
+            "the connection to " + host + " broke, so the request may have run; try again");
+      }
+      return exit;
+    } finally {
+      process.destroy();
+    }
+  }
+
+  static String lastLine(String errors) {
+    String said = errors.strip();
+    return Text.oneLine(said.substring(said.lastIndexOf('\n') + 1), 1000);
+  }
+
+  private static List<String> request(String name, List<String> arguments) {
+    return Stream.concat(Stream.of(name), arguments.stream()).toList();
+  }
+
+  /** Returns once the forced command has said that it is there. */
+  private Process open(List<String> request) throws IOException {
+    // BatchMode does not reach the ssh of a ProxyJump, so that one gets nowhere to ask.
+    List<String> command = new ArrayList<>(List.of("setsid", "--wait", "ssh"));
+    OPTIONS.forEach(option -> command.add("-o" + option));
+    command.addAll(host.arguments());
+    command.add(SshWords.encode(request));
+    ProcessBuilder builder = new ProcessBuilder(command).directory(new File("/"));
+    builder.environment().put("SSH_ASKPASS_REQUIRE", "never");
+    Process process = builder.start();
+    Future<Boolean> marked = Threads.submit("ssh-mark", () -> skipToMark(process.getInputStream()));
+    if (!Patience.await(marked, ANSWER_SECONDS)) {
+      process.destroy();
+      throw new CodedFailure(
+          CodedFailure.SSH_FAILED,
+          "%s gave no answer in %d seconds; check its load, and its user's shell start-up files"
+              .formatted(host, ANSWER_SECONDS));
+    }
+    if (!Patience.resultOf(marked)) {
+      process.getOutputStream().close();
+      Exit exit = exitOf(process);
+      Sandbox.checkNetwork();
+      throw SshFailure.of(host, exit);
+    }
+    return process;
+  }
+
+  // The start-up files of the user's shell may print something first, which must not enter a file.
+  private static boolean skipToMark(InputStream in) throws IOException {
+    String mark = SshWords.MARK + "\n";
+    String recent = "";
+    for (int next; !recent.equals(mark); ) {
+      if ((next = in.read()) < 0) {
+        return false;
+      }
+      recent = recent.substring(recent.length() < mark.length() ? 0 : 1) + (char) next;
+    }
+    return true;
+  }
+
+  private static Exit exitOf(Process process) throws IOException {
+    String errors = new String(process.getErrorStream().readAllBytes(), UTF_8);
+    return new Exit(process.onExit().join().exitValue(), errors);
+  }
+
+  private static void send(InputStream input, Process process) {
+    try (OutputStream out = process.getOutputStream()) {
+      input.transferTo(out);
+    } catch (IOException brokeOff) {
+      // The host counts the bytes, and its answer says why.
+    }
+  }
+}

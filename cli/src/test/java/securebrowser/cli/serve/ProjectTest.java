@@ -1,0 +1,115 @@
+package securebrowser.cli.serve;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.cli.client.Folder;
+import securebrowser.cli.client.LocalExchange;
+
+class ProjectTest {
+  @TempDir Path home;
+  private Path root;
+  private Path outside;
+  private LocalExchange exchange;
+  private Project project;
+
+  @BeforeEach
+  void makeWorld() throws IOException {
+    root = Files.createDirectories(home.resolve("project/.git")).getParent();
+    outside = Files.createDirectory(home.resolve("outside"));
+    exchange = new LocalExchange(Files.createDirectory(home.resolve("exchange")));
+    project = new Project(root, exchange);
+    Files.writeString(Files.createDirectory(root.resolve("docs")).resolve("a.txt"), "mine");
+    Files.writeString(root.resolve(".git/config"), "canary");
+    Files.writeString(exchange.root().resolve("report.pdf"), "report");
+    Path secret = Files.writeString(outside.resolve("secret"), "canary");
+    Files.createSymbolicLink(root.resolve("link"), secret);
+    Files.createSymbolicLink(root.resolve("out"), outside);
+    Files.createSymbolicLink(root.resolve("git"), root.resolve(".git"));
+    Files.createSymbolicLink(root.resolve("in"), root.resolve("docs"));
+    Files.createLink(root.resolve("hard"), Files.writeString(outside.resolve("twice"), "canary"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"./docs/a.txt", "./in/a.txt", "./docs/../docs/a.txt"})
+  void projectsFileIsStagedUnderItsName_andLeavesNothing(String path) {
+    String staged = project.stage(path);
+    assertThat(Path.of(staged)).hasFileName("a.txt").hasContent("mine");
+    project.discard(staged);
+    assertThat(exchange.root().toFile().list()).containsExactly("report.pdf");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "./../outside/secret", "./link", "./out/secret", "./hard", "./.git/config", "./git/config",
+        "./docs", "./", "./missing", "./a\0b"
+      })
+  void nothingElseIsStaged(String path) {
+    assertThatThrownBy(() -> project.stage(path)).hasMessageStartingWith("cannot upload");
+    assertThat(exchange.root().toFile().list()).containsExactly("report.pdf");
+  }
+
+  @Test
+  void otherPathsStillMeanTheExchange() {
+    assertThat(project.claims(root + "/docs/a.txt")).isTrue();
+    assertThat(project.claims("report.pdf")).isFalse();
+    assertThat(project.claims(exchange.root() + "/report.pdf")).isFalse();
+  }
+
+  @Test
+  void savingNeverOverwrites_norWritesThroughALink() throws IOException {
+    Files.createSymbolicLink(root.resolve("report.pdf"), outside.resolve("planted"));
+    assertThat(project.save("report.pdf", ".")).hasFileName("report-1.pdf").hasContent("report");
+    assertThat(project.save("report.pdf", "in/a.txt")).isEqualTo(root.resolve("docs/a-1.txt"));
+    assertThat(root.resolve("docs/a.txt")).hasContent("mine");
+    assertThat(outside.resolve("planted")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"..", "../outside/x", "out", "out/x", "link", ".git", "git/x", ".mcp.json", "no/x"})
+  void nothingIsSavedElsewhere(String to) {
+    assertThatThrownBy(() -> project.save("report.pdf", to)).hasMessageStartingWith("cannot save");
+    assertThat(outside.toFile().list()).containsOnly("secret", "twice");
+    assertThat(root.resolve(".git").toFile().list()).containsOnly("config");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"../outside/secret", "link", "out/secret", "hard", "missing"})
+  void onlyTheExchangesOwnFilesAreSaved(String name) throws IOException {
+    Project other = new Project(exchange.root(), new LocalExchange(root));
+    assertThatThrownBy(() -> other.save(name, "copy")).hasMessageStartingWith("cannot read");
+    assertThat(exchange.root().resolve("copy")).doesNotExist();
+  }
+
+  @Test
+  void linkSwappedInAfterTheCheckIsNotFollowed() throws IOException {
+    Folder folder = new Folder(root);
+    assertThatThrownBy(() -> folder.create(root.resolve("out/x"), out -> {}))
+        .hasMessageContaining("holds a link");
+    Files.move(root, home.resolve("moved"));
+    Files.createSymbolicLink(root, outside);
+    assertThatThrownBy(() -> folder.open(root.resolve("secret"))).hasMessageContaining("replaced");
+  }
+
+  @Test
+  void onlyAStagedUploadIsDiscarded() {
+    assertThatThrownBy(() -> project.discard("report.pdf")).hasMessageContaining("no staged upload");
+    assertThat(exchange.root().resolve("report.pdf")).exists();
+  }
+
+  @Test
+  void homeIsNoProject() {
+    assertThat(Project.startedIn(root, home, exchange)).isPresent();
+    assertThat(Project.startedIn(home, home, exchange)).isEmpty();
+    assertThat(Project.startedIn(Path.of("/"), home, exchange)).isEmpty();
+  }
+}

@@ -1,0 +1,263 @@
+package securebrowser.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Desk;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Run;
+
+/**
+ * A real sshd on loopback. The user laptop, who is no caller, has three keys for the user far: one
+ * that is admitted, under the name gate; one with a shell, open; and one that is not listed, stranger.
+ */
+class RemoteTest {
+  private static final String KEYS = "/home/far/.ssh/authorized_keys";
+  private static final String GRANT = "secure-browser grant far --ssh-key /home/laptop/.ssh/";
+  private static Machine machine;
+  private static int port;
+
+  @BeforeAll
+  static void startSshd() throws IOException {
+    machine = Machine.shared();
+    assumeTrue(machine.root("test -x /usr/sbin/sshd").status() == 0, "openssh-server is missing");
+    port = freePort();
+    machine
+        .root(
+            """
+            set -e
+            useradd -m -s /bin/bash laptop; useradd -m -s /bin/bash far
+            mkdir -p /run/sshd /etc/far; cd /etc/far; ssh-keygen -q -t ed25519 -N '' -f key
+            printf '%s\\n' 'ListenAddress 127.0.0.1:PORT' 'HostKey /etc/far/key' 'PidFile /etc/far/pid' 'UsePAM yes' \\
+              'Subsystem sftp internal-sftp' >config
+            /usr/sbin/sshd -f /etc/far/config
+            """
+                .replace("PORT", "" + port))
+        .ok();
+    laptop(
+            """
+            set -e; mkdir .ssh project; cd .ssh
+            for key in gate open stranger; do
+              ssh-keygen -q -t ed25519 -N '' -f $key
+              printf 'Host %s\\nIdentityFile ~/.ssh/%s\\n' $key $key
+            done >config
+            printf '%s\\n' 'Host unknown' 'UserKnownHostsFile /dev/null' 'Host changed' 'UserKnownHostsFile ~/.ssh/wrong' \\
+              'Host *' 'HostName 127.0.0.1' 'Port PORT' 'User far' 'IdentitiesOnly yes' 'HostKeyAlias far' >>config
+            echo "far $(cat /etc/far/key.pub)" >known_hosts; echo "far $(cat stranger.pub)" >wrong
+            """
+                .replace("PORT", "" + port))
+        .ok();
+    // With no line break at its end, as an editor may leave it.
+    machine
+        .root(
+            "tr -d '\\n' </home/laptop/.ssh/open.pub | runuser -u far -- sh -c 'mkdir ~/.ssh; cat >"
+                + KEYS
+                + "'; "
+                + GRANT
+                + "gate.pub")
+        .ok();
+  }
+
+  @AfterAll
+  static void stopSshd() {
+    if (port != 0) {
+      machine.root("kill $(cat /etc/far/pid)").ok();
+    }
+  }
+
+  @Test
+  void agentSignsIn_andMovesFilesBothWays() {
+    try (App app = new App()) {
+      String profile = machine.profile("{}");
+      String site = machine.site(profile, app, "");
+      Desk desk = new Desk(app);
+      assertThat(laptop("secure-browser sites").failed(1)).contains("sudo does not let laptop");
+      assertThat(laptop("secure-browser login --host gate " + site).ok()).startsWith("OK " + site);
+      assertThat(laptop("secure-browser sites --host gate --json").json().findValuesAsText("name"))
+          .contains(site);
+      laptop("echo from-the-laptop >'project/my notes.txt'").ok();
+      try (Agent agent =
+          Agent.over(asLaptop("cd project; exec secure-browser mcp --host gate --profile " + profile))) {
+        assertThat(agent.open(app.origin())).contains("Welcome");
+        assertThat(desk.upload(agent, "./my notes.txt"))
+            .contains("filename=\"my notes.txt\"", "from-the-laptop");
+        assertThat(desk.refusal(agent, "./../.ssh/gate")).contains("leads out of the project");
+        assertThat(agent.call("secure_save", "file", desk.download(agent), "to", "got.csv"))
+            .isEqualTo("Saved as /home/laptop/project/got.csv");
+      }
+      assertThat(laptop("cat project/got.csv").out()).isEqualTo(Desk.REPORT);
+      assertThat(machine.root("find " + Machine.EXCHANGE + " -name 'my notes.txt'").ok()).isEmpty();
+    }
+  }
+
+  @Test
+  void filesArriveWhole_whateverTheShellPrints() {
+    machine.root("runuser -u far -- sed -i '1i printf Hello' /home/far/.bashrc").ok();
+    try {
+      String path =
+          laptop(
+                  """
+                  set -e; name=$'\\303\\251 $(id) *.bin'; head -c 3000000 /dev/urandom >"$name"
+                  path=$(secure-browser put --host gate "$name")
+                  cmp "$name" "$(secure-browser fetch --host gate "$path" project)"; echo "$path"
+                  """)
+              .ok();
+      assertThat(path).isEqualTo(Machine.EXCHANGE + "/é $(id) *.bin");
+      assertThat(laptop("secure-browser ls --host gate --json").json().findValuesAsText("path"))
+          .contains(path);
+      assertThat(laptop("ssh gate ls").ok()).as("the shell does print").startsWith("Hello");
+    } finally {
+      machine.root("runuser -u far -- sed -i 1d /home/far/.bashrc").ok();
+    }
+  }
+
+  @Test
+  void plainSshServesAMachineWithoutOurCommand() {
+    try (App app = new App();
+        Agent agent =
+            Agent.over(
+                asLaptop("exec ssh -T -o BatchMode=yes gate mcp --profile " + machine.profile("{}")))) {
+      Desk desk = new Desk(app);
+      String staged = laptop("echo by-plain-ssh | ssh gate put plain notes.txt").ok();
+      assertThat(desk.upload(agent, staged)).contains("plain notes.txt", "by-plain-ssh");
+      assertThat(laptop("ssh gate fetch " + desk.download(agent)).out()).isEqualTo(Desk.REPORT);
+    }
+    assertThat(laptop("echo 123 | ssh gate put --bytes=9 cut.txt").failed(1)).contains("not kept");
+    machine.root("test ! -e " + Machine.EXCHANGE + "/cut.txt").ok();
+  }
+
+  @Test
+  void keyGetsNoShell_noTerminal_noSftp_andNoForwarding() {
+    machine.root("runuser -u far -- sh -c 'echo CANARY >~/private'").ok();
+    try (App app = new App()) {
+      app.page("/forwarded", "CANARY");
+      String web = "127.0.0.1:" + app.port();
+      for (String attempt :
+          List.of(
+              "echo cat private | ssh -T KEY",
+              "ssh KEY cat private",
+              "ssh KEY 'ls; cat private'",
+              "ssh KEY 'fetch $(cat private >&2)'",
+              "ssh -tt KEY ls && echo CANARY",
+              "echo get private by-KEY | sftp -b - KEY && cat by-KEY",
+              "scp -O KEY:private scp-KEY && cat scp-KEY",
+              "printf 'GET /forwarded HTTP/1.0\\r\\n\\r\\n' | ssh -W " + web + " KEY",
+              "ssh -o ExitOnForwardFailure=yes -R 127.0.0.1:0:" + web + " KEY ls && echo CANARY")) {
+        Run open = laptop(attempt.replace("KEY", "open"));
+        assertThat(open.out() + open.err()).as(attempt).contains("CANARY");
+        Run gate = laptop(attempt.replace("KEY", "gate"));
+        assertThat(gate.out() + gate.err()).as(attempt).doesNotContain("CANARY");
+        assertThat(gate.status()).as(attempt).isNotZero();
+      }
+    }
+  }
+
+  @Test
+  void keyReadsNothingOutsideTheExchange() {
+    machine.dev("ln -s /home/far " + Machine.EXCHANGE + "/far-home").ok();
+    for (String path : List.of(KEYS, "../.." + KEYS, "far-home/.ssh/authorized_keys")) {
+      assertThat(laptop("ssh open 'cd " + Machine.EXCHANGE + "; cat " + path + "'").ok())
+          .contains("ssh-ed25519");
+      assertThat(laptop("ssh gate fetch " + path).failed(1))
+          .contains("cannot read")
+          .doesNotContain("ssh-ed25519");
+    }
+    machine.dev("rm " + Machine.EXCHANGE + "/far-home").ok();
+  }
+
+  @Test
+  void eachFailureOfSshNamesItsCause() throws IOException {
+    assertThat(mcp("unknown")).contains("host key of unknown is not known", "ssh unknown sites");
+    assertThat(mcp("changed")).contains("host key of changed has changed");
+    assertThat(mcp("stranger")).contains("refused the key", "grant USER --ssh-key");
+    assertThat(mcp("open")).contains("has a shell on open");
+    assertThat(mcp("gate:" + freePort())).contains("cannot reach", "Connection refused");
+    assertThat(mcp("gate --profile missing")).contains("missing").doesNotContain("ssh");
+    assertThat(laptop("secure-browser login x --host stranger").failed(1)).startsWith("FAILED x: ");
+    assertThat(laptop("secure-browser ls --host=-oProxyCommand=id").failed(2)).contains("not a host");
+    assertThat(laptop("secure-browser login x --human --host gate").failed(2)).contains("on that host");
+  }
+
+  @Test
+  void keyIsAdmittedOnce_andTakenBack() {
+    String before = machine.root("cat " + KEYS).ok();
+    assertThat(machine.root(GRANT + "open.pub").failed(1))
+        .contains("already listed without our restriction", "authorized_keys:1");
+    assertThat(machine.root(GRANT + "stranger").failed(1)).contains("private key");
+    assertThat(machine.root(GRANT + "open.pub --revoke").failed(1)).contains("not admitted");
+    machine.root(GRANT + "stranger.pub && " + GRANT + "stranger.pub").ok();
+    assertThat(machine.root("cat " + KEYS).ok()).hasLineCount(3);
+    laptop("ssh stranger ls").ok();
+    machine.root(GRANT + "stranger.pub --revoke").ok();
+    assertThat(laptop("ssh -o BatchMode=yes stranger ls").failed(255)).contains("Permission denied");
+    assertThat(machine.root("cat " + KEYS).ok()).isEqualTo(before);
+  }
+
+  @Test
+  void rootFollowsNoLinkOfAUser() {
+    machine
+        .root(
+            """
+            set -e; useradd -m -s /bin/sh linker; echo untouched >/etc/far/roots
+            runuser -u linker -- sh -c 'cd; mkdir .ssh; ln -s /etc/far/roots .ssh/authorized_keys; ln -s /etc/far/key.pub key.pub'
+            """)
+        .ok();
+    String grant = "secure-browser grant linker --ssh-key ";
+    assertThat(machine.root(grant + "/home/linker/key.pub").failed(1)).contains("it is a link");
+    assertThat(machine.root(grant + "- </etc/far/key.pub").failed(1)).contains("Permission denied");
+    assertThat(machine.root("cat /etc/far/roots; id -nG linker").ok()).isEqualTo("untouched\nlinker");
+    machine.root("rm /home/linker/.ssh/authorized_keys; " + grant + "/etc/far/key.pub").ok();
+    assertThat(machine.root("stat -c '%U %a' /home/linker/.ssh/authorized_keys").ok())
+        .isEqualTo("linker 600");
+    assertThat(
+            machine
+                .root("secure-browser grant linker --revoke >&2; cat /home/linker/.ssh/authorized_keys")
+                .ok())
+        .isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void uninstallTakesOutOnlyOurLines() {
+    try (Machine own = Machine.installed()) {
+      String keys = "cat /home/dev/.ssh/authorized_keys";
+      own.dev("mkdir .ssh; echo '# mine' >.ssh/authorized_keys; ssh-keygen -q -t ed25519 -N '' -f k").ok();
+      assertThat(own.root("secure-browser grant dev --ssh-key /home/dev/k.pub; " + keys).ok())
+          .contains("restrict,command=\"" + Machine.INSTALL + "/bin/ssh-entry\" ssh-ed25519 ");
+      own.root(Machine.INSTALL + "/setup/uninstall.sh --keep-secrets").ok();
+      assertThat(own.dev(keys).ok()).isEqualTo("# mine");
+    }
+  }
+
+  /** What a client is told that cannot start its server, on a terminal where ssh could ask. */
+  private static String mcp(String host) {
+    return laptop("script -qec 'secure-browser mcp --host " + host + "' /dev/null").failed(1);
+  }
+
+  private static Run laptop(String script) {
+    return Run.of(asLaptop(script), "");
+  }
+
+  private static List<String> asLaptop(String script) {
+    return machine.asRoot(
+        "exec setpriv --reuid=laptop --regid=laptop --init-groups env -i HOME=/home/laptop PATH=/usr/local/bin:/usr/bin:/bin bash -c 'cd\n"
+            + script.replace("'", "'\\''")
+            + "'");
+  }
+
+  private static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package securebrowser.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Desk;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.NpmTools;
+import securebrowser.e2e.rig.Run;
+
+/** An agent whose shell is in Codex's own sandbox, and whose MCP server is outside it. */
+class SandboxTest {
+  private final Machine machine = Machine.shared();
+  private final String home = machine.dev("cd $(mktemp -d -p ~); mkdir -p p/.git; pwd").ok();
+  private final String inProject = "export HOME=" + home + "; cd ~/p; ";
+
+  @Test
+  void shellCommandsSayWhatWorks() {
+    for (String command :
+        List.of("open about:blank", "put /etc/passwd", "login x", "status", "ls --host 127.0.0.1:1")) {
+      assertThat(sandboxed("secure-browser " + command).failed(1))
+          .as(command)
+          .contains("sandbox", "use the MCP tools", "secure_save")
+          .doesNotContain("chown");
+    }
+    assertThat(sandboxed("secure-browser --version").ok()).startsWith("secure-browser ");
+  }
+
+  @Test
+  void flagAloneStopsOnlyWhatNeedsSudo() {
+    String flagged = "setpriv --no-new-privs secure-browser ";
+    assertThat(machine.dev(flagged + "sites").failed(1)).contains("no_new_privs", "[sudo_refused]");
+    machine.dev("CODEX_SANDBOX_NETWORK_DISABLED=1 " + flagged + "ls").ok();
+  }
+
+  @Test
+  void serverMovesTheProjectsFiles_andNoOthers() {
+    machine.dev(inProject + "echo CANARY >~/private").ok();
+    sandboxed("echo from-the-sandbox >made.txt; ln -s ~/private link; ln -s ~ up").ok();
+    sandboxed("touch ~/planted || touch .git/planted").failed(1);
+    try (App app = new App();
+        Agent agent =
+            Agent.over(
+                machine.asDev(inProject + "exec secure-browser mcp --profile " + machine.profile("{}")))) {
+      Desk desk = new Desk(app);
+      assertThat(agent.tools()).contains("secure_save");
+      assertThat(desk.upload(agent, "./made.txt")).contains("made.txt", "from-the-sandbox");
+      String report = desk.download(agent);
+      assertThat(agent.call("secure_save", "file", report, "to", "got.csv")).endsWith("/p/got.csv");
+      assertThat(sandboxed("cat got.csv").out()).isEqualTo(Desk.REPORT);
+
+      for (String path : List.of("./link", "./up/private", "./../private")) {
+        assertThat(desk.refusal(agent, path)).contains("leads out of the project");
+      }
+      assertThat(desk.refusal(agent, home + "/private")).contains("given as ./PATH");
+      for (String to : List.of("up/planted", "../planted", ".git/planted")) {
+        assertThat(agent.error("secure_save", "file", report, "to", to)).contains("cannot save");
+      }
+      assertThat(machine.dev("find " + home + " -name planted").ok()).isEmpty();
+      agent.call(
+          "secure_run",
+          "steps",
+          List.of(Map.of("action", "set_input_files", "selector", "input", "files", home + "/p/got.csv")));
+    }
+  }
+
+  private Run sandboxed(String script) {
+    return machine.dev(
+        inProject
+            + NpmTools.find("@openai/codex-linux-*/vendor/*/bin/codex")
+            + " sandbox -c sandbox_mode='\"workspace-write\"' -- sh -c '"
+            + script
+            + "'");
+  }
+}
