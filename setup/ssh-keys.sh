@@ -1,6 +1,7 @@
 #!/bin/bash
 # ssh-keys.sh add USER KEY | remove USER [KEY] edits the lines that bind keys to bin/ssh-entry.
 # KEY is "TYPE BASE64 COMMENT", as the grant command has rebuilt it.
+# shellcheck disable=SC2089,SC2090 # The quotes in "prefix" are for sshd.
 # shellcheck source=setup/lib.sh
 . "$(dirname "$0")/lib.sh"
 require_root

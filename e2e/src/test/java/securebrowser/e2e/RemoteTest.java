@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -19,7 +21,8 @@ import securebrowser.e2e.rig.Run;
 
 /**
  * A real sshd on loopback. The user laptop, who is no caller, has three keys for the user far: one
- * that is admitted, under the name gate; one with a shell, open; and one that is not listed, stranger.
+ * that is admitted, under the name gate; one with a shell, open; and one that is not listed,
+ * stranger.
  */
 class RemoteTest {
   private static final String KEYS = "/home/far/.ssh/authorized_keys";
@@ -87,7 +90,8 @@ class RemoteTest {
           .contains(site);
       laptop("echo from-the-laptop >'project/my notes.txt'").ok();
       try (Agent agent =
-          Agent.over(asLaptop("cd project; exec secure-browser mcp --host gate --profile " + profile))) {
+          Agent.over(
+              asLaptop("cd project; exec secure-browser mcp --host gate --profile " + profile))) {
         assertThat(agent.open(app.origin())).contains("Welcome");
         assertThat(desk.upload(agent, "./my notes.txt"))
             .contains("filename=\"my notes.txt\"", "from-the-laptop");
@@ -126,7 +130,8 @@ class RemoteTest {
     try (App app = new App();
         Agent agent =
             Agent.over(
-                asLaptop("exec ssh -T -o BatchMode=yes gate mcp --profile " + machine.profile("{}")))) {
+                asLaptop(
+                    "exec ssh -T -o BatchMode=yes gate mcp --profile " + machine.profile("{}")))) {
       Desk desk = new Desk(app);
       String staged = laptop("echo by-plain-ssh | ssh gate put plain notes.txt").ok();
       assertThat(desk.upload(agent, staged)).contains("plain notes.txt", "by-plain-ssh");
@@ -181,11 +186,16 @@ class RemoteTest {
     assertThat(mcp("changed")).contains("host key of changed has changed");
     assertThat(mcp("stranger")).contains("refused the key", "grant USER --ssh-key");
     assertThat(mcp("open")).contains("has a shell on open");
-    assertThat(mcp("gate:" + freePort())).contains("cannot reach", "Connection refused");
+    try (Socket deaf = new Socket()) {
+      deaf.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      assertThat(mcp("gate:" + deaf.getLocalPort())).contains("cannot reach", "Connection refused");
+    }
     assertThat(mcp("gate --profile missing")).contains("missing").doesNotContain("ssh");
     assertThat(laptop("secure-browser login x --host stranger").failed(1)).startsWith("FAILED x: ");
-    assertThat(laptop("secure-browser ls --host=-oProxyCommand=id").failed(2)).contains("not a host");
-    assertThat(laptop("secure-browser login x --human --host gate").failed(2)).contains("on that host");
+    assertThat(laptop("secure-browser ls --host=-oProxyCommand=id").failed(2))
+        .contains("not a host");
+    assertThat(laptop("secure-browser login x --human --host gate").failed(2))
+        .contains("on that host");
   }
 
   @Test
@@ -199,7 +209,8 @@ class RemoteTest {
     assertThat(machine.root("cat " + KEYS).ok()).hasLineCount(3);
     laptop("ssh stranger ls").ok();
     machine.root(GRANT + "stranger.pub --revoke").ok();
-    assertThat(laptop("ssh -o BatchMode=yes stranger ls").failed(255)).contains("Permission denied");
+    assertThat(laptop("ssh -o BatchMode=yes stranger ls").failed(255))
+        .contains("Permission denied");
     assertThat(machine.root("cat " + KEYS).ok()).isEqualTo(before);
   }
 
@@ -215,13 +226,15 @@ class RemoteTest {
     String grant = "secure-browser grant linker --ssh-key ";
     assertThat(machine.root(grant + "/home/linker/key.pub").failed(1)).contains("it is a link");
     assertThat(machine.root(grant + "- </etc/far/key.pub").failed(1)).contains("Permission denied");
-    assertThat(machine.root("cat /etc/far/roots; id -nG linker").ok()).isEqualTo("untouched\nlinker");
+    assertThat(machine.root("cat /etc/far/roots; id -nG linker").ok())
+        .isEqualTo("untouched\nlinker");
     machine.root("rm /home/linker/.ssh/authorized_keys; " + grant + "/etc/far/key.pub").ok();
     assertThat(machine.root("stat -c '%U %a' /home/linker/.ssh/authorized_keys").ok())
         .isEqualTo("linker 600");
     assertThat(
             machine
-                .root("secure-browser grant linker --revoke >&2; cat /home/linker/.ssh/authorized_keys")
+                .root(
+                    "secure-browser grant linker --revoke >&2; cat /home/linker/.ssh/authorized_keys")
                 .ok())
         .isEmpty();
   }
@@ -231,7 +244,9 @@ class RemoteTest {
   void uninstallTakesOutOnlyOurLines() {
     try (Machine own = Machine.installed()) {
       String keys = "cat /home/dev/.ssh/authorized_keys";
-      own.dev("mkdir .ssh; echo '# mine' >.ssh/authorized_keys; ssh-keygen -q -t ed25519 -N '' -f k").ok();
+      own.dev(
+              "mkdir .ssh; echo '# mine' >.ssh/authorized_keys; ssh-keygen -q -t ed25519 -N '' -f k")
+          .ok();
       assertThat(own.root("secure-browser grant dev --ssh-key /home/dev/k.pub; " + keys).ok())
           .contains("restrict,command=\"" + Machine.INSTALL + "/bin/ssh-entry\" ssh-ed25519 ");
       own.root(Machine.INSTALL + "/setup/uninstall.sh --keep-secrets").ok();

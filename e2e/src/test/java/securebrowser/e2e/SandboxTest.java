@@ -20,12 +20,15 @@ class SandboxTest {
 
   @Test
   void shellCommandsSayWhatWorks() {
-    for (String command :
-        List.of("open about:blank", "put /etc/passwd", "login x", "status", "ls --host 127.0.0.1:1")) {
-      assertThat(sandboxed("secure-browser " + command).failed(1))
-          .as(command)
-          .contains("sandbox", "use the MCP tools", "secure_save")
-          .doesNotContain("chown");
+    try (App app = new App()) {
+      String remote = "ls --host 127.0.0.1:" + app.port();
+      for (String command :
+          List.of("open about:blank", "put made.txt", "login x", "status", remote)) {
+        assertThat(sandboxed("touch made.txt; secure-browser " + command).failed(1))
+            .as(command)
+            .contains("sandbox", "use the MCP tools", "secure_save")
+            .doesNotContain("chown");
+      }
     }
     assertThat(sandboxed("secure-browser --version").ok()).startsWith("secure-browser ");
   }
@@ -45,7 +48,8 @@ class SandboxTest {
     try (App app = new App();
         Agent agent =
             Agent.over(
-                machine.asDev(inProject + "exec secure-browser mcp --profile " + machine.profile("{}")))) {
+                machine.asDev(
+                    inProject + "exec secure-browser mcp --profile " + machine.profile("{}")))) {
       Desk desk = new Desk(app);
       assertThat(agent.tools()).contains("secure_save");
       assertThat(desk.upload(agent, "./made.txt")).contains("made.txt", "from-the-sandbox");
@@ -64,7 +68,9 @@ class SandboxTest {
       agent.call(
           "secure_run",
           "steps",
-          List.of(Map.of("action", "set_input_files", "selector", "input", "files", home + "/p/got.csv")));
+          List.of(
+              Map.of(
+                  "action", "set_input_files", "selector", "input", "files", home + "/p/got.csv")));
     }
   }
 

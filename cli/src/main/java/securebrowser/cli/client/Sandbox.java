@@ -1,10 +1,10 @@
 package securebrowser.cli.client;
 
-import java.nio.channels.SocketChannel;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import securebrowser.common.TrustedFiles;

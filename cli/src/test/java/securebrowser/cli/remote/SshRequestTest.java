@@ -47,7 +47,8 @@ class SshRequestTest {
   @Test
   void uploadMustHaveItsAnnouncedSize() throws IOException {
     assertThat(upload(3).readAllBytes()).hasSize(3);
-    assertThatThrownBy(upload(4)::readAllBytes).hasMessageContaining("3 bytes arrived in place of 4");
+    assertThatThrownBy(upload(4)::readAllBytes)
+        .hasMessageContaining("3 bytes arrived in place of 4");
     assertThatThrownBy(upload(3L << 30)::readAllBytes).hasMessageContaining("limited to 2 GiB");
   }
 

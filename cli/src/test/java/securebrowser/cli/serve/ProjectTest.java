@@ -50,8 +50,16 @@ class ProjectTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "./../outside/secret", "./link", "./out/secret", "./hard", "./.git/config", "./git/config",
-        "./docs", "./", "./missing", "./a\0b"
+        "./../outside/secret",
+        "./link",
+        "./out/secret",
+        "./hard",
+        "./.git/config",
+        "./git/config",
+        "./docs",
+        "./",
+        "./missing",
+        "./a\0b"
       })
   void nothingElseIsStaged(String path) {
     assertThatThrownBy(() -> project.stage(path)).hasMessageStartingWith("cannot upload");
@@ -75,7 +83,18 @@ class ProjectTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"..", "../outside/x", "out", "out/x", "link", ".git", "git/x", ".mcp.json", "no/x"})
+  @ValueSource(
+      strings = {
+        "..",
+        "../outside/x",
+        "out",
+        "out/x",
+        "link",
+        ".git",
+        "git/x",
+        ".mcp.json",
+        "no/x"
+      })
   void nothingIsSavedElsewhere(String to) {
     assertThatThrownBy(() -> project.save("report.pdf", to)).hasMessageStartingWith("cannot save");
     assertThat(outside.toFile().list()).containsOnly("secret", "twice");
@@ -102,7 +121,8 @@ class ProjectTest {
 
   @Test
   void onlyAStagedUploadIsDiscarded() {
-    assertThatThrownBy(() -> project.discard("report.pdf")).hasMessageContaining("no staged upload");
+    assertThatThrownBy(() -> project.discard("report.pdf"))
+        .hasMessageContaining("no staged upload");
     assertThat(exchange.root().resolve("report.pdf")).exists();
   }
 

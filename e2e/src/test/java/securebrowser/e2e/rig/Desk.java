@@ -38,7 +38,8 @@ public final class Desk {
 
   /** The error for a file that may not be sent. */
   public String refusal(Agent agent, String path) {
-    return agent.error("secure_act", "action", "set_files", "target", "input", "paths", List.of(path));
+    return agent.error(
+        "secure_act", "action", "set_files", "target", "input", "paths", List.of(path));
   }
 
   /** Downloads the report, and returns its path in the exchange. */
