@@ -25,9 +25,10 @@ rm -f "/etc/sudoers.d/secure-browser-$AGENT_USER" "/etc/apparmor.d/secure-browse
 # A key's line is taken out by its own user, who controls every path in that home.
 for mark in "$INSTALL"/ssh-users/*; do
   IFS=: read -r name _ uid gid _ home _ < <(getent passwd "${mark##*/}") || continue
-  [[ ! -e $home/.ssh/authorized_keys ]] ||
-    setsid --wait timeout --signal=KILL 20 setpriv --reuid="$uid" --regid="$gid" --init-groups --no-new-privs env -i PATH=/usr/bin:/bin \
-      sed -i --follow-symlinks "\\|^restrict,command=\"${INSTALL//./\\.}/bin/ssh-entry\" |d" "$home/.ssh/authorized_keys" </dev/null &>/dev/null ||
+  # shellcheck disable=SC2016 # The inner shell expands them.
+  setsid --wait timeout --signal=KILL 20 setpriv --reuid="$uid" --regid="$gid" --init-groups --no-new-privs env -i PATH=/usr/bin:/bin \
+    sh -c '[ ! -e "$1" ] || sed -i --follow-symlinks "$2" "$1"' sh "$home/.ssh/authorized_keys" \
+    "\\|^restrict,command=\"${INSTALL//./\\.}/bin/ssh-entry\" |d" </dev/null &>/dev/null ||
     echo "Remove the lines that name ssh-entry from the authorized_keys of $name; they no longer do anything." >&2
 done
 rm -rf "${INSTALL:?}/ssh-users"

@@ -42,8 +42,12 @@ final class Project {
 
   /** Empty for the home or what lies above it, where clients start a server that has no project. */
   static Optional<Project> startedIn(Path directory, Path home, ExchangeAccess exchange) {
-    return Optional.of(new Project(directory, exchange))
-        .filter(project -> !resolved(home).startsWith(project.root()));
+    try {
+      return Optional.of(new Project(directory, exchange))
+          .filter(project -> !resolved(home).startsWith(project.root()));
+    } catch (Failure outOfReach) {
+      return Optional.empty(); // As after su; the other tools need no directory.
+    }
   }
 
   Path root() {

@@ -129,6 +129,7 @@ class ProjectTest {
   @Test
   void homeIsNoProject() {
     assertThat(Project.startedIn(root, home, exchange)).isPresent();
+    assertThat(Project.startedIn(home.resolve("gone"), home, exchange)).isEmpty();
     assertThat(Project.startedIn(home, home, exchange)).isEmpty();
     assertThat(Project.startedIn(Path.of("/"), home, exchange)).isEmpty();
   }
