@@ -23,6 +23,16 @@ fi
 
 rm -f "/etc/sudoers.d/zzz-secure-browser-$AGENT_USER" # The next line has its name in 0.1.0.
 rm -f "/etc/sudoers.d/secure-browser-$AGENT_USER" "/etc/apparmor.d/secure-browser-$AGENT_USER"
+# A key's line is taken out by its own user, who controls every path in that home.
+for mark in "$INSTALL"/ssh-users/*; do
+  IFS=: read -r name _ uid gid _ home _ < <(getent passwd "${mark##*/}") || continue
+  # shellcheck disable=SC2016 # The inner shell expands them.
+  setsid --wait timeout --signal=KILL 20 setpriv --reuid="$uid" --regid="$gid" --init-groups --no-new-privs env -i PATH=/usr/bin:/bin \
+    sh -c '[ ! -e "$1" ] || sed -i --follow-symlinks "$2" "$1"' sh "$home/.ssh/authorized_keys" \
+    "\\|^restrict,command=\"${INSTALL//./\\.}/bin/ssh-entry\" |d" </dev/null &>/dev/null ||
+    echo "Remove the lines that name ssh-entry from the authorized_keys of $name; they no longer do anything." >&2
+done
+rm -rf "${INSTALL:?}/ssh-users"
 users=()
 for user in "$AGENT_USER" "${LOGIN_USER:-}" "${GATE_USER:-}" "$BROWSER_USER"; do
   ! id -u "$user" &>/dev/null || users+=("$user")
