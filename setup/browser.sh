@@ -48,7 +48,7 @@ upgrade_package() {
   local package
   package=$(dpkg-query -S "$(readlink -f "$BROWSER")" 2>/dev/null | sed -n '$s/:.*//p') ||
     die "$BROWSER came from neither APT nor secure-browser; update it as you installed it"
-  apt_refresh || die "apt-get update failed, so it is unknown whether there is a newer $package; correct APT's sources, then run this again"
+  apt_refresh || unknown="apt-get update failed, so it is unknown whether there is a newer $package; correct APT's sources, then run this again"
   apt_offers "$package" || die "APT would replace $package with a snap, which our users cannot run; remove it, then run: sudo secure-browser browser install"
   [[ -z $(apt-mark showhold "$package") ]] || die "$package is on hold; release it with: sudo apt-mark unhold $package"
   apt_install "$package"
@@ -58,12 +58,14 @@ upgrade_package() {
 is_newer() { ! printf '%s\n' "$1" "$2" | sort -CV; }
 
 update() {
-  local before after why_not
+  local before after why_not unknown=
   before=$(browser_version "$BROWSER")
   if [[ $BROWSER == "$own"/* ]]; then replace_download; else upgrade_package; fi
   after=$(browser_version "$BROWSER") || die "$BROWSER no longer runs; run: sudo secure-browser browser install"
   if is_newer "$after" "$before"; then
     say "Updated from $before to $after. A browser that is open stays the old one until it is closed."
+  elif [[ $unknown ]]; then
+    die "$unknown"
   else
     say "The browser stays at $before: $why_not."
   fi

@@ -45,12 +45,19 @@ remove() {
   fi
 }
 
+sshd_settings() { sshd -T -C "user=$user" 2>/dev/null; }
+
+keys_are_elsewhere() {
+  local settings
+  settings=$(sshd_settings) && ! grep -Eq '^authorizedkeysfile (.* )?(%h/)?\.ssh/authorized_keys( |$)' <<<"$settings"
+}
+
 # What we cannot see to ourselves.
 advise() {
   local settings
   has sshd || { say "No sshd is installed. On Debian and Ubuntu, run: sudo apt install openssh-server" && return; }
-  settings=$(sshd -T -C "user=$user" 2>/dev/null) || return 0
-  grep -Eq '^authorizedkeysfile (.* )?(%h/)?\.ssh/authorized_keys( |$)' <<<"$settings" ||
+  settings=$(sshd_settings) || return 0
+  ! keys_are_elsewhere ||
     say "sshd does not read $home/$file. Copy the line that names ssh-entry to the place in its AuthorizedKeysFile."
   grep -qx 'forcecommand none' <<<"$settings" ||
     say "sshd has a ForceCommand for $user, which runs in place of ours. Exempt $user from it."
@@ -78,6 +85,8 @@ case $action in
     [[ $key || -e $mark ]] || exit 0
     [[ ! $key && ! -d $home ]] || as_user remove
     [[ $key ]] || rm "$mark"
+    ! keys_are_elsewhere ||
+      die "sshd does not read $home/$file, so the key may still work; take its line out of the place in sshd's AuthorizedKeysFile"
     ;;
   *) wrong_call "ssh-keys.sh add USER KEY | remove USER [KEY]" ;;
 esac

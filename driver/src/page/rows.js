@@ -1,10 +1,11 @@
 // Takes Playwright's tree of a frame. With `reuse`, a row of a long table or list comes from the last tree if nothing
-// in it or above it was changed, and its parts are as visible, filled in and focused as they were.
+// in it or above it was changed, and its parts are as visible, filled in, focused and hovered as they were.
 (injected, root, options, lastTree, reuse) => {
   const MIN_ROWS = 500;
   const MAX_RECORDS = 5000;
   const LIST = /^(table|grid|rowgroup|list|listbox)$/;
   const NAMED_BY_CONTENT = /^(button|(grid)?cell|checkbox|\w+header|heading|link|menuitem\w*|option|radio|row|switch|tab|tooltip|treeitem)$/;
+  const CONTROL = /^(button|link|checkbox|radio|switch|slider|spinbutton|\w+box|menuitem\w*|tab)$/;
   const kept = (globalThis[Symbol.for('rows')] ??= { rows: [], records: [] });
   kept.observer ??= new MutationObserver(records => {
     kept.records = kept.records.concat(records);
@@ -14,7 +15,7 @@
 
   // What changes with no mutation. A shadow root or a frame can hide any change, so it never compares equal.
   const stateOf = parts =>
-    parts.map(part =>
+    Element.prototype.matches.call(parts[0], ':hover') + parts.map(part =>
       part.shadowRoot || part.contentWindow
         ? Math.random()
         : `${Element.prototype.checkVisibility.call(part, { visibilityProperty: true })} ${part === document.activeElement} ${part.value} ${part.checked ?? part.selected} ${part.indeterminate}`).join();
@@ -42,9 +43,11 @@
     const tree = injected[lastTree];
     const [ELEMENT] = Object.getOwnPropertySymbols(tree.root);
     const rows = [];
+    // A control has no ref while it has no size or lets the pointer through, which can end unseen.
+    const lacksRef = aria => typeof aria !== 'string' && ((!aria.ref && !aria.disabled && CONTROL.test(aria.role)) || aria.children.some(lacksRef));
     const rowOf = (node, aria) => {
       const parts = [aria[ELEMENT], ...aria[ELEMENT].querySelectorAll('*')];
-      return { node, aria, parts, state: stateOf(parts), refs: parts.map(part => tree.refs.get(part)) };
+      return { node, aria, parts, state: !lacksRef(aria) && stateOf(parts), refs: parts.map(part => tree.refs.get(part)) };
     };
     const visit = (node, aria) => {
       if (typeof aria === 'string' || NAMED_BY_CONTENT.test(aria.role)) return;

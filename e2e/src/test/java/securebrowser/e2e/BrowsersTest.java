@@ -123,7 +123,9 @@ class BrowsersTest {
       assertThat(signedOut.error("secure_login", "site", "any")).contains("is signed out");
       assertThat(signedOut.call("browser_close")).doesNotContain("signed in");
     }
-    assertThat(dev("secure-browser page content " + url + " --profile " + profile + " " + option).failed(2))
+    assertThat(
+            dev("secure-browser page content " + url + " --profile " + profile + " " + option)
+                .failed(2))
         .contains("is signed out, so it can have neither the logins");
   }
 

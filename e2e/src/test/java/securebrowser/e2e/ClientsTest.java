@@ -260,7 +260,7 @@ class ClientsTest {
     for (String wrong : List.of("-oProxyCommand=x", "a b", "", "a".repeat(256))) {
       assertThat(
               machine.dev(home + "secure-browser connect claude --host='" + wrong + "'").failed(2))
-          .contains("--host takes");
+          .contains("not a host");
     }
   }
 }

@@ -190,6 +190,22 @@ class CommandStoresTest {
   }
 
   @Test
+  void eachReferenceBacksOffByItself_whateverElseIsRead() {
+    store("echo \"$1\" >>~/calls; [ \"$1\" = good ] && echo value", "");
+    String secrets =
+        "'secrets': {'username': 'team:good', 'password': 'team:good', 'totp': 'team:bad'}";
+    String site = machine.site("default", "https://each.example", "u", "p", secrets);
+    assertThat(
+            machine
+                .dev(
+                    "for i in 1 2 3 4 5 6; do secure-browser login %s --check-secrets; done 2>&1"
+                        .formatted(site))
+                .out())
+        .containsOnlyOnce("backing off");
+    assertThat(machine.root(CALLS + " | sort | uniq -c | xargs").ok()).isEqualTo("5 bad 12 good");
+  }
+
+  @Test
   void programThatTheCallerCouldReplaceIsNotRun() {
     store("echo ran >>~/calls; echo x", "");
     machine

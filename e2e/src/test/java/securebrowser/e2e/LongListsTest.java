@@ -34,10 +34,10 @@ class LongListsTest {
         "url",
         app.page(
             "/long",
-            "<style>.on ~ table .h5 { display: inline } .wide #r6 td:first-child::after { content: ' wide' }</style>"
+            "<style>.shut { pointer-events: none } .open ~ table .shut { pointer-events: auto } #hovered:hover td::after { content: ' under the pointer' } .on ~ table .h5 { display: inline } .wide #r6 td:first-child::after { content: ' wide' }</style>"
                 + "<p id=note>Quiet</p><p id=name>First</p><button id=idle>Idle</button><table id=all>"
                 + rows
-                + "<tr><td><div id=host></div><td><input aria-labelledby=name><td><input id=field aria-label=Note><button onclick=\"innerText = 'Pressed'\">Last</button></table>"));
+                + "<tr><td><div id=host></div><td><a href=/ class=shut>Shut</a><tr id=hovered><td>Row<tr><td><input aria-labelledby=name><td><input id=field aria-label=Note><button onclick=\"innerText = 'Pressed'\">Last</button></table>"));
   }
 
   @AfterAll
@@ -65,6 +65,7 @@ class LongListsTest {
         "document.getElementById('name').innerText = 'Second' | textbox \"Second\"",
         "host.attachShadow({mode: 'open'}).innerHTML = 'Shadow' | Shadow",
         "r8.parentNode.prepend(r9) | ### Snapshot",
+        "idle.className = 'open' | link \"Shut\" [ref=",
         "r10.className = 'picked' | (class +picked)",
       })
   void aChangeIsTold_andAWholeReadingFindsNoMore(String script, String told) {
@@ -85,6 +86,12 @@ class LongListsTest {
     assertThat(agent.click("#idle")).contains(PARTIAL);
     assertThat(agent.click(box)).contains("[starts=\"Item 300\"]", "[checked]");
     assertThat(agent.click(ref)).contains("Pressed");
+  }
+
+  @Test
+  void theRowUnderThePointerIsReadAgain() {
+    assertThat(agent.call("browser_hover", "target", "#hovered")).contains("Row under the pointer");
+    assertThat(agent.call("browser_hover", "target", "#note")).contains("cell \"Row\"");
   }
 
   private static String run(String script) {

@@ -208,10 +208,42 @@ class RemoteTest {
     machine.root(GRANT + "stranger.pub && " + GRANT + "stranger.pub").ok();
     assertThat(machine.root("cat " + KEYS).ok()).hasLineCount(3);
     laptop("ssh stranger ls").ok();
-    machine.root(GRANT + "stranger.pub --revoke").ok();
+    assertThat(machine.root(GRANT + "stranger.pub --revoke").ok()).endsWith("sudo pkill -u far");
     assertThat(laptop("ssh -o BatchMode=yes stranger ls").failed(255))
         .contains("Permission denied");
     assertThat(machine.root("cat " + KEYS).ok()).isEqualTo(before);
+  }
+
+  @Test
+  void keyThatSshdReadsElsewhere_isNotCalledRevoked() {
+    String grant = "secure-browser grant central --ssh-key /etc/far/key.pub";
+    Run granted =
+        machine.root(
+            """
+            set -e; useradd -m -s /bin/sh central
+            printf 'HostKey /etc/far/key\\nMatch User central\\nAuthorizedKeysFile /etc/keys/%%u\\n' >/etc/ssh/sshd_config
+            """
+                + grant);
+    assertThat(granted.ok() + granted.err()).contains("sshd does not read");
+    assertThat(machine.root(grant + " --revoke").failed(1)).contains("the key may still work");
+  }
+
+  @Test
+  void allowedOriginsKeepAKeyFromTheHostsOwnServices() {
+    try (App app = new App()) {
+      String page = app.page("/service", "<h1>CANARY</h1>");
+      String mcp = "exec ssh -T -o BatchMode=yes gate mcp --profile ";
+      try (Agent free = Agent.over(asLaptop(mcp + machine.profile("{}")));
+          Agent fenced =
+              Agent.over(
+                  asLaptop(
+                      mcp + machine.profile("{'allowed_origins': ['https://cdn.example.com']}")))) {
+        assertThat(free.open(page)).contains("CANARY");
+        assertThat(fenced.error("browser_navigate", "url", page))
+            .contains("allowed_origins")
+            .doesNotContain("CANARY");
+      }
+    }
   }
 
   @Test
@@ -244,12 +276,15 @@ class RemoteTest {
   void brokenConnectionEndsTheSession_andTheNextCallConnectsAgain() {
     try (App app = new App();
         Agent agent =
-            Agent.over(asLaptop("exec secure-browser mcp --host gate --profile " + machine.profile("{}")))) {
+            Agent.over(
+                asLaptop(
+                    "exec secure-browser mcp --host gate --profile " + machine.profile("{}")))) {
       String page = app.page("/page", "<h1>Still here</h1>");
       agent.open(page);
       String entry = machine.root("pgrep -u far -f 'Main ssh-entry'").ok();
       laptop("kill -s KILL $(pgrep -u laptop -x ssh)").ok();
-      Machine.eventually("the host's side ends", () -> machine.root("test -d /proc/" + entry).status() != 0);
+      Machine.eventually(
+          "the host's side ends", () -> machine.root("test -d /proc/" + entry).status() != 0);
       assertThat(agent.open(page)).contains("Still here");
     }
   }

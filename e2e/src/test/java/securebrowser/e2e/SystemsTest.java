@@ -147,14 +147,13 @@ class SystemsTest {
     publishBrowser("900.0.0.10", old.plusDays(2));
     assertThat(machine.root("apt-mark hold surf-test; " + UPDATE).failed(1))
         .contains("apt-mark unhold surf-test");
-    assertThat(
-            machine
-                .root(
-                    "apt-mark unhold surf-test; echo 'deb file:/srv/gone ./' >/etc/apt/sources.list.d/gone.list; "
-                        + UPDATE)
-                .failed(1))
+    Run newer =
+        machine.root(
+            "apt-mark unhold surf-test; echo 'deb file:/srv/gone ./' >/etc/apt/sources.list.d/gone.list; "
+                + UPDATE);
+    assertThat(machine.root(UPDATE).failed(1))
         .contains("unknown whether there is a newer surf-test");
-    Run newer = machine.root("rm /etc/apt/sources.list.d/gone.list; " + UPDATE);
+    machine.root("rm /etc/apt/sources.list.d/gone.list").ok();
     assertThat(newer.ok() + newer.err()).contains("Updated from 900.0.0.9 to 900.0.0.10");
     assertThat(browserRow()).isEqualTo("ok: 900.0.0.10, built by " + old.plusDays(2));
   }

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
+import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
 import securebrowser.common.StoredFiles;
 import securebrowser.common.TrustedFiles;
@@ -21,14 +22,12 @@ import securebrowser.common.TrustedFiles;
  * Keeps a caller in a loop from locking an account or spending the 1Password quota. An attempt is
  * counted before it is made, so no kill hides it. A change to the {@code settings} starts afresh.
  */
-record Backoff(Install install, String name, List<Path> settings) {
+record Backoff(Install install, String name, List<Path> settings, String subject) {
   enum Kind {
     /** Passwords handed out since the last proved sign-in. */
     PASSWORD,
-    /** 1Password reads that failed in a row. */
+    /** Reads that failed in a row: of 1Password, or of the one reference in {@code subject}. */
     STORE,
-    /** The same for the stores in config.json. */
-    COMMAND,
     /** 1Password reads since the last pause of an hour. */
     QUOTA,
     /** Values compared with the passwords' fingerprints since such a pause: each may be a guess. */
@@ -41,7 +40,7 @@ record Backoff(Install install, String name, List<Path> settings) {
       int version, String edition, @JsonAnySetter @JsonAnyGetter Map<String, Count> counts) {}
 
   private static final Map<Kind, Integer> FREE =
-      Map.of(Kind.PASSWORD, 3, Kind.STORE, 5, Kind.COMMAND, 5, Kind.QUOTA, 30, Kind.CAPTURE, 200);
+      Map.of(Kind.PASSWORD, 3, Kind.STORE, 5, Kind.QUOTA, 30, Kind.CAPTURE, 200);
   private static final Map<Kind, String> HOURLY =
       Map.of(Kind.QUOTA, "1Password reads", Kind.CAPTURE, "captures");
   private static final long MINUTE = 60_000;
@@ -49,19 +48,23 @@ record Backoff(Install install, String name, List<Path> settings) {
   private static final String OF_PROFILE = "_"; // No site's name starts like this.
 
   static Backoff of(Install install, SiteName site) {
-    return new Backoff(install, site.value(), List.of(install.fileOf(site)));
+    return new Backoff(install, site.value(), List.of(install.fileOf(site)), "");
   }
 
   static Backoff of(Install install, ProfileName profile) {
     List<Path> settings = List.of(install.fileOf(profile), install.settings());
-    return new Backoff(install, OF_PROFILE + profile, settings);
+    return new Backoff(install, OF_PROFILE + profile, settings, "");
+  }
+
+  Backoff about(SecretRef ref) {
+    return new Backoff(install, name, settings, " " + ref);
   }
 
   /** Forgets the profiles' attempts, and those of one site or of every site. */
   static void reset(Install install, Optional<SiteName> site) throws IOException {
     for (String name : TrustedFiles.jsonNamesIn(install.directory("attempts"))) {
       if (name.startsWith(OF_PROFILE) || site.map(SiteName::value).orElse(name).equals(name)) {
-        Files.deleteIfExists(new Backoff(install, name, List.of()).file());
+        Files.deleteIfExists(new Backoff(install, name, List.of(), "").file());
       }
     }
   }
@@ -94,17 +97,17 @@ record Backoff(Install install, String name, List<Path> settings) {
               throw new Failure(refusal.get());
             }
             Count next = new Count(count.count() + 1, System.currentTimeMillis());
-            attempts.counts().put(kind.name(), next);
+            attempts.counts().put(kind + subject, next);
           }
         });
   }
 
-  void clear(Kind... kinds) {
-    edit(attempts -> List.of(kinds).forEach(kind -> attempts.counts().remove(kind.name())));
+  void clear(Kind kind) {
+    edit(attempts -> attempts.counts().remove(kind + subject));
   }
 
-  private static Count countIn(Attempts attempts, Kind kind) {
-    Count count = attempts.counts().getOrDefault(kind.name(), new Count(0, 0));
+  private Count countIn(Attempts attempts, Kind kind) {
+    Count count = attempts.counts().getOrDefault(kind + subject, new Count(0, 0));
     boolean paused = Math.abs(System.currentTimeMillis() - count.at()) >= 60 * MINUTE;
     return paused && HOURLY.containsKey(kind) ? new Count(0, 0) : count;
   }

@@ -28,7 +28,6 @@ final class Stores {
   private final Backoff backoff;
   private final OnePassword onePassword;
   private boolean counted;
-  private boolean answered;
 
   Stores(Install install, Settings.Site site) {
     this(install, Backoff.of(install, site.name()), () -> proxyOf(install, site.profile()));
@@ -90,11 +89,9 @@ final class Stores {
     if (ref.store().equals("pass") || !store.isObject()) {
       return new Pass(install.home()).read(ref, seed);
     }
-    if (!answered) { // A run counts once, or its own first read would make its second one wait.
-      backoff.attempt(Backoff.Kind.COMMAND);
-    }
+    backoff.about(ref).attempt(Backoff.Kind.STORE);
     Secret secret = new CommandStore(install, store).read(ref);
-    answered = true;
+    backoff.about(ref).clear(Backoff.Kind.STORE);
     return secret;
   }
 
@@ -141,9 +138,9 @@ final class Stores {
     sound(site.secret("totp").map(ref -> new Totp(read(ref, true))));
   }
 
-  /** Notes that the store gave what was wanted of it. */
+  /** Notes that 1Password gave what was wanted of it. */
   <T> T sound(T result) {
-    backoff.clear(Backoff.Kind.STORE, Backoff.Kind.COMMAND);
+    backoff.clear(Backoff.Kind.STORE);
     return result;
   }
 

@@ -35,14 +35,17 @@ final class OwnFiles {
     if (step.directory().isEmpty()) {
       return step.act("set_files", step.target().set("paths", files));
     }
+    Path exchange = Host.layout().exchange();
     List<Path> folders = new ArrayList<>();
     try {
       ArrayNode staged = Trees.array();
       // A folder each, so that every file keeps its name.
       for (JsonNode file : files) {
-        Path folder = Staging.newFolder(Host.layout().exchange());
+        Path folder = Staging.newFolder(exchange);
         folders.add(folder);
-        staged.add(Staging.put(step.directory().get().resolve(file.asText()), folder).toString());
+        staged.add(
+            Staging.put(step.directory().get().resolve(file.asText()), exchange, folder)
+                .toString());
       }
       return step.act("set_files", step.target().set("paths", staged));
     } finally {

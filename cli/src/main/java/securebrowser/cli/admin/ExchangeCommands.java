@@ -50,7 +50,8 @@ public final class ExchangeCommands {
       throws IOException {
     Optional<Ssh> ssh = host.ssh();
     if (ssh.isEmpty()) {
-      print(Staging.put(file, Host.layout().exchange()).toString(), json);
+      Path exchange = Host.layout().exchange();
+      print(Staging.put(file, exchange, exchange).toString(), json);
       return;
     }
     try (InputStream in = Files.newInputStream(Staging.readable(file))) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -37,6 +38,9 @@ public final class SystemCommands {
   private record BrowserRow(String path, String version, boolean sandbox, boolean fetchedByUs) {}
 
   private static final String KEYS = "ssh-keys.sh";
+  // One connection can carry any number of sessions, and sshd checks its key only once.
+  private static final String OPEN =
+      "\nA connection that is open can still start sessions. End them all with: sudo pkill -u %s";
 
   private SystemCommands() {}
 
@@ -58,15 +62,16 @@ public final class SystemCommands {
     if (revoke && key.isPresent()) {
       return report(
           Programs.script(KEYS, "remove", user, key.get()),
-          "That key no longer admits anyone as "
-              + user
-              + "; its open sessions go on until they end.");
+          "That key can no longer connect as " + user + "." + OPEN.formatted(user));
     }
     if (revoke) {
+      boolean hadKeys = new File(Host.layout().install() + "/ssh-users/" + user).exists();
       return report(
           Math.max(
               Programs.script("grant.sh", "--revoke", user), Programs.script(KEYS, "remove", user)),
-          user + " is no longer a caller; that user's open shells keep the group until they end.");
+          user
+              + " is no longer a caller; that user's open shells keep the group until they end."
+              + (hadKeys ? OPEN.formatted(user) : ""));
     }
     int status = key.isPresent() ? Programs.script(KEYS, "add", user, key.get()) : 0;
     return report(
@@ -74,7 +79,7 @@ public final class SystemCommands {
         user
             + " can now use the secure browser."
             + (key.isPresent()
-                ? " The key can do that and nothing else. Try it from its machine: ssh %s@HOST sites"
+                ? " The key gets no shell. Try it from its machine: ssh %s@HOST sites"
                     .formatted(user)
                 : ""));
   }

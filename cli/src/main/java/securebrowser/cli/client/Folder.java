@@ -18,8 +18,11 @@ import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
@@ -64,6 +67,12 @@ public final class Folder {
 
   /** Creates a file, numbered if its name is taken, and returns it. A failure leaves none. */
   public Path create(Path wanted, Content content) throws IOException {
+    return create(wanted, Optional.empty(), content);
+  }
+
+  /** A {@code mode} holds whatever the umask. */
+  Path create(Path wanted, Optional<Set<PosixFilePermission>> mode, Content content)
+      throws IOException {
     try (SecureDirectoryStream<Path> parent = parentOf(wanted)) {
       for (int number = 0; ; number++) {
         Path name = Path.of(FileNames.numbered(wanted.getFileName().toString(), number));
@@ -74,6 +83,11 @@ public final class Folder {
           continue;
         }
         try (channel) {
+          if (mode.isPresent()) {
+            parent
+                .getFileAttributeView(name, PosixFileAttributeView.class, NOFOLLOW_LINKS)
+                .setPermissions(mode.get());
+          }
           content.writeTo(Channels.newOutputStream(channel));
           return wanted.resolveSibling(name);
         } catch (IOException | Failure e) {

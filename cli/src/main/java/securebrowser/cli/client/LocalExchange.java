@@ -15,7 +15,7 @@ public record LocalExchange(Path root) implements ExchangeAccess {
   public String stage(String name, long bytes, InputStream content) {
     Path folder = Staging.newFolder(root);
     try {
-      return Staging.put(content, name, folder).toString();
+      return Staging.put(content, name, root, folder).toString();
     } catch (Failure e) {
       folder.toFile().delete();
       throw e;

@@ -28,12 +28,15 @@ public record RemoteExchange(Ssh ssh) implements ExchangeAccess {
 
   @Override
   public void fetch(String file, OutputStream out) throws IOException {
-    require(ssh.run(List.of("fetch", file), InputStream.nullInputStream(), out));
+    require(
+        ssh.run(List.of("fetch", file), InputStream.nullInputStream(), out, Ssh.MAX_FILE_BYTES));
   }
 
   private String answer(List<String> request, InputStream input) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    require(SafeFiles.orFail("read ssh's answer", () -> ssh.run(request, input, out)));
+    require(
+        SafeFiles.orFail(
+            "read ssh's answer", () -> ssh.run(request, input, out, Ssh.MAX_TEXT_BYTES)));
     return out.toString(UTF_8).replaceFirst("\n$", "");
   }
 

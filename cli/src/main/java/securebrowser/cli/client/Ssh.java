@@ -20,6 +20,9 @@ import securebrowser.line.Patience;
 
 /** Sends requests to the forced command of another host, through the user's own ssh. */
 public record Ssh(SshHost host) implements Route {
+  static final long MAX_TEXT_BYTES = 32 << 20;
+  static final long MAX_FILE_BYTES = 2L << 30;
+  private static final int MAX_ERROR_BYTES = 1 << 20;
   private static final int ANSWER_SECONDS = 60;
   // These win over ~/.ssh/config. A shared connection might be one that another key has opened.
   private static final List<String> OPTIONS =
@@ -53,19 +56,21 @@ public record Ssh(SshHost host) implements Route {
   public int print(String name, List<String> arguments, String input) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     InputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
-    Exit exit = SafeFiles.orFail("run ssh", () -> run(request(name, arguments), in, out));
+    Exit exit =
+        SafeFiles.orFail("run ssh", () -> run(request(name, arguments), in, out, MAX_TEXT_BYTES));
     System.err.print(Terminal.harmless(exit.errors()));
     System.out.print(Terminal.harmless(out.toString(UTF_8)));
     return exit.status();
   }
 
   /** A failure of ssh is thrown, and the request's own is returned. */
-  Exit run(List<String> request, InputStream input, OutputStream output) throws IOException {
+  Exit run(List<String> request, InputStream input, OutputStream output, long limit)
+      throws IOException {
     Process process = open(request);
     try {
       Future<Exit> ended = Threads.submit("ssh-err", () -> exitOf(process));
       Threads.start("ssh-in", () -> send(input, process));
-      process.getInputStream().transferTo(output);
+      copy(process.getInputStream(), output, limit);
       Exit exit = Patience.resultOf(ended);
       if (exit.status() == SshFailure.OWN_STATUS) {
         throw new CodedFailure(
@@ -75,6 +80,20 @@ public record Ssh(SshHost host) implements Route {
       return exit;
     } finally {
       process.destroy();
+    }
+  }
+
+  /** The host is not trusted to end its answer. */
+  void copy(InputStream answer, OutputStream output, long limit) throws IOException {
+    long count = 0;
+    for (byte[] part; (part = answer.readNBytes(1 << 16)).length > 0; output.write(part)) {
+      count += part.length;
+      if (count > limit) {
+        throw new CodedFailure(
+            CodedFailure.SSH_FAILED,
+            "%s sent more than %d MiB, which is the limit; copy that by another way"
+                .formatted(host, limit >> 20));
+      }
     }
   }
 
@@ -128,7 +147,8 @@ public record Ssh(SshHost host) implements Route {
   }
 
   private static Exit exitOf(Process process) throws IOException {
-    String errors = new String(process.getErrorStream().readAllBytes(), UTF_8);
+    String errors = new String(process.getErrorStream().readNBytes(MAX_ERROR_BYTES), UTF_8);
+    process.getErrorStream().transferTo(OutputStream.nullOutputStream());
     return new Exit(process.onExit().join().exitValue(), errors);
   }
 

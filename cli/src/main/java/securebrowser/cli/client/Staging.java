@@ -1,22 +1,18 @@
 package securebrowser.cli.client;
 
-import static java.nio.file.StandardOpenOption.CREATE_NEW;
-import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.settings.FileNames;
 
 /** Copies the caller's files into the exchange, where the gate can read them. */
 public final class Staging {
@@ -24,10 +20,13 @@ public final class Staging {
 
   private Staging() {}
 
-  /** Stages {@code source} under its own name, numbered if that is taken; returns the new path. */
-  public static Path put(Path source, Path directory) {
+  /**
+   * Stages {@code source} in a directory of the exchange, numbered if its name is taken; returns
+   * the new path.
+   */
+  public static Path put(Path source, Path exchange, Path directory) {
     try (InputStream in = Files.newInputStream(readable(source))) {
-      return put(in, source.getFileName().toString(), directory);
+      return put(in, source.getFileName().toString(), exchange, directory);
     } catch (IOException e) {
       throw cannotStage(directory, e);
     }
@@ -47,7 +46,7 @@ public final class Staging {
   public static Path newFolder(Path exchange) {
     try {
       Path folder = Files.createDirectory(exchange.resolve("upload-" + Text.randomHex(6)));
-      Files.setAttribute(folder, "unix:mode", 02770);
+      Files.setAttribute(folder, "unix:mode", 02770, NOFOLLOW_LINKS);
       return folder;
     } catch (IOException e) {
       throw cannotStage(exchange, e);
@@ -55,31 +54,14 @@ public final class Staging {
   }
 
   /** Stages a stream in the same way. {@code name} is one name, and no path. */
-  public static Path put(InputStream in, String name, Path directory) {
-    for (int number = 0; ; number++) {
-      Path target = directory.resolve(FileNames.numbered(name, number));
-      try {
-        create(in, target);
-        return target;
-      } catch (FileAlreadyExistsException taken) {
-        // Try the next number.
-      } catch (IOException e) {
-        throw cannotStage(directory, e);
-      }
-    }
-  }
-
-  private static void create(InputStream in, Path target) throws IOException {
-    OutputStream out =
-        Channels.newOutputStream(
-            Files.newByteChannel(
-                target, Set.of(CREATE_NEW, WRITE), PosixFilePermissions.asFileAttribute(FILE)));
-    try (out) {
-      Files.setPosixFilePermissions(target, FILE); // The umask may have narrowed it.
-      in.transferTo(out);
-    } catch (IOException | Failure e) {
-      Files.deleteIfExists(target);
-      throw e;
+  public static Path put(InputStream in, String name, Path exchange, Path directory) {
+    try {
+      // Any caller can swap a folder of the exchange for a link.
+      Folder top = new Folder(exchange);
+      Path wanted = top.root().resolve(exchange.relativize(directory)).resolve(name);
+      return directory.resolve(top.create(wanted, Optional.of(FILE), in::transferTo).getFileName());
+    } catch (IOException e) {
+      throw cannotStage(directory, e);
     }
   }
 

@@ -10,6 +10,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.cli.client.SshHost;
 import securebrowser.cli.system.Host;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
@@ -22,8 +23,6 @@ import securebrowser.common.Text;
     description =
         "Register the secure browser with an agent: claude, codex, cursor, gemini or vscode.")
 public final class ConnectCommand implements Callable<Integer> {
-  private static final String HOST = "[A-Za-z0-9_][A-Za-z0-9_.@:-]{0,254}";
-
   @Parameters(paramLabel = "CLIENT")
   private String name = "";
 
@@ -50,7 +49,7 @@ public final class ConnectCommand implements Callable<Integer> {
       names = "--host",
       paramLabel = "HOST",
       description = "Use the secure browser of another machine, over SSH.")
-  private Optional<String> host = Optional.empty();
+  private Optional<SshHost> host = Optional.empty();
 
   @Option(
       names = "--managed",
@@ -65,10 +64,6 @@ public final class ConnectCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (host.filter(given -> !given.matches(HOST)).isPresent()) {
-      throw new Arguments.Wrong(
-          "--host takes [USER@]HOST, or a name from ~/.ssh/config, of at most 255 letters, digits and _.@:-");
-    }
     Client client = Client.of(name, project.map(path -> path.toAbsolutePath().normalize()));
     edits(new Plan(client, Host.layout())).apply(dryRun);
     if (!remove && !dryRun) {
@@ -100,7 +95,7 @@ public final class ConnectCommand implements Callable<Integer> {
 
   private Launch launch(Plan plan) {
     List<String> options = new ArrayList<>();
-    host.ifPresent(chosen -> options.addAll(List.of("--host", chosen)));
+    host.ifPresent(chosen -> options.addAll(List.of("--host", chosen.value())));
     profile.ifPresent(chosen -> options.addAll(List.of("--profile", chosen.value())));
     if (flows || !options.isEmpty()) {
       return new Launch(flows || host.isPresent(), options);

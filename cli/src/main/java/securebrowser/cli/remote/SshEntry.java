@@ -44,7 +44,9 @@ public final class SshEntry {
       case LOGIN, SITES, LS ->
           commands.applyAsInt(with(request.kind().word(), request).toArray(String[]::new));
       case PUT ->
-          print(Staging.put(upload(request), request.fileName(), exchange.root()).toString());
+          print(
+              Staging.put(upload(request), request.fileName(), exchange.root(), exchange.root())
+                  .toString());
       case STAGE ->
           print(exchange.stage(request.fileName(), request.bytes().orElse(0L), upload(request)));
       case DISCARD -> {

@@ -67,7 +67,7 @@ final class Project {
   /** Copies a file to the exchange, and returns the copy's path there. */
   String stage(String written) {
     try {
-      Path named = path(written);
+      Path named = visible(written);
       try (SeekableByteChannel file = folder.open(permitted(resolved(named)))) {
         InputStream content = Channels.newInputStream(file);
         return exchange.stage(named.getFileName().toString(), file.size(), content);
@@ -84,13 +84,22 @@ final class Project {
   /** Copies a file from the exchange to a file or folder, never over another; returns the copy. */
   Path save(String file, String to) {
     try {
-      Path wanted = path(to);
+      Path wanted = visible(to);
       permitted(resolved(wanted)); // First, so that no error tells what exists outside.
       return folder.create(
           permitted(Folder.placeFor(file, wanted)), out -> exchange.fetch(file, out));
     } catch (IOException | InvalidPathException e) {
       throw cannot("save " + Text.quote(file) + " in", to, e);
     }
+  }
+
+  /** A hidden name counts as written too, since it may be a link to a plain one. */
+  private Path visible(String written) throws IOException {
+    Path named = path(written);
+    if (named.normalize().startsWith(root())) {
+      permitted(named.normalize());
+    }
+    return named;
   }
 
   private Path path(String written) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.cli.client.Folder;
 import securebrowser.cli.client.LocalExchange;
+import securebrowser.cli.client.Staging;
 
 class ProjectTest {
   @TempDir Path home;
@@ -35,6 +37,8 @@ class ProjectTest {
     Files.createSymbolicLink(root.resolve("out"), outside);
     Files.createSymbolicLink(root.resolve("git"), root.resolve(".git"));
     Files.createSymbolicLink(root.resolve("in"), root.resolve("docs"));
+    Files.createSymbolicLink(root.resolve(".codex"), root.resolve("docs"));
+    Files.createSymbolicLink(root.resolve(".profile"), root.resolve("docs/a.txt"));
     Files.createLink(root.resolve("hard"), Files.writeString(outside.resolve("twice"), "canary"));
   }
 
@@ -56,6 +60,7 @@ class ProjectTest {
         "./hard",
         "./.git/config",
         "./git/config",
+        "./.profile",
         "./docs",
         "./",
         "./missing",
@@ -92,6 +97,7 @@ class ProjectTest {
         "link",
         ".git",
         "git/x",
+        ".codex/config.toml",
         ".mcp.json",
         "no/x"
       })
@@ -117,6 +123,20 @@ class ProjectTest {
     Files.move(root, home.resolve("moved"));
     Files.createSymbolicLink(root, outside);
     assertThatThrownBy(() -> folder.open(root.resolve("secret"))).hasMessageContaining("replaced");
+  }
+
+  @Test
+  void stagingFolderSwappedForALinkIsNotFollowed() throws IOException {
+    Path source = root.resolve("docs/a.txt");
+    Path folder = Staging.newFolder(exchange.root());
+    Path staged = Staging.put(source, exchange.root(), folder);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(staged)))
+        .isEqualTo("rw-rw----");
+    Files.move(folder, home.resolve("moved"));
+    Files.createSymbolicLink(folder, outside);
+    assertThatThrownBy(() -> Staging.put(source, exchange.root(), folder))
+        .hasMessageStartingWith("cannot copy");
+    assertThat(outside.resolve("a.txt")).doesNotExist();
   }
 
   @Test
