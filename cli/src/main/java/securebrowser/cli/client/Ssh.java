@@ -86,8 +86,9 @@ public record Ssh(SshHost host) implements Route {
   /** The host is not trusted to end its answer. */
   void copy(InputStream answer, OutputStream output, long limit) throws IOException {
     long count = 0;
-    for (byte[] part; (part = answer.readNBytes(1 << 16)).length > 0; output.write(part)) {
-      count += part.length;
+    byte[] buffer = new byte[1 << 16];
+    for (int read; (read = answer.read(buffer)) >= 0; output.write(buffer, 0, read)) {
+      count += read;
       if (count > limit) {
         throw new CodedFailure(
             CodedFailure.SSH_FAILED,
