@@ -34,7 +34,19 @@ function proxyPreferences({ server, bypass }) {
   };
 }
 
+// Playwright ignores a download that has no id, as one from <a download> does.
+const unnamed = [];
+function nameDownload(method, params) {
+  if (method === 'browsingContext.downloadWillBegin') {
+    unnamed.push(Object.assign(params, { download: crypto.randomUUID() }));
+  } else {
+    const index = unnamed.findIndex(begun => begun.url === params.url);
+    if (index >= 0) params.download = unnamed.splice(index, 1)[0].download;
+  }
+}
+
 function mendEvent(session, method, params) {
+  if (method.startsWith('browsingContext.download') && !params.download && !params.navigation) nameDownload(method, params);
   // Playwright would show a logged element as "undefined".
   if (method === 'log.entryAdded' && params.args) {
     params.args = params.args.map(arg => (arg.type === 'node' ? { type: 'string', value: arg.value?.localName ?? 'Node' } : arg));

@@ -34,7 +34,7 @@ class BrowsersTest {
       """
       <title>Shop</title><h1>Shop</h1><label>Name <input id=who></label><p id=out>-</p>
       <button id=greet onclick="out.innerText = 'hi ' + who.value; console.log(out)" ondblclick="out.innerText = 'twice'">Greet</button>
-      <a id=get href=/file>Get</a><a id=down href=#down>Down</a><a id=next href=/next>Next</a><a id=new href=/next target=_blank>New</a>
+      <a id=get href=/file>Get</a><a id=made download=m.txt href="data:,made">Made</a><a id=down href=#down>Down</a><a id=next href=/next>Next</a><a id=new href=/next target=_blank>New</a>
       <i onclick="innerText = confirm('Sure?')">ask</i><b onclick="fetch('/missing'); nope()">fail</b>"""
           + UPLOAD;
   // Its content script shows what its service worker answers, which is every cookie that it can
@@ -82,8 +82,10 @@ class BrowsersTest {
     assertThat(sb("click '#greet'").err()).contains("hi Zoë").doesNotContain("Shop");
     assertThat(sb("upload '[type=file]' up.txt").err()).contains("uploaded");
     sb("download '#get' got.txt").ok();
+    sb("download '#made' made.txt").ok();
     sb("screenshot shot.png").ok();
-    assertThat(dev("cat got.txt; head -c 4 shot.png | tail -c 3").ok()).isEqualTo("downloadedPNG");
+    assertThat(dev("cat got.txt made.txt; head -c 4 shot.png | tail -c 3").ok())
+        .isEqualTo("downloadedmadePNG");
     assertThat(sb("set media dark").failed(1)).contains("cannot emulate media in firefox");
 
     assertThat(dev("secure-browser session list").ok()).containsPattern(name + " +firefox");
@@ -123,7 +125,9 @@ class BrowsersTest {
       assertThat(signedOut.error("secure_login", "site", "any")).contains("is signed out");
       assertThat(signedOut.call("browser_close")).doesNotContain("signed in");
     }
-    assertThat(dev("secure-browser page content " + url + " --profile " + profile + " " + option).failed(2))
+    assertThat(
+            dev("secure-browser page content " + url + " --profile " + profile + " " + option)
+                .failed(2))
         .contains("is signed out, so it can have neither the logins");
   }
 
@@ -169,7 +173,7 @@ class BrowsersTest {
             "Install location: +(\\S+/webkit\\S+)");
     machine
         .dev(
-            "install -D /dev/stdin " + place + "/pw_run.sh",
+            "mkdir -p " + place + "; cd $_; cat >pw_run.sh; chmod +x pw_run.sh",
             "#!/bin/sh\necho no libwpe >&2; exit 1")
         .ok();
 
