@@ -244,12 +244,15 @@ class RemoteTest {
   void brokenConnectionEndsTheSession_andTheNextCallConnectsAgain() {
     try (App app = new App();
         Agent agent =
-            Agent.over(asLaptop("exec secure-browser mcp --host gate --profile " + machine.profile("{}")))) {
+            Agent.over(
+                asLaptop(
+                    "exec secure-browser mcp --host gate --profile " + machine.profile("{}")))) {
       String page = app.page("/page", "<h1>Still here</h1>");
       agent.open(page);
       String entry = machine.root("pgrep -u far -f 'Main ssh-entry'").ok();
       laptop("kill -s KILL $(pgrep -u laptop -x ssh)").ok();
-      Machine.eventually("the host's side ends", () -> machine.root("test -d /proc/" + entry).status() != 0);
+      Machine.eventually(
+          "the host's side ends", () -> machine.root("test -d /proc/" + entry).status() != 0);
       assertThat(agent.open(page)).contains("Still here");
     }
   }
