@@ -248,7 +248,7 @@ public final class GateClient implements GateConnection {
     return new CodedFailure(
         CodedFailure.GATE_FAILED,
         last.startsWith("secure-browser: ")
-            ? last
+            ? last.replaceFirst("secure-browser: ", "")
             : "the gate ended"
                 + (last.isEmpty() ? "" : " (" + last + ")")
                 + ", and its tabs with it, so the call may have run; try again, or run: secure-browser status");

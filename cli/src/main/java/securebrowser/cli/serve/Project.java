@@ -57,8 +57,12 @@ final class Project {
   /** Whether a path means a file of the project. Any other keeps its meaning in the exchange. */
   boolean claims(String written) {
     try {
+      Path real = resolved(path(written));
+      boolean inside = real.startsWith(root());
+      // A way out is claimed whether it exists or not, so that no answer tells which.
       return written.startsWith("./")
-          || (written.startsWith("/") && resolved(path(written)).startsWith(root()));
+          ? !inside || Files.exists(real)
+          : written.startsWith("/") && inside;
     } catch (InvalidPathException e) {
       return false;
     }

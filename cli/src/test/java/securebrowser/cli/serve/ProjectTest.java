@@ -74,6 +74,9 @@ class ProjectTest {
   @Test
   void otherPathsStillMeanTheExchange() {
     assertThat(project.claims(root + "/docs/a.txt")).isTrue();
+    assertThat(project.claims("./docs/a.txt")).isTrue();
+    assertThat(project.claims("./out/missing")).isTrue();
+    assertThat(project.claims("./report.pdf")).isFalse();
     assertThat(project.claims("report.pdf")).isFalse();
     assertThat(project.claims(exchange.root() + "/report.pdf")).isFalse();
   }
