@@ -23,7 +23,7 @@ function flatten(tree, depth = 0, nodes = []) {
 }
 
 // Of a tree that the gate has seen the last of, only what lies between their common start and end.
-let last = { serial: 0, lines: [] };
+let last = { serial: 0, lines: [], nodes: [] };
 function since(serial, nodes) {
   if (serial === undefined) return { nodes };
   const old = serial === last.serial ? last.lines : [];
@@ -32,8 +32,16 @@ function since(serial, nodes) {
   let [start, end] = [0, 0];
   while (start < most && old[start] === lines[start]) start++;
   while (start + end < most && old.at(-1 - end) === lines.at(-1 - end)) end++;
-  last = { serial: last.serial + 1, lines };
+  last = { serial: last.serial + 1, lines, nodes };
   return { nodes: nodes.slice(start, nodes.length - end), same: { serial: last.serial, start, end } };
+}
+
+// Reused rows cannot show that nothing changed.
+function needsWholeReading(nodes) {
+  if (!nodes.some(({ more }) => more?.partial) || nodes.some(({ more }) => more?.look || more?.unsure)) return false;
+  const [now, old] = [nodes, last.nodes].map(all => all.filter(node => node.role !== 'page'));
+  const shown = ({ active, more, ...rest }) => JSON.stringify(rest);
+  return now.length === old.length && now.every((node, i) => shown(node) === shown(old[i]));
 }
 
 async function snapshot(tab, { snapshot: { target, boxes, detailed }, lastTree, settle: afterAction }) {
@@ -43,7 +51,12 @@ async function snapshot(tab, { snapshot: { target, boxes, detailed }, lastTree, 
   const root = target && (await tab.targetLocator({ target })).locator;
   const part = root && flatten(await root.ariaSnapshotJSON(options));
   // Refs resolve against the latest snapshot only, so the whole page comes last.
-  return { part, ...since(lastTree, flatten(await tab.page.ariaSnapshotJSON(options))) };
+  let nodes = flatten(await tab.page.ariaSnapshotJSON(options));
+  if (needsWholeReading(nodes)) {
+    snapshots.options.reuse = false;
+    nodes = flatten(await tab.page.ariaSnapshotJSON(options));
+  }
+  return { part, ...since(lastTree, nodes) };
 }
 
 async function observe(wanted) {

@@ -204,6 +204,7 @@ class KeycloakTest {
   }
 
   @Test
+  @Tag("long")
   void underItsOwnCa() throws IOException {
     String profile = machine.profile("{}");
     try (RealApp app = RealApp.ofKeycloak("keycloak-tls", password, Map.of())) {

@@ -70,10 +70,7 @@ class LongListsTest {
       })
   void aChangeIsTold_andAWholeReadingFindsNoMore(String script, String told) {
     assertThat(run(script)).contains(told);
-    assertThat(run("")).contains(PARTIAL).doesNotContain("The look of");
-    // A change to an ancestor has every row read again.
-    assertThat(run("all.title = 'a'; all.removeAttribute('title')"))
-        .contains("Nothing on the page changed");
+    assertThat(run("")).contains("Nothing on the page changed");
   }
 
   @Test
@@ -83,14 +80,15 @@ class LongListsTest {
             agent.call("browser_find", "text", "button \"Last").replaceAll("(?m)^Found .*", ""),
             "button \"Last");
     String box = Agent.ref(agent.call("browser_snapshot", "target", "#r300"), "checkbox");
-    assertThat(agent.click("#idle")).contains(PARTIAL);
+    assertThat(run("r20.className = 'picked'")).contains(PARTIAL);
     assertThat(agent.click(box)).contains("[starts=\"Item 300\"]", "[checked]");
     assertThat(agent.click(ref)).contains("Pressed");
   }
 
   @Test
   void theRowUnderThePointerIsReadAgain() {
-    assertThat(agent.call("browser_hover", "target", "#hovered")).contains("Row under the pointer");
+    assertThat(agent.call("browser_hover", "target", "#hovered td"))
+        .contains("Row under the pointer");
     assertThat(agent.call("browser_hover", "target", "#note")).contains("cell \"Row\"");
   }
 

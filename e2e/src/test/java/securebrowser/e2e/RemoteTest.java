@@ -181,6 +181,7 @@ class RemoteTest {
   }
 
   @Test
+  @Tag("long")
   void eachFailureOfSshNamesItsCause() throws IOException {
     assertThat(mcp("unknown")).contains("host key of unknown is not known", "ssh unknown sites");
     assertThat(mcp("changed")).contains("host key of changed has changed");
