@@ -262,13 +262,7 @@ class HttpTest {
     client.send(flow.formatted(held, app.page("/next", "next")));
     Machine.eventually("the flow runs", () -> !app.visitsTo("/held").isEmpty());
     client.send("abort").line();
-    Machine.eventually(
-        "the gate hears of it",
-        () ->
-            machine
-                .root("grep -h " + profile + " ~pwagent/audit.log")
-                .out()
-                .contains("\"cancelled\""));
+    machine.awaitCancelledCall(profile);
     released.complete(true);
     assertThat(client.send(open.formatted(page, "")).line()).contains("/a");
     assertThat(app.visitsTo("/next")).isEmpty();

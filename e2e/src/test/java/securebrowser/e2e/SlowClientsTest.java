@@ -80,13 +80,7 @@ class SlowClientsTest {
       Machine.eventually("the call runs", () -> !app.visitsTo("/held").isEmpty());
       client.setSoLinger(true, 0);
     }
-    Machine.eventually(
-        "the gate hears of it",
-        () ->
-            machine
-                .root("grep -h " + profile + " ~pwagent/audit.log")
-                .out()
-                .contains("\"cancelled\""));
+    machine.awaitCancelledCall(profile);
     gone.complete(true);
     assertThat(answerTo(request("browser_navigate", Trees.object().put("url", app.origin()))))
         .contains("Welcome");

@@ -6,6 +6,9 @@ import java.io.OutputStream;
 
 /** The exchange of the machine that runs the gate. A path is one of that machine's. */
 public interface ExchangeAccess {
+  /** The gate takes no larger file. */
+  long MAX_FILE_BYTES = 2L << 30;
+
   /** Stages a file in a new folder, so that it keeps its name, and returns its path. */
   String stage(String name, long bytes, InputStream content);
 

@@ -18,7 +18,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
-import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.line.Patience;
 import securebrowser.mcp.PendingCalls;
@@ -244,7 +243,7 @@ public final class GateClient implements GateConnection {
     route.checkRefusal(said);
     // Other words than the gate's own, such as a shell's "Killed", do not say what became of the
     // call.
-    String last = Text.oneLine(said.substring(said.lastIndexOf('\n') + 1), 1000);
+    String last = Route.lastLine(said);
     return new CodedFailure(
         CodedFailure.GATE_FAILED,
         last.startsWith("secure-browser: ")

@@ -28,8 +28,7 @@ public record RemoteExchange(Ssh ssh) implements ExchangeAccess {
 
   @Override
   public void fetch(String file, OutputStream out) throws IOException {
-    require(
-        ssh.run(List.of("fetch", file), InputStream.nullInputStream(), out, Ssh.MAX_FILE_BYTES));
+    require(ssh.run(List.of("fetch", file), InputStream.nullInputStream(), out, MAX_FILE_BYTES));
   }
 
   private String answer(List<String> request, InputStream input) {
@@ -42,7 +41,7 @@ public record RemoteExchange(Ssh ssh) implements ExchangeAccess {
 
   private void require(Ssh.Exit exit) {
     if (exit.status() != 0) {
-      String said = Ssh.lastLine(exit.errors()).replaceAll("^secure-browser: | \\[\\w+]$", "");
+      String said = Route.lastLine(exit.errors()).replaceAll("^secure-browser: | \\[\\w+]$", "");
       throw new CodedFailure(
           CodedFailure.FILE,
           "on %s: %s"

@@ -1,6 +1,7 @@
 package securebrowser.cli.client;
 
 import java.util.List;
+import securebrowser.common.Text;
 
 /** A way to start the entry points that a caller may run. */
 public interface Route {
@@ -9,4 +10,10 @@ public interface Route {
 
   /** Throws if {@code errors}, the output of a failed start, is the route's own refusal. */
   void checkRefusal(String errors);
+
+  /** The end of what a process wrote on standard error, fit for a message. */
+  static String lastLine(String errors) {
+    String said = errors.strip();
+    return Text.oneLine(said.substring(said.lastIndexOf('\n') + 1), 1000);
+  }
 }

@@ -14,14 +14,12 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import securebrowser.cli.system.Terminal;
 import securebrowser.common.SafeFiles;
-import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.line.Patience;
 
 /** Sends requests to the forced command of another host, through the user's own ssh. */
 public record Ssh(SshHost host) implements Route {
   static final long MAX_TEXT_BYTES = 32 << 20;
-  static final long MAX_FILE_BYTES = 2L << 30;
   private static final int MAX_ERROR_BYTES = 1 << 20;
   private static final int ANSWER_SECONDS = 60;
   // These win over ~/.ssh/config. A shared connection might be one that another key has opened.
@@ -96,11 +94,6 @@ public record Ssh(SshHost host) implements Route {
                 .formatted(host, limit >> 20));
       }
     }
-  }
-
-  static String lastLine(String errors) {
-    String said = errors.strip();
-    return Text.oneLine(said.substring(said.lastIndexOf('\n') + 1), 1000);
   }
 
   private static List<String> request(String name, List<String> arguments) {

@@ -4,12 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 import securebrowser.cli.client.CodedFailure;
+import securebrowser.cli.client.ExchangeAccess;
 
 /** An arriving file. A connection that breaks looks like its end, unless the size was announced. */
 final class Upload extends InputStream {
-  /** The gate takes no larger file. */
-  private static final long MAX_BYTES = 2L << 30;
-
   private final InputStream in;
   private final Optional<Long> announced;
   private long count;
@@ -23,7 +21,7 @@ final class Upload extends InputStream {
   public int read(byte[] buffer, int offset, int length) throws IOException {
     int read = in.read(buffer, offset, length);
     count += Math.max(read, 0);
-    if (Math.max(count, announced.orElse(0L)) > MAX_BYTES) {
+    if (Math.max(count, announced.orElse(0L)) > ExchangeAccess.MAX_FILE_BYTES) {
       throw new CodedFailure(CodedFailure.FILE, "a file is limited to 2 GiB; send a smaller one");
     }
     if (read < 0 && count != announced.orElse(count)) {

@@ -218,6 +218,13 @@ public final class Machine implements AutoCloseable {
         .ok();
   }
 
+  /** Waits until the audit trail has a cancelled call of that profile. */
+  public void awaitCancelledCall(String profile) {
+    eventually(
+        "the gate hears of it",
+        () -> root("grep -h " + profile + " ~pwagent/audit.log").out().contains("\"cancelled\""));
+  }
+
   /** One row of the list of sites. */
   public JsonNode row(String site) {
     return dev("secure-browser sites --json").json().findParents("name").stream()
