@@ -3,8 +3,6 @@ package securebrowser.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.WaitForSelectorState;
 import java.util.HashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -86,11 +84,12 @@ class TeachTest {
       row(person, 2);
       person.sees("#path", "/ovi");
       person.page.click("#tabs li:last-child button:last-child");
-      person.page.waitForSelector(
-          "#tabs[hidden]",
-          new Page.WaitForSelectorOptions().setState(WaitForSelectorState.ATTACHED));
+      person.seesNo("#tabs");
+      double width = person.page.locator("#screen").boundingBox().width;
       person.press("Put in the stored password");
       person.sees("#notice", "click the field first");
+      person.screenshot("notice");
+      assertThat(person.page.locator("#screen").boundingBox().width).isEqualTo(width);
       row(person, 1);
       person.page.click("#question option:text('Pohjoinen')");
       row(person, 2);
@@ -182,6 +181,7 @@ class TeachTest {
       person.terminal.send("y");
       assertThat(person.lineWith("be typed on"))
           .contains(provider.origin() + "? [y/N]", "is registered for this lesson");
+      person.seesNo("#warning");
       row(person, 1);
       person.page.keyboard().type(App.USER);
       row(person, 2);

@@ -7,7 +7,6 @@ import com.google.gson.JsonParser;
 import com.microsoft.playwright.CDPSession;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.FilePayload;
-import com.microsoft.playwright.options.WaitForSelectorState;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,7 +66,7 @@ class ViewerTest {
       person.sees("#hint", "Watching only");
       assertThat(agent.error("browser_press_key", "key", "Enter"))
           .contains("a person has used this browser");
-      assertThat(agent.call("browser_snapshot")).contains("An ordinary page");
+      assertThat(agent.call("browser_snapshot")).contains("heading \"Wrong\"");
     }
   }
 
@@ -245,11 +244,17 @@ class ViewerTest {
     person.sees("#path", "/pop-up");
     page.waitForSelector("#screen");
     person.screenshot(name + "-tabs");
+    // If the row of tabs went for a moment, the picture would move under a click.
+    page.evaluate(
+        "window.gaps = 0; new MutationObserver(() => gaps += tabs.hidden).observe(tabs, {attributes: true})");
     person.press("Ordinary");
     page.waitForSelector("#path:text-is('/')");
+    person.click(500, 370);
+    person.sees("#path", "/wrong");
+    page.waitForSelector("#back[aria-disabled=false]");
+    assertThat(page.evaluate("gaps")).isEqualTo(0);
     person.press("Close Popped up");
-    page.waitForSelector(
-        "#tabs[hidden]", new Page.WaitForSelectorOptions().setState(WaitForSelectorState.ATTACHED));
+    person.seesNo("#tabs");
     assertThat(page.locator("#injected").count()).isZero();
   }
 

@@ -10,6 +10,7 @@ import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.PlaywrightException;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
+import com.microsoft.playwright.options.WaitForSelectorState;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -133,6 +134,11 @@ public final class Person implements AutoCloseable {
       throw new AssertionError(
           part + " never showed " + words + ": " + faults + page.innerText("body"), never);
     }
+  }
+
+  /** Waits until a part of the viewer is gone, after which the picture has its new place. */
+  public void seesNo(String part) {
+    page.locator(part).waitFor(new Locator.WaitForOptions().setState(WaitForSelectorState.HIDDEN));
   }
 
   /** Picks a profile's session in the live view. */

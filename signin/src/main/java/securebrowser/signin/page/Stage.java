@@ -7,6 +7,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ public final class Stage {
   private final Companion<?> companion;
   private final Questions questions;
   private final List<Page> numbered = new ArrayList<>();
+  private final Map<Page, String> titles = new HashMap<>();
   private Optional<Cast> cast = Optional.empty();
   private long refreshedAt = System.nanoTime();
 
@@ -44,14 +46,7 @@ public final class Stage {
 
   /** Shows the current tab, and passes on the events so far. Returns whether the person is busy. */
   public boolean relay() {
-    Page page = window.page();
-    if (cast.filter(own -> own.page.equals(page)).isEmpty()) {
-      cast.ifPresent(Cast::stop);
-      cast = Optional.of(new Cast(page));
-      // The origin comes first, so that no picture is shown under another's.
-      caption(page.url(), Caption.History.NONE, false, List.of());
-      cast.get().start(board, url -> caption(url, Caption.History.NONE, false, List.of()));
-    }
+    follow();
     boolean acted = false;
     for (ViewerEvent next = events.poll(); next != null; next = events.poll()) {
       ViewerEvent event = next;
@@ -59,12 +54,27 @@ public final class Stage {
       if (!event.misses(window.page().url())) {
         companion.relay(event, () -> deliver(event));
       }
+      follow();
     }
     if (System.nanoTime() - refreshedAt > MILLISECONDS.toNanos(REFRESH_MILLIS)) {
-      refresh(page);
+      refresh(cast.orElseThrow().page);
       refreshedAt = System.nanoTime();
     }
     return acted || questions.isOpen();
+  }
+
+  /** Moves the pictures and the input to the tab that is now in front. */
+  private void follow() {
+    Page page = window.page();
+    if (cast.filter(own -> own.page.equals(page)).isEmpty()) {
+      // A pop-up may be gone before it is reached, and the old tab must then go on.
+      Cast next = new Cast(page);
+      cast.ifPresent(Cast::stop);
+      cast = Optional.of(next);
+      // The origin comes first, so that no picture is shown under another's.
+      caption(page, page.url(), Caption.History.NONE, false);
+      next.start(board, url -> caption(page, url, Caption.History.NONE, false));
+    }
   }
 
   private void deliver(ViewerEvent event) {
@@ -92,26 +102,36 @@ public final class Stage {
       ask(frame, Focus.SCRIPT).ifPresent(json -> frames.put(frame, Focus.parse(json, frame.url())));
     }
     questions.update(frames);
-    List<Page> pages = window.context().pages();
-    pages.stream().filter(other -> !numbered.contains(other)).forEach(numbered::add);
-    List<Caption.Tab> tabs =
-        pages.stream()
-            .filter(any -> pages.size() > 1)
-            .map(
-                other ->
-                    Caption.Tab.of(
-                        numbered.indexOf(other),
-                        ask(other.mainFrame(), "() => document.title").orElse(""),
-                        other.url(),
-                        other.equals(page)))
-            .toList();
+    List<Page> tabs = tabs();
+    titles.keySet().retainAll(tabs);
+    for (Page tab : tabs) {
+      ask(tab.mainFrame(), "() => document.title").ifPresent(title -> titles.put(tab, title));
+    }
     Caption.History history = cast.orElseThrow().history();
-    caption(page.url(), history, frames.values().stream().anyMatch(Focus::typing), tabs);
+    caption(page, page.url(), history, frames.values().stream().anyMatch(Focus::typing));
   }
 
-  private void caption(
-      String url, Caption.History history, boolean typing, List<Caption.Tab> tabs) {
-    board.show("page", Caption.of(url, companion.origins(), history, typing, tabs));
+  /** Each caption has the tabs: if their row went for a moment, the picture would move. */
+  private void caption(Page page, String url, Caption.History history, boolean typing) {
+    List<Page> open = tabs();
+    open.stream().filter(tab -> !numbered.contains(tab)).forEach(numbered::add);
+    List<Caption.Tab> row =
+        open.stream()
+            .map(
+                tab ->
+                    Caption.Tab.of(
+                        numbered.indexOf(tab),
+                        titles.getOrDefault(tab, ""),
+                        tab.url(),
+                        tab.equals(page)))
+            .toList();
+    board.show("page", Caption.of(url, companion.origins(), history, typing, row));
+  }
+
+  /** None, unless there is a choice. */
+  private List<Page> tabs() {
+    List<Page> pages = window.context().pages();
+    return pages.size() > 1 ? pages : List.of();
   }
 
   /** A locator gives up on a frame that does not answer, and text is no promise to wait for. */
