@@ -56,8 +56,8 @@ public final class TrustedFiles {
         boolean link = Files.isSymbolicLink(path); // Its own mode means nothing.
         if (ownerOf(path) != 0 || ((mode & WRITABLE_BY_OTHERS) != 0 && !sticky && !link)) {
           throw new Failure(NOT_ROOTS.formatted(file, path));
-        } else if (link) {
-          ways.push(path.resolveSibling(Files.readSymbolicLink(path)));
+        } else if (link) { // As text, a target loses the final slash that would hide a link.
+          ways.push(path.resolveSibling(Files.readSymbolicLink(path).toString()));
         }
       }
     }

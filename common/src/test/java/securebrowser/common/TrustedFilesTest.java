@@ -32,6 +32,20 @@ class TrustedFilesTest {
     assertRefused(start, hop);
   }
 
+  @Test
+  void targetThatEndsInASlashHidesNoLink(@TempDir Path top) throws Exception {
+    assumeTrue(TrustedFiles.ownerOf(top) == 0, "it needs root");
+    String links =
+        "umask 022; mkdir -p home/v2; touch home/v2/tool; ln -s home/v2 current; ln -s current/ vault";
+    assertThat(new ProcessBuilder("sh", "-ec", links).directory(top.toFile()).start().waitFor())
+        .isZero();
+    Path program = top.resolve("vault/tool");
+    assertThat(TrustedFiles.requireRootOwned(program)).isEqualTo(program.toRealPath());
+
+    Files.setAttribute(top.resolve("home"), "unix:uid", 12345);
+    assertRefused(program, top.resolve("home"));
+  }
+
   private static void assertRefused(Path file, Path weak) {
     assertThatThrownBy(() -> TrustedFiles.requireRootOwned(file))
         .hasMessageContaining("can change " + weak + ";");
