@@ -38,7 +38,7 @@ function since(serial, nodes) {
 
 // Reused rows cannot show that nothing changed.
 function needsWholeReading(nodes) {
-  if (!nodes.some(({ more }) => more?.partial) || nodes.some(({ more }) => more?.look || more?.unsure)) return false;
+  if (!nodes.some(({ more }) => more?.partial) || nodes.some(({ more }) => more?.look || more?.objection || more?.unsure)) return false;
   const [now, old] = [nodes, last.nodes].map(all => all.filter(node => node.role !== 'page'));
   const shown = ({ active, more, ...rest }) => JSON.stringify(rest);
   return now.length === old.length && now.every((node, i) => shown(node) === shown(old[i]));

@@ -2,10 +2,14 @@
 hints => {
   const ODD = /[\d!@#$%^&*]|[a-z][A-Z]|[A-Z]{12}|[a-z]{14}|\w{3}-\w{3}/;
   const GROUPS = /(\b\w{3,5} ){3}\w{3,5}\b|\d{3} \d{3}/;
+  const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
+  const HEADER = 'th, thead td, [role=columnheader]';
+  const MAX_COLUMNS = 2000;
   const hinted = new RegExp(hints ?? '', 'iu');
   // A form's fields stand in for its own members of the same name, so a form is asked nothing.
   const outside = document.documentElement;
   const fields = [];
+  const columns = new Map();
   const recent = [];
   let before = '';
   let heading = '';
@@ -14,11 +18,31 @@ hints => {
   let passwords = 0;
   const textOf = element => element?.textContent.slice(0, 200) ?? '';
 
+  // Gives each cell of a table the header that stands over it, whatever spans lie between.
+  const place = table => {
+    const [headers, freeFrom] = [[], []];
+    let top = true;
+    [...table.querySelectorAll('tr, [role=row]')].filter(row => row.closest(TABLE) === table).forEach((row, y) => {
+      top &&= !!row.querySelector(HEADER) && !row.lastElementChild.matches('tbody td');
+      let x = 0;
+      for (const cell of row.children) {
+        for (x = Math.max(x, cell.ariaColIndex - 1 || 0); freeFrom[x] > y; ) x++;
+        const [across, down] = [cell.colSpan ?? (+cell.ariaColSpan || 1), cell.rowSpan ?? (+cell.ariaRowSpan || 1)];
+        const header = top && cell.matches(HEADER) && textOf(cell).trim();
+        if (!top) columns.set(cell, headers[x]);
+        for (const end = Math.min(x + across, MAX_COLUMNS); x < end; x++) {
+          freeFrom[x] = y + down;
+          if (header && (across === 1 || !headers[x])) headers[x] = header;
+        }
+      }
+    });
+    columns.set(table, '');
+  };
   const columnOf = element => {
     const cell = element.closest('td, [role=cell], [role=gridcell]');
-    const top = cell?.closest('table, [role=table], [role=grid]')?.querySelector('tr, [role=row]');
-    const header = top && !top.contains(cell) && top.children[cell.cellIndex ?? Array.prototype.indexOf.call(cell.parentNode.children, cell)];
-    return header && header.matches('th, thead td, [role=columnheader]') && !top.lastElementChild.matches('tbody td') ? textOf(header).trim() : '';
+    const table = cell?.closest(TABLE);
+    if (table && !columns.has(table)) place(table);
+    return columns.get(cell) ?? '';
   };
   const around = element => ({ recent: recent.slice(-3), heading, prose, column: columnOf(element), code: !!element.closest('code, pre, kbd, samp, dd') });
 

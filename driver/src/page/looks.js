@@ -25,6 +25,7 @@
     kept.roots.add(root);
     kept.observer.observe(root, EVERYTHING);
     root.addEventListener('scroll', ({ target }) => Object.assign(changeOf(target) ?? {}, { scrolled: true }), true);
+    root.addEventListener('invalid', ({ target }) => Object.assign(changeOf(target) ?? {}, { invalid: true }), true);
   }
 
   const classes = (sign, names, others) => names.filter(name => name && !others.includes(name)).map(name => ` ${sign}${name}`).join('');
@@ -38,18 +39,23 @@
 
   const page = { role: 'page', more: { unsure: kept.changes.size >= MAX_ELEMENTS } };
   page.more.unsure ||= [...document.querySelectorAll('canvas, video')].some(element => element.checkVisibility());
+  const sheets = [...document.styleSheets, ...document.adoptedStyleSheets].map(sheet => [sheet.href ?? sheet.cssRules.length, sheet.disabled, sheet.media]).join();
+  if (sheets !== (kept.sheets ?? sheets)) page.more.look = 'style sheets';
+  kept.sheets = sheets;
   // The page's own event may still be on its way.
   if (place() !== (kept.place ?? place())) page.more.look = 'scrolled';
   kept.place = place();
   kept.changes.delete(document);
-  for (const [element, { at, old, moved, scrolled }] of kept.changes) {
+  for (const [element, { at, old, moved, scrolled, invalid }] of kept.changes) {
+    // The browser's bubble is no part of the page. It points at the field that it has focused.
+    if (invalid && element.matches(':focus:invalid') && nodes.has(element)) (nodes.get(element).more ??= {}).objection = element.validationMessage;
     const what = [...[...old].map(([name, value]) => attribute(element, name, value)), moved.size && 'content', scrolled && 'scrolled'].filter(Boolean);
     if (!what.length || !element.isConnected || document.head?.contains(element)) continue;
     let shown = element;
     while (shown && !nodes.has(shown)) shown = shown.parentNode ?? shown.host;
     // What was changing already is not the action's doing, or not only.
     if (at < since) page.more.unsure = true;
-    else ((nodes.get(shown) ?? page).more ??= {}).look = what.join(', ');
+    else (((shown !== document.body && nodes.get(shown)) || page).more ??= {}).look = what.join(', ');
   }
   kept.changes.clear();
   return page.more.unsure || page.more.look ? [page] : [];

@@ -24,6 +24,17 @@
     return first('title') || first('aria-label') || icon || first('data-icon') || first('name') || first('id') || first('href') || first('class');
   };
 
+  // A tick or a cross can be all that a cell says.
+  const iconIn = cell => {
+    if (cell.querySelector('a, button, input, [role=button]')) return undefined;
+    const draws = part => part.matches('svg, img') || [...part.classList].some(name => ICON.test(name));
+    const icon = [...cell.querySelectorAll('*')].find(part => !(part instanceof HTMLFormElement) && draws(part) && part.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && part.getBoundingClientRect().width);
+    return icon && (/^https?:[^?#]*\/([^?#]+)/.exec(icon.src)?.[1] || hintFor(icon) || 'picture');
+  };
+
+  const valueOf = element =>
+    element.ariaValueText || element.ariaValueNow || (element.matches('progress[value], meter') && `${element.value} of ${element.max}`);
+
   const visit = (node, aria) => {
     if (typeof aria !== 'object') return;
     node.more &&= undefined;
@@ -42,8 +53,10 @@
       add('columns', columns > 1 && columns);
       add('rows', rows > 1 && rows);
       add('column', element.ariaColIndex && whole(undefined, element.ariaColIndex));
+      add('icon', !SAYS.test(aria.name + element.textContent) && iconIn(element));
     }
     if ((node.cursor || /^(button|link|menuitem|tab)$/.test(node.role)) && !SAYS.test(aria.name + element.textContent)) add('hint', hintFor(element));
+    if (/^(progressbar|meter|slider|spinbutton)$/.test(node.role) && element.localName !== 'input') add('value', valueOf(element));
     if (node.role === 'generic' && (element.hasAttribute('draggable') || element.hasAttribute('onclick') || element.hasAttribute('tabindex') || /grab|move/.test(aria.box.cursor))) add('handled', true);
     if (element.localName === 'textarea') node.text = element.value;
     else if (keepsLines(node, element)) {

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -66,6 +67,49 @@ class TruthTest {
   }
 
   @Test
+  void cellWithOnlyAnIconIsNotAnEmptyOne() {
+    assertThat(
+            bare(
+                open(
+                    """
+        <style>.fa-check::before { content: '\\f00c' }</style><table><tr><th>Who<th>Read<th>Admin
+        <tr><td>ann<td><svg width=9 height=9><circle r=4 /></svg><td><span class=icon></span>
+        <tr><td>bob<td><svg style=visibility:hidden width=9 height=9></svg><td><i class="fa fa-check"></i></table>""")))
+        .contains(
+            "cell \"ann\"\n    - cell [hint=\"picture\"]\n    - cell\n",
+            "cell \"bob\"\n    - cell\n    - cell [hint=\"fa-check\"]");
+    assertThat(agent.call("secure_read", "what", "table"))
+        .contains("[\"ann\",\"[icon: picture]\",\"\"]", "[\"bob\",\"\",\"[icon: fa-check]\"]");
+    assertThat(agent.call("secure_read", "what", "markdown")).contains("icon: fa-check");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "<tr><th rowspan=2>Name<th colspan=2>Rights<th rowspan=2>Secret<th rowspan=2>Build<tr><th>Read<th>Admin<tr><td>ci<td>yes<td>no",
+        "<tr><th colspan=3>Robots<tr><th>Name<th>Secret<th>Build<tr><th colspan=3>Production<tr><td>ci",
+        "<tr><th>Team<th>Name<th>Secret<th>Build<tr><td rowspan=2>ops<td>old<td>none<td>none<tr><td>ci",
+        "<tr><th>Team<th>Name<th>Secret<th>Build<tr><td colspan=2>all",
+      })
+  void secretIsKnownByItsColumn_whateverTheSpans(String start) {
+    String secret = "Zq8v" + Text.randomHex(10);
+    String build = "Zq8v" + Text.randomHex(10);
+    assertThat(open("<table>" + start + "<td>" + secret + "<td>" + build + "</table>"))
+        .contains(build, "[masked")
+        .doesNotContain(secret);
+  }
+
+  @Test
+  void markdownKeepsTheBlocksInsideACustomElementOrAFrame() {
+    open(
+        """
+        <my-app><div>One</div><div><h2>Two</h2><p>10<sup>3</sup></p></div></my-app>
+        <iframe srcdoc="<h3>Three</h3><ul><li>a<li>b</ul>"></iframe>""");
+    assertThat(agent.call("secure_read", "what", "markdown"))
+        .contains("One\n\n## Two\n\n10 <sup>3</sup>\n\n### Three\n\n- a\n- b");
+  }
+
+  @Test
   void compactSnapshotOfAGeneratedPageLosesNothing() {
     Random random = new Random(17);
     for (int page = 0; page < 12; page++) {
@@ -82,6 +126,12 @@ class TruthTest {
         "this.className = 'done' | The look of button \"Go\" changed (class +done)",
         "document.documentElement.style.background = 'red' | The look of the page changed (style)",
         "link.className = 'on' | The look of link \"Link\" changed (class +on)",
+        "document.head.append(document.querySelector('style').cloneNode(true)) | The look of the page changed (style sheets)",
+        "document.title = 'Saved' | The title is now \"Saved\".",
+        "history.pushState(0, '', '/second') | /second",
+        "need.form.requestSubmit() | The form refuses textbox \"Need\": \"Please fill",
+        "bar.value++ | progressbar [value=\"4 of 10\"]",
+        "knob.ariaValueNow = 8 | slider \"Loud\" [value=\"8\"]",
         "null.x | Script error: TypeError: Cannot read properties of null",
         "Promise.reject(new Error('later')) | Script error: Error: later",
         "fetch('/broken?q=1', {method: 'POST'}) | /broken got 501",
@@ -92,7 +142,9 @@ class TruthTest {
       })
   void effectOutsideTheTreeIsTold(String script, String told) {
     open(
-        "<style>.done { color: green }</style><body style=height:3000px><a id=link href=/>Link</a><button id=idle>Idle</button><button id=go onclick=\""
+        "<style>.done { color: green }</style><body style=height:3000px><a id=link href=/>Link</a>"
+            + "<form><input id=need required aria-label=Need></form><progress id=bar value=3 max=10></progress>"
+            + "<div id=knob role=slider aria-label=Loud aria-valuenow=7 style=height:9px></div><button id=idle>Idle</button><button id=go onclick=\""
             + script.replace("CLOSED", closedOrigin())
             + "\">Go</button>");
     assertThat(agent.click("#idle")).contains(NOTHING);

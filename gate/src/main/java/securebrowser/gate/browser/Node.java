@@ -31,6 +31,9 @@ public record Node(
    * @param columns how many a cell spans, and so for {@code rows}
    * @param column the one that a cell states, from 1
    * @param hint what tells a control with no words apart
+   * @param icon the picture that is all of a cell
+   * @param value where a bar or a slider stands
+   * @param objection why the browser has just refused a field's value
    * @param look how the element has changed in the last action
    * @param handled whether a plain box seems to take clicks or drags
    * @param unsure whether the page may have changed in a way that nothing reports
@@ -42,6 +45,9 @@ public record Node(
       Optional<Integer> rows,
       Optional<Integer> column,
       Optional<PageText> hint,
+      Optional<PageText> icon,
+      Optional<PageText> value,
+      Optional<PageText> objection,
       Optional<PageText> look,
       boolean unsure,
       boolean partial,

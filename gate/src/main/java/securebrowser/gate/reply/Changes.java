@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import securebrowser.common.Text;
 import securebrowser.gate.browser.Node;
 import securebrowser.mcp.Cuts;
+import securebrowser.trees.Trees;
 
 /**
  * Remembers the page that the client last saw, so that an action can answer with the difference.
@@ -23,13 +24,14 @@ import securebrowser.mcp.Cuts;
 public final class Changes {
   static final int MAX_BYTES = 12_000;
   private static final int MAX_LOOKS = 3;
+  private static final int MAX_QUOTE = 200;
   private static final int MAX_ALIASES = 5000;
 
   /** A section of a reply. */
   record Section(String heading, String text, boolean cut) {}
 
   /** Where a snapshot is from. {@code document} differs between tabs, and after each load. */
-  public record Source(String tab, String document, String url) {}
+  public record Source(String tab, String document, String url, String title) {}
 
   /**
    * What else is known of the action.
@@ -85,7 +87,9 @@ public final class Changes {
           page);
     }
     return Difference.between(before.orElseThrow().page(), page)
-        .map(difference -> changed(difference, besides))
+        .map(
+            difference ->
+                changed(difference, besides, moves(before.orElseThrow().source(), source)))
         .orElseGet(() -> section("Snapshot", page.lines(), List.of()));
   }
 
@@ -123,22 +127,46 @@ public final class Changes {
     return section("Snapshot", repeats.map(Repeats::lines).orElse(page.lines()), key);
   }
 
-  private Section changed(Difference difference, Besides besides) {
+  private Section changed(Difference difference, Besides besides, List<String> moves) {
     Snapshot page = difference.after();
     List<String> after = new ArrayList<>(difference.gone());
     List<String> looks = looksOf(difference);
+    looks.addAll(objectionsOn(page));
     if (difference.isEmpty()) {
-      Optional<String> focus =
-          focusOf(page)
-              .filter(
-                  now -> besides.byKey() && !focusOf(difference.before()).equals(Optional.of(now)));
-      after.add(noChange(page.tree(), besides.anything() || focus.isPresent() || !looks.isEmpty()));
-      focus.ifPresent(now -> after.add("The focus is on " + now + "."));
+      List<String> others = new ArrayList<>(moves);
+      focusOf(page)
+          .filter(now -> besides.byKey() && !focusOf(difference.before()).equals(Optional.of(now)))
+          .ifPresent(now -> others.add("The focus is on " + now + "."));
+      after.add(noChange(page.tree(), besides.anything() || !others.isEmpty() || !looks.isEmpty()));
+      after.addAll(others);
     } else if (difference.added().isEmpty() && after.isEmpty()) {
       after.add("Only the grouping of the page changed.");
     }
     after.addAll(looks);
     return section("Changed", page.excerpt(difference.added()), after);
+  }
+
+  private static List<String> moves(Source before, Source now) {
+    List<String> moves = new ArrayList<>();
+    if (!now.url().equals(before.url())) {
+      moves.add("The address is now " + Text.oneLine(now.url(), MAX_QUOTE));
+    }
+    if (!now.title().equals(before.title())) {
+      moves.add("The title is now " + Trees.quote(Text.oneLine(now.title(), MAX_QUOTE)) + ".");
+    }
+    return moves;
+  }
+
+  private static List<String> objectionsOn(Snapshot page) {
+    Tree tree = page.tree();
+    return IntStream.range(0, tree.size())
+        .boxed()
+        .flatMap(
+            i ->
+                tree.at(i).more().flatMap(Node.More::objection).stream()
+                    .map(why -> Trees.quote(Text.oneLine(tree.masker().text(why), MAX_QUOTE)))
+                    .map(why -> "The form refuses " + page.describe(i) + ": " + why))
+        .toList();
   }
 
   private static String noChange(Tree tree, boolean otherEffect) {

@@ -139,7 +139,7 @@ public final class Markdown {
   private String content(int i) {
     String below =
         tree.isLeaf(i) || tree.at(i).depth() > MAX_DEPTH ? "" : inlines(i + 1, tree.end(i));
-    return below.isEmpty() ? escape(tree.words(i)) : below;
+    return below.isEmpty() ? escape(tree.shown(i)) : below;
   }
 
   /** The tree has lost the spaces between its pieces, so punctuation decides. */
@@ -185,18 +185,24 @@ public final class Markdown {
           case "strong" -> "**" + content + "**";
           case "emphasis" -> "*" + content + "*";
           case "deletion" -> "~~" + content + "~~";
+          case "subscript" -> "<sub>" + content + "</sub>";
+          case "superscript" -> "<sup>" + content + "</sup>";
           default -> content;
         };
   }
 
+  /** A custom element or a frame is inline too, by its style, and may hold the whole page. */
   private boolean isInline(int i) {
-    return (INLINE.contains(tree.role(i)) || has(i, Node.More::inline))
+    boolean byRole = INLINE.contains(tree.role(i));
+    return (byRole || has(i, Node.More::inline))
         && !has(i, Node.More::preformatted)
         && tree.at(i).text().filter(text -> text.test(it -> it.contains("\n"))).isEmpty()
         && (tree.role(i).equals("link")
             || tree.at(i).depth() > MAX_DEPTH
             || IntStream.iterate(i + 1, child -> child < tree.end(i), tree::end)
-                .allMatch(child -> isInline(child) || tree.role(child).matches("generic|option")));
+                .allMatch(
+                    child ->
+                        isInline(child) || (byRole && tree.role(child).matches("generic|option"))));
   }
 
   private int levelOf(int heading) {

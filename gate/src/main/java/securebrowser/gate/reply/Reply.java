@@ -157,7 +157,8 @@ public final class Reply {
   }
 
   public Changes.Source sourceOf(PageReport seen) {
-    return new Changes.Source(seen.tab(), seen.document(), masker.text(seen.url()));
+    return new Changes.Source(
+        seen.tab(), seen.document(), masker.text(seen.url()), masker.text(seen.title()));
   }
 
   public Reply table(Table table) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -55,7 +56,7 @@ public final class Snapshot {
   record Key(int depth, String owner, String text) {}
 
   private static final int MAX_INDENT = 60;
-  private static final int MAX_HINT = 60;
+  private static final int MAX_WORDS = 60;
   private static final Set<String> TEXTS = Set.of("generic", "strong", "emphasis");
   // The driver's node for what concerns the whole page.
   private static final String PAGE = "page";
@@ -179,7 +180,7 @@ public final class Snapshot {
     }
     String words = tree.label(node);
     return Text.oneLine(tree.role(node), 40)
-        + (words.isEmpty() ? "" : " " + Trees.quote(Text.oneLine(words, MAX_HINT)))
+        + (words.isEmpty() ? "" : " " + Trees.quote(Text.oneLine(words, MAX_WORDS)))
         + tree.at(node).ref().map(ref -> " [ref=" + Text.oneLine(ref, 20) + "]").orElse("");
   }
 
@@ -239,15 +240,11 @@ public final class Snapshot {
     if (!name.isEmpty()) {
       head.append(' ').append(Trees.quote(name));
     }
-    if (node.more().isPresent() && name.isEmpty() && tree.words(index).isEmpty()) {
-      node.more()
-          .get()
-          .hint()
-          .ifPresent(
-              hint ->
-                  head.append(" [hint=")
-                      .append(Trees.quote(Text.oneLine(tree.masker().text(hint), MAX_HINT)))
-                      .append(']'));
+    if (node.more().isPresent()) {
+      if (name.isEmpty() && tree.words(index).isEmpty()) {
+        head.append(mark("hint", tree.remark(index, more -> more.icon().or(more::hint))));
+      }
+      head.append(mark("value", tree.remark(index, Node.More::value)));
     }
     for (String state : node.other().isEmpty() ? List.<String>of() : Tree.STATES) {
       PageValue reported = node.other().get(state);
@@ -323,6 +320,10 @@ public final class Snapshot {
       }
     }
     return text;
+  }
+
+  private static String mark(String name, Optional<String> remark) {
+    return remark.map(text -> " [" + name + "=" + Trees.quote(text) + "]").orElse("");
   }
 
   private static String mark(String state, JsonNode value) {

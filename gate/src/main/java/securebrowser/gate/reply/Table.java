@@ -50,7 +50,7 @@ public record Table(List<String> columns, List<List<String>> rows) {
                 notes.accept(
                     "The page says that the table has %d rows, and has drawn %d; scroll it for more."
                         .formatted(stated, grid.height())));
-    return of(grid, tree::words);
+    return of(grid, tree::shown);
   }
 
   static Table of(Grid grid, IntFunction<String> wordsOf) {

@@ -5,6 +5,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Function;
+import securebrowser.common.Text;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
@@ -33,6 +35,8 @@ final class Tree {
   static final List<String> STATES =
       List.of(
           "checked", "disabled", "expanded", "active", "invalid", "level", "pressed", "selected");
+
+  private static final int MAX_REMARK = 60;
 
   private final List<Node> nodes;
   private final Masker masker;
@@ -147,6 +151,18 @@ final class Tree {
       }
     }
     return words.length() == 0 && !FIELDS.contains(role(index)) ? name(index) : words.toString();
+  }
+
+  /** A short text that the driver has added to a node. */
+  Optional<String> remark(int index, Function<Node.More, Optional<PageText>> which) {
+    return at(index).more().flatMap(which).map(text -> Text.oneLine(masker.text(text), MAX_REMARK));
+  }
+
+  /** Its words, or what stands for a picture that is all of it. */
+  String shown(int cell) {
+    return remark(cell, Node.More::icon)
+        .map(icon -> "[icon: " + icon + "]")
+        .orElseGet(() -> words(cell));
   }
 
   /** Its name, or else its words. */

@@ -97,7 +97,7 @@ class SnapshotTest {
 
   private static Changes.Section between(List<Node> before, List<Node> after) {
     Changes changes = new Changes();
-    Changes.Source source = new Changes.Source("tab", "page", "url");
+    Changes.Source source = new Changes.Source("tab", "page", "url", "title");
     changes.remember(source, new Snapshot(before, MASKER, Snapshot.Detail.COMPACT));
     return changes.since(
         source,
