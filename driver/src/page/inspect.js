@@ -4,11 +4,13 @@ hints => {
   const GROUPS = /(\b\w{3,5} ){3}\w{3,5}\b|\d{3} \d{3}/;
   const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
   const HEADER = 'th, thead td, [role=columnheader]';
+  const CELL = 'td, [role=cell], [role=gridcell]';
   const MAX_COLUMNS = 2000;
   const hinted = new RegExp(hints ?? '', 'iu');
   // A form's fields stand in for its own members of the same name, so a form is asked nothing.
   const outside = document.documentElement;
   const fields = [];
+  const tables = [];
   const columns = new Map();
   const recent = [];
   let before = '';
@@ -20,7 +22,10 @@ hints => {
 
   // Gives each cell of a table the header that stands over it, whatever spans lie between.
   const place = table => {
-    const [headers, freeFrom] = [[], []];
+    // Headers that stay in view are often a table of their own, just ahead.
+    const ahead = tables[tables.lastIndexOf(table) - 1];
+    const lends = ahead && !table.querySelector(HEADER) && ahead.querySelector(HEADER) && !ahead.querySelector(CELL);
+    const [headers, freeFrom] = [lends ? place(ahead) : [], []];
     let top = true;
     [...table.querySelectorAll('tr, [role=row]')].filter(row => row.closest(TABLE) === table).forEach((row, y) => {
       top &&= !!row.querySelector(HEADER) && !row.lastElementChild.matches('tbody td');
@@ -37,9 +42,10 @@ hints => {
       }
     });
     columns.set(table, '');
+    return headers;
   };
   const columnOf = element => {
-    const cell = element.closest('td, [role=cell], [role=gridcell]');
+    const cell = element.closest(CELL);
     const table = cell?.closest(TABLE);
     if (table && !columns.has(table)) place(table);
     return columns.get(cell) ?? '';
@@ -100,6 +106,7 @@ hints => {
     for (let node; (node = walker.nextNode()); ) {
       if (node instanceof Text) text(node);
       else if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) field(node);
+      else if (Element.prototype.matches.call(node, TABLE)) tables.push(node);
       if (node.shadowRoot) walk(node.shadowRoot);
     }
   };

@@ -2,16 +2,25 @@
 // began at `since`. It returns a node for what concerns the page as a whole.
 (nodes, since) => {
   const MAX_ELEMENTS = 500;
-  const EVERYTHING = { subtree: true, childList: true, attributes: true, attributeOldValue: true };
-  const kept = (globalThis[Symbol.for('looks')] ??= { changes: new Map(), roots: new WeakSet() });
+  const MAX_TEXTS = 20;
+  const EVERYTHING = { subtree: true, childList: true, attributes: true, attributeOldValue: true, characterData: true };
+  const kept = (globalThis[Symbol.for('looks')] ??= { changes: new Map(), roots: new WeakSet(), texts: [] });
 
   const changeOf = element => {
     if (!kept.changes.has(element) && kept.changes.size < MAX_ELEMENTS) kept.changes.set(element, { at: Date.now(), old: new Map(), moved: new Set() });
     return kept.changes.get(element);
   };
-  const note = ({ target, attributeName, oldValue, addedNodes, removedNodes }) => {
+  // A toast or a "Copied" can be gone again before the tree is taken.
+  const noteText = node => {
+    const holder = node instanceof Text ? node.parentElement : node;
+    const text = holder instanceof Element && kept.texts.length < MAX_TEXTS && String(node.textContent).trim().slice(0, 100);
+    if (text && Element.prototype.checkVisibility.call(holder)) kept.texts.push({ at: Date.now(), text, root: Node.prototype.getRootNode.call(node) });
+  };
+  const note = ({ type, target, attributeName, oldValue, addedNodes, removedNodes }) => {
+    if (type === 'characterData') return noteText(target);
+    addedNodes.forEach(noteText);
     const change = changeOf(target instanceof ShadowRoot ? target.host : target);
-    if (attributeName && change?.old.has(attributeName) === false) change.old.set(attributeName, oldValue ?? '');
+    if (attributeName && change?.old.has(attributeName) === false) change.old.set(attributeName, oldValue);
     for (const node of [...addedNodes, ...removedNodes]) {
       if (change && node instanceof Element && !change.moved.delete(node) && change.moved.size < MAX_ELEMENTS) change.moved.add(node);
     }
@@ -30,15 +39,18 @@
 
   const classes = (sign, names, others) => names.filter(name => name && !others.includes(name)).map(name => ` ${sign}${name}`).join('');
   const attribute = (element, name, old) => {
-    const now = Element.prototype.getAttribute.call(element, name) ?? '';
-    if (name !== 'class') return now !== old && name;
-    const [is, was] = [now, old].map(text => text.split(/\s+/));
+    const now = Element.prototype.getAttribute.call(element, name);
+    if (name !== 'class') return (name === 'style' ? (now ?? '') !== (old ?? '') : now !== old) && name;
+    const [is, was] = [now, old].map(text => (text ?? '').split(/\s+/));
     const difference = classes('+', is, was) + classes('-', was, is);
     return difference && 'class' + difference;
   };
 
   const page = { role: 'page', more: { unsure: kept.changes.size >= MAX_ELEMENTS } };
   page.more.unsure ||= [...document.querySelectorAll('canvas, video')].some(element => element.checkVisibility());
+  const moves = animation => !(animation instanceof CSSTransition) && (animation.playState === 'running' || performance.timeOrigin + animation.startTime >= since);
+  page.more.unsure ||= document.getAnimations().some(moves);
+  if (kept.texts.splice(0).some(({ at, text, root }) => at >= since && !(root.body ?? root).textContent?.includes(text))) page.more.look = 'a text came and went';
   const sheets = [...document.styleSheets, ...document.adoptedStyleSheets].map(sheet => [sheet.href ?? sheet.cssRules.length, sheet.disabled, sheet.media]).join();
   if (sheets !== (kept.sheets ?? sheets)) page.more.look = 'style sheets';
   kept.sheets = sheets;

@@ -32,17 +32,23 @@
     return icon && (/^https?:[^?#]*\/([^?#]+)/.exec(icon.src)?.[1] || hintFor(icon) || 'picture');
   };
 
-  const valueOf = element =>
-    element.ariaValueText || element.ariaValueNow || (element.matches('progress[value], meter') && `${element.value} of ${element.max}`);
+  const valueOf = ({ role }, element) => {
+    if (element.localName === 'input') return [...(element.files ?? [])].map(file => file.name).join(', ');
+    if (!/^(progressbar|meter|slider|spinbutton)$/.test(role)) return undefined;
+    return element.ariaValueText || element.ariaValueNow || (element.matches('progress[value], meter') && `${element.value} of ${element.max}`);
+  };
 
-  const visit = (node, aria) => {
+  const visit = (node, aria, inEditor) => {
     if (typeof aria !== 'object') return;
     node.more &&= undefined;
     const element = aria[ELEMENT];
     nodes.set(element, node);
     // A form's fields stand in for its own members of the same name.
     if (!(element instanceof HTMLFormElement)) extend(node, aria, element);
-    node.children?.forEach((child, i) => visit(child, aria.children[i]));
+    // An editor need have no role, and its box may be left out in favour of its only paragraph.
+    const editable = element.isContentEditable === true;
+    if (editable && !inEditor && !/box$/.test(node.role)) node.editable = true;
+    node.children?.forEach((child, i) => visit(child, aria.children[i], editable));
   };
 
   const extend = (node, aria, element) => {
@@ -56,7 +62,8 @@
       add('icon', !SAYS.test(aria.name + element.textContent) && iconIn(element));
     }
     if ((node.cursor || /^(button|link|menuitem|tab)$/.test(node.role)) && !SAYS.test(aria.name + element.textContent)) add('hint', hintFor(element));
-    if (/^(progressbar|meter|slider|spinbutton)$/.test(node.role) && element.localName !== 'input') add('value', valueOf(element));
+    add('value', valueOf(node, element));
+    if (element.localName === 'summary') node.expanded = element.parentNode.open || undefined;
     if (node.role === 'generic' && (element.hasAttribute('draggable') || element.hasAttribute('onclick') || element.hasAttribute('tabindex') || /grab|move/.test(aria.box.cursor))) add('handled', true);
     if (element.localName === 'textarea') node.text = element.value;
     else if (keepsLines(node, element)) {

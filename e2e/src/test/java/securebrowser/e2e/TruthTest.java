@@ -90,6 +90,7 @@ class TruthTest {
         "<tr><th colspan=3>Robots<tr><th>Name<th>Secret<th>Build<tr><th colspan=3>Production<tr><td>ci",
         "<tr><th>Team<th>Name<th>Secret<th>Build<tr><td rowspan=2>ops<td>old<td>none<td>none<tr><td>ci",
         "<tr><th>Team<th>Name<th>Secret<th>Build<tr><td colspan=2>all",
+        "<tr><th>Name<th>Secret<th>Build</table><table><tr><td>ci",
       })
   void secretIsKnownByItsColumn_whateverTheSpans(String start) {
     String secret = "Zq8v" + Text.randomHex(10);
@@ -107,6 +108,27 @@ class TruthTest {
         <iframe srcdoc="<h3>Three</h3><ul><li>a<li>b</ul>"></iframe>""");
     assertThat(agent.call("secure_read", "what", "markdown"))
         .contains("One\n\n## Two\n\n10 <sup>3</sup>\n\n### Three\n\n- a\n- b");
+  }
+
+  @Test
+  void controlsWithNoRoleShowTheirState() {
+    String page =
+        open(
+            "<div contenteditable>Draft</div><div contenteditable><p>Rich</p></div>"
+                + "<details><summary>More</summary><p>Inside</p></details><input type=file aria-label=File>");
+    assertThat(bare(page)).contains("generic [editable]: Draft", "paragraph [editable]: Rich");
+    assertThat(
+            agent.call(
+                "browser_type", "target", Agent.ref(page, "generic [editable]"), "text", "New"))
+        .contains(": New");
+    assertThat(agent.click("summary")).contains("\"More\" [expanded]");
+    agent.click("input");
+    String file =
+        Machine.shared()
+            .dev("cd $(mktemp -d); echo >chosen.txt; secure-browser put chosen.txt")
+            .ok();
+    assertThat(agent.call("browser_file_upload", "paths", List.of(file)))
+        .contains("[value=\"chosen");
   }
 
   @Test
@@ -132,6 +154,9 @@ class TruthTest {
         "need.form.requestSubmit() | The form refuses textbox \"Need\": \"Please fill",
         "bar.value++ | progressbar [value=\"4 of 10\"]",
         "knob.ariaValueNow = 8 | slider \"Loud\" [value=\"8\"]",
+        "link.toggleAttribute('download') | The look of link \"Link\" changed (download)",
+        "link.after(note = new Text('Copied')); setTimeout(() => note.remove(), 200) | a text came and went",
+        "link.animate({opacity: 0.2}, {duration: 1, fill: 'forwards'}) | an animation may have",
         "null.x | Script error: TypeError: Cannot read properties of null",
         "Promise.reject(new Error('later')) | Script error: Error: later",
         "fetch('/broken?q=1', {method: 'POST'}) | /broken got 501",
@@ -231,6 +256,12 @@ class TruthTest {
     assertThat(agent.error("browser_fill_form", "fields", fields))
         .contains("field 2 of 3, 'second'", "not a <select>", "The first field was filled");
     assertThat(agent.evaluate("first.value + '/' + third.value")).contains("x/\"");
+    assertThat(agent.error("browser_press_key", "key", "Foo"))
+        .contains("Error\nUnknown key", "ArrowDown");
+    assertThat(agent.error("browser_click", "target", "a[["))
+        .contains("neither a ref nor a selector");
+    assertThat(agent.error("browser_type", "target", "#pay", "text", "x"))
+        .contains("takes no text");
     String gone = closedOrigin();
     assertThat(agent.error("browser_navigate", "url", gone))
         .contains("connection refused at " + gone)

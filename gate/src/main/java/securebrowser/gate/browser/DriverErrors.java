@@ -31,7 +31,7 @@ final class DriverErrors {
             .lines()
             .findFirst()
             .orElse("")
-            .replaceFirst("^(\\w+\\.\\w+: |async \\w+: )?(Error: )?", "");
+            .replaceFirst("^(\\w+\\.\\w+: |async \\w+: |handle: )?(Error: )?", "");
     CallLog log = new CallLog(message);
     if (log.sentInput() && first.matches(".*(Timeout \\d+ms exceeded|has been closed|crashed).*")) {
       return ToolError.unanswered();
@@ -84,11 +84,22 @@ final class DriverErrors {
               + "; "
               + LoadErrors.explain(first).orElse("check the address"));
     }
-    if (first.matches(".*(while parsing|not a valid selector|Unknown engine|Unknown key).*")
-        || first.equals("[")) {
+    if (first.contains("Unknown key")) {
       return quoting(
           ToolError.Code.BAD_ARGUMENT,
-          first.equals("[") ? "an argument is out of range; see the tool's schema" : first);
+          first + "; name one character, or a key such as Enter, ArrowDown or Control+a");
+    }
+    if (first.matches(".*(while parsing|not a valid selector|Unknown engine).*")) {
+      return quoting(
+          ToolError.Code.BAD_ARGUMENT, "the target is neither a ref nor a selector: " + first);
+    }
+    if (first.equals("[")) {
+      return quoting(
+          ToolError.Code.BAD_ARGUMENT, "an argument is out of range; see the tool's schema");
+    }
+    if (first.startsWith("Element is not an <input>")) {
+      return quoting(
+          ToolError.Code.FAILED, "the target takes no text; name the field itself, by its ref");
     }
     return quoting(ToolError.Code.FAILED, first);
   }

@@ -32,7 +32,7 @@ public record Node(
    * @param column the one that a cell states, from 1
    * @param hint what tells a control with no words apart
    * @param icon the picture that is all of a cell
-   * @param value where a bar or a slider stands
+   * @param value where a bar or a slider stands, or the files that a field holds
    * @param objection why the browser has just refused a field's value
    * @param look how the element has changed in the last action
    * @param handled whether a plain box seems to take clicks or drags

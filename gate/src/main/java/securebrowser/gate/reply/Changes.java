@@ -151,7 +151,7 @@ public final class Changes {
     if (!now.url().equals(before.url())) {
       moves.add("The address is now " + Text.oneLine(now.url(), MAX_QUOTE));
     }
-    if (!now.title().equals(before.title())) {
+    if (!now.title().isEmpty() && !now.title().equals(before.title())) {
       moves.add("The title is now " + Trees.quote(Text.oneLine(now.title(), MAX_QUOTE)) + ".");
     }
     return moves;

@@ -34,7 +34,15 @@ final class Tree {
   static final Set<String> TABLES = Set.of("table", "grid", "treegrid");
   static final List<String> STATES =
       List.of(
-          "checked", "disabled", "expanded", "active", "invalid", "level", "pressed", "selected");
+          "checked",
+          "disabled",
+          "editable",
+          "expanded",
+          "active",
+          "invalid",
+          "level",
+          "pressed",
+          "selected");
 
   private static final int MAX_REMARK = 60;
 
@@ -90,7 +98,8 @@ final class Tree {
   boolean isControl(int index) {
     return FIELDS.contains(role(index))
         || CONTROLS.contains(role(index))
-        || at(index).cursor().isPresent();
+        || at(index).cursor().isPresent()
+        || at(index).other().containsKey("editable");
   }
 
   /** Whether it has a state beyond its level and the focus. */
