@@ -50,7 +50,8 @@ public final class SystemCommands {
       @Option(
               names = "--ssh-key",
               paramLabel = "FILE",
-              description = "Also admit this public key, for the browser and for nothing else.")
+              description =
+                  "Also admit this public key. It gets no shell, but the browser, the whole exchange, and whatever the browser can reach from this host.")
           Optional<String> keyFile,
       @Option(
               names = "--revoke",
