@@ -29,10 +29,7 @@ public final class ShellClient {
   public static boolean handles(List<String> line) {
     int first = 0;
     while (first < line.size() && line.get(first).startsWith("--")) {
-      first +=
-          List.of("--session", "--profile", "--browser", "--extension").contains(line.get(first))
-              ? 2
-              : 1;
+      first += takesValue(line.get(first)) ? 2 : 1;
     }
     return first < line.size()
         && VERBS.contains(line.get(first))
@@ -67,5 +64,10 @@ public final class ShellClient {
     } catch (IOException | Failure e) {
       return Terminal.fail(e, json);
     }
+  }
+
+  private static boolean takesValue(String option) {
+    return List.of("--session", "--profile").contains(option)
+        || BrowserWords.OPTIONS.contains(option);
   }
 }

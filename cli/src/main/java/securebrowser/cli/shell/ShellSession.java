@@ -160,12 +160,9 @@ final class ShellSession {
 
   /** The first command chooses the browser, and later ones need not name it. */
   private BrowserChoice browserFor(Command command) {
-    Words words = new Words(command.words(), "--browser NAME, --extension DIR");
     BrowserChoice choice =
-        BrowserChoice.parse(
-                words.option("--browser"),
-                words.option("--extension"),
-                Path.of(command.directory()))
+        BrowserWords.takeFrom(new Words(command.words(), BrowserWords.USAGE))
+            .choice(Path.of(command.directory()))
             .orElse(browser);
     if (!profile.isEmpty() && !choice.equals(browser)) {
       throw alreadyHas("the browser " + browser);

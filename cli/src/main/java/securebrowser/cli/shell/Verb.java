@@ -19,7 +19,8 @@ public record Verb(
 
   public String synopsis() {
     return ("secure-browser " + name + " " + usage).strip()
-        + " [--json] [--quiet] [--session NAME] [--profile NAME] [--browser NAME] [--extension DIR]";
+        + " [--json] [--quiet] [--session NAME] [--profile NAME] "
+        + BrowserWords.USAGE;
   }
 
   public List<String> flags() {

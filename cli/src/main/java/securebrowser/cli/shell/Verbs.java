@@ -164,10 +164,9 @@ public final class Verbs {
 
   /** The step that a command line asks for. */
   static ObjectNode parse(List<String> whole) {
-    Words all = new Words(whole, "secure-browser COMMAND [--browser NAME] [--extension DIR]");
+    Words all = new Words(whole, "secure-browser COMMAND " + BrowserWords.USAGE);
     all.flag("--quiet");
-    all.option("--browser");
-    all.option("--extension");
+    BrowserWords.takeFrom(all);
     List<String> line = all.remaining();
     Verb verb =
         ALL.stream().filter(known -> known.name().equals(line.get(0))).findFirst().orElseThrow();
