@@ -3,7 +3,6 @@ package securebrowser.cli.action;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
@@ -13,15 +12,12 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.Staging;
+import securebrowser.cli.client.LocalExchange;
 import securebrowser.cli.system.Host;
-import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
 import securebrowser.mcp.ToolResult;
 import securebrowser.trees.Trees;
@@ -35,28 +31,15 @@ final class OwnFiles {
     if (step.directory().isEmpty()) {
       return step.act("set_files", step.target().set("paths", files));
     }
-    Path exchange = Host.layout().exchange();
-    List<Path> folders = new ArrayList<>();
+    LocalExchange exchange = new LocalExchange(Host.layout().exchange());
+    List<String> staged = new ArrayList<>();
     try {
-      ArrayNode staged = Trees.array();
-      // A folder each, so that every file keeps its name.
       for (JsonNode file : files) {
-        Path folder = Staging.newFolder(exchange);
-        folders.add(folder);
-        staged.add(
-            Staging.put(step.directory().get().resolve(file.asText()), exchange, folder)
-                .toString());
+        staged.add(exchange.stage(step.directory().get().resolve(file.asText())));
       }
-      return step.act("set_files", step.target().set("paths", staged));
+      return step.act("set_files", step.target().set("paths", Trees.strings(staged)));
     } finally {
-      folders.forEach(
-          folder ->
-              SafeFiles.orFail(
-                  "clean the exchange",
-                  () -> {
-                    deleteTree(folder);
-                    return folder;
-                  }));
+      staged.forEach(exchange::discard);
     }
   }
 
@@ -131,14 +114,6 @@ final class OwnFiles {
               + Text.quote(wanted.orElse(source).toString())
               + "; the file is still at "
               + source);
-    }
-  }
-
-  private static void deleteTree(Path folder) throws IOException {
-    try (Stream<Path> all = Files.walk(folder)) {
-      for (Path path : all.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
     }
   }
 }

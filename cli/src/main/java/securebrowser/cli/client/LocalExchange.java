@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 
@@ -13,13 +14,12 @@ import securebrowser.common.Text;
 public record LocalExchange(Path root) implements ExchangeAccess {
   @Override
   public String stage(String name, long bytes, InputStream content) {
-    Path folder = Staging.newFolder(root);
-    try {
-      return Staging.put(content, name, root, folder).toString();
-    } catch (Failure e) {
-      folder.toFile().delete();
-      throw e;
-    }
+    return inNewFolder(folder -> Staging.put(content, name, root, folder));
+  }
+
+  /** Stages one of the caller's files in the same way. */
+  public String stage(Path file) {
+    return inNewFolder(folder -> Staging.put(file, root, folder));
   }
 
   @Override
@@ -44,6 +44,16 @@ public record LocalExchange(Path root) implements ExchangeAccess {
   public void fetch(String file, OutputStream out) throws IOException {
     try (InputStream in = open(file)) {
       in.transferTo(out);
+    }
+  }
+
+  private String inNewFolder(UnaryOperator<Path> put) {
+    Path folder = Staging.newFolder(root);
+    try {
+      return put.apply(folder).toString();
+    } catch (Failure e) {
+      folder.toFile().delete();
+      throw e;
     }
   }
 
