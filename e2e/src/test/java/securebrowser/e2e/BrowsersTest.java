@@ -132,6 +132,25 @@ class BrowsersTest {
   }
 
   @Test
+  void theInstructions_saySignedIn_onlyWhereThatCanBeSo() {
+    String mcp = "secure-browser mcp ";
+    for (String server : List.of(mcp, Machine.GATE)) {
+      assertThat(instructionsOf(server)).contains("already signed in", "call secure_login", "refs");
+    }
+    for (String server :
+        List.of(
+            mcp + "--browser firefox",
+            mcp + "--extension ext",
+            mcp + "--profile anonymous",
+            Machine.GATE + " --profile anonymous")) {
+      assertThat(instructionsOf(server))
+          .as(server)
+          .contains("is signed out", "refs")
+          .doesNotContain("signed in", "secure_login");
+    }
+  }
+
+  @Test
   void theGate_takesNoBrowserFromItsCaller() {
     dev(Machine.GATE + " --profile anonymous").ok();
     for (String option :
@@ -306,6 +325,12 @@ class BrowsersTest {
   private Agent mcp(Machine on, String option) {
     return Agent.over(
         on.asDev("cd " + name + "; exec secure-browser mcp --task " + name + " " + option));
+  }
+
+  private String instructionsOf(String server) {
+    try (Agent agent = Agent.over(machine.asDev("cd " + name + "; exec " + server))) {
+      return agent.client.getServerInstructions();
+    }
   }
 
   private Run dev(String script) {

@@ -1,7 +1,9 @@
 package securebrowser.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -11,6 +13,7 @@ import securebrowser.e2e.rig.Desk;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
 import securebrowser.e2e.rig.Run;
+import securebrowser.trees.Trees;
 
 /** An agent whose shell is in Codex's own sandbox, and whose MCP server is outside it. */
 class SandboxTest {
@@ -46,10 +49,7 @@ class SandboxTest {
     sandboxed("echo from-the-sandbox >made.txt; ln -s ~/private link; ln -s ~ up").ok();
     sandboxed("touch ~/planted || touch .git/planted").failed(1);
     try (App app = new App();
-        Agent agent =
-            Agent.over(
-                machine.asDev(
-                    inProject + "exec secure-browser mcp --profile " + machine.profile("{}")))) {
+        Agent agent = server("")) {
       Desk desk = new Desk(app);
       assertThat(agent.tools()).contains("secure_save");
       assertThat(desk.upload(agent, "./made.txt")).contains("made.txt", "from-the-sandbox");
@@ -72,6 +72,37 @@ class SandboxTest {
               Map.of(
                   "action", "set_input_files", "selector", "input", "files", home + "/p/got.csv")));
     }
+  }
+
+  @Test
+  void longResultOfAFlowIsCut_andSaysHowToGetAllOfIt() {
+    try (App app = new App();
+        Agent agent = server("")) {
+      agent.open(app.page("/page", "<h1>Page</h1>"));
+      assertThat(evaluated(agent, "'x'.repeat(39000)")).contains("x".repeat(39_000));
+
+      // Fewer characters than the limit has bytes.
+      String reply = evaluated(agent, "'語'.repeat(14000) + 'END'");
+
+      assertThat(reply.getBytes(UTF_8).length).isLessThanOrEqualTo(40_000);
+      JsonNode cut = Trees.parse(reply);
+      assertThat(cut.path("success").booleanValue()).isTrue();
+      assertThat(cut.path("cut").asText()).contains("too long", "secure_save");
+      agent.call("secure_save", "file", Agent.file(cut.path("cut").asText()));
+      String whole = machine.dev(inProject + "cat result.json").ok();
+      assertThat(whole).startsWith(cut.path("start").asText()).contains("語".repeat(14_000) + "END");
+      assertThat(Trees.parse(whole).path("success").booleanValue()).isTrue();
+    }
+  }
+
+  private static String evaluated(Agent agent, String expression) {
+    return agent.call(
+        "secure_run", "steps", List.of(Map.of("action", "eval", "expression", expression)));
+  }
+
+  private Agent server(String options) {
+    String profile = " --profile " + machine.profile("{}");
+    return Agent.over(machine.asDev(inProject + "exec secure-browser mcp " + options + profile));
   }
 
   private Run sandboxed(String script) {

@@ -32,6 +32,7 @@ import securebrowser.gate.reply.Reply;
 import securebrowser.gate.tools.Call;
 import securebrowser.gate.watch.Custody;
 import securebrowser.gate.watch.Place;
+import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.WatchSocket;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.StdioServer;
@@ -59,6 +60,7 @@ final class Gate implements ToolHost {
   private final ProfileName profileName;
   private final Engine engine;
   private final Place place;
+  private final int maxSessionsAtStart;
   private final Plans plans;
   private final Catalog catalog;
   private final ReentrantLock turn = new ReentrantLock();
@@ -68,15 +70,10 @@ final class Gate implements ToolHost {
   private boolean started;
   private long idleAt;
 
-  Gate(
-      Config config,
-      Profile profile,
-      Keeper keeper,
-      Engine engine,
-      Exchange exchange,
-      Place place) {
+  Gate(Config config, Profile profile, Keeper keeper, Engine engine, RunningGate self) {
     this.engine = engine;
-    this.place = place;
+    this.place = new Place(config.layout(), self);
+    this.maxSessionsAtStart = profile.browser().maxSessions();
     this.profileName = profile.name();
     this.plans = new Plans(config, profile, keeper, engine);
     this.context =
@@ -84,7 +81,7 @@ final class Gate implements ToolHost {
             config,
             keeper,
             new AgentBrowser(config, plans, keeper, engine),
-            exchange,
+            new Exchange(config.layout().exchange(), self.task()),
             new Changes());
     this.catalog = catalog(config.layout(), engine);
     this.custody = new Custody(context, turn, place);
@@ -145,6 +142,11 @@ final class Gate implements ToolHost {
   }
 
   @Override
+  public boolean isSignedOut() {
+    return profileName.isAnonymous();
+  }
+
+  @Override
   public void greeted(String client) {
     watcher.nameClient(client);
   }
@@ -159,10 +161,10 @@ final class Gate implements ToolHost {
   }
 
   /** Serves one client on standard input and output, until that input ends. */
-  void serve(int maxSessions) throws IOException, InterruptedException {
+  void serve() throws IOException, InterruptedException {
     Runtime.getRuntime().addShutdownHook(new Thread(this::shutDown));
     // A session that has a place can be watched, and ended, before its first call.
-    place.tryToTake(maxSessions);
+    place.tryToTake(maxSessionsAtStart);
     if (place.isHeld()) {
       watcher.listen();
     }

@@ -15,7 +15,6 @@ import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.common.Names;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
@@ -28,7 +27,6 @@ import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.keeper.PipedKeeper;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.watch.Approve;
-import securebrowser.gate.watch.Place;
 import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.Watch;
 import securebrowser.line.KeeperLine;
@@ -128,34 +126,22 @@ public final class GateMain {
     String caller = arguments.word(word -> word);
     // Before anything can fail, since the launcher waits for the other ends.
     PipedKeeper.Pipes pipes = PipedKeeper.Pipes.open(lineDirectory);
-    Optional<ProfileName> wanted = arguments.option("--profile", ProfileName::new);
-    Optional<String> task = arguments.option("--task", name -> Names.check("task", name));
-    arguments.end();
+    GateOptions options = GateOptions.restOf(arguments);
 
-    Layout layout = config.layout();
-    Profile profile = Profiles.load(config, config.choose(wanted));
+    Profile profile = Profiles.load(config, config.choose(options.profile()));
     ToolPolicy.of(profile); // A wrong tool list should fail the start, where the user sees it.
     // On a thread of its own, because the shutdown waits for the turn that the asker may hold.
     Keeper keeper =
         new PipedKeeper(pipes, profile.name(), () -> Threads.start("exit", () -> System.exit(1)));
-    Place place =
-        new Place(
-            layout,
-            new RunningGate(
-                ProcessHandle.current().pid(),
-                session,
-                profile.name(),
-                caller,
-                task,
-                Optional.of(Instant.now())));
-    new Gate(
-            config,
-            profile,
-            keeper,
-            new SignedInEngine(layout),
-            new Exchange(layout.exchange(), task),
-            place)
-        .serve(profile.browser().maxSessions());
+    RunningGate self =
+        new RunningGate(
+            ProcessHandle.current().pid(),
+            session,
+            profile.name(),
+            caller,
+            options.task(),
+            Optional.of(Instant.now()));
+    new Gate(config, profile, keeper, new SignedInEngine(config.layout()), self).serve();
   }
 
   /** The keeper sends every profile's logins, with their values left out. */

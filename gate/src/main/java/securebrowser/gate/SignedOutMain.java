@@ -11,13 +11,9 @@ import securebrowser.browser.BrowserChoice;
 import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.common.Arguments;
-import securebrowser.common.Names;
-import securebrowser.common.ProfileName;
 import securebrowser.gate.browser.Engine;
 import securebrowser.gate.browser.SignedOutEngine;
-import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.NoKeeper;
-import securebrowser.gate.watch.Place;
 import securebrowser.gate.watch.RunningGate;
 import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
@@ -43,24 +39,16 @@ public final class SignedOutMain {
                 Path.of("/"))
             .filter(BrowserChoice::isSignedOut)
             .orElseThrow(arguments::wrong);
-    Optional<ProfileName> wanted = arguments.option("--profile", ProfileName::new);
-    Optional<String> task = arguments.option("--task", name -> Names.check("task", name));
-    arguments.end();
+    GateOptions options = GateOptions.restOf(arguments);
     Config config = new Config(layout);
-    Profile profile = Profiles.load(config, choice.profile(config, wanted));
+    Profile profile = Profiles.load(config, choice.profile(config, options.profile()));
     Engine engine = SignedOutEngine.find(layout, choice, profile, builds);
     engine.requireFit(profile);
     long pid = ProcessHandle.current().pid();
     RunningGate self =
-        new RunningGate(pid, Long.toString(pid), profile.name(), "", task, Optional.empty());
-    new Gate(
-            config,
-            profile,
-            new NoKeeper(),
-            engine,
-            new Exchange(layout.exchange(), task),
-            new Place(layout, self))
-        .serve(profile.browser().maxSessions());
+        new RunningGate(
+            pid, Long.toString(pid), profile.name(), "", options.task(), Optional.empty());
+    new Gate(config, profile, new NoKeeper(), engine, self).serve();
   }
 
   /**

@@ -27,12 +27,16 @@ public final class Protocol {
   // Gemini adds this to every tool's schema, to order its own calls, and then passes it on.
   private static final List<String> CLIENTS_OWN_ARGUMENTS = List.of("wait_for_previous");
   private static final int CACHE_MILLIS = 60_000;
-  private static final String INSTRUCTIONS =
+  private static final String SIGNED_IN =
       "A browser that is already signed in to the user's registered sites. You cannot read passwords"
-          + " or sessions and never need to: on a sign-in page, call secure_login. An action returns"
-          + " the new page or what changed, with refs, so a snapshot after it is rarely needed. A"
-          + " target is a ref or a selector. Text like [masked: ...] hides a secret; secure_capture"
-          + " saves such a value to a file. browser_file_upload says where a file to upload must be.";
+          + " or sessions and never need to: on a sign-in page, call secure_login.";
+  private static final String SIGNED_OUT =
+      "A browser that is signed out: it has none of the user's saved logins, and cannot get them.";
+  private static final String USE =
+      " An action returns the new page or what changed, with refs, so a snapshot after it is rarely"
+          + " needed. A target is a ref or a selector. Text like [masked: ...] hides a secret;"
+          + " secure_capture saves such a value to a file. browser_file_upload says where a file to"
+          + " upload must be.";
 
   private Protocol() {}
 
@@ -103,7 +107,7 @@ public final class Protocol {
     return switch (request.method()) {
       case "initialize" -> {
         String asked = request.params().path("protocolVersion").asText();
-        yield description()
+        yield description(host)
             .put(
                 "protocolVersion",
                 HANDSHAKE_VERSIONS.contains(asked) ? asked : HANDSHAKE_VERSIONS.get(0))
@@ -121,7 +125,8 @@ public final class Protocol {
     requireEnvelope(request);
     ObjectNode result =
         switch (request.method()) {
-          case "server/discover" -> cacheable(description().set("supportedVersions", versions()));
+          case "server/discover" ->
+              cacheable(description(host).set("supportedVersions", versions()));
           case "tools/list" -> cacheable(Trees.object().set("tools", host.tools()));
           case "tools/call" -> call(request, host, cancelled);
           default -> throw unknown(request);
@@ -150,10 +155,10 @@ public final class Protocol {
             host.call(new ToolCall(name.asText(), arguments, structured, changes, cancelled)));
   }
 
-  private static ObjectNode description() {
+  private static ObjectNode description(ToolHost host) {
     ObjectNode description = Trees.object();
     description.putObject("capabilities").putObject("tools");
-    return description.put("instructions", INSTRUCTIONS);
+    return description.put("instructions", (host.isSignedOut() ? SIGNED_OUT : SIGNED_IN) + USE);
   }
 
   private static ObjectNode serverInfo() {

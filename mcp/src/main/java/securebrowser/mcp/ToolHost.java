@@ -14,6 +14,11 @@ public interface ToolHost {
    */
   ToolResult call(ToolCall call);
 
+  /** Whether its browser can have no login, which the client's model is told at the start. */
+  default boolean isSignedOut() {
+    return false;
+  }
+
   /** Hears what the client calls itself, which nothing vouches for. */
   default void greeted(String client) {}
 

@@ -18,8 +18,10 @@ import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.LocalExchange;
 import securebrowser.cli.client.Route;
+import securebrowser.cli.client.SignedOutRoute;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.mcp.Cuts;
@@ -108,6 +110,13 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     }
   }
 
+  /** The gate is not asked, since a handshake over HTTP starts none. */
+  @Override
+  public boolean isSignedOut() {
+    return route instanceof SignedOutRoute
+        || gateArguments.contains("--profile=" + ProfileName.ANONYMOUS);
+  }
+
   @Override
   public synchronized void greeted(String name) {
     String before = client;
@@ -150,10 +159,11 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     }
     byte[] whole = outcome.getBytes(UTF_8);
     String file = exchange.stage("result.json", whole.length, new ByteArrayInputStream(whole));
+    String how = project.isPresent() ? "; secure_save copies that file into the project" : "";
     ObjectNode shown = ((ObjectNode) Trees.parse(outcome)).retain("success", "code");
     return JsonOutput.of(
         shown
-            .put("cut", "The result is too long. All of it is in " + file)
+            .put("cut", "The result is too long. All of it is in " + file + how)
             .put("start", Cuts.to(outcome, Cuts.MAX_REPLY_BYTES / 3)));
   }
 
