@@ -13,11 +13,15 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.AgentProgram;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Desk;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
+import securebrowser.e2e.rig.ScriptedModel;
 
 /**
  * A real sshd on loopback. The user laptop, who is no caller, has three keys for the user far: one
@@ -27,6 +31,7 @@ import securebrowser.e2e.rig.Run;
 class RemoteTest {
   private static final String KEYS = "/home/far/.ssh/authorized_keys";
   private static final String GRANT = "secure-browser grant far --ssh-key /home/laptop/.ssh/";
+  private static final String OURS = "playwright-secure";
   private static Machine machine;
   private static int port;
 
@@ -101,6 +106,40 @@ class RemoteTest {
       }
       assertThat(laptop("cat project/got.csv").out()).isEqualTo(Desk.REPORT);
       assertThat(machine.root("find " + Machine.EXCHANGE + " -name 'my notes.txt'").ok()).isEmpty();
+    }
+  }
+
+  @Tag("long")
+  @ParameterizedTest
+  @EnumSource
+  void realClientsTurnGetsASignedInPage_andUploadsAFile(AgentProgram program) throws IOException {
+    try (App app = new App();
+        ScriptedModel model = new ScriptedModel()) {
+      String project = "export HOME=" + laptop("mktemp -d -p ~").ok() + "; mkdir -p ~/p; cd ~/p\n";
+      String connect =
+          "secure-browser connect %s --host gate --profile %s"
+              .formatted(program.client(), machine.signedIn(app, "{}", ""));
+      laptop(project + program.settings(model) + "\necho from-the-laptop >notes.txt; " + connect)
+          .ok();
+      String form =
+          app.page(
+              "/form",
+              "<form method=post action=/sent enctype=multipart/form-data><input type=file name=f><button>Send</button></form>");
+      app.page("/sent", "<h1>Received</h1>");
+      model.willCall(
+          List.of(
+              program.mcp(OURS, "browser_navigate", "'url': '" + app.origin() + "'"),
+              program.mcp(OURS, "browser_navigate", "'url': '" + form + "'"),
+              program.mcp(OURS, "browser_click", "'target': 'input'"),
+              program.mcp(OURS, "browser_file_upload", "'paths': ['./notes.txt']"),
+              program.mcp(OURS, "browser_click", "'target': 'button'")));
+
+      assertThat(laptop(project + program.turn(model)).ok()).contains(ScriptedModel.LAST_WORDS);
+
+      assertThat(model.strayRequests).isEmpty();
+      assertThat(model.results()).hasSize(5).last().asString().contains("Received");
+      assertThat(model.results().get(0)).contains("Welcome").doesNotContain(app.session);
+      assertThat(app.visitsTo("/sent").get(0).body()).contains("notes.txt", "from-the-laptop");
     }
   }
 
