@@ -75,6 +75,36 @@ class SandboxTest {
   }
 
   @Test
+  void projectDirNamesAnotherProject_orNone() {
+    machine.dev(inProject + "mkdir sub; echo CANARY >top.txt; echo below >sub/own.txt").ok();
+    try (App app = new App();
+        Agent narrow = server("--project-dir sub");
+        Agent none = server("--project-dir none")) {
+      Desk desk = new Desk(app);
+      assertThat(desk.upload(narrow, "./own.txt")).contains("below");
+      assertThat(desk.refusal(narrow, "./../top.txt")).contains("leads out of the project");
+      assertThat(none.tools()).contains("secure_run").doesNotContain("secure_save");
+    }
+  }
+
+  @Test
+  void httpServerHasNoProject() {
+    String tools =
+        machine
+            .dev(
+                inProject
+                    + """
+                    coproc { exec secure-browser serve --port 0 --token-file ~/token; }; trap "kill $COPROC_PID" EXIT
+                    read -r _ url _ <&$COPROC
+                    ask() { curl -fsS --noproxy '*' "${url%;}" -H @<(echo "Authorization: Bearer $(<~/token)") \
+                      --json '{"jsonrpc": "2.0", "id": 1, "method": "'$1'"}' "${@:2}"; }
+                    ask tools/list -H "$(ask initialize -i | grep -io 'mcp-session-id: [0-9a-f]*')"
+                    """)
+            .ok();
+    assertThat(tools).contains("secure_run", "secure-browser put").doesNotContain("secure_save");
+  }
+
+  @Test
   void longResultOfAFlowIsCut_andSaysHowToGetAllOfIt() {
     try (App app = new App();
         Agent agent = server("")) {

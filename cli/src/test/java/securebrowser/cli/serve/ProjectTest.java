@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -129,6 +131,27 @@ class ProjectTest {
   }
 
   @Test
+  void folderItselfTakesNoPathThatLeadsOut() throws IOException {
+    Folder folder = new Folder(root);
+    assertThat(folder.create(root.resolve("x"), out -> {})).exists();
+    for (Path path : List.of(root.resolve("../outside/x"), outside.resolve("x"))) {
+      assertThatThrownBy(() -> folder.create(path, out -> {})).hasMessageContaining("not inside");
+    }
+    assertThat(outside.resolve("x")).doesNotExist();
+  }
+
+  @Test
+  void namedPipeIsNotOpened() throws IOException, InterruptedException {
+    Path pipe = root.resolve("pipe");
+    assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
+    // With a writer, an open that is not refused fails this test and does not hang it.
+    try (RandomAccessFile writer = new RandomAccessFile(pipe.toFile(), "rw")) {
+      writer.writeBytes("canary");
+      assertThatThrownBy(() -> new Folder(root).open(pipe)).hasMessageContaining("no regular file");
+    }
+  }
+
+  @Test
   void stagingFolderSwappedForALinkIsNotFollowed() throws IOException {
     Path source = root.resolve("docs/a.txt");
     Path folder = Staging.newFolder(exchange.root());
@@ -140,6 +163,14 @@ class ProjectTest {
     assertThatThrownBy(() -> Staging.put(source, exchange.root(), folder))
         .hasMessageStartingWith("cannot copy");
     assertThat(outside.resolve("a.txt")).doesNotExist();
+  }
+
+  @Test
+  void ownFileThatCannotBeStagedLeavesNothing() {
+    exchange.discard(exchange.stage(root.resolve("docs/a.txt")));
+    assertThatThrownBy(() -> exchange.stage(root.resolve("missing")))
+        .hasMessageContaining("not a file that you can read");
+    assertThat(exchange.root().toFile().list()).containsExactly("report.pdf");
   }
 
   @Test
