@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -129,6 +130,40 @@ class BrowsersTest {
             dev("secure-browser page content " + url + " --profile " + profile + " " + option)
                 .failed(2))
         .contains("is signed out, so it can have neither the logins");
+  }
+
+  /** The default profile's logins are those that a command gets if it overlooks the option. */
+  @Tag("long")
+  @Test
+  void aLoginOfTheDefaultProfile_reachesNoneByAnyCommand() {
+    try (Machine own = Machine.installed()) {
+      prepare(own);
+      own.login(own.site("default", app, "")).ok();
+      List<Consumer<String>> ways =
+          List.of(
+              option ->
+                  own.dev("cd %s; secure-browser page content %s %s".formatted(name, url, option))
+                      .ok(),
+              option ->
+                  own.dev(
+                          "cd %s; secure-browser open %s %s && secure-browser close"
+                              .formatted(name, url, option))
+                      .ok(),
+              option -> {
+                try (Agent agent = mcp(own, option)) {
+                  agent.open(url);
+                }
+              });
+      for (Consumer<String> open : ways) {
+        for (String option : List.of("", "--browser firefox", "--extension ext")) {
+          app.visits.clear();
+          open.accept(option);
+          assertThat(app.visitsTo("/shop").get(0).header("Cookie").contains(app.session))
+              .as("the login is sent under '%s'", option)
+              .isEqualTo(option.isEmpty());
+        }
+      }
+    }
   }
 
   @Test
