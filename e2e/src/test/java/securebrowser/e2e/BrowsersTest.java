@@ -9,6 +9,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -129,6 +130,59 @@ class BrowsersTest {
             dev("secure-browser page content " + url + " --profile " + profile + " " + option)
                 .failed(2))
         .contains("is signed out, so it can have neither the logins");
+  }
+
+  /** The default profile's logins are those that a command gets if it overlooks the option. */
+  @Tag("long")
+  @Test
+  void aLoginOfTheDefaultProfile_reachesNoneByAnyCommand() {
+    try (Machine own = Machine.installed()) {
+      prepare(own);
+      own.login(own.site("default", app, "")).ok();
+      List<Consumer<String>> ways =
+          List.of(
+              option ->
+                  own.dev("cd %s; secure-browser page content %s %s".formatted(name, url, option))
+                      .ok(),
+              option ->
+                  own.dev(
+                          "cd %s; secure-browser open %s %s && secure-browser close"
+                              .formatted(name, url, option))
+                      .ok(),
+              option -> {
+                try (Agent agent = mcp(own, option)) {
+                  agent.open(url);
+                }
+              });
+      for (Consumer<String> open : ways) {
+        for (String option : List.of("", "--browser firefox", "--extension ext")) {
+          app.visits.clear();
+          open.accept(option);
+          assertThat(app.visitsTo("/shop").get(0).header("Cookie").contains(app.session))
+              .as("the login is sent under '%s'", option)
+              .isEqualTo(option.isEmpty());
+        }
+      }
+    }
+  }
+
+  @Test
+  void theInstructions_saySignedIn_onlyWhereThatCanBeSo() {
+    String mcp = "secure-browser mcp ";
+    for (String server : List.of(mcp, Machine.GATE)) {
+      assertThat(instructionsOf(server)).contains("already signed in", "call secure_login", "refs");
+    }
+    for (String server :
+        List.of(
+            mcp + "--browser firefox",
+            mcp + "--extension ext",
+            mcp + "--profile anonymous",
+            Machine.GATE + " --profile anonymous")) {
+      assertThat(instructionsOf(server))
+          .as(server)
+          .contains("is signed out", "refs")
+          .doesNotContain("signed in", "secure_login");
+    }
   }
 
   @Test
@@ -306,6 +360,12 @@ class BrowsersTest {
   private Agent mcp(Machine on, String option) {
     return Agent.over(
         on.asDev("cd " + name + "; exec secure-browser mcp --task " + name + " " + option));
+  }
+
+  private String instructionsOf(String server) {
+    try (Agent agent = Agent.over(machine.asDev("cd " + name + "; exec " + server))) {
+      return agent.client.getServerInstructions();
+    }
   }
 
   private Run dev(String script) {
