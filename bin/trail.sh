@@ -3,7 +3,7 @@
 # --trail gives each file and then a line "--", the newest file first.
 # --follow gives the last 1,000 lines, and then each new one.
 # --log gives the last LINES entries as one JSON list.
-if [ "$2" = --log ]; then
+if [ "$2" != --trail ] && [ "$2" != --follow ]; then
   case $#:${3:-} in
     3:*[!0-9]* | 3: | 3:???????* | [!3]*) echo "secure-browser: usage: login --log LINES" >&2 && exit 2 ;;
   esac

@@ -17,18 +17,22 @@ as_user() { # FUNCTION
   local said status=0
   said=$(setsid --wait timeout --signal=KILL 20 setpriv --reuid="$uid" --regid="$gid" --init-groups --no-new-privs \
     env -i PATH=/usr/bin:/bin LC_ALL=C bash --norc -euo pipefail -c \
-    "$(declare -p home file prefix key base64 && declare -f "$1"); umask 077; cd \"\$home\"; $1" </dev/null 2>&1) || status=$?
+    "$(declare -p home file prefix key base64 && declare -f require_no_other_line "$1"); umask 077; cd \"\$home\"; $1" </dev/null 2>&1) || status=$?
   ((status == 0)) || die "$home/$file is unchanged: $(tail -n 1 <<<"${said:-it cannot be read as a file}" | tr -cd '[:print:]')"
 }
 
-add() {
+# sshd obeys the first line that lists a key, so another line for it undoes the restriction, now or once ours has gone.
+require_no_other_line() { # REMEDY
   local others
-  # sshd obeys the first line that lists a key, so another line for it would undo the restriction.
-  others=$(grep -HnsF "$base64" "$file" "${file}2" | grep -Ev '^[^:]+:[0-9]+:\s*#' | grep -vF ":$prefix " | cut -d: -f1,2 || true)
+  others=$(grep -aHnsF "$base64" "$file" "${file}2" | grep -aEv '^[^:]+:[0-9]+:\s*#' | grep -avF ":$prefix " | cut -d: -f1,2 || true)
   if [[ $others ]]; then
-    echo "the key is already listed without our restriction, at ${others%%$'\n'*}; make a new key for the agent, or remove that line"
+    echo "the key is already listed without our restriction, at ${others%%$'\n'*}; $1"
     return 1
   fi
+}
+
+add() {
+  require_no_other_line "make a new key for the agent, or remove that line"
   ! grep -qs "^[^#]* $base64" "$file" || return 0
   mkdir -p .ssh
   [[ ! -s $file || -z $(tail -c 1 "$file") ]] || echo >>"$file"
@@ -38,6 +42,7 @@ add() {
 remove() {
   local line="^${prefix//./\\.} [^ ]* $base64"
   if [[ -e $file ]] && grep -q "$line" "$file"; then
+    [[ ! $key ]] || require_no_other_line "remove that line first, or the key gets a shell"
     sed -i --follow-symlinks "\\|$line|d" "$file"
   elif [[ $key ]]; then
     echo "that key was not admitted for this user; the admitted ones are the lines that name ssh-entry"

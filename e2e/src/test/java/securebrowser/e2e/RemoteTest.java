@@ -248,6 +248,20 @@ class RemoteTest {
     machine.root(GRANT + "stranger.pub && " + GRANT + "stranger.pub").ok();
     assertThat(machine.root("cat " + KEYS).ok()).hasLineCount(3);
     laptop("ssh stranger ls").ok();
+    // A byte of 0, as from a key that was saved as UTF-16, must not hide a line.
+    machine
+        .root(
+            "{ printf '\\0\\n'; cat /home/laptop/.ssh/stranger.pub; } >"
+                + KEYS
+                + "2; chmod 644 "
+                + KEYS
+                + "2")
+        .ok();
+    for (String flag : List.of("", " --revoke")) {
+      assertThat(machine.root(GRANT + "stranger.pub" + flag).failed(1))
+          .contains("authorized_keys2:2");
+    }
+    machine.root("rm " + KEYS + "2").ok();
     assertThat(machine.root(GRANT + "stranger.pub --revoke").ok()).endsWith("sudo pkill -u far");
     assertThat(laptop("ssh -o BatchMode=yes stranger ls").failed(255))
         .contains("Permission denied");
