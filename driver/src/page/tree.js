@@ -4,6 +4,10 @@
   const PLAIN = /^(generic|code|strong|emphasis|mark)$/;
   const SAYS = /[^\s\p{Co}]/u;
   const ICON = /icon|glyph|symbol|lucide|^(fa|bi|mdi|ti|ri|pi)-/;
+  // Playwright would glue together the words around a line break that has a role. The page cannot see this.
+  HTMLBRElement.prototype.getAttribute = function (name) {
+    return name === 'role' ? 'none' : Element.prototype.getAttribute.call(this, name);
+  };
   const result = takeTree(injected, root, options, lastTree, reuse);
   const tree = injected[lastTree].root;
   const [ELEMENT] = Object.getOwnPropertySymbols(tree);
@@ -22,6 +26,15 @@
     const first = name => parts.map(part => part.getAttribute(name)).find(Boolean);
     const icon = parts.flatMap(part => [...part.classList]).filter(name => ICON.test(name)).join(' ');
     return first('title') || first('aria-label') || icon || first('data-icon') || first('name') || first('id') || first('href') || first('class');
+  };
+
+  // A cell that is invisible keeps its room, but is not in the tree.
+  const gapBefore = cell => {
+    let gap = 0;
+    for (let other = cell.previousElementSibling; other && !nodes.has(other) && other.matches('td, th, [role$=cell], [role$=header]'); other = other.previousElementSibling) {
+      if (other.checkVisibility() && !other.checkVisibility({ visibilityProperty: true })) gap += other.colSpan ?? 1;
+    }
+    return Math.min(gap, 65534);
   };
 
   // A tick or a cross can be all that a cell says.
@@ -59,6 +72,7 @@
       add('columns', columns > 1 && columns);
       add('rows', rows > 1 && rows);
       add('column', element.ariaColIndex && whole(undefined, element.ariaColIndex));
+      add('gap', !element.ariaColIndex && gapBefore(element));
       add('icon', !SAYS.test(aria.name + element.textContent) && iconIn(element));
     }
     if ((node.cursor || /^(button|link|menuitem|tab)$/.test(node.role)) && !SAYS.test(aria.name + element.textContent)) add('hint', hintFor(element));

@@ -117,12 +117,15 @@ class AnyPageTest {
             "/files",
             """
         <a href=/paper.pdf>Paper</a><input id=file type=file hidden onchange="out.innerText = 'Got ' + files[0].name"><p id=out></p>
+        <button id=made onclick="window.open(window.URL.createObjectURL(new Blob(['%PDF-1.4 made'], {type: 'application/pdf'})))">Invoice</button>
         <button id=pick onclick="'showOpenFilePicker' in window ? showOpenFilePicker() : file.click()">Open</button>
         <button id=save onclick="window.showSaveFilePicker ? showSaveFilePicker() : Object.assign(document.createElement('a'), {href: 'data:,saved', download: 'a.txt'}).click()">Save</button>"""));
     assertThat(machine.dev("cat " + Agent.file(agent.click("a"))).ok())
         .isEqualTo("%PDF-1.4 canary");
     String saved = Agent.file(agent.click("#save"));
     assertThat(machine.dev("cat " + saved).ok()).isEqualTo("saved");
+    assertThat(machine.dev("cat " + Agent.file(agent.click("#made"))).ok())
+        .isEqualTo("%PDF-1.4 made");
     agent.click("#pick");
     assertThat(agent.call("browser_file_upload", "paths", List.of(saved))).contains("Got a");
     assertThat(Agent.file(agent.open(app.origin() + "/paper.pdf"))).endsWith(".pdf");
@@ -185,6 +188,13 @@ class AnyPageTest {
       assertThat(captured.err().strip()).endsWith("1 " + key);
       assertThat(machine.root("grep -rlF " + key.substring(3) + " " + Machine.EXCHANGE).out())
           .isEmpty();
+
+      app.on(
+          "/sheet",
+          visit -> visit.with("Content-Disposition", "attachment; filename=sheet.csv").html("a"));
+      assertThat(machine.dev(shell + "open " + app.origin() + "/sheet").err())
+          .contains("note: Downloaded: " + Machine.EXCHANGE + "/sheet");
+      assertThat(captured.err()).doesNotContain("Downloaded");
 
       Map.of(
               "clik x",

@@ -67,6 +67,18 @@ class TruthTest {
   }
 
   @Test
+  void invisibleCellKeepsItsRoom_andALineBreakPartsWords() {
+    assertThat(
+            bare(
+                open(
+                    "<table><tr><th>A<th>B<th>C<tr><td style=visibility:hidden>a<td>12<br>34<td hidden>x<td>c</table>")))
+        .contains("cell \"12 34\" [column=2]\n    - cell \"c\"");
+    assertThat(agent.call("secure_read", "what", "table")).contains("[\"\",\"12 34\",\"c\"]");
+    assertThat(agent.evaluate("document.querySelector('br').getAttribute('role')"))
+        .contains("null");
+  }
+
+  @Test
   void cellWithOnlyAnIconIsNotAnEmptyOne() {
     assertThat(
             bare(

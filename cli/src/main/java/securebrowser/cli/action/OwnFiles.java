@@ -45,16 +45,16 @@ final class OwnFiles {
 
   static JsonNode save(Step step, String tool, ObjectNode arguments) {
     requireDestination(step);
-    return fetched(step, step.call(tool, arguments.put("filename", step.text("path"))));
+    return fetched(step, step.callForFile(tool, arguments.put("filename", step.text("path"))));
   }
 
   static JsonNode download(Step step) {
     requireDestination(step);
-    ToolResult.Data result = step.call("browser_click", step.target());
+    ToolResult.Data result = step.callForFile("browser_click", step.target());
     if (result.files().isEmpty()
         && result.notes().stream().noneMatch(note -> note.startsWith("Download "))) {
       result =
-          step.call(
+          step.callForFile(
               "secure_act",
               Trees.object()
                   .put("action", "wait_download")

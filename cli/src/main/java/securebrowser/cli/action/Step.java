@@ -31,6 +31,13 @@ public record Step(
     Optional<List<String>> changes) {
   /** Calls the gate, and keeps its notes for the user. */
   ToolResult.Data call(String tool, ObjectNode toolArguments) {
+    ToolResult.Data result = callForFile(tool, toolArguments);
+    result.files().forEach(file -> notes.add("Downloaded: " + file));
+    return result;
+  }
+
+  /** The same, for an action that sees to the file itself. */
+  ToolResult.Data callForFile(String tool, ObjectNode toolArguments) {
     ToolResult.Data result =
         gate.structured(
             new ToolCall(tool, toolArguments.removeNulls(), true, changes.isPresent(), cancelled));

@@ -30,6 +30,7 @@ public record Node(
    *
    * @param columns how many a cell spans, and so for {@code rows}
    * @param column the one that a cell states, from 1
+   * @param gap how many columns ahead of a cell hold invisible ones
    * @param hint what tells a control with no words apart
    * @param icon the picture that is all of a cell
    * @param value where a bar or a slider stands, or the files that a field holds
@@ -44,6 +45,7 @@ public record Node(
       Optional<Integer> columns,
       Optional<Integer> rows,
       Optional<Integer> column,
+      Optional<Integer> gap,
       Optional<PageText> hint,
       Optional<PageText> icon,
       Optional<PageText> value,

@@ -104,7 +104,8 @@ final class Grid {
       }
       Optional<Node.More> more = tree.at(i).more();
       column = Math.max(column, more.flatMap(Node.More::column).orElse(0) - 1);
-      while (column < MAX_COLUMNS && freeFrom[column] > row) {
+      for (int gap = more.flatMap(Node.More::gap).orElse(0);
+          column < MAX_COLUMNS && (freeFrom[column] > row || gap-- > 0); ) {
         column++;
       }
       if (column >= MAX_COLUMNS) {
