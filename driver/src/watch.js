@@ -79,9 +79,14 @@ async function shown(tab) {
   return { id: tab.id, url: tab.page.url().slice(0, MAX_CHARS), title: tab.title, current: tab.isCurrentTab(), fromCurrent };
 }
 
-async function history() {
-  const { currentIndex, entries } = await command('Page.getNavigationHistory');
-  return { currentIndex, entries: entries.map(({ id, url, transitionType }) => ({ id, url: url.slice(0, MAX_CHARS), transitionType })) };
+// If the answer is late, the last one for this address stands, or Back would go off and on under a click.
+async function history(tab) {
+  const address = tab.page.url();
+  const { currentIndex, entries } = (await briefly(command('Page.getNavigationHistory'))) ?? {};
+  if (!entries) return tab.history?.address === address ? tab.history.told : undefined;
+  const told = { currentIndex, entries: entries.map(({ id, url, transitionType }) => ({ id, url: url.slice(0, MAX_CHARS), transitionType })) };
+  tab.history = { address, told };
+  return told;
 }
 
 async function outline(frame) {
@@ -106,7 +111,7 @@ async function view({ script }) {
   const tab = currentTab();
   const frames = tab.page.frames();
   const acted = frames.find(each => idOf(each) === live.actedIn);
-  const seen = { tabs: await Promise.all(live.server.tabs().map(shown)), history: await briefly(history()), modal: await modalOf(tab) };
+  const seen = { tabs: await Promise.all(live.server.tabs().map(shown)), history: await history(tab), modal: await modalOf(tab) };
   seen.outline = acted && (await ask(acted, () => outline(acted)));
   const told = async each => ({ id: idOf(each), url: each.url().slice(0, MAX_CHARS), said: await ask(each, () => run(each, script)) });
   seen.frames = script ? await Promise.all(frames.slice(0, MAX_FRAMES).map(told)) : [];

@@ -21,7 +21,6 @@ public final class Board {
 
   private final Map<String, Part> parts = new HashMap<>();
   private long version;
-  private long fetched;
 
   /** Sets a part, such as a {@link Caption} as "page". Null or an empty optional clears it. */
   public synchronized void show(String name, @Nullable Object value) {
@@ -46,11 +45,6 @@ public final class Board {
             changed.put(name, part.value());
           }
         });
-    fetched = version;
     return new News(version, changed);
-  }
-
-  synchronized boolean hasNews() {
-    return fetched < version;
   }
 }

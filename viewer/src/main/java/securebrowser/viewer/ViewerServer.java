@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -47,6 +48,7 @@ public final class ViewerServer implements AutoCloseable {
   private static final Duration TERMINAL_POLL = Duration.ofMillis(100);
   private static final Duration LINK_LIFE = Duration.ofMinutes(5);
   private static final long ABSENT_MILLIS = 3000;
+  private static final String LAST_WORDS = "done";
   private static final int MAX_SMALL_BODY = 256;
   // Room for 10 MiB of files in Base64.
   private static final int MAX_INPUT_BODY = 16 << 20;
@@ -63,6 +65,7 @@ public final class ViewerServer implements AutoCloseable {
   private final BlockingQueue<ViewerEvent> inputs = new ArrayBlockingQueue<>(4096);
   private final long expiresAt = System.nanoTime() + LINK_LIFE.toNanos();
   private final Board board = new Board();
+  private final CompletableFuture<Boolean> lastWordsSent = new CompletableFuture<>();
   private volatile long askedAt;
   private volatile boolean terminalClosed;
   private volatile boolean closed;
@@ -113,13 +116,12 @@ public final class ViewerServer implements AutoCloseable {
     return board;
   }
 
-  /** Shows the last words, and gives the viewer a moment to fetch them. */
+  /** Shows the last words, and waits until they have been sent, unless the viewer has gone. */
   public void finish(String words) {
-    board.show("done", words);
-    for (int i = 0; i < 100 && askedAt > 0 && board.hasNews(); i++) {
-      LockSupport.parkNanos(20_000_000);
+    board.show(LAST_WORDS, words);
+    if (askedAt > 0) {
+      lastWordsSent.completeOnTimeout(false, ABSENT_MILLIS, MILLISECONDS).join();
     }
-    LockSupport.parkNanos(100_000_000);
   }
 
   @Override
@@ -183,6 +185,11 @@ public final class ViewerServer implements AutoCloseable {
             answer.isPresent() ? 200 : admission.isSettled() ? 403 : 401,
             "application/json",
             answer.map(value -> new String(Records.bytes(value), UTF_8)).orElse("null"));
+        if (answer.orElse(null) instanceof Board.News news
+            && news.parts().containsKey(LAST_WORDS)) {
+          exchange.getResponseBody().flush();
+          lastWordsSent.complete(true);
+        }
       }
     } catch (InterruptedException | Failure e) {
       // The connection is closed, and the page says so.

@@ -29,7 +29,6 @@ final class Cast {
 
   /** {@code moved} hears each new address ahead of its pictures, whatever call is under way. */
   void start(Board board, Consumer<String> moved) {
-    board.show("picture", null);
     session.on(
         "Page.frameNavigated",
         event -> {

@@ -71,7 +71,8 @@ public final class Stage {
       Cast next = new Cast(page);
       cast.ifPresent(Cast::stop);
       cast = Optional.of(next);
-      // The origin comes first, so that no picture is shown under another's.
+      // In this order, no picture is shown, or clicked, under another tab's origin.
+      board.show("picture", null);
       caption(page, page.url(), Caption.History.NONE, false);
       next.start(board, url -> caption(page, url, Caption.History.NONE, false));
     }

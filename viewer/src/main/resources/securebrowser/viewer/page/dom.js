@@ -18,10 +18,17 @@ export function show(id, content) {
   if (typeof content === 'string') write(id, content);
 }
 
+// A button that is replaced while it is pressed gets no click, so a child that has not changed stays.
 // The focus stays on the element with the same id.
 export function fill(id, children) {
   const focused = $(id).contains(document.activeElement) && document.activeElement.id;
-  $(id).replaceChildren(...children);
+  const old = new Set($(id).children);
+  const wanted = children.map(child => {
+    const same = [...old].find(each => each.isEqualNode(child));
+    return old.delete(same) ? same : child;
+  });
+  old.forEach(child => child.remove());
+  wanted.forEach((child, at) => child === $(id).children[at] || $(id).insertBefore(child, $(id).children[at] ?? null));
   if (focused) $(focused)?.focus();
 }
 

@@ -1,6 +1,6 @@
 // What the page asks outside its picture: a dialog, a list, a date, a colour or a file.
 import { send } from './connection.js';
-import { $, fill, make, show, write } from './dom.js';
+import { $, make, show, write } from './dom.js';
 
 const MAX_FILE_BYTES = 10 << 20;
 const MAX_ROWS = 10;
@@ -71,7 +71,7 @@ export function showQuestion(state, changed) {
   show('question', !!question);
   if (same) return;
   const field = question && state.control && fieldFor(question);
-  fill('reply', field ? [field] : []);
+  $('reply').replaceChildren(...(field ? [field] : []));
   if (!question) return;
   const title = `${question.origin} ${TITLES[question.kind] ?? 'asks for a date'}`;
   write('asker', title);
