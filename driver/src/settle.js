@@ -10,9 +10,10 @@ const QUIET = 25;
 const REDRAW_CAP = 300;
 const POLL = 8;
 const AWAITED = ['document', 'xhr', 'fetch', 'script', 'stylesheet'];
+const FILE_TYPES = /^application\/(pdf|zip|octet-stream)\b/i;
 
 const inFlight = new Map();
-const action = { began: 0, lastWork: 0, counts: new Map() };
+const action = { began: 0, lastWork: 0, counts: new Map(), downloadsDue: 0 };
 const keyOf = request => request.method() + request.url().split('?')[0];
 
 // Playwright tells of a new tab only once its first page has come.
@@ -27,6 +28,7 @@ const isOpening = () => [...opening].some(id => !traffic.holdsLoadOf(id));
 
 function begin() {
   opening.clear();
+  action.downloadsDue = 0;
   action.began = action.lastWork = Date.now();
   // Whatever is still open is a poll, and so is its next round.
   action.counts = new Map([...inFlight.keys()].map(request => [keyOf(request), Infinity]));
@@ -47,7 +49,17 @@ function ended(request) {
   inFlight.delete(request);
 }
 
+// Chromium drops a tab's load that turns out to be a file, and tells of the download only some time later.
+function becameDownload(request) {
+  const response = request.existingResponse();
+  if (response?.status() !== 200 || request.failure().errorText !== 'net::ERR_ABORTED') return false;
+  const { 'content-disposition': disposition = '', 'content-type': type = '' } = response.headers();
+  return request.isNavigationRequest() && !request.frame().parentFrame() && (/^attachment/i.test(disposition) || FILE_TYPES.test(type));
+}
+
 function follow(page) {
+  page.on('requestfailed', request => inFlight.get(request) && becameDownload(request) && action.downloadsDue++);
+  page.on('download', () => action.downloadsDue--);
   const abandon = left => [...inFlight.keys()].filter(left).forEach(ended);
   page.on('request', started).on('requestfinished', ended).on('requestfailed', ended);
   page.on('response', response => {
@@ -72,7 +84,7 @@ async function wait(tab) {
     const { busy, changedAt } = await activity(tab.page);
     const now = Date.now();
     const loading = [...inFlight].some(([request, awaited]) => awaited && !traffic.waitsForPerson(request));
-    if (busy || loading || isOpening() || files.downloading(action.began)) action.lastWork = now;
+    if (busy || loading || isOpening() || action.downloadsDue > 0 || files.downloading(action.began)) action.lastWork = now;
     const idle = now - action.lastWork;
     if (idle >= QUIET && (now - changedAt >= QUIET || idle >= REDRAW_CAP)) break;
     if (Math.abs(now - start) >= CAP) return false; // The clock can be set back.
