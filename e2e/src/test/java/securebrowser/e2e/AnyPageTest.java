@@ -121,7 +121,7 @@ class AnyPageTest {
         <button id=save onclick="window.showSaveFilePicker ? showSaveFilePicker() : Object.assign(document.createElement('a'), {href: 'data:,saved', download: 'a.txt'}).click()">Save</button>"""));
     assertThat(machine.dev("cat " + Agent.file(agent.click("a"))).ok())
         .isEqualTo("%PDF-1.4 canary");
-    String saved = Agent.file(agent.click("#save"));
+    String saved = agent.download("#save");
     assertThat(machine.dev("cat " + saved).ok()).isEqualTo("saved");
     agent.click("#pick");
     assertThat(agent.call("browser_file_upload", "paths", List.of(saved))).contains("Got a");

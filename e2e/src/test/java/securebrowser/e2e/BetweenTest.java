@@ -105,7 +105,7 @@ class BetweenTest {
     assertThat(app.visitsTo("/session")).isEmpty();
     machine
         .root(
-            Agent.find(line, "sudo (secure-browser site set .*?]')").replace("VALUE", "4711")
+            Agent.find(line, "sudo (secure-browser site set .*?]')").replace("VALUE", "ZQ47")
                 + " --yes")
         .ok();
 
@@ -120,12 +120,12 @@ class BetweenTest {
     app.on(
         "/session",
         visit ->
-            (app.accepts(visit) && visit.body().matches("account=4711&.*&domain=c&pin=" + pin)
+            (app.accepts(visit) && visit.body().matches("account=ZQ47&.*&domain=c&pin=" + pin)
                     ? app.admit(visit)
                     : visit)
                 .redirect("/"));
     String steps =
-        "[{'click': 'text=Staff'}, {'fill': '[name=account]', 'value': '4711'}, {'fill': '#pin', 'secret': 'local:%s.pin'}, {'select': 'select', 'value': 'CORP'}]";
+        "[{'click': 'text=Staff'}, {'fill': '[name=account]', 'value': 'ZQ47'}, {'fill': '#pin', 'secret': 'local:%s.pin'}, {'select': 'select', 'value': 'CORP'}]";
     assertThat(
             machine
                 .root(
@@ -135,7 +135,7 @@ class BetweenTest {
         .contains(site + ".pin may be typed on " + app.origin());
     Run login = machine.dev("secure-browser login " + site + " --explain");
     assertThat(login.ok()).endsWith("session saved");
-    assertThat(login.err()).contains("step 3: fill '#pin'").doesNotContain(pin, "4711");
+    assertThat(login.err()).contains("step 3: fill '#pin'").doesNotContain(pin, "ZQ47");
     assertThat(app.visitsTo("/session")).hasSize(1);
   }
 

@@ -245,8 +245,8 @@ class BoundaryTest {
       }
       agent.call(
           "secure_act", "action", "set_files", "target", "input", "paths", List.of("single"));
+      Machine.eventually("the page sends a file", () -> !app.visitsTo("/got").isEmpty());
       assertThat(app.visitsTo("/got"))
-          .isNotEmpty()
           .allSatisfy(visit -> assertThat(visit.body()).isEqualTo("honest\n"));
     }
   }
@@ -412,9 +412,12 @@ class BoundaryTest {
       assertThat(machine.root("runuser -u pwbrowser -- bash -c '" + search + "'", canaries).ok())
           .isEmpty();
       machine.root("runuser -u pwbrowser -- ls " + Machine.EXCHANGE).failed(2);
+      // A signed-out browser of another test runs as the caller, in a directory of the caller's
+      // own.
       assertThat(
               machine
-                  .dev("find /tmp/secure-browser.* /var/lib/pwagent -readable 2>/dev/null; true")
+                  .dev(
+                      "find /tmp/secure-browser.* /var/lib/pwagent -user dev -prune -o -readable -print 2>/dev/null; true")
                   .ok())
           .isEmpty();
       String browser = machine.root("pgrep -a -u pwbrowser").ok();

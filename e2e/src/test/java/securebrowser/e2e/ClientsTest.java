@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Text;
@@ -114,6 +115,7 @@ class ClientsTest {
   }
 
   @Test
+  @ResourceLock(GuardTest.MODE) // Every Claude Code on the system would run this hook.
   void managedHookNeedsRoot() {
     machine.dev("secure-browser connect claude --managed").failed(1);
     String file = "/etc/claude-code/managed-settings.d/secure-browser.json";

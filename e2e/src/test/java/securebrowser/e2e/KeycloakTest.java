@@ -17,10 +17,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
@@ -33,7 +33,7 @@ import securebrowser.e2e.rig.Run;
 
 /** Keycloak alone, under its CA, behind Gitea and behind a single-page application. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@Order(1) // It takes the longest.
+@Isolated // It takes every core on purpose, which would starve the class beside it.
 class KeycloakTest {
   /** By user, the words of the line for the right password. */
   private static final Map<String, String> KINDS =

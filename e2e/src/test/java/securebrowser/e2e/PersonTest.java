@@ -44,7 +44,10 @@ class PersonTest {
   void personPassesAChallenge_andTheAgentBrowsesSignedIn() throws Exception {
     app.form =
         CHALLENGE
-            + App.FORM.replace("<form", "<form style='position:absolute;left:420px;top:100px'");
+            + App.FORM.replace(
+                "<form",
+                "<form style='position:absolute;left:420px;top:100px' oninput=\"pass.value.length === %d && (new Image().src = '/filled')\""
+                    .formatted(app.password.length()));
     String site = machine.site(profile, app, "");
     machine.dev("secure-browser login " + site + " --human").failed(2);
     try (Person person = new Person(machine, "login " + site + " --human");
@@ -70,7 +73,7 @@ class PersonTest {
       assertThat(person.page.innerText("#origin")).isEqualTo(app.origin());
       assertThat(person.page.isVisible("#warning")).isFalse();
 
-      person.page.waitForTimeout(1000);
+      Machine.eventually("the helper fills in the form", () -> !app.visitsTo("/filled").isEmpty());
       person.at(470, 400).down();
       person.at(640, 400);
       person.page.waitForTimeout(300);

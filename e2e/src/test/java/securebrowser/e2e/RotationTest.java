@@ -175,7 +175,7 @@ class RotationTest {
   private String saved() {
     return machine
         .root("cat " + Machine.SECRETS_HOME + "/.browser-profiles/" + profile + "/overlay.json")
-        .ok();
+        .out();
   }
 
   private static CompletableFuture<String> visit(Agent agent, TokenApp site) {

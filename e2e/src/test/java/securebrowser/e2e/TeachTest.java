@@ -85,11 +85,11 @@ class TeachTest {
       person.sees("#path", "/ovi");
       person.page.click("#tabs li:last-child button:last-child");
       person.seesNo("#tabs");
-      double width = person.page.locator("#screen").boundingBox().width;
+      double width = person.picture().width;
       person.press("Put in the stored password");
       person.sees("#notice", "click the field first");
       person.screenshot("notice");
-      assertThat(person.page.locator("#screen").boundingBox().width).isEqualTo(width);
+      assertThat(person.picture().width).isEqualTo(width);
       row(person, 1);
       person.page.click("#question option:text('Pohjoinen')");
       row(person, 2);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -20,6 +21,7 @@ import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Compact;
+import securebrowser.e2e.rig.HeldPort;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Wire;
 import securebrowser.trees.Trees;
@@ -29,11 +31,13 @@ class TruthTest {
   private static final String NOTHING = "Nothing on the page changed";
   private static Agent agent;
   private static App app;
+  private static HeldPort closed;
 
   @BeforeAll
   static void start() {
-    agent = Machine.shared().agent(Machine.shared().profile("{'action_timeout_seconds': 3}"));
+    agent = Machine.shared().agent(Machine.shared().profile("{}"));
     app = new App();
+    closed = new HeldPort();
     app.on("/broken", visit -> visit.send(501, new byte[0]));
     app.on(
         "/slow",
@@ -44,10 +48,11 @@ class TruthTest {
   }
 
   @AfterAll
-  static void stop() {
+  static void stop() throws IOException {
     if (agent != null) {
       agent.close();
       app.close();
+      closed.close();
     }
   }
 
@@ -223,9 +228,7 @@ class TruthTest {
   }
 
   private static String closedOrigin() {
-    try (App gone = new App()) {
-      return gone.origin();
-    }
+    return "http://closed.localhost:" + closed.number();
   }
 
   private static String bare(String reply) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
 import com.microsoft.playwright.CDPSession;
+import com.microsoft.playwright.ElementHandle;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.FilePayload;
 import java.util.List;
@@ -33,7 +34,10 @@ class ViewerTest {
   @BeforeEach
   void serve() {
     app.form = Machine.resource("ordinary.html").replace("FRAME", other.page("/frame", FRAME));
-    app.page("/wrong", "<h1>Wrong</h1>");
+    // A page that was reloaded says so in its address.
+    app.page(
+        "/wrong",
+        "<h1>Wrong</h1><script>performance.getEntriesByType('navigation')[0].type === 'reload' && history.replaceState(0, '', '?again')</script>");
     app.page("/pop-up", "<title>Popped up</title><h1>Pop-up</h1>");
     app.page("/told", "");
     other.page("/told", "");
@@ -214,11 +218,14 @@ class ViewerTest {
     page.keyboard().insertText("🙂");
     page.keyboard().type("!");
     told("typed=café日本🙂!");
-    for (String origin : List.of(other.origin(), app.origin())) {
-      page.evaluate(
-          "origin => import('./connection.js').then(({send}) => send({type: 'paste', text: origin, origin}))",
-          origin);
+    String paste =
+        "origin => import('./connection.js').then(({send}) => send({type: 'paste', text: origin, origin}))";
+    page.evaluate(paste, other.origin());
+    if (page.isVisible("#release")) {
+      // A take-over also drops the input that waits behind a refusal.
+      person.sees("#notice", "did not reach the page");
     }
+    page.evaluate(paste, app.origin());
     told("typed=café日本🙂!" + app.origin());
     page.keyboard().press("Shift+Escape");
     assertThat(page.getAttribute(":focus-visible", "aria-label")).isEqualTo("Reload");
@@ -230,7 +237,8 @@ class ViewerTest {
     person.sees("#path", "/wrong?why=not");
     page.waitForSelector("#back[aria-disabled=false]");
     person.press("Reload");
-    Machine.eventually("it loads again", () -> app.visitsTo("/wrong").size() == 2);
+    person.sees("#path", "/wrong?again");
+    assertThat(app.visitsTo("/wrong")).hasSize(2);
     person.press("Back");
     page.waitForSelector("#path:text-is('/')");
     person.press("Forward");
@@ -249,10 +257,12 @@ class ViewerTest {
         "window.gaps = 0; new MutationObserver(() => gaps += tabs.hidden).observe(tabs, {attributes: true})");
     person.press("Ordinary");
     page.waitForSelector("#path:text-is('/')");
+    ElementHandle unchanged = page.waitForSelector("#tabs [aria-current=false]:text('Popped up')");
     person.click(500, 370);
     person.sees("#path", "/wrong");
     page.waitForSelector("#back[aria-disabled=false]");
     assertThat(page.evaluate("gaps")).isEqualTo(0);
+    assertThat(unchanged.isVisible()).as("a button that is replaced loses its click").isTrue();
     person.press("Close Popped up");
     person.seesNo("#tabs");
     assertThat(page.locator("#injected").count()).isZero();

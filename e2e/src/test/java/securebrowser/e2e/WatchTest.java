@@ -34,6 +34,13 @@ class WatchTest {
       <button onclick="confirm('Really?')">Ask</button>
       <button style="position:fixed;left:400px;top:400px;width:300px;height:80px" onclick="innerText = 'by hand'; console.log('private'); fetch('/private')">Hand</button>""";
 
+  private static final String OUTLINE =
+      """
+      () => {
+        const [outline, screen] = ['outline', 'screen'].map(id => document.getElementById(id).getBoundingClientRect());
+        return [outline.x - screen.x, outline.y - screen.y, outline.width].map(pixels => Math.round(pixels * 128 / screen.width));
+      }""";
+
   private final Machine machine = Machine.shared();
   private final App app = new App();
   private final String work = app.page("/work", WORK);
@@ -74,12 +81,9 @@ class WatchTest {
               "Refused",
               "did not send DELETE /drop",
               "opened " + work);
-      // The toolbar comes with the outline, and moves the picture.
-      var outline = page.waitForSelector("#outline").boundingBox();
-      var screen = page.waitForSelector("#screen").boundingBox();
-      assertThat(List.of(outline.x - screen.x, outline.y - screen.y, outline.width))
-          .map(pixels -> Math.round(pixels * 128 / screen.width))
-          .containsExactly(40L, 20L, 30L);
+      // Measured in one step, since the picture may move, and a slow page has no outline.
+      Machine.eventually(
+          "the outline is on the button", () -> List.of(40, 20, 30).equals(page.evaluate(OUTLINE)));
 
       Future<String> refused =
           Threads.submit("agent", () -> agent.error("browser_click", "target", "text=Merge"));
@@ -95,6 +99,7 @@ class WatchTest {
       assertThat(refused.get()).contains("refused");
       assertThat(app.visitsTo("/merge")).isEmpty();
       person.sees("#activity", "a person refused it");
+      person.seesNo("#cards article:has-text('" + profile + "')");
 
       Future<String> approved = Threads.submit("agent", () -> agent.click("text=Merge"));
       page.click("#cards article:has-text('" + profile + "') .yes");

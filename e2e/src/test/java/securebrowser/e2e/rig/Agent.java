@@ -66,6 +66,13 @@ public final class Agent implements AutoCloseable {
     return call("browser_click", "target", target);
   }
 
+  /** Clicks, and returns the path of the file, which may come only after the click's reply. */
+  public String download(String target) {
+    String reply = click(target);
+    return file(
+        reply.contains("### Files") ? reply : call("secure_act", "action", "wait_download"));
+  }
+
   public String evaluate(String function) {
     return call("browser_evaluate", "function", function);
   }

@@ -45,8 +45,6 @@ public final class Desk {
   /** Downloads the report, and returns its path in the exchange. */
   public String download(Agent agent) {
     agent.open(url);
-    String reply = agent.click("a");
-    return Agent.file(
-        reply.contains("### Files") ? reply : agent.call("secure_act", "action", "wait_download"));
+    return agent.download("a");
   }
 }

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.JSHandle;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.PlaywrightException;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.BoundingBox;
 import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.WaitForSelectorState;
 import java.nio.file.Path;
@@ -19,6 +21,8 @@ import java.util.Map;
 
 /** A person: a sudo terminal, and a browser of their own with the printed link open. */
 public final class Person implements AutoCloseable {
+  private static final String AIM = Machine.resource("aim.js");
+
   public final Wire terminal;
   public final Page page;
   public final String link;
@@ -96,7 +100,7 @@ public final class Person implements AutoCloseable {
 
   /** Moves the mouse to a point of the remote page, which is 1280 wide. */
   public com.microsoft.playwright.Mouse at(double x, double y) {
-    var box = page.locator("#screen").boundingBox();
+    BoundingBox box = picture();
     page.mouse()
         .move(
             box.x + x * box.width / 1280,
@@ -105,15 +109,34 @@ public final class Person implements AutoCloseable {
     return page.mouse();
   }
 
+  /** Aims again if the picture has moved or gone meanwhile. The viewer gets exactly one click. */
   public void click(double x, double y) {
-    page.waitForSelector("#screen.live");
     if (phone) {
-      var box = page.locator("#screen").boundingBox();
+      page.waitForSelector("#screen.live");
+      BoundingBox box = picture();
       page.touchscreen().tap(box.x + x * box.width / 1280, box.y + y * box.width / 1280);
       return;
     }
-    at(x, y).down();
-    page.mouse().up();
+    Machine.eventually(
+        "the picture holds still",
+        () -> {
+          page.waitForSelector("#screen.live");
+          JSHandle aim = page.evaluateHandle(AIM, List.of(x, y));
+          at(x, y).down();
+          page.mouse().up();
+          return Boolean.TRUE.equals(aim.evaluate("aim => aim.end()"));
+        });
+  }
+
+  /** Where the picture is once the viewer has been drawn, which is when it follows a new size. */
+  public BoundingBox picture() {
+    BoundingBox box = null;
+    while (box == null) {
+      page.waitForSelector("#screen");
+      page.evaluate("new Promise(drawn => requestAnimationFrame(() => setTimeout(drawn)))");
+      box = page.locator("#screen").boundingBox();
+    }
+    return box;
   }
 
   public void press(String button) {

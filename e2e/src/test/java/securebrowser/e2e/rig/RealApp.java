@@ -5,8 +5,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -24,6 +22,7 @@ public final class RealApp implements AutoCloseable {
   public final int port;
   public final String origin;
   public final JsonNode info;
+  private final HeldPort held;
   private Process process;
   private final Path state;
 
@@ -42,10 +41,8 @@ public final class RealApp implements AutoCloseable {
     String launcher = System.getenv(variable);
     assumeTrue(launcher != null, variable + " is not set");
     this.password = password;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
-
+    held = new HeldPort();
+    port = held.number();
     info = Run.of(List.of(launcher, "info", name, "" + port), "").json();
     origin = Urls.originOf(info.get("login_url").asText()).orElseThrow().toString();
     state =
@@ -141,6 +138,7 @@ public final class RealApp implements AutoCloseable {
   public void close() throws IOException {
     Run.kill(process);
     process.onExit().join();
+    held.close();
     Run.of(List.of("rm", "-rf", state.toString()), "").ok();
   }
 }
