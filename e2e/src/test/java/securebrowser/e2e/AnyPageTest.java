@@ -122,7 +122,7 @@ class AnyPageTest {
         <button id=save onclick="window.showSaveFilePicker ? showSaveFilePicker() : Object.assign(document.createElement('a'), {href: 'data:,saved', download: 'a.txt'}).click()">Save</button>"""));
     assertThat(machine.dev("cat " + Agent.file(agent.click("a"))).ok())
         .isEqualTo("%PDF-1.4 canary");
-    String saved = Agent.file(agent.click("#save"));
+    String saved = agent.download("#save");
     assertThat(machine.dev("cat " + saved).ok()).isEqualTo("saved");
     assertThat(machine.dev("cat " + Agent.file(agent.click("#made"))).ok())
         .isEqualTo("%PDF-1.4 made");
