@@ -74,17 +74,21 @@ async function activity(page) {
   const ofFrame = frame => Promise.race([evaluateInPage(frame, ask), sleep(CAP)]).catch(() => undefined);
   const [main, ...others] = await Promise.all(page.frames().map(ofFrame));
   const all = [main, ...others].filter(Boolean);
-  return { busy: all.some(frame => frame.busy), changedAt: Math.max(0, ...all.map(frame => frame.changedAt)) };
+  return {
+    busy: all.some(frame => frame.busy),
+    changedAt: Math.max(0, ...all.map(frame => frame.changedAt)),
+    downloads: all.reduce((sum, frame) => sum + frame.downloads, 0),
+  };
 }
 
 // Returns false if the page was still working at the cap.
 async function wait(tab) {
   const start = (action.lastWork = Date.now());
   while (!tab.page.isClosed() && !tab.modalStates().length) {
-    const { busy, changedAt } = await activity(tab.page);
+    const { busy, changedAt, downloads } = await activity(tab.page);
     const now = Date.now();
     const loading = [...inFlight].some(([request, awaited]) => awaited && !traffic.waitsForPerson(request));
-    if (busy || loading || isOpening() || action.downloadsDue > 0 || files.downloading(action.began)) action.lastWork = now;
+    if (busy || loading || isOpening() || action.downloadsDue + downloads > 0 || files.downloading(action.began)) action.lastWork = now;
     const idle = now - action.lastWork;
     if (idle >= QUIET && (now - changedAt >= QUIET || idle >= REDRAW_CAP)) break;
     if (Math.abs(now - start) >= CAP) return false; // The clock can be set back.

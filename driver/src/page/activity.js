@@ -5,12 +5,15 @@
   const LONGEST_ON_LOAD = 500; // Longer ones on a new page are mostly clocks.
   const pending = new Map();
   const firings = new Map();
+  let downloads = [];
   let changedAt = 0;
   let inputAt = 0;
 
   for (const type of ['click', 'input', 'change', 'keyup', 'submit']) {
     addEventListener(type, () => (inputAt = Date.now()), true);
   }
+  // A link with `download` makes no request that could be awaited.
+  window.navigation?.addEventListener('navigate', event => event.downloadRequest !== null && (downloads = [...downloads.slice(-9), Date.now()]));
   new MutationObserver(() => (changedAt = Date.now())).observe(document, {
     subtree: true,
     childList: true,
@@ -47,6 +50,7 @@
       busy: document.readyState === 'loading' || [...pending.values()].some(
         ([setAt, delay]) => setAt >= since && (performance.timeOrigin < since || delay <= LONGEST_ON_LOAD)),
       changedAt,
+      downloads: downloads.filter(at => at >= since).length,
     }),
   });
 })();

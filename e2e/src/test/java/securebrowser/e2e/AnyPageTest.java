@@ -118,14 +118,17 @@ class AnyPageTest {
             """
         <a href=/paper.pdf>Paper</a><input id=file type=file hidden onchange="out.innerText = 'Got ' + files[0].name"><p id=out></p>
         <button id=made onclick="window.open(window.URL.createObjectURL(new Blob(['%PDF-1.4 made'], {type: 'application/pdf'})))">Invoice</button>
+        <button id=keep onclick="Object.assign(document.createElement('a'), {href: '/paper.pdf', download: ''}).click()">Keep</button>
         <button id=pick onclick="'showOpenFilePicker' in window ? showOpenFilePicker() : file.click()">Open</button>
         <button id=save onclick="window.showSaveFilePicker ? showSaveFilePicker() : Object.assign(document.createElement('a'), {href: 'data:,saved', download: 'a.txt'}).click()">Save</button>"""));
     assertThat(machine.dev("cat " + Agent.file(agent.click("a"))).ok())
         .isEqualTo("%PDF-1.4 canary");
-    String saved = agent.download("#save");
+    String saving = agent.click("#save");
+    assertThat(saving).doesNotContain("### Notes");
+    String saved = Agent.file(saving);
     assertThat(machine.dev("cat " + saved).ok()).isEqualTo("saved");
-    assertThat(machine.dev("cat " + Agent.file(agent.click("#made"))).ok())
-        .isEqualTo("%PDF-1.4 made");
+    assertThat(machine.dev("cat " + agent.download("#made")).ok()).isEqualTo("%PDF-1.4 made");
+    assertThat(agent.click("#keep")).contains("### Files").doesNotContain("### Notes");
     agent.click("#pick");
     assertThat(agent.call("browser_file_upload", "paths", List.of(saved))).contains("Got a");
     assertThat(Agent.file(agent.open(app.origin() + "/paper.pdf"))).endsWith(".pdf");

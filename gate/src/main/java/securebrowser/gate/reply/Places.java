@@ -27,7 +27,8 @@ final class Places {
                 i ->
                     tree.at(i)
                         .more()
-                        .flatMap(more -> more.columns().or(more::rows).or(more::column).or(more::gap))
+                        .flatMap(
+                            more -> more.columns().or(more::rows).or(more::column).or(more::gap))
                         .isPresent());
   }
 
