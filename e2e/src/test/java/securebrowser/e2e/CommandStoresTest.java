@@ -165,7 +165,7 @@ class CommandStoresTest {
     assertThat(asKeeper("team:" + name))
         .as("one line end is dropped")
         .isEqualTo("ok \" a\\nb\\n\"");
-    for (String refused : List.of("team:--help", "team:../x")) {
+    for (String refused : List.of("team:--help", "team:../x", "team:a/..?x")) {
       assertThat(asKeeper(refused)).contains("a name in a store starts with");
     }
     assertThat(machine.root(CALLS).ok().lines())
