@@ -175,7 +175,8 @@ final class Commands {
   private static int wrongCall(ParameterException problem, String[] arguments) {
     return Terminal.fail(
         new Arguments.Wrong(
-            problem.getMessage().replaceFirst("^Unmatched arguments? \\w+ index \\d+", "unexpected")
+            String.valueOf(problem.getMessage())
+                    .replaceFirst("^Unmatched arguments? \\w+ index \\d+", "unexpected")
                 + nearestTo(problem)
                 + "; see: "
                 + problem.getCommandLine().getCommandSpec().qualifiedName()

@@ -81,7 +81,8 @@ class BrowsersTest {
     assertThat(sb("eval navigator.userAgent").ok()).contains("Firefox/");
     sb("fill @" + Agent.ref(sb("snapshot -i").ok(), "textbox") + " Zoë").ok();
     assertThat(sb("click '#greet'").err()).contains("hi Zoë").doesNotContain("Shop");
-    assertThat(sb("upload '[type=file]' up.txt").err()).contains("uploaded");
+    sb("upload '[type=file]' up.txt").ok();
+    sb("wait --text uploaded").ok();
     sb("download '#get' got.txt").ok();
     sb("download '#made' made.txt").ok();
     sb("screenshot shot.png").ok();
@@ -281,7 +282,8 @@ class BrowsersTest {
       assertThat(agent.click("iframe >> internal:control=enter-frame >> input"))
           .contains("File chooser");
       agent.call("browser_file_upload", "paths", List.of(file));
-      assertThat(agent.call("browser_snapshot")).contains("uploaded");
+      Machine.eventually(
+          "the page reads it", () -> agent.call("browser_snapshot").contains("uploaded"));
 
       closed.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       assertThat(agent.error("browser_navigate", "url", "127.0.0.1:" + closed.getLocalPort()))

@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -17,6 +15,7 @@ import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Codes;
+import securebrowser.e2e.rig.HeldPort;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
 
@@ -27,6 +26,7 @@ class CommandStoresTest {
   private static Machine machine;
 
   private final App app = new App();
+  private final HeldPort port = new HeldPort();
   private final String canary = "canary" + Text.randomHex(8);
 
   @BeforeAll
@@ -42,7 +42,8 @@ class CommandStoresTest {
   }
 
   @AfterEach
-  void reset() {
+  void reset() throws IOException {
+    port.close();
     app.close();
     machine.root("rm -f %s{git,s[0-9a-f]*}.json ~pwagent/calls".formatted(SITES)).ok();
   }
@@ -51,7 +52,7 @@ class CommandStoresTest {
   void vaultRecipe() throws IOException {
     String program = System.getenv("SECURE_BROWSER_VAULT");
     assumeTrue(program != null, "SECURE_BROWSER_VAULT is not set");
-    String address = "127.0.0.1:" + freePort();
+    String address = "127.0.0.1:" + port.number();
     String admin =
         "export VAULT_ADDR=http://%s VAULT_TOKEN=%s; set -eo pipefail\n".formatted(address, canary);
     machine
@@ -359,11 +360,5 @@ class CommandStoresTest {
   private static void assertNoLogHolds(String... secrets) {
     String logs = machine.root("cd ~pwagent; cat audit.log failures/* login-errors.log").out();
     assertThat(logs).contains("check-secrets result").doesNotContain(secrets);
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -19,6 +18,7 @@ import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.AgentProgram;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Desk;
+import securebrowser.e2e.rig.HeldPort;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.ScriptedModel;
@@ -33,13 +33,15 @@ class RemoteTest {
   private static final String GRANT = "secure-browser grant far --ssh-key /home/laptop/.ssh/";
   private static final String OURS = "playwright-secure";
   private static Machine machine;
+  private static HeldPort held;
   private static int port;
 
   @BeforeAll
-  static void startSshd() throws IOException {
+  static void startSshd() {
     machine = Machine.shared();
     assumeTrue(machine.root("test -x /usr/sbin/sshd").status() == 0, "openssh-server is missing");
-    port = freePort();
+    held = new HeldPort();
+    port = held.number();
     machine
         .root(
             """
@@ -77,9 +79,10 @@ class RemoteTest {
   }
 
   @AfterAll
-  static void stopSshd() {
+  static void stopSshd() throws IOException {
     if (port != 0) {
       machine.root("kill $(cat /etc/far/pid)").ok();
+      held.close();
     }
   }
 
@@ -372,11 +375,5 @@ class RemoteTest {
         "exec setpriv --reuid=laptop --regid=laptop --init-groups env -i HOME=/home/laptop PATH=/usr/local/bin:/usr/bin:/bin bash -c 'cd\n"
             + script.replace("'", "'\\''")
             + "'");
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }
