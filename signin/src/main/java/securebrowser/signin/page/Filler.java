@@ -226,11 +226,12 @@ public final class Filler {
     return typed;
   }
 
-  // Looked for after typing, since typing can bring it about.
+  // Looked for after typing, since typing can bring it about. A selector for a field means Enter.
   private Optional<ElementHandle> buttonFor(Field field) {
     SurveyedPage page = window.survey();
     return new FormFinder(page.survey(), site, Optional.empty())
         .submitFor(page.controlFor(field))
+        .filter(button -> !button.isField())
         .map(button -> page.field(button).element());
   }
 

@@ -92,6 +92,8 @@ final class Recorder {
 
   /** For a field into which one of the viewer's buttons is about to type. */
   void put(Act.Kind part, Sighting.Aim field) {
+    // The click that gave it the focus was not for a list.
+    lastClick().filter(click -> click.aim().is(field)).ifPresent(noted::remove);
     int index = entryFor(field);
     noted.set(index, noted.get(index).as(part, new Secret("")));
   }
@@ -143,7 +145,7 @@ final class Recorder {
     }
     Optional<Sighting.Aim> aim =
         Sighting.aim(window.page(), Optional.of(new Sighting.Point(event.x(), event.y())));
-    if (aim.filter(it -> !Sighting.sightOf(it).takesEntry()).isPresent()) {
+    if (aim.map(Sighting::sightOf).filter(it -> !it.takesEntry() || it.opensList()).isPresent()) {
       add(Act.Kind.CLICK, aim.get());
       pressed = Optional.of(event);
     }
@@ -163,6 +165,10 @@ final class Recorder {
   private Optional<Integer> key(ViewerEvent event, Sighting.Aim aim) {
     Sight sight = Sighting.sightOf(aim);
     boolean enter = event.key().equals("Enter");
+    if (event.key().matches("Arrow(Up|Down)")
+        && (sight.opensList() || sight.role().matches("combobox|listbox|option"))) {
+      notes.add("An option that was chosen with an arrow key is not recorded; click it.");
+    }
     if (sight.takesEntry() && enter && sight.tag().equals("input")) {
       add(Act.Kind.ENTER_KEY, aim);
     } else if (sight.takesEntry()) {

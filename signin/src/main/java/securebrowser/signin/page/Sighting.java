@@ -78,7 +78,7 @@ final class Sighting {
   /** An act on this element, as the page is now. */
   static Act act(Act.Kind kind, Aim aim, Optional<Step> step) {
     List<Sight> line = lineOf(aim);
-    List<String> plain = Selectors.of(line.get(0));
+    List<String> plain = Selectors.all(line.get(0));
     Map<String, List<?>> matches = new LinkedHashMap<>();
     plain.forEach(selector -> matches.put(selector, matchesOf(selector, aim)));
     if (!matches.containsValue(List.of(true))) {

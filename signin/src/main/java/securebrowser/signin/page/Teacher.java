@@ -236,7 +236,7 @@ public final class Teacher implements Companion<Lesson> {
     Credentials credentials = room.credentials();
     return new Entries(
         acts,
-        stored(typed, credentials::username),
+        stored(typed, credentials::username).or(credentials::knownName),
         stored(typed, credentials::password),
         credentials.known());
   }

@@ -26,6 +26,7 @@ import securebrowser.survey.Survey;
 public final class Planner {
   private static final int MAX_MOVES = 150;
   private static final int MAX_SAME_ANSWERS = 3;
+  private static final int MAX_OPENING_MILLIS = 1000;
 
   private final Situation now;
   private final Site site;
@@ -63,6 +64,7 @@ public final class Planner {
     }
     Opening opening = new Opening(now);
     return step()
+        .or(this::comingStep)
         .or(this::proof)
         .or(opening::beforeAnyForm)
         .or(this::passkey)
@@ -85,6 +87,23 @@ public final class Planner {
                     .<Move>map(control -> new Move.Take(step, control))
                     .stream())
         .findFirst();
+  }
+
+  /** A list that a step has clicked may open after a timer, and its form must not be sent first. */
+  private Optional<Move> comingStep() {
+    boolean stepsFollow =
+        progress
+            .last(any -> true)
+            .filter(
+                made ->
+                    made.move() instanceof Move.Take take && take.step() + 1 < site.steps().size())
+            .isPresent();
+    return when(
+        stepsFollow
+            && now.pace() == Pace.WAITING
+            && page.signs().timers().stream()
+                .anyMatch(timer -> !timer.again() && timer.millis() <= MAX_OPENING_MILLIS),
+        Move.WAIT);
   }
 
   /** The proof has a window of its own and waits there, so this page need not have finished. */

@@ -3,6 +3,7 @@ package securebrowser.signin.teach;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import securebrowser.common.Secret;
@@ -70,6 +71,14 @@ public record Entries(
                     .mapToObj(i -> acts.get(i).text().reveal()))
             .toList();
     return text -> hidden.stream().anyMatch(secret -> holds(text, secret));
+  }
+
+  /** The name is no secret, but a public file should do without it where it can. */
+  boolean quotesTheName(String text) {
+    return name.map(
+            stored -> "(?<![\\p{L}\\p{N}])" + Pattern.quote(stored.reveal()) + "(?![\\p{L}\\p{N}])")
+        .filter(word -> Pattern.compile(word).matcher(text).find())
+        .isPresent();
   }
 
   /** Whether the person typed another name or password than the stored one. */

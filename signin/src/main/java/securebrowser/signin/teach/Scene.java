@@ -1,6 +1,7 @@
 package securebrowser.signin.teach;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a page showed at one moment, so that a selector can be checked against it once it is gone.
@@ -8,13 +9,25 @@ import java.util.List;
  * @param texts those of the elements that hold nothing but text
  */
 public record Scene(String url, List<Sight> sights, List<String> texts) {
+  private static final int MIN_KEYS = 5;
+
   boolean shows(Sight sight) {
     return sights.stream().anyMatch(sight::isSameAs);
   }
 
-  /** It knows the selectors that {@link Selectors#of} makes, and takes any other for a miss. */
+  /** A letter with few others like it is a word, such as the Korean for yes, or a cross. */
+  boolean hasOnKeypad(Sight key) {
+    long characters =
+        Stream.concat(texts.stream(), sights.stream().map(Sight::label))
+            .filter(text -> text.codePointCount(0, text.length()) == 1)
+            .distinct()
+            .count();
+    return key.isKey() && (Selectors.hasDigit(key.label()) || characters >= MIN_KEYS);
+  }
+
+  /** It knows the selectors that {@link Selectors#all} makes, and takes any other for a miss. */
   boolean matches(String selector) {
     return texts.stream().map(Selectors::text).anyMatch(selector::equals)
-        || sights.stream().anyMatch(sight -> Selectors.of(sight).contains(selector));
+        || sights.stream().anyMatch(sight -> Selectors.all(sight).contains(selector));
   }
 }

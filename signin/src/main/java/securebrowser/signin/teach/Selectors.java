@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Text;
+import securebrowser.survey.Purpose;
 
 /**
  * The selectors that could stand for an element, those that last longest first. None counts places.
@@ -30,22 +31,18 @@ public final class Selectors {
 
   private Selectors() {}
 
-  public static List<String> of(Sight sight) {
+  public static List<String> all(Sight sight) {
+    return Stream.concat(of(sight).stream(), byBeginning(sight).stream()).toList();
+  }
+
+  /** Those that quote nothing but whole texts. */
+  static List<String> of(Sight sight) {
     String tag = tagOf(sight);
-    List<String> byWords = new ArrayList<>();
-    List<String> byText = new ArrayList<>();
-    if (isText(sight.label())) {
-      roleOf(sight)
-          .ifPresent(role -> byWords.add("role=%s[name=%s]".formatted(role, quote(sight.label()))));
-      if (!tag.matches("input|select|textarea")) {
-        byText.add(text(sight.label()));
-        byText.add(
-            tag
-                + (tag.matches("a|button|label") ? ":has-text(" : ":text-is(")
-                + quote(sight.label())
-                + ")");
-      }
-    }
+    List<String> byRole =
+        roleOf(sight).filter(any -> isText(sight.label())).stream()
+            .map(role -> "role=%s[name=%s]".formatted(role, quote(sight.label())))
+            .toList();
+    List<String> byText = byText(sight);
     List<String> byName = new ArrayList<>();
     String value = attribute(sight, "value").orElse("");
     attribute(sight, "name").ifPresent(name -> byName.add(tag + name + value));
@@ -56,19 +53,64 @@ public final class Selectors {
     attribute(sight, "href")
         .filter(test -> test.matches("[^?#;]*"))
         .ifPresent(test -> byKind.add(tag + test));
-    if (sight.type().matches("password|email|submit")) {
+    if (sight.type().matches("password|email|submit|image")) {
       byKind.add(tag + "[type=" + sight.type() + "]");
     }
     Stream.of(sight.attribute("class").split("\\s+", -1))
         .filter(name -> name.matches("[A-Za-z][A-Za-z_-]{2,40}") && lasts(name))
         .limit(3)
         .forEach(name -> byKind.add(tag + "." + name));
-    // A number in a label may be a count, or a date.
+    // A number in a label may be a count or a date, and a name that says nothing may be made up.
+    boolean telling =
+        !sight.attribute("data-testid").isEmpty()
+            || Purpose.ofField(sight.attribute("name") + " " + sight.attribute("id"))
+                != Purpose.UNKNOWN;
     return (hasDigit(sight.label())
-            ? Stream.of(byName, byWords, byText, byKind)
-            : Stream.of(byWords, byName, byText, byKind))
+            ? Stream.of(byName, byRole, byText, byKind)
+            : telling
+                ? Stream.of(byRole, byName, byText, byKind)
+                : Stream.of(byRole, byText, byName, byKind))
         .flatMap(List::stream)
+        .distinct()
         .toList();
+  }
+
+  /** For a label that is too long to quote, or that ends in the account's name. */
+  static List<String> byBeginning(Sight sight) {
+    String label = sight.label();
+    String beginning =
+        label.codePointCount(0, label.length()) > MAX_TEXT
+            ? label.substring(0, label.offsetByCodePoints(0, MAX_TEXT / 2)).strip()
+            : label.substring(0, Math.max(0, label.lastIndexOf(' ')));
+    if (!isText(beginning)) {
+      return List.of();
+    }
+    return Stream.concat(
+            roleOf(sight).stream()
+                .map(role -> "role=%s[name^=%s]".formatted(role, quote(beginning))),
+            Stream.of("%s:text(%s)", "%s :text(%s)")
+                .filter(any -> !isField(sight))
+                .map(form -> form.formatted(tagOf(sight), quote(beginning))))
+        .toList();
+  }
+
+  /** By the text in it, or by the text before a field. */
+  private static List<String> byText(Sight sight) {
+    String tag = tagOf(sight);
+    List<String> selectors = new ArrayList<>();
+    for (String words : List.of(sight.label(), sight.firstText())) {
+      if (isText(words)) {
+        String exactly = ":text-is(" + quote(words) + ")";
+        selectors.addAll(
+            isField(sight)
+                ? List.of(exactly + " + " + tag, exactly + " + * " + tag)
+                : List.of(text(words), tag + exactly, tag + " " + exactly));
+      }
+    }
+    if (isText(sight.label()) && tag.matches("a|button|label")) {
+      selectors.add(tag + ":has-text(" + quote(sight.label()) + ")");
+    }
+    return selectors;
   }
 
   /**
@@ -127,6 +169,10 @@ public final class Selectors {
     return Optional.of(sight.attribute(name))
         .filter(value -> isText(value) && (lasts(value) || name.equals("value")))
         .map(value -> "[" + name + "=" + quote(value) + "]");
+  }
+
+  private static boolean isField(Sight sight) {
+    return sight.tag().matches("input|select|textarea");
   }
 
   private static String tagOf(Sight sight) {

@@ -11,18 +11,22 @@ import java.util.stream.Stream;
  *
  * @param role the one that it states, if any
  * @param label roughly its accessible name; a selector made of it is tried before it is used
+ * @param firstText the first of the texts in it, such as the title of a tile
  * @param pointer whether the mouse pointer marks it as something to click
+ * @param opensList whether it is a field that may show a list of the page's own at a click
  */
 public record Sight(
     String tag,
     String type,
     String role,
     String label,
+    String firstText,
     Map<String, String> attributes,
     boolean masked,
     boolean tick,
     boolean checked,
-    boolean pointer) {
+    boolean pointer,
+    boolean opensList) {
 
   /** A field that takes text or a choice from a list, and not a click. */
   public boolean takesEntry() {

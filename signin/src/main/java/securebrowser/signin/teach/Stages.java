@@ -42,6 +42,21 @@ record Stages(List<Act> acts) {
     return stages;
   }
 
+  /** Whether this is a click on "Show password", or on "Hide". */
+  boolean togglesAMask(int index) {
+    if (acts.get(index).kind() != Act.Kind.CLICK || index + 1 == acts.size()) {
+      return false;
+    }
+    List<Sight> before = acts.get(index).scene().sights();
+    List<Sight> after = acts.get(index + 1).scene().sights();
+    return before.size() == after.size()
+        && IntStream.range(0, before.size())
+            .anyMatch(
+                i ->
+                    before.get(i).isSameAs(after.get(i))
+                        && before.get(i).masked() != after.get(i).masked());
+  }
+
   /** Whether the next credential is for the same form, and not a second try at it. */
   private boolean goesOnWith(int at, int next) {
     Sight field = acts.get(next).sight();
@@ -58,7 +73,9 @@ record Stages(List<Act> acts) {
       if (acts.get(i).kind() == Act.Kind.ENTER_KEY) {
         return new Stage(field, i, Optional.empty());
       }
-      if (acts.get(i).kind() == Act.Kind.CLICK && !acts.get(i).sight().isChoice()) {
+      if (acts.get(i).kind() == Act.Kind.CLICK
+          && !acts.get(i).sight().isChoice()
+          && !togglesAMask(i)) {
         clicks.add(i);
       }
     }

@@ -27,6 +27,7 @@ public final class Successes {
                     .map(Selectors::text))
             .filter(selector -> !quotesASecret.test(selector) && !stranger.matches(selector))
             .distinct()
+            .sorted(Comparator.comparing(entries::quotesTheName))
             .toList();
     List<Act> acts = entries.recognised();
     return Stream.concat(

@@ -86,9 +86,19 @@ public final class Tutor {
               + site.setCommand("secrets.totp", "REFERENCE")
               + ". One that is sent to you needs --code-wait.");
     }
-    anyOf(stages.stream().flatMap(stage -> stage.button().stream()).toList())
-        .ifPresent(selector -> selectors.put("submit", selector));
+    submit().ifPresent(selector -> selectors.put("submit", selector));
     return selectors;
+  }
+
+  /** With no button, a field stands for Enter, or the helper would guess at a button. */
+  private Optional<String> submit() {
+    List<Act> buttons = stages.stream().flatMap(stage -> stage.button().stream()).toList();
+    return buttons.isEmpty()
+        ? stages.stream()
+            .filter(stage -> acts.get(stage.end()).kind() == Act.Kind.ENTER_KEY)
+            .flatMap(stage -> selectorsOf(stage.field()))
+            .findFirst()
+        : anyOf(buttons);
   }
 
   /** A site file has one selector for each part, so that must fit every page that asked for it. */
@@ -99,18 +109,32 @@ public final class Tutor {
             .filter(selector -> uses.stream().allMatch(use -> use.selectors().contains(selector)))
             .findFirst();
     List<Optional<String>> each =
-        uses.stream().map(use -> selectorsOf(use).filter(Selectors::isCss).findFirst()).toList();
+        uses.stream()
+            .map(
+                use ->
+                    selectorsOf(use)
+                        .filter(Selectors::isCss)
+                        .min(Comparator.comparing(selector -> misleads(selector, uses))))
+            .toList();
     return common.or(
         () ->
             Optional.of(each.stream().flatMap(Optional::stream).distinct().collect(joining(", ")))
                 .filter(list -> !list.isEmpty() && each.stream().allMatch(Optional::isPresent)));
   }
 
+  /** Whether it would find something else on the page of one of the uses. */
+  private static boolean misleads(String selector, List<Act> uses) {
+    return uses.stream()
+        .anyMatch(use -> !use.selectors().contains(selector) && use.scene().matches(selector));
+  }
+
   private List<Map<String, String>> steps(Optional<String> success) {
     List<Map<String, String>> steps = new ArrayList<>();
     for (int i = 0; i < acts.size(); i++) {
       Act act = acts.get(i);
-      if (success.filter(act.scene()::matches).isPresent() || isUndone(i)) {
+      if (success.filter(act.scene()::matches).isPresent()
+          || isUndone(i)
+          || new Stages(acts).togglesAMask(i)) {
         continue;
       }
       if (act.kind() == Act.Kind.CLICK && stages.stream().noneMatch(stage -> stage.isSentBy(act))) {
@@ -123,7 +147,7 @@ public final class Tutor {
   }
 
   private Optional<Map<String, String>> clickStep(int index) {
-    if (acts.get(index).sight().isKey()) {
+    if (acts.get(index).scene().hasOnKeypad(acts.get(index).sight())) {
       notes.add(
           "You clicked single characters, which may spell a secret, so they were not recorded.");
       return Optional.empty();
@@ -226,7 +250,8 @@ public final class Tutor {
                     text ->
                         !clashes.isEmpty() && Selectors.isText(text) && !quotesASecret.test(text))
                 .filter(text -> clashes.stream().noneMatch(scene -> scene.texts().contains(text)))
-                .min(Comparator.comparing(Selectors::hasDigit))
+                .min(
+                    Comparator.comparing(entries::quotesTheName).thenComparing(Selectors::hasDigit))
                 .map(text -> Selectors.beside(text, selector))
                 .orElse(selector));
   }
@@ -243,7 +268,13 @@ public final class Tutor {
   }
 
   private Stream<String> selectorsOf(Act act) {
-    return act.selectors().stream().filter(quotesASecret.negate());
+    // The beginning of a label could end within the secret, and so not be known for it.
+    List<String> cut =
+        quotesASecret.test(act.sight().label()) ? Selectors.byBeginning(act.sight()) : List.of();
+    return act.selectors().stream()
+        .filter(
+            selector -> !quotesASecret.test(selector) && cut.stream().noneMatch(selector::endsWith))
+        .sorted(Comparator.comparing(entries::quotesTheName));
   }
 
   private String nameOf(Act act) {

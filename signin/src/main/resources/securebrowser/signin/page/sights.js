@@ -6,7 +6,16 @@ target => {
   const find = root => [...root.querySelectorAll('*')].flatMap(node => (node.shadowRoot ? [node, ...find(node.shadowRoot)] : node));
   const shown = node => node.checkVisibility({ visibilityProperty: true }) && node.getBoundingClientRect().width > 0;
   const isField = node => node.matches('input, select, textarea, :read-write');
-  const ownText = node => [...node.childNodes].map(child => (child instanceof Element && isField(child) ? '' : child.textContent)).join('');
+  const hasPointer = node => Boolean(node) && getComputedStyle(node).cursor === 'pointer';
+  const parent = node => node.parentElement ?? node.getRootNode().host;
+  // The texts as they are read out: through slots and shadow roots, and without what is hidden or typed.
+  const pieces = node => (node.localName === 'slot' ? node.assignedNodes({ flatten: true }) : [...(node.shadowRoot ?? node).childNodes]).flatMap(child => {
+    if (!(child instanceof Element)) return child instanceof Text ? child.data : [];
+    const { display } = getComputedStyle(child);
+    if (isField(child) || display === 'none' || attribute(child, 'aria-hidden') === 'true') return [];
+    return /^(inline|contents)$/.test(display) ? pieces(child) : [' ', ...pieces(child), ' '];
+  });
+  const ownText = node => pieces(node).join('');
   const leaves = nodes => nodes.filter(node => !node.childElementCount && !isField(node) && words(node.textContent) && shown(node));
   const wordsBefore = node => {
     const before = node.previousElementSibling ?? node.parentElement?.previousElementSibling;
@@ -20,12 +29,13 @@ target => {
       (node.ariaLabelledByElements ?? []).map(ownText).join(' '),
       attribute(node, 'aria-label'),
       [...(node.labels ?? [])].map(ownText).join(' '),
-      node.matches('input:is([type=submit], [type=button])') ? node.value : !isField(node) && node.textContent,
+      node.matches('input:is([type=submit], [type=button])') ? node.value : !isField(node) && ownText(node),
       attribute(node.querySelector('img[alt]') ?? node, 'alt'),
       attribute(node, 'title'),
       attribute(node, 'placeholder'),
       isField(node) && wordsBefore(node),
     ].map(words).find(Boolean) ?? '',
+    firstText: isField(node) ? '' : words(pieces(node).find(words)),
     attributes: Object.fromEntries(
       ['name', 'id', 'data-testid', 'aria-label', 'placeholder', 'title', 'href', 'class', 'autocomplete', 'maxlength']
         .concat(node.matches('input:is([type=radio], [type=submit], [type=button])') ? 'value' : [])
@@ -35,16 +45,17 @@ target => {
     masked: node.matches('input') && (node.type === 'password' || /disc|circle|square/.test(getComputedStyle(node).webkitTextSecurity)),
     tick: (node.control ?? node).matches('[type=checkbox], [role=checkbox], [role=switch]'),
     checked: (node.control ?? node).matches(':checked, [aria-checked=true]'),
-    pointer: getComputedStyle(node).cursor === 'pointer',
+    pointer: hasPointer(node),
+    opensList: node.matches('input:is([readonly], [role=combobox], [aria-haspopup], [role=combobox] *)'),
   });
   if (!target) {
     const all = find(document);
-    const sights = all.filter(node => node.matches(SHOWN) && shown(node)).slice(0, 500).map(describe);
+    const sights = all.filter(node => (node.matches(SHOWN) || (hasPointer(node) && !hasPointer(parent(node)))) && shown(node)).slice(0, 500).map(describe);
     return JSON.stringify({ sights, texts: leaves(all).slice(0, 500).map(node => words(node.textContent)) });
   }
   // An element around it goes by its first other text.
   const line = [describe(target)];
-  for (let node = target.parentElement; node && line.length < 7 && !node.matches('body'); node = node.parentElement) {
+  for (let node = parent(target); node && line.length < 7 && !node.matches('body'); node = parent(node)) {
     const other = leaves([...node.querySelectorAll('*')].slice(0, 50)).find(leaf => !target.contains(leaf));
     line.push({ ...describe(node), label: words(other?.textContent) });
   }

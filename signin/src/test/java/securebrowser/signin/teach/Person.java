@@ -46,15 +46,17 @@ final class Person {
         type,
         "",
         label,
+        "",
         attributes,
         type.equals("password"),
         type.equals("checkbox"),
+        false,
         false,
         false);
   }
 
   static Sight element(String tag, String label) {
-    return new Sight(tag, "", "", label, Map.of(), false, false, false, false);
+    return new Sight(tag, "", "", label, label, Map.of(), false, false, false, false, false);
   }
 
   static Scene page(String url, String heading, Sight... sights) {
@@ -84,7 +86,7 @@ final class Person {
             kind,
             scene,
             sight,
-            Selectors.of(sight),
+            Selectors.all(sight),
             Stream.concat(Stream.of(scene.url()), frames.stream()).toList(),
             step,
             new Secret(text)));

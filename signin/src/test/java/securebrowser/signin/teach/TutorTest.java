@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -114,7 +115,8 @@ class TutorTest {
   @Test
   void tickThatWasPutBackIsNoStep() {
     Sight off = input("checkbox", "Muista", Map.of());
-    Sight on = new Sight("input", "checkbox", "", "Muista", Map.of(), false, true, true, false);
+    Sight on =
+        new Sight("input", "checkbox", "", "Muista", "", Map.of(), false, true, true, false, false);
     person.sees("In", off).clicks(off);
     assertThat(person.lesson().steps())
         .containsExactly(Map.of("click", "role=checkbox[name=\"Muista\"]"));
@@ -216,6 +218,82 @@ class TutorTest {
     person.sees("More", code).types(code, "4711");
     assertThat(person.lesson().steps())
         .containsExactly(Map.of("fill", "#pin", "secret", "local:pin"));
+  }
+
+  @Test
+  void letterIsAKeyOnlyAmongOthers() {
+    Sight[] keys =
+        Stream.of("예", "가", "나", "다", "라").map(key -> element("button", key)).toArray(Sight[]::new);
+    signIn();
+    person.sees("Keypad", keys).clicks(keys[1]);
+    person.sees("Stay signed in?", keys[0], element("button", "아니요")).clicks(keys[0]);
+    assertThat(person.lesson().steps()).containsExactly(Map.of("click", "role=button[name=\"예\"]"));
+  }
+
+  @Test
+  void showingThePasswordIsNeitherAStepNorTheButton() {
+    Sight eye = element("button", "Näytä");
+    person
+        .sees("In", WORD, eye, element("button", "Odota"))
+        .does(Act.Kind.PASS, WORD, "")
+        .clicks(eye);
+    person.sees("In", field("Sana"), eye, ON).clicks(ON);
+    assertThat(person.lesson().steps()).isEmpty();
+    assertThat(person.lesson().selectors()).containsEntry("submit", "role=button[name=\"Jatka\"]");
+  }
+
+  @Test
+  void doesWithoutTheNameWhereItCan() {
+    Sight tile = element("button", "Continue as " + NAME);
+    signIn();
+    person.sees("Sure", tile).clicks(tile);
+    assertThat(person.lesson().steps())
+        .containsExactly(Map.of("click", "role=button[name^=\"Continue as\"]"));
+    assertThat(
+            Successes.of(
+                Person.page("/", "Home", element("a", NAME), element("a", "Mine")),
+                Person.page("/", "Home"),
+                person.entries()))
+        .first()
+        .isEqualTo("role=link[name=\"Mine\"]");
+  }
+
+  @Test
+  void longLabelGoesByItsBeginning_unlessItQuotesASecret() {
+    Sight terms = input("checkbox", "I have read it. ".repeat(6).strip(), Map.of());
+    Sight echo = element("button", "Use " + PASSWORD);
+    signIn();
+    person.sees("More", terms, echo).clicks(terms).clicks(echo);
+    assertThat(person.lesson().steps())
+        .containsExactly(
+            Map.of("click", "role=checkbox[name^=\"I have read it. I have read it. I have r\"]"));
+    assertThat(person.lesson().toString()).doesNotContain("canary");
+  }
+
+  @Test
+  void textComesBeforeANameThatSaysNothing() {
+    assertThat(Selectors.of(input("text", "Kuka", Map.of("name", "qzkvba"))))
+        .containsSubsequence(":text-is(\"Kuka\") + input", "input[name=\"qzkvba\"]");
+    assertThat(Selectors.of(input("text", "Kuka", Map.of("name", "login"))))
+        .containsSubsequence("input[name=\"login\"]", ":text-is(\"Kuka\") + input");
+  }
+
+  @Test
+  void buttonOfOnePageIsNotTakenForAnotherOnTheOther() {
+    Sight in = element("button", "Sign in");
+    Sight provider = element("button", "Sign in with Example ID");
+    person.sees("Who", provider, WHO, ON).types(WHO, NAME).clicks(ON);
+    person.sees("Word", WORD, in).types(WORD, PASSWORD).clicks(in);
+    assertThat(person.lesson().selectors())
+        .containsEntry("submit", "button:text-is(\"Jatka\"), button:text-is(\"Sign in\")");
+  }
+
+  @Test
+  void formThatEnterSentHasItsFieldForAButton() {
+    person.sees("In", WORD, ON).does(Act.Kind.PASS, WORD, "");
+    assertThat(person.lesson().selectors()).doesNotContainKey("submit");
+    person.does(Act.Kind.ENTER_KEY, WORD, "");
+    assertThat(person.lesson().selectors()).containsEntry("submit", "role=textbox[name=\"Sana\"]");
   }
 
   private void signIn() {
