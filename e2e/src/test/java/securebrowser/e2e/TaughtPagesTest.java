@@ -130,9 +130,9 @@ class TaughtPagesTest {
         <p><input name=user spot=user aria-label=Who><input type=password name=pass spot=pass aria-label=Word><button type=button>Help</button></p>
         <input type=checkbox id=ok name=ok hidden><label for=ok><span spot=tick>I have read</span>
         <a href=/policy>the acceptable use policy and the privacy notice of the company</a> and agree</label>
-        <p><input readonly name=plant placeholder=Plant spot=list onclick="setTimeout(() => list.hidden = false, 900)"></p>
+        <p><input readonly name=plant placeholder=Plant spot=list onclick="setTimeout(() => plants.hidden = false, 900)"></p>
         <div spot=send style=cursor:pointer onclick=f.submit()>Onward</div>
-        <ul id=list hidden onclick="f.plant.value = event.target.textContent; list.hidden = true"><li>Lyon</li><li spot=option>Graz</li></ul></form>""";
+        <ul id=plants hidden onclick="f.plant.value = event.target.textContent; plants.hidden = true"><li>Lyon</li><li spot=option>Graz</li></ul></form>""";
     app.on(
         "/session",
         visit ->

@@ -32,17 +32,21 @@ public final class Selectors {
   private Selectors() {}
 
   public static List<String> all(Sight sight) {
-    return Stream.concat(of(sight).stream(), byBeginning(sight).stream()).toList();
+    return ranked(
+        sight, Stream.concat(byText(sight).stream(), byBeginning(sight).stream()).toList());
   }
 
   /** Those that quote nothing but whole texts. */
   static List<String> of(Sight sight) {
+    return ranked(sight, byText(sight));
+  }
+
+  private static List<String> ranked(Sight sight, List<String> byText) {
     String tag = tagOf(sight);
     List<String> byRole =
         roleOf(sight).filter(any -> isText(sight.label())).stream()
             .map(role -> "role=%s[name=%s]".formatted(role, quote(sight.label())))
             .toList();
-    List<String> byText = byText(sight);
     List<String> byName = new ArrayList<>();
     String value = attribute(sight, "value").orElse("");
     attribute(sight, "name").ifPresent(name -> byName.add(tag + name + value));
@@ -99,7 +103,8 @@ public final class Selectors {
     String tag = tagOf(sight);
     List<String> selectors = new ArrayList<>();
     for (String words : List.of(sight.label(), sight.firstText())) {
-      if (isText(words)) {
+      // What stands before a radio button or a checkbox is most often its neighbour's label.
+      if (isText(words) && (sight.takesEntry() || !isField(sight))) {
         String exactly = ":text-is(" + quote(words) + ")";
         selectors.addAll(
             isField(sight)

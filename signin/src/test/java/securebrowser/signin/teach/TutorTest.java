@@ -296,6 +296,13 @@ class TutorTest {
     assertThat(person.lesson().selectors()).containsEntry("submit", "role=textbox[name=\"Sana\"]");
   }
 
+  @Test
+  void radioButtonDoesNotGoByTheTextBeforeIt() {
+    assertThat(Selectors.all(input("radio", "Yksi", Map.of("name", "r", "value", "2"))))
+        .contains("input[name=\"r\"][value=\"2\"]")
+        .noneMatch(selector -> selector.contains(" + "));
+  }
+
   private void signIn() {
     person.sees("In", WHO, WORD, ON).types(WHO, NAME).types(WORD, PASSWORD).clicks(ON);
   }
