@@ -30,7 +30,7 @@ hints => {
     [...table.querySelectorAll('tr, [role=row]')].filter(row => row.closest(TABLE) === table).forEach((row, y) => {
       top &&= !!row.querySelector(HEADER) && !row.lastElementChild.matches('tbody td');
       let x = 0;
-      for (const cell of row.children) {
+      for (const cell of row.cells ?? row.querySelectorAll('[role$=cell], [role$=header]')) {
         for (x = Math.max(x, cell.ariaColIndex - 1 || 0); freeFrom[x] > y; ) x++;
         const [across, down] = [cell.colSpan ?? (+cell.ariaColSpan || 1), cell.rowSpan ?? (+cell.ariaRowSpan || 1)];
         const header = top && cell.matches(HEADER) && textOf(cell).trim();

@@ -107,6 +107,7 @@ class TruthTest {
         "<tr><th colspan=3>Robots<tr><th>Name<th>Secret<th>Build<tr><th colspan=3>Production<tr><td>ci",
         "<tr><th>Team<th>Name<th>Secret<th>Build<tr><td rowspan=2>ops<td>old<td>none<td>none<tr><td>ci",
         "<tr><th>Team<th>Name<th>Secret<th>Build<tr><td colspan=2>all",
+        "<tr><th>Name<th>Secret<th>Build<tr><input type=hidden><td>ci",
         "<tr><th>Name<th>Secret<th>Build</table><table><tr><td>ci",
       })
   void secretIsKnownByItsColumn_whateverTheSpans(String start) {
