@@ -41,5 +41,6 @@ module.exports = {
   report,
   reportAuthorization,
   take,
+  forget: kinds => kinds.forEach(kind => rooms.delete(kind)),
   authorized: () => [...authorized],
 };

@@ -4,6 +4,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { evaluateIsolated, idOf, onLaunch } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
+const events = require('./events');
 const files = require('./files');
 const live = require('./live');
 
@@ -140,6 +141,7 @@ function input({ method, params, url }) {
 
 async function clearLogs() {
   files.takeDownloads();
+  events.forget(['unsent', 'status', 'error']);
   for (const tab of live.server.tabs()) await Promise.all([tab.clearRequests(), tab.clearConsoleMessages()]);
 }
 

@@ -32,7 +32,7 @@ class WatchTest {
       <button onclick="fetch('/merge', {method: 'POST', body: new URLSearchParams({note: '<i>x</i>'})})">Merge</button>
       <button onclick="fetch('/drop', {method: 'DELETE'})">Drop</button>
       <button onclick="confirm('Really?')">Ask</button>
-      <button style="position:fixed;left:400px;top:400px;width:300px;height:80px" onclick="innerText = 'by hand'; console.log('private'); fetch('/private')">Hand</button>""";
+      <button style="position:fixed;left:400px;top:400px;width:300px;height:80px" onclick="innerText = 'by hand'; console.log('private'); fetch('/private'); throw new Error('private')">Hand</button>""";
 
   private static final String OUTLINE =
       """
