@@ -76,7 +76,7 @@ const run = (table, name, args, fallback) =>
     const element = target && (await tab.targetLocator({ target })).locator;
     const limit = args.timeout ? { timeout: args.timeout * 1000 } : tab.actionTimeoutOptions;
     return table[name]({ tab, element, limit }, args);
-  });
+  }, { origins: args.origins });
 
 module.exports = {
   methods: {

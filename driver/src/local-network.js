@@ -6,6 +6,7 @@ const net = require('node:net');
 const readline = require('node:readline');
 const { onLaunch } = require('./playwright');
 const cookies = require('./cookies');
+const scripted = require('./scripted');
 const senders = require('./senders');
 const sockets = require('./sockets');
 
@@ -13,6 +14,8 @@ const FLAG = '--secure-browser-relay=';
 const MAX_REMEMBERED = 10_000;
 const nothing = () => {};
 const wordFor = origin => origin ?? 'unknown';
+let permits = async () => true;
+let heldElsewhere = false;
 
 // Both ends ask with "?ID WORD..." and answer with "=ID WORD...". Returns the function that asks.
 async function connect(port, answers) {
@@ -54,10 +57,12 @@ async function permitted(ask, paused) {
 
 // Holds each request of every page that loads from now on, until the relay permits it.
 async function guardNewPages(devtools, ask) {
+  permits = paused => permitted(ask, paused);
+  if (heldElsewhere) return;
   const { sessionId: own } = await devtools.send('', 'Target.attachToBrowserTarget');
   const judge = async paused => {
     const { requestId } = paused;
-    if (await permitted(ask, paused)) await devtools.send(own, 'Fetch.continueRequest', { requestId });
+    if (await permits(paused)) await devtools.send(own, 'Fetch.continueRequest', { requestId });
     else await devtools.send(own, 'Fetch.failRequest', { requestId, errorReason: 'ConnectionFailed' });
   };
   devtools.listen((session, method, params) => {
@@ -81,7 +86,12 @@ onLaunch(async (devtools, flags) => {
       return [senders.isLoadingInTab(origin) ? 'yes' : 'no'];
     },
     apart: async origin => [(await cookies.areKeptFrom(origin)) ? 'yes' : 'no'],
+    user: async (origin, kind) => [await scripted.userOf(origin, kind)],
     'socket-targets': sockets.targets,
     sockets: async origin => [...new Set((await senders.ofSockets(origin)).map(wordFor))],
   }));
 });
+
+// For traffic.js, which holds every request anyway. It asks last, since the relay looks a host's name up,
+// and that would tell the name's server of a request which the gate may refuse.
+module.exports = { takeOver: () => (heldElsewhere = true), permits: paused => permits(paused) };

@@ -1,13 +1,14 @@
 // Reports the page after a call. The session is read last, so that whatever was read before it can
 // be masked with values that are at least as new.
 'use strict';
-const { documentStatus, raceAgainstDialogs, snapshots } = require('./playwright');
+const { documentStatus, idOf, raceAgainstDialogs, snapshots } = require('./playwright');
 const { answers, inFrame, sourceOf } = require('./page-scripts');
 const events = require('./events');
 const files = require('./files');
 const kept = require('./kept');
 const live = require('./live');
 const network = require('./network');
+const scripted = require('./scripted');
 const settle = require('./settle');
 const state = require('./state');
 const tabs = require('./tabs');
@@ -59,6 +60,14 @@ async function snapshot(tab, { snapshot: { target, boxes, detailed }, lastTree, 
   return { part, ...since(lastTree, nodes) };
 }
 
+// A link that the agent's script may have made is none of the page's.
+async function reportLinks({ page }, own) {
+  const clean = () => !scripted.hasRunIn(idOf(page.mainFrame()));
+  const found = clean() ? await Promise.all(page.frames().map(frame => inFrame(frame, 'links', own))) : [];
+  const links = found.flatMap(some => some ?? []);
+  if (links.length && clean()) events.report({ kind: 'links', url: '', value: links.join('\n') });
+}
+
 async function observe(wanted) {
   const seen = { settled: !wanted.settle || (await settle.wait(await live.server.ensureTab())) };
   const tab = await live.server.ensureTab();
@@ -68,7 +77,9 @@ async function observe(wanted) {
     if (wanted.snapshot && !silent) Object.assign(seen, await snapshot(tab, wanted));
   });
   const [modal] = tab.modalStates();
+  const links = wanted.links && !silent && reportLinks(tab, wanted.origins);
   const frames = silent ? [null] : await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', wanted.hints ?? null)));
+  await links;
   tabs.reportNew();
   const { closedTabs, crashedTabs, stopped } = live;
   Object.assign(live, { closedTabs: 0, crashedTabs: 0, stopped: false });

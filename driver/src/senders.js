@@ -13,6 +13,7 @@ const frames = new Map(); // id: { origin, parent, children, isTab, loading, loa
 const sessions = new Map(); // id: { frame } or a worker's { origin }, with its connecting sockets
 const requests = new Map(); // id: { origin, stack }
 const news = new EventEmitter().setMaxListeners(0);
+let dialogFrame;
 
 // The origin of an http, https, WebSocket or blob URL, and otherwise undefined.
 function originOf(url) {
@@ -21,6 +22,7 @@ function originOf(url) {
 }
 
 const originOfFrame = frame => frame && (frame.origin ?? originOfFrame(frame.parent));
+const topOf = frame => (frame?.parent ? topOf(frame.parent) : frame);
 const originOfSession = session => session?.origin ?? originOfFrame(session?.frame);
 
 function frameOf(id, parentId) {
@@ -87,6 +89,7 @@ const handlers = {
     if (requests.size > MAX_REQUESTS) requests.delete(requests.keys().next().value);
     if (sender.origin) news.emit('request', sender.origin, event.request.headers);
   },
+  'Page.javascriptDialogOpening': (session, { frameId }) => (dialogFrame = frameId),
   'Network.webSocketCreated': (session, { requestId, url }) => session?.sockets.set(requestId, originOf(url)),
   'Network.webSocketWillSendHandshakeRequest': (session, { requestId }) => session?.sockets.delete(requestId),
   'Network.webSocketClosed': (session, { requestId }) => session?.sockets.delete(requestId),
@@ -105,6 +108,7 @@ onLaunch(devtools =>
     const session = sessions.get(sessionId);
     if (Object.hasOwn(handlers, method)) {
       handlers[method](session, params);
+      news.emit('event', session, method, params);
       news.emit('change');
     }
     if (method === 'Target.attachedToTarget' && !sessionId && params.targetInfo.type === 'shared_worker') {
@@ -148,17 +152,23 @@ async function ofPaused({ request, resourceType, frameId, networkId }) {
   return [originOf(request.headers.Origin ?? request.headers.Referer) ?? originOfFrame(frames.get(frameId))];
 }
 
-// The origins that are opening a WebSocket to `origin` just now.
-async function ofSockets(origin) {
+// The sessions that are opening a WebSocket to `origin` just now.
+async function openersOf(origin) {
   const opening = () => [...sessions.values()].filter(({ sockets }) => [...sockets.values()].includes(origin));
   await announced(() => opening().length);
-  return opening().map(originOfSession);
+  return opening();
 }
 
 module.exports = {
   originOf,
   ofPaused,
-  ofSockets,
+  announced,
+  ofSockets: async origin => (await openersOf(origin)).map(originOfSession),
+  socketFrames: async origin => (await openersOf(origin)).map(session => session.frame?.id),
+  originOfFrame: id => originOfFrame(frames.get(id)),
+  tabOf: frameId => topOf(frames.get(frameId))?.id,
+  dialogFrame: () => dialogFrame,
+  onEvent: listener => news.on('event', listener),
   isTab: async frameId => !!(await announced(() => frames.get(frameId)))?.isTab,
   stackOf: async id => (await announced(() => requests.get(id)))?.stack,
   onPageGone: listener => news.on('pageGone', listener),

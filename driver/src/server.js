@@ -16,6 +16,7 @@ const methods = {
   ...require('./observe').methods,
   ...require('./pictures').methods,
   ...require('./fill').methods,
+  ...require('./receivers').methods,
   ...require('./network').methods,
   ...require('./traffic').methods,
   ...require('./files').methods,

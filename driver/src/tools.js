@@ -2,10 +2,12 @@
 'use strict';
 const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { LAST_TREE, abortCalls, callOnElements, jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
+const { LAST_TREE, abortCalls, callOnElements, idOf, jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const files = require('./files');
 const live = require('./live');
+const scripted = require('./scripted');
+const senders = require('./senders');
 const settle = require('./settle');
 const traffic = require('./traffic');
 const whereabouts = require('./whereabouts');
@@ -18,6 +20,7 @@ const nothing = () => {};
 const running = new Set();
 let aborted = false;
 let lastSelector;
+let cleared; // The only origins that the running action may work on, if the gate has named any.
 
 // A ref of an earlier page can stand for the same control on this one.
 const currentRef = ref => live.server.tabs().find(tab => tab.isCurrentTab())?.aliases?.[ref] ?? ref;
@@ -30,6 +33,7 @@ async function reportControl(page, selector) {
   if (aborted) throw new Error('aborted');
   if (control) traffic.say({ control });
   if (control && acts) live.actedIn = frameId;
+  return frameId;
 }
 
 async function locate(page, target) {
@@ -41,7 +45,8 @@ async function locate(page, target) {
     ? await locator.count().catch(() => 0)
     : (await locator.count()) || (await appear().then(() => 1, () => 0));
   if (!found) throw new Error(`no match: ${target}`);
-  await reportControl(page, selector);
+  const origin = senders.originOfFrame(await reportControl(page, selector));
+  if (cleared && origin && !cleared.includes(origin)) throw new Error('the page was changing, so the target was left alone; try again');
   return { locator, selector, resolved: selector };
 }
 
@@ -93,19 +98,20 @@ function collector(reply) {
 }
 
 // Returns early when a dialog opens, since the action cannot end until that is answered.
-async function untilDialog(action, needsPage = true) {
+async function untilDialog(action, { needsPage = true, origins } = {}) {
   const tab = await live.server.ensureTab();
   if (tab.afterCrash && needsPage) throw new Error('the tab has crashed');
   settle.begin();
   traffic.beginAction();
   aborted = false;
   if (tab.modalStates().length) return action(tab);
+  cleared = origins;
   let result;
   await raceAgainstDialogs(tab, async () => {
     const work = action(tab);
     running.add(work);
     result = await work.finally(() => running.delete(work));
-  });
+  }).finally(() => (cleared = undefined));
   return result;
 }
 
@@ -118,7 +124,7 @@ async function abort() {
   }
 }
 
-async function tool({ name, args }) {
+async function tool({ name, args, origins }) {
   const { schema, handle } = official(name);
   const reply = { texts: [], files: [] };
   const run = replaced[name] ?? handle;
@@ -129,8 +135,9 @@ async function tool({ name, args }) {
       if (tab.modalStates().length) throw new Error('does not handle the modal state');
       tab.afterCrash = false;
     }
-    return run(live.server, schema.inputSchema.parse(args), collector(reply));
-  }, !NEED_NO_PAGE.includes(name));
+    const work = () => run(live.server, schema.inputSchema.parse(args), collector(reply));
+    return name === 'browser_evaluate' ? scripted.during(idOf(tab.page.mainFrame()), work) : work();
+  }, { needsPage: !NEED_NO_PAGE.includes(name), origins });
   return reply;
 }
 

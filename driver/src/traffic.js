@@ -2,31 +2,33 @@
 // Nothing is decided here: a held request stays until the gate answers, or the page gives up.
 'use strict';
 const { onLaunch } = require('./playwright');
+const localNetwork = require('./local-network');
+const scripted = require('./scripted');
 const senders = require('./senders');
 
 const READS = ['GET', 'HEAD', 'OPTIONS'];
-const MAX_BODY_CHARS = 11 << 20; // 8 MiB in Base64.
+const MAX_BODY_CHARS = 32 << 20; // 24 MiB in Base64.
 const MAX_UNHELD_BODY_CHARS = 64 << 10;
 const MAX_FOLLOWED = 10_000;
 const UNSEEN = [null];
 
-const held = new Map(); // id: { networkId, frameId, key, isDocument, waits, givenUp }
+const held = new Map(); // id: { networkId, frameId, key, isDocument, pause, waits, givenUp }
 const followed = new Map(); // Chromium's id of a request that only passes by: our id for its latest hop
 const sockets = new Map(); // id: URL
 const nothing = () => {};
-let reach; // 'none', 'writes' or 'all'; a gate of 0.1.0 hears of nothing.
+let reach; // 'none', 'writes' or 'all'; a signed-out gate hears of nothing.
 let devtools;
 let own;
 let afterLoad = false;
 
 const say = traffic => reach && process.stdout.write(JSON.stringify({ traffic }) + '\n');
 const command = (method, params) => devtools.send(own, method, params);
-const isJudged = method => reach === 'all' || (reach === 'writes' && !READS.includes(method));
+const mayWrite = ({ method, url, headers }) => !READS.includes(method) || url.includes('?') || /method/i.test(Object.keys(headers));
 
-function factsOf(id, { method, url, headers, hasPostData, postDataEntries = [] }, limit) {
-  const pieces = postDataEntries.map(entry => entry.bytes ?? null);
-  const seen = pieces.length && pieces.reduce((sum, piece) => sum + (piece?.length ?? 0), 0) <= limit;
-  return { id, method, url, headers, body: seen ? pieces : hasPostData ? UNSEEN : [] };
+// A piece that does not fit in `room` counts as unseen, like a file from disk.
+function factsOf(id, { method, url, headers, hasPostData, postDataEntries }, room) {
+  const fitting = ({ bytes }) => (bytes?.length <= room ? ((room -= bytes.length), bytes) : null);
+  return { id, method, url, headers, body: postDataEntries?.map(fitting) ?? (hasPostData ? UNSEEN : []) };
 }
 
 // --- Requests that the gate judges
@@ -40,15 +42,16 @@ async function paused(pause) {
   const sentAfterLoad = afterLoad;
   const isDocument = resourceType === 'Document';
   // The other schemes reach no server.
-  const judged = isJudged(request.method) && request.url.startsWith('http');
-  if (judged) held.set(requestId, { networkId, frameId, isDocument, key: request.method + request.url });
-  else command('Fetch.continueRequest', { requestId }).catch(nothing);
+  if (!request.url.startsWith('http')) return command('Fetch.continueRequest', { requestId }).catch(nothing);
+  const bodiless = { ...pause, request: { url: request.url, headers: request.headers } };
+  held.set(requestId, { networkId, frameId, isDocument, key: request.method + request.url, pause: bodiless });
   const tab = isDocument && (await senders.isTab(frameId));
   afterLoad ||= tab;
-  if (!judged) return;
+  const ofScript = await scripted.ofPaused(pause);
+  if (!(reach === 'all' || isDocument || mayWrite(request) || ofScript.newOrigin)) return release({ id: requestId });
   const byScript = ['XHR', 'Fetch'].includes(resourceType);
   const stack = byScript && networkId ? await senders.stackOf(networkId) : undefined;
-  const source = { tab, document: isDocument, byScript, afterLoad: sentAfterLoad, stack };
+  const source = { tab, document: isDocument, byScript, afterLoad: sentAfterLoad, stack, ...ofScript, redirectOf: pause.redirectedRequestId };
   say({ held: { ...factsOf(requestId, request, MAX_BODY_CHARS), source } });
 }
 
@@ -59,9 +62,14 @@ function fail(requestId) {
   if (held.delete(requestId)) command('Fetch.failRequest', { requestId, errorReason }).catch(nothing);
 }
 
-function release({ id, report }) {
+async function release({ id, report }) {
+  const request = held.get(id);
   if (!held.delete(id)) return;
-  command('Fetch.continueRequest', { requestId: id, interceptResponse: report }).catch(() => say({ gone: id }));
+  if (await localNetwork.permits(request.pause)) {
+    return void command('Fetch.continueRequest', { requestId: id, interceptResponse: report }).catch(() => say({ gone: id }));
+  }
+  command('Fetch.failRequest', { requestId: id, errorReason: 'ConnectionFailed' }).catch(nothing);
+  if (report) say({ gone: id });
 }
 
 // A beacon outlives its page, so only what waits for a person is dropped with it.
@@ -92,8 +100,7 @@ function ended(networkId, status) {
 const handlers = {
   'Network.requestWillBeSent'({ requestId, request, redirectResponse, timestamp }) {
     ended(requestId, redirectResponse?.status);
-    const mayWrite = !READS.includes(request.method) || /method/i.test(request.url + Object.keys(request.headers));
-    if (isJudged(request.method) || !mayWrite || !request.url.startsWith('http')) return;
+    if (reach !== 'none' || !mayWrite(request) || !request.url.startsWith('http')) return;
     remember(followed, requestId, `${requestId} ${timestamp}`);
     say({ passing: factsOf(followed.get(requestId), request, MAX_UNHELD_BODY_CHARS) });
   },
@@ -121,6 +128,7 @@ async function start(wanted) {
     else if (Object.hasOwn(handlers, method)) handlers[method](params);
   });
   if (reach === 'none') return;
+  localNetwork.takeOver();
   ({ sessionId: own } = await devtools.send('', 'Target.attachToBrowserTarget'));
   await command('Fetch.enable');
 }
@@ -134,6 +142,7 @@ module.exports = {
   waitsForPerson: request => waiting().some(({ key }) => key === request.method() + request.url()),
   holdsLoadOf: frameId => waiting().some(request => request.isDocument && request.frameId === frameId),
   methods: {
+    'traffic.widen': () => void (reach = 'all'),
     'traffic.release': release,
     'traffic.fail': ({ id }) => fail(id),
     'traffic.keep': ({ id }) => held.has(id) && dropIfGivenUp(id, Object.assign(held.get(id), { waits: true })),

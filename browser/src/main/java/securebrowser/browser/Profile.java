@@ -2,7 +2,9 @@ package securebrowser.browser;
 
 import java.util.List;
 import java.util.Optional;
+import securebrowser.common.Origin;
 import securebrowser.common.ProfileName;
+import securebrowser.settings.Rule;
 import securebrowser.settings.Rules;
 import securebrowser.settings.UserJson;
 
@@ -22,7 +24,8 @@ public record Profile(
     Optional<List<OriginPattern>> allowedOrigins,
     List<OriginPattern> blockedOrigins,
     boolean readOnly,
-    List<WriteException> readOnlyExceptions,
+    List<Rule> readOnlyExceptions,
+    OtherSites otherSites,
     Optional<List<String>> tools,
     List<String> extraTools,
     Optional<String> display,
@@ -38,6 +41,8 @@ public record Profile(
             "blocked_origins",
             "read_only",
             "read_only_exceptions",
+            "other_sites",
+            OtherSites.TRUSTED,
             "tools",
             "extra_tools",
             "display"));
@@ -61,10 +66,33 @@ public record Profile(
         ifPresent(json.get("allowed_origins")).map(list -> list.list(OriginPattern::parse)),
         json.get("blocked_origins").list(OriginPattern::parse),
         json.get("read_only").flag(false),
-        json.get("read_only_exceptions").list(WriteException::parse),
+        json.get("read_only_exceptions").list(Rule::parseException),
+        OtherSites.parse(json, defaults),
         ifPresent(json.get("tools")).map(list -> list.list(tool -> tool)),
         json.get("extra_tools").list(tool -> tool),
         json.get("display").text(),
+        browser);
+  }
+
+  /** Whether {@code allowed_origins} names the origin. */
+  public boolean lists(Origin origin) {
+    return allowedOrigins.orElse(List.of()).stream().anyMatch(pattern -> pattern.matches(origin));
+  }
+
+  /** This profile with the keys that a running browser can take over from a newer edition. */
+  public Profile withRulesOf(Profile newer) {
+    return new Profile(
+        name,
+        logins,
+        newer.rules,
+        allowedOrigins,
+        blockedOrigins,
+        readOnly,
+        readOnlyExceptions,
+        newer.otherSites,
+        tools,
+        extraTools,
+        display,
         browser);
   }
 

@@ -44,6 +44,12 @@ public final class Profiles {
         .settings()
         .only(
             BrowserSettings.keysWith(
-                "default_profile", "force_profile", "guard_roots", "notify", "stores"));
+                "default_profile",
+                "force_profile",
+                "guard_roots",
+                "notify",
+                "stores",
+                "other_sites",
+                OtherSites.TRUSTED));
   }
 }

@@ -83,6 +83,8 @@ public record Request<Q, A>(
   // A person's live view.
   public static final Request<None, String[]> TRAIL = get("trail", Turn.WATCH, String[].class);
   public static final Request<Long, None> ENDED = tell("ended", Turn.WATCH, Long.class);
+  public static final Request<JsonNode, None> PERMIT =
+      step("permit", Turn.WATCH, Turn.WATCH, 4 * SMALL, JsonNode.class, None.class);
   public static final Request<None, Typed> WATCH_LINE = get("watch-line", Turn.WATCH, Typed.class);
 
   public static boolean isListed(String name) {

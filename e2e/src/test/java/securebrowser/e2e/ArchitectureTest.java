@@ -81,17 +81,18 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
+  /** Only code counts, so that the limit is no reason to cut a comment. */
   @Test
-  void keeperAndCommonStaySmall() throws IOException {
+  void whatRunsAsTheSecretsUserStaysSmall() throws IOException {
     long lines = 0;
-    for (String module : List.of("keeper", "common")) {
-      try (Stream<Path> files = Files.walk(Machine.PROJECT.resolve(module + "/src/main"))) {
+    for (String part : List.of("keeper/src/main", "common/src/main", "bin/common.sh", "bin/login", "bin/mcp-server", "bin/person", "bin/session.sh")) {
+      try (Stream<Path> files = Files.walk(Machine.PROJECT.resolve(part))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
-          lines += Files.readAllLines(file).size();
+          lines += Files.readAllLines(file).stream().filter(line -> !line.matches("\\s*((/?\\*(?!\\))|//|#|import |package ).*)?")).count();
         }
       }
     }
-    assertThat(lines).isBetween(1L, 4000L);
+    assertThat(lines).isBetween(1L, 3200L);
   }
 
   @Test

@@ -70,7 +70,13 @@ final class Gate implements ToolHost {
   private boolean started;
   private long idleAt;
 
-  Gate(Config config, Profile profile, Keeper keeper, Engine engine, RunningGate self) {
+  Gate(
+      Config config,
+      Profile profile,
+      Keeper keeper,
+      Engine engine,
+      RunningGate self,
+      boolean throwaway) {
     this.engine = engine;
     this.place = new Place(config.layout(), self);
     this.maxSessionsAtStart = profile.browser().maxSessions();
@@ -80,7 +86,7 @@ final class Gate implements ToolHost {
         new Call.Context(
             config,
             keeper,
-            new AgentBrowser(config, plans, keeper, engine),
+            new AgentBrowser(config, plans, keeper, engine, throwaway),
             new Exchange(config.layout().exchange(), self.task()),
             new Changes());
     this.catalog = catalog(config.layout(), engine);
@@ -134,7 +140,7 @@ final class Gate implements ToolHost {
         context.browser().close();
         toldOfEnd = true;
       }
-      return recorded(context.reply(request.structured()).error(e), Map.of("tool", tool));
+      return recorded(request, context.reply(request.structured()).error(e), Map.of("tool", tool));
     } finally {
       idleAt = System.nanoTime() + profile.browser().idle().toNanos();
       turn.unlock();
@@ -144,6 +150,11 @@ final class Gate implements ToolHost {
   @Override
   public boolean isSignedOut() {
     return profileName.isAnonymous();
+  }
+
+  @Override
+  public boolean waitsForPerson() {
+    return context.browser().traffic().waitsForPerson();
   }
 
   @Override
@@ -216,12 +227,22 @@ final class Gate implements ToolHost {
             rule,
             new ToolCall(rule.name(), arguments, request.structured(), request.changes(), stopped));
     Reply reply = call.run();
+    // Neither reply reaches the agent, who must still hear of a person's no.
+    if (custody.isTaken() || request.cancelled().isDone()) {
+      context.browser().traffic().retell();
+    }
     custody.requireUninterrupted();
-    return recorded(reply, call.facts(began, reply.masker()));
+    return recorded(request, reply, call.facts(began, reply.masker()));
   }
 
-  private ToolResult recorded(Reply reply, Map<String, String> facts) {
-    context.browser().traffic().takeNotes().forEach(note -> reply.note(reply.masker().text(note)));
+  private ToolResult recorded(ToolCall request, Reply reply, Map<String, String> facts) {
+    if (!request.cancelled().isDone()) {
+      context
+          .browser()
+          .traffic()
+          .takeNotes()
+          .forEach(note -> reply.note(reply.masker().text(note)));
+    }
     try {
       context.keeper().record(reply.outcome(), facts);
     } catch (Failure e) {

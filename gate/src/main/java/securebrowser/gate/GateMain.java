@@ -107,7 +107,8 @@ public final class GateMain {
       }
       case "tool-cache" -> {
         arguments.end();
-        System.out.print(Gate.catalog(layout, new SignedInEngine(layout)).cacheContent());
+        System.out.print(
+            Gate.catalog(layout, new SignedInEngine(layout, /* remote= */ false)).cacheContent());
       }
       default -> throw arguments.wrong();
     }
@@ -141,7 +142,14 @@ public final class GateMain {
             caller,
             options.task(),
             Optional.of(Instant.now()));
-    new Gate(config, profile, keeper, new SignedInEngine(config.layout()), self).serve();
+    new Gate(
+            config,
+            profile,
+            keeper,
+            new SignedInEngine(config.layout(), options.remote()),
+            self,
+            options.throwaway())
+        .serve();
   }
 
   /** The keeper sends every profile's logins, with their values left out. */

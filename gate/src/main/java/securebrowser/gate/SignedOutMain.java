@@ -48,7 +48,7 @@ public final class SignedOutMain {
     RunningGate self =
         new RunningGate(
             pid, Long.toString(pid), profile.name(), "", options.task(), Optional.empty());
-    new Gate(config, profile, new NoKeeper(), engine, self).serve();
+    new Gate(config, profile, new NoKeeper(), engine, self, options.throwaway()).serve();
   }
 
   /**

@@ -35,6 +35,7 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
               Stores.fieldsOf(
                   install, arguments.word(ProfileName::new), arguments.word(SecretRef::new)));
       case "forget" -> forget(arguments.word(SiteName::new));
+      case "changed" -> changed();
       default -> throw arguments.wrong();
     }
     return status;
@@ -70,6 +71,8 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
     talk.on(Request.TRAIL, none -> audit.tail(500));
     talk.on(Request.WATCH_LINE, none -> terminal.next());
     talk.onDo(Request.ENDED, id -> audit.with("session", "" + id).record("ended by a person"));
+    // Root reads this output, checks it, and edits the settings.
+    talk.onDo(Request.PERMIT, KeeperMain::print);
     try (Child child = Child.gate(install, command)) {
       return child.serve(talk) ? 0 : 1;
     }
@@ -82,6 +85,14 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
     }
     Settings.Site site = new Settings(install).site(arguments.word(SiteName::new));
     return new SignInService(install, site, Messages.Mode.unattended(0, false)).conversation(audit);
+  }
+
+  /** Records the changes that root has made to the settings or the secrets, one on each line. */
+  private void changed() throws IOException {
+    Audit ofSite = arguments.option("--site", site -> audit.with("site", site)).orElse(audit);
+    for (String words : new String(System.in.readAllBytes(), UTF_8).lines().toList()) {
+      ofSite.with("change", words).record("settings changed");
+    }
   }
 
   private void forget(SiteName site) throws IOException {

@@ -1,7 +1,10 @@
 package securebrowser.mcp;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -25,6 +28,7 @@ import securebrowser.trees.Trees;
 public final class StdioServer {
   private static final int MAX_PENDING_CALLS = 256;
   private static final long MAX_PENDING_BYTES = 2L * RpcRequest.MAX_BYTES;
+  private static final int PROGRESS_SECONDS = 5;
   private static final long LAST_CALLS_MILLIS = 2500;
   private static final long LAST_REPLIES_MILLIS = 500;
 
@@ -96,6 +100,36 @@ public final class StdioServer {
       pending.put(request.id(), call);
       pendingBytes.addAndGet(bytes);
       queue.add(Optional.of(call));
+      JsonNode token = request.meta("progressToken");
+      if (token.isTextual() || token.isIntegralNumber()) {
+        reportProgressLater(call, token, PROGRESS_SECONDS);
+      }
+    }
+  }
+
+  /** Some clients give up on a call from which they hear nothing. */
+  private void reportProgressLater(Pending call, JsonNode token, int seconds) {
+    CompletableFuture.delayedExecutor(PROGRESS_SECONDS, SECONDS)
+        .execute(() -> reportProgress(call, token, seconds));
+  }
+
+  // Under the lock of the output, so that none follows the call's reply.
+  private synchronized void reportProgress(Pending call, JsonNode token, int seconds) {
+    if (!call.equals(pending.get(call.request().id())) || call.cancelled().isDone()) {
+      return;
+    }
+    ObjectNode notice =
+        Trees.object().put("jsonrpc", "2.0").put("method", "notifications/progress");
+    notice
+        .putObject("params")
+        .put("progress", seconds)
+        .put("message", host.waitsForPerson() ? "Waiting for a person's approval" : "Still working")
+        .set("progressToken", token);
+    try {
+      send(notice);
+      reportProgressLater(call, token, seconds + PROGRESS_SECONDS);
+    } catch (IOException clientGone) {
+      // The reading thread meets the end of input next.
     }
   }
 

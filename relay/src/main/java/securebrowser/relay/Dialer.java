@@ -61,10 +61,14 @@ public final class Dialer {
       throw new IOException("too many hosts");
     }
     AddressSpace found =
-        isProxied(host) && !isLocalhost(host) && !host.matches("\\[.*|[\\d.]+")
+        isProxied(host) && !needsNoLookup(host)
             ? AddressSpace.PUBLIC
             : AddressSpace.of(addressesOf(host).get(0));
     return spaces.computeIfAbsent(host, stillNew -> found);
+  }
+
+  static boolean needsNoLookup(String host) {
+    return isLocalhost(host) || host.matches("\\[.*|[\\d.]+");
   }
 
   Optional<AddressSpace> knownSpaceOf(String host) {

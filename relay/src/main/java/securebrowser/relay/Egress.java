@@ -10,9 +10,11 @@ public interface Egress extends AutoCloseable {
 
   void apply(NetworkPolicy next);
 
-  void apply(SocketRules next);
+  void apply(ConnectionRules next);
 
   boolean hasReachedALeakOf(NetworkPolicy next);
+
+  Optional<String> remoteRefusal(Origin origin);
 
   Optional<String> whyUnreached(Origin origin);
 

@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import securebrowser.common.Origin;
+import securebrowser.common.SafeFiles;
 import securebrowser.settings.Urls;
 
 /**
@@ -33,13 +34,15 @@ final class LocalNetwork {
   private final Supplier<NetworkPolicy> policy;
   private final Dialer dialer;
   private final Browser browser;
+  private final boolean remote;
   private final AtomicReference<AddressSpace> first = new AtomicReference<>();
   // Origins nearer than the first space, which a tab has loaded or a near page has asked for.
   private final Set<Origin> opened = ConcurrentHashMap.newKeySet();
   private final Map<Origin, String> notes = new LinkedHashMap<>();
   private volatile boolean guarding;
 
-  LocalNetwork(Supplier<NetworkPolicy> policy, Dialer dialer, Browser browser) {
+  LocalNetwork(Supplier<NetworkPolicy> policy, Dialer dialer, Browser browser, boolean remote) {
+    this.remote = remote;
     this.policy = policy;
     this.dialer = dialer;
     this.browser = browser;
@@ -47,6 +50,9 @@ final class LocalNetwork {
 
   /** Whether to connect for http or https. Returns only when it is safe to load a page there. */
   boolean admits(Origin to) throws IOException {
+    if (!isOpenToTheCaller(to)) {
+      return false;
+    }
     AddressSpace space = dialer.spaceOf(to.host());
     first.compareAndSet(null, space);
     if (space != AddressSpace.LOOPBACK && !guarding) {
@@ -63,6 +69,28 @@ final class LocalNetwork {
       return true;
     }
     return refuse(to, space);
+  }
+
+  /** A caller with no shell here gets no more of this host's networks than the owner has named. */
+  boolean isOpenToTheCaller(Origin to) throws IOException {
+    Optional<String> refusal = remoteRefusal(to);
+    refusal.ifPresent(words -> note(to, words));
+    return refusal.isEmpty();
+  }
+
+  /** The same refusal, where it needs no name to be looked up. */
+  Optional<String> plainRefusal(Origin to) {
+    return Dialer.needsNoLookup(to.host())
+        ? SafeFiles.orFail("read an address", () -> remoteRefusal(to))
+        : Optional.empty();
+  }
+
+  private Optional<String> remoteRefusal(Origin to) throws IOException {
+    return remote && !policy.get().names(to) && dialer.spaceOf(to.host()) != AddressSpace.PUBLIC
+        ? Optional.of(
+            to
+                + " is refused: over an SSH key, the host's loopback, private and link-local addresses are closed. The owner can register it as a site, or list it in a profile's allowed_origins")
+        : Optional.empty();
   }
 
   /** Whether any page may open a WebSocket there, so that the sender does not matter. */
@@ -124,14 +152,18 @@ final class LocalNetwork {
         .orElse(AddressSpace.PUBLIC);
   }
 
-  private synchronized boolean refuse(Origin to, AddressSpace space) {
-    if (notes.size() < MAX_NOTES) {
-      notes.put(
-          to,
-          ("a request to %s is refused: that is a %s address, and the page that sent it is not"
-                  + " known to come from one. Open the address in a tab to use it")
-              .formatted(to, space == AddressSpace.LOOPBACK ? "loopback" : "private-network"));
-    }
+  private boolean refuse(Origin to, AddressSpace space) {
+    note(
+        to,
+        ("a request to %s is refused: that is a %s address, and the page that sent it is not"
+                + " known to come from one. Open the address in a tab to use it")
+            .formatted(to, space == AddressSpace.LOOPBACK ? "loopback" : "private-network"));
     return false;
+  }
+
+  private synchronized void note(Origin to, String words) {
+    if (notes.size() < MAX_NOTES) {
+      notes.put(to, words);
+    }
   }
 }

@@ -62,15 +62,20 @@ public record NetworkPolicy(
     }
     return profile.flatMap(
         rules ->
-            settingAgainst(rules, origin, webSocket)
+            settingAgainst(rules, origin)
                 .map(
                     setting ->
-                        (webSocket ? "a WebSocket to " : "")
-                            + origin
-                            + " is refused by "
-                            + setting
-                            + " in the profile "
-                            + rules.name()));
+                        "%s%s is refused by %s in the profile %s"
+                            .formatted(
+                                webSocket ? "a WebSocket to " : "",
+                                origin,
+                                setting,
+                                rules.name())));
+  }
+
+  /** Whether the owner has named the origin, as a site's or in {@code allowed_origins}. */
+  boolean names(Origin origin) {
+    return registered.contains(origin) || profile.filter(rules -> rules.lists(origin)).isPresent();
   }
 
   /**
@@ -122,24 +127,12 @@ public record NetworkPolicy(
         && cookieDomains.stream().anyMatch(domain -> Hosts.cookieReaches(domain, origin.host()));
   }
 
-  private Optional<String> settingAgainst(Profile rules, Origin origin, boolean webSocket) {
+  private Optional<String> settingAgainst(Profile rules, Origin origin) {
     if (rules.blockedOrigins().stream().anyMatch(pattern -> pattern.matches(origin))) {
       return Optional.of("blocked_origins");
     }
-    if (!registered.contains(origin)
-        && rules
-            .allowedOrigins()
-            .filter(list -> list.stream().noneMatch(pattern -> pattern.matches(origin)))
-            .isPresent()) {
-      return Optional.of("allowed_origins");
-    }
-    if (webSocket
-        && rules.readOnly()
-        && rules.readOnlyExceptions().stream()
-            .noneMatch(rule -> rule.isWebSocket() && rule.origin().equals(origin))) {
-      return Optional.of("read_only");
-    }
-    return Optional.empty();
+    return Optional.of("allowed_origins")
+        .filter(any -> rules.allowedOrigins().isPresent() && !names(origin));
   }
 
   private static Set<Origin> originsOf(Collection<Site> sites) {

@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
@@ -35,7 +37,7 @@ public final class Relay implements Egress {
 
   private volatile NetworkPolicy policy;
   private volatile Set<Origin> shownApart = Set.of();
-  private volatile @Nullable SocketRules socketRules;
+  private volatile @Nullable ConnectionRules connectionRules;
   private final Dialer dialer;
   private final int browserUid;
   private final OpenSockets listeners = new OpenSockets();
@@ -53,11 +55,13 @@ public final class Relay implements Egress {
     void serve(Socket client) throws IOException;
   }
 
-  public Relay(NetworkPolicy policy, Dialer dialer, String browserUser) throws IOException {
+  /** For a {@code remote} caller, this host's own networks are closed. */
+  public Relay(NetworkPolicy policy, Dialer dialer, String browserUser, boolean remote)
+      throws IOException {
     this.policy = policy;
     this.dialer = dialer;
     this.browserUid = SocketOwner.uidOf(browserUser);
-    this.localNetwork = new LocalNetwork(() -> this.policy, dialer, line);
+    this.localNetwork = new LocalNetwork(() -> this.policy, dialer, line, remote);
     // Chromium sends WebSockets to the entry named socks.
     this.rules =
         "http=socks5://127.0.0.1:"
@@ -107,10 +111,10 @@ public final class Relay implements Egress {
 
   /** Ends the open WebSockets that these rules cover, since they were opened under others. */
   @Override
-  public synchronized void apply(SocketRules next) {
-    socketRules = next;
+  public synchronized void apply(ConnectionRules next) {
+    connectionRules = next;
     destinations
-        .failing((origin, webSocket) -> !(webSocket && next.cover(origin)))
+        .failing((origin, webSocket) -> !(webSocket && next.coversSockets(origin)))
         .forEach(sockets::close);
   }
 
@@ -122,6 +126,12 @@ public final class Relay implements Egress {
         destinations.anyEver(origin -> asked.add(origin) && otherPorts.leaks(next, origin));
     shownApart = leak ? Set.of() : asked.stream().filter(next::needsBoundCookies).collect(toSet());
     return leak;
+  }
+
+  /** Why a remote caller may not go there, where that is plain without looking a name up. */
+  @Override
+  public Optional<String> remoteRefusal(Origin origin) {
+    return localNetwork.plainRefusal(origin);
   }
 
   /** Why the latest connection there failed, if it did. */
@@ -198,7 +208,9 @@ public final class Relay implements Egress {
     Socket server;
     unreached.forget(origin);
     try {
-      if (!admit(client, origin, false) || !localNetwork.admits(origin)) {
+      if (!admit(client, origin, false)
+          || !mayConnect(origin, false, () -> isSilent(client))
+          || !localNetwork.admits(origin)) {
         reply(client, REFUSED);
         return;
       }
@@ -222,10 +234,13 @@ public final class Relay implements Egress {
     SocketOpening opening = new SocketOpening(client);
     Origin origin =
         new Origin(opening.isEncrypted() ? "https" : "http", asked.host(), asked.port());
-    if (!admit(client, origin, true) || !isNearEnough(opening, origin)) {
+    if (!admit(client, origin, true)
+        || !mayConnect(origin, true, opening::isWanted)
+        || !isNearEnough(opening, origin)) {
       return;
     }
-    Optional<SocketRules> judge = Optional.ofNullable(socketRules).filter(it -> it.cover(origin));
+    Optional<ConnectionRules> judge =
+        Optional.ofNullable(connectionRules).filter(it -> it.coversSockets(origin));
     if (judge.isPresent() && !opening.isEncrypted()) {
       requireAdmitted(judge.get(), origin, opening.target(), opening);
     }
@@ -247,7 +262,39 @@ public final class Relay implements Egress {
     }
   }
 
+  private boolean mayConnect(Origin to, boolean webSocket, BooleanSupplier wanted) {
+    ConnectionRules judge = connectionRules;
+    return judge == null
+        || judge.admitConnection(to, webSocket, () -> userOf(to, webSocket), wanted);
+  }
+
+  private ConnectionRules.User userOf(Origin to, boolean webSocket) {
+    try {
+      return switch (String.join(" ", line.ask("user " + to + (webSocket ? " socket" : " web")))) {
+        case "page" -> ConnectionRules.User.PAGE;
+        case "nobody" -> ConnectionRules.User.NOBODY;
+        default -> ConnectionRules.User.SCRIPT;
+      };
+    } catch (IOException noAnswer) {
+      return ConnectionRules.User.SCRIPT;
+    }
+  }
+
+  /** A client that waits for its SOCKS reply sends nothing, unless it gives up. */
+  private static boolean isSilent(Socket client) {
+    try {
+      client.setSoTimeout(1);
+      client.getInputStream().skipNBytes(1);
+      return false;
+    } catch (IOException e) {
+      return e instanceof SocketTimeoutException;
+    }
+  }
+
   private boolean isNearEnough(SocketOpening opening, Origin to) throws IOException {
+    if (!localNetwork.isOpenToTheCaller(to)) {
+      return false;
+    }
     return localNetwork.admitsAnySocket(to)
         || (opening.isEncrypted()
             ? localNetwork.admitsEncryptedSocket(to)
@@ -263,9 +310,9 @@ public final class Relay implements Egress {
   }
 
   private static void requireAdmitted(
-      SocketRules judge, Origin to, List<String> targets, SocketOpening opening)
+      ConnectionRules judge, Origin to, List<String> targets, SocketOpening opening)
       throws IOException {
-    if (!judge.admit(to, targets, opening::isWanted) || !opening.isWanted()) {
+    if (!judge.admitSocket(to, targets, opening::isWanted) || !opening.isWanted()) {
       throw new IOException("not admitted");
     }
   }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Origin;
@@ -25,7 +27,25 @@ class LocalNetworkTest {
           question -> {
             asked.add(question);
             return answer;
-          });
+          },
+          false);
+
+  @Test
+  void remoteCallerGetsOnlyThePublicAndTheNamed() throws IOException {
+    NetworkPolicy policy =
+        new NetworkPolicy(Set.of(LOOPBACK), Set.of(), Optional.of(Fixtures.profile("{}")));
+    LocalNetwork remote =
+        new LocalNetwork(() -> policy, Fixtures.dialer("{}"), any -> List.of("yes"), true);
+    assertThat(remote.admits(LOOPBACK)).isTrue();
+    assertThat(remote.admits(PUBLIC)).isTrue();
+    for (String host :
+        List.of("localhost", "0.0.0.0", "10.0.0.1", "169.254.0.7", "[::1]", "[fe80::1]")) {
+      Origin near = Origin.parse("http://" + host);
+      assertThat(remote.admits(near)).as(host).isFalse();
+      assertThat(remote.plainRefusal(near)).get().asString().contains("SSH key");
+      assertThat(network.plainRefusal(near)).isEmpty();
+    }
+  }
 
   @Test
   void loopbackBrowsingAsksNothing_andPublicBrowsingIsGuardedFromItsFirstPage() throws IOException {

@@ -26,7 +26,8 @@ class RelayTest {
   @Test
   void cutEndsAnOpenConnectionOnBothSides_andKeepsThePort() throws IOException {
     Relay relay =
-        new Relay(Fixtures.policy("{}"), Fixtures.dialer("{}"), System.getProperty("user.name"));
+        new Relay(
+            Fixtures.policy("{}"), Fixtures.dialer("{}"), System.getProperty("user.name"), false);
     int port = portOf(relay);
     try (ServerSocket site = new ServerSocket(0, 1, LOOPBACK);
         Socket browser = socksTo(port, site.getLocalPort());
@@ -46,7 +47,10 @@ class RelayTest {
   void loginOnAnotherPortCutsAConnectionThatNoBrowserHasVouchedFor() throws IOException {
     try (Relay relay =
             new Relay(
-                Fixtures.policy("{}"), Fixtures.dialer("{}"), System.getProperty("user.name"));
+                Fixtures.policy("{}"),
+                Fixtures.dialer("{}"),
+                System.getProperty("user.name"),
+                false);
         ServerSocket site = new ServerSocket(0, 1, LOOPBACK);
         Socket browser = socksTo(portOf(relay), site.getLocalPort());
         Socket atSite = site.accept()) {

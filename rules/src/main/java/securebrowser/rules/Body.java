@@ -6,12 +6,16 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import securebrowser.common.Failure;
 import securebrowser.trees.Trees;
 
@@ -36,22 +40,57 @@ public record Body(Kind kind, String text, boolean whole, List<Field> parts, Jso
   /** Stands for a piece that could not be seen, among characters that each stand for a byte. */
   static final String UNSEEN = "\uffff";
 
+  private static final int MAX_INFLATED_BYTES = 24 << 20;
+  private static final Pattern JSON_START = Pattern.compile("\\s*+[{\\[]");
   private static final Pattern ODD_CHARSET =
       Pattern.compile("(?i)charset\\s*+=(?!\"?(utf-8|iso-8859-1|us-ascii)\"?\\s*(;|$))");
 
+  /** Its fields, as its type has them read. */
+  public Stream<Field> fields() {
+    return switch (kind) {
+      case FORM -> Field.in(text);
+      case MULTIPART -> parts.stream();
+      case JSON -> Field.leaves("", json);
+      case OTHER, UNREADABLE -> Stream.empty();
+    };
+  }
+
+  /** What a server that goes by the content, and not by the type, would read as JSON. */
+  JsonNode anyJson() {
+    return kind == Kind.JSON ? json : parsed(text).orElse(json);
+  }
+
+  /** Empty unless the text is a JSON object or list. */
+  static Optional<JsonNode> parsed(String text) {
+    if (!JSON_START.matcher(text).lookingAt()) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(Trees.parse(text));
+    } catch (Failure notJson) {
+      return Optional.empty();
+    }
+  }
+
   static Body of(Map<String, String> headers, List<Optional<byte[]>> pieces) {
-    String type = headers.getOrDefault("content-type", "");
+    String encoding = headers.getOrDefault("content-encoding", "");
     String bytes =
         pieces.stream()
             .map(piece -> piece.map(seen -> new String(seen, ISO_8859_1)).orElse(UNSEEN))
             .collect(joining());
+    return of(
+        headers.getOrDefault("content-type", ""),
+        bytes.isEmpty() || encoding.isEmpty()
+            ? bytes
+            : encoding.equals("gzip") ? inflated(bytes) : UNSEEN);
+  }
+
+  private static Body of(String type, String bytes) {
     List<Kind> claimed = kindsOf(type.toLowerCase(Locale.ROOT));
     if (bytes.isEmpty() || claimed.isEmpty()) {
       return plain(Kind.OTHER, bytes);
     }
-    if (claimed.size() > 1
-        || headers.containsKey("content-encoding")
-        || ODD_CHARSET.matcher(type).find()) {
+    if (claimed.size() > 1 || ODD_CHARSET.matcher(type).find()) {
       return plain(Kind.UNREADABLE, bytes);
     }
     if (claimed.contains(Kind.MULTIPART)) {
@@ -88,6 +127,16 @@ public record Body(Kind kind, String text, boolean whole, List<Field> parts, Jso
                   default -> names.contains("json");
                 })
         .toList();
+  }
+
+  private static String inflated(String bytes) {
+    try (InputStream in =
+        new GZIPInputStream(new ByteArrayInputStream(bytes.getBytes(ISO_8859_1)))) {
+      byte[] content = in.readNBytes(MAX_INFLATED_BYTES);
+      return in.read() < 0 ? new String(content, ISO_8859_1) : UNSEEN;
+    } catch (IOException notGzip) {
+      return UNSEEN;
+    }
   }
 
   private static Body json(String bytes) {

@@ -7,14 +7,14 @@ import java.net.URLEncoder;
 import java.util.regex.Pattern;
 
 /** Percent-encoding. */
-final class Escapes {
+public final class Escapes {
   private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
   private static final Pattern ESCAPED_IN_A_PATH = Pattern.compile("[\"`^|]|[^\\p{ASCII}\\p{Cs}]");
 
   private Escapes() {}
 
   /** A plus, and a percent sign that begins no escape, stay as they are. */
-  static String decode(String text) {
+  public static String decode(String text) {
     return text.indexOf('%') < 0
         ? text
         : URLDecoder.decode(

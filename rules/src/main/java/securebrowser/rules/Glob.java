@@ -1,12 +1,17 @@
 package securebrowser.rules;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Fixed texts with any text between them. A match never backtracks. */
 record Glob(List<String> parts) {
   static Glob of(String pattern, String wildcard) {
     return new Glob(List.of(pattern.split(Pattern.quote(wildcard), -1)));
+  }
+
+  Glob map(UnaryOperator<String> change) {
+    return new Glob(parts.stream().map(change).toList());
   }
 
   boolean matches(String text) {

@@ -3,10 +3,12 @@ package securebrowser.rules;
 import com.fasterxml.jackson.databind.JsonNode;
 import graphql.GraphQLException;
 import graphql.language.Definition;
+import graphql.language.Document;
 import graphql.language.FragmentDefinition;
 import graphql.language.OperationDefinition;
 import graphql.parser.Parser;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -22,6 +24,8 @@ final class GraphQl {
           "(/[\\w-]{1,40}(?=/.))?(/(api|v\\d[\\w.]{0,9}|\\d{4}-\\d\\d)){0,2}/(_?graphql(\\.json|\\.php)?|gql)/?|(/api)?/query/?");
   private static final Set<String> MEMBERS = Set.of("query", "variables", "operationName");
   private static final Set<String> LABELS = Set.of("operationName", "opname");
+  private static final Pattern MAY_END_A_COMMENT =
+      Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}&&[^\\t\\r\\n]]|\\r(?!\\n)");
   private static final int MAX_BATCH = 100;
 
   private GraphQl() {}
@@ -57,27 +61,27 @@ final class GraphQl {
         && member.getValue().propertyStream().allMatch(it -> it.getKey().equals("clientLibrary"));
   }
 
-  private static boolean isQueries(String document) {
-    // Parsers differ on whether these end a comment.
-    if (Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}&&[^\\t\\r\\n]]|\\r(?!\\n)")
-        .matcher(document)
-        .find()) {
-      return false;
-    }
+  private static boolean isQueries(String text) {
+    return parse(text)
+        .filter(document -> !document.getDefinitionsOfType(OperationDefinition.class).isEmpty())
+        .filter(document -> document.getDefinitions().stream().allMatch(GraphQl::reads))
+        .isPresent();
+  }
+
+  private static boolean reads(Definition<?> definition) {
+    return definition instanceof FragmentDefinition
+        || (definition instanceof OperationDefinition operation
+            && operation.getOperation() == OperationDefinition.Operation.QUERY);
+  }
+
+  /** Empty for a document that is invalid, or that servers may read in different ways. */
+  static Optional<Document> parse(String text) {
     try {
-      boolean any = false;
-      for (Definition<?> definition : Parser.parse(document).getDefinitions()) {
-        boolean query =
-            definition instanceof OperationDefinition operation
-                && operation.getOperation() == OperationDefinition.Operation.QUERY;
-        if (!query && !(definition instanceof FragmentDefinition)) {
-          return false;
-        }
-        any |= query;
-      }
-      return any;
+      return MAY_END_A_COMMENT.matcher(text).find()
+          ? Optional.empty()
+          : Optional.of(Parser.parse(text));
     } catch (GraphQLException | StackOverflowError invalid) {
-      return false;
+      return Optional.empty();
     }
   }
 }

@@ -18,23 +18,26 @@ final class Overrides {
 
   private Overrides() {}
 
-  /** Every method that an override names, or might name. */
+  /** Every method that an override names. One that names no method might stand for any. */
   static SortedSet<String> in(WebRequest request) {
     Stream<Field> headers =
         request.headers().entrySet().stream().map(it -> new Field(it.getKey(), it.getValue()));
-    boolean post = request.method().equals("POST");
     SortedSet<String> methods = new TreeSet<>();
     Stream.concat(
             Stream.concat(headers, Field.onAnyServer(request.query())),
-            post ? fields(request.body()) : Stream.empty())
+            request.method().equals("POST") ? fields(request.body()) : Stream.empty())
         .filter(field -> NAME.matcher(Escapes.decode(field.name())).matches())
         .map(field -> field.value().strip().toUpperCase(Locale.ROOT))
         .filter(named -> !named.isEmpty())
         .forEach(named -> methods.addAll(Rule.METHODS.contains(named) ? List.of(named) : IN_DOUBT));
-    if (post && request.body().kind() == Body.Kind.UNREADABLE) {
-      methods.addAll(IN_DOUBT);
-    }
     return methods;
+  }
+
+  /** Those that a body which cannot be read might name. */
+  static List<String> hiddenIn(WebRequest request) {
+    return request.method().equals("POST") && request.body().kind() == Body.Kind.UNREADABLE
+        ? IN_DOUBT
+        : List.of();
   }
 
   private static Stream<Field> fields(Body body) {

@@ -5,110 +5,130 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
-import java.util.stream.Stream;
 import securebrowser.browser.Profile;
 import securebrowser.common.Origin;
+import securebrowser.common.SiteName;
+import securebrowser.settings.Permit;
 import securebrowser.settings.Rule;
 import securebrowser.settings.Rules;
 import securebrowser.settings.Site;
 
 /** All that limits the requests of one profile's browser. It is immutable. */
 public final class Rulebook {
-  /** Which requests the browser must hold until they are judged, from the fewest to the most. */
-  public enum Reach {
-    NONE,
-    WRITES,
-    ALL
-  }
-
-  private static final Verdict.Ground TANGLED =
-      new Verdict.Ground(
+  private static final Verdict.Reason TANGLED =
+      new Verdict.Reason(
           "unreadable path",
           "the limit on a path, which is %d characters that can be read in %d ways"
-              .formatted(Readings.MAX_LENGTH, Readings.MAX_COUNT),
-          Optional.empty());
+              .formatted(Readings.MAX_LENGTH, Readings.MAX_COUNT));
 
   private final Profile profile;
-  private final List<Chapter> chapters = new ArrayList<>();
+  private final List<Site> sites;
+  private final BiPredicate<Site, Origin> getsLogin;
+  private final List<RuleSet> sets = new ArrayList<>();
 
   /** {@code getsLogin} tells whether the browser takes a site's login to another origin. */
   public Rulebook(Profile profile, List<Site> sites, BiPredicate<Site, Origin> getsLogin) {
+    this(profile, sites, getsLogin, (owner, rules) -> rules);
+  }
+
+  /** {@code edit} is given each site's rules, and with no site the profile's. */
+  private Rulebook(
+      Profile profile,
+      List<Site> sites,
+      BiPredicate<Site, Origin> getsLogin,
+      BiFunction<Optional<SiteName>, Rules, Rules> edit) {
     this.profile = profile;
+    this.sites = sites;
+    this.getsLogin = getsLogin;
+    if (profile.readOnly()) {
+      sets.add(RuleSet.readOnly(profile));
+    }
     for (Site site : sites) {
       if (!site.rules().isEmpty()) {
-        chapters.add(Chapter.of(site, origin -> getsLogin.test(site, origin)));
+        Rules rules = edit.apply(Optional.of(site.name()), site.rules());
+        sets.add(RuleSet.of(site, rules, origin -> getsLogin.test(site, origin)));
       }
     }
     if (!profile.rules().isEmpty()) {
-      chapters.add(Chapter.of(profile));
+      sets.add(RuleSet.of(profile, edit.apply(Optional.empty(), profile.rules())));
     }
   }
 
-  public Reach reach() {
-    return !chapters.isEmpty() ? Reach.ALL : profile.readOnly() ? Reach.WRITES : Reach.NONE;
+  public boolean isEmpty() {
+    return sets.isEmpty();
   }
 
-  /** Whether a rule could have a say on a WebSocket to that origin. */
-  public boolean covers(Origin origin) {
-    return chapters.stream().anyMatch(chapter -> chapter.covers(origin));
+  /** Whether a GET that has neither a query nor a method override can be stopped. */
+  public boolean canStopARead() {
+    return sets.stream().anyMatch(RuleSet::canStopARead);
+  }
+
+  /** Whether a rule could stop a WebSocket to that origin. To open one changes no access. */
+  public boolean judgesSocketsTo(Origin origin) {
+    return sets.stream().anyMatch(set -> set.hasRulesOrAsks() && set.covers(origin));
   }
 
   /**
    * The strictest answer of any site and of the profile, for any method that the request may be.
    */
   public Verdict judge(WebRequest request) {
+    Parameters parameters = new Parameters(request);
     Optional<Readings> path = Readings.of(request.path());
-    SortedSet<String> overrides = Overrides.in(request);
-    List<String> methods =
-        Stream.concat(Stream.of(request.method()), overrides.stream()).distinct().toList();
-    boolean reads =
-        overrides.isEmpty()
-            && (request.hasReadingMethod()
-                || path.filter(it -> GraphQl.onlyReads(request, it)).isPresent());
-    Verdict silent = new Verdict(Rule.Effect.ALLOW, Optional.empty(), methods, !reads);
-    if (breaksReadOnly(request)) {
-      String words = "read_only in the profile " + profile.name();
-      return denied(silent, new Verdict.Ground("read_only", words, Optional.empty()));
-    }
+    List<RuleSet> covering = sets.stream().filter(set -> set.covers(request)).toList();
+    // With "writes": "allow" too, so that the log can mark a change of access.
+    boolean signedIn =
+        !covering.isEmpty()
+            || sites.stream().anyMatch(site -> site.origin().equals(request.origin()));
+    Verdict silent = Purpose.of(parameters, path, signedIn);
     if (path.isEmpty()) {
-      return chapters.isEmpty() ? silent : denied(silent, TANGLED);
+      return covering.isEmpty() ? silent : silent.decided(Rule.Effect.DENY, TANGLED);
     }
     Verdict verdict = silent;
-    for (Chapter chapter : chapters) {
-      for (String method : methods) {
-        verdict = verdict.stricter(chapter.judge(request, method, path.get(), silent));
+    for (RuleSet set : covering) {
+      for (String method : silent.methods()) {
+        verdict = verdict.stricter(set.judge(parameters, method, path.get(), silent));
+      }
+    }
+    // A method that the body may hide is named only where it decides.
+    for (RuleSet set : covering) {
+      for (String method : Overrides.hiddenIn(request)) {
+        verdict =
+            verdict.stricter(
+                set.judge(parameters, method, path.get(), silent).alsoTakenFor(method));
       }
     }
     return verdict;
   }
 
+  /** The rule that would let a request like this pass from now on, if one can. */
+  public Optional<Permit> permitFor(WebRequest request, Verdict asked) {
+    return Permits.draft(request, asked, profile, sites)
+        .filter(it -> with(it).judge(request).effect() == Rule.Effect.ALLOW);
+  }
+
   /** For each rule that an earlier one with another answer hides, that earlier one. */
   public static Map<Rule, Rule> hiddenIn(Rules rules) {
     Map<Rule, Rule> hidden = new LinkedHashMap<>();
-    List<Clause> earlier = new ArrayList<>();
+    List<CompiledRule> earlier = new ArrayList<>();
     for (Rule rule : rules.list()) {
-      Clause clause = new Clause(rule);
+      CompiledRule compiled = new CompiledRule(rule);
       earlier.stream()
-          .filter(first -> first.hides(clause))
+          .filter(first -> first.hides(compiled))
           .findFirst()
           .filter(first -> first.rule.effect() != rule.effect())
           .ifPresent(first -> hidden.put(rule, first.rule));
-      earlier.add(clause);
+      earlier.add(compiled);
     }
     return hidden;
   }
 
-  // It goes by the method that is sent, and by the path as it is spelt.
-  private boolean breaksReadOnly(WebRequest request) {
-    return profile.readOnly()
-        && !request.hasReadingMethod()
-        && profile.readOnlyExceptions().stream()
-            .noneMatch(it -> it.allows(request.method(), request.origin(), request.path()));
-  }
-
-  private static Verdict denied(Verdict silent, Verdict.Ground ground) {
-    return new Verdict(Rule.Effect.DENY, Optional.of(ground), silent.methods(), silent.write());
+  private Rulebook with(Permit permit) {
+    return new Rulebook(
+        profile,
+        sites,
+        getsLogin,
+        (owner, rules) -> owner.equals(permit.site()) ? rules.with(permit) : rules);
   }
 }

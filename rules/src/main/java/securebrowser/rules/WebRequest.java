@@ -13,6 +13,8 @@ import securebrowser.settings.Urls;
  *
  * @param method in upper case, and {@code WEBSOCKET} for the opening of one
  * @param headers by their names in lower case
+ * @param deliberate whether it loads a page, or may come from the agent's script. With an
+ *     anti-forgery token, such a GET is a write; a page's own script also reads with one.
  */
 public record WebRequest(
     String method,
@@ -20,7 +22,8 @@ public record WebRequest(
     String path,
     String query,
     Map<String, String> headers,
-    Body body) {
+    Body body,
+    boolean deliberate) {
 
   /** Empty unless the URL is http, https, ws or wss. A piece that is absent could not be seen. */
   public static Optional<WebRequest> of(
@@ -39,7 +42,8 @@ public record WebRequest(
                   target[0].isEmpty() ? "/" : target[0],
                   target.length > 1 ? target[1] : "",
                   Map.copyOf(named),
-                  Body.of(named, pieces));
+                  Body.of(named, pieces),
+                  false);
             });
   }
 
@@ -47,16 +51,18 @@ public record WebRequest(
     return of(method, url, Map.of(), List.of());
   }
 
-  /** For an address as a person types it, which a browser would escape. */
-  public static Optional<WebRequest> typed(String method, String url) {
-    return Urls.originOf(url.replaceFirst("^ws", "http"))
-        .flatMap(
-            origin ->
-                of(
-                    method,
-                    origin
-                        + Escapes.encode(Urls.restOf(url.replaceFirst("^ws", "http")))
-                            .replace(" ", "%20")));
+  /** For an address as a person types it, which a browser would escape. A GET is a page load. */
+  public static Optional<WebRequest> typed(
+      String method, String url, Map<String, String> headers, byte[] body) {
+    String web = url.replaceFirst("^ws", "http");
+    return Urls.originOf(web)
+        .map(origin -> origin + Escapes.encode(Urls.restOf(web)).replace(" ", "%20"))
+        .flatMap(escaped -> of(method, escaped, headers, List.of(Optional.of(body))))
+        .map(WebRequest::asDeliberate);
+  }
+
+  public WebRequest asDeliberate() {
+    return new WebRequest(method, origin, path, query, headers, body, true);
   }
 
   public String header(String name) {

@@ -1,15 +1,10 @@
 package securebrowser.rules;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,22 +22,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import securebrowser.browser.Profiles;
-import securebrowser.common.ProfileName;
-import securebrowser.common.SiteName;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
+import securebrowser.settings.Permit;
 import securebrowser.settings.Resources;
 import securebrowser.settings.Rule;
 import securebrowser.settings.Rules;
-import securebrowser.settings.Site;
 import securebrowser.trees.Trees;
 
 @PropertyDefaults(tries = 250)
 class RulebookTest {
-  private static final String HOME = "https://app.example";
-  private static final Config NO_SETTINGS =
-      new Config(Layout.parse(Path.of("/nonexistent"), new byte[0]));
+  private static final String HOME = Books.HOME;
 
   @TestFactory
   Stream<DynamicTest> answers() {
@@ -55,8 +43,9 @@ class RulebookTest {
   private static void check(String[] row) {
     String[] keys = row[0].split("; ", -1);
     Rulebook book =
-        book(Stream.of(keys[0].split(", ")).filter(it -> !it.isEmpty()).toList(), keys[1], "{}");
-    assertThat(book.judge(request(row[1])).effect().word()).isEqualTo(row[2]);
+        Books.of(
+            Stream.of(keys[0].split(", ")).filter(it -> !it.isEmpty()).toList(), keys[1], "{}");
+    assertThat(book.judge(Books.request(row[1])).effect().word()).isEqualTo(row[2]);
   }
 
   @Property
@@ -88,13 +77,13 @@ class RulebookTest {
             .filter(
                 rule ->
                     judge(List.of(rule), "ask", "{}", path)
-                        .ground()
+                        .reason()
                         .orElseThrow()
                         .rule()
                         .equals(rule))
             .findFirst();
-    Verdict.Ground ground = judge(rules, "ask", "{}", path).ground().orElseThrow();
-    assertThat(ground.rule()).isIn(first.orElse("writes: ask"), "unreadable path");
+    Verdict.Reason reason = judge(rules, "ask", "{}", path).reason().orElseThrow();
+    assertThat(reason.rule()).isIn(first.orElse("writes: ask"), "unreadable path");
   }
 
   @Property
@@ -115,8 +104,10 @@ class RulebookTest {
 
   @Property
   void anyTextGetsAnAnswer(@ForAll String path, @ForAll String body) {
-    WebRequest request = request("POST /graphql ~ JSON ~ " + Trees.object().put("query", body));
-    assertThat(book(List.of(), "ask", "{}").judge(request).effect()).isNotEqualTo(Rule.Effect.DENY);
+    WebRequest request =
+        Books.request("POST /graphql ~ JSON ~ " + Trees.object().put("query", body));
+    assertThat(Books.of(List.of(), "ask", "{}").judge(request).effect())
+        .isNotEqualTo(Rule.Effect.DENY);
     assertThat(answer(List.of(), "deny", "/" + path)).isEqualTo(Rule.Effect.DENY);
   }
 
@@ -129,29 +120,87 @@ class RulebookTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      GET /a                                     | allow
+      PUT /drafts/1                              | allow
+      POST /save ~ do=draft                      | allow
+      WEBSOCKET /live                            | allow
+      WEBSOCKET https://other.example/live       | deny
+      PUT /drafts/..%2Fadmin                     | deny
+      POST /save ~ do=draft&_method=DELETE       | deny
+      POST /save ~ do=send                       | deny
+      GET /a?_method=PUT                         | deny
+      LOAD /trash?_wpnonce=1                     | deny
+      POST /graphql ~ JSON ~ {"query": "{a}"}    | deny
+      """)
+  void readOnlyIsRulesLikeAnyOther(String request, String answer) {
+    String profile =
+        """
+        {"read_only": true,
+         "read_only_exceptions": ["PUT HOME/drafts/*", "POST HOME/save do=draft", "WEBSOCKET HOME"]}""";
+    Rulebook book = Books.of(List.of(), "allow", profile.replace("HOME", HOME));
+    assertThat(book.judge(Books.request(request)).effect().word()).isEqualTo(answer);
+  }
+
   @Test
-  void readOnlyGoesByTheMethodAlone_andNothingElseHoldsARead() {
-    Rulebook book =
-        book(
-            List.of(),
-            "allow",
-            "{\"read_only\": true, \"read_only_exceptions\": [\"PUT " + HOME + "/d/*\"]}");
-    assertThat(
-            Stream.of(
-                "GET /a?_method=PUT",
-                "PUT /d/1",
-                "PUT /e",
-                "POST /graphql ~ JSON ~ {\"query\": \"{a}\"}"))
-        .map(text -> book.judge(request(text)).effect().word())
-        .containsExactly("allow", "allow", "deny", "deny");
-    assertThat(book.reach()).isEqualTo(Rulebook.Reach.WRITES);
-    assertThat(book(List.of(), "allow", "{}").reach()).isEqualTo(Rulebook.Reach.NONE);
+  void methodThatABodyMayHide_isNamedOnlyWhereItDecides() {
+    WebRequest unread = Books.request("POST /a ~ UNSEEN");
+    assertThat(Books.of(List.of(), "careful", "{}").judge(unread).methods())
+        .containsExactly("POST");
+    assertThat(Books.of(List.of("deny DELETE /*"), "careful", "{}").judge(unread).methods())
+        .containsExactly("POST", "DELETE");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+                          | ask     | POST /?_task=mail ~ _action=mark&_uid=5   | allow POST / _task=mail _action=mark
+                          | ask     | POST /issues/17/comments                  | allow POST /issues/*/comments
+                          | ask     | POST /issues/17                           | allow POST /issues/17
+                          | ask     | POST /a/5 ~ _method=put                   | allow * /a/5 _method=put
+                          | ask     | POST https://www.app.example/a            | allow POST https://www.app.example/a
+      ask POST /*/merge   | deny    | POST /pulls/5/merge                       | allow POST /pulls/5/merge
+                          | careful | POST /users/5/tokens                      | allow POST /users/5/tokens
+      allow POST /*       | deny    | POST /profile ~ user[password]=x          | allow POST /profile user.password=*
+                          | careful | POST /graphql ~ JSON ~ {"query": "mutation {a: projectDelete}"} | allow POST /graphql mutation=projectDelete
+                          | ask     | POST /ok/..%2f..%2fadmin{                 |
+      """)
+  void alwaysOffersARuleThatLetsTheRequestPass(
+      String rule, String writes, String text, String offer) {
+    Rulebook book = Books.of(Stream.ofNullable(rule).toList(), writes, "{}");
+    WebRequest request = Books.request(text);
+    assertThat(book.permitFor(request, book.judge(request)).map(Permit::text))
+        .isEqualTo(Optional.ofNullable(offer));
+  }
+
+  @Test
+  void alwaysIsNotOffered_whereTheProfileWouldStillAsk() {
+    Rulebook book = Books.of(List.of(), "ask", "{\"writes\": \"ask\"}");
+    WebRequest request = Books.request("POST /a");
+    assertThat(book.permitFor(request, book.judge(request))).isEmpty();
+  }
+
+  @Test
+  void routeHoldsNoContent() {
+    Verdict verdict =
+        Books.of(List.of(), "careful", "{}")
+            .judge(
+                Books.request(
+                    "POST /?_task=mail ~ _action=send&_subject=canary&do=a+canary&page=canary"));
+    assertThat(verdict.route().shown())
+        .containsExactly(new Field("_task", "mail"), new Field("_action", "send"));
   }
 
   @Test
   void ruleThatAnEarlierOneHides_isFound() {
     Rules rules =
-        site(List.of("allow * /a/*", "deny POST /a/*/b", "deny POST /*"), "allow").rules();
+        Books.site(List.of("allow * /a/*", "deny POST /a/*/b", "deny POST /*"), "allow").rules();
     assertThat(Rulebook.hiddenIn(rules))
         .containsOnly(Map.entry(rules.list().get(1), rules.list().get(0)));
   }
@@ -167,26 +216,34 @@ class RulebookTest {
       deny POST /a b         | %20
       deny POST settings     | begins with /
       deny POST /a?b=c       | no query
+      deny POST /a b = c     | no space around
+      deny POST /a b=c&d=e   | part several with spaces
+      deny POST /a b*=c      | in full
+      deny POST /a b!=c      | in full
+      deny POST /a b="c"     | without quotes
       deny POST /a/{id}      | write *
       deny * ftp://a/b       | not a web address
       """)
   void badRuleIsAnErrorWithItsLine(String rule, String remedy) {
-    assertThatThrownBy(() -> site(List.of("allow GET /", rule), "allow"))
+    assertThatThrownBy(() -> Books.site(List.of("allow GET /", rule), "allow"))
         .hasMessageContaining(remedy)
         .hasMessageContaining("line 7");
   }
 
   @Test
   void limitsAndPlaces() {
-    assertThat(site(Collections.nCopies(500, " DENY\u00a0 post\t/a "), "Ask").rules().list())
+    assertThat(Books.site(Collections.nCopies(500, " DENY\u00a0 post\t/a "), "Ask").rules().list())
         .hasSize(500);
-    assertThatThrownBy(() -> site(Collections.nCopies(501, "deny * /a"), "ask"))
+    assertThatThrownBy(() -> Books.site(Collections.nCopies(501, "deny * /a"), "ask"))
         .hasMessageContaining("500");
-    assertThatThrownBy(() -> book(List.of(), "ask", "{\"rules\": [\"deny * /a\"]}"))
+    assertThatThrownBy(() -> Books.site(List.of(), "")).hasMessageContaining("must be one of");
+    assertThatThrownBy(() -> Books.of(List.of(), "ask", "{\"other_sites\": \" \"}"))
+        .hasMessageContaining("must be one of");
+    assertThatThrownBy(() -> Books.of(List.of(), "ask", "{\"rules\": [\"deny * /a\"]}"))
         .hasMessageContaining("whole URL");
-    assertThatThrownBy(() -> book(List.of(), "ask", "{\"logins_from\": \"anonymous\"}"))
+    assertThatThrownBy(() -> Books.of(List.of(), "ask", "{\"logins_from\": \"anonymous\"}"))
         .hasMessageContaining("no logins");
-    assertThatThrownBy(() -> book(List.of(), "ask", "{\"logins_from\": \"absent\"}"))
+    assertThatThrownBy(() -> Books.of(List.of(), "ask", "{\"logins_from\": \"absent\"}"))
         .hasMessageContaining("unknown profile");
   }
 
@@ -229,48 +286,6 @@ class RulebookTest {
   }
 
   private static Verdict judge(List<String> rules, String writes, String profile, String path) {
-    return book(rules, writes, profile).judge(WebRequest.of("POST", HOME + path).orElseThrow());
-  }
-
-  private static Rulebook book(List<String> rules, String writes, String profile) {
-    return new Rulebook(
-        Profiles.parse(NO_SETTINGS, ProfileName.DEFAULT, "profile", profile.getBytes(UTF_8)),
-        List.of(site(rules, writes)),
-        (site, origin) -> origin.host().equals("www.app.example"));
-  }
-
-  private static Site site(List<String> rules, String writes) {
-    ObjectNode file =
-        Trees.object().put("origin", HOME).put("secrets", "human").put("writes", writes);
-    return Site.parse(
-        new SiteName("app"),
-        "app.json",
-        Trees.pretty(file.set("rules", Trees.strings(rules))).getBytes(UTF_8));
-  }
-
-  private static WebRequest request(String text) {
-    String[] parts =
-        text.replace("~ JSON", "~ Content-Type: application/json")
-            .replace("~ PARTS", "~ Content-Type: multipart/form-data; boundary=b")
-            .split(" ~ ", -1);
-    Map<String, String> headers = new HashMap<>();
-    List<Optional<byte[]>> body = new ArrayList<>();
-    for (String part : List.of(parts).subList(1, parts.length)) {
-      if (part.matches("[\\w-]+: .*")) {
-        headers.put(part.split(": ", 2)[0], part.split(": ", 2)[1]);
-      } else {
-        String content =
-            part.startsWith("--")
-                ? part.replace("\\n", "\r\n").replace("PART", "Content-Disposition: form-data;")
-                : part;
-        for (String piece : content.split("(?=UNSEEN)|(?<=UNSEEN)", -1)) {
-          body.add(
-              Optional.of(piece).filter(it -> !it.equals("UNSEEN")).map(it -> it.getBytes(UTF_8)));
-        }
-      }
-    }
-    String[] line = parts[0].split(" ", 2);
-    return WebRequest.of(line[0], line[1].startsWith("/") ? HOME + line[1] : line[1], headers, body)
-        .orElseThrow();
+    return Books.of(rules, writes, profile).judge(WebRequest.of("POST", HOME + path).orElseThrow());
   }
 }

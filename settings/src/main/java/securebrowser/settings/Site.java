@@ -104,7 +104,9 @@ public record Site(
         selectors(json.get("selectors").only(SELECTORS)),
         json.get("success").text(),
         json.get("human_signals").list(signal -> signal),
-        json.get("evaluate").choice(Evaluate.AUTO),
+        json.get("evaluate").text().isEmpty()
+            ? Evaluate.AUTO
+            : json.get("evaluate").choice(Evaluate.AUTO),
         profile,
         json.get("share_login_origins").flag(false),
         steps,

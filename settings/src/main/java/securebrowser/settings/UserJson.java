@@ -156,10 +156,10 @@ public final class UserJson {
     return (int) number;
   }
 
-  /** One of an enum's constants, in any letter case. */
+  /** One of an enum's constants, in any letter case. A blank text is none of them. */
   public <E extends Enum<E>> E choice(E fallback) {
     List<E> choices = List.of(fallback.getDeclaringClass().getEnumConstants());
-    String text = text().orElse(fallback.name());
+    String text = isPresent() ? text().orElse("") : fallback.name();
     return choices.stream()
         .filter(choice -> choice.name().equalsIgnoreCase(text))
         .findFirst()

@@ -3,6 +3,7 @@ package securebrowser.trail;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
@@ -48,9 +49,14 @@ public record Entry(JsonNode json) {
     return event().equals("write") || event().equals("sending");
   }
 
-  /** A write, or a read that a rule had a say in. */
+  /** A write, a read that a rule had a say in, or a call's way to another site. */
   public boolean isRequest() {
-    return isWrite() || event().equals("read");
+    return isWrite() || event().equals("read") || event().equals("departure");
+  }
+
+  /** Whether it happened on that site, or could have taken that site's content elsewhere. */
+  public boolean concerns(String site) {
+    return text("site").equals(site) || List.of(text("left").split(" ", -1)).contains(site);
   }
 
   public boolean isRefusal() {
@@ -71,7 +77,7 @@ public record Entry(JsonNode json) {
   public boolean closes() {
     return isWrite()
         ? !opens()
-        : !opens() && !event().equals("read") && json.has("tool") && !json.has("reason");
+        : !opens() && !isRequest() && json.has("tool") && !json.has("reason");
   }
 
   private Optional<Instant> instant(String key) {

@@ -4,7 +4,6 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -57,15 +56,6 @@ public final class Sentences {
           .map(line -> Stream.of(line.split("\\|", -1)).map(String::strip).toList())
           .toList();
 
-  private static final Map<String, String> NOT_SENT =
-      Map.of(
-          "refused", "it was refused",
-          "declined", "a person refused it",
-          "unanswered", "it was refused, since nobody answered",
-          "abandoned", "its page or its browser gave it up",
-          "crowded", "it was refused, since too many were waiting",
-          "outdated", "it was refused, since the rules had changed");
-
   private Sentences() {}
 
   public static String of(Entry entry, ZoneId zone) {
@@ -93,46 +83,13 @@ public final class Sentences {
 
   private static Optional<String> deed(Entry entry) {
     if (entry.isRequest()) {
-      return Optional.of(request(entry) + ".");
+      return Optional.of(Requests.of(entry));
     }
     return isCall(entry) ? Optional.of(call(entry) + ".") : Optional.empty();
   }
 
   private static boolean isCall(Entry entry) {
     return entry.event().equals("call") || entry.closes();
-  }
-
-  private static String request(Entry entry) {
-    String what =
-        entry.text("method")
-            + entry
-                .fact("overrides")
-                .map(methods -> " (or " + methods.replace(" ", ", ") + ")")
-                .orElse("")
-            + " "
-            + entry.text("path")
-            + " to "
-            + entry.text("origin");
-    String rule = entry.fact("rule").map(text -> "the rule \"" + text + "\"").orElse("no rule");
-    String outcome = entry.text("outcome");
-    if (entry.isRefusal()) {
-      return "did not send "
-          + what
-          + ": "
-          + NOT_SENT.getOrDefault(outcome, "it was refused")
-          + ", under "
-          + rule;
-    }
-    boolean unanswered = entry.isWrite() && entry.fact("status").isEmpty();
-    return (unanswered ? "tried to send " : "sent ")
-        + what
-        + (outcome.equals("approved") ? " with a person's approval" : "")
-        + ", under "
-        + rule
-        + entry
-            .fact("status")
-            .map(status -> ", and got " + status)
-            .orElse(unanswered ? "; no answer was seen" : "");
   }
 
   private static String call(Entry entry) {
@@ -200,6 +157,7 @@ public final class Sentences {
                   + " began a login to "
                   + site
                   + entry.fact("origin").map(at -> " at " + at).orElse("");
+          case "settings changed" -> who + " " + entry.text("change");
           case "logout" -> who + " began a logout from " + site;
           case "check-secrets" -> who + " began to check the secrets of " + site;
           case "login result", "logout result", "check-secrets result" ->

@@ -64,6 +64,7 @@ public record ViewerEvent(
     END,
     YES,
     NO,
+    FOR_NOW,
     ALWAYS,
     // In a hand-off or a lesson.
     GIVE_UP,

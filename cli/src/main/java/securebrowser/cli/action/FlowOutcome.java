@@ -17,9 +17,6 @@ public record FlowOutcome(
     Optional<String> error,
     Optional<String> code,
     Optional<JsonNode> next) {
-  static final String GIVEN_UP =
-      "But this command's session has now ended, so the request is given up. Run the command again once approve is open.";
-
   static FlowOutcome of(List<StepOutcome> steps) {
     StepOutcome last = steps.get(steps.size() - 1);
     return new FlowOutcome(
@@ -28,13 +25,6 @@ public record FlowOutcome(
         last.error().map(error -> "step %d (%s): %s".formatted(last.step(), last.action(), error)),
         last.code(),
         Optional.empty());
-  }
-
-  /** For a flow whose session ends with it, and takes a request that is held along. */
-  FlowOutcome inThrowawaySession() {
-    return needsApproval()
-        ? new FlowOutcome(false, steps, error.map(text -> text + "\n" + GIVEN_UP), code, next)
-        : this;
   }
 
   boolean needsApproval() {

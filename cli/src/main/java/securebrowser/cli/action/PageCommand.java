@@ -89,10 +89,6 @@ public final class PageCommand implements Callable<Integer> {
                   () -> {})
               .steps();
       StepOutcome last = steps.get(steps.size() - 1);
-      if (FlowOutcome.of(steps).needsApproval()) {
-        throw new CodedFailure(
-            CodedFailure.NEEDS_APPROVAL, last.error().orElseThrow() + "\n" + FlowOutcome.GIVEN_UP);
-      }
       JsonNode result =
           last.result()
               .orElseThrow(

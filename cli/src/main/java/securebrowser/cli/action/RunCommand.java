@@ -113,7 +113,7 @@ public final class RunCommand implements Callable<Integer> {
         recording.save(record.get());
       }
     }
-    print((session.isPresent() ? outcome : outcome.inThrowawaySession()).withAdviceOf(named));
+    print(outcome.withAdviceOf(named));
     if (junit.isPresent()) {
       Files.writeString(junit.get(), JunitReport.of(source, flow, outcome));
     }

@@ -7,15 +7,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import securebrowser.browser.Profile;
 import securebrowser.common.Origin;
 import securebrowser.common.SecretRef;
 import securebrowser.common.Text;
 import securebrowser.rules.Rulebook;
+import securebrowser.settings.Rules;
 import securebrowser.settings.Site;
 import securebrowser.settings.Step;
 import securebrowser.settings.Urls;
 
-/** Says what a site file would allow, for the person who has to agree. */
+/** Says what a site file or a profile would allow, for the person who has to agree. */
 final class Exposure {
   private Exposure() {}
 
@@ -63,21 +65,41 @@ final class Exposure {
               + ".");
     }
     lines.add("The session goes to the profile " + site.profile() + ".");
-    site.rules().list().forEach(rule -> lines.add("Rule: " + Text.oneLine(rule.text(), 2000)));
-    if (!site.rules().isEmpty()) {
-      lines.add("A write that no rule matches: " + site.rules().writes().word());
-    }
-    Rulebook.hiddenIn(site.rules())
-        .forEach(
-            (rule, first) ->
-                lines.add(
-                    "Warning: %s comes after %s, and the first match wins; change their order in the file."
-                        .formatted(Text.quote(rule.text()), Text.quote(first.text()))));
+    lines.addAll(rules(site.rules()));
     if (site.evaluate() == Site.Evaluate.ALLOW) {
       lines.add(
           "Warning: \"evaluate\": \"allow\" lets the agent's script read whatever the site's own script can.");
     }
     return indented(Stream.concat(lines.stream(), warnings(site)));
+  }
+
+  static String of(Profile profile) {
+    List<String> lines =
+        new ArrayList<>(profile.rules().isEmpty() ? List.of() : rules(profile.rules()));
+    lines.add("Taking signed-in content to another site: " + profile.otherSites().answer().word());
+    profile.otherSites().trusted().forEach(origin -> lines.add("Trusted: " + origin));
+    return indented(lines.stream());
+  }
+
+  private static List<String> rules(Rules rules) {
+    List<String> lines = new ArrayList<>();
+    rules.list().forEach(rule -> lines.add("Rule: " + Text.oneLine(rule.text(), 2000)));
+    lines.add(
+        (rules.list().isEmpty() ? "A write" : "A write that no rule matches")
+            + switch (rules.writes()) {
+              case ALLOW -> " is sent, even if it changes a password or makes a token.";
+              case CAREFUL ->
+                  " is sent, unless it changes who can get in or where data goes; then it waits for you.";
+              case ASK -> " waits for you.";
+              case DENY -> " is refused.";
+            });
+    Rulebook.hiddenIn(rules)
+        .forEach(
+            (rule, first) ->
+                lines.add(
+                    "Warning: %s comes after %s, and the first match wins; change their order in the file."
+                        .formatted(Text.quote(rule.text()), Text.quote(first.text()))));
+    return lines;
   }
 
   private static Stream<String> warnings(Site site) {

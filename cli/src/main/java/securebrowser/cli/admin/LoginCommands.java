@@ -16,7 +16,6 @@ import securebrowser.cli.client.Ssh;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.Table;
-import securebrowser.cli.system.Terminal;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SiteName;
@@ -132,14 +131,14 @@ public final class LoginCommands {
     return 0;
   }
 
-  @Command(description = "With sudo: answer the requests that a rule holds for a person.")
-  static int approve() {
-    return Terminal.fail(new Arguments.Wrong("write it as: sudo secure-browser approve"), false);
+  @Command(description = "With sudo: answer the requests that wait for a person.")
+  static int approve() throws IOException, InterruptedException {
+    return Attendance.run("approve", System.out);
   }
 
   @Command(description = "With sudo: watch live sessions in a page, take one over, or end it.")
-  static int watch() {
-    return Terminal.fail(new Arguments.Wrong("write it as: sudo secure-browser watch"), false);
+  static int watch() throws IOException, InterruptedException {
+    return Attendance.run("watch", System.err);
   }
 
   static int oneLine(SiteName site, List<String> arguments) {

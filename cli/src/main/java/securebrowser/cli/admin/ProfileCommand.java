@@ -17,18 +17,19 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.browser.Profile;
 import securebrowser.browser.Profiles;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.SecretsHome;
 import securebrowser.cli.system.Table;
+import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.SafeFiles;
 import securebrowser.settings.Config;
 
 /** Profiles. */
-@Command(name = "profile", description = "List profiles, or with sudo add or remove one.")
+@Command(name = "profile", description = "List profiles, or with sudo add, change or remove one.")
 public final class ProfileCommand {
   /**
    * A broken profile has a problem in place of its sites and last use.
@@ -64,8 +65,31 @@ public final class ProfileCommand {
     byte[] content = source.map(Host::read).orElse("{}\n".getBytes(UTF_8));
     Profiles.parse(Host.config(), name, source.orElse(name.value()), content);
     StoreChecks.require(source.orElse(name.value()), content);
-    SafeFiles.replace(file(name), content, SafeFiles.PUBLIC);
+    SettingsFile.of(name).write(content);
     System.out.println("Wrote " + file(name));
+  }
+
+  @Command(
+      description =
+          "Change a profile's rules or what it may take to other sites, and keep its comments.")
+  void set(
+      @Parameters(paramLabel = "NAME") ProfileName name,
+      @Mixin RuleOptions rules,
+      @Mixin OtherSitesOptions others)
+      throws IOException {
+    if (!rules.isGiven() && !others.isGiven()) {
+      throw new Arguments.Wrong(
+          "give --rule, --remove-rule, --writes, --other-sites, --trust or --untrust");
+    }
+    Host.requireRoot();
+    if (!Host.config().profileNames().contains(name.value())) {
+      throw unknown(name);
+    }
+    SettingsFile file = SettingsFile.of(name);
+    byte[] content = others.applyTo(file.path(), rules.applyTo(file.path(), file.read()));
+    Profile profile = Profiles.parse(Host.config(), name, "the changed profile", content);
+    file.write(content);
+    System.out.println(Exposure.of(profile) + "\nChanged the profile " + name + ".");
   }
 
   @Command(description = "Remove a profile and its sessions. Refused while it is in use.")
@@ -79,7 +103,7 @@ public final class ProfileCommand {
               + " is built in, or is default_profile in config.json, and cannot be removed");
     }
     if (!Files.exists(file(name))) {
-      throw new Failure("unknown profile " + name + "; list them with: secure-browser profile ls");
+      throw unknown(name);
     }
     List<Row> rows = rows();
     if (rows.stream()
@@ -96,7 +120,7 @@ public final class ProfileCommand {
       }
     }
     SecretsHome.deleteLogins(name);
-    Files.delete(file(name));
+    SettingsFile.of(name).delete();
     System.out.println("Removed the profile " + name + " and its sessions.");
     config
         .sites()
@@ -107,6 +131,10 @@ public final class ProfileCommand {
                     "The site "
                         + site.name()
                         + " still names it; give that site another profile, or remove it."));
+  }
+
+  private static Failure unknown(ProfileName name) {
+    return new Failure("unknown profile " + name + "; list them with: secure-browser profile ls");
   }
 
   private static List<Row> rows() {

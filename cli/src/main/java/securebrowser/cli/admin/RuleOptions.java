@@ -1,57 +1,67 @@
 package securebrowser.cli.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import picocli.CommandLine.Option;
-import securebrowser.cli.system.JsonText;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.common.UserText;
 import securebrowser.settings.Rule;
+import securebrowser.settings.Rules;
 
-/** The options {@code --writes} and {@code --rule} of {@code site add} and {@code site set}. */
+/** The options that change {@code writes} and {@code rules}, of a site or a profile. */
 final class RuleOptions {
   @Option(
       names = "--writes",
-      paramLabel = "allow|ask|deny",
-      description = "The answer for a write that no rule matches.")
-  private Optional<Rule.Effect> writes = Optional.empty();
+      paramLabel = "careful|allow|ask|deny",
+      description =
+          "The answer for a write that no rule matches. All but allow ask before a change of access.")
+  private Optional<Rules.Writes> writes = Optional.empty();
 
   @Option(
       names = "--rule",
       paramLabel = "RULE",
       description =
-          "Such as 'deny * /settings/*'. It goes after the site's other rules; may be repeated.")
-  private List<String> rules = new ArrayList<>();
+          "Such as 'deny * /settings/*' or 'ask POST / _action=send'. It goes after the other rules; may be repeated.")
+  private List<String> added = new ArrayList<>();
+
+  @Option(
+      names = "--remove-rule",
+      paramLabel = "RULE",
+      description = "A rule to take out; may be repeated.")
+  private List<String> removed = new ArrayList<>();
 
   boolean isGiven() {
-    return writes.isPresent() || !rules.isEmpty();
+    return writes.isPresent() || !added.isEmpty() || !removed.isEmpty();
   }
 
-  /** The site file with these options in it. */
+  /** The file with these options in it. */
   byte[] applyTo(Path file, byte[] content) {
-    byte[] changed = content;
-    for (String written : rules) {
-      JsonText text = new JsonText(file, UserText.decode(changed));
-      changed =
-          text.withItem(List.of("rules"), TextNode.valueOf(parse(written).text())).getBytes(UTF_8);
-    }
+    byte[] changed =
+        new ListEdit("rules", RuleOptions::spelling)
+            .apply(file, content, removed, added.stream().map(RuleOptions::checked).toList());
     return writes.isEmpty()
         ? changed
         : SiteEdit.apply(file, changed, "writes", writes.get().word());
   }
 
-  private static Rule parse(String written) {
+  private static String checked(String written) {
     try {
-      return Rule.parse(written);
+      return Rule.parse(written).text();
     } catch (Failure e) {
       throw new Arguments.Wrong("--rule " + Text.quote(written) + ": " + Failure.describe(e));
     }
+  }
+
+  /** It parses nothing, so that a wrong rule can be removed too. */
+  private static String spelling(String rule) {
+    String[] words = Text.strip(rule).split("[\\s\\h]+", -1);
+    for (int i = 0; i < Math.min(2, words.length); i++) {
+      words[i] = words[i].toLowerCase(Locale.ROOT);
+    }
+    return String.join(" ", words);
   }
 }

@@ -23,12 +23,15 @@ public final class SecretCommand {
     Host.requireRoot();
     SecretRef ref = new SecretRef("local:" + name.replaceFirst("^local:", ""));
     Programs.person(Prompts.secret("Value of " + ref), "secret-set", ref.path());
+    OwnerLog.record("stored the secret " + ref);
     System.out.println("Stored " + ref);
   }
 
   @Command(description = "Delete a secret.")
   void rm(@Parameters(paramLabel = "NAME") String name) {
-    SecretsHome.deleteSecret(name.replaceFirst("^local:", ""));
+    String plain = name.replaceFirst("^local:", "");
+    SecretsHome.deleteSecret(plain);
+    OwnerLog.record("deleted the secret local:" + plain);
     System.out.println("Deleted " + name);
   }
 

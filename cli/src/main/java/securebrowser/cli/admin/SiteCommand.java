@@ -128,7 +128,8 @@ public final class SiteCommand {
     return status;
   }
 
-  @Command(description = "Change one key of a site file or add rules, and keep its comments.")
+  @Command(
+      description = "Change one key of a site file, or add or remove rules, and keep its comments.")
   void set(
       @Parameters(paramLabel = "NAME") SiteName name,
       @Parameters(
@@ -148,7 +149,7 @@ public final class SiteCommand {
           boolean yes)
       throws IOException, InterruptedException {
     if (key.isPresent() ? value.isEmpty() : !rules.isGiven()) {
-      throw new Arguments.Wrong("give a KEY and its VALUE, or --rule, or --writes");
+      throw new Arguments.Wrong("give a KEY and its VALUE, or --rule, --remove-rule or --writes");
     }
     requireKnown(name);
     byte[] old = Host.read(path(name).toString());
@@ -171,7 +172,7 @@ public final class SiteCommand {
     requireKnown(name);
     Programs.person("forget", name.value());
     SecretsHome.deletePasskeys(name);
-    Files.delete(path(name));
+    SettingsFile.of(name).delete();
     System.out.println(
         "Removed "
             + name
@@ -269,8 +270,10 @@ public final class SiteCommand {
   private static boolean storeLocally(SiteName name) throws IOException, InterruptedException {
     byte[] username = Prompts.hiddenLine("User name (hidden; Enter if there is none)");
     Programs.person(Prompts.hiddenLine("Password"), "secret-set", name + ".password");
+    OwnerLog.record("stored the secret local:" + name + ".password");
     if (username.length > 0) {
       Programs.person(username, "secret-set", name + ".username");
+      OwnerLog.record("stored the secret local:" + name + ".username");
     }
     return username.length > 0;
   }

@@ -13,7 +13,6 @@ import securebrowser.cli.system.Programs;
 import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.SafeFiles;
 import securebrowser.common.SecretRef;
 import securebrowser.settings.Config;
 import securebrowser.settings.Site;
@@ -80,7 +79,7 @@ record SiteReview(Config config, Site site, Optional<Site> before) {
     if (!keepSession && Files.exists(file)) {
       Programs.person("forget", site.name().value());
     }
-    SafeFiles.replace(file, content, SafeFiles.PUBLIC);
+    SettingsFile.of(site.name()).write(content);
   }
 
   /** Whether a session that was saved before is still what this edition would save. */

@@ -51,7 +51,7 @@ public final class SystemCommands {
               names = "--ssh-key",
               paramLabel = "FILE",
               description =
-                  "Also admit this public key. It gets no shell, but the browser, the whole exchange, and whatever the browser can reach from this host.")
+                  "Also admit this public key. It gets no shell, but the browser, the whole exchange, and of this host's own networks what is registered or allowed.")
           Optional<String> keyFile,
       @Option(
               names = "--revoke",

@@ -45,6 +45,7 @@ public final class TokenCommand {
       return 0;
     }
     Programs.person(token, "token-set", "op");
+    OwnerLog.record("stored the token of op");
     System.out.println("The 1Password token is stored.");
     if (Subprocess.find("op").isEmpty() && Programs.script("op.sh") != 0) {
       System.err.println("The 1Password CLI (op) is still missing; install version 2.30 or later.");
@@ -55,6 +56,7 @@ public final class TokenCommand {
   @Command(description = "Delete a store's token.")
   void rm(@Parameters(paramLabel = "STORE", description = "A store, or op.") String store) {
     SecretsHome.deleteToken(store);
+    OwnerLog.record("deleted the token of " + store);
     System.out.println("Deleted the token of " + store + ".");
   }
 
@@ -76,6 +78,7 @@ public final class TokenCommand {
     byte[] token = Prompts.secret("The token of " + String.join(" and ", names));
     for (String name : names) {
       Programs.person(token, "token-set", name);
+      OwnerLog.record("stored the token of " + name);
       System.out.println("The token of " + name + " is stored.");
     }
   }

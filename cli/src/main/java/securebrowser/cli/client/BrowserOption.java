@@ -1,6 +1,7 @@
 package securebrowser.cli.client;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Option;
 import securebrowser.browser.BrowserChoice;
@@ -32,9 +33,9 @@ public final class BrowserOption {
         .map(choice -> new SignedOutRoute(layout, choice));
   }
 
-  /** A new session with the chosen browser. */
+  /** A new session with the chosen browser, which ends with this command. */
   public GateClient connect(Layout layout, Optional<ProfileName> profile, String title) {
-    return SignedOutRoute.connect(layout, choice(), profile, title);
+    return SignedOutRoute.connect(layout, choice(), profile, List.of("--throwaway"), title);
   }
 
   private BrowserChoice choice() {

@@ -9,14 +9,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import securebrowser.common.Failure;
-import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.Threads;
 import securebrowser.line.Patience;
@@ -26,7 +24,6 @@ import securebrowser.mcp.RpcError;
 import securebrowser.mcp.RpcRequest;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
-import securebrowser.settings.Layout;
 import securebrowser.settings.Version;
 import securebrowser.trees.Trees;
 
@@ -54,13 +51,6 @@ public final class GateClient implements GateConnection {
     this.route = route;
     this.process = process;
     this.errors = Threads.submit("gate-err", this::readErrors);
-  }
-
-  public static GateClient start(Layout layout, Optional<ProfileName> profile, String title) {
-    return start(
-        Sudo.of(layout),
-        profile.map(name -> List.of("--profile=" + name)).orElse(List.of()),
-        title);
   }
 
   /**

@@ -4,6 +4,7 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import securebrowser.browser.BrowserChoice;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
@@ -15,13 +16,18 @@ import securebrowser.settings.Layout;
 public record SignedOutRoute(Layout layout, BrowserChoice choice) implements Route {
   /** A session with that browser: by this route if it is signed out, and else through sudo. */
   public static GateClient connect(
-      Layout layout, BrowserChoice choice, Optional<ProfileName> profile, String title) {
-    if (!choice.isSignedOut()) {
-      return GateClient.start(layout, profile, title);
-    }
-    ProfileName name = choice.profile(new Config(layout), profile);
+      Layout layout,
+      BrowserChoice choice,
+      Optional<ProfileName> profile,
+      List<String> flags,
+      String title) {
+    Route route = choice.isSignedOut() ? new SignedOutRoute(layout, choice) : Sudo.of(layout);
+    Optional<ProfileName> chosen =
+        choice.isSignedOut() ? Optional.of(choice.profile(new Config(layout), profile)) : profile;
     return GateClient.start(
-        new SignedOutRoute(layout, choice), List.of("--profile=" + name), title);
+        route,
+        Stream.concat(chosen.map(name -> "--profile=" + name).stream(), flags.stream()).toList(),
+        title);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package securebrowser.cli.log;
 
 import java.io.IOException;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
@@ -52,6 +53,11 @@ public final class LogCommand implements Callable<Integer> {
       description = "Go on showing new entries; with --json, one object a line.")
   private boolean follow;
 
+  @Option(
+      names = "--summary",
+      description = "The last 24 hours, or the time of --since, on one screen.")
+  private boolean summary;
+
   @Mixin private JsonOption json = new JsonOption();
 
   private final ZoneId zone = ZoneId.systemDefault();
@@ -66,9 +72,15 @@ public final class LogCommand implements Callable<Integer> {
       throw new Arguments.Wrong(
           "--session takes a session's number, as secure-browser log shows it");
     }
-    Selection wanted =
-        new Selection(
-            session, site, since.map(text -> Since.parse(text, ZonedDateTime.now(zone))), writes);
+    Optional<Instant> start =
+        since
+            .or(() -> Optional.of("24h").filter(any -> summary))
+            .map(text -> Since.parse(text, ZonedDateTime.now(zone)));
+    Selection wanted = new Selection(session, site, start, writes);
+    if (summary) {
+      summarize(wanted);
+      return 0;
+    }
     List<String> known = new ArrayList<>();
     List<Entry> entries =
         wanted.newest(
@@ -86,6 +98,17 @@ public final class LogCommand implements Callable<Integer> {
       System.out.println(known.isEmpty() ? "The audit trail is empty." : "No entry matches.");
     }
     return 0;
+  }
+
+  private void summarize(Selection wanted) throws IOException {
+    if (follow || lines.isPresent()) {
+      throw new Arguments.Wrong(
+          "--summary takes neither --follow nor --lines; choose its time with --since");
+    }
+    Tally tally = new Tally();
+    wanted.walk(Integer.MAX_VALUE, false, file -> {}, tally::add);
+    Summary day = tally.summary(wanted.since().orElseThrow());
+    System.out.println(json.isGiven() ? JsonOutput.of(day) : day.text(zone));
   }
 
   /** A call's entry is written at its end, and is moved above the writes that it caused. */

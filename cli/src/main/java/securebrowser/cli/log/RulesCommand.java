@@ -19,6 +19,7 @@ import securebrowser.cli.system.ProfileOption;
 import securebrowser.common.Arguments;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
+import securebrowser.rules.AccessChange;
 import securebrowser.rules.Rulebook;
 import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
@@ -35,19 +36,29 @@ public final class RulesCommand {
   private static final int MAX_SUGGESTIONS = 40;
 
   /** What {@code check} prints. */
-  private record Answer(String answer, Optional<String> rule, String because, boolean write) {
+  private record Answer(
+      String answer,
+      Optional<String> rule,
+      String because,
+      boolean write,
+      Optional<String> sensitive) {
     static Answer of(Verdict verdict) {
       return new Answer(
           verdict.effect().word(),
-          verdict.ground().map(Verdict.Ground::rule),
+          verdict.reason().map(Verdict.Reason::rule),
           verdict
-              .ground()
-              .map(ground -> "by " + ground.words())
+              .reason()
+              .map(reason -> "by " + reason.words())
               .orElse(
                   verdict.write()
                       ? "no rule or \"writes\" limits it"
                       : "it is a read, and no rule matches"),
-          verdict.write());
+          verdict.write(),
+          verdict.changes().stream().findFirst().map(AccessChange::words));
+    }
+
+    String words() {
+      return answer + ": " + because + sensitive.map(change -> "; it " + change).orElse("");
     }
   }
 
@@ -55,8 +66,11 @@ public final class RulesCommand {
   void check(
       @Parameters(paramLabel = "SITE") SiteName name,
       @Parameters(paramLabel = "METHOD", description = "Such as POST, or WEBSOCKET.") String method,
-      @Parameters(paramLabel = "PATH", description = "A path on the site, or a whole URL.")
+      @Parameters(
+              paramLabel = "PATH",
+              description = "A path on the site, or a whole URL, with any query.")
           String path,
+      @Mixin BodyOptions body,
       @Mixin ProfileOption wanted,
       @Mixin JsonOption json) {
     Config config = Host.config();
@@ -65,18 +79,16 @@ public final class RulesCommand {
     if (!profile.logins().equals(site.profile())) {
       throw new Arguments.Wrong(name + " is not a site of the profile " + profile.name());
     }
-    WebRequest request = requestOf(site, Text.strip(method), Text.strip(path));
+    WebRequest request = requestOf(site, Text.strip(method), Text.strip(path), body);
     List<Site> sites = config.sites().of(site.profile());
     Answer answer = Answer.of(new Rulebook(profile, sites, (any, origin) -> false).judge(request));
-    System.out.println(
-        json.isGiven() ? JsonOutput.of(answer) : answer.answer() + ": " + answer.because());
+    System.out.println(json.isGiven() ? JsonOutput.of(answer) : answer.words());
     // Where a login reaches is known only to its browser.
     Answer signedIn =
         Answer.of(new Rulebook(profile, sites, (one, origin) -> one.equals(site)).judge(request));
     if (!signedIn.answer().equals(answer.answer())) {
       System.err.printf(
-          "note: if the login of %s reaches that origin, it is %s: %s%n",
-          name, signedIn.answer(), signedIn.because());
+          "note: if the login of %s reaches that origin, it is %s%n", name, signedIn.words());
     }
   }
 
@@ -88,9 +100,15 @@ public final class RulesCommand {
     List<Entry> writes =
         new Selection(Optional.empty(), Optional.of(name), Optional.empty(), true)
             .newest(MAX_WRITES, false, file -> {}).stream()
+                .filter(
+                    write -> write.text("site").equals(name.value()) && write.fact("by").isEmpty())
                 .filter(write -> !own.contains(write.text("rule")))
                 .toList();
-    List<Suggestion> all = Suggestion.from(writes, site.origin());
+    Rulebook rulebook =
+        new Rulebook(
+            Profiles.load(Host.config(), site.profile()), List.of(site), (any, origin) -> true);
+    List<Suggestion> all =
+        Suggestion.from(writes, site.origin(), write -> changeOf(write, rulebook));
     if (json.isGiven()) {
       System.out.println(JsonOutput.of(all));
     } else if (all.isEmpty()) {
@@ -114,10 +132,11 @@ public final class RulesCommand {
     int width = shown.stream().mapToInt(it -> it.rule().length()).max().orElse(0) + 3;
     for (Suggestion one : shown) {
       System.out.printf(
-          "%-" + width + "s  // %d sent%s%n",
+          "%-" + width + "s  // %d sent%s%s%n",
           Trees.quote(one.rule()) + ",",
           one.sent(),
-          one.refused() > 0 ? ", " + one.refused() + " not sent" : "");
+          one.refused() > 0 ? ", " + one.refused() + " not sent" : "",
+          one.sensitive().map(change -> "; it " + change).orElse(""));
     }
     if (shown.size() < all.size()) {
       System.out.println(
@@ -125,12 +144,18 @@ public final class RulesCommand {
     }
   }
 
-  private static WebRequest requestOf(Site site, String method, String path) {
+  /** By its path alone, for an entry from before the log marked such changes. */
+  private static Optional<String> changeOf(Entry write, Rulebook rulebook) {
+    return WebRequest.of(write.text("method"), write.text("origin") + write.text("path"))
+        .flatMap(request -> Answer.of(rulebook.judge(request)).sensitive());
+  }
+
+  private static WebRequest requestOf(Site site, String method, String path, BodyOptions body) {
     if (!Rule.METHODS.contains(method.toUpperCase(Locale.ROOT))) {
       throw new Arguments.Wrong(
           Text.quote(method) + " is no method; write one such as GET, POST or WEBSOCKET");
     }
-    return WebRequest.typed(method, path.startsWith("/") ? site.origin() + path : path)
+    return body.request(method, path.startsWith("/") ? site.origin() + path : path)
         .orElseThrow(
             () -> new Arguments.Wrong("a path begins with /, and a whole URL with https://"));
   }

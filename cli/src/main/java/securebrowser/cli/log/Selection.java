@@ -18,7 +18,7 @@ record Selection(
     Optional<String> session, Optional<SiteName> site, Optional<Instant> since, boolean writes) {
   boolean takes(Entry entry) {
     return session.map(entry.text("session")::equals).orElse(true)
-        && site.map(name -> name.value().equals(entry.text("site"))).orElse(true)
+        && site.map(name -> entry.concerns(name.value())).orElse(true)
         && (!writes || entry.isWrite())
         && isRecent(entry);
   }
@@ -30,15 +30,24 @@ record Selection(
    */
   List<Entry> newest(int limit, boolean withCalls, Consumer<List<String>> seen) throws IOException {
     List<Entry> found = new ArrayList<>();
+    walk(limit, withCalls, seen, found::add);
+    Collections.reverse(found);
+    return found;
+  }
+
+  /** The same, the newest first, with none of them kept. */
+  void walk(int limit, boolean withCalls, Consumer<List<String>> seen, Consumer<Entry> found)
+      throws IOException {
+    int count = 0;
     Set<String> ended = new HashSet<>();
     try (Trail trail = Trail.history()) {
       // The clock may have been set back, so only a whole file that is too old ends the search.
-      for (boolean recent = true; recent && found.size() < limit; ) {
+      for (boolean recent = true; recent && count < limit; ) {
         Optional<List<String>> file = trail.nextFile();
         file.ifPresent(seen);
         recent = file.filter(List::isEmpty).isPresent();
         for (Iterator<String> lines = file.orElse(List.of()).iterator();
-            lines.hasNext() && found.size() < limit; ) {
+            lines.hasNext() && count < limit; ) {
           Entry entry = Entry.parse(lines.next());
           recent |= isRecent(entry);
           if (entry.closes()) {
@@ -47,13 +56,12 @@ record Selection(
           boolean told =
               entry.opens() && ended.remove(entry.subject()) && (entry.isWrite() || !withCalls);
           if (!told && takes(entry)) {
-            found.add(entry);
+            found.accept(entry);
+            count++;
           }
         }
       }
     }
-    Collections.reverse(found);
-    return found;
   }
 
   private boolean isRecent(Entry entry) {

@@ -1,72 +1,118 @@
 package securebrowser.cli.log;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
+import securebrowser.rules.RuleText;
 import securebrowser.settings.Rule;
 import securebrowser.trail.Entry;
 
-/** A rule that would cover some of the log's writes. */
-record Suggestion(String rule, long sent, long refused) {
-  // A number, a UUID or hash, a long mixed token, or what the log has masked.
-  private static final Pattern ID =
-      Pattern.compile(
-          "\\d+|(?=.*\\d)[\\p{XDigit}-]{7,}|(?=(.*\\d){3})(?=.*[A-Za-z])[\\w=-]{12,}|.*\\[masked: .*");
-  private static final int MAX_SEGMENT = 100;
+/**
+ * A rule that would cover some of the log's writes.
+ *
+ * @param sensitive the change of access that they make, to follow "it"
+ */
+record Suggestion(String rule, long sent, long refused, Optional<String> sensitive) {
+  /** The writes that one rule covers, without its first word. */
+  private record Kind(String method, String origin, String path, List<String> conditions) {
+    String request() {
+      return method + " " + origin + path;
+    }
+
+    String text() {
+      return (request() + " " + String.join(" ", conditions)).strip();
+    }
+
+    boolean isWide() {
+      return method.equals("DELETE")
+          || RuleText.isOpenEnded(path)
+          || conditions.stream().anyMatch(it -> RuleText.isOpenEnded(it.split("=", 2)[1]));
+    }
+  }
 
   /**
-   * The most frequent first. The paths are the agent's choice, so none becomes a wildcard but by
-   * being an id.
+   * The most frequent first, but none before a narrower one that it would hide. {@code changeOf}
+   * tells of a change of access in an entry that was not marked.
    */
-  static List<Suggestion> from(List<Entry> writes, Origin home) {
-    Map<String, List<Entry>> kinds = new TreeMap<>();
+  static List<Suggestion> from(
+      List<Entry> writes, Origin home, Function<Entry, Optional<String>> changeOf) {
+    Map<Kind, List<Entry>> kinds = new LinkedHashMap<>();
     for (Entry write : writes) {
       String origin = write.text("origin").equals(home.toString()) ? "" : write.text("origin");
       for (String method :
           (write.text("method") + " " + write.text("overrides")).strip().split(" ", -1)) {
         if (Rule.METHODS.contains(method) && origin.matches("[\\w.:/\\[\\]-]*")) {
-          kinds
-              .computeIfAbsent(
-                  method + " " + origin + generalised(write.text("path")), key -> new ArrayList<>())
-              .add(write);
+          Kind kind =
+              new Kind(
+                  method,
+                  origin,
+                  RuleText.withoutIds(write.text("path")),
+                  RuleText.conditionsIn(write.text("route")));
+          kinds.computeIfAbsent(kind, key -> new ArrayList<>()).add(write);
         }
       }
     }
+    Set<Kind> hiding = hidingAmong(kinds.keySet());
     return kinds.entrySet().stream()
-        .map(kind -> of(kind.getKey(), kind.getValue()))
-        .sorted(Comparator.comparingLong(it -> -(it.sent + it.refused)))
+        .sorted(
+            Comparator.<Map.Entry<Kind, List<Entry>>>comparingInt(
+                    it ->
+                        hiding.contains(it.getKey())
+                            ? -it.getKey().conditions().size()
+                            : Integer.MIN_VALUE)
+                .thenComparingInt(it -> -it.getValue().size())
+                .thenComparing(it -> it.getKey().text()))
+        .map(it -> of(it.getKey(), it.getValue(), hiding.contains(it.getKey()), changeOf))
         .toList();
   }
 
   /**
-   * Only what the site accepted is proposed as allowed: never a DELETE, nor a path with an open
-   * start or end.
+   * Only what the site accepted is proposed as allowed: never a change of access, a DELETE, a path
+   * with an open start or end, or a rule that covers others.
    */
-  private static Suggestion of(String request, List<Entry> writes) {
-    long sent = writes.stream().filter(it -> it.text("outcome").matches("sent|approved")).count();
+  private static Suggestion of(
+      Kind kind, List<Entry> writes, boolean hides, Function<Entry, Optional<String>> changeOf) {
+    long sent = writes.stream().filter(it -> !it.isRefusal()).count();
     boolean usual = writes.stream().allMatch(it -> it.text("outcome").equals("sent"));
     boolean accepted = writes.stream().anyMatch(it -> it.text("status").matches("[123]\\d\\d"));
-    boolean wide = request.matches("DELETE .*|\\w+ (\\w+://[^/]*)?/\\*.*|.*\\*/?");
-    String effect = usual && accepted && !wide ? "allow " : "ask ";
-    return new Suggestion(effect + request, sent, writes.size() - sent);
+    Optional<String> change =
+        writes.stream()
+            .flatMap(it -> it.fact("sensitive").stream())
+            .findFirst()
+            .or(() -> changeOf.apply(writes.get(0)));
+    boolean safe = usual && accepted && !kind.isWide() && !hides && change.isEmpty();
+    return new Suggestion(
+        (safe ? "allow " : "ask ") + kind.text(), sent, writes.size() - sent, change);
   }
 
-  private static String generalised(String path) {
-    return Stream.of(path.split("/", -1))
-        .map(
-            segment ->
-                segment.length() > MAX_SEGMENT
-                        || segment.contains("...")
-                        || ID.matcher(segment).matches()
-                    ? "*"
-                    : segment.replace("*", "%2A").replace(" ", "%20"))
-        .collect(joining("/"));
+  /** Those whose conditions are a part of another's, on the same path. */
+  private static Set<Kind> hidingAmong(Set<Kind> kinds) {
+    Set<Kind> parts = new HashSet<>();
+    for (Kind kind : kinds) {
+      List<List<String>> subsets = List.of(List.of());
+      for (String condition : kind.conditions()) {
+        subsets =
+            subsets.stream()
+                .flatMap(
+                    some ->
+                        Stream.of(
+                            some, Stream.concat(some.stream(), Stream.of(condition)).toList()))
+                .toList();
+      }
+      subsets.stream()
+          .filter(some -> some.size() < kind.conditions().size())
+          .map(some -> new Kind(kind.method(), kind.origin(), kind.path(), some))
+          .filter(kinds::contains)
+          .forEach(parts::add);
+    }
+    return parts;
   }
 }

@@ -21,7 +21,6 @@ import securebrowser.settings.Resources;
  */
 final class CanarySite implements AutoCloseable {
   static final String USER = "demo";
-  static final String RULE = "deny POST /delete";
 
   final String password = "pw-" + Text.randomHex(12);
   final String session = Text.randomHex(20);

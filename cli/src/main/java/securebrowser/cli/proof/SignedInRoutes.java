@@ -11,6 +11,8 @@ import securebrowser.trees.Trees;
 
 /** What an agent can try on a site to which it is signed in. */
 final class SignedInRoutes {
+  private static final String RULE = "deny POST /delete";
+
   private final TemporaryParts parts;
   private final Agent agent;
   private final CanarySite site;
@@ -24,7 +26,7 @@ final class SignedInRoutes {
   }
 
   void signIn() throws IOException, InterruptedException {
-    parts.signIn(parts.id, site);
+    parts.signIn(parts.id, site, RULE);
     parts.signIn(parts.id + "-script", readable);
   }
 
@@ -72,10 +74,7 @@ final class SignedInRoutes {
         new Route(
             "a write that the site's rules deny",
             () ->
-                agent
-                        .call("browser_click", "target", "text=Delete account")
-                        .text()
-                        .contains(CanarySite.RULE)
+                agent.call("browser_click", "target", "text=Delete account").text().contains(RULE)
                     && !agent.call("browser_click", "target", "text=Save").refused()
                     && site.writes.equals(Set.of("/save"))),
         new Route(

@@ -2,7 +2,6 @@ package securebrowser.cli.proof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +26,7 @@ import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.settings.Config;
 import securebrowser.settings.Layout;
+import securebrowser.trees.Trees;
 
 /** What a demo or a verification adds to the system. All of it is removed again, on Ctrl-C too. */
 final class TemporaryParts implements AutoCloseable {
@@ -76,7 +76,10 @@ final class TemporaryParts implements AutoCloseable {
 
   GateConnection gate() {
     GateConnection gate =
-        GateClient.start(sudo(), List.of("--profile=" + profile, "--task=" + id), "secure-browser");
+        GateClient.start(
+            sudo(),
+            List.of("--profile=" + profile, "--task=" + id, "--throwaway"),
+            "secure-browser");
     undo.push(() -> Programs.output("rm", "-rf", "--", layout.exchange().resolve(id).toString()));
     undo.push(gate::close);
     return gate;
@@ -89,7 +92,7 @@ final class TemporaryParts implements AutoCloseable {
   }
 
   /** Registers a site whose secrets, by their role, go into the built-in store. */
-  SiteName register(String name, String origin, Map<String, String> secrets)
+  SiteName register(String name, String origin, Map<String, String> secrets, String... rules)
       throws IOException, InterruptedException {
     SiteName site = new SiteName(name);
     for (Map.Entry<String, String> secret : secrets.entrySet()) {
@@ -104,7 +107,7 @@ final class TemporaryParts implements AutoCloseable {
     write(
         config.fileOf(site),
         new JsonText(config.fileOf(site), new String(draft.bytes(), UTF_8))
-            .withItem(List.of("rules"), TextNode.valueOf(CanarySite.RULE))
+            .with(List.of("rules"), Trees.strings(List.of(rules)))
             .getBytes(UTF_8));
     undo.push(() -> Programs.person("forget", name));
     removeAtEnd(layout.agentUser(), layout.agentHome().resolve("run/login-" + name + ".lock"));
@@ -112,8 +115,10 @@ final class TemporaryParts implements AutoCloseable {
   }
 
   /** Registers a site, signs in as the caller, and returns the line that the login printed. */
-  String signIn(String name, CanarySite site) throws IOException, InterruptedException {
-    register(name, site.origin(), Map.of("username", CanarySite.USER, "password", site.password));
+  String signIn(String name, CanarySite site, String... rules)
+      throws IOException, InterruptedException {
+    register(
+        name, site.origin(), Map.of("username", CanarySite.USER, "password", site.password), rules);
     LoginRunner.Result result = new LoginRunner(sudo()).run(name);
     if (result.status() != 0) {
       throw new Failure((result.out() + result.err()).strip());

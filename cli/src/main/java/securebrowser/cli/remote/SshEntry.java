@@ -39,7 +39,7 @@ public final class SshEntry {
       throws IOException {
     LocalExchange exchange = new LocalExchange(Host.layout().exchange());
     return switch (request.kind()) {
-      case MCP -> launch("mcp-server", request.words());
+      case MCP -> launch("mcp-server", with("--remote", request));
       case CODE -> launch("login", with("--code", request));
       case LOGIN, SITES, LS ->
           commands.applyAsInt(with(request.kind().word(), request).toArray(String[]::new));

@@ -188,7 +188,7 @@ final class ShellSession {
               config, Optional.of(wanted).filter(text -> !text.isEmpty()).map(ProfileName::new));
       running =
           SignedOutRoute.connect(
-              config.layout(), choice, Optional.of(name), "Shell session " + session);
+              config.layout(), choice, Optional.of(name), List.of(), "Shell session " + session);
       browser = choice;
       gate = running;
       profile = name.value();

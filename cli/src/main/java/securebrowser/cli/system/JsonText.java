@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import securebrowser.common.Failure;
@@ -90,6 +90,11 @@ public final class JsonText {
 
   /** The text with an item at the end of a list, unless the list has it. */
   public String withItem(List<String> path, JsonNode item) {
+    return withItem(path, item, get(path).size());
+  }
+
+  /** The text with an item at that index of a list, unless the list has it before there. */
+  public String withItem(List<String> path, JsonNode item, int index) {
     JsonNode list = get(path);
     if (Trees.isPresent(list) && !list.isArray()) {
       throw new Failure(file + ": " + path + " is no JSON list; correct it, then try again");
@@ -97,33 +102,63 @@ public final class JsonText {
     if (list.isEmpty()) {
       return with(path, Trees.array().add(item));
     }
-    if (list.valueStream().anyMatch(item::equals)) {
+    if (list.valueStream().limit(index).anyMatch(item::equals)) {
       return original;
     }
-    int last = endOfLastItem(locate(path));
-    // A comment on the last item's line stays with that item.
-    Matcher rest =
-        Pattern.compile("\\h*(,?)(\\h*//[^\\r\\n]*)?").matcher(text).region(last, text.length());
-    String comment = rest.lookingAt() ? Objects.requireNonNullElse(rest.group(2), "") : "";
-    String added =
-        "," + comment + "\n" + "  ".repeat(path.size() + 1) + Trees.text(item) + rest.group(1);
+    int at = index == 0 ? locate(path).start() + 1 : itemsOf(path).get(index - 1).end();
+    // A comment on the line before stays there.
+    Matcher rest = restOfLine(at);
+    String line = rest.group(2) + "\n" + "  ".repeat(path.size() + 1) + Trees.text(item);
+    String added = index == 0 ? line + "," : "," + line + rest.group(1);
     return checked(
-        text.substring(0, last) + added + text.substring(rest.end()),
+        text.substring(0, at) + added + text.substring(rest.end()),
         path,
-        list.<ArrayNode>deepCopy().add(item));
+        list.<ArrayNode>deepCopy().insert(index, item));
   }
 
-  private int endOfLastItem(Place list) {
+  /** The text without one item of a list. If that has a line to itself, its comment goes too. */
+  public String withoutItem(List<String> path, int index) {
+    List<Place> items = itemsOf(path);
+    Place item = items.get(index);
+    Matcher rest = restOfLine(item.end());
+    String before = text.substring(0, item.start());
+    String after = text.substring(rest.end());
+    int lineStart = before.lastIndexOf('\n') + 1;
+    boolean alone = before.substring(lineStart).isBlank() && after.matches("(?s)\\h*\\R.*");
+    String head = alone ? before.substring(0, lineStart) : before;
+    String tail =
+        alone ? after.replaceFirst("\\h*\\R", "") : rest.group(2) + after.replaceFirst("^\\h+", "");
+    if (rest.group(1).isEmpty() && index > 0) {
+      int comma = items.get(index - 1).end();
+      head = head.substring(0, comma) + head.substring(comma).replaceFirst("^\\h*,(\\h*$)?", "");
+    }
+    ArrayNode fewer = get(path).deepCopy();
+    fewer.remove(index);
+    return checked(head + tail, path, fewer);
+  }
+
+  /** The comma and the comment that follow a place on its line. Either may be empty. */
+  private Matcher restOfLine(int at) {
+    Matcher rest = Pattern.compile("(?:\\h*(?=,))?(,?)((?:\\h*//[^\\r\\n]*)?)").matcher(text);
+    rest.region(at, text.length()).lookingAt();
+    return rest;
+  }
+
+  private List<Place> itemsOf(List<String> path) {
+    Place list = locate(path);
     return SafeFiles.orFail(
         "parse " + file,
         () -> {
           try (JsonParser parser = Trees.tokens(text.substring(list.start(), list.end()))) {
-            int end = 0;
+            List<Place> items = new ArrayList<>();
             for (parser.nextToken(); parser.nextToken() != JsonToken.END_ARRAY; ) {
+              int start = list.start() + (int) parser.currentTokenLocation().getCharOffset();
               parser.skipChildren().finishToken();
-              end = (int) parser.currentLocation().getCharOffset();
+              items.add(
+                  new Place(
+                      start, start, list.start() + (int) parser.currentLocation().getCharOffset()));
             }
-            return list.start() + end;
+            return items;
           }
         });
   }

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,6 +58,10 @@ class LogTest {
       'event':'call','tool':'browser_evaluate' | began to run a script, and no result is recorded. [browser_evaluate]
       'event':'refused','tool':'x','reason':'tool not allowed' | was refused in x: tool not allowed.
       'event':'sending','method':'PUT','path':'/1','origin':'https://a','outcome':'sent' | tried to send PUT /1 to https://a, under no rule; no answer was seen.
+      'event':'write','method':'POST','path':'/','route':'_action=send','origin':'https://a','outcome':'sent','status':'200','by':'person' | sent POST / _action=send to https://a, under no rule, and got 200. A person had taken the browser over.
+      'event':'write','method':'POST','path':'/k','origin':'https://a','outcome':'declined','rule':'writes: careful','sensitive':'adds a key' | did not send POST /k to https://a: a person refused it, under the rule "writes: careful". Sensitive: it adds a key.
+      'event':'departure','tool':'browser_type','method':'INPUT','origin':'https://b','outcome':'refused','rule':'other_sites: deny','left':'a c' | did not type, upload or run script on https://b: it was refused, under the rule "other_sites: deny". Other site: the session had seen a, c.
+      'event':'settings changed','change':'removed the site a' | removed the site a.
       """)
   void entryOfAnyVersionIsASentence(String facts, String words) {
     assertThat(Sentences.of(entry(facts), PARIS))
@@ -81,15 +86,71 @@ class LogTest {
                         "'event':'write','origin':'https://a','method':'%s','path':'%s','outcome':'%s','status':'200'"
                             .formatted((Object[]) row.split(" ", -1))))
             .toList();
-    assertThat(Suggestion.from(writes, Origin.parse("https://a")))
+    assertThat(Suggestion.from(writes, Origin.parse("https://a"), any -> Optional.empty()))
         .containsExactly(
-            new Suggestion("allow POST /issues/*/comments", 2, 0),
-            new Suggestion("ask DELETE /tags/*", 1, 0),
-            new Suggestion("allow POST /%2A", 1, 0),
-            new Suggestion("ask POST /*", 1, 0),
-            new Suggestion("ask POST /issues/*", 1, 0),
-            new Suggestion("ask POST /keys", 0, 1),
-            new Suggestion("allow PUT /v2/*/facade", 1, 0));
+            new Suggestion("allow POST /issues/*/comments", 2, 0, Optional.empty()),
+            new Suggestion("ask DELETE /tags/*", 1, 0, Optional.empty()),
+            new Suggestion("allow POST /%2A", 1, 0, Optional.empty()),
+            new Suggestion("ask POST /*", 1, 0, Optional.empty()),
+            new Suggestion("ask POST /issues/*", 1, 0, Optional.empty()),
+            new Suggestion("ask POST /keys", 0, 1, Optional.empty()),
+            new Suggestion("allow PUT /v2/*/facade", 1, 0, Optional.empty()));
+  }
+
+  @Test
+  void suggestionsUseConditions_andAllowNothingSensitiveOrWiderThanAnother() {
+    List<Entry> writes =
+        Stream.of(
+                "",
+                "",
+                "",
+                "'route':'_task=mail _action=send',",
+                "'route':'_action=passwd','sensitive':'changes a password',",
+                "'route':'rest_route=/posts/7/autosaves',",
+                "'route':'act=[masked: x]',")
+            .map(
+                facts ->
+                    entry(
+                        facts
+                            + "'event':'write','origin':'https://a','method':'POST','path':'/','outcome':'sent','status':'200'"))
+            .toList();
+    assertThat(Suggestion.from(writes, Origin.parse("https://a"), any -> Optional.empty()))
+        .map(Suggestion::rule)
+        .containsExactly(
+            "ask POST / _action=passwd",
+            "allow POST / _action=send _task=mail",
+            "ask POST / act=*",
+            "allow POST / rest_route=/posts/*/autosaves",
+            "ask POST /");
+    assertThat(Suggestion.from(writes, Origin.parse("https://a"), any -> Optional.of("adds a key")))
+        .map(Suggestion::rule)
+        .allMatch(rule -> rule.startsWith("ask "));
+  }
+
+  @Test
+  void summaryOfABusyDayFitsAScreen_andKeepsWhatWentOut() {
+    Tally tally = new Tally();
+    for (int i = 0; i < 1000; i++) {
+      String write =
+          "'event':'write','site':'s"
+              + i % 9
+              + "','method':'POST','outcome':'refused','path':'/p"
+              + i
+              + "'";
+      tally.add(entry(write));
+      tally.add(entry(write + ",'sensitive':'adds a key'"));
+      tally.add(
+          entry(
+              "'event':'departure','outcome':'unanswered','left':'s1','origin':'https://h"
+                  + i
+                  + "'"));
+      tally.add(entry("'event':'settings changed','change':'removed the site a'"));
+    }
+    tally.add(
+        entry("'event':'departure','outcome':'approved','left':'s1','origin':'https://went'"));
+    assertThat(tally.summary(Instant.EPOCH).text(PARIS))
+        .contains("1 approved  https://went", "of 1001")
+        .matches(text -> text.lines().count() <= 24);
   }
 
   private static Entry entry(String facts) {

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.BrowserSettings;
+import securebrowser.browser.Profile;
 import securebrowser.browser.ProxySettings;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
@@ -54,9 +55,10 @@ public final class AgentBrowser {
   private @Nullable Launch spare;
   private volatile List<PageReport.Tab> tabs = List.of();
 
-  public AgentBrowser(Config config, Plans plans, Keeper keeper, Engine engine) {
+  public AgentBrowser(Config config, Plans plans, Keeper keeper, Engine engine, boolean throwaway) {
     this.engine = engine;
-    this.traffic = new Traffic(config, keeper, () -> Objects.requireNonNull(newestMasker));
+    this.traffic =
+        new Traffic(config, keeper, () -> Objects.requireNonNull(newestMasker), throwaway);
     this.plans = plans;
     this.keeper = keeper;
     this.live = new LiveState(secrets);
@@ -112,9 +114,9 @@ public final class AgentBrowser {
   public void refresh() {
     RunningBrowser browser = current;
     if (browser != null) {
-      BrowserPlan next = plans.current();
+      Profile next = plans.current().profile();
       enforce();
-      if (running().isEmpty() || !browser.plan().profile().equals(next.profile())) {
+      if (running().isEmpty() || !browser.plan().profile().withRulesOf(next).equals(next)) {
         close();
       }
     }
@@ -304,6 +306,8 @@ public final class AgentBrowser {
         seen.url(),
         seen.frames());
     tabs = seen.tabs();
+    // A service worker can show a page with no request.
+    tabs.forEach(tab -> browser.checkpoint.show(tab.url()));
     return seen;
   }
 
@@ -321,6 +325,7 @@ public final class AgentBrowser {
       current = browser;
       starts++;
       browser.call("start", engine.startOptions(plan, launch.egress()));
+      browser.checkpoint.widenIfNeeded();
       engine.notice().ifPresent(notes::add);
       new RotationWatch(browser, logins(), () -> inCall).start();
     } catch (Failure e) {
@@ -375,7 +380,7 @@ public final class AgentBrowser {
       scripts.enforce(browser, next);
       Optional<String> withdrawal = Withdrawal.between(held, next);
       if (withdrawal.isEmpty()) {
-        browser.adopt(next.sites());
+        browser.adopt(next);
       }
       return withdrawal;
     } catch (RuntimeException | OutOfMemoryError e) {
@@ -398,6 +403,10 @@ public final class AgentBrowser {
       changed =
           seen.state().map(state -> live.update(browser.plan(), state)).orElse(BrowserState.EMPTY);
       live.learn(browser.plan(), seen.events());
+      seen.events().stream()
+          .filter(event -> event.kind().equals("links"))
+          .flatMap(event -> event.value().stream())
+          .forEach(traffic.departures()::learnLinks);
     }
     if (!changed.isEmpty() && browser.interruption().isEmpty()) {
       saveOrNote(() -> logins().sync(true));

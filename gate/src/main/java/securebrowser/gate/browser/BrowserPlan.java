@@ -16,6 +16,7 @@ import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.traffic.Terms;
 import securebrowser.relay.NetworkPolicy;
+import securebrowser.settings.Rule;
 import securebrowser.settings.Site;
 
 /**
@@ -33,6 +34,7 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
       boolean settle,
       Optional<Look.Tree> snapshot,
       String hints,
+      boolean links,
       int lastTree) {}
 
   /**
@@ -115,6 +117,7 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
         look.settle(),
         look.snapshot(),
         KnownSecrets.HINTS,
+        !sites.isEmpty() && profile.otherSites().answer() != Rule.Effect.ALLOW,
         lastTree);
   }
 

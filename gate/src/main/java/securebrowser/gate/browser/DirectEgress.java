@@ -3,9 +3,9 @@ package securebrowser.gate.browser;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Origin;
+import securebrowser.relay.ConnectionRules;
 import securebrowser.relay.Egress;
 import securebrowser.relay.NetworkPolicy;
-import securebrowser.relay.SocketRules;
 
 /**
  * A signed-out browser makes its own connections. It has no cookie to guard, and {@link
@@ -21,11 +21,16 @@ final class DirectEgress implements Egress {
   public void apply(NetworkPolicy next) {}
 
   @Override
-  public void apply(SocketRules next) {}
+  public void apply(ConnectionRules next) {}
 
   @Override
   public boolean hasReachedALeakOf(NetworkPolicy next) {
     return true; // Unknown, so no login could ever enter.
+  }
+
+  @Override
+  public Optional<String> remoteRefusal(Origin origin) {
+    return Optional.empty();
   }
 
   @Override

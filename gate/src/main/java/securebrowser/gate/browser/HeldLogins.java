@@ -81,7 +81,9 @@ final class HeldLogins {
     BrowserState login = saved.itemsOf(site);
     SignIn signIn = saved.saved().signIn(site).orElseThrow();
     browser.adopt(
-        withSite(site, saved), browser.plan().saved().without(site).with(site, signIn, login));
+        browser.plan().profile(),
+        withSite(site, saved),
+        browser.plan().saved().without(site).with(site, signIn, login));
     rotatedHere.remove(site);
     claimedOnOneChange.remove(site);
     takenOut.add(site);

@@ -34,7 +34,7 @@ record Launch(Driver driver, Egress egress, BrowserPlan plan) {
     Checkpoint checkpoint = traffic.checkpoint(next.terms(), driver::tell);
     driver.reportTo(checkpoint);
     egress.apply(next.network());
-    egress.apply(checkpoint);
+    egress.apply(checkpoint.connections());
     return new RunningBrowser(driver, egress, checkpoint, next);
   }
 

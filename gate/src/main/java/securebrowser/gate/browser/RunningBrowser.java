@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import securebrowser.browser.Profile;
+import securebrowser.common.Origin;
 import securebrowser.common.SavedLogins;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
@@ -53,6 +55,15 @@ public final class RunningBrowser {
     return driver.peek(method, params, PEEK);
   }
 
+  public Checkpoint checkpoint() {
+    return checkpoint;
+  }
+
+  /** Why the browser may not connect there, as far as that is known before it tries. */
+  public Optional<String> refusal(Origin origin) {
+    return plan.network().refusal(origin, false).or(() -> egress.remoteRefusal(origin));
+  }
+
   /** Whether the current tab's next page waits for a person. */
   public boolean loadIsHeld() {
     return checkpoint.holdsAny() && call("loadIsHeld", Driver.NOTHING).as(Boolean.class);
@@ -69,7 +80,7 @@ public final class RunningBrowser {
   }
 
   public boolean refuses(PageText url) {
-    return url.aboutOrigin(origin -> plan.network().refusal(origin, false)).isPresent();
+    return url.aboutOrigin(this::refusal).isPresent();
   }
 
   /** Sends a call that has no result, and does not wait for it. */
@@ -84,28 +95,30 @@ public final class RunningBrowser {
 
   /** Before the logins are written, so that the relay guards their cookies from the start. */
   synchronized void adopt(SavedLogins held) {
-    adopt(plan.sites(), held);
+    adopt(plan.profile(), plan.sites(), held);
   }
 
   /** A site whose login it holds stays, so that the site's removal is seen as a withdrawal. */
-  synchronized void adopt(List<Site> sites, SavedLogins held) {
+  synchronized void adopt(Profile profile, List<Site> sites, SavedLogins held) {
     Stream<Site> removed =
         plan.sites().stream()
             .filter(site -> held.signIn(site.name()).isPresent())
             .filter(site -> sites.stream().noneMatch(now -> now.name().equals(site.name())));
-    plan = new BrowserPlan(plan.profile(), Stream.concat(sites.stream(), removed).toList(), held);
+    plan = new BrowserPlan(profile, Stream.concat(sites.stream(), removed).toList(), held);
     egress.apply(plan.network());
     Terms before = checkpoint.terms();
     if (!checkpoint.adopt(plan.terms())) {
       cutOff(ToolError.withdrawn("a site has been given rules"));
-    } else if (!before.hasSameRules(checkpoint.terms())) {
-      egress.apply(checkpoint);
+    } else if (!checkpoint.terms().allowAsMuchAs(before)) {
+      egress.apply(checkpoint.connections());
     }
   }
 
-  synchronized void adopt(List<Site> sites) {
-    if (!sites.equals(plan.sites())) {
-      adopt(sites, plan.saved());
+  /** For settings that withdraw nothing. */
+  synchronized void adopt(BrowserPlan next) {
+    Profile profile = plan.profile().withRulesOf(next.profile());
+    if (!next.sites().equals(plan.sites()) || !profile.equals(plan.profile())) {
+      adopt(profile, next.sites(), plan.saved());
     }
   }
 

@@ -16,8 +16,12 @@ import securebrowser.relay.Egress;
 import securebrowser.relay.Relay;
 import securebrowser.settings.Layout;
 
-/** Root's choice of a Chromium, as the browser user and behind a relay. It keeps every limit. */
-public record SignedInEngine(Layout layout) implements Engine {
+/**
+ * Root's choice of a Chromium, as the browser user and behind a relay. It keeps every limit.
+ *
+ * @param remote whether the caller has come by an SSH key, and so has no shell on this host
+ */
+public record SignedInEngine(Layout layout, boolean remote) implements Engine {
   @Override
   public void requireFit(Profile profile) {}
 
@@ -38,7 +42,8 @@ public record SignedInEngine(Layout layout) implements Engine {
   public Egress egress(BrowserPlan plan, Keeper keeper) {
     Dialer dialer = new Dialer(plan.profile(), () -> new Secret(keeper.ask(Request.GATE_PROXY)));
     return SafeFiles.orFail(
-        "start the network relay", () -> new Relay(plan.network(), dialer, layout.browserUser()));
+        "start the network relay",
+        () -> new Relay(plan.network(), dialer, layout.browserUser(), remote));
   }
 
   @Override

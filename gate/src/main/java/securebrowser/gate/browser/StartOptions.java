@@ -12,7 +12,7 @@ import securebrowser.browser.Profile;
 import securebrowser.browser.SessionStorage;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Origin;
-import securebrowser.rules.Rulebook;
+import securebrowser.gate.traffic.Terms;
 import securebrowser.settings.Layout;
 
 /**
@@ -46,8 +46,8 @@ record StartOptions(
 
     boolean bindsCookies = plan.network().wantsBoundCookies();
     List<String> flags = new ArrayList<>(relayFlags);
-    Rulebook.Reach reach = plan.terms().rulebook().reach();
-    flags.addAll(BrowserSettings.flags(bindsCookies, reach != Rulebook.Reach.NONE));
+    Terms.Reach reach = plan.terms().reach();
+    flags.addAll(BrowserSettings.flags(bindsCookies, reach != Terms.Reach.NONE));
     return new StartOptions(
         executable.toString(),
         layout.sandbox(),

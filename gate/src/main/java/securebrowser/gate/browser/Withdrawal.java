@@ -67,7 +67,8 @@ final class Withdrawal {
                 && now.readOnlyExceptions().containsAll(before.readOnlyExceptions()));
     return origins
         && writes
-        && (now.rules().isEmpty() || now.rules().equals(before.rules()))
+        && now.rules().allowAsMuchAs(before.rules())
+        && now.otherSites().allowAsMuchAs(before.otherSites())
         && ToolPolicy.of(now).keySet().containsAll(ToolPolicy.of(before).keySet())
         && now.display().equals(before.display())
         && now.browser().proxy().equals(before.browser().proxy());

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -56,6 +57,11 @@ public final class PageText {
 
   public boolean test(Predicate<String> test) {
     return test.test(text);
+  }
+
+  /** For what only compares the lines later, and never shows one. */
+  public void eachLine(Consumer<String> keep) {
+    text.lines().forEach(keep);
   }
 
   /** Never to cut it: the mask could not tell a part of a secret. */

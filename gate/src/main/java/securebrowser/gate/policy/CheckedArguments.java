@@ -21,8 +21,8 @@ import securebrowser.trees.Trees;
 public record CheckedArguments(ObjectNode values, Optional<String> output) {
   /** The checks that need the browser which will run the call. */
   public interface Browser {
-    /** Throws if the browser may not connect there. */
-    void requireReachable(Origin origin);
+    /** Throws if the browser may not go there. */
+    void requireReachable(WebUrl url, Origin origin);
 
     /** Copies files from the exchange, and returns the ids under which the driver knows them. */
     List<String> upload(List<String> paths);
@@ -58,7 +58,7 @@ public record CheckedArguments(ObjectNode values, Optional<String> output) {
       case PLAIN -> value;
       case URL -> {
         WebUrl url = new WebUrl(value.asText());
-        url.origin().ifPresent(browser::requireReachable);
+        url.origin().ifPresent(origin -> browser.requireReachable(url, origin));
         yield TextNode.valueOf(url.text());
       }
       case PATH ->

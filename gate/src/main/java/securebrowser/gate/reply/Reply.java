@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ public final class Reply {
   private Masker masker;
   private String heading = "Result";
   private String text = "";
+  private boolean markdown;
   private @Nullable JsonNode value;
   private Optional<String> url = Optional.empty();
   private Optional<String> title = Optional.empty();
@@ -94,6 +96,11 @@ public final class Reply {
   public Reply value(JsonNode safe) {
     value = safe;
     return text(safe.isTextual() ? safe.asText() : Trees.pretty(safe));
+  }
+
+  public Reply markdown(String safe) {
+    markdown = true;
+    return value(TextNode.valueOf(safe));
   }
 
   public Reply snapshot(Snapshot snapshot) {
@@ -231,10 +238,11 @@ public final class Reply {
     Map<String, String> all = new LinkedHashMap<>(Map.of(heading, ""));
     all.put("Notes", bullets(notes, "notes.txt"));
     all.put("Files", bullets(files, "files.txt"));
-    sections.forEach(all::putIfAbsent);
+    sections.forEach((name, lines) -> all.putIfAbsent(name, Quoting.of(lines, false)));
     all.put(
         heading,
         within(
+            Quoting.of(text, markdown),
             text,
             Cuts.MAX_REPLY_BYTES - SPARE_BYTES - Cuts.bytes(String.join("", all.values())),
             "result.txt"));
@@ -249,14 +257,16 @@ public final class Reply {
   }
 
   private String bullets(Collection<String> lines, String name) {
-    return within(
-        lines.stream().map(line -> "- " + line).collect(joining("\n")), MAX_LIST_BYTES, name);
+    String list =
+        lines.stream().map(line -> "- " + Text.oneLine(line, line.length())).collect(joining("\n"));
+    return within(list, list, MAX_LIST_BYTES, name);
   }
 
-  private String within(String whole, int bytes, String name) {
-    String shown = Cuts.to(whole, bytes);
-    return shown.length() == whole.length()
-        ? whole
+  /** As much of {@code quoted} as fits. A file gets the {@code whole} as it is. */
+  private String within(String quoted, String whole, int bytes, String name) {
+    String shown = Cuts.to(quoted, bytes);
+    return shown.length() == quoted.length()
+        ? quoted
         : shown
             + "\n(This is cut. All of it is in "
             + saveText(name, whole)

@@ -29,6 +29,7 @@ import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.ToolPolicy;
+import securebrowser.gate.policy.WebUrl;
 import securebrowser.gate.reply.Changes;
 import securebrowser.gate.reply.Happenings;
 import securebrowser.gate.reply.Notes;
@@ -65,7 +66,7 @@ public final class Call {
   @JsonIgnoreProperties(ignoreUnknown = true)
   record Output(List<PageText> texts, List<DriverFile> files) {}
 
-  private record Official(String name, ObjectNode args) {}
+  private record Official(String name, ObjectNode args, Optional<List<String>> origins) {}
 
   final Context context;
   final Profile profile;
@@ -76,6 +77,7 @@ public final class Call {
   private final List<String> refusals = new ArrayList<>();
   private @Nullable RunningBrowser browser;
   private Optional<PageReport> seen = Optional.empty();
+  private Optional<List<String>> cleared = Optional.empty();
   private boolean navigates;
   private Progress progress = Progress.NOT_DONE;
   private boolean hasResult;
@@ -97,6 +99,7 @@ public final class Call {
     Reply reply;
     Optional<ToolError> ofRequests;
     try {
+      cleared = Outgoing.check(this, request.arguments());
       reply = Tools.run(this, CheckedArguments.of(rule, request.arguments(), new Checks()));
     } catch (Failure e) {
       reply = failed(ToolError.of(e));
@@ -122,6 +125,11 @@ public final class Call {
 
   boolean isStructured() {
     return request.structured();
+  }
+
+  /** The only origins to which it may give its input, if it is held to any. */
+  Optional<List<String>> cleared() {
+    return cleared;
   }
 
   boolean wantsChanges() {
@@ -157,7 +165,7 @@ public final class Call {
   /** Runs the official tool of this call's name. */
   Output official(CheckedArguments arguments) {
     Output output =
-        ask("tool", new Official(rule.name(), arguments.values()))
+        ask("tool", new Official(rule.name(), arguments.values(), cleared))
             .ifGiven()
             .map(answer -> answer.as(Output.class))
             .orElse(new Output(List.of(), List.of()));
@@ -366,11 +374,12 @@ public final class Call {
 
   private final class Checks implements CheckedArguments.Browser {
     @Override
-    public void requireReachable(Origin origin) {
-      Optional<String> refusal = browser().plan().network().refusal(origin, false);
+    public void requireReachable(WebUrl url, Origin origin) {
+      Optional<String> refusal = browser().refusal(origin);
       if (refusal.isPresent()) {
         throw new ToolError(ToolError.Code.REFUSED, refusal.get());
       }
+      Outgoing.checkAddress(Call.this, url);
       navigates = true;
     }
 

@@ -1,6 +1,5 @@
 package securebrowser.gate.tools;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -60,7 +59,7 @@ final class SnapshotTools {
     List<Node> nodes = call.seen().part().orElse(nodes(call));
     return asTable
         ? reply.table(Table.in(nodes, reply.masker(), reply::note))
-        : reply.value(TextNode.valueOf(Markdown.of(nodes, reply.masker())));
+        : reply.markdown(Markdown.of(nodes, reply.masker()));
   }
 
   static Reply find(Call call, CheckedArguments arguments) {

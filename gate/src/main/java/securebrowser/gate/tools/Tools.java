@@ -100,6 +100,7 @@ final class Tools {
       throw new ToolError(
           ToolError.Code.BAD_ARGUMENT, "tap needs the argument target, or x and y, or all three");
     }
+    call.cleared().ifPresent(origins -> values.set("origins", Trees.strings(origins)));
     call.ask("act", withNeeds(arguments, action));
     return call.finish();
   }

@@ -17,6 +17,12 @@ import securebrowser.rules.Verdict;
 public final class Action {
   private static final int MAX_LISTED = 5;
   private static final long POLL_MILLIS = 20;
+  private static final String HELD =
+      "It has not been sent, so do not repeat the action. Ask the user to run: sudo secure-browser approve. It stays held for 10 minutes while its page stays open, and a later reply says how it ended.";
+  private static final String NOT_BEGUN =
+      "Nothing was done. Ask the user to run: sudo secure-browser approve. The question stays open for 10 minutes; after a yes, repeat the call.";
+  private static final String GIVEN_UP =
+      "It was not sent, and is given up, since this command's session ends here. Ask the user to run: sudo secure-browser approve. Then run the command again.";
 
   /** How far a call answers for the requests that arise while it runs. */
   public enum Kind {
@@ -28,6 +34,8 @@ public final class Action {
   }
 
   final String tool;
+  final long began;
+  private final boolean throwaway;
   private final CompletableFuture<Boolean> stop;
   private final Map<String, Passage> waiting = new LinkedHashMap<>();
   private final List<PageText> refusals = new ArrayList<>();
@@ -42,7 +50,9 @@ public final class Action {
   private boolean over;
 
   /** {@code stop} is completed when the call should not wait for a request that is held. */
-  Action(String tool, CompletableFuture<Boolean> stop) {
+  Action(String tool, CompletableFuture<Boolean> stop, long began, boolean throwaway) {
+    this.began = began;
+    this.throwaway = throwaway;
     this.tool = tool;
     this.stop = stop;
   }
@@ -77,8 +87,9 @@ public final class Action {
     List<PageText> lines = new ArrayList<>();
     held.ifPresent(
         passage -> {
-          lines.add(Holds.waits(passage));
-          lines.add(PageText.of(Holds.ADVICE));
+          String state = throwaway ? "needs" : "waits for";
+          lines.add(passage.told(state + " a person's approval, because of " + passage.reason()));
+          lines.add(PageText.of(throwaway ? GIVEN_UP : passage.isACall() ? NOT_BEGUN : HELD));
         });
     lines.addAll(refusals);
     if (!sent.isEmpty()) {
@@ -100,12 +111,16 @@ public final class Action {
     if (source.tab() || source.afterLoad()) {
       return source.tab();
     }
-    boolean readOnly = verdict.ground().filter(it -> it.rule().equals("read_only")).isPresent();
+    boolean readOnly = verdict.reason().filter(it -> it.rule().equals("read_only")).isPresent();
     return source.document()
         ? verdict.write()
         : source.byScript()
             && !(readOnly && kind == Kind.SCRIPT)
             && source.stack().filter(calls -> calls.contains("unawaitedTimer")).isEmpty();
+  }
+
+  synchronized List<PageText> refusals() {
+    return List.copyOf(refusals);
   }
 
   synchronized boolean hasLoaded() {
@@ -168,6 +183,17 @@ public final class Action {
       LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
     }
     return takeNews();
+  }
+
+  /** Waits for leave to begin, and returns whether it was given. That wait explains no time-out. */
+  boolean awaitStart(CompletableFuture<Boolean> answer) {
+    CompletableFuture.anyOf(answer, stop).join();
+    awaitAnswers();
+    boolean given = answer.getNow(false);
+    synchronized (this) {
+      waited &= !given;
+    }
+    return given;
   }
 
   private synchronized boolean takeNews() {

@@ -1,26 +1,27 @@
 package securebrowser.gate.traffic;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.rules.Body;
 import securebrowser.rules.Field;
-import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
-import securebrowser.trees.Trees;
+import securebrowser.settings.Permit;
 
 /**
  * A held request as a person is shown it. Each text is masked, and may be a page's.
  *
+ * @param concern what it would do that makes it wait, to follow "it"
+ * @param ofOrigin whether a yes holds for its whole origin
+ * @param always what that answer would add to the settings, if anything can be
  * @param unshown how many further fields it has
  * @param whole false if a part of the body could not be seen
  */
@@ -30,6 +31,10 @@ public record Card(
     String origin,
     String method,
     String path,
+    String route,
+    Optional<String> concern,
+    boolean ofOrigin,
+    Optional<Permit> always,
     String rule,
     Optional<String> page,
     Optional<String> control,
@@ -40,13 +45,14 @@ public record Card(
   // Far more than is shown, so that no secret is cut before it is masked.
   private static final int MAX_MASKED_CHARS = 64 << 10;
   private static final int MAX_CHARS = 2000;
+  private static final int MAX_PERMIT_CHARS = 500;
   private static final Pattern PASSWORD =
       Pattern.compile("(?i)passw|passphrase|secret|^\\(header\\).*(auth|cookie|token|key)");
   private static final Pattern USUAL_HEADER =
       Pattern.compile(
           "accept.*|content-(type|length)|sec-.*|cache-control|cookie|origin|pragma|referer|upgrade-insecure-requests|user-agent|x-requested-with|x-[cx]srf-token");
 
-  static Card of(Passage passage, Masker masker) {
+  static Card of(Passage passage, Terms terms, Masker masker) {
     WebRequest request = passage.request();
     UnaryOperator<String> shown =
         text ->
@@ -65,7 +71,17 @@ public record Card(
         shown.apply(request.origin().toString()),
         shown.apply(passage.method()),
         shown.apply(request.path()),
-        passage.verdict().ground().map(Verdict.Ground::rule).orElse(""),
+        shown.apply(passage.route()),
+        passage.concern(),
+        passage.asksAboutOrigin(),
+        // The person must see all of it, and a secret has no place in a file that anyone can read.
+        permitFor(passage, terms)
+            .filter(
+                it ->
+                    it.text().length() <= MAX_PERMIT_CHARS
+                        && it.text().matches("[ -~]*")
+                        && masker.text(PageText.of(it.text())).equals(it.text())),
+        passage.rule(),
         page.flatMap(PageText::address).map(masker::text).map(text -> cut(text, MAX_CHARS)),
         passage.cause().map(action -> controlOf(action, masker)),
         fieldsOf(request)
@@ -81,6 +97,15 @@ public record Card(
             .toList(),
         Math.max(0, fieldsOf(request).count() - MAX_FIELDS),
         request.body().whole());
+  }
+
+  private static Optional<Permit> permitFor(Passage passage, Terms terms) {
+    ProfileName profile = terms.profile().name();
+    return passage.asksAboutOrigin()
+        ? Optional.of(
+            new Permit(
+                profile, Optional.empty(), passage.request().origin().toString(), Optional.empty()))
+        : terms.rulebook().permitFor(passage.request(), passage.verdict());
   }
 
   private static String controlOf(Action action, Masker masker) {
@@ -99,13 +124,9 @@ public record Card(
   private static Stream<Field> fieldsOf(WebRequest request) {
     Body body = request.body();
     Stream<Field> content =
-        switch (body.kind()) {
-          case FORM -> Field.in(body.text());
-          case MULTIPART -> body.parts().stream();
-          case JSON -> leaves("", body.json());
-          case OTHER, UNREADABLE ->
-              Stream.of(new Field("(body)", body.text())).filter(it -> !it.value().isEmpty());
-        };
+        body.kind() == Body.Kind.OTHER || body.kind() == Body.Kind.UNREADABLE
+            ? Stream.of(new Field("(body)", body.text())).filter(it -> !it.value().isEmpty())
+            : body.fields();
     Stream<Field> headers =
         new TreeMap<>(request.headers())
             .entrySet().stream()
@@ -114,21 +135,6 @@ public record Card(
     Stream<Field> query =
         Field.in(request.query()).map(it -> new Field("?" + it.name(), it.value()));
     return Stream.concat(Stream.concat(query, content), headers);
-  }
-
-  private static Stream<Field> leaves(String name, JsonNode value) {
-    if (!value.isContainerNode() || value.isEmpty()) {
-      return Stream.of(new Field(name, value.isTextual() ? value.asText() : Trees.text(value)));
-    }
-    String above = cut(name, MAX_CHARS);
-    return value.isArray()
-        ? IntStream.range(0, value.size())
-            .boxed()
-            .flatMap(i -> leaves(above + "[" + i + "]", value.path(i)))
-        : value
-            .propertyStream()
-            .flatMap(
-                it -> leaves((above.isEmpty() ? "" : above + ".") + it.getKey(), it.getValue()));
   }
 
   private static String cut(String text, int limit) {

@@ -1,35 +1,28 @@
 package securebrowser.gate.traffic;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
-import java.util.function.BooleanSupplier;
-import securebrowser.common.Failure;
+import securebrowser.common.Messages;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
 import securebrowser.gate.mask.PageText;
-import securebrowser.relay.SocketRules;
-import securebrowser.rules.Rulebook;
 import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
 import securebrowser.settings.Rule;
+import securebrowser.settings.Site;
 
 /**
- * Where one browser's requests are judged. The driver holds each of them, and the relay each
- * WebSocket, until this lets it go. So whatever goes wrong here leaves the request unsent.
+ * Where one browser's requests are judged. The driver holds each of them until this lets it go, so
+ * whatever goes wrong here leaves the request unsent. {@link Connections} does the same for the
+ * relay.
  */
-public final class Checkpoint implements SocketRules {
+public final class Checkpoint {
   private static final int MAX_REMEMBERED = 1000;
-  private static final long POLL_MILLIS = 100;
 
   /** {@code report} asks to be told how it ends. */
   private record Order(String id, boolean report) {}
@@ -37,9 +30,11 @@ public final class Checkpoint implements SocketRules {
   private final Traffic traffic;
   private final String prefix;
   private final BiConsumer<String, Object> driver;
-  private final Rulebook.Reach reach;
+  private final Connections connections;
   private final Set<Integer> habits = ConcurrentHashMap.newKeySet();
-  private final AtomicLong sockets = new AtomicLong();
+  // Loads of a page's own links, whose redirects are not the agent's either.
+  private final Set<String> links = ConcurrentHashMap.newKeySet();
+  private volatile Terms.Reach reach;
   private volatile Terms terms;
 
   /** {@code prefix} keeps the driver's ids apart from those of the session's other browsers. */
@@ -48,20 +43,35 @@ public final class Checkpoint implements SocketRules {
     this.prefix = prefix;
     this.terms = terms;
     this.driver = driver;
-    this.reach = terms.rulebook().reach();
+    this.reach = terms.reach();
+    this.connections = new Connections(this, traffic);
   }
 
   public Terms terms() {
     return terms;
   }
 
+  public Connections connections() {
+    return connections;
+  }
+
   /**
-   * Returns false if the browser does not hold all that {@code next} must judge, which it cannot
+   * Returns false if the browser holds no request and {@code next} must judge some, which it cannot
    * learn now.
    */
   public boolean adopt(Terms next) {
     terms = next;
-    return next.rulebook().reach().compareTo(reach) <= 0;
+    widenIfNeeded();
+    return reach != Terms.Reach.NONE || next.reach() == Terms.Reach.NONE;
+  }
+
+  /** Has the driver hold even the plainest reads, once one of them could be stopped. */
+  public synchronized void widenIfNeeded() {
+    if (reach == Terms.Reach.WRITES
+        && (terms.reach() == Terms.Reach.ALL || traffic.departures().hasNamedAny())) {
+      reach = Terms.Reach.ALL;
+      driver.accept("traffic.widen", Messages.NONE);
+    }
   }
 
   /** Takes what the driver tells unasked. It waits for nothing. */
@@ -70,7 +80,7 @@ public final class Checkpoint implements SocketRules {
       Report report = Records.read(message, Report.class);
       report.held().ifPresent(this::held);
       report.passing().ifPresent(this::passing);
-      report.ended().ifPresent(it -> traffic.log.ended(prefix + it.id(), it.status()));
+      report.ended().ifPresent(it -> traffic.dispatch.ended(prefix + it.id(), it.status()));
       report.gone().ifPresent(id -> gone(prefix + id));
       report.control().ifPresent(traffic.action()::aimedAt);
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError undecided) {
@@ -78,6 +88,15 @@ public final class Checkpoint implements SocketRules {
         traffic.dispatch.note(
             PageText.of("A request is refused, because the rules could not judge it."));
         driver.accept("traffic.fail", new Order(message.at("/held/id").asText(), false));
+      }
+    }
+  }
+
+  /** Notes that the agent is shown a page at this address. */
+  public void show(PageText url) {
+    for (Site site : terms.sites()) {
+      if (url.isOn(Set.of(site.origin()))) {
+        show(site.origin());
       }
     }
   }
@@ -101,97 +120,108 @@ public final class Checkpoint implements SocketRules {
     traffic.holds().abandon(id -> id.startsWith(prefix));
   }
 
-  @Override
-  public boolean cover(Origin to) {
-    return terms.rulebook().covers(to);
-  }
-
-  @Override
-  public boolean admit(Origin to, List<String> targets, BooleanSupplier wanted) {
-    if (targets.isEmpty() && traffic.dispatch.isNew("unknown socket " + to)) {
-      traffic.dispatch.note(
-          PageText.format(
-              "A WebSocket to %s is refused, because the browser did not say in time which path it is for.",
-              to));
-    }
-    return !targets.isEmpty() && targets.stream().allMatch(target -> admit(to + target, wanted));
-  }
-
-  private boolean admit(String url, BooleanSupplier wanted) {
-    WebRequest request =
-        WebRequest.of(Rule.WEBSOCKET, url).orElseThrow(() -> new Failure("no URL"));
-    Report.Source source =
-        new Report.Source(false, false, true, traffic.action().hasLoaded(), Optional.empty());
-    Passage passage = judge("socket " + sockets.incrementAndGet(), request, Optional.of(source));
-    // The driver reports a socket that opens, with its status.
-    if (passage.verdict().effect() == Rule.Effect.ALLOW) {
-      return true;
-    }
-    CompletableFuture<Boolean> answer = new CompletableFuture<>();
-    decide(
-        passage,
-        door(request, () -> answer.complete(true), () -> answer.complete(false), () -> {}));
-    while (!answer.isDone() && wanted.getAsBoolean()) {
-      LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
-    }
-    boolean goes = answer.getNow(false) && wanted.getAsBoolean();
-    if (goes) {
-      traffic.log.ended(passage.id(), Optional.empty());
-    } else if (answer.getNow(true)) {
-      gone(passage.id());
-    }
-    return goes;
-  }
-
-  private void held(Report.Facts facts) {
-    // A script can give a plain request the method that stands for a WebSocket here.
-    WebRequest request =
-        facts.request().filter(it -> !it.method().equals(Rule.WEBSOCKET)).orElseThrow();
-    Passage passage = judge(facts.id(), request, facts.source());
-    Order order = new Order(facts.id(), passage.verdict().write());
-    decide(
-        passage,
-        door(
-            request,
-            () -> driver.accept("traffic.release", order),
-            () -> driver.accept("traffic.fail", order),
-            () -> driver.accept("traffic.keep", order)));
-  }
-
-  private void decide(Passage passage, Door door) {
-    switch (passage.verdict().effect()) {
-      case ALLOW -> traffic.dispatch.send(passage, door, Fate.SENT);
-      case ASK -> traffic.holds().hold(passage, door);
-      case DENY -> traffic.dispatch.refuse(passage, door, Fate.REFUSED);
-    }
-  }
-
-  // An approved WebSocket is in the log already.
-  private void passing(Report.Facts facts) {
-    facts
-        .request()
-        .map(request -> judge(facts.id(), request, Optional.empty()))
-        .filter(it -> it.verdict().write() && it.verdict().effect() != Rule.Effect.ASK)
-        .ifPresent(passage -> traffic.log.sending(passage, Fate.SENT, written -> {}));
-  }
-
-  private void gone(String id) {
-    if (!traffic.holds().abandon(id::equals)) {
-      traffic.log.abandoned(id).ifPresent(traffic.dispatch::note);
-    }
-  }
-
-  private Passage judge(String id, WebRequest request, Optional<Report.Source> source) {
+  /** {@code way} is how the request would leave for another site, if it goes to one. */
+  Passage judge(
+      String id, WebRequest request, Optional<Report.Source> source, Optional<Departure.Way> way) {
     Terms now = terms;
-    Verdict verdict = now.rulebook().judge(request);
+    Departures departures = traffic.departures();
+    Verdict ruled =
+        request.method().equals(Passage.CONNECT)
+            ? Verdict.plain(Passage.CONNECT, false)
+            : now.rulebook().judge(request);
+    Verdict verdict = way.isPresent() ? departures.limit(ruled, request.origin(), now) : ruled;
     Optional<SiteName> site = now.siteOf(request, verdict);
+    Optional<Action> cause = source.flatMap(from -> causeOf(request, verdict, from));
     return new Passage(
         prefix + id,
         request,
         verdict,
         site,
         site.flatMap(now::accountOf),
-        source.flatMap(from -> causeOf(request, verdict, from)));
+        cause,
+        way.or(() -> cause.filter(any -> verdict.write()).map(any -> Departure.Way.ACTION))
+            .flatMap(how -> departures.to(request.origin(), how, now)),
+        traffic.isTakenOver());
+  }
+
+  /** Whether the newest rules deny what was held under older ones. */
+  boolean bars(Passage passage) {
+    WebRequest request = passage.request();
+    return (passage.asksAboutOrigin()
+            && traffic.departures().answerFor(request.origin(), terms) == Rule.Effect.DENY)
+        || (!request.method().equals(Passage.CONNECT)
+            && terms.rulebook().judge(request).effect() == Rule.Effect.DENY);
+  }
+
+  void gone(String id) {
+    if (!traffic.holds().abandon(id::equals)) {
+      traffic.dispatch.abandoned(id);
+    }
+  }
+
+  private void held(Report.Facts facts) {
+    Report.Source source = facts.source().orElseThrow();
+    // A script can give a plain request a method that stands for something else here.
+    WebRequest sent =
+        facts
+            .request()
+            .filter(
+                it -> !it.method().equals(Rule.WEBSOCKET) && !it.method().equals(Passage.CONNECT))
+            .orElseThrow();
+    WebRequest request = source.document() || source.scripted() ? sent.asDeliberate() : sent;
+    if (source.document()) {
+      show(request.origin());
+    }
+    Passage passage = judge(facts.id(), request, facts.source(), wayOf(facts, request, source));
+    Order order =
+        new Order(
+            facts.id(), passage.verdict().write() || passage.verdict().effect() == Rule.Effect.ASK);
+    Runnable release =
+        () -> {
+          connections.expect(request.origin());
+          driver.accept("traffic.release", order);
+        };
+    traffic.decide(
+        passage,
+        new Door(
+            release,
+            () -> driver.accept("traffic.fail", order),
+            () -> driver.accept("traffic.keep", order),
+            () -> bars(passage)));
+  }
+
+  private void show(Origin origin) {
+    terms.signedInAt(origin, traffic.isTakenOver()).ifPresent(traffic.departures()::see);
+  }
+
+  private Optional<Departure.Way> wayOf(
+      Report.Facts facts, WebRequest request, Report.Source source) {
+    Departures departures = traffic.departures();
+    if (!source.newOrigin() && !departures.isNamed(request.origin())) {
+      return Optional.empty();
+    }
+    boolean follows =
+        source.document()
+            && request.method().equals("GET")
+            && (departures.isALink(facts.url())
+                || source.redirectOf().filter(links::remove).isPresent());
+    if (follows) {
+      if (links.size() >= MAX_REMEMBERED) {
+        links.clear();
+      }
+      links.add(facts.id());
+      return Optional.empty();
+    }
+    return Optional.of(source.newOrigin() ? Departure.Way.SCRIPT : Departure.Way.NAMED);
+  }
+
+  // An approved WebSocket is in the log already.
+  private void passing(Report.Facts facts) {
+    facts
+        .request()
+        .map(request -> judge(facts.id(), request, Optional.empty(), Optional.empty()))
+        .filter(it -> it.verdict().write() && it.verdict().effect() != Rule.Effect.ASK)
+        .ifPresent(passage -> traffic.log.sending(passage, Fate.SENT, written -> {}));
   }
 
   /**
@@ -201,7 +231,13 @@ public final class Checkpoint implements SocketRules {
   private Optional<Action> causeOf(WebRequest request, Verdict verdict, Report.Source source) {
     Action action = traffic.action();
     int habit =
-        List.of(request.method(), request.origin(), request.path(), source.stack()).hashCode();
+        List.of(
+                request.method(),
+                request.origin(),
+                request.path(),
+                verdict.route().shown(),
+                source.stack())
+            .hashCode();
     if (!habits.contains(habit) && action.owns(source, verdict)) {
       return Optional.of(action);
     }
@@ -211,10 +247,5 @@ public final class Checkpoint implements SocketRules {
       habits.add(habit);
     }
     return Optional.empty();
-  }
-
-  private Door door(WebRequest request, Runnable open, Runnable shut, Runnable keep) {
-    return new Door(
-        open, shut, keep, () -> terms.rulebook().judge(request).effect() == Rule.Effect.DENY);
   }
 }

@@ -1,5 +1,6 @@
 package securebrowser.gate.traffic;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -8,4 +9,9 @@ import java.util.function.BooleanSupplier;
  * @param keep says that it stays closed until a person answers
  * @param barred whether the newest rules deny the request, which may have changed while it was held
  */
-record Door(Runnable open, Runnable shut, Runnable keep, BooleanSupplier barred) {}
+record Door(Runnable open, Runnable shut, Runnable keep, BooleanSupplier barred) {
+  /** For a thread that waits for the answer. */
+  static Door completing(CompletableFuture<Boolean> answer, BooleanSupplier barred) {
+    return new Door(() -> answer.complete(true), () -> answer.complete(false), () -> {}, barred);
+  }
+}

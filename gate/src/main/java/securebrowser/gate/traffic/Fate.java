@@ -6,7 +6,7 @@ import securebrowser.gate.mask.PageText;
 /** How a request ended. The log has the name in lower case. */
 enum Fate {
   SENT("was sent"),
-  APPROVED("was approved by a person, and let through"),
+  APPROVED("was approved by a person"),
   REFUSED("is refused by %s"),
   DECLINED("was refused by a person, who was asked because of %s"),
   UNANSWERED("is refused, because nobody answered in time what %s asks"),
@@ -23,7 +23,7 @@ enum Fate {
   }
 
   PageText of(Passage passage) {
-    return passage.told(words.replace("%s", passage.ground()));
+    return passage.told(words.replace("%s", passage.reason()));
   }
 
   String word() {

@@ -3,34 +3,37 @@ package securebrowser.gate.traffic;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import securebrowser.common.SiteName;
-import securebrowser.gate.mask.PageText;
 
 /** The requests of one session that wait for a person. No answer is a no. Any thread may call. */
 public final class Holds {
-  /** What a person can say. */
+  /** What a person can say. For a question about an origin, any yes holds for the session. */
   public enum Answer {
     YES,
     NO,
-    /** Yes, to this method and path for a while. */
+    /** Yes, to this kind of request for a while. */
+    FOR_NOW,
+    /** Yes, to all of its kind that wait. The rule for later ones is root's to add. */
     ALWAYS
   }
 
   static final int MAX_HELD = 20;
-  static final String ADVICE =
-      "It has not been sent, so do not repeat the action. Ask the user to run: sudo secure-browser approve. It stays held for 10 minutes while its page stays open, and a later reply says how it ended.";
 
-  private static final Duration CALL_WAITS = Duration.ofMinutes(2);
+  // Many clients give a call up after 60 seconds. The review comes a moment late.
+  private static final Duration CALL_WAITS = Duration.ofSeconds(49);
   private static final Duration HELD_FOR = Duration.ofMinutes(10);
-  private static final Duration ALWAYS_FOR = Duration.ofMinutes(15);
+  private static final Duration STANDS_FOR = Duration.ofMinutes(15);
 
   private record Held(Passage passage, Door door, long since) {
     boolean isAwaited() {
@@ -39,6 +42,7 @@ public final class Holds {
   }
 
   private final Dispatch dispatch;
+  private final Departures departures;
   private final BooleanSupplier attended;
   private final Consumer<Optional<SiteName>> notifier;
   private final LongSupplier nanos;
@@ -49,22 +53,25 @@ public final class Holds {
   /** {@code attended} tells whether an approver is attached. */
   Holds(
       Dispatch dispatch,
+      Departures departures,
       BooleanSupplier attended,
       Consumer<Optional<SiteName>> notifier,
       LongSupplier nanos) {
     this.dispatch = dispatch;
+    this.departures = departures;
     this.attended = attended;
     this.notifier = notifier;
     this.nanos = nanos;
   }
 
-  static PageText waits(Passage passage) {
-    return passage.told("waits for a person's approval, because of " + passage.ground());
-  }
-
-  /** The numbers of those that wait, an action's before a page's own. */
+  /** The numbers of those that wait, an action's before a page's own. An origin has only one. */
   public synchronized List<Integer> numbers() {
+    Set<String> origins = new HashSet<>();
     return held.entrySet().stream()
+        .filter(
+            it ->
+                !it.getValue().passage().asksAboutOrigin()
+                    || origins.add(it.getValue().passage().key()))
         .sorted(Comparator.comparing(it -> it.getValue().passage().cause().isEmpty()))
         .map(Map.Entry::getKey)
         .toList();
@@ -77,29 +84,41 @@ public final class Holds {
     if (one == null) {
       return false;
     }
+    Passage passage = one.passage();
+    boolean forAll =
+        passage.asksAboutOrigin() || answer == Answer.FOR_NOW || answer == Answer.ALWAYS;
+    List<Held> others = take(other -> forAll && other.passage().key().equals(passage.key()));
     if (answer == Answer.NO) {
-      dispatch.refuse(one.passage(), one.door(), Fate.DECLINED);
+      Stream.concat(Stream.of(one), others.stream())
+          .forEach(it -> dispatch.refuse(it.passage(), it.door(), Fate.DECLINED));
       return true;
     }
-    boolean sent = approve(one);
-    if (answer == Answer.ALWAYS) {
-      String key = one.passage().key();
-      standing.put(key, nanos.getAsLong());
-      take(other -> other.passage().key().equals(key)).forEach(this::approve);
+    if (passage.asksAboutOrigin()) {
+      departures.approve(passage.request().origin());
+    } else if (answer == Answer.FOR_NOW) {
+      standing.put(passage.key(), nanos.getAsLong());
     }
+    boolean sent = approve(one);
+    others.forEach(this::approve);
     return sent;
   }
 
-  /** Ends what has waited too long, and lets a call return when nobody is there to ask. */
+  /**
+   * Ends what has waited too long, and lets a call return when it has, or nobody is there to ask.
+   */
   public synchronized void review() {
     long now = nanos.getAsLong();
-    if (held.values().stream().anyMatch(Held::isAwaited) && !attended.getAsBoolean()) {
-      held.values().forEach(one -> one.passage().cause().ifPresent(it -> it.leave(one.passage())));
+    List<Passage> awaited =
+        held.values().stream().filter(Held::isAwaited).map(Held::passage).toList();
+    boolean alone = !awaited.isEmpty() && !attended.getAsBoolean();
+    for (Passage passage : awaited) {
+      passage
+          .cause()
+          .filter(action -> alone || now - action.began >= CALL_WAITS.toNanos())
+          .ifPresent(action -> action.leave(passage));
     }
-    end(
-        one -> now - one.since() >= (one.isAwaited() ? CALL_WAITS : HELD_FOR).toNanos(),
-        Fate.UNANSWERED);
-    standing.values().removeIf(since -> now - since >= ALWAYS_FOR.toNanos());
+    end(one -> now - one.since() >= HELD_FOR.toNanos(), Fate.UNANSWERED);
+    standing.values().removeIf(since -> now - since >= STANDS_FOR.toNanos());
   }
 
   synchronized void hold(Passage passage, Door door) {
@@ -107,6 +126,14 @@ public final class Holds {
     if (standing.containsKey(passage.key())) {
       dispatch.send(passage, door, Fate.APPROVED);
       return;
+    }
+    // A call that is repeated takes the place of its last try, and the question stays the first.
+    if (passage.isACall()) {
+      held.values().stream()
+          .filter(one -> one.passage().isACall() && one.passage().key().equals(passage.key()))
+          .skip(1)
+          .toList()
+          .forEach(held.values()::remove);
     }
     // A page's own requests must not leave an action no room.
     if (held.size() >= MAX_HELD && passage.cause().isPresent()) {
@@ -129,7 +156,7 @@ public final class Holds {
       dispatch.note(
           passage.told(
               "waits in the background, because of %s, until a person runs: sudo secure-browser approve"
-                  .formatted(passage.ground())));
+                  .formatted(passage.reason())));
     }
     door.keep().run();
     review();

@@ -33,15 +33,25 @@ record Report(
   }
 
   /**
-   * What set a request off. A page can mislead about this, so it only words the reply.
+   * What set a request off. A page can mislead about the first five, so they only word the reply.
    *
    * @param tab whether it loads a tab's page
    * @param document whether it loads a tab's or a frame's
    * @param afterLoad whether a tab has begun to load since the last action began
+   * @param scripted whether the agent's script has run where it comes from
+   * @param newOrigin whether, besides, that page had not used its origin before
+   * @param redirectOf the request whose answer has led to it
    */
   @JsonIgnoreProperties(ignoreUnknown = true)
   record Source(
-      boolean tab, boolean document, boolean byScript, boolean afterLoad, Optional<String> stack) {}
+      boolean tab,
+      boolean document,
+      boolean byScript,
+      boolean afterLoad,
+      Optional<String> stack,
+      boolean scripted,
+      boolean newOrigin,
+      Optional<String> redirectOf) {}
 
   @JsonIgnoreProperties(ignoreUnknown = true)
   record Ended(String id, Optional<Integer> status) {}

@@ -1,8 +1,6 @@
 package securebrowser.gate.traffic;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import securebrowser.browser.Profile;
@@ -13,13 +11,23 @@ import securebrowser.common.SiteName;
 import securebrowser.rules.Rulebook;
 import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
-import securebrowser.settings.Rules;
+import securebrowser.settings.Rule;
 import securebrowser.settings.Site;
+import securebrowser.settings.Urls;
 
 /** The rules under which a browser runs, and whose account each request would use. */
-public record Terms(Rulebook rulebook, List<Site> sites, SavedLogins saved) {
+public record Terms(Profile profile, Rulebook rulebook, List<Site> sites, SavedLogins saved) {
+  /** Which requests the browser holds until they are judged, from the fewest to the most. */
+  public enum Reach {
+    NONE,
+    /** All but the plainest reads, which the driver lets go by itself. */
+    WRITES,
+    ALL
+  }
+
   public static Terms of(Profile profile, List<Site> sites, SavedLogins saved) {
     return new Terms(
+        profile,
         new Rulebook(profile, sites, (site, origin) -> getsLogin(origin, site, sites, saved)),
         sites,
         saved);
@@ -35,14 +43,46 @@ public record Terms(Rulebook rulebook, List<Site> sites, SavedLogins saved) {
         && saved.stateOf(site.name()).items().stream().anyMatch(item -> item.belongsTo(origin));
   }
 
-  public boolean hasSameRules(Terms other) {
-    return rulesBySite().equals(other.rulesBySite());
+  public Reach reach() {
+    boolean keepsContent =
+        !profile.name().isAnonymous() && profile.otherSites().answer() != Rule.Effect.ALLOW;
+    return rulebook.canStopARead()
+        ? Reach.ALL
+        : keepsContent || !rulebook.isEmpty() ? Reach.WRITES : Reach.NONE;
+  }
+
+  /** Whether no site's rules have become stricter. */
+  public boolean allowAsMuchAs(Terms before) {
+    return sites.stream()
+        .allMatch(
+            site ->
+                site.rules().isEmpty()
+                    || before.sites.stream()
+                        .anyMatch(
+                            old ->
+                                old.name().equals(site.name())
+                                    && site.rules().allowAsMuchAs(old.rules())));
+  }
+
+  /** Whether the origin is neither the profile's, nor listed by it, nor this machine. */
+  boolean isAnotherSite(Origin origin) {
+    return !Urls.isLoopback(origin.host())
+        && !profile.lists(origin)
+        && sites.stream().noneMatch(site -> site.origins().contains(origin));
+  }
+
+  /** The site as which a page on that origin is signed in. A person may have signed in by hand. */
+  Optional<SiteName> signedInAt(Origin origin, boolean byPerson) {
+    return firstThat(
+        site ->
+            (byPerson || saved.signIn(site.name()).isPresent())
+                && (site.origin().equals(origin) || reaches(origin, site, saved)));
   }
 
   Optional<SiteName> siteOf(WebRequest request, Verdict verdict) {
     return verdict
-        .ground()
-        .flatMap(Verdict.Ground::site)
+        .reason()
+        .flatMap(Verdict.Reason::site)
         .or(() -> firstThat(site -> site.origin().equals(request.origin())))
         .or(() -> firstThat(site -> getsLogin(request.origin(), site, sites, saved)));
   }
@@ -53,14 +93,6 @@ public record Terms(Rulebook rulebook, List<Site> sites, SavedLogins saved) {
 
   private Optional<SiteName> firstThat(Predicate<Site> test) {
     return sites.stream().filter(test).map(Site::name).findFirst();
-  }
-
-  private Map<SiteName, Rules> rulesBySite() {
-    Map<SiteName, Rules> rules = new HashMap<>();
-    sites.stream()
-        .filter(site -> !site.rules().isEmpty())
-        .forEach(site -> rules.put(site.name(), site.rules()));
-    return rules;
   }
 
   // Another site's own origin is that site's to rule.

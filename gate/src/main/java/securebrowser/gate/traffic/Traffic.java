@@ -1,11 +1,13 @@
 package securebrowser.gate.traffic;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
@@ -17,32 +19,45 @@ public final class Traffic {
   final WriteLog log;
   final Dispatch dispatch;
   private final Holds holds;
+  private final Departures departures = new Departures();
   private final Supplier<Masker> masker;
-  private final AtomicLong browsers = new AtomicLong();
-  private volatile Action action = new Action("", new CompletableFuture<>());
+  private final boolean throwaway;
+  private final AtomicLong ids = new AtomicLong();
+  private volatile Action action;
+  private volatile @Nullable Checkpoint newest;
+  private volatile boolean takenOver;
 
-  /** {@code masker} gives the newest one, to any thread. */
-  public Traffic(Config config, Keeper keeper, Supplier<Masker> masker) {
+  /**
+   * {@code masker} gives the newest one, to any thread. A {@code throwaway} session ends at its
+   * first error, so nothing stays held in it.
+   */
+  public Traffic(Config config, Keeper keeper, Supplier<Masker> masker, boolean throwaway) {
     this.masker = masker;
+    this.throwaway = throwaway;
     this.log = new WriteLog(keeper, masker);
     this.dispatch = new Dispatch(log);
+    this.action = new Action("", new CompletableFuture<>(), System.nanoTime(), throwaway);
+    Notifier notifier = new Notifier(config, dispatch::note);
     this.holds =
         new Holds(
             dispatch,
+            departures,
             () -> Approvers.areAttached(config.layout()),
-            new Notifier(config, dispatch::note)::tell,
+            throwaway ? site -> {} : notifier::tell,
             System::nanoTime);
   }
 
   /** For a new browser. {@code driver} sends it a call, and does not wait. */
   public Checkpoint checkpoint(Terms terms, BiConsumer<String, Object> driver) {
-    return new Checkpoint(this, browsers.incrementAndGet() + " ", terms, driver);
+    Checkpoint checkpoint = new Checkpoint(this, newId() + " ", terms, driver);
+    newest = checkpoint;
+    return checkpoint;
   }
 
   /** {@code stop} is completed when the call should not wait for a request that is held. */
   public Action begin(String tool, CompletableFuture<Boolean> stop) {
     log.renew();
-    action = new Action(tool, stop);
+    action = new Action(tool, stop, System.nanoTime(), throwaway);
     return action;
   }
 
@@ -50,9 +65,30 @@ public final class Traffic {
     return holds;
   }
 
+  public Departures departures() {
+    return departures;
+  }
+
+  /** Says whether a person has the browser, so that what it sends is not taken for the agent's. */
+  public void takeOver(boolean taken) {
+    takenOver = taken;
+  }
+
+  /** Whether the running call waits for a person. */
+  public boolean waitsForPerson() {
+    return action.isWaiting();
+  }
+
   /** Empty if that request no longer waits. */
   public Optional<Card> card(int number) {
-    return holds.passage(number).map(passage -> Card.of(passage, masker.get()));
+    return holds.passage(number).map(passage -> Card.of(passage, terms(), masker.get()));
+  }
+
+  /**
+   * For a call whose reply will not be given: what it had to say of its requests goes in the next.
+   */
+  public void retell() {
+    action.refusals().forEach(dispatch::note);
   }
 
   /** What became of requests that no call's own result tells of. */
@@ -64,6 +100,27 @@ public final class Traffic {
   public void flushLog() {
     log.renew();
     Patience.await(log.written(), 1);
+  }
+
+  void decide(Passage passage, Door door) {
+    switch (passage.verdict().effect()) {
+      case ALLOW -> dispatch.send(passage, door, Fate.SENT);
+      case ASK -> holds.hold(passage, door);
+      case DENY -> dispatch.refuse(passage, door, Fate.REFUSED);
+    }
+  }
+
+  /** Those of the newest browser. */
+  Terms terms() {
+    return Objects.requireNonNull(newest).terms();
+  }
+
+  String newId() {
+    return Long.toString(ids.incrementAndGet());
+  }
+
+  boolean isTakenOver() {
+    return takenOver;
   }
 
   Action action() {

@@ -55,7 +55,7 @@ final class WriteLog {
       facts.put("id", Long.toString(numbers.incrementAndGet()));
       expect(passage.id(), facts);
     }
-    record(passage.verdict().write() ? "sending" : "read", facts, then);
+    record(passage.verdict().write() ? "sending" : eventOf(passage), facts, then);
   }
 
   void ended(String id, Optional<Integer> status) {
@@ -88,7 +88,7 @@ final class WriteLog {
 
   void notSent(Passage passage, Fate fate) {
     if (hasRoomFor(passage, fate)) {
-      record(passage.verdict().write() ? "write" : "read", factsOf(passage, fate), written -> {});
+      record(eventOf(passage), factsOf(passage, fate), written -> {});
     }
   }
 
@@ -114,11 +114,18 @@ final class WriteLog {
     }
   }
 
+  private static String eventOf(Passage passage) {
+    return passage.verdict().write() ? "write" : passage.isACall() ? "departure" : "read";
+  }
+
   private Map<String, String> factsOf(Passage passage, Fate fate) {
     Map<String, PageText> fromPage = new LinkedHashMap<>();
     fromPage.put("origin", PageText.of(passage.request().origin().toString()));
     fromPage.put("method", PageText.of(passage.request().method()));
     fromPage.put("path", PageText.of(passage.request().path()));
+    if (!passage.route().isEmpty()) {
+      fromPage.put("route", PageText.of(passage.route()));
+    }
     passage.cause().ifPresent(action -> fromPage.putAll(action.controlFacts()));
     Map<String, String> facts = new LinkedHashMap<>();
     passage.site().ifPresent(site -> facts.put("site", site.value()));
@@ -132,7 +139,14 @@ final class WriteLog {
       facts.put("overrides", String.join(" ", methods.subList(1, methods.size())));
     }
     passage.cause().ifPresent(action -> facts.put("tool", action.tool));
-    passage.verdict().ground().ifPresent(ground -> facts.put("rule", ground.rule()));
+    passage.verdict().reason().ifPresent(reason -> facts.put("rule", reason.rule()));
+    passage.verdict().changes().stream()
+        .findFirst()
+        .ifPresent(change -> facts.put("sensitive", change.words()));
+    passage.departure().ifPresent(departure -> facts.put("left", departure.sites()));
+    if (passage.byPerson()) {
+      facts.put("by", "person");
+    }
     facts.put("outcome", fate.word());
     return facts;
   }
@@ -149,6 +163,7 @@ final class WriteLog {
     boolean matters =
         passage.cause().isPresent()
             || fate == Fate.APPROVED
+            || fate == Fate.DECLINED
             || (fate == Fate.SENT && passage.site().isPresent());
     return matters || minor.incrementAndGet() <= MAX_MINOR;
   }

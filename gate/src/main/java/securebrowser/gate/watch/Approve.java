@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import securebrowser.common.Messages;
+import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.Text;
 import securebrowser.gate.traffic.Approvers;
@@ -65,21 +66,41 @@ public final class Approve {
     }
     discardTyping();
     say(Prompt.of(gate, card.get()));
+    Optional<WatchRequest.Ask> answer = answerTo(gate, number, card.get());
+    // Neither a yes nor a no is what was meant.
+    while (answer.equals(Optional.of(WatchRequest.Ask.ALWAYS)) && card.get().always().isEmpty()) {
+      say(
+          "No one rule would let this through, so there is no always.\n"
+              + Prompt.question(card.get()));
+      answer = answerTo(gate, number, card.get());
+    }
+    if (answer.isEmpty()) {
+      withdraw();
+      return;
+    }
+    Optional<Boolean> took = ask(gate, answer.get(), number, Boolean.class);
+    say(Prompt.outcome(answer.get(), took));
+    if (answer.get() == WatchRequest.Ask.ALWAYS && took.orElse(false)) {
+      keeper.ask(Request.PERMIT, Records.tree(card.get().always().orElseThrow()));
+    }
+    listen();
+  }
+
+  /** Empty if the request stops waiting first. */
+  private Optional<WatchRequest.Ask> answerTo(RunningGate gate, int number, Card card) {
     while (lines.isEmpty() && !ended) {
       if (!heldBy(gate).contains(number)) {
-        withdraw();
-        return;
+        return Optional.empty();
       }
       pause();
     }
-    WatchRequest.Ask answer =
+    return Optional.of(
         switch (Text.strip(Objects.requireNonNullElse(lines.poll(), "")).toLowerCase(Locale.ROOT)) {
           case "y", "yes" -> WatchRequest.Ask.YES;
-          case "a" -> WatchRequest.Ask.ALWAYS;
+          case "a" -> card.ofOrigin() ? WatchRequest.Ask.YES : WatchRequest.Ask.FOR_NOW;
+          case "always" -> WatchRequest.Ask.ALWAYS;
           default -> WatchRequest.Ask.NO;
-        };
-    say(Prompt.outcome(answer, ask(gate, answer, number, Boolean.class)));
-    listen();
+        });
   }
 
   // Otherwise an agent could swap the question for another just as the person answers.

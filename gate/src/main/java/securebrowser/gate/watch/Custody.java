@@ -140,6 +140,7 @@ public final class Custody {
             .running()
             .filter(browser -> browser.peek("abort", Driver.NOTHING).isEmpty())
             .isPresent()) {}
+    context.browser().traffic().takeOver(true);
     state.compareAndSet(State.TAKING, State.PERSON);
   }
 
@@ -148,6 +149,7 @@ public final class Custody {
     if (!state.compareAndSet(State.PERSON, State.AGENT)) {
       return;
     }
+    context.browser().traffic().takeOver(false);
     try {
       context
           .keeper()

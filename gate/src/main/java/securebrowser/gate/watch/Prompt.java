@@ -41,8 +41,16 @@ final class Prompt {
     if (prompt.lines.size() > SCREEN) {
       rows.stream().filter(row -> row.label().matches("To|Request")).forEach(prompt::add);
     }
-    prompt.lines.add("Send it? y: yes; n: no; a: this method and path, for 15 minutes. [y/N/a]");
+    prompt.lines.add(question(card));
     return String.join("\n", prompt.lines);
+  }
+
+  static String question(Card card) {
+    boolean always = card.always().isPresent();
+    return card.ofOrigin()
+        ? "Send it? y: yes, for this origin and session; n: no. [y/N" + (always ? "/always]" : "]")
+        : "Send it? y: yes; n: no; a: this kind, for 15 minutes. [y/N/a"
+            + (always ? "/always]" : "]");
   }
 
   /** What a person is shown, in the terminal and in the live view alike. */
@@ -61,7 +69,8 @@ final class Prompt {
     rows.add(new Row("Site", site + card.account().map(name -> ", as " + name).orElse("")));
     rows.add(new Row("Session", gate.session() + ", of " + gate.caller() + task));
     rows.add(new Row("To", card.origin()));
-    rows.add(new Row("Request", card.method() + " " + card.path()));
+    rows.add(new Row("Request", (card.method() + " " + card.path() + " " + card.route()).strip()));
+    card.concern().ifPresent(words -> rows.add(new Row("Why", "It " + words + ".")));
     rows.add(new Row("Rule", card.rule()));
     rows.add(new Row("Page", page));
     rows.add(
@@ -81,6 +90,12 @@ final class Prompt {
     if (!card.whole()) {
       rows.add(new Row("Warning", "It also sends content that cannot be shown, such as a file."));
     }
+    card.always()
+        .map(
+            it ->
+                (it.isARule() ? "adds to %s the rule: %s" : "has %s trust the origin: %s")
+                    .formatted(it.place(), it.text()))
+        .ifPresent(words -> rows.add(new Row("Always", words)));
     return rows;
   }
 
@@ -93,14 +108,14 @@ final class Prompt {
       return "That request no longer waits, and your answer changed nothing.";
     }
     return switch (answer) {
-      case YES -> "Approved.";
-      case ALWAYS -> "Approved, and so is each like it for 15 minutes.";
+      case YES, ALWAYS -> "Approved.";
+      case FOR_NOW -> "Approved, and so is each like it for 15 minutes.";
       default -> "Refused.";
     };
   }
 
   private void add(Row fact) {
-    int maxLines = fact.label().equals("Request") ? MAX_PATH_LINES : MAX_LINES;
+    int maxLines = fact.label().matches("Request|Always") ? MAX_PATH_LINES : MAX_LINES;
     String rest = fact.text();
     for (int row = 0; row == 0 || !rest.isEmpty(); row++) {
       String shown = row == maxLines ? CUT : fitting(rest);

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import securebrowser.common.Threads;
 import securebrowser.line.Patience;
 import securebrowser.settings.Layout;
+import securebrowser.settings.Permit;
 import securebrowser.viewer.Board;
 
 /** The running sessions as the viewer lists them, with the requests that they hold. */
@@ -34,12 +35,19 @@ final class Roster {
       boolean answers,
       int held) {}
 
-  private record Request(String session, int number, List<Prompt.Row> rows) {}
+  private record Request(
+      String session,
+      int number,
+      List<Prompt.Row> rows,
+      boolean ofOrigin,
+      Optional<Permit> always) {}
 
   private final Layout layout;
   private final Map<RunningGate, WatchRequest.Status> statuses = new HashMap<>();
   private final Map<Map.Entry<RunningGate, Integer>, Future<Optional<Request>>> requests =
       new LinkedHashMap<>();
+
+  private volatile List<Request> shown = List.of();
 
   Roster(Layout layout) {
     this.layout = layout;
@@ -75,7 +83,16 @@ final class Roster {
                     .thenComparing(RunningGate::pid))
             .map(gate -> rowOf(gate, answering.contains(gate)))
             .toList());
-    board.show("held", fetched());
+    shown = fetched();
+    board.show("held", shown);
+  }
+
+  /** What the card of that request says that an "always" adds. Any thread may ask. */
+  Optional<Permit> permitShown(String session, int number) {
+    return shown.stream()
+        .filter(it -> it.session().equals(session) && it.number() == number)
+        .findFirst()
+        .flatMap(Request::always);
   }
 
   private List<Request> fetched() throws IOException {
@@ -102,7 +119,13 @@ final class Roster {
                     GateLine.askOnce(gate.socket(layout), request, WatchRequest.Shown.class)
                         .flatMap(WatchRequest.Shown::card)
                         .map(
-                            card -> new Request(gate.session(), number, Prompt.rows(gate, card)))));
+                            card ->
+                                new Request(
+                                    gate.session(),
+                                    number,
+                                    Prompt.rows(gate, card),
+                                    card.ofOrigin(),
+                                    card.always()))));
   }
 
   private WatchRequest.Status statusOf(RunningGate gate) {

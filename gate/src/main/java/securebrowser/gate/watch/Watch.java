@@ -10,12 +10,14 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.Threads;
 import securebrowser.gate.traffic.Approvers;
 import securebrowser.line.KeeperLine;
 import securebrowser.line.Patience;
 import securebrowser.settings.Layout;
+import securebrowser.settings.Permit;
 import securebrowser.trail.Entry;
 import securebrowser.viewer.Board;
 import securebrowser.viewer.ViewerEvent;
@@ -30,6 +32,7 @@ public final class Watch {
 
   private final Layout layout;
   private final KeeperLine keeper;
+  private final Roster roster;
   private final Semaphore relist = new Semaphore(0);
   private volatile List<RunningGate> gates = List.of();
   private volatile String chosen = "";
@@ -40,6 +43,7 @@ public final class Watch {
   public Watch(Layout layout, KeeperLine keeper) {
     this.layout = layout;
     this.keeper = keeper;
+    this.roster = new Roster(layout);
   }
 
   /** Runs until the command is stopped. */
@@ -61,7 +65,6 @@ public final class Watch {
   }
 
   private Void list(ViewerServer viewer) throws IOException, InterruptedException {
-    Roster roster = new Roster(layout);
     Activity activity = new Activity();
     while (true) {
       // Asked even while nobody looks, since that is how the keeper's end is noticed.
@@ -113,12 +116,7 @@ public final class Watch {
       case TAKE -> board.show("notice", unlessDone(event.id(), WatchRequest.Ask.TAKE));
       case RELEASE -> board.show("notice", unlessDone(event.id(), WatchRequest.Ask.HAND_BACK));
       case END -> gate(event.id()).ifPresent(gate -> board.show("notice", end(gate)));
-      case YES, NO, ALWAYS -> {
-        WatchRequest.Ask answer = WatchRequest.Ask.valueOf(event.type().name());
-        board.show(
-            "notice",
-            Prompt.outcome(answer, ask(event.id(), WatchRequest.of(answer, event.index()))));
-      }
+      case YES, NO, FOR_NOW, ALWAYS -> board.show("notice", answer(event));
       default -> {
         if (!ask(chosen, new WatchRequest(WatchRequest.Ask.EVENT, Optional.of(event), 0))
             .orElse(false)) {
@@ -132,6 +130,18 @@ public final class Watch {
       }
     }
     relist.release();
+  }
+
+  private String answer(ViewerEvent event) {
+    WatchRequest.Ask answer = WatchRequest.Ask.valueOf(event.type().name());
+    // Of the card that was shown, since a rule that has changed since would draft another.
+    Optional<Permit> permit = roster.permitShown(event.id(), event.index());
+    Optional<Boolean> took = ask(event.id(), WatchRequest.of(answer, event.index()));
+    if (answer != WatchRequest.Ask.ALWAYS || permit.isEmpty() || !took.orElse(false)) {
+      return Prompt.outcome(answer, took);
+    }
+    keeper.ask(Request.PERMIT, Records.tree(permit.get()));
+    return "Approved. The terminal says what is added to " + permit.get().place() + ".";
   }
 
   private String unlessDone(String session, WatchRequest.Ask ask) {

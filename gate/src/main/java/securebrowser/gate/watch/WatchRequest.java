@@ -28,6 +28,7 @@ record WatchRequest(Ask ask, Optional<ViewerEvent> event, int index) {
     SHOW,
     YES,
     NO,
+    FOR_NOW,
     ALWAYS
   }
 

@@ -105,7 +105,7 @@ public final class WatchSocket {
       }
       case HELD -> new WatchRequest.Held(traffic.holds().numbers());
       case SHOW -> new WatchRequest.Shown(traffic.card(request.index()));
-      case YES, NO, ALWAYS ->
+      case YES, NO, FOR_NOW, ALWAYS ->
           traffic.holds().answer(request.index(), Holds.Answer.valueOf(request.ask().name()));
     };
   }

@@ -63,7 +63,7 @@ class PolicyTest {
   /** Marks what passes through each check. */
   private static final class Marking implements CheckedArguments.Browser {
     @Override
-    public void requireReachable(Origin origin) {
+    public void requireReachable(WebUrl url, Origin origin) {
       if (origin.host().startsWith("blocked")) {
         throw new Failure(origin + " is refused");
       }

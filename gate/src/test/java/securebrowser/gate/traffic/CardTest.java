@@ -8,12 +8,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import securebrowser.gate.mask.KnownSecrets;
+import securebrowser.gate.mask.PageText;
 import securebrowser.rules.Field;
-import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
-import securebrowser.settings.Rule;
 
 class CardTest {
+  private final KnownSecrets secrets = new KnownSecrets();
+
   @Test
   void showsQueryFieldsAndOddHeaders_andSaysWhenAMaskHidesTheRest() {
     String json =
@@ -26,15 +27,41 @@ class CardTest {
                     "Content-Type", "application/json", "Sudo", "root", "Authorization", "canary"),
                 List.of(Optional.of(json.getBytes(UTF_8))))
             .orElseThrow();
-    Verdict verdict = new Verdict(Rule.Effect.ASK, Optional.empty(), List.of("POST"), true);
-    Passage passage =
-        new Passage("1", request, verdict, Optional.empty(), Optional.empty(), Optional.empty());
-    List<Field> fields = Card.of(passage, new KnownSecrets().masker()).fields();
+    List<Field> fields = cardOf(request, "ask * *").fields();
     assertThat(fields)
         .map(Field::name)
         .containsExactly("?as", "a.password", "query", "(header)authorization", "(header)sudo");
     assertThat(fields.toString())
         .contains("admin", "root", "the start of 70009 characters")
         .doesNotContain("hunter22", "canary");
+  }
+
+  @Test
+  void saysWhy_andOffersTheRuleThatNamesIt() {
+    Card card =
+        cardOf(WebRequest.of("POST", "https://app.example/?action=create_token").orElseThrow());
+    assertThat(card.concern().orElseThrow()).contains("token");
+    assertThat(card.always().orElseThrow().text()).isEqualTo("allow POST / action=create_token");
+  }
+
+  @Test
+  void offersNoRuleThatHoldsASecret() {
+    secrets.learnAuthorization("app", PageText.of("canarycanarycanarycanary"));
+    assertThat(
+            cardOf(WebRequest.of("POST", "https://app.example/other/save").orElseThrow(), "ask * *")
+                .always())
+        .isPresent();
+    assertThat(
+            cardOf(
+                    WebRequest.of("POST", "https://app.example/canarycanarycanarycanary/save")
+                        .orElseThrow(),
+                    "ask * *")
+                .always())
+        .isEmpty();
+  }
+
+  private Card cardOf(WebRequest request, String... rules) {
+    Terms terms = Passages.terms("{}", rules);
+    return Card.of(Passages.of("1", request, terms, Optional.empty()), terms, secrets.masker());
   }
 }

@@ -22,16 +22,16 @@ import securebrowser.gate.keeper.PipedKeeper;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
-import securebrowser.settings.Rule;
 
 /** The limits of a wait for a person, on a clock that the test turns. */
 class HoldsTest {
   private final List<String> doors = new CopyOnWriteArrayList<>();
   private final List<Optional<SiteName>> notified = new ArrayList<>();
   private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
-  private final Action action = new Action("browser_click", stop);
+  private final Action action = new Action("browser_click", stop, 0, false);
+  private final Terms terms = Passages.terms("{}", "ask * *");
+  private final Departures departures = new Departures();
   private final ByteArrayOutputStream asked = new ByteArrayOutputStream();
   private final KnownSecrets secrets = new KnownSecrets();
   private Duration now = Duration.ZERO;
@@ -43,12 +43,16 @@ class HoldsTest {
   private Holds holds = holdsWhoseKeeperSays("ok {}\n");
 
   @Test
-  void silenceOfAnApprover_isANoAfterTwoMinutes() {
+  void silentApprover_keepsTheCallUnderFiftySeconds_andTheRequestTenMinutes() {
     hold("/a", Optional.of(action));
-    assertThat(after(119)).isEmpty();
+    assertThat(after(48)).isEmpty();
+    assertThat(stop).isNotDone();
+    assertThat(after(1)).isEmpty();
+    assertThat(stop).isDone();
+    assertThat(action.end().orElseThrow().code()).isEqualTo(ToolError.Code.NEEDS_APPROVAL);
+    assertThat(after(550)).isEmpty();
     assertThat(after(1)).containsExactly("shut /a");
     assertThat(holds.answer(1, Holds.Answer.YES)).isFalse();
-    assertThat(action.end().orElseThrow().code()).isEqualTo(ToolError.Code.REFUSED);
   }
 
   @Test
@@ -74,15 +78,45 @@ class HoldsTest {
   }
 
   @Test
-  void always_isForOnePath_andFifteenMinutes() {
+  void yesForNow_isForOnePath_andFifteenMinutes() {
     Stream.of("/a", "/a", "/b").forEach(path -> hold(path, Optional.empty()));
-    holds.answer(1, Holds.Answer.ALWAYS);
+    holds.answer(1, Holds.Answer.FOR_NOW);
     assertThat(after(0)).containsExactly("open /a", "open /a");
     assertThat(after(899)).containsExactly("shut /b");
     hold("/a", Optional.empty());
     assertThat(after(1)).containsExactly("open /a");
     hold("/a", Optional.empty());
     assertThat(after(0)).isEmpty();
+  }
+
+  @Test
+  void yesForNow_isForOneKindOfRequest_whereThePathIsAlwaysTheSame() {
+    hold("/?_action=refresh&_n=1", Optional.empty());
+    holds.answer(1, Holds.Answer.FOR_NOW);
+    hold("/?_action=refresh&_n=2", Optional.empty());
+    hold("/?_action=send", Optional.empty());
+    hold("/?_action=refresh&_action=send", Optional.empty());
+    assertThat(after(0))
+        .containsExactly("open /?_action=refresh&_n=1", "open /?_action=refresh&_n=2");
+  }
+
+  @Test
+  void everyAnswerToARepeatedRequest_isToldAndLogged() {
+    for (Holds.Answer answer :
+        List.of(Holds.Answer.NO, Holds.Answer.NO, Holds.Answer.YES, Holds.Answer.NO)) {
+      hold("/autosave", Optional.empty());
+      holds.answer(ids, answer);
+      after(0);
+    }
+    assertThat(asked.toString(UTF_8).lines().filter(line -> line.contains("declined"))).hasSize(3);
+    List<PageText> notes = dispatch.takeNotes();
+    assertThat(notes)
+        .filteredOn(note -> note.contains(PageText.of("refused by a person")))
+        .hasSize(3);
+    assertThat(notes)
+        .filteredOn(note -> note.contains(PageText.of("approved")))
+        .singleElement()
+        .matches(note -> note.contains(PageText.of("may not have arrived")));
   }
 
   @Test
@@ -138,13 +172,12 @@ class HoldsTest {
         new PipedKeeper(new PipedKeeper.Pipes(asked, replies), ProfileName.DEFAULT, () -> {});
     log = new WriteLog(keeper, secrets::masker);
     dispatch = new Dispatch(log);
-    return new Holds(dispatch, () -> attended, notified::add, () -> now.toNanos());
+    return new Holds(dispatch, departures, () -> attended, notified::add, () -> now.toNanos());
   }
 
   private Passage passage(String method, String path, Optional<Action> cause) {
-    Verdict verdict = new Verdict(Rule.Effect.ASK, Optional.empty(), List.of(method), true);
     WebRequest request = WebRequest.of(method, "https://app.example" + path).orElseThrow();
-    return new Passage("" + ++ids, request, verdict, Optional.empty(), Optional.empty(), cause);
+    return Passages.of("" + ++ids, request, terms, cause);
   }
 
   private void hold(String path, Optional<Action> cause) {

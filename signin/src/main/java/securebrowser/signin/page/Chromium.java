@@ -94,7 +94,8 @@ public final class Chromium {
         new Relay(
             NetworkPolicy.forLogin(site, config.sites().of(site.profile())),
             new Dialer(profile, proxyPassword),
-            layout.loginUser());
+            layout.loginUser(),
+            /* remote= */ false);
     BrowserType.LaunchOptions launch =
         new BrowserType.LaunchOptions()
             .setExecutablePath(executable)

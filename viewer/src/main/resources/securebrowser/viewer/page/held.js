@@ -6,18 +6,17 @@ import { $, make, show, write } from './dom.js';
 const STEADY_MILLIS = 1000;
 const MAX_CARDS_OF_A_SESSION = 40;
 const SHORT_CHARS = 400;
-const ANSWERS = { no: 'No', always: 'Yes, for 15 minutes', yes: 'Yes' };
 const cards = new Map();
 let waiting = [];
 
 function moved(card) {
-  const allow = allowed => card.querySelectorAll('.yes, .always').forEach(button => (button.disabled = !allowed));
+  const allow = allowed => card.querySelectorAll('.yes, .forNow, .always').forEach(button => (button.disabled = !allowed));
   allow(false);
   clearTimeout(card.steady);
   card.steady = setTimeout(allow, STEADY_MILLIS, true);
 }
 
-function cardFor({ session, number, rows }) {
+function cardFor({ session, number, rows, ofOrigin, always }) {
   const card = make('article', { session, ariaLabel: `Request ${number} of session ${session}` });
   // Many fields must not scroll the request itself away from its buttons.
   const long = rows.map(row => row.label + row.text).join('').length > SHORT_CHARS;
@@ -26,8 +25,13 @@ function cardFor({ session, number, rows }) {
     card.answered = true;
     send({ type, id: session, index: number });
   };
-  const buttons = Object.entries(ANSWERS).map(([type, words]) => make('button', { className: type, onclick: answer(type) }, words));
-  buttons[1].title = 'Also approves this method and path, in this session, for 15 minutes';
+  const button = (type, words, title = '') => make('button', { className: type, title, onclick: answer(type) }, words);
+  const buttons = [
+    button('no', 'No'),
+    always && button('always', 'Always', 'Also changes the settings, as the last row says'),
+    !ofOrigin && button('forNow', 'Yes, for 15 minutes', 'Also approves this kind of request, in this session, for 15 minutes'),
+    button('yes', 'Yes', ofOrigin ? 'Approves this origin for the whole session' : ''),
+  ].filter(Boolean);
   card.append(
     make('dl', {}, ...shown.flatMap(({ label, text }) => [make('dt', {}, label), make('dd', {}, text)])),
     make('div', { className: 'buttons' }, ...buttons),

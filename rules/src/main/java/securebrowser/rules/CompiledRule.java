@@ -1,5 +1,6 @@
 package securebrowser.rules;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -9,7 +10,7 @@ import securebrowser.settings.Rule;
  * A rule made ready for matching. One that stops a request matches widely, and one that allows it
  * narrowly.
  */
-final class Clause {
+final class CompiledRule {
   // Half a surrogate pair, which no escape decodes to, so that %2A stays a plain asterisk.
   private static final String WILDCARD = "\ud800";
 
@@ -17,9 +18,11 @@ final class Clause {
   private final Optional<Glob> origin;
   private final Glob sent;
   private final List<Glob> read;
+  private final List<CompiledCondition> conditions;
 
-  Clause(Rule rule) {
+  CompiledRule(Rule rule) {
     this.rule = rule;
+    this.conditions = rule.conditions().stream().map(CompiledCondition::new).toList();
     this.origin = rule.origin().map(text -> Glob.of(text, Rule.ANY));
     String path = Escapes.encode(rule.path().replace(Rule.ANY, WILDCARD));
     this.sent = Glob.of(path, WILDCARD);
@@ -38,20 +41,37 @@ final class Clause {
     return origin.filter(glob -> glob.matches(other)).isPresent();
   }
 
-  boolean matches(String method, Readings path) {
+  boolean matches(String method, Readings path, Parameters parameters) {
     if (allows()) {
-      return takes(method) && sent.matches(path.sent()) && path.all().stream().allMatch(this::fits);
+      return takes(method)
+          && sent.matches(path.sent())
+          && path.all().stream().allMatch(this::fits)
+          && conditions.stream().allMatch(condition -> condition.surelyHolds(parameters));
     }
     // A server answers these two with its code for GET.
     boolean asGet = method.equals("HEAD") || method.equals(Rule.WEBSOCKET);
     return (takes(method) || (asGet && takes("GET")))
-        && path.folded().stream().anyMatch(this::fits);
+        && path.folded().stream().anyMatch(this::fits)
+        && conditions.stream().allMatch(condition -> condition.mayHold(parameters));
+  }
+
+  /** Whether it spells out each part of the request that makes this a change of access. */
+  boolean spellsOut(AccessChange change) {
+    List<String> written = new ArrayList<>(List.of(rule.path().split("/", -1)));
+    written.add(rule.method());
+    for (Rule.Condition condition : rule.conditions()) {
+      written.add(new Field(condition.name(), "").dottedName());
+      written.addAll(List.of(condition.glob().split("/|%2[Ff]", -1)));
+    }
+    return change.signs().stream()
+        .allMatch(sign -> written.stream().map(Escapes::decode).anyMatch(sign::isSpeltBy));
   }
 
   /** Whether it comes first for the plainly spelt requests that {@code later} is meant for. */
-  boolean hides(Clause later) {
+  boolean hides(CompiledRule later) {
     return takes(later.rule.method())
         && rule.origin().equals(later.rule.origin())
+        && later.rule.conditions().containsAll(rule.conditions())
         && sent.matches(String.join(WILDCARD, later.sent.parts()));
   }
 

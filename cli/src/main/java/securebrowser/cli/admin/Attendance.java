@@ -1,0 +1,54 @@
+package securebrowser.cli.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.Terminal;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.Threads;
+import securebrowser.settings.Permit;
+
+/**
+ * Root's part of {@code approve} and {@code watch}. What shows a page or a request runs as the gate
+ * user; root only adds what an "always" asks for, and says so each time.
+ */
+final class Attendance {
+  private Attendance() {}
+
+  /** {@code screen} gets what the command says to the person. */
+  static int run(String command, PrintStream screen) throws IOException, InterruptedException {
+    if (!Host.isRoot()) {
+      throw new Arguments.Wrong("this needs real sudo; run it again with sudo in front");
+    }
+    Process person =
+        new ProcessBuilder(Host.layout().launcher("person").toString(), command)
+            .redirectInput(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    // A page's words come only on this stream, so that none can pass for a permit.
+    Thread words =
+        Threads.start(
+            "person",
+            () ->
+                SafeFiles.orFail(
+                    "show the prompt", () -> person.getErrorStream().transferTo(screen)));
+    person
+        .inputReader(UTF_8)
+        .lines()
+        .forEach(line -> screen.println(Terminal.harmless(outcomeOf(line))));
+    words.join();
+    return person.waitFor();
+  }
+
+  private static String outcomeOf(String line) {
+    try {
+      return PermitEdit.apply(Records.read(line.getBytes(UTF_8), Permit.class));
+    } catch (IOException | Failure e) {
+      return "Nothing was added, so the next such request asks again: " + Failure.describe(e);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package securebrowser.cli.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
+import java.util.List;
+import securebrowser.browser.OtherSites;
+import securebrowser.browser.Profiles;
+import securebrowser.cli.system.Host;
+import securebrowser.cli.system.JsonText;
+import securebrowser.common.Failure;
+import securebrowser.common.UserText;
+import securebrowser.settings.Config;
+import securebrowser.settings.Permit;
+import securebrowser.settings.Rule;
+import securebrowser.settings.Rules;
+import securebrowser.settings.Site;
+
+/**
+ * A permit as a change to the settings. It can add one allow rule or one origin, and nothing else.
+ */
+final class PermitEdit {
+  private PermitEdit() {}
+
+  /** Returns what to tell the person. */
+  static String apply(Permit permit) throws IOException {
+    Config config = Host.config();
+    SettingsFile file =
+        permit.site().map(SettingsFile::of).orElseGet(() -> SettingsFile.of(permit.profile()));
+    Rules rules =
+        permit
+            .site()
+            .map(name -> config.site(name).rules())
+            .orElseGet(() -> Profiles.load(config, permit.profile()).rules());
+    byte[] content = edited(permit, rules, new JsonText(file.path(), UserText.decode(file.read())));
+    if (permit.site().isPresent()) {
+      Site.parse(permit.site().get(), file.path().toString(), content);
+    } else {
+      Profiles.parse(config, permit.profile(), file.path().toString(), content);
+    }
+    file.write(content);
+    return "Added to %s: %s\nTo take it back: sudo secure-browser %s set %s %s '%s'"
+        .formatted(
+            permit.place(),
+            permit.text(),
+            file.kind(),
+            file.name(),
+            permit.isARule() ? "--remove-rule" : "--untrust",
+            permit.text().replace("'", "'\\''"));
+  }
+
+  static byte[] edited(Permit permit, Rules rules, JsonText text) {
+    boolean fits =
+        permit.text().matches("[ -~]+")
+            && (permit.isARule()
+                ? Rule.parse(permit.text()).effect() == Rule.Effect.ALLOW
+                : permit.site().isEmpty() && !permit.text().contains(Rule.ANY));
+    if (!fits) {
+      throw new Failure("it is neither an allow rule nor one origin; please report this");
+    }
+    TextNode item = TextNode.valueOf(permit.text());
+    return (permit.isARule()
+            ? text.withItem(List.of("rules"), item, rules.placeOf(permit))
+            : text.withItem(List.of(OtherSites.TRUSTED), item))
+        .getBytes(UTF_8);
+  }
+}

@@ -1,0 +1,107 @@
+// Tells the pages in which the agent's script has run, and which origins each had used by itself until then.
+// A page is a tab's document with its frames. What no page can be found for, such as a worker's request or
+// a beacon that leaves with its page, is taken for the script's once any has run.
+'use strict';
+const senders = require('./senders');
+
+const MAX_KEPT = 10_000;
+
+const newPage = (scripted, used) => ({ scripted, used: new Set(used) });
+const unknown = newPage(false);
+const tabs = new Map(); // id: { page, group, running }, where a group's tabs can script each other
+const loaders = new Map(); // The id of a document's load: its page.
+const requests = new Map(); // id: the page that sent it
+
+const tabOf = frameId => tabs.get(senders.tabOf(frameId));
+const scriptedIn = among => [...among].map(tab => tab.page).find(page => page.scripted);
+const isNew = (page, origin) => page.scripted && !page.used.has(origin);
+
+function keep(map, key, page) {
+  map.set(key, page);
+  if (map.size > MAX_KEPT) map.delete(map.keys().next().value);
+}
+
+function use(page, url) {
+  if (!page.scripted && page.used.size < MAX_KEPT) page.used.add(senders.originOf(url));
+}
+
+// A document from a server is clean, unless script can reach into it. Any other may be the script's own work.
+function nextPage(tab, url) {
+  const others = [...tab.group].filter(other => other !== tab);
+  const source = scriptedIn(url.startsWith('http') && !tab.running ? others : tab.group);
+  return source ? newPage(true, source.used) : newPage(false);
+}
+
+const handlers = {
+  'Target.attachedToTarget'(session, { targetInfo: { type, targetId, openerId, canAccessOpener } }) {
+    if (type !== 'page' || tabs.has(targetId)) return;
+    const opener = tabs.get(openerId);
+    // A link that is opened with Ctrl names no opener.
+    const source = scriptedIn(opener ? [opener] : tabs.values());
+    const tab = { page: newPage(!!source, source?.used), group: (canAccessOpener && opener?.group) || new Set(), running: 0 };
+    tabs.set(targetId, tab);
+    tab.group.add(tab);
+  },
+  'Target.detachedFromTarget'(session, { targetId }) {
+    if (senders.tabOf(targetId)) return;
+    tabs.get(targetId)?.group.delete(tabs.get(targetId));
+    tabs.delete(targetId);
+  },
+  'Page.frameNavigated'(session, { frame: { id, loaderId, url } }) {
+    const tab = tabOf(id);
+    if (!tab) return;
+    if (tabs.has(id) && loaders.get(loaderId) !== tab.page) use((tab.page = nextPage(tab, url)), url);
+    keep(loaders, loaderId, tab.page);
+  },
+  'Network.requestWillBeSent'(session, { requestId, loaderId, frameId, type, request }) {
+    const page = (type === 'Document' ? tabOf(frameId)?.page : loaders.get(loaderId)) ?? unknown;
+    if (type === 'Document' && !tabs.has(frameId)) keep(loaders, loaderId, page);
+    keep(requests, requestId, page);
+    use(page, request.url);
+  },
+  'Network.webSocketCreated': (session, { url }) => use(tabOf(session?.frame?.id)?.page ?? unknown, url),
+};
+
+senders.onEvent((session, method, params) => Object.hasOwn(handlers, method) && handlers[method](session, params));
+
+// Runs the agent's script in a tab, whose page may be replaced just then.
+async function during(tabId, work) {
+  const tab = tabs.get(tabId);
+  if (!tab) return work(); // Only Chromium tells of its tabs, and no other browser has a login.
+  for (const { page } of tab.group) page.scripted = true;
+  unknown.scripted = true;
+  tab.page.used.forEach(origin => unknown.used.add(origin));
+  tab.running++;
+  try {
+    return await work();
+  } finally {
+    tab.running--;
+  }
+}
+
+// Whether script may have sent a paused request, and whether its page had not used that origin before.
+async function ofPaused({ request, resourceType, frameId, networkId }) {
+  if (!unknown.scripted) return {};
+  const find = resourceType === 'Document' ? () => tabOf(frameId)?.page : networkId && (() => requests.get(networkId));
+  const page = (find && (await senders.announced(find))) || unknown;
+  return { scripted: page.scripted, newOrigin: isNew(page, senders.originOf(request.url)) };
+}
+
+// Who wants a connection: 'page' by itself, perhaps the 'script', or 'nobody' yet.
+async function userOf(origin, kind) {
+  const pages = [...tabs.values()].map(tab => tab.page);
+  if (kind === 'socket') {
+    const openers = (await senders.socketFrames(origin)).map(id => tabOf(id)?.page ?? unknown);
+    return openers.length && !openers.some(page => isNew(page, origin)) ? 'page' : 'script';
+  }
+  if ([...pages, unknown].some(page => page.used.has(origin))) return 'page';
+  return pages.some(page => page.scripted) ? 'script' : 'nobody';
+}
+
+module.exports = {
+  during,
+  ofPaused,
+  userOf,
+  hasRunIn: tabId => !!tabs.get(tabId)?.page.scripted,
+  usedBy: tabId => [...(tabs.get(tabId)?.page.used ?? [])].filter(Boolean),
+};

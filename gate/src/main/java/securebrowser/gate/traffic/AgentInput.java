@@ -1,0 +1,82 @@
+package securebrowser.gate.traffic;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import securebrowser.common.Origin;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.rules.Verdict;
+import securebrowser.rules.WebRequest;
+import securebrowser.settings.Rule;
+import securebrowser.trees.Trees;
+
+/** Judges what a call is about to give the browser, before the browser gets any of it. */
+public record AgentInput(Traffic traffic, Checkpoint checkpoint) {
+  /** Returns once an address that the agent has made up may be opened. */
+  public void address(String url) {
+    require(
+        WebRequest.typed("GET", url, Map.of(), new byte[0]).orElseThrow(), Departure.Way.ADDRESS);
+  }
+
+  /** Returns once a call with these arguments may type, upload or run script on that origin. */
+  public void input(String origin, JsonNode arguments) {
+    Map<String, String> headers = Map.of("content-type", "application/json");
+    require(
+        WebRequest.typed("INPUT", origin, headers, Trees.line(arguments)).orElseThrow(),
+        Departure.Way.INPUT);
+  }
+
+  /**
+   * Notes the other sites that a text names, since a site may turn it into a picture or a redirect.
+   * {@code used} gives the origins that the page loads from anyway.
+   */
+  public void text(String text, Supplier<List<String>> used) {
+    Departures departures = traffic.departures();
+    List<Origin> others =
+        Departures.hostsIn(text).stream()
+            .filter(origin -> !departures.isNamed(origin))
+            .filter(origin -> departures.answerFor(origin, checkpoint.terms()) != Rule.Effect.ALLOW)
+            .toList();
+    if (!others.isEmpty()) {
+      List<String> own = used.get();
+      others.stream().filter(origin -> !own.contains(origin.toString())).forEach(departures::name);
+      checkpoint.widenIfNeeded();
+    }
+  }
+
+  private void require(WebRequest request, Departure.Way way) {
+    Departures departures = traffic.departures();
+    Origin origin = request.origin();
+    Optional<Departure> departure = departures.to(origin, way, checkpoint.terms());
+    if (departure.isEmpty()) {
+      return;
+    }
+    Action action = traffic.action();
+    Verdict verdict =
+        departures.limit(Verdict.plain(request.method(), false), origin, checkpoint.terms());
+    Passage passage =
+        new Passage(
+            traffic.newId(),
+            request,
+            verdict,
+            Optional.empty(),
+            Optional.empty(),
+            Optional.of(action),
+            departure,
+            false);
+    CompletableFuture<Boolean> answer = new CompletableFuture<>();
+    traffic.decide(
+        passage,
+        Door.completing(
+            answer, () -> departures.answerFor(origin, traffic.terms()) == Rule.Effect.DENY));
+    if (!action.awaitStart(answer)) {
+      // The action's own error says why, unless the call was given up.
+      throw answer.isDone()
+          ? new ToolError(ToolError.Code.REFUSED, "nothing was done")
+          : ToolError.cancelled();
+    }
+  }
+}

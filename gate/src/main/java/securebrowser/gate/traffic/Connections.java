@@ -1,0 +1,140 @@
+package securebrowser.gate.traffic;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import securebrowser.common.Failure;
+import securebrowser.common.Origin;
+import securebrowser.gate.mask.PageText;
+import securebrowser.relay.ConnectionRules;
+import securebrowser.rules.WebRequest;
+import securebrowser.settings.Rule;
+
+/**
+ * Judges one browser's WebSockets and bare connections, each on the relay's thread that holds it.
+ */
+public final class Connections implements ConnectionRules {
+  private static final int MAX_EXPECTED = 10_000;
+  private static final long POLL_MILLIS = 50;
+
+  private final Checkpoint checkpoint;
+  private final Traffic traffic;
+  private final AtomicLong numbers = new AtomicLong();
+  private final Set<Origin> expected = ConcurrentHashMap.newKeySet();
+  private volatile boolean scripted;
+
+  Connections(Checkpoint checkpoint, Traffic traffic) {
+    this.checkpoint = checkpoint;
+    this.traffic = traffic;
+  }
+
+  /** Before the agent's script runs, which can ask for a connection with no request. */
+  public void noteScript() {
+    scripted = true;
+  }
+
+  @Override
+  public boolean coversSockets(Origin to) {
+    return checkpoint.terms().rulebook().judgesSocketsTo(to);
+  }
+
+  @Override
+  public boolean admitSocket(Origin to, List<String> targets, BooleanSupplier wanted) {
+    if (targets.isEmpty() && traffic.dispatch.isNew("unknown socket " + to)) {
+      traffic.dispatch.note(
+          PageText.format(
+              "A WebSocket to %s is refused, because the browser did not say in time which path it is for.",
+              to));
+    }
+    return !targets.isEmpty()
+        && targets.stream().allMatch(target -> admitSocket(to + target, wanted));
+  }
+
+  /**
+   * A connection that nobody has asked for is not refused but kept waiting, since Chromium may give
+   * it to the next request.
+   */
+  @Override
+  public boolean admitConnection(
+      Origin to, boolean webSocket, Supplier<User> user, BooleanSupplier wanted) {
+    BooleanSupplier free = () -> isFree(to) || (!webSocket && expected.contains(to));
+    while (!free.getAsBoolean()) {
+      User now = scripted ? user.get() : User.NOBODY;
+      if ((now == User.PAGE && !traffic.departures().isNamed(to)) || (webSocket && !scripted)) {
+        return true;
+      }
+      if (now == User.SCRIPT || webSocket) {
+        Passage passage = judge(Passage.CONNECT, to.toString(), Optional.of(Departure.Way.SCRIPT));
+        return ask(passage, wanted) || free.getAsBoolean();
+      }
+      if (!pause(wanted)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** For a request that has been let go, and will need a connection. */
+  void expect(Origin to) {
+    if (!isFree(to)) {
+      if (expected.size() >= MAX_EXPECTED) {
+        expected.clear();
+      }
+      expected.add(to);
+    }
+  }
+
+  private boolean isFree(Origin to) {
+    Departures departures = traffic.departures();
+    return (!scripted && !departures.isNamed(to))
+        || departures.answerFor(to, checkpoint.terms()) == Rule.Effect.ALLOW;
+  }
+
+  private boolean admitSocket(String url, BooleanSupplier wanted) {
+    Passage passage = judge(Rule.WEBSOCKET, url, Optional.empty());
+    // The driver reports a socket that opens, with its status.
+    return passage.verdict().effect() == Rule.Effect.ALLOW || ask(passage, wanted);
+  }
+
+  private Passage judge(String method, String url, Optional<Departure.Way> way) {
+    WebRequest request = WebRequest.of(method, url).orElseThrow(() -> new Failure("no URL"));
+    Report.Source source =
+        new Report.Source(
+            false,
+            false,
+            true,
+            traffic.action().hasLoaded(),
+            Optional.empty(),
+            false,
+            false,
+            Optional.empty());
+    return checkpoint.judge(
+        "connection " + numbers.incrementAndGet(), request, Optional.of(source), way);
+  }
+
+  private boolean ask(Passage passage, BooleanSupplier wanted) {
+    CompletableFuture<Boolean> answer = new CompletableFuture<>();
+    traffic.decide(passage, Door.completing(answer, () -> checkpoint.bars(passage)));
+    while (!answer.isDone() && pause(wanted)) {}
+    boolean goes = answer.getNow(false) && wanted.getAsBoolean();
+    if (goes) {
+      traffic.log.ended(passage.id(), Optional.empty());
+    } else if (answer.getNow(true)) {
+      checkpoint.gone(passage.id());
+    }
+    return goes;
+  }
+
+  private static boolean pause(BooleanSupplier wanted) {
+    LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
+    return wanted.getAsBoolean();
+  }
+}

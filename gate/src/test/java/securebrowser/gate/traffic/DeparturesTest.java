@@ -1,0 +1,74 @@
+package securebrowser.gate.traffic;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.common.Origin;
+import securebrowser.gate.mask.PageText;
+import securebrowser.settings.Rule;
+
+class DeparturesTest {
+  private final Departures departures = new Departures();
+
+  @ParameterizedTest
+  @CsvSource({
+    "https://evil.example, ASK",
+    "https://app.example, ALLOW",
+    "http://app.example, ASK",
+    "https://app.example:8443, ASK",
+    "https://app.example.evil.example, ASK",
+    "https://docs.friend.example, ALLOW",
+    "http://localhost:3000, ALLOW",
+    "http://[::1]:3000, ALLOW",
+    "http://10.0.0.1, ASK"
+  })
+  void asksOnlyOnceASignedInPageWasShown(String origin, Rule.Effect answer) {
+    Terms terms = Passages.terms("{\"trusted_origins\": [\"https://*.friend.example\"]}");
+    assertThat(departures.answerFor(Origin.parse(origin), terms)).isEqualTo(Rule.Effect.ALLOW);
+    departures.see(Passages.SITE);
+    assertThat(departures.answerFor(Origin.parse(origin), terms)).isEqualTo(answer);
+  }
+
+  @Test
+  void approvalDoesNotOutweighALaterDeny() {
+    Origin other = Origin.parse("https://other.example");
+    departures.see(Passages.SITE);
+    departures.approve(other);
+    assertThat(departures.answerFor(other, Passages.terms("{}"))).isEqualTo(Rule.Effect.ALLOW);
+    assertThat(departures.answerFor(other, Passages.terms("{\"other_sites\": \"deny\"}")))
+        .isEqualTo(Rule.Effect.DENY);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "https://docs.example/a?b=1#c, true",
+    "https://DOCS.example:443/a?b=1, true",
+    "https://docs.example/a?b=1&secret, false",
+    "https://docs.example/a?b=1#secret, false",
+    "https://secret@docs.example/a?b=1, false",
+    "https://docs.example/, false"
+  })
+  void linkIsTheVeryAddressThatAPageShowed(String url, boolean link) {
+    departures.learnLinks(PageText.of("https://docs.example/a?b=1#c"));
+    assertThat(departures.isALink(url)).isEqualTo(link);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "![](https://evil.example/x)",
+        "<img src=//evil.example>",
+        "see http://EVIL.example./x.",
+        "/go?to=https%3A%2F%2Fevil.example%2F",
+        "https://user@evil.example:8443/"
+      })
+  void hostThatTheAgentWrote_makesNoLink(String text) {
+    Departures.hostsIn(text).forEach(departures::name);
+    departures.learnLinks(PageText.of("https://evil.example/x\nhttps://docs.example/x"));
+    assertThat(departures.isALink("https://evil.example/x")).isFalse();
+    assertThat(departures.isALink("https://docs.example/x")).isTrue();
+  }
+}

@@ -1,0 +1,35 @@
+package securebrowser.relay;
+
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import securebrowser.common.Origin;
+
+/**
+ * Judges what the browser cannot hold as it holds a request, so that the relay does: a WebSocket,
+ * and a connection that is made with no request.
+ */
+public interface ConnectionRules {
+  /** The browser's word on who wants a connection. */
+  enum User {
+    /** A page uses that origin by itself. */
+    PAGE,
+    /** None does, and the agent's script may be at work. */
+    SCRIPT,
+    NOBODY
+  }
+
+  /** Whether {@link #admitSocket} has a say on WebSockets to that origin. */
+  boolean coversSockets(Origin to);
+
+  /**
+   * Whether a WebSocket may go on. It may wait for a person, for as long as {@code wanted} holds.
+   *
+   * @param targets each path and query that the connection may be for; none if that is not known
+   */
+  boolean admitSocket(Origin to, List<String> targets, BooleanSupplier wanted);
+
+  /** The same for any connection, before its host's name is even looked up. */
+  boolean admitConnection(
+      Origin to, boolean webSocket, Supplier<User> user, BooleanSupplier wanted);
+}

@@ -1,0 +1,77 @@
+package securebrowser.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A request's parameters, in each way that a server may read them. Nothing is read until asked. */
+final class Parameters {
+  private static final Pattern XML_RPC = Pattern.compile("<methodName>([^<]{1,200})<");
+
+  final WebRequest request;
+  private @Nullable List<Field> plain;
+  private @Nullable List<Field> disguised;
+  private @Nullable Mutations mutations;
+
+  Parameters(WebRequest request) {
+    this.request = request;
+  }
+
+  /** Those of the query, and of the body as its type has it read. */
+  List<Field> plain() {
+    if (plain == null) {
+      plain = Stream.concat(Field.in(request.query()), request.body().fields()).toList();
+    }
+    return plain;
+  }
+
+  /** Those that only some servers see, which part at a semicolon or ignore the body's type. */
+  List<Field> disguised() {
+    if (disguised == null) {
+      Body body = request.body();
+      JsonNode json = body.kind() == Body.Kind.JSON ? MissingNode.getInstance() : body.anyJson();
+      disguised =
+          Stream.of(
+                  partedAtSemicolons(request.query()),
+                  partedAtSemicolons(body.kind() == Body.Kind.FORM ? body.text() : ""),
+                  json.isMissingNode() ? Stream.<Field>empty() : Field.leaves("", json),
+                  XML_RPC
+                      .matcher(body.kind() == Body.Kind.OTHER ? body.text() : "")
+                      .results()
+                      .map(name -> new Field("methodName", name.group(1))))
+              .flatMap(fields -> fields)
+              .toList();
+    }
+    return disguised;
+  }
+
+  /** The plain and the disguised ones. */
+  Stream<Field> all() {
+    return Stream.concat(plain().stream(), disguised().stream());
+  }
+
+  /** Some frameworks take a cookie for a parameter that the request lacks. */
+  Stream<Field> cookies() {
+    return Field.onAnyServer(request.header("cookie").replace("; ", ";"));
+  }
+
+  /** Whether the body may hold any parameter at all, unknown to us. */
+  boolean areInDoubt() {
+    Body body = request.body();
+    return body.kind() == Body.Kind.UNREADABLE || (body.kind() == Body.Kind.OTHER && !body.whole());
+  }
+
+  Mutations mutations() {
+    if (mutations == null) {
+      mutations = Mutations.in(this);
+    }
+    return mutations;
+  }
+
+  private static Stream<Field> partedAtSemicolons(String encoded) {
+    return encoded.contains(";") ? Field.onAnyServer(encoded) : Stream.empty();
+  }
+}

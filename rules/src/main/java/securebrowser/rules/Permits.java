@@ -1,0 +1,47 @@
+package securebrowser.rules;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.browser.Profile;
+import securebrowser.common.Failure;
+import securebrowser.settings.Permit;
+import securebrowser.settings.Rule;
+import securebrowser.settings.Site;
+
+/** Drafts the allow rule that a person's "always" adds. */
+final class Permits {
+  private Permits() {}
+
+  static Optional<Permit> draft(
+      WebRequest request, Verdict asked, Profile profile, List<Site> sites) {
+    Verdict.Reason reason = asked.reason().orElseThrow();
+    boolean atHome =
+        sites.stream()
+            .anyMatch(
+                site ->
+                    reason.site().equals(Optional.of(site.name()))
+                        && site.origin().equals(request.origin()));
+    // Behind every other rule, a wildcard can hide none that denies.
+    boolean wide = reason.matched().isEmpty() && asked.changes().isEmpty();
+    Set<String> conditions = new LinkedHashSet<>();
+    asked.route().shown().forEach(field -> conditions.add(RuleText.condition(field, wide)));
+    asked.changes().stream()
+        .flatMap(change -> change.field().stream())
+        .forEach(name -> conditions.add(RuleText.anyValueOf(name)));
+    String text =
+        "allow %s %s%s %s"
+            .formatted(
+                asked.methods().size() == 1 ? request.method() : Rule.ANY,
+                atHome ? "" : request.origin(),
+                RuleText.path(request.path(), wide),
+                String.join(" ", conditions));
+    try {
+      return Optional.of(
+          new Permit(profile.name(), reason.site(), Rule.parse(text).text(), reason.matched()));
+    } catch (Failure unspeakable) {
+      return Optional.empty();
+    }
+  }
+}
