@@ -26,7 +26,7 @@ if ((EUID == 0)); then
   fi
   need mvn:maven shellcheck:shellcheck sudo:sudo setfacl:acl unzip:unzip xz:xz-utils pkill:procps pass:pass gpg:gnupg \
     git:git pdftotext:poppler-utils Xvfb:xvfb xauth:xauth curl:curl openssl:openssl update-ca-certificates:ca-certificates \
-    sshd:openssh-server ssh:openssh-client keepassxc-cli:keepassxc node:nodejs
+    sshd:openssh-server ssh:openssh-client keepassxc-cli:keepassxc node:nodejs python3:python3
   has_trust_module || apt_install p11-kit-modules
   first_browser "${SYSTEM_BROWSERS[@]}" >/dev/null || need_browser chromium fonts-liberation
   has firefox-esr || need_browser firefox-esr
@@ -46,9 +46,16 @@ if has shellcheck; then
 else
   skipped+=("ShellCheck, which is not installed")
 fi
-((EUID == 0)) || skipped+=("the tests that install, which need root")
-[[ ${SECURE_BROWSER_REAL_APPS:-} ]] || skipped+=("the real applications: SECURE_BROWSER_REAL_APPS is not set")
-[[ ${SECURE_BROWSER_KEYCLOAK:-} ]] || skipped+=("Keycloak: SECURE_BROWSER_KEYCLOAK is not set")
+if ((EUID == 0)); then
+  # Installed now, since tests that run side by side would each try.
+  for launcher in e2e/real-apps e2e/keycloak-app; do
+    for app in $("$launcher" list); do
+      said=$("$launcher" install "$app") || if (($? == 3)); then skipped+=("$said"); else die "$app cannot be installed: $said"; fi
+    done
+  done
+else
+  skipped+=("the tests that install, which need root")
+fi
 [[ ${SECURE_BROWSER_NPM_TOOLS:-} ]] || skipped+=("the agent clients and the MCP conformance suite: SECURE_BROWSER_NPM_TOOLS is not set")
 [[ ${SECURE_BROWSER_VAULT:-} ]] || skipped+=("HashiCorp Vault: SECURE_BROWSER_VAULT is not set")
 

@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 import securebrowser.common.Text;
 import securebrowser.settings.Urls;
 
-/**
- * A real third-party application, started through the launcher that SECURE_BROWSER_REAL_APPS names.
- */
+/** A real third-party application, started through e2e/real-apps. */
 public final class RealApp implements AutoCloseable {
+  private static final int LACKS_A_PROGRAM = 3;
+
   public final String password;
   public final int port;
   public final String origin;
@@ -27,19 +27,22 @@ public final class RealApp implements AutoCloseable {
   private final Path state;
 
   public RealApp(String name) throws IOException {
-    this("SECURE_BROWSER_REAL_APPS", name, "Pw-" + Text.randomHex(8), Map.of());
+    this("real-apps", name, "Pw-" + Text.randomHex(8), Map.of());
   }
 
   /** Keycloak, or an application behind it. They have a launcher of their own. */
   public static RealApp ofKeycloak(String name, String password, Map<String, String> more)
       throws IOException {
-    return new RealApp("SECURE_BROWSER_KEYCLOAK", name, password, more);
+    return new RealApp("keycloak-app", name, password, more);
   }
 
-  private RealApp(String variable, String name, String password, Map<String, String> more)
+  private RealApp(String script, String name, String password, Map<String, String> more)
       throws IOException {
-    String launcher = System.getenv(variable);
-    assumeTrue(launcher != null, variable + " is not set");
+    assumeTrue(System.getProperty("user.name").equals("root"), "installing needs root");
+    String launcher = Machine.PROJECT + "/e2e/" + script;
+    Run installed = Run.of(List.of(launcher, "install", name), "");
+    assumeTrue(installed.status() != LACKS_A_PROGRAM, installed.out());
+    installed.ok();
     this.password = password;
     held = new HeldPort();
     port = held.number();
