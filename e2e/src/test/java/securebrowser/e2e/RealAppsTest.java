@@ -38,6 +38,28 @@ class RealAppsTest {
   }
 
   @Test
+  void jupyterRunsCellOverItsWebSocket() throws IOException {
+    try (RealApp app = new RealApp("jupyter");
+        Agent agent = machine.agent(profile)) {
+      machine.login(app.register(machine, profile)).ok();
+      agent.open(app.origin + "/lab");
+      String notebook = ".jp-LauncherCard[data-category=Notebook]";
+      await(agent, notebook);
+      agent.click(notebook);
+      await(agent, "text=| Idle");
+      agent.call("browser_type", "target", ".jp-Cell .cm-content", "text", "1234 * 5678");
+      agent.call("browser_press_key", "key", "Shift+Enter");
+      await(agent, ".jp-OutputArea-output");
+      assertThat(agent.call("secure_read", "what", "text", "target", ".jp-OutputArea-output"))
+          .contains("7006652");
+    }
+  }
+
+  private static void await(Agent agent, String target) {
+    agent.call("secure_act", "action", "wait_element", "target", target, "timeout", 60);
+  }
+
+  @Test
   void giteaJobOverMcp_thenFromTheShell() throws IOException {
     giteaJob(machine, profile);
   }
