@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -119,8 +120,12 @@ public final class RealApp implements AutoCloseable {
   }
 
   /** A file that the application has written. */
-  public String file(String name) throws IOException {
-    return Files.readString(state.resolve("state").resolve(name));
+  public String file(String name) {
+    try {
+      return Files.readString(directory().resolve(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   public void edit(String name, String text, String replacement) throws IOException {
