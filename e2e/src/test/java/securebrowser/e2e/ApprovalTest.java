@@ -3,6 +3,7 @@ package securebrowser.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -16,6 +17,7 @@ import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Approver;
 import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Person;
 import securebrowser.e2e.rig.Run;
 import securebrowser.line.Patience;
 
@@ -89,6 +91,7 @@ class ApprovalTest {
       Future<String> merged = Threads.submit("click", () -> agent.click("text=Merge"));
       person.question();
       assertThat(Patience.await(merged, 8)).as("it outwaits the browser's own time-outs").isFalse();
+      Machine.eventually("the client hears of progress", () -> !agent.progress.isEmpty());
       person.type("y");
       assertThat(Patience.resultOf(merged))
           .contains("Merged", "approved by a person")
@@ -203,18 +206,143 @@ class ApprovalTest {
 
   @Tag("long")
   @Test
-  void silenceIsANo() {
+  void silenceEndsTheCall_butNotTheQuestion() {
     try (Agent agent = machine.agent(profile);
         Approver person = new Approver(machine)) {
       agent.open(app.origin() + "/work");
-      assertThat(
-              agent.error(
-                  "browser_evaluate", "function", "() => fetch('/deploy', {method: 'POST'})"))
-          .contains("nobody answered");
-      person.through("no longer waits");
-      assertThat(agent.call("browser_snapshot")).doesNotContain("restarted");
+      assertThat(agent.error("browser_click", "target", "text=Deploy")).contains("stays held");
+      person.question();
       assertThat(app.visitsTo("/deploy")).isEmpty();
+      person.type("y");
+      Machine.eventually("it is sent", () -> !app.visitsTo("/deploy").isEmpty());
+      assertThat(agent.call("browser_snapshot"))
+          .contains("approved by a person")
+          .doesNotContain("restarted");
     }
+  }
+
+  @Test
+  void always_addsTheRuleThatWasShown_whichTheOwnerCanTakeBack() {
+    machine.root("secure-browser site set " + site + " writes null --yes").ok();
+    String page =
+        app.page(
+            "/settings",
+            "<form method=post action=/do><input name=name value=canary-name><button name=action value=create_token>Token</button><button name=action value=add_ssh_key>Key</button></form>");
+    app.on("/do", visit -> visit.redirect("/settings"));
+    String rule = "allow POST /do action=create_token";
+    try (Agent agent = machine.agent(profile)) {
+      agent.open(page);
+      assertThat(agent.error("browser_click", "target", "text=Token"))
+          .contains("writes: careful", "token");
+      String said = machine.root("secure-browser approve", "always\n").ok();
+      assertThat(said).contains("Why", rule, "Added to the site " + site);
+      Machine.eventually("it is sent", () -> app.visitsTo("/do").size() == 1);
+      agent.open(page);
+      assertThat(agent.click("text=Token")).doesNotContain("restarted", "approved");
+      assertThat(agent.error("browser_click", "target", "text=Key")).contains("writes: careful");
+
+      machine.root(Agent.find(said, "To take it back: sudo (.*)") + " --yes").ok();
+      agent.open(page);
+      agent.error("browser_click", "target", "text=Token");
+      assertThat(app.visitsTo("/do")).hasSize(2);
+    }
+    assertThat(machine.dev("secure-browser log --site " + site).ok())
+        .contains(
+            "POST /do action=create_token",
+            "Sensitive: it",
+            "added to rules of the site " + site + ": " + rule,
+            "removed from rules")
+        .doesNotContain("canary-name");
+    assertThat(machine.dev("secure-browser log --summary --site " + site).ok())
+        .containsSubsequence(
+            "Changes of access", "1 sent, 1 approved, 1 not sent", "Your own changes", rule);
+    assertThat(machine.dev("secure-browser rules suggest " + site).ok())
+        .contains("ask POST /do action=create_token")
+        .doesNotContain("allow");
+    assertThat(
+            machine
+                .dev(
+                    "secure-browser rules check "
+                        + site
+                        + " POST '/do?x=1' -d '{\"action\": \"add_ssh_key\"}'")
+                .ok())
+        .startsWith("ask: by \"writes: careful\"");
+  }
+
+  @Test
+  void otherSiteIsAskedAboutOnceInASession_orNeverAgain() throws IOException {
+    try (App other = new App(machine.outsideName());
+        Approver person = new Approver(machine)) {
+      String search = other.page("/search", "<input aria-label=Search>");
+      for (String answer : List.of("n", "y", "always")) {
+        try (Agent agent = machine.agent(profile)) {
+          agent.open(app.origin());
+          Future<?> opened =
+              Threads.submit(
+                  "open", () -> agent.result("browser_navigate", "url", search + "?q=words"));
+          assertThat(person.question())
+              .contains(other.origin(), "?q = \"words\"", "to another site");
+          assertThat(other.visitsTo("/search")).hasSize(answer.equals("always") ? 1 : 0);
+          person.type(answer);
+          assertThat(Patience.resultOf(opened).toString())
+              .contains(answer.equals("n") ? "refused by a person" : "Search");
+          if (!answer.equals("n")) {
+            agent.call("browser_type", "target", "input", "text", "more words");
+          }
+        }
+      }
+      person.through("--untrust");
+      try (Agent agent = machine.agent(profile)) {
+        agent.open(app.origin());
+        assertThat(agent.open(search + "?q=other")).contains("Search");
+      }
+    }
+  }
+
+  @Test
+  void inTheLiveView_aNoIsToldDespiteATakeOver_andThePersonsWriteIsMarked() throws IOException {
+    String page =
+        app.page(
+            "/own",
+            "<form method=post action=/merge><button style='position:fixed;inset:0;width:100%'>Merge</button></form>");
+    try (Agent agent = machine.agent(profile);
+        Person person = new Person(machine, "watch")) {
+      agent.open(page);
+      person.typeCode();
+      person.choose(profile);
+      Future<String> script =
+          Threads.submit(
+              "script",
+              () ->
+                  agent.error(
+                      "browser_evaluate",
+                      "function",
+                      "() => fetch('/deploy', {method: 'POST'}).catch(() => new Promise(() => {}))"));
+      person.sees("#cards article", "allow POST /deploy");
+      person.screenshot("card");
+      person.page.click("#cards .no");
+      person.seesNo("#cards article");
+      person.press("Take over");
+      String told = Patience.resultOf(script);
+      person.page.waitForSelector("#screen.live");
+      person.click(300, 300);
+      person.sees("#cards article", "POST /merge");
+      person.page.click("#cards .always");
+      person.lineWith("Added to the site " + site + ": allow POST /merge");
+      Machine.eventually("it is sent", () -> !app.visitsTo("/merge").isEmpty());
+      person.press("Hand back");
+      assertThat(told + agent.call("browser_snapshot"))
+          .contains("refused by a person", "the person's own POST");
+    }
+    assertThat(
+            machine
+                .dev("secure-browser log --writes --site " + site)
+                .ok()
+                .lines()
+                .filter(line -> line.contains("A person had taken")))
+        .singleElement()
+        .asString()
+        .contains("/merge");
   }
 
   private Run shell(String command) {

@@ -85,10 +85,21 @@ class ArchitectureTest {
   @Test
   void whatRunsAsTheSecretsUserStaysSmall() throws IOException {
     long lines = 0;
-    for (String part : List.of("keeper/src/main", "common/src/main", "bin/common.sh", "bin/login", "bin/mcp-server", "bin/person", "bin/session.sh")) {
+    for (String part :
+        List.of(
+            "keeper/src/main",
+            "common/src/main",
+            "bin/common.sh",
+            "bin/login",
+            "bin/mcp-server",
+            "bin/person",
+            "bin/session.sh")) {
       try (Stream<Path> files = Files.walk(Machine.PROJECT.resolve(part))) {
         for (Path file : files.filter(Files::isRegularFile).toList()) {
-          lines += Files.readAllLines(file).stream().filter(line -> !line.matches("\\s*((/?\\*(?!\\))|//|#|import |package ).*)?")).count();
+          lines +=
+              Files.readAllLines(file).stream()
+                  .filter(line -> !line.matches("\\s*((/?\\*(?!\\))|//|#|import |package ).*)?"))
+                  .count();
         }
       }
     }

@@ -51,7 +51,9 @@ class ChannelsTest {
         machine.trust(app.certificate());
       }
       serveHelpers(app);
-      String free = machine.signedIn(app, "{}", "'evaluate': 'allow'");
+      String free =
+          machine.signedIn(
+              app, "{'other_sites': 'allow'}", "'evaluate': 'allow', 'writes': 'allow'");
       String ruled =
           machine.profile(
               "{'logins_from': '%s', 'rules': ['deny * %s/secret/*']}"

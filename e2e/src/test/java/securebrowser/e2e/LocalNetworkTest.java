@@ -12,14 +12,13 @@ import java.net.Socket;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Listener;
 import securebrowser.e2e.rig.Machine;
 
 /**
@@ -52,7 +51,7 @@ class LocalNetworkTest {
   private final App intranet = withScripts(new App("10.11.12.13"));
   private final App local = withScripts(new App());
   private final App canary = new App("localhost");
-  private final String nameForLoopback = "n" + Text.randomHex(4) + ".test";
+  private final String nameForLoopback = machine.outsideName();
   private final ServerSocket proxy = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
   private final String profile;
 
@@ -63,10 +62,10 @@ class LocalNetworkTest {
     machine
         .root(
             """
-            echo 127.0.0.1 %s >>/etc/hosts; . %s/install.env
+            . %s/install.env
             printf '#!/bin/sh\\nexec %%s --unsafely-treat-insecure-origin-as-secure=%s "$@"\\n' "$BROWSER" | install -m 755 /dev/stdin %s
             """
-                .formatted(nameForLoopback, Machine.INSTALL, outside.origin(), browser))
+                .formatted(Machine.INSTALL, outside.origin(), browser))
         .ok();
     profile =
         machine.profile(
@@ -127,11 +126,10 @@ class LocalNetworkTest {
   @Test
   void afterALocalPage_privateAndPublicOnesStillKeepTheirDistance() throws IOException {
     try (Agent agent = machine.agent(profile);
-        ServerSocket encrypted = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
-      AtomicInteger connections = countConnections(encrypted);
+        Listener encrypted = new Listener()) {
       String wss =
           "() => new Promise(end => (new WebSocket('wss://localhost:%d').onclose = end))"
-              .formatted(encrypted.getLocalPort());
+              .formatted(encrypted.port());
       agent.open(local.origin() + "/page");
       reach(agent, canary.origin(), "first");
       assertReachedEveryWay(canary, "first");
@@ -139,18 +137,18 @@ class LocalNetworkTest {
       for (App far : List.of(intranet, outside)) {
         agent.open(far.origin() + "/page");
         reach(agent, canary.origin(), "far");
-        assertThat(agent.evaluate(wss)).contains(encrypted.getLocalPort() + " is refused");
+        assertThat(agent.evaluate(wss)).contains(encrypted.port() + " is refused");
       }
       assertThat(reach(agent, intranet.origin(), "far")).contains("private-network address");
       assertThat(waysTo(canary, "far")).isEmpty();
       assertThat(waysTo(intranet, "far")).isEmpty();
-      assertThat(connections).hasValue(0);
+      assertThat(encrypted.connections()).isZero();
 
       agent.open(local.origin() + "/page");
       reach(agent, intranet.origin(), "near");
       assertReachedEveryWay(intranet, "near");
       agent.evaluate(wss);
-      assertThat(connections).hasPositiveValue();
+      assertThat(encrypted.connections()).isPositive();
     }
   }
 
@@ -234,21 +232,6 @@ class LocalNetworkTest {
                 .with("Content-Type", "text/javascript")
                 .send(200, visit.exchange().getRequestURI().getQuery().getBytes(UTF_8)));
     return app;
-  }
-
-  private static AtomicInteger countConnections(ServerSocket server) {
-    AtomicInteger count = new AtomicInteger();
-    var unused =
-        Threads.submit(
-            "count",
-            () -> {
-              while (true) {
-                Socket client = server.accept();
-                count.incrementAndGet();
-                client.close();
-              }
-            });
-    return count;
   }
 
   private void serveProxy() {

@@ -54,6 +54,10 @@ class RemoteTest {
             """
                 .replace("PORT", "" + port))
         .ok();
+    machine
+        .root(
+            "install -m 755 /dev/stdin /etc/far/closed-network", Machine.resource("closed-network"))
+        .ok();
     laptop(
             """
             set -e; mkdir .ssh project; cd .ssh
@@ -172,8 +176,7 @@ class RemoteTest {
     try (App app = new App();
         Agent agent =
             Agent.over(
-                asLaptop(
-                    "exec ssh -T -o BatchMode=yes gate mcp --profile " + machine.profile("{}")))) {
+                asLaptop("exec ssh -T -o BatchMode=yes gate mcp --profile " + allowing(app)))) {
       Desk desk = new Desk(app);
       String staged = laptop("echo by-plain-ssh | ssh gate put plain notes.txt").ok();
       assertThat(desk.upload(agent, staged)).contains("plain notes.txt", "by-plain-ssh");
@@ -285,22 +288,39 @@ class RemoteTest {
     assertThat(machine.root(grant + " --revoke").failed(1)).contains("the key may still work");
   }
 
+  /** In a network of its own, which has only loopback, and there each of these addresses. */
   @Test
-  void allowedOriginsKeepAKeyFromTheHostsOwnServices() {
-    try (App app = new App()) {
-      String page = app.page("/service", "<h1>CANARY</h1>");
-      String mcp = "exec ssh -T -o BatchMode=yes gate mcp --profile ";
-      try (Agent free = Agent.over(asLaptop(mcp + machine.profile("{}")));
-          Agent fenced =
-              Agent.over(
-                  asLaptop(
-                      mcp + machine.profile("{'allowed_origins': ['https://cdn.example.com']}")))) {
-        assertThat(free.open(page)).contains("CANARY");
-        assertThat(fenced.error("browser_navigate", "url", page))
-            .contains("allowed_origins")
-            .doesNotContain("CANARY");
+  void keyReachesOfTheHostsOwnNetworks_onlyWhatIsRegisteredOrAllowed() {
+    String open = "http://198.51.100.7";
+    List<String> own =
+        List.of(
+            "http://127.0.0.1",
+            "http://[::1]",
+            "http://10.9.8.7",
+            "http://169.254.7.7",
+            "http://" + machine.outsideName());
+    String plain = machine.profile("{}");
+    try (Agent far =
+            inClosedNetwork("laptop", "ssh -T -o BatchMode=yes gate mcp --profile " + plain);
+        Agent near = inClosedNetwork("dev", Machine.GATE + " --profile " + plain)) {
+      assertThat(far.open(open)).contains("CANARY");
+      for (String origin : own) {
+        assertThat(near.open(origin)).contains("CANARY");
+        for (String url : List.of(origin, open + "/?" + origin)) {
+          assertThat(far.error("browser_navigate", "url", url))
+              .contains("over an SSH key")
+              .doesNotContain("CANARY");
+        }
       }
     }
+    String listed = machine.profile("{'allowed_origins': ['http://10.9.8.7']}");
+    machine.site(listed, "http://169.254.7.7", "user", "password", "");
+    try (Agent far =
+        inClosedNetwork("laptop", "ssh -T -o BatchMode=yes gate mcp --profile " + listed)) {
+      assertThat(far.open("http://10.9.8.7") + far.open("http://169.254.7.7"))
+          .containsSubsequence("CANARY", "CANARY");
+    }
+    assertThat(laptop("ssh gate mcp --remote=false").failed(2)).contains("usage");
   }
 
   @Test
@@ -334,8 +354,7 @@ class RemoteTest {
     try (App app = new App();
         Agent agent =
             Agent.over(
-                asLaptop(
-                    "exec secure-browser mcp --host gate --profile " + machine.profile("{}")))) {
+                asLaptop("exec secure-browser mcp --host gate --profile " + allowing(app)))) {
       String page = app.page("/page", "<h1>Still here</h1>");
       agent.open(page);
       String entry = machine.root("pgrep -u far -f 'Main ssh-entry'").ok();
@@ -361,9 +380,18 @@ class RemoteTest {
     }
   }
 
+  private static String allowing(App app) {
+    return machine.profile("{'allowed_origins': ['" + app.origin() + "']}");
+  }
+
   /** What a client is told that cannot start its server, on a terminal where ssh could ask. */
   private static String mcp(String host) {
     return laptop("script -qec 'secure-browser mcp --host " + host + "' /dev/null").failed(1);
+  }
+
+  private static Agent inClosedNetwork(String user, String command) {
+    return Agent.over(
+        machine.asRoot("exec unshare --net /etc/far/closed-network " + user + " " + command));
   }
 
   private static Run laptop(String script) {

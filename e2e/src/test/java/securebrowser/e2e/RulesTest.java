@@ -127,8 +127,9 @@ class RulesTest {
   }
 
   @Test
-  void withoutRules_writesAreLoggedAndSuggested_andTheFirstRuleTakesHoldAtOnce() {
-    String site = machine.site(profile, app, "");
+  void withNothingHeld_writesAreLoggedAndSuggested_andTheFirstRuleTakesHoldAtOnce() {
+    machine.root("secure-browser profile set " + profile + " --other-sites allow").ok();
+    String site = machine.site(profile, app, "'writes': 'allow'");
     machine.login(site).ok();
     try (Agent agent = machine.agent(profile);
         Wire follower =

@@ -153,11 +153,6 @@ final class Gate implements ToolHost {
   }
 
   @Override
-  public boolean waitsForPerson() {
-    return context.browser().traffic().waitsForPerson();
-  }
-
-  @Override
   public void greeted(String client) {
     watcher.nameClient(client);
   }

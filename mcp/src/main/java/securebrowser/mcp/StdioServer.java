@@ -123,7 +123,7 @@ public final class StdioServer {
     notice
         .putObject("params")
         .put("progress", seconds)
-        .put("message", host.waitsForPerson() ? "Waiting for a person's approval" : "Still working")
+        .put("message", "Still working, or waiting for an answer in: sudo secure-browser approve")
         .set("progressToken", token);
     try {
       send(notice);

@@ -19,11 +19,6 @@ public interface ToolHost {
     return false;
   }
 
-  /** Whether the running call waits for a person's answer. Any thread may ask. */
-  default boolean waitsForPerson() {
-    return false;
-  }
-
   /** Hears what the client calls itself, which nothing vouches for. */
   default void greeted(String client) {}
 

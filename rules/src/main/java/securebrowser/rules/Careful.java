@@ -33,18 +33,22 @@ final class Careful {
     for (List<Segment> segments : phrases(paths, values)) {
       changes.addAll(new TellingRoute(new Phrase(segments, methods)).changes());
     }
-    if (refreshesTheSession(parameters, methods, path)) {
-      changes.removeIf(change -> change.kind().equals("key"));
-    }
+    boolean refreshes = refreshesTheSession(parameters, methods, path);
+    changes.removeIf(change -> refreshes && change.kind().equals("key"));
     // Where the route names the change, its fields are a part of that.
     if (changes.isEmpty()) {
       for (List<Segment> segments : paths) {
         Phrase about = subjectOf(segments, values, methods);
-        if (!about.onlyReads()) {
+        boolean reads =
+            new Phrase(segments, methods).onlyReads()
+                && values.stream().flatMap(List::stream).noneMatch(Segment::writes);
+        if (!reads && !about.onlyReads()) {
           changes.addAll(new TellingFields(about).changesIn(parameters));
         }
       }
     }
+    changes.removeIf(
+        change -> refreshes && change.field().isPresent() && change.kind().equals("oauth"));
     if (changes.isEmpty()
         && (route.values().size() > MAX_VALUES || hidesFields(parameters.request))) {
       changes.add(unreadable(parameters.request));
@@ -53,6 +57,13 @@ final class Careful {
     return changes.stream()
         .sorted(Comparator.comparingInt(it -> kinds.indexOf(it.kind())))
         .toList();
+  }
+
+  /** Whether a route has a verb that writes, which sets an action apart from a list or a search. */
+  static boolean saysToWrite(String path, Route route) {
+    return Stream.concat(Stream.of(path), route.values().stream().limit(MAX_VALUES))
+        .flatMap(part -> Segment.allOf(part, false).stream())
+        .anyMatch(Segment::writes);
   }
 
   /** Each reading of the path that has no escape left, and its part up to a script's name. */
@@ -74,19 +85,30 @@ final class Careful {
   private static List<List<Segment>> phrases(
       List<List<Segment>> paths, List<List<Segment>> values) {
     List<List<Segment>> phrases = new ArrayList<>(paths);
-    phrases.addAll(values);
+    values.stream().filter(value -> !isAScreen(value)).forEach(phrases::add);
     List<List<Segment>> known =
         values.stream()
             .filter(it -> !it.stream().allMatch(Segment::isUnknown))
             .limit(MAX_PAIRED)
             .toList();
     for (List<Segment> second : known) {
-      paths.forEach(first -> phrases.add(joined(first, second)));
-      if (second.stream().allMatch(Segment::isVerb)) {
-        known.forEach(first -> phrases.add(joined(first, second)));
-      }
+      paths.stream()
+          .filter(first -> !isAScreen(second) || first.stream().anyMatch(Segment::writes))
+          .forEach(first -> phrases.add(joined(first, second)));
+      // As in module=users&action=delete, or task=settings&action=identity.
+      known.stream()
+          .filter(
+              first ->
+                  second.stream().allMatch(Segment::isVerb)
+                      || first.stream().allMatch(it -> it.is("settings") || it.is("account")))
+          .forEach(first -> phrases.add(joined(first, second)));
     }
     return phrases;
+  }
+
+  /** As in view=users, which needs a verb: unlike a POST to /users, it makes nobody. */
+  private static boolean isAScreen(List<Segment> value) {
+    return value.size() == 1 && value.get(0).is("person");
   }
 
   /** The path says what is written, unless it leaves that to its parameters. */

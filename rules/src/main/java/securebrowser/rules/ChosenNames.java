@@ -11,8 +11,10 @@ record ChosenNames(List<Segment> segments, boolean edits) {
   void takeOut() {
     int dash = segments.stream().map(Segment::text).toList().indexOf("-");
     name(0, dash); // As in /group/project/-/issues.
-    if (hasAResourceAt(2) && !segments.get(0).isName() && segments.get(0).isUnknown()) {
-      name(1, 2); // As in /owner/repository/issues.
+    if (segments.size() > 2
+        && !segments.get(0).isName()
+        && (segments.get(0).isUnknown() || isAHandle(0))) {
+      takeOutAfterAnOwner();
     }
     for (int i = 0; i < segments.size() - 1; i++) {
       Segment next = segments.get(i + 1);
@@ -20,6 +22,23 @@ record ChosenNames(List<Segment> segments, boolean edits) {
         name(i + 1, Math.min(segments.size(), i + 1 + namesAfter(i)));
       }
     }
+  }
+
+  private void takeOutAfterAnOwner() {
+    boolean goesOn = segments.size() > 3 && !segments.get(2).isName() && !segments.get(3).isName();
+    if (hasAResourceAt(2) || goesOn || isAHandle(0)) {
+      name(1, 2); // As in /owner/repository/issues.
+    }
+    if (goesOn
+        && segments.get(2).isVerb()
+        && segments.get(2).writes()
+        && segments.get(3).isUnknown()) {
+      name(3, segments.size()); // As in /owner/repository/edit/branch/file.
+    }
+  }
+
+  private boolean isAHandle(int at) {
+    return segments.get(at).text().matches("[~@].+");
   }
 
   private int namesAfter(int at) {

@@ -21,7 +21,7 @@ final class GraphQl {
   // these.
   private static final Pattern ENDPOINT =
       Pattern.compile(
-          "(/[\\w-]{1,40}(?=/.))?(/(api|v\\d[\\w.]{0,9}|\\d{4}-\\d\\d)){0,2}/(_?graphql(\\.json|\\.php)?|gql)/?|(/api)?/query/?");
+          "(/[\\w-]{1,40}(?=/.))?(/(\\.?api|v\\d[\\w.]{0,9}|\\d{4}-\\d\\d)){0,2}/(_?graphql(\\.json|\\.php)?|gql)/?|(/api)?/query/?");
   private static final Set<String> MEMBERS = Set.of("query", "variables", "operationName");
   private static final Set<String> LABELS = Set.of("operationName", "opname");
   private static final Pattern MAY_END_A_COMMENT =
@@ -34,7 +34,7 @@ final class GraphQl {
     if (!request.method().equals("POST")
         || !request.body().whole()
         || !path.all().stream().allMatch(reading -> ENDPOINT.matcher(reading).matches())
-        || !Field.onAnyServer(request.query()).allMatch(it -> LABELS.contains(it.name()))) {
+        || !Field.onAnyServer(request.query()).allMatch(GraphQl::isALabel)) {
       return false;
     }
     if (request.header("content-type").matches("application/graphql(; ?charset=(utf|UTF)-8)?")) {
@@ -46,6 +46,12 @@ final class GraphQl {
             && json.size() <= MAX_BATCH
             && json.valueStream().allMatch(GraphQl::isQueryCall)
         : isQueryCall(json);
+  }
+
+  // Some clients put the operation's name there, for their logs.
+  private static boolean isALabel(Field field) {
+    return LABELS.contains(field.name())
+        || (field.value().isEmpty() && field.name().matches("[A-Z]\\w*"));
   }
 
   private static boolean isQueryCall(JsonNode call) {

@@ -10,7 +10,6 @@ import java.util.stream.Stream;
  * what comes before only says where that is.
  */
 final class Phrase {
-  private static final List<String> WRITING = List.of("create", "change", "enable", "delete");
   private static final List<String> CONTENT = List.of("content", "document", "assignable");
   private static final List<String> OTHER_NOUNS =
       List.of("project", "place", "person", "account", "settings", "sign-in", "filter");
@@ -53,8 +52,14 @@ final class Phrase {
         open &= !(term.is("preposition") && nouns.size() > before);
         // In /themes/upload, the upload is no thing of its own.
         boolean verb = isVerb(word) && subject().filter(Term::isSensitive).isPresent();
+        // Nor are the settings in pluginSettings.
+        boolean ending =
+            term.is("settings")
+                && nouns.size() > before
+                && subject().filter(Term::isSensitive).isPresent();
         if (open
             && !verb
+            && !ending
             && (term.isContent()
                 || term.isSensitive()
                 || OTHER_NOUNS.stream().anyMatch(term::is))) {
@@ -65,8 +70,11 @@ final class Phrase {
   }
 
   static boolean isVerb(String term) {
-    return Vocabulary.get().has("read", term)
-        || WRITING.stream().anyMatch(list -> Vocabulary.get().has(list, term));
+    return Vocabulary.get().has("read", term) || new Segment(term, List.of(term)).writes();
+  }
+
+  Phrase with(Segment last) {
+    return new Phrase(Stream.concat(segments.stream(), Stream.of(last)).toList(), methods);
   }
 
   Optional<Term> subject() {
@@ -84,7 +92,9 @@ final class Phrase {
   /** Whether the subject is a part of some content, as in /issues/5/users. */
   boolean belongsToContent() {
     Term owner = nouns.get(Math.max(0, nouns.size() - 2));
-    return owner.isContent() && nouns.get(nouns.size() - 1).at() - owner.at() <= 2;
+    int apart = nouns.get(nouns.size() - 1).at() - owner.at();
+    // In uploadPlugin, the upload is a verb.
+    return owner.isContent() && apart <= 2 && !(apart == 0 && isVerb(owner.word()));
   }
 
   boolean mentions(String list) {
@@ -108,8 +118,7 @@ final class Phrase {
       return false;
     }
     Segment last = segments.get(segments.size() - 1);
-    return (last.has("read") && WRITING.stream().noneMatch(last::has))
-        || (last.is("lookup") && last.isPlural());
+    return (last.has("read") && !last.writes()) || (last.is("lookup") && last.isPlural());
   }
 
   /** A verb that stands with the subject or after it, or just before it on its own. */

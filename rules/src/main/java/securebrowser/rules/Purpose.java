@@ -30,7 +30,7 @@ final class Purpose {
             : List.of();
     boolean write =
         !gets
-            || !changes.isEmpty()
+            || (!changes.isEmpty() && Careful.saysToWrite(Escapes.decode(request.path()), route))
             || !parameters.mutations().roots().isEmpty()
             || (request.deliberate() && hasToken(parameters, "anti-forgery"));
     return write

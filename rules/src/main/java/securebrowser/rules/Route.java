@@ -67,7 +67,7 @@ public record Route(List<Field> shown, List<String> values) {
   private static boolean mayRoute(
       Field field, List<String> steps, String leaf, boolean storedQuery) {
     Vocabulary vocabulary = Vocabulary.get();
-    if (!WORD.matcher(field.value()).matches()) {
+    if (!WORD.matcher(field.value()).matches() || field.value().startsWith("/")) {
       return false;
     }
     return (steps.size() <= MAX_DEPTH && vocabulary.matches("perhaps-routing", leaf))

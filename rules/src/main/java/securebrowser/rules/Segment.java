@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringTokenizer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A segment of a path, or a routing value, as terms. An id, or a name that a user chose, has none.
@@ -45,6 +46,10 @@ record Segment(String text, List<String> terms) {
     return terms.size() == 1 && has(list);
   }
 
+  boolean writes() {
+    return Stream.of("create", "change", "enable", "delete").anyMatch(this::has);
+  }
+
   boolean isUnknown() {
     return terms.stream().noneMatch(Vocabulary.get()::knows);
   }
@@ -61,7 +66,11 @@ record Segment(String text, List<String> terms) {
   boolean isVerb() {
     return !isName()
         && terms.stream()
-            .allMatch(term -> Phrase.isVerb(term) || Vocabulary.get().has("filler", term));
+            .allMatch(
+                term ->
+                    Phrase.isVerb(term)
+                        || Vocabulary.get().has("filler", term)
+                        || Vocabulary.get().has("close", term));
   }
 
   private static Segment of(String text) {

@@ -35,7 +35,11 @@ record TellingRoute(Phrase phrase) {
     for (Phrase.Term term : phrase.terms) {
       // A card's members are who works on it.
       if (term.at() >= lastContent && !(assigns && term.is("assignee"))) {
-        term.kind("anywhere").ifPresent(kind -> changes.add(AccessChange.of(kind, signOf(term))));
+        // The address in updateContactEmail is nobody's login.
+        boolean ofContent = term.at() == lastContent;
+        term.kind("anywhere")
+            .filter(kind -> !(ofContent && kind.equals("email")))
+            .ifPresent(kind -> changes.add(AccessChange.of(kind, signOf(term))));
       }
       assigns |= term.is("assignable");
     }
@@ -55,7 +59,14 @@ record TellingRoute(Phrase phrase) {
     boolean ofAccount = ofSomeone || phrase.mentions("settings") || phrase.mentions("sign-on");
     return noun.kind("subject")
         .filter(any -> !(noun.is("preference") && ofSomeone))
-        .or(() -> noun.kind("of-account").filter(any -> ofAccount))
+        .or(
+            () ->
+                noun.kind("of-account")
+                    .filter(
+                        kind ->
+                            ofAccount
+                                || (kind.equals("code") && phrase.verb("enable").isPresent())))
+        .or(() -> noun.kind("new").filter(any -> phrase.creates()))
         .map(kind -> AccessChange.of(kind, signOf(noun)));
   }
 
@@ -67,10 +78,12 @@ record TellingRoute(Phrase phrase) {
         phrase.verb("create").isPresent()
             || (phrase.creates() && own.isKnown() && (own.isPlural() || !owner.is("settings")));
     boolean joins = owner.is("project") && !phrase.methods.equals(List.of("POST"));
+    boolean person = noun.is("person") || (noun.is("administrator") && own.isPlural());
+    boolean linked = (owner.is("person") || owner.is("project")) && noun.at() - owner.at() == 2;
     boolean changes =
-        noun.is("person")
+        person
             ? made || joins || deletion().isPresent() || phrase.verb("enable").isPresent()
-            : noun.is("group") && owner.is("person") && noun.at() - owner.at() == 2;
+            : noun.is("group") && linked;
     return Optional.of(AccessChange.of("member", signOf(noun))).filter(any -> changes);
   }
 
@@ -79,10 +92,11 @@ record TellingRoute(Phrase phrase) {
     Optional<AccessChange.Sign> verb =
         noun.is("project") || (noun.is("account") && bare)
             ? deletion()
+                .or(() -> phrase.verb("close").filter(any -> noun.is("account")).map(this::signOf))
             // As in /owner/repository/settings/delete.
             : phrase
                 .verb("delete")
-                .filter(any -> noun.is("settings") && phrase.rest().isEmpty())
+                .filter(any -> noun.is("whole") && phrase.rest().isEmpty())
                 .map(this::signOf);
     return verb.map(sign -> AccessChange.of("deletion", signOf(noun), sign));
   }

@@ -16,6 +16,7 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import securebrowser.settings.Resources;
 
@@ -27,6 +28,7 @@ final class Vocabulary {
   private static final Pattern WORD = Pattern.compile("2fa|u2f|[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+");
   private static final int MAX_TERM_WORDS = 4;
   private static final int MIN_GLUED_CHARS = 2;
+  private static final int MIN_PREFIXED_CHARS = 8;
   private static final int MAX_GLUED_CHARS = 40;
   private static final Vocabulary INSTANCE = new Vocabulary();
 
@@ -135,7 +137,16 @@ final class Vocabulary {
         }
       }
     }
-    return upTo.getOrDefault(word.length(), List.of(singular(word)));
+    return Objects.requireNonNullElseGet(upTo.get(word.length()), () -> withoutPrefix(word));
+  }
+
+  /** A long word may follow an application's own prefix, as in wikipassword. */
+  private List<String> withoutPrefix(String word) {
+    return IntStream.rangeClosed(MIN_GLUED_CHARS, word.length() - MIN_PREFIXED_CHARS)
+        .filter(start -> words.contains(singular(word.substring(start))))
+        .mapToObj(start -> List.of(word.substring(0, start), singular(word.substring(start))))
+        .findFirst()
+        .orElse(List.of(singular(word)));
   }
 
   // It need not be right, only the same for the lists and for a request.

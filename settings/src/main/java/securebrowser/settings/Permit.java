@@ -13,7 +13,7 @@ import securebrowser.common.SiteName;
  */
 public record Permit(
     ProfileName profile, Optional<SiteName> site, String text, Optional<String> before) {
-  public boolean isARule() {
+  public boolean addsARule() {
     return text.contains(" ");
   }
 

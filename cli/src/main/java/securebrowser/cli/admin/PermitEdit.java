@@ -46,21 +46,21 @@ final class PermitEdit {
             permit.text(),
             file.kind(),
             file.name(),
-            permit.isARule() ? "--remove-rule" : "--untrust",
+            permit.addsARule() ? "--remove-rule" : "--untrust",
             permit.text().replace("'", "'\\''"));
   }
 
   static byte[] edited(Permit permit, Rules rules, JsonText text) {
     boolean fits =
         permit.text().matches("[ -~]+")
-            && (permit.isARule()
+            && (permit.addsARule()
                 ? Rule.parse(permit.text()).effect() == Rule.Effect.ALLOW
                 : permit.site().isEmpty() && !permit.text().contains(Rule.ANY));
     if (!fits) {
       throw new Failure("it is neither an allow rule nor one origin; please report this");
     }
     TextNode item = TextNode.valueOf(permit.text());
-    return (permit.isARule()
+    return (permit.addsARule()
             ? text.withItem(List.of("rules"), item, rules.placeOf(permit))
             : text.withItem(List.of(OtherSites.TRUSTED), item))
         .getBytes(UTF_8);

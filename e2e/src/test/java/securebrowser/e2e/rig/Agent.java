@@ -13,16 +13,19 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The official MCP client. Arguments are given as name, value, name, value. */
 public final class Agent implements AutoCloseable {
   public final McpSyncClient client;
+  public final List<String> progress = new CopyOnWriteArrayList<>();
 
   public Agent(McpClientTransport transport) {
     client =
         McpClient.sync(transport)
+            .progressConsumer(notice -> progress.add(notice.message()))
             .requestTimeout(Duration.ofMinutes(3))
             .initializationTimeout(Duration.ofMinutes(1))
             .capabilities(McpSchema.ClientCapabilities.builder().roots(true).build())
@@ -45,7 +48,8 @@ public final class Agent implements AutoCloseable {
     for (int i = 0; i < arguments.length; i += 2) {
       named.put((String) arguments[i], arguments[i + 1]);
     }
-    return client.callTool(McpSchema.CallToolRequest.builder(tool).arguments(named).build());
+    return client.callTool(
+        McpSchema.CallToolRequest.builder(tool).arguments(named).progressToken(tool).build());
   }
 
   /** The text of a call that must succeed. */

@@ -208,6 +208,13 @@ public final class Machine implements AutoCloseable {
         .ok();
   }
 
+  /** A new host name that does not look like this machine's, and leads to loopback all the same. */
+  public String outsideName() {
+    String name = "n" + Text.randomHex(4) + ".test";
+    root("echo 127.0.0.1 " + name + " >>/etc/hosts").ok();
+    return name;
+  }
+
   /** Adds a CA to those of the system. */
   public synchronized void trust(String pem) {
     root(

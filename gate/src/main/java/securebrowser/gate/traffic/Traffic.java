@@ -74,11 +74,6 @@ public final class Traffic {
     takenOver = taken;
   }
 
-  /** Whether the running call waits for a person. */
-  public boolean waitsForPerson() {
-    return action.isWaiting();
-  }
-
   /** Empty if that request no longer waits. */
   public Optional<Card> card(int number) {
     return holds.passage(number).map(passage -> Card.of(passage, terms(), masker.get()));

@@ -93,7 +93,7 @@ final class Prompt {
     card.always()
         .map(
             it ->
-                (it.isARule() ? "adds to %s the rule: %s" : "has %s trust the origin: %s")
+                (it.addsARule() ? "adds to %s the rule: %s" : "has %s trust the origin: %s")
                     .formatted(it.place(), it.text()))
         .ifPresent(words -> rows.add(new Row("Always", words)));
     return rows;
