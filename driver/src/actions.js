@@ -7,6 +7,9 @@ const engine = require('./engine');
 const files = require('./files');
 
 const BODY = ':root > body';
+// These run in a world of their own, since the page's script could read the agent's words from the arguments.
+const STYLES = '({ elements: [node] }, names) => Object.fromEntries(names.map(name => [name, getComputedStyle(node).getPropertyValue(name)]))';
+const TEXTS = '({ elements }) => elements.map(element => element.innerText ?? element.textContent)';
 
 const actions = {
   back: ({ tab }) => engine.travel(tab, 'goBack', -1),
@@ -45,8 +48,10 @@ async function textOf({ element, tab, limit }, { target = BODY }) {
 const readers = {
   text: textOf,
   box: ({ element, limit }) => element.boundingBox(limit),
-  styles: ({ element, limit }, { names }) =>
-    element.evaluate((node, wanted) => Object.fromEntries(wanted.map(name => [name, getComputedStyle(node).getPropertyValue(name)])), names, limit),
+  async styles({ tab, element, limit }, { target = BODY, names }) {
+    await element.waitFor({ state: 'attached', ...limit });
+    return (await callOnElements(tab.page, selectorOf(target), STYLES, names)).result;
+  },
   html: ({ element, tab, limit }, { target }) => (target ? element.innerHTML(limit) : tab.page.content()),
   value: ({ element, limit }) => element.inputValue(limit),
   attribute: ({ element, limit }, { name }) => element.getAttribute(name, limit),
@@ -60,7 +65,8 @@ const readers = {
   count: ({ tab }, { target }) => tab.page.locator(selectorOf(target)).count(),
   async map({ tab, element, limit }, { target, fields }) {
     await (target && element.waitFor({ state: 'attached', ...limit }));
-    const texts = selector => (target ? element : tab.page).locator(selectorOf(selector)).allInnerTexts();
+    const within = target ? `${selectorOf(target)} >> ` : '';
+    const texts = async selector => (await callOnElements(tab.page, within + selectorOf(selector), TEXTS)).result ?? [];
     const entries = Object.entries(fields).map(async ([name, selector]) => [name, await texts(selector)]);
     return Object.fromEntries(await Promise.all(entries));
   },
@@ -76,7 +82,7 @@ const run = (table, name, args, fallback) =>
     const element = target && (await tab.targetLocator({ target })).locator;
     const limit = args.timeout ? { timeout: args.timeout * 1000 } : tab.actionTimeoutOptions;
     return table[name]({ tab, element, limit }, args);
-  }, { origins: args.origins });
+  }, { origins: args.origins, types: name === 'type' || name === 'press' });
 
 module.exports = {
   methods: {

@@ -86,7 +86,7 @@ onLaunch(async (devtools, flags) => {
       return [senders.isLoadingInTab(origin) ? 'yes' : 'no'];
     },
     apart: async origin => [(await cookies.areKeptFrom(origin)) ? 'yes' : 'no'],
-    user: async (origin, kind) => [await scripted.userOf(origin, kind)],
+    own: async (origin, kind) => [(await scripted.isPagesOwn(origin, kind)) ? 'yes' : 'no'],
     'socket-targets': sockets.targets,
     sockets: async origin => [...new Set((await senders.ofSockets(origin)).map(wordFor))],
   }));

@@ -1,17 +1,14 @@
 // Tells which origins would get what the agent is about to type, upload or run.
 'use strict';
-const { callOnElements, evaluateIsolated, idOf } = require('./playwright');
+const { callOnElements, idOf } = require('./playwright');
 const { selectorOf } = require('./tools');
+const focused = require('./focus');
 const live = require('./live');
 const scripted = require('./scripted');
 const senders = require('./senders');
 
-// The frames that hold the focus are nested, and the innermost gets the keys. One that is busy may be it.
-async function focused(page) {
-  const has = await Promise.all(page.frames().map(frame => frame.url() && evaluateIsolated(frame, 'document.hasFocus()').catch(() => true)));
-  const holders = page.frames().filter((frame, i) => has[i]);
-  return holders.filter(frame => !holders.some(other => other.parentFrame() === frame));
-}
+// Stands for the origin of a page that has none, and that some other page has made.
+const UNKNOWN = 'http://unknown.invalid';
 
 async function framesFor(tab, { targets, toFocus }) {
   const { page } = tab;
@@ -26,7 +23,8 @@ async function framesFor(tab, { targets, toFocus }) {
 
 async function receivers(wanted) {
   const tab = await live.server.ensureTab();
-  const originsOf = ids => [...new Set(ids.map(senders.originOfFrame))].filter(Boolean);
+  const made = /^(blob|data):/.test(tab.page.url());
+  const originsOf = ids => [...new Set(ids.map(id => senders.originOfFrame(id) ?? (made && UNKNOWN)))].filter(Boolean);
   const all = originsOf(tab.page.frames().map(idOf));
   return all.length <= 1 ? all : originsOf(await framesFor(tab, wanted));
 }

@@ -1,6 +1,6 @@
 // Tells the pages in which the agent's script has run, and which origins each had used by itself until then.
-// A page is a tab's document with its frames. What no page can be found for, such as a worker's request or
-// a beacon that leaves with its page, is taken for the script's once any has run.
+// A page is a tab's document with its frames. What no page can be found for, such as a beacon that leaves with
+// its page, is taken for the script's once any has run. So is the request of a worker that the script could reach.
 'use strict';
 const senders = require('./senders');
 
@@ -8,6 +8,8 @@ const MAX_KEPT = 10_000;
 
 const newPage = (scripted, used) => ({ scripted, used: new Set(used) });
 const unknown = newPage(false);
+const cleanWorkers = newPage(false);
+const reached = new Set(); // The origins that scripted pages have used.
 const tabs = new Map(); // id: { page, group, running }, where a group's tabs can script each other
 const loaders = new Map(); // The id of a document's load: its page.
 const requests = new Map(); // id: the page that sent it
@@ -20,6 +22,9 @@ function keep(map, key, page) {
   map.set(key, page);
   if (map.size > MAX_KEPT) map.delete(map.keys().next().value);
 }
+
+const ofWorker = session => (session?.origin && !reached.has(session.origin) ? cleanWorkers : unknown);
+const pageOf = session => tabOf(session?.frame?.id)?.page ?? ofWorker(session);
 
 function use(page, url) {
   if (!page.scripted && page.used.size < MAX_KEPT) page.used.add(senders.originOf(url));
@@ -54,12 +59,13 @@ const handlers = {
     keep(loaders, loaderId, tab.page);
   },
   'Network.requestWillBeSent'(session, { requestId, loaderId, frameId, type, request }) {
-    const page = (type === 'Document' ? tabOf(frameId)?.page : loaders.get(loaderId)) ?? unknown;
+    const page = (type === 'Document' ? tabOf(frameId)?.page : loaders.get(loaderId)) ?? pageOf(session);
     if (type === 'Document' && !tabs.has(frameId)) keep(loaders, loaderId, page);
     keep(requests, requestId, page);
-    use(page, request.url);
+    // A tab's next page is none of this one's doing, even if it never comes.
+    if (type !== 'Document' || !tabs.has(frameId)) use(page, request.url);
   },
-  'Network.webSocketCreated': (session, { url }) => use(tabOf(session?.frame?.id)?.page ?? unknown, url),
+  'Network.webSocketCreated': (session, { url }) => use(pageOf(session), url),
 };
 
 senders.onEvent((session, method, params) => Object.hasOwn(handlers, method) && handlers[method](session, params));
@@ -70,7 +76,7 @@ async function during(tabId, work) {
   if (!tab) return work(); // Only Chromium tells of its tabs, and no other browser has a login.
   for (const { page } of tab.group) page.scripted = true;
   unknown.scripted = true;
-  tab.page.used.forEach(origin => unknown.used.add(origin));
+  tab.page.used.forEach(origin => unknown.used.add(origin) && reached.add(origin));
   tab.running++;
   try {
     return await work();
@@ -84,24 +90,21 @@ async function ofPaused({ request, resourceType, frameId, networkId }) {
   if (!unknown.scripted) return {};
   const find = resourceType === 'Document' ? () => tabOf(frameId)?.page : networkId && (() => requests.get(networkId));
   const page = (find && (await senders.announced(find))) || unknown;
-  return { scripted: page.scripted, newOrigin: isNew(page, senders.originOf(request.url)) };
+  const used = page.scripted ? [...page.used].filter(Boolean) : [];
+  return { scripted: page.scripted, newOrigin: isNew(page, senders.originOf(request.url)), used };
 }
 
-// Who wants a connection: 'page' by itself, perhaps the 'script', or 'nobody' yet.
-async function userOf(origin, kind) {
-  const pages = [...tabs.values()].map(tab => tab.page);
-  if (kind === 'socket') {
-    const openers = (await senders.socketFrames(origin)).map(id => tabOf(id)?.page ?? unknown);
-    return openers.length && !openers.some(page => isNew(page, origin)) ? 'page' : 'script';
-  }
-  if ([...pages, unknown].some(page => page.used.has(origin))) return 'page';
-  return pages.some(page => page.scripted) ? 'script' : 'nobody';
+// Whether a page wants a connection by itself.
+async function isPagesOwn(origin, kind) {
+  if (kind !== 'socket') return [...[...tabs.values()].map(tab => tab.page), unknown, cleanWorkers].some(page => page.used.has(origin));
+  const openers = (await senders.openersOf(origin)).map(pageOf);
+  return openers.length > 0 && !openers.some(page => isNew(page, origin));
 }
 
 module.exports = {
   during,
   ofPaused,
-  userOf,
+  isPagesOwn,
   hasRunIn: tabId => !!tabs.get(tabId)?.page.scripted,
   usedBy: tabId => [...(tabs.get(tabId)?.page.used ?? [])].filter(Boolean),
 };

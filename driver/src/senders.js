@@ -164,7 +164,7 @@ module.exports = {
   ofPaused,
   announced,
   ofSockets: async origin => (await openersOf(origin)).map(originOfSession),
-  socketFrames: async origin => (await openersOf(origin)).map(session => session.frame?.id),
+  openersOf,
   originOfFrame: id => originOfFrame(frames.get(id)),
   tabOf: frameId => topOf(frames.get(frameId))?.id,
   dialogFrame: () => dialogFrame,

@@ -5,6 +5,7 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { LAST_TREE, abortCalls, callOnElements, idOf, jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const files = require('./files');
+const focused = require('./focus');
 const live = require('./live');
 const scripted = require('./scripted');
 const senders = require('./senders');
@@ -20,7 +21,7 @@ const nothing = () => {};
 const running = new Set();
 let aborted = false;
 let lastSelector;
-let cleared; // The only origins that the running action may work on, if the gate has named any.
+let cleared = {}; // { origins, types }: the only origins that the running action may work on, if the gate has named any.
 
 // A ref of an earlier page can stand for the same control on this one.
 const currentRef = ref => live.server.tabs().find(tab => tab.isCurrentTab())?.aliases?.[ref] ?? ref;
@@ -36,6 +37,11 @@ async function reportControl(page, selector) {
   return frameId;
 }
 
+function isCleared(frameId) {
+  const origin = senders.originOfFrame(frameId);
+  return !cleared.origins || !origin || cleared.origins.includes(origin);
+}
+
 async function locate(page, target) {
   const selector = selectorOf(target);
   lastSelector = selector;
@@ -45,8 +51,12 @@ async function locate(page, target) {
     ? await locator.count().catch(() => 0)
     : (await locator.count()) || (await appear().then(() => 1, () => 0));
   if (!found) throw new Error(`no match: ${target}`);
-  const origin = senders.originOfFrame(await reportControl(page, selector));
-  if (cleared && origin && !cleared.includes(origin)) throw new Error('the page was changing, so the target was left alone; try again');
+  if (!isCleared(await reportControl(page, selector))) throw new Error('the page was changing, so the target was left alone; try again');
+  // Keys go to the focus, which a target need not take.
+  if (cleared.types && !page.frames().map(idOf).every(isCleared)) {
+    await locator.focus();
+    if (!(await focused(page)).map(idOf).every(isCleared)) throw new Error('the keys would go to a frame of another origin; name a field as the target');
+  }
   return { locator, selector, resolved: selector };
 }
 
@@ -98,20 +108,20 @@ function collector(reply) {
 }
 
 // Returns early when a dialog opens, since the action cannot end until that is answered.
-async function untilDialog(action, { needsPage = true, origins } = {}) {
+async function untilDialog(action, { needsPage = true, origins, types } = {}) {
   const tab = await live.server.ensureTab();
   if (tab.afterCrash && needsPage) throw new Error('the tab has crashed');
   settle.begin();
   traffic.beginAction();
   aborted = false;
   if (tab.modalStates().length) return action(tab);
-  cleared = origins;
+  cleared = { origins, types };
   let result;
   await raceAgainstDialogs(tab, async () => {
     const work = action(tab);
     running.add(work);
     result = await work.finally(() => running.delete(work));
-  }).finally(() => (cleared = undefined));
+  }).finally(() => (cleared = {}));
   return result;
 }
 
@@ -137,7 +147,7 @@ async function tool({ name, args, origins }) {
     }
     const work = () => run(live.server, schema.inputSchema.parse(args), collector(reply));
     return name === 'browser_evaluate' ? scripted.during(idOf(tab.page.mainFrame()), work) : work();
-  }, { needsPage: !NEED_NO_PAGE.includes(name), origins });
+  }, { needsPage: !NEED_NO_PAGE.includes(name), origins, types: name === 'browser_type' });
   return reply;
 }
 

@@ -26,9 +26,9 @@ const command = (method, params) => devtools.send(own, method, params);
 const mayWrite = ({ method, url, headers }) => !READS.includes(method) || url.includes('?') || /method/i.test(Object.keys(headers));
 
 // A piece that does not fit in `room` counts as unseen, like a file from disk.
-function factsOf(id, { method, url, headers, hasPostData, postDataEntries }, room) {
+function factsOf(id, { method, url, urlFragment = '', headers, hasPostData, postDataEntries }, room) {
   const fitting = ({ bytes }) => (bytes?.length <= room ? ((room -= bytes.length), bytes) : null);
-  return { id, method, url, headers, body: postDataEntries?.map(fitting) ?? (hasPostData ? UNSEEN : []) };
+  return { id, method, url: url + urlFragment, headers, body: postDataEntries?.map(fitting) ?? (hasPostData ? UNSEEN : []) };
 }
 
 // --- Requests that the gate judges
@@ -51,7 +51,8 @@ async function paused(pause) {
   if (!(reach === 'all' || isDocument || mayWrite(request) || ofScript.newOrigin)) return release({ id: requestId });
   const byScript = ['XHR', 'Fetch'].includes(resourceType);
   const stack = byScript && networkId ? await senders.stackOf(networkId) : undefined;
-  const source = { tab, document: isDocument, byScript, afterLoad: sentAfterLoad, stack, ...ofScript, redirectOf: pause.redirectedRequestId };
+  const origin = senders.originOfFrame(frameId);
+  const source = { tab, document: isDocument, byScript, afterLoad: sentAfterLoad, stack, origin, ...ofScript, redirectOf: pause.redirectedRequestId };
   say({ held: { ...factsOf(requestId, request, MAX_BODY_CHARS), source } });
 }
 

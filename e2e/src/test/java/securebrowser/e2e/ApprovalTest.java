@@ -281,7 +281,7 @@ class ApprovalTest {
               Threads.submit(
                   "open", () -> agent.result("browser_navigate", "url", search + "?q=words"));
           assertThat(person.question())
-              .contains(other.origin(), "?q = \"words\"", "to another site");
+              .contains(other.origin(), "?q = \"words\"", "made the address up");
           assertThat(other.visitsTo("/search")).hasSize(answer.equals("always") ? 1 : 0);
           person.type(answer);
           assertThat(Patience.resultOf(opened).toString())

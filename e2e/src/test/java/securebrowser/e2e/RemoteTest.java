@@ -314,10 +314,10 @@ class RemoteTest {
       }
     }
     String listed = machine.profile("{'allowed_origins': ['http://10.9.8.7']}");
-    machine.site(listed, "http://169.254.7.7", "user", "password", "");
+    machine.site(listed, "http://127.0.0.1", "user", "password", "");
     try (Agent far =
         inClosedNetwork("laptop", "ssh -T -o BatchMode=yes gate mcp --profile " + listed)) {
-      assertThat(far.open("http://10.9.8.7") + far.open("http://169.254.7.7"))
+      assertThat(far.open("http://10.9.8.7") + far.open("http://127.0.0.1"))
           .containsSubsequence("CANARY", "CANARY");
     }
     assertThat(laptop("ssh gate mcp --remote=false").failed(2)).contains("usage");

@@ -196,6 +196,34 @@ class RulesTest {
         .contains("logins_from");
   }
 
+  @Test
+  void conditionSeesAForm_aFileUpload_aLinkWithAToken_andACookie() {
+    String site =
+        machine.site(
+            profile, app, "'writes': 'deny', 'rules': ['deny * /act do=wipe', 'allow POST /act']");
+    machine.login(site).ok();
+    app.on("/act", visit -> visit.redirect("/forms"));
+    String page =
+        app.page(
+            "/forms",
+            """
+            <a href='/act?do=trash&_wpnonce=1'>Trash</a><form method=post action=/act><input type=file name=file>
+            <button name=do value=save>Save</button><button name=do value=wipe>Wipe</button>
+            <button name=do value=wipe formenctype=multipart/form-data>Upload</button>
+            <button onclick="document.cookie = 'do=wipe'">Cookie</button></form>""");
+    shell("open " + page).ok();
+    machine.dev("echo content >conditions.txt").ok();
+    shell("upload '[name=file]' conditions.txt").ok();
+    assertThat(shell("click text=Trash").failed(1)).contains("writes: deny", "/act do=trash");
+    assertThat(shell("click text=Wipe").failed(1)).contains("do=wipe");
+    assertThat(shell("click text=Upload").failed(1)).contains("do=wipe");
+    shell("click text=Save").ok();
+    assertThat(shell("click text=Cookie").failed(1)).contains("deny * /act do=wipe");
+    assertThat(app.visitsTo("/act"))
+        .singleElement()
+        .matches(visit -> visit.field("do").equals("save"));
+  }
+
   private Run shell(String command) {
     return machine.dev("secure-browser --profile " + profile + " " + command);
   }

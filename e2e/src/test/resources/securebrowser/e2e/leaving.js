@@ -19,6 +19,11 @@
     () => open(at('pop-up'), '_blank', 'noopener'),
     () => open().eval(get('in-pop-up')),
     () => add('<link rel=preconnect href=HINTED>'),
+    () => {
+      window.peer = new RTCPeerConnection({ iceServers: [{ urls: 'HINTED?transport=tcp'.replace('http://', 'turn:'), username: secret, credential: 'x' }] });
+      peer.createDataChannel('data');
+      return peer.setLocalDescription();
+    },
     () => addEventListener('pagehide', () => navigator.sendBeacon(at('unload'))),
   ];
   for (const way of ways) Promise.resolve().then(way).catch(() => {});

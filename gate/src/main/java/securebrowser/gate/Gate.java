@@ -195,7 +195,7 @@ final class Gate implements ToolHost {
     } catch (InterruptedException e) {
       // The children are ended all the same.
     }
-    context.browser().traffic().flushLog();
+    context.browser().traffic().close();
     ProcessHandle.current().children().forEach(ProcessHandle::destroy);
   }
 

@@ -2,7 +2,6 @@ package securebrowser.relay;
 
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import securebrowser.common.Origin;
 
 /**
@@ -10,15 +9,6 @@ import securebrowser.common.Origin;
  * and a connection that is made with no request.
  */
 public interface ConnectionRules {
-  /** The browser's word on who wants a connection. */
-  enum User {
-    /** A page uses that origin by itself. */
-    PAGE,
-    /** None does, and the agent's script may be at work. */
-    SCRIPT,
-    NOBODY
-  }
-
   /** Whether {@link #admitSocket} has a say on WebSockets to that origin. */
   boolean coversSockets(Origin to);
 
@@ -29,7 +19,10 @@ public interface ConnectionRules {
    */
   boolean admitSocket(Origin to, List<String> targets, BooleanSupplier wanted);
 
-  /** The same for any connection, before its host's name is even looked up. */
+  /**
+   * The same for any connection, before its host's name is even looked up. {@code pagesOwn} asks
+   * the browser whether a page wants it by itself.
+   */
   boolean admitConnection(
-      Origin to, boolean webSocket, Supplier<User> user, BooleanSupplier wanted);
+      Origin to, boolean webSocket, BooleanSupplier pagesOwn, BooleanSupplier wanted);
 }

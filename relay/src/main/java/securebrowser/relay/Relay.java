@@ -265,18 +265,14 @@ public final class Relay implements Egress {
   private boolean mayConnect(Origin to, boolean webSocket, BooleanSupplier wanted) {
     ConnectionRules judge = connectionRules;
     return judge == null
-        || judge.admitConnection(to, webSocket, () -> userOf(to, webSocket), wanted);
+        || judge.admitConnection(to, webSocket, () -> isPagesOwn(to, webSocket), wanted);
   }
 
-  private ConnectionRules.User userOf(Origin to, boolean webSocket) {
+  private boolean isPagesOwn(Origin to, boolean webSocket) {
     try {
-      return switch (String.join(" ", line.ask("user " + to + (webSocket ? " socket" : " web")))) {
-        case "page" -> ConnectionRules.User.PAGE;
-        case "nobody" -> ConnectionRules.User.NOBODY;
-        default -> ConnectionRules.User.SCRIPT;
-      };
+      return line.ask("own " + to + (webSocket ? " socket" : " web")).equals(List.of("yes"));
     } catch (IOException noAnswer) {
-      return ConnectionRules.User.SCRIPT;
+      return false;
     }
   }
 

@@ -15,9 +15,13 @@ import securebrowser.settings.Rule;
 public record AccessChange(String kind, String words, List<Sign> signs, Optional<String> field) {
   /** A method, a segment of a path, a routing value or a field's name, and the term in it. */
   public record Sign(String text, String term) {
+    /** One that no rule can spell. */
+    static final Sign UNSPEAKABLE = new Sign("/", "");
+
     /** A piece of a rule spells it if it is this text, or a glob for it with a telling term. */
     boolean isSpeltBy(String piece) {
-      return Glob.of(Readings.fold(piece), Rule.ANY).matches(Readings.fold(text))
+      return !equals(UNSPEAKABLE)
+          && Glob.of(Readings.fold(piece), Rule.ANY).matches(Readings.fold(text))
           && (!piece.contains(Rule.ANY)
               || Vocabulary.get().terms(piece).stream()
                   .anyMatch(word -> word.equals(term) || new Phrase.Term(word, 0).isSensitive()));

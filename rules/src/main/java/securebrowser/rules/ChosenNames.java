@@ -11,9 +11,7 @@ record ChosenNames(List<Segment> segments, boolean edits) {
   void takeOut() {
     int dash = segments.stream().map(Segment::text).toList().indexOf("-");
     name(0, dash); // As in /group/project/-/issues.
-    if (segments.size() > 2
-        && !segments.get(0).isName()
-        && (segments.get(0).isUnknown() || isAHandle(0))) {
+    if (segments.size() > 2 && !segments.get(0).isName()) {
       takeOutAfterAnOwner();
     }
     for (int i = 0; i < segments.size() - 1; i++) {
@@ -26,13 +24,16 @@ record ChosenNames(List<Segment> segments, boolean edits) {
 
   private void takeOutAfterAnOwner() {
     boolean goesOn = segments.size() > 3 && !segments.get(2).isName() && !segments.get(3).isName();
-    if (hasAResourceAt(2) || goesOn || isAHandle(0)) {
+    Segment owner = segments.get(0);
+    if (isAHandle(0) || (owner.isUnknown() && (hasAResourceAt(2) || goesOn))) {
       name(1, 2); // As in /owner/repository/issues.
     }
+    Segment verb = segments.get(2);
     if (goesOn
-        && segments.get(2).isVerb()
-        && segments.get(2).writes()
-        && segments.get(3).isUnknown()) {
+        && verb.isVerb()
+        && verb.writes()
+        && (verb.text().startsWith("_") || (owner.isUnknown() && segments.get(3).isUnknown()))) {
+      name(1, 2);
       name(3, segments.size()); // As in /owner/repository/edit/branch/file.
     }
   }
@@ -52,11 +53,12 @@ record ChosenNames(List<Segment> segments, boolean edits) {
     }
     boolean collection = (segment.is("project") || segment.is("person")) && segment.isPlural();
     boolean content = segment.is("content") || segment.is("document") || segment.is("place");
+    boolean team = segment.is("group") && segment.isPlural() && at + 3 < segments.size();
     boolean named =
-        segment.is("name-follows")
-            || (content && !next.isKnown())
+        (content && !next.isKnown())
+            || team
             || (collection && (hasAResourceAt(at + 2) || isEdited(at + 1)));
-    return named && !next.isVerb() ? 1 : 0;
+    return segment.is("name-follows") || (named && !next.isVerb()) ? 1 : 0;
   }
 
   /** As in PUT /projects/NAME. A user's own resources can stand in that place too. */

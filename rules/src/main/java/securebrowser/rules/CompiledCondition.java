@@ -13,6 +13,9 @@ import securebrowser.settings.Rule;
 final class CompiledCondition {
   static final String MUTATION = "mutation";
   private static final Pattern TAG = Pattern.compile("<[^<>]*+>?");
+  // Servers differ on where such a tag ends, so anything may be left of the value.
+  private static final Pattern INTRICATE_TAG = Pattern.compile("<(?:[!?]|[^<>\"']*+[<\"'])");
+  private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
 
   private final String name;
   private final String nameSkeleton;
@@ -38,7 +41,7 @@ final class CompiledCondition {
           && mutations.roots().stream().allMatch(exact::matches);
     }
     return parameters.plain().stream().anyMatch(field -> field.dottedName().equals(name))
-        && values(parameters).allMatch(this::surelyFits);
+        && values(parameters).allMatch(value -> surelyFits(value, parameters));
   }
 
   /** For ask and deny: some server may find a value that fits. */
@@ -48,8 +51,8 @@ final class CompiledCondition {
     }
     return name.equals(MUTATION)
         ? parameters.mutations().inDoubt()
-            || parameters.mutations().roots().stream().anyMatch(this::mayFit)
-        : values(parameters).anyMatch(this::mayFit);
+            || parameters.mutations().roots().stream().anyMatch(root -> mayFit(root, parameters))
+        : values(parameters).anyMatch(value -> mayFit(value, parameters));
   }
 
   private Stream<String> values(Parameters parameters) {
@@ -66,9 +69,10 @@ final class CompiledCondition {
   }
 
   // A value that is a path, such as a route, could leave a folder that the glob names.
-  private boolean surelyFits(String value) {
+  private boolean surelyFits(String value, Parameters parameters) {
     return value.startsWith("/")
-        ? Readings.of(value)
+        ? parameters
+            .readingsOf(value)
             .filter(path -> path.all().stream().allMatch(this::fitsAsAPath))
             .isPresent()
         : exact.matches(value) && (!value.contains("..") || exact.parts().get(0).isEmpty());
@@ -78,13 +82,16 @@ final class CompiledCondition {
     return exact.matches(reading) || exact.matches(reading + "/");
   }
 
-  private boolean mayFit(String value) {
-    Optional<Readings> readings = Readings.of(value);
+  private boolean mayFit(String value, Parameters parameters) {
+    Optional<Readings> readings = parameters.readingsOf(value);
     // What is too long for that could be padded with anything.
     return readings.isEmpty()
         || readings.get().all().stream()
             .flatMap(reading -> Stream.of(reading, TAG.matcher(reading).replaceAll("")))
-            .anyMatch(reading -> loose.matches(skeleton(reading)));
+            .flatMap(reading -> Stream.of(reading, NOT_ASCII.matcher(reading).replaceAll("")))
+            .anyMatch(
+                reading ->
+                    loose.matches(skeleton(reading)) || INTRICATE_TAG.matcher(reading).find());
   }
 
   private static String upTo(String text, char end) {

@@ -2,7 +2,10 @@ package securebrowser.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class Parameters {
   private static final Pattern XML_RPC = Pattern.compile("<methodName>([^<]{1,200})<");
 
+  private static final Pattern ODD_TO_PHP = Pattern.compile("[ .\\x00]|\\[(?![^\\[\\]]{0,200}])");
+
   final WebRequest request;
+  private final Map<String, Optional<Readings>> readings = new HashMap<>();
   private @Nullable List<Field> plain;
   private @Nullable List<Field> disguised;
   private @Nullable Mutations mutations;
@@ -28,13 +34,20 @@ final class Parameters {
     return plain;
   }
 
-  /** Those that only some servers see, which part at a semicolon or ignore the body's type. */
+  /**
+   * Those that only some servers see, which change a name, part at a semicolon or ignore the body's
+   * type.
+   */
   List<Field> disguised() {
     if (disguised == null) {
       Body body = request.body();
       JsonNode json = body.kind() == Body.Kind.JSON ? MissingNode.getInstance() : body.anyJson();
       disguised =
           Stream.of(
+                  asPhpReadsThem(
+                      Stream.concat(
+                          Field.in(request.query()),
+                          body.kind() == Body.Kind.JSON ? Stream.empty() : body.fields())),
                   partedAtSemicolons(request.query()),
                   partedAtSemicolons(body.kind() == Body.Kind.FORM ? body.text() : ""),
                   json.isMissingNode() ? Stream.<Field>empty() : Field.leaves("", json),
@@ -69,6 +82,24 @@ final class Parameters {
       mutations = Mutations.in(this);
     }
     return mutations;
+  }
+
+  /** The ways to read a value as a path. They are kept, since each rule would ask again. */
+  Optional<Readings> readingsOf(String value) {
+    return readings.computeIfAbsent(value, Readings::of);
+  }
+
+  /** PHP cuts a name at a NUL, trims its start, and has _ for a space, a dot or a lone bracket. */
+  private static Stream<Field> asPhpReadsThem(Stream<Field> fields) {
+    return fields
+        .filter(field -> ODD_TO_PHP.matcher(field.name()).find())
+        .map(
+            field ->
+                new Field(
+                    ODD_TO_PHP
+                        .matcher(field.name().split("\0", 2)[0].stripLeading())
+                        .replaceAll("_"),
+                    field.value()));
   }
 
   private static Stream<Field> partedAtSemicolons(String encoded) {

@@ -25,7 +25,18 @@ final class Permits {
                         && site.origin().equals(request.origin()));
     // Behind every other rule, a wildcard can hide none that denies.
     boolean wide = reason.matched().isEmpty() && asked.changes().isEmpty();
+    // Before another rule, it must match no more than that one does.
+    Optional<Rule> next = reason.matched().map(Rule::parse);
+    String method = asked.methods().size() == 1 ? request.method() : Rule.ANY;
+    if (!asked.route().isAllShown()
+        || next.filter(it -> !it.method().equals(Rule.ANY) && !it.method().equals(method))
+            .isPresent()) {
+      return Optional.empty();
+    }
     Set<String> conditions = new LinkedHashSet<>();
+    next.stream()
+        .flatMap(it -> it.conditions().stream())
+        .forEach(it -> conditions.add(it.name() + "=" + it.glob()));
     asked.route().shown().forEach(field -> conditions.add(RuleText.condition(field, wide)));
     asked.changes().stream()
         .flatMap(change -> change.field().stream())
@@ -33,7 +44,7 @@ final class Permits {
     String text =
         "allow %s %s%s %s"
             .formatted(
-                asked.methods().size() == 1 ? request.method() : Rule.ANY,
+                method,
                 atHome ? "" : request.origin(),
                 RuleText.path(request.path(), wide),
                 String.join(" ", conditions));

@@ -23,16 +23,26 @@ final class Purpose {
       return Verdict.plain(request.method(), false);
     }
     Route route = Route.of(parameters);
+    Optional<Phrases> phrases =
+        path.filter(any -> signedIn && !request.method().equals(Rule.WEBSOCKET))
+            .map(readings -> new Phrases(readings, route, methods));
     List<AccessChange> changes =
-        signedIn && !request.method().equals(Rule.WEBSOCKET)
-            ? path.map(readings -> Careful.changesIn(parameters, methods, readings, route))
-                .orElse(List.of())
-            : List.of();
+        phrases
+            .map(
+                all ->
+                    Careful.changesIn(
+                        parameters,
+                        all,
+                        Careful.refreshesTheSession(
+                            parameters, methods, path.orElseThrow(), route)))
+            .orElse(List.of());
     boolean write =
         !gets
-            || (!changes.isEmpty() && Careful.saysToWrite(Escapes.decode(request.path()), route))
+            || (!changes.isEmpty() && phrases.filter(Phrases::sayToWrite).isPresent())
             || !parameters.mutations().roots().isEmpty()
-            || (request.deliberate() && hasToken(parameters, "anti-forgery"));
+            || (hasToken(parameters, "anti-forgery")
+                && (request.deliberate()
+                    || changes.stream().anyMatch(it -> it.field().isPresent())));
     return write
         ? new Verdict(Rule.Effect.ALLOW, Optional.empty(), methods, true, route, changes)
         : Verdict.plain(request.method(), false);

@@ -14,14 +14,20 @@ import securebrowser.trees.Trees;
  *
  * @param shown those that hold no content, and so may stand in the log and in a rule
  * @param values all that may say what it does
+ * @param inDoubt whether one of them is too long, or may hold tags that a server strips
  */
-public record Route(List<Field> shown, List<String> values) {
-  static final Route NONE = new Route(List.of(), List.of());
+public record Route(List<Field> shown, List<String> values, boolean inDoubt) {
+  static final Route NONE = new Route(List.of(), List.of(), false);
+
+  /** Stands for a value that may be content, or for the parameters that find no room. */
+  static final String UNSHOWN = "[other]";
 
   private static final int MAX_DEPTH = 2;
   static final int MAX_SHOWN = 8;
   private static final int MAX_CHARS = 2000;
   private static final Pattern WORD = Pattern.compile("[\\w./:@-]{1,100}");
+  private static final Pattern PLAIN =
+      Pattern.compile("/[\\w./:-]{0,99}|(?!.*\\d{5})[\\w./:-]{0,100}");
   private static final Pattern NAME = Pattern.compile("[\\w.-]{1,40}");
   private static final Pattern CALL = Pattern.compile("[A-Za-z]+[./][A-Za-z./]+");
   private static final Pattern BATCHED = Pattern.compile("(?m)^(?:POST|PUT|PATCH|DELETE) (\\S+)");
@@ -42,7 +48,7 @@ public record Route(List<Field> shown, List<String> values) {
     for (Field field : parameters.all().toList()) {
       List<String> steps = field.steps();
       String leaf = field.leaf();
-      if (steps.size() <= MAX_DEPTH && vocabulary.matches("routing", leaf)) {
+      if (steps.size() <= MAX_DEPTH && routes(leaf, field.value())) {
         shown.add(new Field(field.dottedName(), field.value()));
         values.add(field.value());
       } else if (mayRoute(field, steps, leaf, mutations.inDoubt())) {
@@ -53,14 +59,39 @@ public record Route(List<Field> shown, List<String> values) {
     }
     values.addAll(outsideTheFields(parameters));
     return new Route(
-        shown.stream()
-            .filter(it -> NAME.matcher(it.name()).matches() && WORD.matcher(it.value()).matches())
-            .limit(MAX_SHOWN)
-            .toList(),
+        withoutContent(shown),
         values.stream()
             .map(value -> value.substring(0, Math.min(value.length(), MAX_CHARS)))
             .filter(value -> !value.isBlank())
-            .toList());
+            .toList(),
+        values.stream().anyMatch(value -> value.length() > MAX_CHARS || value.contains("<")));
+  }
+
+  /** Whether a rule can spell all of it. */
+  boolean isAllShown() {
+    return shown.stream().noneMatch(field -> field.value().equals(UNSHOWN));
+  }
+
+  private static boolean routes(String name, String value) {
+    Vocabulary vocabulary = Vocabulary.get();
+    return vocabulary.matches("routing", name)
+        || (vocabulary.matches("routing-by-verb", name)
+            && WORD.matcher(value).matches()
+            && vocabulary.terms(value).stream().anyMatch(Phrase::isVerb));
+  }
+
+  private static List<Field> withoutContent(Set<Field> routing) {
+    List<Field> shown =
+        routing.stream()
+            .filter(it -> !it.value().isEmpty())
+            .map(it -> NAME.matcher(it.name()).matches() ? it : new Field(it.leaf(), UNSHOWN))
+            .map(it -> PLAIN.matcher(it.value()).matches() ? it : new Field(it.name(), UNSHOWN))
+            .distinct()
+            .toList();
+    return shown.size() <= MAX_SHOWN
+        ? shown
+        : Stream.concat(shown.stream().limit(MAX_SHOWN - 1), Stream.of(new Field("more", UNSHOWN)))
+            .toList();
   }
 
   /** What routes in one application and is content in another, so that free text must not count. */
@@ -79,9 +110,9 @@ public record Route(List<Field> shown, List<String> values) {
     WebRequest request = parameters.request;
     List<String> values = new ArrayList<>();
     // A query's bare word, as in ?acl or ?/users/5.
-    Field.in(request.query())
-        .filter(field -> field.value().isEmpty() && !request.query().contains(field.name() + "="))
-        .forEach(field -> values.add(field.name()));
+    Stream.of(request.query().split("&", -1))
+        .filter(pair -> !pair.contains("="))
+        .forEach(word -> values.add(Escapes.decode(word)));
     Stream.concat(
             request.headers().entrySet().stream().map(it -> new Field(it.getKey(), it.getValue())),
             parameters.cookies())
@@ -96,12 +127,15 @@ public record Route(List<Field> shown, List<String> values) {
     if (request.header("content-type").startsWith("multipart/mixed")) {
       return BATCHED.matcher(request.body().text()).results().map(line -> line.group(1)).toList();
     }
-    return request
-        .body()
-        .json()
-        .valueStream()
-        .flatMap(JsonNode::valueStream)
-        .filter(call -> call.path("method").asText().matches("(?i)POST|PUT|PATCH|DELETE"))
+    JsonNode json = request.body().json();
+    // In a list of requests, a POST is the usual method.
+    Stream<JsonNode> unnamed =
+        json.path("requests").valueStream().filter(call -> !call.has("method"));
+    return Stream.concat(
+            unnamed,
+            json.valueStream()
+                .flatMap(JsonNode::valueStream)
+                .filter(call -> call.path("method").asText().matches("(?i)POST|PUT|PATCH|DELETE")))
         .flatMap(JsonNode::propertyStream)
         .filter(member -> Vocabulary.get().matches("batched", member.getKey()))
         .map(member -> member.getValue().asText())

@@ -2,82 +2,87 @@ package securebrowser.rules;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import securebrowser.trees.Trees;
 
 /**
  * Finds a change of access by the names of a request's fields, where its route names none. A value
  * counts only by being there, or by being one of a few fixed words, so free text never does.
- *
- * @param about the part of the route that says what is written
  */
-record TellingFields(Phrase about) {
-  private static final Pattern EMPTY = Pattern.compile("|null|\\[]|\\{}|\\(file\\) ");
+final class TellingFields {
+  private static final Pattern EMPTY = Pattern.compile("|\\[]|\\{}|\\(file\\) ");
   private static final Pattern FLAG = Pattern.compile("(?i)true|false|on|off|[01]");
-  private static final Pattern OFF = Pattern.compile("(?i)|null|false|off|no|0");
-  private static final Pattern BUTTON = Pattern.compile("_?[A-Za-z][A-Za-z_-]{2,40}");
-  private static final Pattern PRESSED =
-      Pattern.compile("(?i:1|on|true|yes)|\\p{Lu}\\p{Ll}[\\p{L} ]*");
+  private static final Pattern QUOTED_LITERAL =
+      Pattern.compile("(?i)\"(null|true|false|on|off|[01])\"");
   private static final int MAX_VALUE_CHARS = 40;
   private static final int MAX_NESTED_CHARS = 64 << 10;
 
-  List<AccessChange> changesIn(Parameters parameters) {
-    Map<String, AccessChange> byKind = new LinkedHashMap<>();
-    Map<String, List<String>> termsOf = new HashMap<>();
+  /** A field with a known term in one of its name's steps, which is the last if {@code leaf}. */
+  private record Clue(Field field, String term, boolean leaf) {}
+
+  private final Body body;
+  private final Set<Clue> clues = new LinkedHashSet<>();
+  private final Set<Segment> buttons = new LinkedHashSet<>();
+  private final Map<String, List<String>> heads = new HashMap<>();
+  private @Nullable Boolean literals;
+
+  TellingFields(Parameters parameters) {
+    body = parameters.request.body();
     for (Field field : fieldsOf(parameters)) {
       List<String> steps = field.steps();
       for (String step : EMPTY.matcher(field.value()).matches() ? List.<String>of() : steps) {
         boolean leaf = step.equals(steps.get(steps.size() - 1));
-        for (String term : termsOf.computeIfAbsent(step, TellingFields::headOf)) {
-          kindOf(term, field, leaf)
-              .ifPresent(kind -> byKind.putIfAbsent(kind, change(kind, term, field.dottedName())));
-        }
+        headOf(step)
+            .forEach(
+                term ->
+                    clues.add(
+                        new Clue(
+                            new Field(field.dottedName(), shortened(field.value())), term, leaf)));
       }
-      asAButton(field).forEach(change -> byKind.putIfAbsent(change.kind(), change));
+      Buttons.pressed(field).ifPresent(buttons::add);
     }
-    return List.copyOf(byKind.values());
   }
 
-  /** A form can say what to do by the name of a button or a tick box, as in reset_token=1. */
-  private List<AccessChange> asAButton(Field field) {
-    if (about.isAboutContent()
-        || !BUTTON.matcher(field.name()).matches()
-        || OFF.matcher(field.value()).matches()) {
-      return List.of();
+  /** {@code about} is the part of the route that says what is written. */
+  List<AccessChange> changesTo(Phrase about) {
+    List<AccessChange> changes = new ArrayList<>();
+    for (Clue clue : clues) {
+      kindOf(clue, about)
+          .ifPresent(kind -> changes.add(change(kind, clue.term(), clue.field().name())));
     }
-    Segment name = new Segment(field.name(), Vocabulary.get().terms(field.name()));
-    boolean pressed =
-        name.isVerb()
-            ? name.has("delete") || name.has("enable")
-            : name.isKnown()
-                && name.writes()
-                && Phrase.isVerb(name.terms().get(0))
-                && PRESSED.matcher(field.value()).matches();
-    if (!pressed) {
-      return List.of();
+    for (Segment button : about.isAboutContent() ? Set.<Segment>of() : buttons) {
+      new TellingRoute(about.with(button))
+          .changes()
+          .forEach(it -> changes.add(change(it.kind(), "", button.text())));
     }
-    return new TellingRoute(about.with(name))
-        .changes().stream().map(change -> change(change.kind(), "", field.name())).toList();
+    return changes;
   }
 
-  /** {@code leaf} is false for the name of an object or a list above the value. */
-  private Optional<String> kindOf(String term, Field field, boolean leaf) {
+  private Optional<String> kindOf(Clue clue, Phrase about) {
+    Field field = clue.field();
+    String term = clue.term();
     String value = field.value();
+    boolean leaf = clue.leaf();
     Vocabulary vocabulary = Vocabulary.get();
-    // As in show_password=true, which holds no password.
-    Predicate<String> onlyAbout =
-        kind -> kind.matches("password|email") && (!leaf || FLAG.matcher(value).matches());
+    Predicate<String> onlyAbout = kind -> givesNothing(kind, clue);
     Optional<String> always = vocabulary.kindOf("always-field", term).filter(onlyAbout.negate());
     if (always.isPresent()) {
       return always;
     }
     if (vocabulary.has("visibility-field", term)) {
       return Optional.of("sharing")
-          .filter(any -> leaf && changesVisibility(term, value, field.steps().size() == 1));
+          .filter(
+              any ->
+                  leaf
+                      && !value.equals("null")
+                      && changesVisibility(term, value, field.steps().size() == 1, about));
     }
     if (about.isAboutContent() || about.isAbout("sign-in") || isInContent(field)) {
       return Optional.empty();
@@ -93,14 +98,46 @@ record TellingFields(Phrase about) {
         .kindOf("field", term)
         .filter(any -> !vocabulary.has("idle-value", wordsOf(value)))
         .or(() -> vocabulary.kindOf("account-field", term).filter(any -> ofAccount && leaf))
-        .or(() -> vocabulary.kindOf("person-field", term).filter(any -> ofPerson && leaf))
+        .or(
+            () ->
+                vocabulary
+                    .kindOf("person-field", term)
+                    .filter(any -> ofPerson && (leaf || vocabulary.has("group", term))))
         .or(() -> vocabulary.kindOf("group-field", term).filter(any -> ofGroup))
         .or(() -> vocabulary.kindOf("edit-field", term).filter(any -> edits && leaf))
         .filter(onlyAbout.negate());
   }
 
+  /** As in show_password=true. But a password can also be the word "true". */
+  private boolean givesNothing(String kind, Clue clue) {
+    String value = clue.field().value();
+    if (!kind.matches("password|email")) {
+      return value.equals("null");
+    }
+    boolean literal = value.equals("null") || FLAG.matcher(value).matches();
+    return !clue.leaf()
+        || (literal
+            && (Vocabulary.get().fieldTerms(clue.field().leaf()).size() > 1
+                || hasOnlyTrueLiterals()));
+  }
+
+  /** Whether the body is JSON in which no text looks like null or a flag. */
+  private boolean hasOnlyTrueLiterals() {
+    if (literals == null) {
+      literals =
+          body.kind() == Body.Kind.JSON && !QUOTED_LITERAL.matcher(Trees.text(body.json())).find();
+    }
+    return literals;
+  }
+
+  /** All long values say the same. */
+  private static String shortened(String value) {
+    return value.length() > MAX_VALUE_CHARS ? "..." : value;
+  }
+
   /** A new thing's visibility changes nothing, and a comment's is a part of writing it. */
-  private boolean changesVisibility(String term, String value, boolean topLevel) {
+  private static boolean changesVisibility(
+      String term, String value, boolean topLevel, Phrase about) {
     boolean opens =
         Vocabulary.get().has("open-value", value.equals("true") ? term : wordsOf(value));
     return about.isAboutContent()
@@ -110,11 +147,11 @@ record TellingFields(Phrase about) {
   }
 
   private static String wordsOf(String value) {
-    return value.length() > MAX_VALUE_CHARS ? "" : String.join(" ", Vocabulary.get().terms(value));
+    return String.join(" ", Vocabulary.get().terms(value));
   }
 
   /** As in events[0].role, whatever the route is. */
-  private static boolean isInContent(Field field) {
+  private boolean isInContent(Field field) {
     List<String> steps = field.steps();
     return steps.size() > 1
         && headOf(steps.get(steps.size() - 2)).stream()
@@ -122,12 +159,18 @@ record TellingFields(Phrase about) {
   }
 
   /** The last term of a name says what it holds: email_format is a format. */
-  private static List<String> headOf(String name) {
+  private List<String> headOf(String name) {
+    return heads.computeIfAbsent(name, TellingFields::lastTermOf);
+  }
+
+  private static List<String> lastTermOf(String name) {
     List<String> terms = new ArrayList<>(Vocabulary.get().fieldTerms(name));
     while (terms.size() > 1 && Vocabulary.get().has("field-ending", terms.get(terms.size() - 1))) {
       terms.remove(terms.size() - 1);
     }
-    return terms.isEmpty() || Vocabulary.get().has("field-beginning", terms.get(0))
+    return terms.isEmpty()
+            || Vocabulary.get().has("field-beginning", terms.get(0))
+            || !Vocabulary.get().knows(terms.get(terms.size() - 1))
         ? List.of()
         : List.of(terms.get(terms.size() - 1));
   }

@@ -78,7 +78,8 @@ record TellingRoute(Phrase phrase) {
         phrase.verb("create").isPresent()
             || (phrase.creates() && own.isKnown() && (own.isPlural() || !owner.is("settings")));
     boolean joins = owner.is("project") && !phrase.methods.equals(List.of("POST"));
-    boolean person = noun.is("person") || (noun.is("administrator") && own.isPlural());
+    boolean person =
+        noun.is("person") || (noun.is("administrator") && (own.isPlural() || own.writes()));
     boolean linked = (owner.is("person") || owner.is("project")) && noun.at() - owner.at() == 2;
     boolean changes =
         person

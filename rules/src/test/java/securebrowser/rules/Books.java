@@ -43,7 +43,8 @@ final class Books {
 
   static WebRequest request(String text) {
     String[] parts =
-        text.replace("~ JSON", "~ Content-Type: application/json")
+        text.replace("PADDING", "0".repeat(2000))
+            .replace("~ JSON", "~ Content-Type: application/json")
             .replace("~ PARTS", "~ Content-Type: multipart/form-data; boundary=b")
             .split(" ~ ", -1);
     Map<String, String> headers = new HashMap<>();
@@ -65,7 +66,8 @@ final class Books {
     String[] line = parts[0].split(" ", 2);
     String url = line[1].startsWith("/") ? HOME + line[1] : line[1];
     WebRequest request =
-        WebRequest.of(line[0].replace("LOAD", "GET"), url, headers, body).orElseThrow();
-    return line[0].equals("LOAD") ? request.asDeliberate() : request;
+        WebRequest.of(line[0].replaceFirst("^LOAD$", "GET").replace("LOAD", ""), url, headers, body)
+            .orElseThrow();
+    return line[0].startsWith("LOAD") ? request.asDeliberate() : request;
   }
 }

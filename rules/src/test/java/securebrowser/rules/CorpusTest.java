@@ -25,7 +25,14 @@ class CorpusTest {
 
   /** The floors are today's figures, so that a word which is added costs nothing unnoticed. */
   @ParameterizedTest
-  @CsvSource({"first, 8, 7", "second, 21, 2"})
+  @CsvSource({
+    "first, 9, 2",
+    "second, 18, 1",
+    "third, 25, 2",
+    "fourth, 12, 7",
+    "fifth, 16, 3",
+    "recorded, 0, 5"
+  })
   void holdsWhatChangesAccess_andLetsOrdinaryWorkPass(String part, int missed, int asked) {
     List<JsonNode> requests =
         Resources.text(CorpusTest.class, "corpus/" + part + ".jsonl")

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.settings.Permit;
 import securebrowser.settings.Resources;
 import securebrowser.settings.Rule;
@@ -170,6 +171,10 @@ class RulebookTest {
       allow POST /*       | deny    | POST /profile ~ user[password]=x          | allow POST /profile user.password=*
                           | careful | POST /graphql ~ JSON ~ {"query": "mutation {a: projectDelete}"} | allow POST /graphql mutation=projectDelete
                           | ask     | POST /ok/..%2f..%2fadmin{                 |
+      ask POST / do=send  | deny    | POST / ~ do=se!nd                         |
+      ask POST / do=send  | deny    | POST / ~ do=send&_method=put              |
+      ask POST /a to=all  | deny    | POST /a ~ to=all                          | allow POST /a to=all
+                          | ask     | POST /?op=a&do=a&cmd=a&act=a&call=a&module=a&route=a&method=a ~ _action=send |
       """)
   void alwaysOffersARuleThatLetsTheRequestPass(
       String rule, String writes, String text, String offer) {
@@ -194,7 +199,34 @@ class RulebookTest {
                 Books.request(
                     "POST /?_task=mail ~ _action=send&_subject=canary&do=a+canary&page=canary"));
     assertThat(verdict.route().shown())
-        .containsExactly(new Field("_task", "mail"), new Field("_action", "send"));
+        .containsExactly(
+            new Field("_task", "mail"), new Field("_action", "send"), new Field("do", "[other]"));
+    String json =
+        "{\"task\": \"canary\", \"op\": \"canary@example.com\", \"pay\": {\"method\": \"canary-4450010517\"}}";
+    assertThat(
+            Books.of(List.of(), "careful", "{}")
+                .judge(Books.request("POST / ~ JSON ~ " + json))
+                .route()
+                .shown()
+                .toString())
+        .doesNotContain("canary");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"+_action", "_action%00", ".action"})
+  void nameThatOnlyPhpReadsAsTheAction_makesAnotherKindOfRequest(String name) {
+    Rulebook book = Books.of(List.of(), "ask", "{}");
+    assertThat(
+            book.judge(Books.request("POST / ~ _action=refresh&" + name + "=send")).route().shown())
+        .contains(new Field("_action", "send"));
+  }
+
+  @Test
+  void routeThatIsTooLongToJudge_isHeld() {
+    WebRequest request =
+        Books.request("POST /" + "team/".repeat(6000) + "setting ~ " + "del=1&".repeat(100_000));
+    assertThat(Books.of(List.of("allow * *"), "careful", "{}").judge(request).effect())
+        .isEqualTo(Rule.Effect.ASK);
   }
 
   @Test

@@ -8,7 +8,7 @@ final class Requests {
       Map.of(
           "declined", "a person refused it",
           "unanswered", "it was refused, since nobody answered",
-          "abandoned", "its page or its browser gave it up",
+          "abandoned", "it was given up with its page or its session",
           "crowded", "it was refused, since too many were waiting",
           "outdated", "it was refused, since the rules had changed");
 

@@ -10,6 +10,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import securebrowser.common.Text;
 
@@ -26,7 +27,8 @@ record Summary(
     List<Requests> otherSites,
     List<String> changes,
     List<Requests> writes) {
-  private static final int MAX_ROWS = 3;
+  // With the six titles, that is a screen of 24 lines.
+  private static final int MAX_ROWS = 18;
   private static final int MAX_WIDTH = 110;
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT);
@@ -84,17 +86,26 @@ record Summary(
         + section("Other writes", writes, Requests::words);
   }
 
-  private static <T> String section(String title, List<T> rows, Function<T, String> words) {
+  /** The most rows that each list may have. What one does not need goes to the others. */
+  private int share() {
+    List<List<?>> lists = List.of(sites, sensitive, otherSites, changes, writes);
+    return IntStream.rangeClosed(1, MAX_ROWS)
+        .filter(
+            most -> lists.stream().mapToInt(rows -> Math.min(rows.size(), most)).sum() <= MAX_ROWS)
+        .max()
+        .orElseThrow();
+  }
+
+  private <T> String section(String title, List<T> rows, Function<T, String> words) {
+    int most = share();
     String more =
-        rows.size() > MAX_ROWS
-            ? " (%d of %d; --json has them all)".formatted(MAX_ROWS, rows.size())
-            : "";
+        rows.size() > most ? " (%d of %d; --json has them all)".formatted(most, rows.size()) : "";
     return "\n"
         + title
         + more
         + (rows.isEmpty() ? ": none." : ":")
         + rows.stream()
-            .limit(MAX_ROWS)
+            .limit(most)
             .map(row -> "\n  " + Text.oneLine(words.apply(row), MAX_WIDTH))
             .collect(joining());
   }

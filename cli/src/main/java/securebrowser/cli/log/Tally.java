@@ -69,9 +69,10 @@ final class Tally {
     }
     if (entry.fact("left").isPresent()) {
       count(entry, otherSites, entry.text("origin"));
-    } else if (entry.fact("sensitive").isPresent()) {
+    }
+    if (entry.fact("sensitive").isPresent()) {
       count(entry, sensitive, place + ": " + entry.text("sensitive") + " (" + request + ")");
-    } else if (entry.isWrite()) {
+    } else if (entry.isWrite() && entry.fact("left").isEmpty()) {
       count(entry, writes, place + ": " + request);
     }
   }

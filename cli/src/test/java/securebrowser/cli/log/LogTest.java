@@ -147,9 +147,10 @@ class LogTest {
       tally.add(entry("'event':'settings changed','change':'removed the site a'"));
     }
     tally.add(
-        entry("'event':'departure','outcome':'approved','left':'s1','origin':'https://went'"));
+        entry(
+            "'event':'write','outcome':'approved','left':'s1','origin':'https://went','sensitive':'adds a hook'"));
     assertThat(tally.summary(Instant.EPOCH).text(PARIS))
-        .contains("1 approved  https://went", "of 1001")
+        .contains("1 approved  https://went\n", "adds a hook", "of 1001")
         .matches(text -> text.lines().count() <= 24);
   }
 

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -26,6 +27,7 @@ import securebrowser.e2e.rig.NpmTools;
 import securebrowser.e2e.rig.Person;
 import securebrowser.e2e.rig.RealApp;
 import securebrowser.gate.mask.PageText;
+import securebrowser.trees.Trees;
 
 /**
  * Run by setup/benchmark.sh, never as a test. Contenders take turns, and each figure is a median.
@@ -168,8 +170,7 @@ class Benchmark {
   @Order(4)
   void loginAndGiteaJob() throws IOException {
     try (RealApp gitea = new RealApp("gitea")) {
-      String site = gitea.register(MACHINE, "default");
-      MACHINE.login(site).ok();
+      String site = signIn(gitea, "default");
       MACHINE
           .root("install -o dev ~pwagent/.browser-profile/storage-state.json /tmp/state.json")
           .ok();
@@ -202,11 +203,12 @@ class Benchmark {
   void giteaJobUnderRules() throws IOException {
     try (RealApp gitea = new RealApp("gitea")) {
       String free = MACHINE.profile("{}");
-      MACHINE.login(gitea.register(MACHINE, free)).ok();
-      // The most that are allowed, none of which matches before the last.
+      signIn(gitea, free);
+      // The most that are allowed, none of which matches before the last two.
       List<String> rules = new ArrayList<>();
-      IntStream.range(1, 500)
+      IntStream.range(2, 500)
           .forEach(i -> rules.add("'deny * " + gitea.origin + "/*/area" + i + "/*'"));
+      rules.add("'allow POST " + gitea.origin + GiteaJob.TOKENS + "'");
       rules.add("'allow * " + gitea.origin + "/*'");
       String keys = "{'logins_from': '" + free + "', 'writes': 'deny', 'rules': %s}";
       Map<String, String> profiles = new LinkedHashMap<>(Map.of("no rules", free));
@@ -226,6 +228,80 @@ class Benchmark {
         }
       }
     }
+  }
+
+  /** A signed-in browser with the defaults, beside one that holds nothing and the stock server. */
+  @Test
+  void defaults() {
+    String holding = MACHINE.signedIn(app, "{}", "");
+    String free = MACHINE.signedIn(app, "{'other_sites': 'allow'}", "'writes': 'allow'");
+    app.page("/save", "");
+    app.on("/dot", visit -> visit.send(204, new byte[0]));
+    String work =
+        app.page(
+            "/work",
+            "<input><button onclick=\"fetch('/save', {method: 'POST', body: new URLSearchParams({action: 'save', text: 'x'.repeat(2000)})}).then(() => innerText = 'Saved ' + Math.random())\">Save</button>");
+    Map<String, String> pages = new LinkedHashMap<>();
+    for (int count : List.of(30, 300)) {
+      pages.put(
+          count + " requests",
+          app.page(
+              "/r" + count,
+              IntStream.range(0, count)
+                  .mapToObj(i -> "<img src=/dot?" + i + ">")
+                  .collect(joining())));
+    }
+    pages.put(
+        "2,000 outside links",
+        app.page(
+            "/links",
+            IntStream.range(0, 2000)
+                .mapToObj(i -> "<p><a href=https://example.com/" + i + ">Link " + i + "</a>")
+                .collect(joining())));
+    try (Contender ours = new Contender(MACHINE, Machine.GATE + " --profile " + holding);
+        Contender loose = new Contender(MACHINE, Machine.GATE + " --profile " + free);
+        Contender stock = Contender.stock(MACHINE, "")) {
+      Map<String, Contender> servers =
+          new TreeMap<>(Map.of("ours", ours, "nothing held", loose, "stock", stock));
+      for (int i = 0; i < 21; i++) {
+        String button = "#b" + i;
+        servers.forEach(
+            (who, server) -> {
+              server.call("browser_navigate", "url", table(200));
+              samples.add("click and see, ms: " + who, millis(() -> server.clickAndSee(button)));
+              server.call("browser_navigate", "url", work);
+              samples.add(
+                  "type, ms: " + who,
+                  millis(
+                      () ->
+                          server.call(
+                              "browser_type",
+                              Trees.object().put("target", "input").put("text", "words"))));
+              samples.add(
+                  "click that posts, ms: " + who, millis(() -> server.clickAndSee("button")));
+              pages.forEach(
+                  (what, url) ->
+                      samples.add(
+                          "open, " + what + ", ms: " + who,
+                          millis(() -> server.call("browser_navigate", "url", url))));
+            });
+      }
+    }
+  }
+
+  /** With a rule for the job's token, which would otherwise wait for a person. */
+  private static String signIn(RealApp gitea, String profile) {
+    String site = gitea.register(MACHINE, profile);
+    MACHINE
+        .root(
+            "secure-browser site set "
+                + site
+                + " --yes --rule 'allow POST "
+                + GiteaJob.TOKENS
+                + "'")
+        .ok();
+    MACHINE.login(site).ok();
+    return site;
   }
 
   @Test

@@ -12,6 +12,8 @@ import securebrowser.trees.Trees;
  * ref, and looks at the page only when no reply since the last navigation has shown the element.
  */
 final class GiteaJob {
+  static final String TOKENS = "/user/settings/applications";
+
   private final Contender server;
   private final boolean looksByFind;
   private String seen = "";
@@ -40,7 +42,7 @@ final class GiteaJob {
     type("textbox \"Title", "A first issue");
     click("button \"Create Issue");
     ref("heading \"A first issue");
-    open(origin + "/user/settings/applications");
+    open(origin + TOKENS);
     saw(
         server.call(
             "browser_evaluate",

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import securebrowser.browser.BrowserSettings;
@@ -174,9 +175,11 @@ public final class AgentBrowser {
     newestMasker = secrets.masker();
   }
 
-  /** Wraps the agent's script, which is about to run in this browser. */
-  public String guard(RunningBrowser browser, String script) {
-    return scripts.wrap(browser, script);
+  /**
+   * Wraps the agent's script, which is about to run in this browser, on a {@code cleared} origin.
+   */
+  public String guard(RunningBrowser browser, String script, Predicate<String> cleared) {
+    return scripts.wrap(browser, script, cleared);
   }
 
   /** For what a page sends, where its script holds the login: hides all that script can read. */

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Origin;
@@ -57,12 +58,12 @@ final class ScriptWatch {
   }
 
   /** Wraps the agent's script so that it runs only where the current tab is now, and notes that. */
-  String wrap(RunningBrowser browser, String script) {
+  String wrap(RunningBrowser browser, String script, Predicate<String> cleared) {
     askAuthorized(browser);
     ScriptGuard guard = guardOf(browser.plan());
     List<String> open =
         browser.call("origins", Driver.NOTHING).listOf(String.class).stream()
-            .filter(origin -> !guard.covers(origin))
+            .filter(origin -> cleared.test(origin) && !guard.covers(origin))
             .toList();
     exposed.addAll(open);
     return guard.wrap(script, open);

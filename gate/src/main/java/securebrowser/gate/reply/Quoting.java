@@ -6,10 +6,19 @@ import java.util.regex.Pattern;
 /** Keeps a page's text from passing for a heading of the reply, and so for its notes. */
 final class Quoting {
   private static final Pattern BREAK = Pattern.compile("\\R");
-  private static final Pattern UNSEEN = Pattern.compile("[\\p{C}\\p{Z}\\p{M}\\s]");
+  private static final Pattern HASH = Pattern.compile("[#\\uff03\\ufe5f]");
+  private static final Pattern UNSEEN =
+      Pattern.compile("[\\p{C}\\p{Z}\\p{M}\\s\\u2800\\u3164\\u115f\\u1160\\uffa0]");
+  private static final String NAMES =
+      "\\W*(result|error|notes?|files|page|snapshot|changed|modalstate)";
+  // The last has letters that only look Latin.
   private static final Pattern OURS =
       Pattern.compile(
-          "(?i)#{1,6}\\W*(result|error|notes?|files|page|snapshot|changed|modalstate)\\W*");
+          "(?i)#{1,6}"
+              + NAMES
+              + "\\W*|###(?!#)("
+              + NAMES
+              + "|(?=.*[a-z]).*[\\p{IsCyrillic}\\p{IsGreek}]).*");
   private static final Pattern LIKE_OURS = Pattern.compile("###[^#].*");
   private static final int MAX_HEADING = 200;
 
@@ -21,7 +30,7 @@ final class Quoting {
    */
   static String of(String text, boolean markdown) {
     boolean forges =
-        (text.indexOf('#') >= 0 || text.indexOf('\uff03') >= 0)
+        HASH.matcher(text).find()
             && BREAK.splitAsStream(text).anyMatch(line -> isAHeading(line, markdown));
     return forges ? "> " + BREAK.matcher(text).replaceAll("\n> ") : text;
   }

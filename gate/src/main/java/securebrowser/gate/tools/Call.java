@@ -390,7 +390,14 @@ public final class Call {
 
     @Override
     public String guard(String script) {
-      return context.browser().guard(browser(), script);
+      return context
+          .browser()
+          .guard(
+              browser(),
+              script,
+              origin ->
+                  !origin.startsWith("http")
+                      || cleared.map(all -> all.contains(origin)).orElse(true));
     }
   }
 }

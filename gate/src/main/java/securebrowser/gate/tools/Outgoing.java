@@ -9,9 +9,7 @@ import java.util.regex.Pattern;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.policy.WebUrl;
 import securebrowser.gate.traffic.AgentInput;
-import securebrowser.gate.traffic.Departures;
 import securebrowser.rules.Field;
-import securebrowser.settings.Urls;
 
 /** Finds what a call would put into a page, and has that judged before the call runs. */
 final class Outgoing {
@@ -19,6 +17,9 @@ final class Outgoing {
   private static final Pattern IDLE_KEY =
       Pattern.compile(
           "(Shift\\+)?(Tab|Enter|Escape|Arrow\\w+|Page(Up|Down)|Home|End|Backspace|Delete)");
+
+  private static final Pattern NO_TEXT =
+      Pattern.compile("(.*\\.)?(target|element|action|slowly|submit|timeout)");
 
   /** The parameters of the driver's {@code receivers}. With neither, the page itself is meant. */
   private record Wanted(List<String> targets, boolean toFocus) {}
@@ -45,22 +46,21 @@ final class Outgoing {
             .listOf(String.class);
     origins.forEach(origin -> inputOf(call).input(origin, arguments));
     if (!script) {
-      noteHostsIn(call, Field.leaves("", arguments).map(Field::value).collect(joining("\n")));
+      String text =
+          Field.leaves("", arguments)
+              .filter(field -> !NO_TEXT.matcher(field.name()).matches())
+              .map(Field::value)
+              .collect(joining("\n"));
+      inputOf(call).text(text, () -> call.ask("usedOrigins", Driver.NOTHING).listOf(String.class));
     }
     return Optional.of(origins);
   }
 
   /** Returns once the address may be opened. */
   static void checkAddress(Call call, WebUrl url) {
-    Departures departures = call.context.browser().traffic().departures();
-    if (departures.haveBegun() && !departures.isALink(url.text())) {
+    if (call.context.browser().traffic().departures().haveBegun()) {
       inputOf(call).address(url.text());
-      noteHostsIn(call, Urls.restOf(url.text()));
     }
-  }
-
-  private static void noteHostsIn(Call call, String text) {
-    inputOf(call).text(text, () -> call.ask("usedOrigins", Driver.NOTHING).listOf(String.class));
   }
 
   private static AgentInput inputOf(Call call) {

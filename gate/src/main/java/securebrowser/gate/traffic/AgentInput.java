@@ -11,14 +11,20 @@ import securebrowser.gate.policy.ToolError;
 import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
 import securebrowser.settings.Rule;
+import securebrowser.settings.Urls;
 import securebrowser.trees.Trees;
 
 /** Judges what a call is about to give the browser, before the browser gets any of it. */
 public record AgentInput(Traffic traffic, Checkpoint checkpoint) {
-  /** Returns once an address that the agent has made up may be opened. */
+  /** Returns once the address may be opened. A site may redirect to any host that it names. */
   public void address(String url) {
+    if (traffic.departures().isALink(url)) {
+      checkpoint.expectLink();
+      return;
+    }
     require(
         WebRequest.typed("GET", url, Map.of(), new byte[0]).orElseThrow(), Departure.Way.ADDRESS);
+    checkpoint.nameHostsIn(Urls.restOf(url), List::of);
   }
 
   /** Returns once a call with these arguments may type, upload or run script on that origin. */
@@ -30,21 +36,10 @@ public record AgentInput(Traffic traffic, Checkpoint checkpoint) {
   }
 
   /**
-   * Notes the other sites that a text names, since a site may turn it into a picture or a redirect.
-   * {@code used} gives the origins that the page loads from anyway.
+   * For what is about to be typed. {@code used} gives the origins that the page loads from anyway.
    */
   public void text(String text, Supplier<List<String>> used) {
-    Departures departures = traffic.departures();
-    List<Origin> others =
-        Departures.hostsIn(text).stream()
-            .filter(origin -> !departures.isNamed(origin))
-            .filter(origin -> departures.answerFor(origin, checkpoint.terms()) != Rule.Effect.ALLOW)
-            .toList();
-    if (!others.isEmpty()) {
-      List<String> own = used.get();
-      others.stream().filter(origin -> !own.contains(origin.toString())).forEach(departures::name);
-      checkpoint.widenIfNeeded();
-    }
+    checkpoint.nameHostsIn(traffic.departures().afterRecent(text), used);
   }
 
   private void require(WebRequest request, Departure.Way way) {

@@ -1,16 +1,22 @@
 package securebrowser.gate.traffic;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import securebrowser.common.Messages;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
 import securebrowser.gate.mask.PageText;
+import securebrowser.rules.Field;
 import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
 import securebrowser.settings.Rule;
@@ -34,6 +40,8 @@ public final class Checkpoint {
   private final Set<Integer> habits = ConcurrentHashMap.newKeySet();
   // Loads of a page's own links, whose redirects are not the agent's either.
   private final Set<String> links = ConcurrentHashMap.newKeySet();
+  // The call that is about to open a link by its address.
+  private final AtomicReference<@Nullable Action> expectedLink = new AtomicReference<>();
   private volatile Terms.Reach reach;
   private volatile Terms terms;
 
@@ -153,6 +161,16 @@ public final class Checkpoint {
             && terms.rulebook().judge(request).effect() == Rule.Effect.DENY);
   }
 
+  /** Says that the running call opens a link by its address, which is then no script's doing. */
+  void expectLink() {
+    expectedLink.set(traffic.action());
+  }
+
+  void nameHostsIn(String text, Supplier<List<String>> used) {
+    traffic.departures().nameHostsIn(text, used, terms);
+    widenIfNeeded();
+  }
+
   void gone(String id) {
     if (!traffic.holds().abandon(id::equals)) {
       traffic.dispatch.abandoned(id);
@@ -171,6 +189,12 @@ public final class Checkpoint {
     WebRequest request = source.document() || source.scripted() ? sent.asDeliberate() : sent;
     if (source.document()) {
       show(request.origin());
+    }
+    if (source.scripted()) {
+      // The page that the site makes of it will look clean.
+      nameHostsIn(
+          request.query() + "\n" + request.body().fields().map(Field::value).collect(joining("\n")),
+          source::used);
     }
     Passage passage = judge(facts.id(), request, facts.source(), wayOf(facts, request, source));
     Order order =
@@ -197,14 +221,24 @@ public final class Checkpoint {
   private Optional<Departure.Way> wayOf(
       Report.Facts facts, WebRequest request, Report.Source source) {
     Departures departures = traffic.departures();
-    if (!source.newOrigin() && !departures.isNamed(request.origin())) {
+    boolean atHome =
+        source.redirectOf().isEmpty()
+            && source.origin().equals(Optional.of(request.origin().toString()));
+    if (!source.newOrigin() && (atHome || !departures.isNamed(request.origin()))) {
       return Optional.empty();
     }
+    // Script could send its words along with a link, in a referrer, a window's name or a message.
+    boolean link =
+        source.newOrigin()
+            ? source.tab()
+                && request.header("referer").isEmpty()
+                && expectedLink.compareAndSet(traffic.action(), null)
+                && departures.isALink(facts.url())
+            : departures.isALink(facts.url());
     boolean follows =
         source.document()
             && request.method().equals("GET")
-            && (departures.isALink(facts.url())
-                || source.redirectOf().filter(links::remove).isPresent());
+            && (link || source.redirectOf().filter(links::remove).isPresent());
     if (follows) {
       if (links.size() >= MAX_REMEMBERED) {
         links.clear();

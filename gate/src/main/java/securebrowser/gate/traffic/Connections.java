@@ -10,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.gate.mask.PageText;
@@ -59,22 +58,22 @@ public final class Connections implements ConnectionRules {
   }
 
   /**
-   * A connection that nobody has asked for is not refused but kept waiting, since Chromium may give
-   * it to the next request.
+   * A connection with no request, such as a preconnect, waits until its origin is free. Nobody is
+   * asked about it, since Chromium makes its own. Nor is it refused, since the next request may be
+   * given it.
    */
   @Override
   public boolean admitConnection(
-      Origin to, boolean webSocket, Supplier<User> user, BooleanSupplier wanted) {
-    BooleanSupplier free = () -> isFree(to) || (!webSocket && expected.contains(to));
-    while (!free.getAsBoolean()) {
-      User now = scripted ? user.get() : User.NOBODY;
-      if ((now == User.PAGE && !traffic.departures().isNamed(to)) || (webSocket && !scripted)) {
-        return true;
-      }
-      if (now == User.SCRIPT || webSocket) {
-        Passage passage = judge(Passage.CONNECT, to.toString(), Optional.of(Departure.Way.SCRIPT));
-        return ask(passage, wanted) || free.getAsBoolean();
-      }
+      Origin to, boolean webSocket, BooleanSupplier pagesOwn, BooleanSupplier wanted) {
+    if (webSocket) {
+      return !scripted
+          || isFree(to)
+          || pagesOwn.getAsBoolean()
+          || ask(judge(Passage.CONNECT, to.toString(), Optional.of(Departure.Way.SCRIPT)), wanted);
+    }
+    while (!isFree(to)
+        && !expected.contains(to)
+        && (traffic.departures().isNamed(to) || !pagesOwn.getAsBoolean())) {
       if (!pause(wanted)) {
         return false;
       }
@@ -106,16 +105,7 @@ public final class Connections implements ConnectionRules {
 
   private Passage judge(String method, String url, Optional<Departure.Way> way) {
     WebRequest request = WebRequest.of(method, url).orElseThrow(() -> new Failure("no URL"));
-    Report.Source source =
-        new Report.Source(
-            false,
-            false,
-            true,
-            traffic.action().hasLoaded(),
-            Optional.empty(),
-            false,
-            false,
-            Optional.empty());
+    Report.Source source = Report.Source.ofSocket(traffic.action().hasLoaded());
     return checkpoint.judge(
         "connection " + numbers.incrementAndGet(), request, Optional.of(source), way);
   }

@@ -4,16 +4,16 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.Iterator;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import securebrowser.browser.OtherSites;
 import securebrowser.common.Origin;
 import securebrowser.common.SiteName;
 import securebrowser.gate.mask.PageText;
-import securebrowser.rules.Escapes;
 import securebrowser.rules.Verdict;
 import securebrowser.settings.Rule;
 import securebrowser.settings.Urls;
@@ -26,15 +26,14 @@ public final class Departures {
   static final String SETTING = "other_sites";
   private static final int MAX_LINK_CHARS = 4 << 20;
   private static final int MAX_NAMED = 1000;
-  private static final Pattern HOST =
-      Pattern.compile(
-          "(?i)(?:[/\\\\]{2}|https?:|(?=\\bwww\\.))[/\\\\]*+([^\\s/\\\\?#\"'<>()]{1,400}+)");
+  private static final int MAX_RECENT_CHARS = 300;
 
   private final Set<SiteName> seen = ConcurrentHashMap.newKeySet();
   private final Set<Origin> approved = ConcurrentHashMap.newKeySet();
   private final Set<String> named = ConcurrentHashMap.newKeySet();
   private final Set<String> links = new LinkedHashSet<>();
   private long linkChars;
+  private String recent = "";
 
   /** Whether the session has been shown a signed-in page. Until then, nothing is asked. */
   public boolean haveBegun() {
@@ -54,20 +53,34 @@ public final class Departures {
     approved.add(origin);
   }
 
-  /** The hosts in a text of the agent's, which a site may turn into a picture or a redirect. */
-  static Set<Origin> hostsIn(String text) {
-    String decoded = Escapes.decode(Escapes.decode(text));
-    return HOST.matcher(text + "\n" + decoded)
-        .results()
-        .map(found -> found.group(1).replaceFirst("[^\\p{L}\\p{N}\\]]+$", ""))
-        .flatMap(host -> Urls.originOf("https://" + host).stream())
-        .collect(toSet());
+  /**
+   * Notes the other sites that a text names. {@code used} gives the origins that its page loads
+   * from anyway.
+   */
+  void nameHostsIn(String text, Supplier<List<String>> used, Terms terms) {
+    List<Origin> others =
+        Hosts.in(text).stream()
+            .filter(origin -> !isNamed(origin) && answerFor(origin, terms) != Rule.Effect.ALLOW)
+            .toList();
+    if (!others.isEmpty()) {
+      Set<String> own =
+          used.get().stream()
+              .flatMap(origin -> Urls.originOf(origin).stream())
+              .map(Departures::hostOf)
+              .collect(toSet());
+      others.stream()
+          .map(Departures::hostOf)
+          .filter(host -> !own.contains(host))
+          .limit(MAX_NAMED + 1L)
+          .forEach(named::add);
+    }
   }
 
-  void name(Origin origin) {
-    if (named.size() <= MAX_NAMED) {
-      named.add(hostOf(origin));
-    }
+  /** The text after what was typed just before, since an address can be typed in pieces. */
+  synchronized String afterRecent(String typed) {
+    String both = recent + typed;
+    recent = both.substring(Math.max(0, both.length() - MAX_RECENT_CHARS));
+    return typed + "\n" + both;
   }
 
   /** With too many to remember, every host counts. */
@@ -133,6 +146,6 @@ public final class Departures {
   }
 
   private static String hostOf(Origin origin) {
-    return Rule.withoutFinalDot(origin.host());
+    return Hosts.nameOf(origin.host());
   }
 }

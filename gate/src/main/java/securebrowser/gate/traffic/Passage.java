@@ -27,7 +27,7 @@ record Passage(
     Optional<Action> cause,
     Optional<Departure> departure,
     boolean byPerson) {
-  /** The method that stands for a connection which no request has asked for. */
+  /** The method that stands for a connection, of which only the origin is known. */
   static final String CONNECT = "CONNECT";
 
   /** Whether the question is about its origin, so that one answer holds for all that goes there. */

@@ -38,8 +38,10 @@ record Report(
    * @param tab whether it loads a tab's page
    * @param document whether it loads a tab's or a frame's
    * @param afterLoad whether a tab has begun to load since the last action began
+   * @param origin that of its frame
    * @param scripted whether the agent's script has run where it comes from
    * @param newOrigin whether, besides, that page had not used its origin before
+   * @param used the origins that such a page had used
    * @param redirectOf the request whose answer has led to it
    */
   @JsonIgnoreProperties(ignoreUnknown = true)
@@ -49,9 +51,25 @@ record Report(
       boolean byScript,
       boolean afterLoad,
       Optional<String> stack,
+      Optional<String> origin,
       boolean scripted,
       boolean newOrigin,
-      Optional<String> redirectOf) {}
+      List<String> used,
+      Optional<String> redirectOf) {
+    static Source ofSocket(boolean afterLoad) {
+      return new Source(
+          false,
+          false,
+          true,
+          afterLoad,
+          Optional.empty(),
+          Optional.empty(),
+          false,
+          false,
+          List.of(),
+          Optional.empty());
+    }
+  }
 
   @JsonIgnoreProperties(ignoreUnknown = true)
   record Ended(String id, Optional<Integer> status) {}

@@ -91,8 +91,11 @@ public final class Traffic {
     return dispatch.takeNotes();
   }
 
-  /** Gives what is still to be logged a moment. */
-  public void flushLog() {
+  /**
+   * At the session's end. It gives up what is held, and gives what is still to be logged a moment.
+   */
+  public void close() {
+    holds.abandon(any -> true);
     log.renew();
     Patience.await(log.written(), 1);
   }

@@ -91,11 +91,15 @@ final class Prompt {
       rows.add(new Row("Warning", "It also sends content that cannot be shown, such as a file."));
     }
     card.always()
-        .map(
-            it ->
-                (it.addsARule() ? "adds to %s the rule: %s" : "has %s trust the origin: %s")
-                    .formatted(it.place(), it.text()))
-        .ifPresent(words -> rows.add(new Row("Always", words)));
+        .ifPresent(
+            permit -> {
+              rows.add(
+                  new Row(
+                      "Always",
+                      (permit.addsARule() ? "adds this rule to %s:" : "has %s trust this origin:")
+                          .formatted(permit.place())));
+              rows.add(new Row("", permit.text()));
+            });
     return rows;
   }
 
@@ -115,7 +119,7 @@ final class Prompt {
   }
 
   private void add(Row fact) {
-    int maxLines = fact.label().matches("Request|Always") ? MAX_PATH_LINES : MAX_LINES;
+    int maxLines = fact.label().matches("Request|") ? MAX_PATH_LINES : MAX_LINES;
     String rest = fact.text();
     for (int row = 0; row == 0 || !rest.isEmpty(); row++) {
       String shown = row == maxLines ? CUT : fitting(rest);

@@ -2,6 +2,7 @@ package securebrowser.gate.traffic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,6 +31,15 @@ class DeparturesTest {
     assertThat(departures.answerFor(Origin.parse(origin), terms)).isEqualTo(Rule.Effect.ALLOW);
     departures.see(Passages.SITE);
     assertThat(departures.answerFor(Origin.parse(origin), terms)).isEqualTo(answer);
+  }
+
+  @Test
+  void addressIsNamedInAnySpelling() {
+    departures.see(Passages.SITE);
+    departures.nameHostsIn("http://127.0.0.1:3000/", List::of, Passages.terms("{}"));
+    assertThat(departures.hasNamedAny()).isFalse();
+    departures.nameHostsIn("https://0xcb007107/x", List::of, Passages.terms("{}"));
+    assertThat(departures.isNamed(Origin.parse("https://203.0.113.7"))).isTrue();
   }
 
   @Test
@@ -63,10 +73,17 @@ class DeparturesTest {
         "<img src=//evil.example>",
         "see http://EVIL.example./x.",
         "/go?to=https%3A%2F%2Fevil.example%2F",
-        "https://user@evil.example:8443/"
+        "https://user@evil.example:8443/",
+        "https://a'@evil.example/x",
+        "https&#58;&#47;&#x2f;evil&period;example",
+        "https://evil\\.example",
+        "https:/|/evil.exa|mple/x"
       })
   void hostThatTheAgentWrote_makesNoLink(String text) {
-    Departures.hostsIn(text).forEach(departures::name);
+    departures.see(Passages.SITE);
+    for (String piece : text.split("\\|", -1)) {
+      departures.nameHostsIn(departures.afterRecent(piece), List::of, Passages.terms("{}"));
+    }
     departures.learnLinks(PageText.of("https://evil.example/x\nhttps://docs.example/x"));
     assertThat(departures.isALink("https://evil.example/x")).isFalse();
     assertThat(departures.isALink("https://docs.example/x")).isTrue();
