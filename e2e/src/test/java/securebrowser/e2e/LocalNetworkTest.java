@@ -224,13 +224,7 @@ class LocalNetworkTest {
 
   private static App withScripts(App app) {
     app.page("/page", SCRIPT);
-    app.on("/away", visit -> visit.redirect(visit.exchange().getRequestURI().getQuery()));
-    app.on(
-        "/echo",
-        visit ->
-            visit
-                .with("Content-Type", "text/javascript")
-                .send(200, visit.exchange().getRequestURI().getQuery().getBytes(UTF_8)));
+    app.serveAwayAndEcho();
     return app;
   }
 

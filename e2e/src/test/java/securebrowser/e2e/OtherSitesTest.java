@@ -41,13 +41,7 @@ class OtherSitesTest {
         "<title>Docs</title><input aria-label=Search><input type=file><a href=/more>More</a>");
     other.page("/more", "<title>More</title>");
     other.page("/drop", "<title>Thanks</title>");
-    app.on("/away", visit -> visit.redirect(visit.exchange().getRequestURI().getQuery()));
-    app.on(
-        "/echo",
-        visit ->
-            visit
-                .with("Content-Type", "text/javascript")
-                .send(200, visit.exchange().getRequestURI().getQuery().getBytes(UTF_8)));
+    app.serveAwayAndEcho();
     app.on("/post", visit -> visit.html("<img src='" + visit.field("picture") + "'>"));
     app.page(
         "/mail",

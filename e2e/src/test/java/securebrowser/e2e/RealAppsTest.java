@@ -52,6 +52,15 @@ class RealAppsTest {
       await(agent, ".jp-OutputArea-output");
       assertThat(agent.call("secure_read", "what", "text", "target", ".jp-OutputArea-output"))
           .contains("7006652");
+      agent.call("browser_close");
+      assertThat(
+              machine
+                  .dev("secure-browser log --writes -n 1000")
+                  .ok()
+                  .lines()
+                  .filter(line -> line.contains(app.origin)))
+          .isNotEmpty()
+          .noneMatch(line -> line.contains("did not send"));
     }
   }
 
@@ -96,6 +105,12 @@ class RealAppsTest {
           .contains("staged-content");
       assertThat(agent.evaluate("() => 6 * 7")).contains("42");
 
+      machine
+          .root(
+              "secure-browser site set --yes "
+                  + site
+                  + " --rule 'allow POST /user/settings/applications'")
+          .ok();
       agent.open(gitea.origin + "/user/settings/applications");
       agent.call("browser_type", "target", "#name", "text", "ci");
       agent.click("[value='read:user']");

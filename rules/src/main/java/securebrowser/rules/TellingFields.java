@@ -21,6 +21,8 @@ final class TellingFields {
   private static final Pattern FLAG = Pattern.compile("(?i)true|false|on|off|[01]");
   private static final Pattern QUOTED_LITERAL =
       Pattern.compile("(?i)\"(null|true|false|on|off|[01])\"");
+  // As in variables.input.visibility. A deeper one belongs to a saved layout or the like.
+  private static final int MAX_SETTING_DEPTH = 3;
   private static final int MAX_VALUE_CHARS = 40;
   private static final int MAX_NESTED_CHARS = 64 << 10;
 
@@ -82,7 +84,7 @@ final class TellingFields {
               any ->
                   leaf
                       && !value.equals("null")
-                      && changesVisibility(term, value, field.steps().size() == 1, about));
+                      && changesVisibility(term, value, field.steps().size(), about));
     }
     if (about.isAboutContent() || about.isAbout("sign-in") || isInContent(field)) {
       return Optional.empty();
@@ -136,14 +138,15 @@ final class TellingFields {
   }
 
   /** A new thing's visibility changes nothing, and a comment's is a part of writing it. */
-  private static boolean changesVisibility(
-      String term, String value, boolean topLevel, Phrase about) {
+  private static boolean changesVisibility(String term, String value, int depth, Phrase about) {
     boolean opens =
         Vocabulary.get().has("open-value", value.equals("true") ? term : wordsOf(value));
     return about.isAboutContent()
         ? opens
-            && (about.isAbout("document") || (value.equals("true") && topLevel && !about.creates()))
-        : !about.creates() && (about.subject().isPresent() || opens);
+            && (about.isAbout("document")
+                || (value.equals("true") && depth == 1 && !about.creates()))
+        : !about.creates()
+            && (opens || (about.subject().isPresent() && depth <= MAX_SETTING_DEPTH));
   }
 
   private static String wordsOf(String value) {

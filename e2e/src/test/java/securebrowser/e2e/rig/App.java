@@ -206,6 +206,17 @@ public final class App implements AutoCloseable {
     return on(path, visit -> visit.html(html));
   }
 
+  /** /away redirects to its query, and /echo returns its query as a script. */
+  public void serveAwayAndEcho() {
+    on("/away", visit -> visit.redirect(visit.exchange().getRequestURI().getQuery()));
+    on(
+        "/echo",
+        visit ->
+            visit
+                .with("Content-Type", "text/javascript")
+                .send(200, visit.exchange().getRequestURI().getQuery().getBytes(UTF_8)));
+  }
+
   public boolean accepts(Visit visit) {
     return visit.field("user").equals(USER)
         && visit.field("pass").equals(password)
