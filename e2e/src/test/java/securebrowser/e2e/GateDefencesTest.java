@@ -111,8 +111,10 @@ class GateDefencesTest {
           "() => { setInterval(async () => { if ((await fetch('/planted')).ok && !window.token) await use(); document.title = "
               + REVERSED
               + " }, 100) }");
+      app.visits.clear();
       app.page("/planted", "go");
-      awaitTraffic("/api");
+      // The browser may be ended while it still holds the request that has the header.
+      awaitTraffic("/planted");
       assertTrafficStops("/planted");
       assertThat(agent.call("browser_snapshot")).contains("was replaced").doesNotContain(reversed);
     }

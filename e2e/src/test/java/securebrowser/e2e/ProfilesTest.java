@@ -176,7 +176,7 @@ class ProfilesTest {
       agent.evaluate(
           "() => { navigator.serviceWorker.register('/worker.js'); fetch('/graphql', {method: 'POST'}) }");
       assertThat(agent.evaluate(REACH_OUT.replace("OTHER", app.origin())))
-          .contains("WebSocket", "read_only");
+          .contains("WEBSOCKET", "read_only");
       assertThat(agent.error("browser_click", "target", "button"))
           .contains("POST request to " + app.origin() + " is refused by read_only");
       assertThat(app.visits)

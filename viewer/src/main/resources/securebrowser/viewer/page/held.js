@@ -29,7 +29,7 @@ function cardFor({ session, number, rows, ofOrigin, always }) {
   const buttons = [
     button('no', 'No'),
     always && button('always', 'Always', 'Also changes the settings, as the last row says'),
-    !ofOrigin && button('forNow', 'Yes, for 15 minutes', 'Also approves this kind of request, in this session, for 15 minutes'),
+    !ofOrigin && button('forNow', 'For 15 min', 'Also approves this kind of request, in this session, for 15 minutes'),
     button('yes', 'Yes', ofOrigin ? 'Approves this origin for the whole session' : ''),
   ].filter(Boolean);
   card.append(
