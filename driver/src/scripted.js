@@ -2,9 +2,10 @@
 // A page is a tab's document with its frames. What no page can be found for, such as a beacon that leaves with
 // its page, is taken for the script's once any has run. So is the request of a worker that the script could reach.
 'use strict';
+const remember = require('./remember');
 const senders = require('./senders');
 
-const MAX_KEPT = 10_000;
+const MAX_USED = 10_000;
 
 const newPage = (scripted, used) => ({ scripted, used: new Set(used) });
 const unknown = newPage(false);
@@ -18,16 +19,11 @@ const tabOf = frameId => tabs.get(senders.tabOf(frameId));
 const scriptedIn = among => [...among].map(tab => tab.page).find(page => page.scripted);
 const isNew = (page, origin) => page.scripted && !page.used.has(origin);
 
-function keep(map, key, page) {
-  map.set(key, page);
-  if (map.size > MAX_KEPT) map.delete(map.keys().next().value);
-}
-
 const ofWorker = session => (session?.origin && !reached.has(session.origin) ? cleanWorkers : unknown);
 const pageOf = session => tabOf(session?.frame?.id)?.page ?? ofWorker(session);
 
 function use(page, url) {
-  if (!page.scripted && page.used.size < MAX_KEPT) page.used.add(senders.originOf(url));
+  if (!page.scripted && page.used.size < MAX_USED) page.used.add(senders.originOf(url));
 }
 
 // A document from a server is clean, unless script can reach into it. Any other may be the script's own work.
@@ -56,12 +52,12 @@ const handlers = {
     const tab = tabOf(id);
     if (!tab) return;
     if (tabs.has(id) && loaders.get(loaderId) !== tab.page) use((tab.page = nextPage(tab, url)), url);
-    keep(loaders, loaderId, tab.page);
+    remember(loaders, loaderId, tab.page);
   },
   'Network.requestWillBeSent'(session, { requestId, loaderId, frameId, type, request }) {
     const page = (type === 'Document' ? tabOf(frameId)?.page : loaders.get(loaderId)) ?? pageOf(session);
-    if (type === 'Document' && !tabs.has(frameId)) keep(loaders, loaderId, page);
-    keep(requests, requestId, page);
+    if (type === 'Document' && !tabs.has(frameId)) remember(loaders, loaderId, page);
+    remember(requests, requestId, page);
     // A tab's next page is none of this one's doing, even if it never comes.
     if (type !== 'Document' || !tabs.has(frameId)) use(page, request.url);
   },

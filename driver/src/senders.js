@@ -3,8 +3,8 @@
 'use strict';
 const { EventEmitter } = require('node:events');
 const { onLaunch } = require('./playwright');
+const remember = require('./remember');
 
-const MAX_REQUESTS = 10_000;
 const MAX_STACK_FRAMES = 30;
 // Chromium announces a request from the page's process, which can be later than it is sent.
 const ANNOUNCE_MILLIS = 3000;
@@ -85,8 +85,7 @@ const handlers = {
     const frame = frames.get(event.frameId);
     if (event.type === 'Document' && frame) frame.loading = originOf(event.request.url);
     const sender = senderOf(session, event);
-    requests.set(event.requestId, { ...sender, stack: ['XHR', 'Fetch'].includes(event.type) ? stackIn(event.initiator) : undefined });
-    if (requests.size > MAX_REQUESTS) requests.delete(requests.keys().next().value);
+    remember(requests, event.requestId, { ...sender, stack: ['XHR', 'Fetch'].includes(event.type) ? stackIn(event.initiator) : undefined });
     if (sender.origin) news.emit('request', sender.origin, event.request.headers);
   },
   'Page.javascriptDialogOpening': (session, { frameId }) => (dialogFrame = frameId),

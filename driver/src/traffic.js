@@ -3,13 +3,13 @@
 'use strict';
 const { onLaunch } = require('./playwright');
 const localNetwork = require('./local-network');
+const remember = require('./remember');
 const scripted = require('./scripted');
 const senders = require('./senders');
 
 const READS = ['GET', 'HEAD', 'OPTIONS'];
 const MAX_BODY_CHARS = 32 << 20; // 24 MiB in Base64.
 const MAX_UNHELD_BODY_CHARS = 64 << 10;
-const MAX_FOLLOWED = 10_000;
 const UNSEEN = [null];
 
 const held = new Map(); // id: { networkId, frameId, key, isDocument, pause, waits, givenUp }
@@ -87,11 +87,6 @@ function giveUp(matches) {
 senders.onPageGone(frameId => giveUp(request => request.frameId === frameId));
 
 // --- Requests that only pass by, of which the gate logs the writes
-
-function remember(map, key, value) {
-  map.set(key, value);
-  if (map.size > MAX_FOLLOWED) map.delete(map.keys().next().value);
-}
 
 function ended(networkId, status) {
   if (followed.has(networkId)) say({ ended: { id: followed.get(networkId), status } });

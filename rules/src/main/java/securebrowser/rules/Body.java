@@ -55,11 +55,6 @@ public record Body(Kind kind, String text, boolean whole, List<Field> parts, Jso
     };
   }
 
-  /** What a server that goes by the content, and not by the type, would read as JSON. */
-  JsonNode anyJson() {
-    return kind == Kind.JSON ? json : parsed(text).orElse(json);
-  }
-
   /** Empty unless the text is a JSON object or list. */
   static Optional<JsonNode> parsed(String text) {
     if (!JSON_START.matcher(text).lookingAt()) {

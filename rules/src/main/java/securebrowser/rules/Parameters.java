@@ -1,7 +1,5 @@
 package securebrowser.rules;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,16 +39,13 @@ final class Parameters {
   List<Field> disguised() {
     if (disguised == null) {
       Body body = request.body();
-      JsonNode json = body.kind() == Body.Kind.JSON ? MissingNode.getInstance() : body.anyJson();
+      boolean json = body.kind() == Body.Kind.JSON;
       disguised =
           Stream.of(
-                  asPhpReadsThem(
-                      Stream.concat(
-                          Field.in(request.query()),
-                          body.kind() == Body.Kind.JSON ? Stream.empty() : body.fields())),
+                  asPhpReadsThem(json ? Field.in(request.query()) : plain().stream()),
                   partedAtSemicolons(request.query()),
                   partedAtSemicolons(body.kind() == Body.Kind.FORM ? body.text() : ""),
-                  json.isMissingNode() ? Stream.<Field>empty() : Field.leaves("", json),
+                  Body.parsed(json ? "" : body.text()).stream().flatMap(it -> Field.leaves("", it)),
                   XML_RPC
                       .matcher(body.kind() == Body.Kind.OTHER ? body.text() : "")
                       .results()

@@ -73,6 +73,11 @@ final class Phrase {
     return Vocabulary.get().has("read", term) || new Segment(term, List.of(term)).writes();
   }
 
+  /** Whether one of the methods says by itself that a thing is changed. */
+  static boolean edit(List<String> methods) {
+    return methods.stream().anyMatch(method -> method.matches("PUT|PATCH|DELETE"));
+  }
+
   Phrase with(Segment last) {
     return new Phrase(Stream.concat(segments.stream(), Stream.of(last)).toList(), methods);
   }
@@ -113,8 +118,7 @@ final class Phrase {
 
   /** Some sites search and look things up by a POST. */
   boolean onlyReads() {
-    if (segments.isEmpty()
-        || methods.stream().anyMatch(method -> method.matches("PUT|PATCH|DELETE"))) {
+    if (segments.isEmpty() || edit(methods)) {
       return false;
     }
     Segment last = segments.get(segments.size() - 1);

@@ -72,10 +72,14 @@ final class Phrases {
   /** Each that may say what the fields are written to. */
   Stream<Phrase> subjects() {
     Set<List<Segment>> subjects = new LinkedHashSet<>(routes);
-    List<List<Segment>> verbs =
-        values.stream().filter(it -> isKnown(it) && phrase(it).subject().isEmpty()).toList();
+
     List<List<Segment>> nouns =
         values.stream().filter(it -> phrase(it).subject().isPresent()).toList();
+    List<Segment> verb =
+        values.stream()
+            .filter(it -> writes(List.of(it)) && !nouns.contains(it))
+            .findFirst()
+            .orElse(List.of());
     for (List<Segment> path : paths) {
       Phrase own = phrase(path);
       if (own.isAboutContent() || (own.onlyReads() && !writes(values))) {
@@ -84,10 +88,7 @@ final class Phrases {
       }
       nouns.forEach(noun -> subjects.add(joined(path, noun)));
       if (nouns.isEmpty() || !isADispatcher(path)) {
-        verbs.stream()
-            .filter(verb -> writes(List.of(verb)))
-            .findFirst()
-            .ifPresentOrElse(verb -> subjects.add(joined(path, verb)), () -> subjects.add(path));
+        subjects.add(joined(path, verb));
       }
     }
     return subjects.stream().map(this::phrase).filter(it -> !it.onlyReads());
@@ -123,9 +124,7 @@ final class Phrases {
   }
 
   private List<Segment> segmentsOf(String text) {
-    List<Segment> segments =
-        Segment.allOf(
-            text, methods.stream().anyMatch(method -> method.matches("PUT|PATCH|DELETE")));
+    List<Segment> segments = Segment.allOf(text, Phrase.edit(methods));
     whole &= segments.size() <= MAX_SEGMENTS;
     return segments.subList(0, Math.min(segments.size(), MAX_SEGMENTS));
   }

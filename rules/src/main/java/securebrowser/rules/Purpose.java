@@ -20,7 +20,7 @@ final class Purpose {
     boolean queries =
         overrides.isEmpty() && path.filter(it -> GraphQl.onlyReads(request, it)).isPresent();
     if (queries || (gets && !(signedIn && mayAct(parameters)))) {
-      return Verdict.plain(request.method(), false);
+      return Verdict.plain(request.method());
     }
     Route route = Route.of(parameters);
     Optional<Phrases> phrases =
@@ -45,7 +45,7 @@ final class Purpose {
                     || changes.stream().anyMatch(it -> it.field().isPresent())));
     return write
         ? new Verdict(Rule.Effect.ALLOW, Optional.empty(), methods, true, route, changes)
-        : Verdict.plain(request.method(), false);
+        : Verdict.plain(request.method());
   }
 
   private static boolean mayAct(Parameters parameters) {

@@ -37,10 +37,10 @@ public record Verdict(
     }
   }
 
-  /** For a request on which nothing has a say, and whose content does not matter. */
-  public static Verdict plain(String method, boolean write) {
+  /** For a read on which nothing has a say, and whose content does not matter. */
+  public static Verdict plain(String method) {
     return new Verdict(
-        Rule.Effect.ALLOW, Optional.empty(), List.of(method), write, Route.NONE, List.of());
+        Rule.Effect.ALLOW, Optional.empty(), List.of(method), false, Route.NONE, List.of());
   }
 
   public Verdict decided(Rule.Effect answer, Reason because) {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.PrintStream;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Terminal;
-import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
@@ -22,9 +21,7 @@ final class Attendance {
 
   /** {@code screen} gets what the command says to the person. */
   static int run(String command, PrintStream screen) throws IOException, InterruptedException {
-    if (!Host.isRoot()) {
-      throw new Arguments.Wrong("this needs real sudo; run it again with sudo in front");
-    }
+    Host.requireSudo();
     Process person =
         new ProcessBuilder(Host.layout().launcher("person").toString(), command)
             .redirectInput(ProcessBuilder.Redirect.INHERIT)

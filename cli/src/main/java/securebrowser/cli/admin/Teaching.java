@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Prompts;
 import securebrowser.cli.system.Terminal;
-import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
@@ -26,9 +25,7 @@ final class Teaching {
   private Teaching() {}
 
   static int run(SiteName name, boolean explain) throws IOException, InterruptedException {
-    if (!Host.isRoot()) {
-      throw new Arguments.Wrong("this needs real sudo; run it again with sudo in front");
-    }
+    Host.requireSudo();
     Site before = Host.config().site(name);
     if (!before.canBeTaught()) {
       throw new Failure(

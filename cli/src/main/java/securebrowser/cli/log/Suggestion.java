@@ -23,12 +23,8 @@ import securebrowser.trail.Entry;
 record Suggestion(String rule, long sent, long refused, Optional<String> sensitive) {
   /** The writes that one rule covers, without its first word. */
   private record Kind(String method, String origin, String path, List<String> conditions) {
-    String request() {
-      return method + " " + origin + path;
-    }
-
     String text() {
-      return (request() + " " + String.join(" ", conditions)).strip();
+      return (method + " " + origin + path + " " + String.join(" ", conditions)).strip();
     }
 
     boolean isWide() {

@@ -9,6 +9,7 @@ import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sandbox;
 import securebrowser.cli.client.Sudo;
+import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
@@ -55,6 +56,13 @@ public final class Host {
   public static void requireRoot() {
     if (!isRoot()) {
       throw new Failure("this needs root; run it again with sudo in front");
+    }
+  }
+
+  /** The same for a person's command, which counts as a wrong call without it. */
+  public static void requireSudo() {
+    if (!isRoot()) {
+      throw new Arguments.Wrong("this needs real sudo; run it again with sudo in front");
     }
   }
 

@@ -50,8 +50,7 @@ public record AgentInput(Traffic traffic, Checkpoint checkpoint) {
       return;
     }
     Action action = traffic.action();
-    Verdict verdict =
-        departures.limit(Verdict.plain(request.method(), false), origin, checkpoint.terms());
+    Verdict verdict = departures.limit(Verdict.plain(request.method()), origin, checkpoint.terms());
     Passage passage =
         new Passage(
             traffic.newId(),

@@ -135,7 +135,7 @@ public final class Checkpoint {
     Departures departures = traffic.departures();
     Verdict ruled =
         request.method().equals(Passage.CONNECT)
-            ? Verdict.plain(Passage.CONNECT, false)
+            ? Verdict.plain(Passage.CONNECT)
             : now.rulebook().judge(request);
     Verdict verdict = way.isPresent() ? departures.limit(ruled, request.origin(), now) : ruled;
     Optional<SiteName> site = now.siteOf(request, verdict);

@@ -93,7 +93,7 @@ public final class Departures {
   }
 
   /** Whether a page has shown this very address, so that it holds nothing of the agent's. */
-  public synchronized boolean isALink(String url) {
+  synchronized boolean isALink(String url) {
     return plain(url).filter(links::contains).isPresent();
   }
 
