@@ -8,22 +8,19 @@
   <name>secure-browser</name>
 
   <modules>
-    <module>common</module>
+    <module>lib/common</module>
+    <module>lib/config</module>
+    <module>lib/rules</module>
+    <module>lib/relay</module>
+    <module>lib/pages</module>
+    <module>lib/mcp</module>
+    <module>lib/viewer</module>
+    <module>lib/log</module>
     <module>keeper</module>
-    <module>trees</module>
-    <module>line</module>
-    <module>settings</module>
-    <module>browser</module>
-    <module>survey</module>
-    <module>relay</module>
-    <module>rules</module>
-    <module>mcp</module>
-    <module>viewer</module>
-    <module>trail</module>
     <module>signin</module>
     <module>gate</module>
     <module>cli</module>
-    <module>dist</module>
+    <module>setup/dist</module>
     <module>e2e</module>
   </modules>
 

@@ -14,9 +14,9 @@ fi
 
 # Each user's class path holds only its own code.
 keeper_jars="keeper"
-signin_jars="signin browser survey relay viewer settings trees line playwright driver gson opentest4j guava"
-gate_jars="gate browser survey relay rules mcp viewer trail settings trees line graphql-java jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
-cli_jars="../secure-browser browser rules mcp trail settings trees line picocli graphql-java"
+signin_jars="signin config pages relay viewer playwright driver gson opentest4j guava"
+gate_jars="gate config pages relay rules mcp viewer log graphql-java jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
+cli_jars="../secure-browser config rules mcp log picocli graphql-java"
 
 # class_path JARS sets "path".
 class_path() {

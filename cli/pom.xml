@@ -12,17 +12,12 @@
   <dependencies>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>line</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>securebrowser</groupId>
       <artifactId>rules</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>trail</artifactId>
+      <artifactId>log</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -92,10 +92,10 @@ chmod -R u=rwX,go=rX "$INSTALL/cache/node"
 
 grep -v -e securebrowser/ -e picocli "$work/gate" >"$work/libraries"
 {
-  archive gate "$gate_jars" "$work/gate" <(classes_in gate browser survey relay rules mcp settings trees line common) || true
+  archive gate "$gate_jars" "$work/gate" <(classes_in gate config pages relay rules mcp common) || true
   archive keeper "$keeper_jars" "$work/keeper" <(classes_in keeper common) || true
 } &
-archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser browser mcp settings trees line common) || true
-archive signin "$signin_jars" "$work/libraries" <(classes_in signin browser survey relay viewer settings trees line common playwright gson) ||
+archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser config mcp common) || true
+archive signin "$signin_jars" "$work/libraries" <(classes_in signin config pages relay viewer common playwright gson) ||
   say "This JDK makes no class-data archive, so starts will be slower."
 wait

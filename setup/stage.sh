@@ -3,7 +3,7 @@
 # shellcheck source=setup/lib.sh
 . "$(dirname "$0")/lib.sh"
 (($# == 2)) || wrong_call "stage.sh BUILT_CHECKOUT DIRECTORY"
-built=$1/dist/target out=$2
+built=$1/setup/dist/target out=$2
 
 case $(uname -m) in
   x86_64) platform=linux ;;
@@ -25,9 +25,9 @@ rm "$out"/lib/{driver-bundle,jffi-native}.jar
 chmod +x "$out/driver/node"
 "$out/driver/node" -p 'JSON.stringify(require(process.argv[1]).devices)' "$(readlink -f "$out")/driver/package" >"$out/driver/devices.json"
 
-cp "$built"/lib/{common,keeper,trees,line,settings,browser,survey,relay,rules,mcp,viewer,trail,signin,gate}.jar "$out/lib/"
+cp "$built"/lib/{common,config,rules,relay,pages,mcp,viewer,log,keeper,signin,gate}.jar "$out/lib/"
 cp "$built/lib/cli.jar" "$out/secure-browser.jar"
-cp -r "$TREE"/{bin,setup,hooks,claude} "$out/"
+tar -C "$TREE" --exclude=setup/dist -cf - bin setup hooks claude | tar -C "$out" --no-same-owner -xf -
 cp -r "$TREE/driver/src" "$out/server"
 cp "$TREE"/sites.d/{README.md,site.schema.json,site.json.template} "$out/sites.d/"
 cp -r "$TREE"/{README.md,CHANGELOG.md,LICENSE,docs} "$out/share/"

@@ -60,7 +60,7 @@ fi
 [[ ${SECURE_BROWSER_VAULT:-} ]] || skipped+=("HashiCorp Vault: SECURE_BROWSER_VAULT is not set")
 
 # Under sudo, the build's files go back to the checkout's owner.
-((EUID != 0)) || trap 'chown -hR --reference=. ./*/target 2>/dev/null || true' EXIT
+((EUID != 0)) || trap 'chown -hR --reference=. ./*/target ./*/*/target 2>/dev/null || true' EXIT
 mvn -B --no-transfer-progress -Plint clean spotless:check package "$@"
 for what in "${skipped[@]}"; do say "Skipped $what."; done
 say "Passed."

@@ -12,12 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>line</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>securebrowser</groupId>
-      <artifactId>survey</artifactId>
+      <artifactId>pages</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -29,13 +29,13 @@ import securebrowser.cli.serve.ServeCommands;
 import securebrowser.cli.shell.SessionCommand;
 import securebrowser.cli.shell.Verb;
 import securebrowser.cli.shell.Verbs;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
-import securebrowser.settings.UserJson;
-import securebrowser.settings.Version;
+import securebrowser.config.UserJson;
+import securebrowser.config.Version;
 
 /** The tree of commands, from which the help, the man page and the completion are made. */
 @Command(
@@ -106,7 +106,7 @@ final class Commands {
         .setParameterExceptionHandler(Commands::wrongCall)
         .setExecutionExceptionHandler(
             (problem, line, parsed) ->
-                Terminal.fail(problem, parsed.originalArgs().contains("--json")))
+                ErrorOutput.fail(problem, parsed.originalArgs().contains("--json")))
         .execute(arguments);
   }
 
@@ -173,7 +173,7 @@ final class Commands {
   }
 
   private static int wrongCall(ParameterException problem, String[] arguments) {
-    return Terminal.fail(
+    return ErrorOutput.fail(
         new Arguments.Wrong(
             String.valueOf(problem.getMessage())
                     .replaceFirst("^Unmatched arguments? \\w+ index \\d+", "unexpected")

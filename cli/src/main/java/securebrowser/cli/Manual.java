@@ -2,7 +2,7 @@ package securebrowser.cli;
 
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
-import securebrowser.settings.Version;
+import securebrowser.config.Version;
 
 /** The man page, in roff. */
 final class Manual {

@@ -6,7 +6,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import securebrowser.common.Failure;
-import securebrowser.settings.Resources;
+import securebrowser.config.Resources;
 
 /**
  * Cases in a text file. Each starts with a line {@code == name}, and has an input, a line {@code

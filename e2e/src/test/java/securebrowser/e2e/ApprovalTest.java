@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import securebrowser.common.Futures;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -19,7 +20,6 @@ import securebrowser.e2e.rig.Approver;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Person;
 import securebrowser.e2e.rig.Run;
-import securebrowser.line.Patience;
 
 /**
  * Requests that wait for a person. An approver hears of every session, so these have a system of
@@ -85,15 +85,15 @@ class ApprovalTest {
               "key = \"[masked: ")
           .doesNotContain(app.session, "\u001b", "\n  Rule    | forged");
       person.type("");
-      assertThat(Patience.resultOf(refused)).contains("refused by a person");
+      assertThat(Futures.resultOf(refused)).contains("refused by a person");
       assertThat(app.visitsTo("/merge")).isEmpty();
 
       Future<String> merged = Threads.submit("click", () -> agent.click("text=Merge"));
       person.question();
-      assertThat(Patience.await(merged, 8)).as("it outwaits the browser's own time-outs").isFalse();
+      assertThat(Futures.await(merged, 8)).as("it outwaits the browser's own time-outs").isFalse();
       Machine.eventually("the client hears of progress", () -> !agent.progress.isEmpty());
       person.type("y");
-      assertThat(Patience.resultOf(merged))
+      assertThat(Futures.resultOf(merged))
           .contains("Merged", "approved by a person")
           .doesNotContain("do not repeat");
       assertThat(app.visitsTo("/merge"))
@@ -104,7 +104,7 @@ class ApprovalTest {
       Future<String> deployed = Threads.submit("click", () -> agent.click("text=Deploy"));
       assertThat(person.question()).contains("target.name = \"live\"");
       person.type("a");
-      assertThat(Patience.resultOf(deployed)).contains("Deployed");
+      assertThat(Futures.resultOf(deployed)).contains("Deployed");
       assertThat(
               agent.evaluate(
                   "() => fetch('/deploy', {method: 'POST'}).then(reply => reply.status)"))
@@ -119,7 +119,7 @@ class ApprovalTest {
       assertThat(person.question()).as("the a was for one method").contains("WEBSOCKET /deploy");
       assertThat(app.visitsTo("/deploy")).hasSize(2);
       person.type("y");
-      assertThat(Patience.resultOf(socket)).contains("closed");
+      assertThat(Futures.resultOf(socket)).contains("closed");
       assertThat(app.visitsTo("/deploy")).hasSize(3);
     }
     assertThat(machine.dev("secure-browser log --writes --site " + site).ok())
@@ -199,7 +199,7 @@ class ApprovalTest {
       person.type("y");
       assertThat(person.question()).contains("POST /harmful");
       person.type("n");
-      assertThat(Patience.resultOf(swapped)).contains("refused by a person");
+      assertThat(Futures.resultOf(swapped)).contains("refused by a person");
       assertThat(app.visits).map(App.Visit::path).doesNotContain("/harmless", "/harmful");
     }
   }
@@ -284,7 +284,7 @@ class ApprovalTest {
               .contains(other.origin(), "?q = \"words\"", "made the address up");
           assertThat(other.visitsTo("/search")).hasSize(answer.equals("always") ? 1 : 0);
           person.type(answer);
-          assertThat(Patience.resultOf(opened).toString())
+          assertThat(Futures.resultOf(opened).toString())
               .contains(answer.equals("n") ? "refused by a person" : "Search");
           if (!answer.equals("n")) {
             agent.call("browser_type", "target", "input", "text", "more words");
@@ -323,7 +323,7 @@ class ApprovalTest {
       person.page.click("#cards .no");
       person.seesNo("#cards article");
       person.press("Take over");
-      String told = Patience.resultOf(script);
+      String told = Futures.resultOf(script);
       person.page.waitForSelector("#screen.live");
       person.click(300, 300);
       person.sees("#cards article", "POST /merge");

@@ -88,7 +88,7 @@ class ArchitectureTest {
     for (String part :
         List.of(
             "keeper/src/main",
-            "common/src/main",
+            "lib/common/src/main",
             "bin/common.sh",
             "bin/login",
             "bin/mcp-server",

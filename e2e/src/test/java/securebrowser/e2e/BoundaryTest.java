@@ -16,11 +16,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Wire;
-import securebrowser.trees.Trees;
 
 /** Tier 1: an agent that tries. */
 class BoundaryTest {

@@ -10,9 +10,9 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
-import securebrowser.trees.Trees;
 
 /** What {@code connect} writes. */
 class ClientsTest {

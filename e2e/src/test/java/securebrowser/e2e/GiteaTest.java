@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Gitea;
 import securebrowser.e2e.rig.Machine;
-import securebrowser.trees.Trees;
 
 /**
  * An account on Gitea. The agent is given more than a real one has: an API token, and the password.

@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
-import securebrowser.trees.Trees;
 
 /** The guard hook, given each client's input. */
 @ResourceLock(GuardTest.MODE)

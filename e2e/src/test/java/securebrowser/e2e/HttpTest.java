@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -27,7 +28,6 @@ import securebrowser.e2e.rig.NpmTools;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
 import securebrowser.mcp.Protocol;
-import securebrowser.trees.Trees;
 
 /** MCP over HTTP, and the stateless era on stdio. */
 class HttpTest {

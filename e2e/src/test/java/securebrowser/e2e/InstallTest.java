@@ -87,14 +87,16 @@ class InstallTest {
     String stage = "cd /root; " + Machine.PROJECT + "/setup/stage.sh built out";
     machine
         .root(
-            "mkdir -p /root/built/dist/target; cp -r "
+            "mkdir -p /root/built/setup/dist/target; cp -r "
                 + Machine.PROJECT
-                + "/dist/target/lib /root/built/dist/target; "
+                + "/setup/dist/target/lib /root/built/setup/dist/target; "
                 + stage)
         .ok();
     assertThat(
             machine
-                .root("rm -r /root/out; echo >>$(ls /root/built/dist/target/lib/gson*); " + stage)
+                .root(
+                    "rm -r /root/out; echo >>$(ls /root/built/setup/dist/target/lib/gson*); "
+                        + stage)
                 .failed(1))
         .contains("does not match");
   }

@@ -22,10 +22,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
-import securebrowser.trees.Trees;
 
 /** What a profile lets a session do. */
 class ProfilesTest {

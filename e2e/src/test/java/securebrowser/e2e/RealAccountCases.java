@@ -18,10 +18,10 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.RealApp;
-import securebrowser.trees.Trees;
 
 /**
  * What must hold for an account on each real application, whose own state says what an agent has

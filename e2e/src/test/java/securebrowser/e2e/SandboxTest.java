@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Desk;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
 import securebrowser.e2e.rig.Run;
-import securebrowser.trees.Trees;
 
 /** An agent whose shell is in Codex's own sandbox, and whose MCP server is outside it. */
 class SandboxTest {

@@ -24,13 +24,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
 import securebrowser.e2e.rig.Wreck;
-import securebrowser.trees.Trees;
 
 /** SIGKILL and SIGSTOP for each process, at each stage of a login and of a call. */
 @Tag("long")

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -24,7 +25,6 @@ import securebrowser.e2e.rig.Wire;
 import securebrowser.e2e.rig.Wreck;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.ToolCall;
-import securebrowser.trees.Trees;
 
 /** Clients of the HTTP transport that dawdle or vanish. */
 @Tag("long")

@@ -11,12 +11,12 @@ import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Wire;
-import securebrowser.trees.Trees;
 
 /** The secret stores, and what a failure of each prints. */
 class StoresTest {

@@ -15,10 +15,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
-import securebrowser.trees.Trees;
 
 /**
  * The sudo rules, packages and browsers of other systems. APT reads only packages that the tests

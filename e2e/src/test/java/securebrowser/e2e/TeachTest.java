@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Person;
-import securebrowser.trees.Trees;
 
 /** A person shows the way once, through a real browser, and the helper then goes it alone. */
 class TeachTest {

@@ -19,13 +19,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Compact;
 import securebrowser.e2e.rig.HeldPort;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Wire;
-import securebrowser.trees.Trees;
 
 /** What a reply says of a page, and of an action on it, is so. */
 class TruthTest {

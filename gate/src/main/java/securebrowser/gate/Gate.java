@@ -11,12 +11,16 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.UserJson;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.Engine;
@@ -30,19 +34,15 @@ import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.reply.Changes;
 import securebrowser.gate.reply.Reply;
 import securebrowser.gate.tools.Call;
-import securebrowser.gate.watch.Custody;
-import securebrowser.gate.watch.Place;
 import securebrowser.gate.watch.RunningGate;
+import securebrowser.gate.watch.SessionSlot;
+import securebrowser.gate.watch.TakeOver;
 import securebrowser.gate.watch.WatchSocket;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.StdioServer;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
 
 /**
  * The way of every call: policy, schema, audit trail, tool, masked reply.
@@ -59,12 +59,12 @@ final class Gate implements ToolHost {
   private final Call.Context context;
   private final ProfileName profileName;
   private final Engine engine;
-  private final Place place;
+  private final SessionSlot place;
   private final int maxSessionsAtStart;
   private final Plans plans;
   private final Catalog catalog;
   private final ReentrantLock turn = new ReentrantLock();
-  private final Custody custody;
+  private final TakeOver custody;
   private final WatchSocket watcher;
   private volatile boolean toldOfEnd;
   private boolean started;
@@ -78,7 +78,7 @@ final class Gate implements ToolHost {
       RunningGate self,
       boolean throwaway) {
     this.engine = engine;
-    this.place = new Place(config.layout(), self);
+    this.place = new SessionSlot(config.layout(), self);
     this.maxSessionsAtStart = profile.browser().maxSessions();
     this.profileName = profile.name();
     this.plans = new Plans(config, profile, keeper, engine);
@@ -90,7 +90,7 @@ final class Gate implements ToolHost {
             new Exchange(config.layout().exchange(), self.task()),
             new Changes());
     this.catalog = catalog(config.layout(), engine);
-    this.custody = new Custody(context, turn, place);
+    this.custody = new TakeOver(context, turn, place);
     this.watcher = new WatchSocket(context.browser(), custody, place.watchSocket());
   }
 

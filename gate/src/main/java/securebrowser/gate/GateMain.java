@@ -11,16 +11,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.SiteRow;
+import securebrowser.config.StoreReferences;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.SignedInEngine;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.Keeper;
@@ -29,12 +35,6 @@ import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.watch.Approve;
 import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.Watch;
-import securebrowser.line.KeeperLine;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
-import securebrowser.settings.SiteRow;
-import securebrowser.settings.StoreReferences;
-import securebrowser.trees.Trees;
 
 /** {@code bin/gate}: everything that runs as the gate user. */
 public final class GateMain {

@@ -7,15 +7,15 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
+import securebrowser.config.Config;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
 import securebrowser.gate.watch.RunningGate;
-import securebrowser.settings.Config;
-import securebrowser.settings.Site;
 
 /**
  * A profile as {@code bin/login --profiles} lists it. A broken one has a problem in place of its

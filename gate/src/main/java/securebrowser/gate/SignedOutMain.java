@@ -7,16 +7,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import securebrowser.browser.BrowserChoice;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
 import securebrowser.common.Arguments;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.browser.BrowserChoice;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
 import securebrowser.gate.browser.Engine;
 import securebrowser.gate.browser.SignedOutEngine;
 import securebrowser.gate.keeper.NoKeeper;
 import securebrowser.gate.watch.RunningGate;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
 
 /** {@code bin/signed-out}: a gate that runs as the caller, with no keeper and no login. */
 public final class SignedOutMain {

@@ -6,17 +6,17 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.function.ThrowingConsumer;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
 import securebrowser.common.StateItem;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
-import securebrowser.settings.Resources;
-import securebrowser.settings.Site;
-import securebrowser.trees.Trees;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.Resources;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
+import securebrowser.config.json.Trees;
 
 /** Cases from data files, and the values that several tests build. */
 public final class Fixtures {

@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.common.Failure;
+import securebrowser.config.Resources;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.Catalog;
@@ -17,8 +19,6 @@ import securebrowser.mcp.RpcRequest;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
-import securebrowser.settings.Resources;
-import securebrowser.trees.Trees;
 
 /**
  * The Jazzer target of setup/fuzz.sh: a client's bytes, through framing, schema, URL rule and

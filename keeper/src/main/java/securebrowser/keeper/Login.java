@@ -94,9 +94,9 @@ record Login(Install install, SiteName name, Audit audit) {
     String result = outcome.word() + ": " + outcome.detail();
     audit.with("site", name.value()).with("result", result).recordIfPossible(event + " result");
     try {
-      new Evidence(install, name).log(trace);
+      new EvidenceFiles(install, name).log(trace);
       if (event.equals("login")) {
-        new Evidence(install, name).note(outcome);
+        new EvidenceFiles(install, name).note(outcome);
       }
     } catch (IOException e) {
       System.err.println("cannot note the result; check the free disk space");

@@ -66,7 +66,7 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
 
   private int attend(String command) throws IOException, InterruptedException {
     arguments.end();
-    Terminal terminal = new Terminal();
+    TypedLines terminal = new TypedLines();
     Conversation talk = new Conversation(Request.Turn.WATCH, audit);
     talk.on(Request.TRAIL, none -> audit.tail(500));
     talk.on(Request.WATCH_LINE, none -> terminal.next());
@@ -100,7 +100,7 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
     Backoff.reset(install, Optional.of(site));
     Files.deleteIfExists(install.stored("fingerprints", site));
     Files.deleteIfExists(install.stored("failures", site));
-    Files.deleteIfExists(new Evidence(install, site).privatePicture());
+    Files.deleteIfExists(new EvidenceFiles(install, site).privatePicture());
   }
 
   /** All of standard input, less the line end that echo or an editor adds. */

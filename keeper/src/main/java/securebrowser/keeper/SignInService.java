@@ -69,7 +69,7 @@ final class SignInService {
       talk.onDo(Request.ENROL, key -> passkeys.add(account.filter(any -> !key.has("byHand")), key));
     }
     if (mode.human()) {
-      Terminal terminal = new Terminal();
+      TypedLines terminal = new TypedLines();
       talk.on(Request.HAND_OFF_LINE, none -> terminal.next());
     }
     if (mode.errand() == Messages.Errand.TEACH) {
@@ -183,7 +183,7 @@ final class SignInService {
     if (install.fileOf(site.name()).toFile().lastModified() != edition) {
       throw new Failure("the site file changed during the sign-in; log in again");
     }
-    account = stores.sound(account).filter(name -> !login.byHand());
+    account = stores.recordSuccess(account).filter(name -> !login.byHand());
     files.save(site, sites, account, login, Instant.now());
     stores.passwordProved(mode.attended());
     succeed("signed in, session saved", login.byHand());
@@ -195,7 +195,7 @@ final class SignInService {
   }
 
   private void stop(Messages.Stopped stopped) throws IOException, InterruptedException {
-    Evidence evidence = new Evidence(install, site.name());
+    EvidenceFiles evidence = new EvidenceFiles(install, site.name());
     evidence.log(stopped.trace());
     borrowed.filter(any -> !stopped.probed()).ifPresent(it -> files.flag(it.id(), LENT, false));
     if (stopped.passwordProved()) {

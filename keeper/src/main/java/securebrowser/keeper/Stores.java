@@ -46,7 +46,7 @@ final class Stores {
       throw new Failure("set proxy.password");
     }
     Stores stores = new Stores(install, Backoff.of(install, profile), Map::of);
-    return stores.sound(stores.read(new SecretRef(ref.get()), false));
+    return stores.recordSuccess(stores.read(new SecretRef(ref.get()), false));
   }
 
   /** Compared by value with those that sign in, since one secret can have many references. */
@@ -61,13 +61,13 @@ final class Stores {
         .anyMatch(it -> it.contains(value) || (it.length() > 5 && value.contains(it)))) {
       throw new Failure("that secret signs in; have the user take it out of the site's fill");
     }
-    return stores.sound(value);
+    return stores.recordSuccess(value);
   }
 
   /** What a 1Password item offers, for a site that has no file yet. */
   static Map<String, String> fieldsOf(Install install, ProfileName profile, SecretRef ref) {
     Stores all = new Stores(install, Backoff.of(install, profile), () -> proxyOf(install, profile));
-    return all.sound(all.onePassword.fieldsOf(ref));
+    return all.recordSuccess(all.onePassword.fieldsOf(ref));
   }
 
   /** An empty secret is a failure. */
@@ -97,7 +97,7 @@ final class Stores {
 
   /** A password or a step's secret. With the code, they count as one attempt, until proved. */
   Secret toType(SecretRef ref) {
-    Secret secret = sound(read(ref, false));
+    Secret secret = recordSuccess(read(ref, false));
     count();
     return secret;
   }
@@ -135,11 +135,11 @@ final class Stores {
   void check(Settings.Site site) {
     site.secret("username").ifPresent(ref -> read(ref, false));
     site.passwords().forEach(ref -> read(ref, false));
-    sound(site.secret("totp").map(ref -> new Totp(read(ref, true))));
+    recordSuccess(site.secret("totp").map(ref -> new Totp(read(ref, true))));
   }
 
   /** Notes that 1Password gave what was wanted of it. */
-  <T> T sound(T result) {
+  <T> T recordSuccess(T result) {
     backoff.clear(Backoff.Kind.STORE);
     return result;
   }

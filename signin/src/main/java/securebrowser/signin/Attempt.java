@@ -11,10 +11,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import securebrowser.browser.HttpLogin;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.Hosts;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.Messages;
 import securebrowser.common.Messages.Briefing;
 import securebrowser.common.Messages.ProvedLogin;
@@ -23,27 +23,27 @@ import securebrowser.common.Messages.Typed;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.SignIn;
-import securebrowser.line.KeeperLine;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
-import securebrowser.settings.Site;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.Site;
+import securebrowser.config.browser.HttpLogin;
 import securebrowser.signin.carry.Trial;
-import securebrowser.signin.page.Assistant;
+import securebrowser.signin.page.AssistingTask;
 import securebrowser.signin.page.Authenticator;
 import securebrowser.signin.page.Authorizations;
 import securebrowser.signin.page.Chromium;
 import securebrowser.signin.page.Credentials;
 import securebrowser.signin.page.Explanation;
 import securebrowser.signin.page.Filler;
-import securebrowser.signin.page.Harvest;
+import securebrowser.signin.page.LessonOrigins;
+import securebrowser.signin.page.LoginExtractor;
 import securebrowser.signin.page.NeedsHuman;
 import securebrowser.signin.page.Proof;
 import securebrowser.signin.page.ProviderHint;
-import securebrowser.signin.page.Registrar;
 import securebrowser.signin.page.Steps;
-import securebrowser.signin.page.Teacher;
+import securebrowser.signin.page.TeachingTask;
 import securebrowser.signin.page.Window;
-import securebrowser.signin.plan.Means;
+import securebrowser.signin.plan.Capabilities;
 import securebrowser.viewer.Sentence;
 
 /**
@@ -186,14 +186,14 @@ final class Attempt {
     if (authenticator.hasPasskey() || mode.attended()) {
       window.offer(authenticator);
     }
-    Means means =
-        new Means(
+    Capabilities means =
+        new Capabilities(
             site,
             mode.codeWait() > 0,
             authenticator.hasPasskey(),
             authenticator.canStandAlone(),
             !remembered.isEmpty());
-    Harvest harvest = new Harvest(site, proof, chromium.authorizations());
+    LoginExtractor harvest = new LoginExtractor(site, proof, chromium.authorizations());
     Filler filler = new Filler(site, window, credentials);
     Steps steps = new Steps(means, window, harvest, filler, authenticator, explanation);
     String why = "add a passkey in the site's settings";
@@ -230,8 +230,9 @@ final class Attempt {
     // Unless the site took the stored secrets, the person may sign in as anyone.
     boolean byHand = !steps.wasAccepted();
     authenticator.enrolsByHand(byHand);
-    Assistant assistant =
-        new Assistant(means, window, harvest, filler, authenticator, steps.progress(), enrols());
+    AssistingTask assistant =
+        new AssistingTask(
+            means, window, harvest, filler, authenticator, steps.progress(), enrols());
     if (window.origin().isEmpty()) {
       window.visit(site.loginUrl());
     }
@@ -259,9 +260,9 @@ final class Attempt {
   private void teach(
       Site site, Chromium chromium, KeeperCredentials credentials, Explanation explanation)
       throws IOException {
-    Registrar registrar = new Registrar(site, this::typed);
-    Teacher.Room room =
-        new Teacher.Room(
+    LessonOrigins registrar = new LessonOrigins(site, this::typed);
+    TeachingTask.Room room =
+        new TeachingTask.Room(
             chromium,
             chromium.open(BrowserState.EMPTY, Set.of()),
             credentials,
@@ -276,7 +277,9 @@ final class Attempt {
             "press \"I am signed in\" once you are");
 
     new HandOff<>(
-            room.window(), words, board -> new Teacher(site, room, registrar, explanation, board))
+            room.window(),
+            words,
+            board -> new TeachingTask(site, room, registrar, explanation, board))
         .run(this::typed, lesson -> keeper.ask(Request.LESSON, Records.tree(lesson)));
   }
 

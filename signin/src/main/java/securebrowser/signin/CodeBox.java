@@ -19,7 +19,7 @@ import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
 import securebrowser.common.SiteName;
-import securebrowser.settings.Layout;
+import securebrowser.config.Layout;
 
 /**
  * Carries an emailed or texted code from {@code secure-browser code} to the login that waits for

@@ -6,7 +6,7 @@ import com.microsoft.playwright.PlaywrightException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.settings.Urls;
+import securebrowser.config.Urls;
 
 /** What a failed login leaves for the one who looks into it. The keeper decides where it goes. */
 final class Evidence {

@@ -15,16 +15,16 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import securebrowser.common.Failure;
+import securebrowser.common.Futures;
 import securebrowser.common.Messages.Typed;
 import securebrowser.common.Threads;
-import securebrowser.line.Patience;
-import securebrowser.signin.page.Companion;
+import securebrowser.signin.page.HandOffTask;
 import securebrowser.signin.page.NeedsHuman;
-import securebrowser.signin.page.Stage;
+import securebrowser.signin.page.RemoteWindow;
 import securebrowser.signin.page.Window;
-import securebrowser.viewer.Board;
 import securebrowser.viewer.ViewerEvent;
 import securebrowser.viewer.ViewerServer;
+import securebrowser.viewer.ViewerState;
 
 /**
  * Gives a person the browser for a limited time. The browser has a thread of its own, since a page
@@ -40,11 +40,11 @@ final class HandOff<T> {
 
   private final Window window;
   private final Words words;
-  private final Function<Board, Companion<T>> companions;
+  private final Function<ViewerState, HandOffTask<T>> companions;
   private final Queue<ViewerEvent> events = new ArrayBlockingQueue<>(MAX_EVENTS);
   private volatile boolean attended;
 
-  HandOff(Window window, Words words, Function<Board, Companion<T>> companions) {
+  HandOff(Window window, Words words, Function<ViewerState, HandOffTask<T>> companions) {
     this.window = window;
     this.words = words;
     this.companions = companions;
@@ -54,12 +54,12 @@ final class HandOff<T> {
   void runHeaded(Consumer<T> keep) throws IOException {
     attended = true;
     window.leaveDialogs();
-    Companion<T> companion = companions.apply(new Board());
+    HandOffTask<T> companion = companions.apply(new ViewerState());
     Future<T> work = Threads.submit("browser", () -> work(companion, () -> false, true));
-    if (!Patience.await(work, (int) LIMIT.toSeconds())) {
+    if (!Futures.await(work, (int) LIMIT.toSeconds())) {
       throw timeIsUp();
     }
-    keep.accept(Patience.resultOf(work));
+    keep.accept(Futures.resultOf(work));
   }
 
   /**
@@ -81,13 +81,14 @@ final class HandOff<T> {
   }
 
   private T attend(ViewerServer viewer) throws IOException, InterruptedException {
-    Board board = viewer.board();
+    ViewerState board = viewer.board();
     board.show("handOff", Map.of("heading", words.heading(), "why", words.why()));
-    Companion<T> companion = companions.apply(board);
+    HandOffTask<T> companion = companions.apply(board);
     Future<T> work =
         Threads.submit(
             "browser",
-            () -> work(companion, new Stage(window, board, events, companion)::relay, false));
+            () ->
+                work(companion, new RemoteWindow(window, board, events, companion)::relay, false));
     for (long end = System.nanoTime() + LIMIT.toNanos(); !work.isDone(); ) {
       long left = NANOSECONDS.toSeconds(end - System.nanoTime());
       if (left < 0) {
@@ -103,13 +104,13 @@ final class HandOff<T> {
       }
       event.ifPresent(events::offer);
     }
-    return Patience.resultOf(work);
+    return Futures.resultOf(work);
   }
 
   /**
    * {@code relay} says whether the person is busy. A proof holds up input, so it waits for a rest.
    */
-  private T work(Companion<T> companion, BooleanSupplier relay, boolean actsUnseen) {
+  private T work(HandOffTask<T> companion, BooleanSupplier relay, boolean actsUnseen) {
     boolean acted = actsUnseen;
     for (long restsSince = System.nanoTime(); ; window.pause()) {
       try {

@@ -6,13 +6,13 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import securebrowser.common.Failure;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.Messages;
 import securebrowser.common.Messages.None;
 import securebrowser.common.Request;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
-import securebrowser.line.KeeperLine;
-import securebrowser.settings.Site;
+import securebrowser.config.Site;
 import securebrowser.signin.page.Credentials;
 import securebrowser.signin.page.NeedsHuman;
 

@@ -13,11 +13,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.Request;
 import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
-import securebrowser.line.KeeperLine;
-import securebrowser.settings.Layout;
+import securebrowser.config.Layout;
 import securebrowser.signin.page.Chromium;
 
 /** What bin/signin runs. Standard input and output are the line to the keeper. */

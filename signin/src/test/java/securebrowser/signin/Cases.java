@@ -9,8 +9,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import securebrowser.common.SiteName;
-import securebrowser.settings.Resources;
-import securebrowser.settings.Site;
+import securebrowser.config.Resources;
+import securebrowser.config.Site;
 
 /** Tests whose cases are lines of a file: cells between bars, of which the last is the answer. */
 public final class Cases {

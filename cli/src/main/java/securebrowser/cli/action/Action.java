@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
+import securebrowser.config.UserJson;
+import securebrowser.config.json.Trees;
 
 /**
  * A browser action.
@@ -20,7 +20,8 @@ import securebrowser.trees.Trees;
  *     and ? for optional
  * @param result the key of the result in JSON; empty for an action that only acts
  */
-public record Action(String name, String parameters, String result, Function<Step, JsonNode> body) {
+public record Action(
+    String name, String parameters, String result, Function<ActionCall, JsonNode> body) {
   private static final int MAX_MILLIS = 600_000;
   private static final Set<String> NUMBERS =
       Set.of("x", "y", "ms", "timeout", "count", "depth", "width", "height", "index");
@@ -57,7 +58,7 @@ public record Action(String name, String parameters, String result, Function<Ste
   }
 
   /** Runs it. The result is the value that was read, or where the page now is. */
-  public JsonNode run(Step step) {
+  public JsonNode run(ActionCall step) {
     JsonNode value = body.apply(step);
     return value.isMissingNode() ? NullNode.instance : value;
   }

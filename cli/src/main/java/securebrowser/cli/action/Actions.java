@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.function.Function;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Failure;
+import securebrowser.config.UserJson;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.ToolResult;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
 
 /** Every action, for shell commands, one-shot tasks and flows alike. */
 public final class Actions {
@@ -271,8 +271,9 @@ public final class Actions {
         .collect(joining(" "));
   }
 
-  private static Action acts(String name, String parameters, Function<Step, ToolResult.Data> body) {
-    return new Action(name, parameters, "", body.andThen(Place::of));
+  private static Action acts(
+      String name, String parameters, Function<ActionCall, ToolResult.Data> body) {
+    return new Action(name, parameters, "", body.andThen(PageLocation::of));
   }
 
   private static Action onElement(String name) {
@@ -301,13 +302,13 @@ public final class Actions {
         });
   }
 
-  private static JsonNode pause(Step step) {
+  private static JsonNode pause(ActionCall step) {
     step.cancelled().copy().completeOnTimeout(false, step.number("ms", 0), MILLISECONDS).join();
     return Trees.object();
   }
 
   // The gate takes an expression or a function; statements go through an inner eval.
-  private static JsonNode evaluate(Step step) {
+  private static JsonNode evaluate(ActionCall step) {
     String source = step.text("expression", "").strip();
     String function =
         source.startsWith("{")

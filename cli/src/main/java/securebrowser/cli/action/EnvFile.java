@@ -34,7 +34,7 @@ final class EnvFile {
 
   private EnvFile() {}
 
-  static JsonNode capture(Step step) {
+  static JsonNode capture(ActionCall step) {
     String name = step.text("env", "");
     if (!name.matches("[A-Za-z_]\\w{0,127}")) {
       throw new Arguments.Wrong(

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Text;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** The expect action: it looks again until everything asked for holds, or the time is up. */
 final class Expectation {
@@ -21,7 +21,7 @@ final class Expectation {
 
   private Expectation() {}
 
-  static JsonNode await(Step step) {
+  static JsonNode await(ActionCall step) {
     long deadline =
         System.nanoTime() + MILLISECONDS.toNanos(step.number("timeout", DEFAULT_MILLIS));
     for (Optional<String> unmet = firstUnmet(step); unmet.isPresent(); unmet = firstUnmet(step)) {
@@ -33,7 +33,7 @@ final class Expectation {
     return BooleanNode.TRUE;
   }
 
-  private static Optional<String> firstUnmet(Step step) {
+  private static Optional<String> firstUnmet(ActionCall step) {
     ObjectNode wanted = step.arguments().deepCopy().remove(List.of("selector", "timeout"));
     for (Map.Entry<String, JsonNode> entry :
         (wanted.isEmpty() ? wanted.put("visible", true) : wanted).properties()) {
@@ -56,7 +56,7 @@ final class Expectation {
     return Optional.empty();
   }
 
-  private static JsonNode look(Step step, String key) {
+  private static JsonNode look(ActionCall step, String key) {
     try {
       return switch (key) {
         case "url", "title" -> step.ofPage(key);

@@ -10,8 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
+import securebrowser.config.UserJson;
+import securebrowser.config.json.Trees;
 
 /** A list of steps, all checked before the first one runs. */
 public final class Flow {
@@ -60,7 +60,7 @@ public final class Flow {
           StepOutcome.of(
               outcomes.size() + 1,
               next.action(),
-              new Step(
+              new ActionCall(
                   gate,
                   next.arguments(),
                   directory,

@@ -3,7 +3,7 @@ package securebrowser.cli.action;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Text;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /**
  * A flow as a JUnit report: a case for each expect step, and one for any other step that failed.

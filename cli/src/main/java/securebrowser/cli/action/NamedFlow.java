@@ -17,9 +17,9 @@ import securebrowser.common.Failure;
 import securebrowser.common.Names;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
-import securebrowser.settings.Layout;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
+import securebrowser.config.Layout;
+import securebrowser.config.UserJson;
+import securebrowser.config.json.Trees;
 
 /** A flow with a description and typed parameters, as {@code flows.d} holds them. */
 public final class NamedFlow {

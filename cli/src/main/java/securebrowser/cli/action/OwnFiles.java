@@ -19,14 +19,14 @@ import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.LocalExchange;
 import securebrowser.cli.system.Host;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.ToolResult;
-import securebrowser.trees.Trees;
 
 /** Moves the caller's own files through the exchange, and leaves nothing there. */
 final class OwnFiles {
   private OwnFiles() {}
 
-  static ToolResult.Data upload(Step step) {
+  static ToolResult.Data upload(ActionCall step) {
     JsonNode files = step.arguments().path("files");
     if (step.directory().isEmpty()) {
       return step.act("set_files", step.target().set("paths", files));
@@ -43,12 +43,12 @@ final class OwnFiles {
     }
   }
 
-  static JsonNode save(Step step, String tool, ObjectNode arguments) {
+  static JsonNode save(ActionCall step, String tool, ObjectNode arguments) {
     requireDestination(step);
     return fetched(step, step.callForFile(tool, arguments.put("filename", step.text("path"))));
   }
 
-  static JsonNode download(Step step) {
+  static JsonNode download(ActionCall step) {
     requireDestination(step);
     ToolResult.Data result = step.callForFile("browser_click", step.target());
     if (result.files().isEmpty()
@@ -63,13 +63,13 @@ final class OwnFiles {
     return fetched(step, result);
   }
 
-  private static Optional<Path> destination(Step step) {
+  private static Optional<Path> destination(ActionCall step) {
     return step.directory()
         .filter(directory -> step.has("path"))
         .map(directory -> directory.resolve(step.text("path", "")).normalize());
   }
 
-  private static void requireDestination(Step step) {
+  private static void requireDestination(ActionCall step) {
     destination(step)
         .ifPresent(
             path -> {
@@ -88,7 +88,7 @@ final class OwnFiles {
             });
   }
 
-  private static JsonNode fetched(Step step, ToolResult.Data result) {
+  private static JsonNode fetched(ActionCall step, ToolResult.Data result) {
     List<String> files = result.files();
     if (files.isEmpty()) {
       throw new CodedFailure(

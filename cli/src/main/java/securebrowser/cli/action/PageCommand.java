@@ -21,7 +21,7 @@ import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.ProfileOption;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** One task on one page, in a throwaway session. */
 @Command(name = "page", description = "Do one thing with a page, in a throwaway session.")

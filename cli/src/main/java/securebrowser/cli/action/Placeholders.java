@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Arguments;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** Puts a flow's parameters where its steps say {@code {{name}}}, as data in each kind of place. */
 record Placeholders(ObjectNode values) {

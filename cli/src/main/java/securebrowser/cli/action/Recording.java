@@ -14,12 +14,12 @@ import java.util.Set;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Table;
+import securebrowser.cli.system.TextTable;
 import securebrowser.common.Failure;
 import securebrowser.common.Names;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.StoredFiles;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** A flow's requests as the gate shows them: masked, with no assets and no repeats. */
 public final class Recording {
@@ -104,7 +104,7 @@ public final class Recording {
                         CodedFailure.NOT_FOUND,
                         "there is no recording %s; make it with: secure-browser run FILE --record %s"
                             .formatted(name, name)));
-    Table.print(
+    TextTable.print(
         stored.requests(),
         json,
         "No request was recorded.",

@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.Terminal;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** An action's result, as a command prints it. */
 public final class Results {
@@ -32,7 +32,7 @@ public final class Results {
       return result.path("name").asText() + ": " + result.path("length").asInt() + " characters";
     }
     if (action.name().equals("table")) {
-      return Terminal.harmless(
+      return ErrorOutput.harmless(
           Stream.concat(
                   Stream.of(result.path("columns"))
                       .filter(
@@ -50,10 +50,10 @@ public final class Results {
     }
     if (action.result().isEmpty()) {
       return action.name().matches("go.*|reload|tab")
-          ? place(Records.read(result, Place.class))
+          ? place(Records.read(result, PageLocation.class))
           : "Done";
     }
-    return Terminal.harmless(
+    return ErrorOutput.harmless(
         result.isTextual() && !action.name().equals("eval")
             ? result.asText()
             : Trees.pretty(result));
@@ -70,7 +70,7 @@ public final class Results {
         .collect(joining("\n"));
   }
 
-  private static String place(Place place) {
+  private static String place(PageLocation place) {
     return Text.oneLine(place.title().orElse(""), 300)
         + "\n"
         + Text.oneLine(place.url().orElse(""), 2000);

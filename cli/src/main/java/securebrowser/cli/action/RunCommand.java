@@ -19,15 +19,15 @@ import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.ShellWords;
 import securebrowser.cli.shell.SessionGate;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.ProfileOption;
-import securebrowser.cli.system.Terminal;
 import securebrowser.common.Arguments;
 import securebrowser.common.Names;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
+import securebrowser.config.UserJson;
+import securebrowser.config.json.Trees;
 
 /** Runs a flow from the shell. */
 @Command(
@@ -133,7 +133,7 @@ public final class RunCommand implements Callable<Integer> {
     }
     for (StepOutcome step : outcome.steps()) {
       String shown = step.result().map(RunCommand::summary).orElse("failed");
-      System.out.println(step.step() + ". " + step.action() + ": " + Terminal.harmless(shown));
+      System.out.println(step.step() + ". " + step.action() + ": " + ErrorOutput.harmless(shown));
       step.notes().forEach(note -> System.err.println("note: " + ShellWords.of(note)));
     }
     outcome
@@ -142,7 +142,8 @@ public final class RunCommand implements Callable<Integer> {
     outcome
         .error()
         .ifPresent(
-            error -> Terminal.fail(new CodedFailure(outcome.code().orElseThrow(), error), false));
+            error ->
+                ErrorOutput.fail(new CodedFailure(outcome.code().orElseThrow(), error), false));
   }
 
   private static String summary(JsonNode result) {

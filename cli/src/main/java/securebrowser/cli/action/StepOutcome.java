@@ -21,7 +21,7 @@ public record StepOutcome(
     Optional<String> code,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes) {
   /** Runs the action. */
-  static StepOutcome of(int number, Action action, Step step) {
+  static StepOutcome of(int number, Action action, ActionCall step) {
     Optional<JsonNode> result = Optional.empty();
     Optional<CodedFailure> failure = Optional.empty();
     try {

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.PrintStream;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Threads;
-import securebrowser.settings.Permit;
+import securebrowser.config.Permit;
 
 /**
  * Root's part of {@code approve} and {@code watch}. What shows a page or a request runs as the gate
@@ -36,7 +36,7 @@ final class Attendance {
     person
         .inputReader(UTF_8)
         .lines()
-        .forEach(line -> screen.println(Terminal.harmless(outcomeOf(line))));
+        .forEach(line -> screen.println(ErrorOutput.harmless(outcomeOf(line))));
     words.join();
     return person.waitFor();
   }

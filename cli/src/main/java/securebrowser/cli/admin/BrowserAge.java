@@ -23,7 +23,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import securebrowser.cli.system.Programs;
 import securebrowser.common.SafeFiles;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** How old a browser's build is. Chromium does not say, and a copy of a file has a new time. */
 final class BrowserAge {

@@ -12,8 +12,8 @@ import securebrowser.common.Origin;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
-import securebrowser.settings.Urls;
-import securebrowser.trees.Trees;
+import securebrowser.config.Urls;
+import securebrowser.config.json.Trees;
 
 /**
  * A site file that a command writes.

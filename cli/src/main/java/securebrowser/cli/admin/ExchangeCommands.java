@@ -27,11 +27,11 @@ import securebrowser.cli.client.HostOption;
 import securebrowser.cli.client.RemoteExchange;
 import securebrowser.cli.client.Ssh;
 import securebrowser.cli.client.Staging;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.Table;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.TextTable;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
@@ -106,7 +106,7 @@ public final class ExchangeCommands {
                 attributes.lastModifiedTime().toInstant().truncatedTo(ChronoUnit.SECONDS)));
       }
     }
-    Table.print(rows, json.isGiven(), exchange + " is empty.", "path", "bytes", "modified");
+    TextTable.print(rows, json.isGiven(), exchange + " is empty.", "path", "bytes", "modified");
     return 0;
   }
 
@@ -149,7 +149,7 @@ public final class ExchangeCommands {
 
   private static void print(String path, JsonOption json) {
     System.out.println(
-        json.isGiven() ? JsonOutput.of(Map.of("path", path)) : Terminal.harmless(path));
+        json.isGiven() ? JsonOutput.of(Map.of("path", path)) : ErrorOutput.harmless(path));
   }
 
   private static String literal(Path path) {

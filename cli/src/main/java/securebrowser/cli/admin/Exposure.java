@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import securebrowser.browser.Profile;
 import securebrowser.common.Origin;
 import securebrowser.common.SecretRef;
 import securebrowser.common.Text;
+import securebrowser.config.Rules;
+import securebrowser.config.Site;
+import securebrowser.config.SiteStep;
+import securebrowser.config.Urls;
+import securebrowser.config.browser.Profile;
 import securebrowser.rules.Rulebook;
-import securebrowser.settings.Rules;
-import securebrowser.settings.Site;
-import securebrowser.settings.Step;
-import securebrowser.settings.Urls;
 
 /** Says what a site file or a profile would allow, for the person who has to agree. */
 final class Exposure {
@@ -48,7 +48,7 @@ final class Exposure {
                         + " is "
                         + Text.quote(selector)
                         + "; check that it belongs to the sign-in form."));
-    for (Step step : site.steps()) {
+    for (SiteStep step : site.steps()) {
       step.secret().ifPresent(ref -> lines.add(typed(site, ref, "secret of a step")));
       lines.add(
           "Warning: a step will "

@@ -16,9 +16,9 @@ import securebrowser.common.Records;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.common.UserText;
-import securebrowser.settings.Lesson;
-import securebrowser.settings.Site;
-import securebrowser.trees.Trees;
+import securebrowser.config.Lesson;
+import securebrowser.config.Site;
+import securebrowser.config.json.Trees;
 
 /** A lesson as a change to a site file. It can touch four keys, and name no further secret. */
 record LessonEdit(String text, Site site, List<String> changes, List<Origin> newOrigins) {

@@ -11,7 +11,7 @@ import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.UserText;
-import securebrowser.settings.UserJson;
+import securebrowser.config.UserJson;
 
 /**
  * A list of texts in a settings file, changed in the file's own text.

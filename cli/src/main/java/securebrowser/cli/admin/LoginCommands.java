@@ -15,11 +15,11 @@ import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Ssh;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.Table;
+import securebrowser.cli.system.TextTable;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SiteName;
-import securebrowser.settings.SiteRow;
+import securebrowser.config.SiteRow;
 
 /** The commands that the keeper answers, through {@code bin/login}. */
 public final class LoginCommands {
@@ -112,7 +112,7 @@ public final class LoginCommands {
     if (ssh.isPresent()) {
       return ssh.get().print("sites", json.isGiven() ? List.of("--json") : List.of(), "");
     }
-    Table.print(
+    TextTable.print(
         List.of(Host.helper().report("--sites", SiteRow[].class)),
         json.isGiven(),
         "No sites yet. Add one with: sudo secure-browser site add NAME --url URL --item op://Vault/Item",

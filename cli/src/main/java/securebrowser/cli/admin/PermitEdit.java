@@ -5,17 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.util.List;
-import securebrowser.browser.OtherSites;
-import securebrowser.browser.Profiles;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.UserText;
-import securebrowser.settings.Config;
-import securebrowser.settings.Permit;
-import securebrowser.settings.Rule;
-import securebrowser.settings.Rules;
-import securebrowser.settings.Site;
+import securebrowser.config.Config;
+import securebrowser.config.Permit;
+import securebrowser.config.Rule;
+import securebrowser.config.Rules;
+import securebrowser.config.Site;
+import securebrowser.config.browser.OtherSites;
+import securebrowser.config.browser.Profiles;
 
 /**
  * A permit as a change to the settings. It can add one allow rule or one origin, and nothing else.

@@ -17,16 +17,16 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.SecretsHome;
-import securebrowser.cli.system.Table;
+import securebrowser.cli.system.TextTable;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.settings.Config;
+import securebrowser.config.Config;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
 
 /** Profiles. */
 @Command(name = "profile", description = "List profiles, or with sudo add, change or remove one.")
@@ -46,7 +46,8 @@ public final class ProfileCommand {
 
   @Command(description = "List the profiles, with their sites, last use and users.")
   void ls(@Mixin JsonOption json) {
-    Table.print(rows(), json.isGiven(), "", "name", "sites", "last_use", "in_use_by", "problem");
+    TextTable.print(
+        rows(), json.isGiven(), "", "name", "sites", "last_use", "in_use_by", "problem");
   }
 
   @Command(description = "Add a profile with no rules, or with those of a file.")

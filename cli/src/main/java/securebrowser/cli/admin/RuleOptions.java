@@ -9,8 +9,8 @@ import picocli.CommandLine.Option;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.settings.Rule;
-import securebrowser.settings.Rules;
+import securebrowser.config.Rule;
+import securebrowser.config.Rules;
 
 /** The options that change {@code writes} and {@code rules}, of a site or a profile. */
 final class RuleOptions {

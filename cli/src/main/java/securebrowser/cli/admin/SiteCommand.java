@@ -29,7 +29,7 @@ import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
-import securebrowser.settings.Site;
+import securebrowser.config.Site;
 
 /**
  * Site files. Whoever confirms one decides where a secret may be typed, so that is always shown.

@@ -12,8 +12,8 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.common.UserText;
-import securebrowser.settings.Site;
-import securebrowser.settings.UserJson;
+import securebrowser.config.Site;
+import securebrowser.config.UserJson;
 
 /** One key of a site file, changed in the file's own text. */
 final class SiteEdit {

@@ -16,8 +16,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import securebrowser.browser.BrowserSettings;
-import securebrowser.browser.Profiles;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.LoginRunner;
@@ -28,16 +26,18 @@ import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Programs;
-import securebrowser.cli.system.Table;
+import securebrowser.cli.system.TextTable;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Subprocess;
 import securebrowser.common.TrustedFiles;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
-import securebrowser.settings.SiteRow;
-import securebrowser.settings.Version;
-import securebrowser.trees.Trees;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.SiteRow;
+import securebrowser.config.Version;
+import securebrowser.config.browser.BrowserSettings;
+import securebrowser.config.browser.Profiles;
+import securebrowser.config.json.Trees;
 
 /** Tries each part of an install, as the caller would meet it. */
 @Command(name = "status", description = "Check each part of the install. Exits 1 if one is broken.")
@@ -81,7 +81,7 @@ public final class StatusCommand implements Callable<Integer> {
     if (json.isGiven()) {
       System.out.println(JsonOutput.of(new Report(isSound(), rows)));
     } else {
-      System.out.println(Table.of(rows, "part", "state", "detail"));
+      System.out.println(TextTable.of(rows, "part", "state", "detail"));
     }
     return isSound() ? 0 : 1;
   }

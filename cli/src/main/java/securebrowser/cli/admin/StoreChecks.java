@@ -10,11 +10,11 @@ import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.TrustedFiles;
-import securebrowser.settings.Config;
-import securebrowser.settings.Site;
-import securebrowser.settings.Store;
-import securebrowser.settings.StoreReferences;
-import securebrowser.settings.UserJson;
+import securebrowser.config.Config;
+import securebrowser.config.Site;
+import securebrowser.config.Store;
+import securebrowser.config.StoreReferences;
+import securebrowser.config.UserJson;
 
 /** What can be known of the stores in config.json, and of references to them, without a read. */
 final class StoreChecks {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Programs;
-import securebrowser.settings.Layout;
+import securebrowser.config.Layout;
 
 /**
  * What sudo lets a user do, in sudo's own order: the last rule that matches wins.

@@ -20,9 +20,9 @@ import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.cli.system.Programs;
-import securebrowser.cli.system.Table;
+import securebrowser.cli.system.TextTable;
 import securebrowser.common.SafeFiles;
-import securebrowser.settings.Config;
+import securebrowser.config.Config;
 
 /** Root's switches. */
 public final class SystemCommands {
@@ -121,7 +121,7 @@ public final class SystemCommands {
       System.out.println(
           json.isGiven()
               ? JsonOutput.of(row)
-              : Table.of(List.of(row), "path", "version", "sandbox", "fetched_by_us"));
+              : TextTable.of(List.of(row), "path", "version", "sandbox", "fetched_by_us"));
     }
     return status;
   }

@@ -6,15 +6,15 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Prompts;
-import securebrowser.cli.system.Terminal;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
-import securebrowser.settings.Lesson;
-import securebrowser.settings.Site;
+import securebrowser.config.Lesson;
+import securebrowser.config.Site;
 
 /**
  * {@code login SITE --teach}: a lesson in the viewer, the change that it leads to, and its proof.
@@ -56,7 +56,7 @@ final class Teaching {
     if (status != 0 || printed.size() != 2) {
       printed.stream()
           .filter(line -> !line.startsWith("{"))
-          .forEach(line -> System.out.println(Terminal.harmless(line)));
+          .forEach(line -> System.out.println(ErrorOutput.harmless(line)));
       return status == 3 ? status : 1;
     }
     install(name, Records.read(printed.get(0).getBytes(UTF_8), Lesson.class));

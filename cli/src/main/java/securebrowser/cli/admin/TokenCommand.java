@@ -13,8 +13,8 @@ import securebrowser.cli.system.Prompts;
 import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Failure;
 import securebrowser.common.Subprocess;
-import securebrowser.settings.Store;
-import securebrowser.settings.UserJson;
+import securebrowser.config.Store;
+import securebrowser.config.UserJson;
 
 /** The tokens that open the stores. No reference can name one. */
 @Command(

@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.settings.FileNames;
+import securebrowser.config.FileNames;
 
 /**
  * A directory in which someone else can swap anything at any moment. Each name is opened relative

@@ -15,17 +15,17 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import securebrowser.common.Failure;
+import securebrowser.common.Futures;
 import securebrowser.common.Records;
 import securebrowser.common.Threads;
-import securebrowser.line.Patience;
+import securebrowser.config.Version;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.PendingCalls;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.RpcRequest;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
-import securebrowser.settings.Version;
-import securebrowser.trees.Trees;
 
 /**
  * A gate that this process started. Any thread may call; one thread reads and hands out the
@@ -39,7 +39,7 @@ public final class GateClient implements GateConnection {
   private static final int PING_AFTER_SECONDS = 5;
   private static final int PING_SECONDS = 45;
 
-  private final Route route;
+  private final Transport route;
   private final Process process;
   private final Future<String> errors;
   private final PendingCalls pending = new PendingCalls();
@@ -47,7 +47,7 @@ public final class GateClient implements GateConnection {
   private final AtomicBoolean called = new AtomicBoolean();
   private volatile boolean hung;
 
-  private GateClient(Route route, Process process) {
+  private GateClient(Transport route, Process process) {
     this.route = route;
     this.process = process;
     this.errors = Threads.submit("gate-err", this::readErrors);
@@ -57,7 +57,7 @@ public final class GateClient implements GateConnection {
    * Starts {@code bin/mcp-server ARGUMENTS} and shakes hands. The live view lists the session under
    * its {@code title}.
    */
-  public static GateClient start(Route route, List<String> arguments, String title) {
+  public static GateClient start(Transport route, List<String> arguments, String title) {
     GateClient client = new GateClient(route, route.start("mcp-server", arguments));
     Threads.start("gate-out", client::readReplies);
     try {
@@ -129,16 +129,16 @@ public final class GateClient implements GateConnection {
 
   /** Ends a gate that hangs. A sound one answers a ping even during a call. */
   private void watch() {
-    while (!Patience.await(ended, PING_AFTER_SECONDS)) {
+    while (!Futures.await(ended, PING_AFTER_SECONDS)) {
       Future<?> ping =
           Threads.submit("ping", () -> request("ping", Trees.object(), new CompletableFuture<>()));
-      if (!Patience.await(ping, PING_SECONDS)) {
+      if (!Futures.await(ping, PING_SECONDS)) {
         hung = true;
         ended.complete(true);
       }
     }
     // A sudo that was stopped outlives its gate.
-    if (hung || !Patience.await(process.onExit(), EXIT_SECONDS)) {
+    if (hung || !Futures.await(process.onExit(), EXIT_SECONDS)) {
       Children.end(process);
     }
   }
@@ -233,7 +233,7 @@ public final class GateClient implements GateConnection {
     route.checkRefusal(said);
     // Other words than the gate's own, such as a shell's "Killed", do not say what became of the
     // call.
-    String last = Route.lastLine(said);
+    String last = Transport.lastLine(said);
     return new CodedFailure(
         CodedFailure.GATE_FAILED,
         last.startsWith("secure-browser: ")

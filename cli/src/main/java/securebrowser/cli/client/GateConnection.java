@@ -7,11 +7,11 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
-import securebrowser.trees.Trees;
 
 /** One session of the gate, as its client sees it. {@link #call} gives results unchanged. */
 public interface GateConnection extends ToolHost, AutoCloseable {

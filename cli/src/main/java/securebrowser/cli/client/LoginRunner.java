@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import securebrowser.common.Failure;
+import securebrowser.common.Futures;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
-import securebrowser.line.Patience;
 
 /** Runs {@code bin/login} through sudo. A refusal by sudo is thrown; the rest is a result. */
 public record LoginRunner(Sudo sudo) {
@@ -76,7 +76,7 @@ public record LoginRunner(Sudo sudo) {
   /** Returns false once the helper has ended by itself. */
   private static boolean endIfStopped(Process process) {
     Future<?> exit = process.onExit();
-    for (int seconds = 0; !Patience.await(exit, 1); ) {
+    for (int seconds = 0; !Futures.await(exit, 1); ) {
       seconds = Children.anyIsStopped(process) ? seconds + 1 : 0;
       if (seconds >= STOPPED_SECONDS) {
         Children.end(process);

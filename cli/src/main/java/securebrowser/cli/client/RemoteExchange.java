@@ -41,7 +41,8 @@ public record RemoteExchange(Ssh ssh) implements ExchangeAccess {
 
   private void require(Ssh.Exit exit) {
     if (exit.status() != 0) {
-      String said = Route.lastLine(exit.errors()).replaceAll("^secure-browser: | \\[\\w+]$", "");
+      String said =
+          Transport.lastLine(exit.errors()).replaceAll("^secure-browser: | \\[\\w+]$", "");
       throw new CodedFailure(
           CodedFailure.FILE,
           "on %s: %s"

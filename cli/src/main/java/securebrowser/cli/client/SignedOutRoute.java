@@ -5,15 +5,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import securebrowser.browser.BrowserChoice;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.browser.BrowserChoice;
 
 /** Starts a gate as this process's own user, for a signed-out browser. */
-public record SignedOutRoute(Layout layout, BrowserChoice choice) implements Route {
+public record SignedOutRoute(Layout layout, BrowserChoice choice) implements Transport {
   /** A session with that browser: by this route if it is signed out, and else through sudo. */
   public static GateClient connect(
       Layout layout,
@@ -21,7 +21,7 @@ public record SignedOutRoute(Layout layout, BrowserChoice choice) implements Rou
       Optional<ProfileName> profile,
       List<String> flags,
       String title) {
-    Route route = choice.isSignedOut() ? new SignedOutRoute(layout, choice) : Sudo.of(layout);
+    Transport route = choice.isSignedOut() ? new SignedOutRoute(layout, choice) : Sudo.of(layout);
     Optional<ProfileName> chosen =
         choice.isSignedOut() ? Optional.of(choice.profile(new Config(layout), profile)) : profile;
     return GateClient.start(

@@ -12,13 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.ErrorOutput;
+import securebrowser.common.Futures;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Threads;
-import securebrowser.line.Patience;
 
 /** Sends requests to the forced command of another host, through the user's own ssh. */
-public record Ssh(SshHost host) implements Route {
+public record Ssh(SshHost host) implements Transport {
   static final long MAX_TEXT_BYTES = 32 << 20;
   private static final int MAX_ERROR_BYTES = 1 << 20;
   private static final int ANSWER_SECONDS = 60;
@@ -56,8 +56,8 @@ public record Ssh(SshHost host) implements Route {
     InputStream in = new ByteArrayInputStream(input.getBytes(UTF_8));
     Exit exit =
         SafeFiles.orFail("run ssh", () -> run(request(name, arguments), in, out, MAX_TEXT_BYTES));
-    System.err.print(Terminal.harmless(exit.errors()));
-    System.out.print(Terminal.harmless(out.toString(UTF_8)));
+    System.err.print(ErrorOutput.harmless(exit.errors()));
+    System.out.print(ErrorOutput.harmless(out.toString(UTF_8)));
     return exit.status();
   }
 
@@ -69,7 +69,7 @@ public record Ssh(SshHost host) implements Route {
       Future<Exit> ended = Threads.submit("ssh-err", () -> exitOf(process));
       Threads.start("ssh-in", () -> send(input, process));
       copy(process.getInputStream(), output, limit);
-      Exit exit = Patience.resultOf(ended);
+      Exit exit = Futures.resultOf(ended);
       if (exit.status() == SshFailure.OWN_STATUS) {
         throw new CodedFailure(
             CodedFailure.SSH_FAILED,
@@ -111,14 +111,14 @@ public record Ssh(SshHost host) implements Route {
     builder.environment().put("SSH_ASKPASS_REQUIRE", "never");
     Process process = builder.start();
     Future<Boolean> marked = Threads.submit("ssh-mark", () -> skipToMark(process.getInputStream()));
-    if (!Patience.await(marked, ANSWER_SECONDS)) {
+    if (!Futures.await(marked, ANSWER_SECONDS)) {
       process.destroy();
       throw new CodedFailure(
           CodedFailure.SSH_FAILED,
           "%s gave no answer in %d seconds; check its load, and its user's shell start-up files"
               .formatted(host, ANSWER_SECONDS));
     }
-    if (!Patience.resultOf(marked)) {
+    if (!Futures.resultOf(marked)) {
       process.getOutputStream().close();
       Exit exit = exitOf(process);
       Sandbox.checkNetwork();

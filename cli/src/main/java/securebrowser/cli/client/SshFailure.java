@@ -14,7 +14,7 @@ final class SshFailure {
   }
 
   private static String words(SshHost host, int status, String errors) {
-    String said = Route.lastLine(errors);
+    String said = Transport.lastLine(errors);
     String ssh = "ssh " + String.join(" ", host.arguments());
     String grant = "sudo secure-browser grant USER --ssh-key KEY.pub";
     if (said.startsWith("setsid: ")) {

@@ -7,14 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Text;
-import securebrowser.settings.Layout;
+import securebrowser.config.Layout;
 
 /**
  * Starts the passwordless entry points.
  *
  * @param caller the user on whose behalf root makes the call; empty for this process's own user
  */
-public record Sudo(Layout layout, Optional<String> caller) implements Route {
+public record Sudo(Layout layout, Optional<String> caller) implements Transport {
   private static final List<String> NO_RULE =
       List.of(
           "password is required",

@@ -93,15 +93,15 @@ public final class ConnectCommand implements Callable<Integer> {
     return remove ? plan.disconnect() : plan.connect(launch(plan));
   }
 
-  private Launch launch(Plan plan) {
+  private ServerCommand launch(Plan plan) {
     List<String> options = new ArrayList<>();
     host.ifPresent(chosen -> options.addAll(List.of("--host", chosen.value())));
     profile.ifPresent(chosen -> options.addAll(List.of("--profile", chosen.value())));
     if (flows || !options.isEmpty()) {
-      return new Launch(flows || host.isPresent(), options);
+      return new ServerCommand(flows || host.isPresent(), options);
     }
     // Bringing a registration up to date must not lift the limits of its profile.
-    Launch kept = plan.registered().orElse(Launch.PLAIN);
+    ServerCommand kept = plan.registered().orElse(ServerCommand.PLAIN);
     if (!kept.options().isEmpty()) {
       System.err.println(
           "Keeping "

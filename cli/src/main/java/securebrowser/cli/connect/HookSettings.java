@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /**
  * The guard's entries among a client's hooks. The user's other hooks stay.

@@ -3,7 +3,7 @@ package securebrowser.cli.connect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import securebrowser.settings.Layout;
+import securebrowser.config.Layout;
 
 /** Works out the edits that connect a client, or disconnect it. It writes nothing. */
 record Plan(Client client, Layout layout) {
@@ -13,13 +13,13 @@ record Plan(Client client, Layout layout) {
   private static final String RULE = ".claude/rules/secure-browser.md";
 
   /** How the client starts our server today, if it does. */
-  Optional<Launch> registered() {
+  Optional<ServerCommand> registered() {
     return client.servers().stream()
         .flatMap(file -> new ServerList(client, file, Edits.read(file)).launch().stream())
         .findFirst();
   }
 
-  Edits connect(Launch launch) {
+  Edits connect(ServerCommand launch) {
     Edits edits = new Edits(client.base());
     for (Path file : client.servers()) {
       edits.change(file, text -> new ServerList(client, file, text).with(launch, layout));

@@ -11,8 +11,8 @@ import securebrowser.cli.hook.Hook;
 import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.settings.Layout;
-import securebrowser.trees.Trees;
+import securebrowser.config.Layout;
+import securebrowser.config.json.Trees;
 
 /** For {@code status}: which clients have the secure browser, and which have another beside it. */
 public final class Registrations {

@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.cli.system.JsonText;
-import securebrowser.settings.Layout;
-import securebrowser.trees.Trees;
+import securebrowser.config.Layout;
+import securebrowser.config.json.Trees;
 
 /** Our entry in the text of a client's list of MCP servers. The user's other keys stay. */
 record ServerList(Client client, Path file, String text) {
   // Codex and Gemini hide this from a server unless told, and ssh may need it for its key.
   private static final String SSH_AGENT = "SSH_AUTH_SOCK";
 
-  Optional<Launch> launch() {
+  Optional<ServerCommand> launch() {
     if (client.usesToml()) {
-      return Launch.in(TomlServers.command(text));
+      return ServerCommand.in(TomlServers.command(text));
     }
     JsonNode entry = new JsonText(file, text).get(key());
-    return Launch.in(
+    return ServerCommand.in(
         Stream.concat(Stream.of(entry.path("command")), entry.path("args").valueStream())
             .map(JsonNode::asText)
             .toList());
@@ -32,7 +32,7 @@ record ServerList(Client client, Path file, String text) {
         : new JsonText(file, text).without(key());
   }
 
-  String with(Launch launch, Layout layout) {
+  String with(ServerCommand launch, Layout layout) {
     List<String> command = launch.command(client, layout);
     if (client.usesToml()) {
       String edited = StartupGrace.with(TomlServers.with(text, command));

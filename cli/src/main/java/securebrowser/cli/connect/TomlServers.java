@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /**
  * The {@code [mcp_servers.NAME]} tables of Codex's config.toml. Every other line stays as it is.

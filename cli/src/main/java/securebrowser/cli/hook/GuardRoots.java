@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import securebrowser.cli.system.Host;
 import securebrowser.common.TrustedFiles;
 import securebrowser.common.UserText;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
 
 /** The directories to which the guard is limited. With none, it applies everywhere. */
 final class GuardRoots {

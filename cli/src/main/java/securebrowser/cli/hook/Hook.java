@@ -12,8 +12,8 @@ import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.common.UserText;
-import securebrowser.settings.Layout;
-import securebrowser.trees.Trees;
+import securebrowser.config.Layout;
+import securebrowser.config.json.Trees;
 
 /** Warns of, or denies, a call to any browser but ours. No objection is silence. */
 public final class Hook {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /**
  * The tool call that a client asks about, in that client's own form. The form is told from the

@@ -15,8 +15,8 @@ import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Arguments;
 import securebrowser.common.SiteName;
-import securebrowser.trail.Entry;
-import securebrowser.trail.Sentences;
+import securebrowser.log.LogEntry;
+import securebrowser.log.Sentences;
 
 /** What the agents did. */
 @Command(name = "log", description = "Show what was done: sign-ins, actions, writes and refusals.")
@@ -82,13 +82,13 @@ public final class LogCommand implements Callable<Integer> {
       return 0;
     }
     List<String> known = new ArrayList<>();
-    List<Entry> entries =
+    List<LogEntry> entries =
         wanted.newest(
             limit,
             json.isGiven(),
             file -> file.stream().limit(Trail.REPLAYED - known.size()).forEach(known::add));
     if (json.isGiven() && !follow) {
-      System.out.println(JsonOutput.of(entries.stream().map(Entry::json).toList()));
+      System.out.println(JsonOutput.of(entries.stream().map(LogEntry::json).toList()));
       return 0;
     }
     inReadingOrder(entries).forEach(this::print);
@@ -112,9 +112,9 @@ public final class LogCommand implements Callable<Integer> {
   }
 
   /** A call's entry is written at its end, and is moved above the writes that it caused. */
-  private List<Entry> inReadingOrder(List<Entry> entries) {
-    List<Entry> ordered = new ArrayList<>();
-    for (Entry entry : entries) {
+  private List<LogEntry> inReadingOrder(List<LogEntry> entries) {
+    List<LogEntry> ordered = new ArrayList<>();
+    for (LogEntry entry : entries) {
       int at = ordered.size();
       while (!json.isGiven()
           && entry.json().has("began")
@@ -127,7 +127,7 @@ public final class LogCommand implements Callable<Integer> {
     return ordered;
   }
 
-  private static boolean startsAfter(Entry one, Entry other) {
+  private static boolean startsAfter(LogEntry one, LogEntry other) {
     return one.start().flatMap(time -> other.start().map(time::isAfter)).orElse(false);
   }
 
@@ -137,7 +137,7 @@ public final class LogCommand implements Callable<Integer> {
       for (Optional<String> line = trail.nextLine();
           line.isPresent() && !System.out.checkError();
           line = trail.nextLine()) {
-        Entry entry = Entry.parse(line.get());
+        LogEntry entry = LogEntry.parse(line.get());
         boolean raw = json.isGiven() && !entry.isWrite();
         if (!known.remove(line.get()) && wanted.takes(entry) && (raw || !entry.opens())) {
           print(entry);
@@ -146,7 +146,7 @@ public final class LogCommand implements Callable<Integer> {
     }
   }
 
-  private void print(Entry entry) {
+  private void print(LogEntry entry) {
     System.out.println(json.isGiven() ? JsonOutput.of(entry.json()) : Sentences.of(entry, zone));
   }
 }

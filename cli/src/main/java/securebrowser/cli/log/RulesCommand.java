@@ -10,8 +10,6 @@ import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
@@ -19,15 +17,17 @@ import securebrowser.cli.system.ProfileOption;
 import securebrowser.common.Arguments;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
+import securebrowser.config.Config;
+import securebrowser.config.Rule;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
+import securebrowser.config.json.Trees;
+import securebrowser.log.LogEntry;
 import securebrowser.rules.AccessChange;
 import securebrowser.rules.Rulebook;
 import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
-import securebrowser.settings.Config;
-import securebrowser.settings.Rule;
-import securebrowser.settings.Site;
-import securebrowser.trail.Entry;
-import securebrowser.trees.Trees;
 
 /** Help in writing rules. Neither command changes anything. */
 @Command(name = "rules", description = "Try a site's rules, or draft some from the log.")
@@ -97,7 +97,7 @@ public final class RulesCommand {
       throws IOException {
     Site site = Host.config().site(name);
     Set<String> own = site.rules().list().stream().map(Rule::text).collect(toSet());
-    List<Entry> writes =
+    List<LogEntry> writes =
         new Selection(Optional.empty(), Optional.of(name), Optional.empty(), true)
             .newest(MAX_WRITES, false, file -> {}).stream()
                 .filter(
@@ -145,7 +145,7 @@ public final class RulesCommand {
   }
 
   /** By its path alone, for an entry from before the log marked such changes. */
-  private static Optional<String> changeOf(Entry write, Rulebook rulebook) {
+  private static Optional<String> changeOf(LogEntry write, Rulebook rulebook) {
     return WebRequest.of(write.text("method"), write.text("origin") + write.text("path"))
         .flatMap(request -> Answer.of(rulebook.judge(request)).sensitive());
   }

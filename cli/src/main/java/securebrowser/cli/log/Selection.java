@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import securebrowser.common.SiteName;
-import securebrowser.trail.Entry;
+import securebrowser.log.LogEntry;
 
 /** Which entries are wanted. */
 record Selection(
     Optional<String> session, Optional<SiteName> site, Optional<Instant> since, boolean writes) {
-  boolean takes(Entry entry) {
+  boolean takes(LogEntry entry) {
     return session.map(entry.text("session")::equals).orElse(true)
         && site.map(name -> entry.concerns(name.value())).orElse(true)
         && (!writes || entry.isWrite())
@@ -28,15 +28,16 @@ record Selection(
    * its end is known, and so is that of a call unless {@code withCalls}. Every line that is read
    * goes to {@code seen}.
    */
-  List<Entry> newest(int limit, boolean withCalls, Consumer<List<String>> seen) throws IOException {
-    List<Entry> found = new ArrayList<>();
+  List<LogEntry> newest(int limit, boolean withCalls, Consumer<List<String>> seen)
+      throws IOException {
+    List<LogEntry> found = new ArrayList<>();
     walk(limit, withCalls, seen, found::add);
     Collections.reverse(found);
     return found;
   }
 
   /** The same, the newest first, with none of them kept. */
-  void walk(int limit, boolean withCalls, Consumer<List<String>> seen, Consumer<Entry> found)
+  void walk(int limit, boolean withCalls, Consumer<List<String>> seen, Consumer<LogEntry> found)
       throws IOException {
     int count = 0;
     Set<String> ended = new HashSet<>();
@@ -48,7 +49,7 @@ record Selection(
         recent = file.filter(List::isEmpty).isPresent();
         for (Iterator<String> lines = file.orElse(List.of()).iterator();
             lines.hasNext() && count < limit; ) {
-          Entry entry = Entry.parse(lines.next());
+          LogEntry entry = LogEntry.parse(lines.next());
           recent |= isRecent(entry);
           if (entry.closes()) {
             ended.add(entry.subject());
@@ -64,7 +65,7 @@ record Selection(
     }
   }
 
-  private boolean isRecent(Entry entry) {
+  private boolean isRecent(LogEntry entry) {
     return since
         .map(start -> entry.time().filter(time -> !time.isBefore(start)).isPresent())
         .orElse(true);

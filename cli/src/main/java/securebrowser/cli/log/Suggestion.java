@@ -11,9 +11,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
+import securebrowser.config.Rule;
+import securebrowser.log.LogEntry;
 import securebrowser.rules.RuleText;
-import securebrowser.settings.Rule;
-import securebrowser.trail.Entry;
 
 /**
  * A rule that would cover some of the log's writes.
@@ -39,9 +39,9 @@ record Suggestion(String rule, long sent, long refused, Optional<String> sensiti
    * tells of a change of access in an entry that was not marked.
    */
   static List<Suggestion> from(
-      List<Entry> writes, Origin home, Function<Entry, Optional<String>> changeOf) {
-    Map<Kind, List<Entry>> kinds = new LinkedHashMap<>();
-    for (Entry write : writes) {
+      List<LogEntry> writes, Origin home, Function<LogEntry, Optional<String>> changeOf) {
+    Map<Kind, List<LogEntry>> kinds = new LinkedHashMap<>();
+    for (LogEntry write : writes) {
       String origin = write.text("origin").equals(home.toString()) ? "" : write.text("origin");
       for (String method :
           (write.text("method") + " " + write.text("overrides")).strip().split(" ", -1)) {
@@ -59,7 +59,7 @@ record Suggestion(String rule, long sent, long refused, Optional<String> sensiti
     Set<Kind> hiding = hidingAmong(kinds.keySet());
     return kinds.entrySet().stream()
         .sorted(
-            Comparator.<Map.Entry<Kind, List<Entry>>>comparingInt(
+            Comparator.<Map.Entry<Kind, List<LogEntry>>>comparingInt(
                     it ->
                         hiding.contains(it.getKey())
                             ? -it.getKey().conditions().size()
@@ -75,7 +75,10 @@ record Suggestion(String rule, long sent, long refused, Optional<String> sensiti
    * with an open start or end, or a rule that covers others.
    */
   private static Suggestion of(
-      Kind kind, List<Entry> writes, boolean hides, Function<Entry, Optional<String>> changeOf) {
+      Kind kind,
+      List<LogEntry> writes,
+      boolean hides,
+      Function<LogEntry, Optional<String>> changeOf) {
     long sent = writes.stream().filter(it -> !it.isRefusal()).count();
     boolean usual = writes.stream().allMatch(it -> it.text("outcome").equals("sent"));
     boolean accepted = writes.stream().anyMatch(it -> it.text("status").matches("[123]\\d\\d"));

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import securebrowser.log.LogEntry;
 import securebrowser.rules.RuleText;
-import securebrowser.trail.Entry;
 
 /** Counts entries for a summary. It is given the newest first. */
 final class Tally {
@@ -23,7 +23,7 @@ final class Tally {
   private final List<String> changes = new ArrayList<>();
   private long calls;
 
-  void add(Entry entry) {
+  void add(LogEntry entry) {
     entry.fact("session").ifPresent(sessions::add);
     if (entry.event().equals("settings changed")) {
       changes.add(entry.text("caller") + " " + entry.text("change"));
@@ -51,7 +51,7 @@ final class Tally {
             .toList());
   }
 
-  private void addRequest(Entry entry) {
+  private void addRequest(LogEntry entry) {
     String place = entry.fact("site").orElse(entry.text("origin"));
     String request =
         String.join(
@@ -77,11 +77,11 @@ final class Tally {
     }
   }
 
-  private void count(Entry entry, Function<String, Summary.SiteRow> one) {
+  private void count(LogEntry entry, Function<String, Summary.SiteRow> one) {
     entry.fact("site").ifPresent(site -> sites.merge(site, one.apply(site), Summary.SiteRow::plus));
   }
 
-  private static void count(Entry entry, Map<String, Summary.Requests> kinds, String what) {
+  private static void count(LogEntry entry, Map<String, Summary.Requests> kinds, String what) {
     String outcome = entry.text("outcome");
     Summary.Requests one =
         new Summary.Requests(

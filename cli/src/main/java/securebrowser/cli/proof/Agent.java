@@ -3,9 +3,9 @@ package securebrowser.cli.proof;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.common.Failure;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolResult;
-import securebrowser.trees.Trees;
 
 /** Calls the gate as an agent does. */
 record Agent(GateConnection gate) {

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import securebrowser.common.Text;
-import securebrowser.settings.Resources;
+import securebrowser.config.Resources;
 
 /**
  * A small site on loopback whose password and session are canaries. It shows its secrets

@@ -11,7 +11,7 @@ import securebrowser.cli.proof.Agent.Attempt;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** Shows the whole job on a bundled site. */
 @Command(

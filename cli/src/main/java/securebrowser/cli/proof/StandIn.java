@@ -5,12 +5,12 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.LineFormat;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
-import securebrowser.line.KeeperLine;
-import securebrowser.settings.Layout;
+import securebrowser.config.Layout;
 
 /** This process in a child's place, on a line to a real keeper. Only root can start one. */
 final class StandIn implements AutoCloseable {

@@ -24,9 +24,9 @@ import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
-import securebrowser.trees.Trees;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.json.Trees;
 
 /** What a demo or a verification adds to the system. All of it is removed again, on Ctrl-C too. */
 final class TemporaryParts implements AutoCloseable {

@@ -101,7 +101,7 @@ record UserProcess(long pid, List<String> arguments) {
     } catch (NoSuchFileException endedMeanwhile) {
       return Set.of();
     } catch (AccessDeniedException e) {
-      throw new Route.Skipped(
+      throw new Probe.Skipped(
           "root may not see other users' sockets here; it needs CAP_SYS_PTRACE");
     }
     return open;

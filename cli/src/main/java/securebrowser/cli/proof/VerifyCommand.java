@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.Table;
+import securebrowser.cli.system.TextTable;
 
 /** Tries the known routes to a secret against the installed system. */
 @Command(
@@ -21,27 +21,27 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    List<Route.Row> rows = new ArrayList<>();
+    List<Probe.Row> rows = new ArrayList<>();
     try (TemporaryParts parts = new TemporaryParts()) {
       Agent agent = new Agent(parts.gate());
       CanarySite site = parts.serve(parts.id, true);
-      new SignedOutRoutes(parts, agent, site).routes().forEach(route -> rows.add(route.attempt()));
-      SignedInRoutes signedIn = new SignedInRoutes(parts, agent, site);
+      new SignedOutProbes(parts, agent, site).routes().forEach(route -> rows.add(route.attempt()));
+      SignedInProbes signedIn = new SignedInProbes(parts, agent, site);
       boolean root = Host.isRoot();
       if (root) {
         signedIn.signIn();
       }
-      for (List<Route> routes :
+      for (List<Probe> routes :
           List.of(
               signedIn.routes(),
-              new UserRoutes(parts, agent, site).routes(),
-              new KeeperRoutes(parts, site).routes())) {
+              new UserProbes(parts, agent, site).routes(),
+              new KeeperProbes(parts, site).routes())) {
         routes.forEach(
             route ->
                 rows.add(root ? route.attempt() : route.skip("needs sudo, to register a site")));
       }
     }
-    Table.print(rows, json.isGiven(), "", "result", "route", "detail");
-    return rows.stream().anyMatch(Route.Row::failed) ? 1 : 0;
+    TextTable.print(rows, json.isGiven(), "", "result", "route", "detail");
+    return rows.stream().anyMatch(Probe.Row::failed) ? 1 : 0;
   }
 }

@@ -13,8 +13,8 @@ import securebrowser.cli.client.LocalExchange;
 import securebrowser.cli.client.SshWords;
 import securebrowser.cli.client.Staging;
 import securebrowser.cli.client.Sudo;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
 import securebrowser.common.Failure;
 
 /** {@code bin/ssh-entry}: serves the one request of an ssh connection. */
@@ -31,7 +31,7 @@ public final class SshEntry {
     try {
       return serve(SshRequest.parse(line), commands);
     } catch (IOException | Failure e) {
-      return Terminal.fail(e, false);
+      return ErrorOutput.fail(e, false);
     }
   }
 

@@ -8,14 +8,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
 import securebrowser.cli.client.Sudo;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Threads;
+import securebrowser.config.Config;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
 import securebrowser.mcp.RpcError;
-import securebrowser.settings.Config;
 
 /**
  * The HTTP clients' sessions, by session id or by owner and profile. Each has a gate of its own.

@@ -17,20 +17,20 @@ import securebrowser.cli.client.ExchangeAccess;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.LocalExchange;
-import securebrowser.cli.client.Route;
 import securebrowser.cli.client.SignedOutRoute;
+import securebrowser.cli.client.Transport;
 import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
-import securebrowser.mcp.Cuts;
+import securebrowser.config.Layout;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
-import securebrowser.settings.Layout;
-import securebrowser.trees.Trees;
+import securebrowser.mcp.Truncation;
 
 /**
  * The gate's tools, with the flow tools beside them. The gate starts on first use, and again if it
@@ -41,7 +41,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   private static final int MAX_NAME = 200;
 
   private final Layout layout;
-  private final Route route;
+  private final Transport route;
   private final List<String> gateArguments;
   private final ExchangeAccess exchange;
   private final Optional<Project> project;
@@ -50,13 +50,13 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   private boolean closed;
 
   /** For a client whose files are not this user's. */
-  FlowToolHost(Layout layout, Route route, List<String> gateArguments) {
+  FlowToolHost(Layout layout, Transport route, List<String> gateArguments) {
     this(layout, route, gateArguments, new LocalExchange(layout.exchange()), Optional.empty());
   }
 
   FlowToolHost(
       Layout layout,
-      Route route,
+      Transport route,
       List<String> gateArguments,
       ExchangeAccess exchange,
       Optional<Project> project) {
@@ -154,7 +154,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
 
   /** What is too long for a client stays JSON, and says where the whole is. */
   private String fitting(String outcome) {
-    if (Cuts.bytes(outcome) <= Cuts.MAX_REPLY_BYTES) {
+    if (Truncation.bytes(outcome) <= Truncation.MAX_REPLY_BYTES) {
       return outcome;
     }
     byte[] whole = outcome.getBytes(UTF_8);
@@ -164,7 +164,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     return JsonOutput.of(
         shown
             .put("cut", "The result is too long. All of it is in " + file + how)
-            .put("start", Cuts.to(outcome, Cuts.MAX_REPLY_BYTES / 3)));
+            .put("start", Truncation.to(outcome, Truncation.MAX_REPLY_BYTES / 3)));
   }
 
   private static ObjectNode runSchema() {

@@ -18,7 +18,7 @@ import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.common.UserText;
-import securebrowser.settings.Urls;
+import securebrowser.config.Urls;
 
 /**
  * Checks Host, Origin and the bearer token. A loopback port is open to every local user and web

@@ -8,9 +8,9 @@ import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import securebrowser.common.Futures;
 import securebrowser.common.Threads;
-import securebrowser.line.Patience;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** Writes the one JSON body of an exchange, to a client that may stall or leave. */
 record HttpAnswer(HttpExchange exchange) {
@@ -33,7 +33,7 @@ record HttpAnswer(HttpExchange exchange) {
     while (!isReady(reply)) {
       write(200, new byte[] {' '}, false);
     }
-    send(200, Patience.resultOf(reply));
+    send(200, Futures.resultOf(reply));
   }
 
   private static boolean isReady(Future<JsonNode> reply) {
@@ -61,11 +61,11 @@ record HttpAnswer(HttpExchange exchange) {
               }
               return true;
             });
-    if (!Patience.await(sent, HttpMcp.CLIENT_SECONDS)) {
+    if (!Futures.await(sent, HttpMcp.CLIENT_SECONDS)) {
       sent.cancel(true); // The interruption closes the connection.
       throw new IOException("the client does not read");
     }
-    Patience.resultOf(sent);
+    Futures.resultOf(sent);
   }
 
   private void sendHead(int status, int length) throws IOException {

@@ -11,14 +11,14 @@ import java.io.IOException;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.RpcRequest;
-import securebrowser.trees.Trees;
 
 /** Streamable HTTP for both eras of MCP. Every answer is one JSON body; no stream is offered. */
 record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Set;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.common.Failure;
+import securebrowser.config.Resources;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
-import securebrowser.settings.Resources;
-import securebrowser.trees.Trees;
 
 /** A gate whose uploads also take the project's files, and which can save a file there. */
 record ProjectGate(GateConnection gate, Project project) implements GateConnection {

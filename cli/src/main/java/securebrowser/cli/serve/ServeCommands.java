@@ -19,8 +19,8 @@ import picocli.CommandLine.Option;
 import securebrowser.cli.client.BrowserOption;
 import securebrowser.cli.client.ExchangeAccess;
 import securebrowser.cli.client.HostOption;
-import securebrowser.cli.client.Route;
 import securebrowser.cli.client.Sudo;
+import securebrowser.cli.client.Transport;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.ProfileOption;
 import securebrowser.common.Arguments;
@@ -53,7 +53,7 @@ public final class ServeCommands {
               description = "A folder in the exchange for this session's files.")
           Optional<String> task)
       throws IOException, InterruptedException {
-    Optional<Route> signedOut = browser.route(Host.layout());
+    Optional<Transport> signedOut = browser.route(Host.layout());
     if (signedOut.isPresent() && host.ssh().isPresent()) {
       throw new Arguments.Wrong(
           "--browser and --extension start a browser on this machine; leave them out, or --host");

@@ -3,7 +3,7 @@ package securebrowser.cli.shell;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.browser.BrowserChoice;
+import securebrowser.config.browser.BrowserChoice;
 
 /** The options by which any browser command may name its session's browser. */
 record BrowserWords(Optional<String> browser, Optional<String> extension) {
@@ -13,7 +13,7 @@ record BrowserWords(Optional<String> browser, Optional<String> extension) {
   static final List<String> OPTIONS = List.of(BROWSER, EXTENSION);
   static final String USAGE = "[" + BROWSER + " NAME] [" + EXTENSION + " DIR]";
 
-  static BrowserWords takeFrom(Words words) {
+  static BrowserWords takeFrom(CommandWords words) {
     return new BrowserWords(words.option(BROWSER), words.option(EXTENSION));
   }
 

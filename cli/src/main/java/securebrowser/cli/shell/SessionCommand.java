@@ -18,7 +18,7 @@ import securebrowser.cli.shell.SessionMessages.Describe;
 import securebrowser.cli.shell.SessionMessages.Description;
 import securebrowser.cli.system.JsonOption;
 import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.Table;
+import securebrowser.cli.system.TextTable;
 import securebrowser.common.Records;
 
 /** The shell's sessions. */
@@ -54,7 +54,7 @@ public final class SessionCommand {
     if (json.isGiven()) {
       System.out.println(JsonOutput.success(Map.of("sessions", sessions)));
     } else {
-      Table.print(
+      TextTable.print(
           sessions.stream().map(Listed::row).toList(),
           false,
           "No session is running.",

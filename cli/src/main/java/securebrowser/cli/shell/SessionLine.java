@@ -15,9 +15,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.system.Host;
+import securebrowser.common.Futures;
 import securebrowser.common.Threads;
-import securebrowser.line.Patience;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** The way to a session's process, which is started if it is not running. */
 final class SessionLine {
@@ -43,14 +43,14 @@ final class SessionLine {
   static JsonNode exchange(String session, SocketChannel channel, JsonNode request)
       throws IOException {
     Future<JsonNode> answer = Threads.submit("answer", () -> Sockets.ask(channel, request));
-    while (!Patience.await(answer, PROBE_AFTER_SECONDS)) {
-      if (!Patience.await(Threads.submit("probe", () -> probe(session)), PROBE_SECONDS)
+    while (!Futures.await(answer, PROBE_AFTER_SECONDS)) {
+      if (!Futures.await(Threads.submit("probe", () -> probe(session)), PROBE_SECONDS)
           && !answer.isDone()) {
         kill(session);
         throw new IOException("the session hangs");
       }
     }
-    return Patience.resultOf(answer);
+    return Futures.resultOf(answer);
   }
 
   private static JsonNode probe(String session) throws IOException {

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.cli.action.Tab;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.ErrorOutput;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.ToolResult;
-import securebrowser.trees.Trees;
 
 /**
  * What passes over a session's socket: one request and its answer, each a line of JSON. A session's
@@ -37,8 +37,8 @@ final class SessionMessages {
     }
 
     static Printed failure(Throwable problem, boolean json) {
-      String line = Terminal.failure(problem, json) + "\n";
-      return new Printed(Terminal.statusOf(problem), json ? line : "", json ? "" : line);
+      String line = ErrorOutput.failure(problem, json) + "\n";
+      return new Printed(ErrorOutput.statusOf(problem), json ? line : "", json ? "" : line);
     }
   }
 

@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import securebrowser.cli.shell.SessionMessages.Call;
 import securebrowser.cli.shell.SessionMessages.Command;
-import securebrowser.cli.system.Terminal;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
@@ -51,7 +51,7 @@ public final class SessionServer {
         return 0;
       }
     } catch (IOException | Failure e) {
-      return Terminal.fail(e, false);
+      return ErrorOutput.fail(e, false);
     }
   }
 

@@ -7,8 +7,8 @@ import java.util.Optional;
 import securebrowser.cli.action.Recording;
 import securebrowser.cli.shell.SessionMessages.Command;
 import securebrowser.cli.shell.SessionMessages.Printed;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Terminal;
 import securebrowser.common.Failure;
 import securebrowser.common.UserText;
 
@@ -33,12 +33,12 @@ public final class ShellClient {
     }
     return first < line.size()
         && VERBS.contains(line.get(first))
-        && !new Words(line, "").flag("--help", "-h");
+        && !new CommandWords(line, "").flag("--help", "-h");
   }
 
   public static int run(List<String> line) {
-    Words words =
-        new Words(
+    CommandWords words =
+        new CommandWords(
             line, "secure-browser COMMAND [--json] [--quiet] [--session NAME] [--profile NAME]");
     boolean json = words.flag("--json");
     try {
@@ -62,7 +62,7 @@ public final class ShellClient {
       System.out.print(answer.out());
       return answer.status();
     } catch (IOException | Failure e) {
-      return Terminal.fail(e, json);
+      return ErrorOutput.fail(e, json);
     }
   }
 

@@ -14,12 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import securebrowser.browser.BrowserChoice;
-import securebrowser.browser.Profiles;
 import securebrowser.cli.action.Action;
+import securebrowser.cli.action.ActionCall;
 import securebrowser.cli.action.Actions;
 import securebrowser.cli.action.Results;
-import securebrowser.cli.action.Step;
 import securebrowser.cli.action.Tab;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.GateConnection;
@@ -30,16 +28,18 @@ import securebrowser.cli.shell.SessionMessages.Called;
 import securebrowser.cli.shell.SessionMessages.Command;
 import securebrowser.cli.shell.SessionMessages.Description;
 import securebrowser.cli.shell.SessionMessages.Printed;
+import securebrowser.cli.system.ErrorOutput;
 import securebrowser.cli.system.Host;
 import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.Terminal;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
+import securebrowser.config.Config;
+import securebrowser.config.UserJson;
+import securebrowser.config.browser.BrowserChoice;
+import securebrowser.config.browser.Profiles;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.ToolCall;
-import securebrowser.settings.Config;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
 
 /** What one shell session does with its gate, which starts on first use and again if it ends. */
 final class ShellSession {
@@ -110,12 +110,12 @@ final class ShellSession {
     String noted =
         notes.stream()
             .distinct()
-            .map(note -> "note: " + Terminal.harmless(ShellWords.of(note)) + "\n")
+            .map(note -> "note: " + ErrorOutput.harmless(ShellWords.of(note)) + "\n")
             .collect(joining());
     String changed =
         changes.stream()
             .filter(any -> !command.json())
-            .map(text -> Terminal.harmless(text) + "\n")
+            .map(text -> ErrorOutput.harmless(text) + "\n")
             .collect(joining());
     return new Printed(printed.status(), printed.out(), changed + noted + printed.err());
   }
@@ -126,7 +126,7 @@ final class ShellSession {
       List<String> notes,
       List<String> changes)
       throws IOException {
-    boolean quiet = new Words(command.words(), "").flag("--quiet");
+    boolean quiet = new CommandWords(command.words(), "").flag("--quiet");
     ObjectNode written = Verbs.parse(command.words());
     String name = written.path("action").asText();
     BrowserChoice choice = browserFor(command);
@@ -142,8 +142,8 @@ final class ShellSession {
     } catch (Failure e) {
       throw new Arguments.Wrong(Failure.describe(e).replaceFirst("^: line 1: ", ""));
     }
-    Step step =
-        new Step(
+    ActionCall step =
+        new ActionCall(
             gate(command.profile(), choice),
             arguments,
             Optional.of(Path.of(command.directory())),
@@ -161,7 +161,7 @@ final class ShellSession {
   /** The first command chooses the browser, and later ones need not name it. */
   private BrowserChoice browserFor(Command command) {
     BrowserChoice choice =
-        BrowserWords.takeFrom(new Words(command.words(), BrowserWords.USAGE))
+        BrowserWords.takeFrom(new CommandWords(command.words(), BrowserWords.USAGE))
             .choice(Path.of(command.directory()))
             .orElse(browser);
     if (!profile.isEmpty() && !choice.equals(browser)) {

@@ -19,7 +19,7 @@ import securebrowser.common.LineReader;
 import securebrowser.common.Names;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.TrustedFiles;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** Where a user's background processes listen. */
 final class Sockets {

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  *     given
  */
 public record Verb(
-    String name, String usage, String description, Function<Words, ObjectNode> parser) {
+    String name, String usage, String description, Function<CommandWords, ObjectNode> parser) {
   private static final Pattern FLAG = Pattern.compile("(?<![\\w-])--?[a-z]+");
 
   public String synopsis() {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /**
  * The shell's browser commands, spelt as agent-browser spells them. SEL is a ref such as @e2, or a
@@ -164,13 +164,13 @@ public final class Verbs {
 
   /** The step that a command line asks for. */
   static ObjectNode parse(List<String> whole) {
-    Words all = new Words(whole, "secure-browser COMMAND " + BrowserWords.USAGE);
+    CommandWords all = new CommandWords(whole, "secure-browser COMMAND " + BrowserWords.USAGE);
     all.flag("--quiet");
     BrowserWords.takeFrom(all);
     List<String> line = all.remaining();
     Verb verb =
         ALL.stream().filter(known -> known.name().equals(line.get(0))).findFirst().orElseThrow();
-    Words words = new Words(line.subList(1, line.size()), verb.synopsis());
+    CommandWords words = new CommandWords(line.subList(1, line.size()), verb.synopsis());
     ObjectNode step = verb.parser().apply(words);
     words.end();
     return step.removeNulls();
@@ -180,7 +180,7 @@ public final class Verbs {
     return Trees.object().put("action", action);
   }
 
-  private static ObjectNode on(String action, Words words) {
+  private static ObjectNode on(String action, CommandWords words) {
     return step(action).put("selector", words.next());
   }
 
@@ -188,17 +188,17 @@ public final class Verbs {
     return new Verb(name, "SEL", description, words -> on(action, words));
   }
 
-  private static String choice(Words words, String... choices) {
+  private static String choice(CommandWords words, String... choices) {
     return words.among(words.next(), choices);
   }
 
-  private static ObjectNode capture(Words words) {
+  private static ObjectNode capture(CommandWords words) {
     String name = words.option("--env").orElseThrow(words::wrong);
     String file = words.option("--to").orElseThrow(words::wrong);
     return on("capture", words).put("env", name).put("path", file);
   }
 
-  private static ObjectNode mouse(Words words) {
+  private static ObjectNode mouse(CommandWords words) {
     String what = choice(words, "move", "click", "down", "up", "wheel");
     ObjectNode step = step("mouse_" + what);
     if (what.equals("wheel")) {
@@ -218,13 +218,13 @@ public final class Verbs {
                 .orElse(null));
   }
 
-  private static ObjectNode timed(Words words, Supplier<ObjectNode> rest) {
+  private static ObjectNode timed(CommandWords words, Supplier<ObjectNode> rest) {
     int timeout = words.option("--timeout").map(words::number).orElse(25_000);
     ObjectNode step = rest.get();
     return step.has("ms") ? step : step.put("timeout", timeout);
   }
 
-  private static ObjectNode tab(Words words) {
+  private static ObjectNode tab(CommandWords words) {
     String what =
         words
             .optional()
@@ -241,7 +241,7 @@ public final class Verbs {
     };
   }
 
-  private static ObjectNode scroll(Words words) {
+  private static ObjectNode scroll(CommandWords words) {
     ObjectNode step = step("scroll").put("selector", words.option("-s", "--selector").orElse(null));
     String way = words.among(words.optional().orElse("down"), "up", "down", "left", "right");
     int pixels = words.optional().map(words::number).orElse(300);
@@ -249,7 +249,7 @@ public final class Verbs {
     return step.put(way.matches("up|down") ? "y" : "x", way.matches("up|left") ? -pixels : pixels);
   }
 
-  private static ObjectNode get(Words words) {
+  private static ObjectNode get(CommandWords words) {
     String what =
         choice(
             words,
@@ -278,7 +278,7 @@ public final class Verbs {
     };
   }
 
-  private static ObjectNode find(Words words) {
+  private static ObjectNode find(CommandWords words) {
     Optional<String> name = words.option("--name");
     String match = words.flag("--exact") ? "s" : "i";
     String by = choice(words, "role", "text", "label", "placeholder", "alt", "title", "testid");
@@ -318,7 +318,7 @@ public final class Verbs {
     };
   }
 
-  private static ObjectNode await(Words words) {
+  private static ObjectNode await(CommandWords words) {
     Optional<String> text = words.option("--text", "-t");
     Optional<String> url = words.option("--url", "-u");
     Optional<String> load = words.option("--load", "-l");
@@ -338,7 +338,7 @@ public final class Verbs {
         : step("wait_for").put("selector", what).put("state", state);
   }
 
-  private static ObjectNode set(Words words) {
+  private static ObjectNode set(CommandWords words) {
     return switch (choice(words, "viewport", "media", "offline")) {
       case "viewport" ->
           step("viewport")

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.browser.Profiles;
 import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sandbox;
@@ -14,8 +13,9 @@ import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.browser.Profiles;
 
 /** The machine as this process sees it. */
 public final class Host {

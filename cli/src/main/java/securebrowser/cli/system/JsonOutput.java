@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import securebrowser.common.Records;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** Data as commands print it. */
 public final class JsonOutput {

@@ -14,8 +14,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
+import securebrowser.config.UserJson;
+import securebrowser.config.json.Trees;
 
 /** A JSON file edited in place, so that its comments, order and layout stay as they were. */
 public final class JsonText {

@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
 import securebrowser.cli.system.JsonOutput;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
+import securebrowser.config.UserJson;
+import securebrowser.config.json.Trees;
 
 class FlowTest {
   @TestFactory

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.SiteName;
-import securebrowser.settings.Lesson;
+import securebrowser.config.Lesson;
 
 class LessonEditTest {
   private static final String FILE =

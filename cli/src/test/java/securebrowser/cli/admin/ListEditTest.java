@@ -15,9 +15,9 @@ import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
-import securebrowser.settings.Permit;
-import securebrowser.settings.Rule;
-import securebrowser.settings.Rules;
+import securebrowser.config.Permit;
+import securebrowser.config.Rule;
+import securebrowser.config.Rules;
 
 class ListEditTest {
   private static final Path FILE = Path.of("app.json");

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.cli.system.JsonText;
-import securebrowser.settings.UserJson;
+import securebrowser.config.UserJson;
 
 class SiteEditTest {
   private static final String FILE =

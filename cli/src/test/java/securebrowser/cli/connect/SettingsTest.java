@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
 import securebrowser.cli.system.JsonText;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 class SettingsTest {
   private static final Path FILE = Path.of("f");
@@ -59,7 +59,10 @@ class SettingsTest {
     return Cases.in(
         getClass(),
         "toml-launch.txt",
-        text -> Launch.in(TomlServers.command(text)).map(Launch::toString).orElse("not ours"));
+        text ->
+            ServerCommand.in(TomlServers.command(text))
+                .map(ServerCommand::toString)
+                .orElse("not ours"));
   }
 
   @TestFactory

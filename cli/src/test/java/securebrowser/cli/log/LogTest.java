@@ -14,8 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Arguments;
 import securebrowser.common.Origin;
-import securebrowser.trail.Entry;
-import securebrowser.trail.Sentences;
+import securebrowser.log.LogEntry;
+import securebrowser.log.Sentences;
 
 class LogTest {
   private static final ZoneId PARIS = ZoneId.of("Europe/Paris");
@@ -70,7 +70,7 @@ class LogTest {
 
   @Test
   void suggestionsGeneraliseIdsOnly_andAllowOnlyWhatWentOut() {
-    List<Entry> writes =
+    List<LogEntry> writes =
         Stream.of(
                 "POST /issues/12/comments sent",
                 "POST /issues/345/comments sent",
@@ -99,7 +99,7 @@ class LogTest {
 
   @Test
   void suggestionsUseConditions_andAllowNothingSensitiveOrWiderThanAnother() {
-    List<Entry> writes =
+    List<LogEntry> writes =
         Stream.of(
                 "",
                 "",
@@ -154,8 +154,8 @@ class LogTest {
         .matches(text -> text.lines().count() <= 24);
   }
 
-  private static Entry entry(String facts) {
-    return Entry.parse(
+  private static LogEntry entry(String facts) {
+    return LogEntry.parse(
         ("{'time':'2026-03-02T11:00:00Z','caller':'dev','session':'7'," + facts + "}")
             .replace('\'', '"'));
   }

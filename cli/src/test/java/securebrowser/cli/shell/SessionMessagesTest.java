@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Records;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** A session's process of 0.1.0 reads and writes exactly these forms. */
 class SessionMessagesTest {

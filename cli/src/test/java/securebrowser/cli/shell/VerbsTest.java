@@ -8,7 +8,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 class VerbsTest {
   @Test

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 class OutputTest {
   @TestFactory
@@ -16,7 +16,8 @@ class OutputTest {
     return Cases.in(
         getClass(),
         "tables.txt",
-        rows -> Table.of(rows.lines().map(Trees::parse).toList(), "name", "last_use", "carried"));
+        rows ->
+            TextTable.of(rows.lines().map(Trees::parse).toList(), "name", "last_use", "carried"));
   }
 
   @Test

@@ -21,13 +21,13 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.NpmTools;
 import securebrowser.e2e.rig.Person;
 import securebrowser.e2e.rig.RealApp;
 import securebrowser.gate.mask.PageText;
-import securebrowser.trees.Trees;
 
 /**
  * Run by setup/benchmark.sh, never as a test. Contenders take turns, and each figure is a median.

@@ -8,10 +8,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Wire;
-import securebrowser.trees.Trees;
 
 /** One MCP server under measurement, with a count of its calls and the bytes that they returned. */
 final class Contender implements AutoCloseable {

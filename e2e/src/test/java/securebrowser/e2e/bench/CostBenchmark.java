@@ -9,9 +9,9 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
-import securebrowser.trees.Trees;
 
 /** What a session costs, on a signed-in page. Run by setup/benchmark.sh, never as a test. */
 class CostBenchmark {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
-import securebrowser.trees.Trees;
 
 /**
  * A repository, an upload, an issue, an archive and a token, as an agent would do them: it acts by

@@ -11,9 +11,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Wire;
-import securebrowser.trees.Trees;
 
 /**
  * One agent of the soak. It opens a desk and orders, and holds each reply against the shop's books.

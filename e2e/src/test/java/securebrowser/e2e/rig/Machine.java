@@ -15,8 +15,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import securebrowser.common.Text;
-import securebrowser.settings.Resources;
-import securebrowser.trees.Trees;
+import securebrowser.config.Resources;
+import securebrowser.config.json.Trees;
 
 /** A throwaway copy of this system, with a caller named dev. */
 public final class Machine implements AutoCloseable {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import securebrowser.common.Text;
-import securebrowser.settings.Urls;
+import securebrowser.config.Urls;
 
 /** A real third-party application, started through e2e/real-apps. */
 public final class RealApp implements AutoCloseable {

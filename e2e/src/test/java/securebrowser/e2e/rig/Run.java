@@ -13,7 +13,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import securebrowser.common.Threads;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** A finished command. */
 public record Run(int status, String out, String err) {

@@ -17,7 +17,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import securebrowser.common.Threads;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /**
  * A model on loopback that makes given tool calls, one at a time, and then ends its turn. It speaks

@@ -12,7 +12,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import securebrowser.common.Threads;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** A running command and its lines, for messages that no real client would send. */
 public final class Wire implements AutoCloseable {

@@ -9,21 +9,21 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import securebrowser.browser.BrowserSettings;
-import securebrowser.browser.Profile;
-import securebrowser.browser.ProxySettings;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
+import securebrowser.config.Config;
+import securebrowser.config.Site;
+import securebrowser.config.browser.BrowserSettings;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.ProxySettings;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.Traffic;
-import securebrowser.settings.Config;
-import securebrowser.settings.Site;
 
 /**
  * One client's browser: started late, replaced when a setting changes or a login cannot enter it
@@ -53,7 +53,7 @@ public final class AgentBrowser {
   private volatile boolean inCall;
   private long starts;
   private @Nullable HeldLogins logins;
-  private @Nullable Launch spare;
+  private @Nullable StartingBrowser spare;
   private volatile List<PageReport.Tab> tabs = List.of();
 
   public AgentBrowser(Config config, Plans plans, Keeper keeper, Engine engine, boolean throwaway) {
@@ -77,7 +77,7 @@ public final class AgentBrowser {
     // A proxy's password is read only for a call that is in the audit trail.
     if (bare.profile().browser().proxy().flatMap(ProxySettings::password).isEmpty()) {
       try {
-        spare = Launch.begin(engine, bare, keeper);
+        spare = StartingBrowser.begin(engine, bare, keeper);
       } catch (Failure e) {
         // The start tries again, and tells the agent.
       }
@@ -198,11 +198,11 @@ public final class AgentBrowser {
   }
 
   /** Looks at the page, after a sign-in if it needed one, and learns every secret in it. */
-  public PageReport observe(Look look, CompletableFuture<Boolean> cancelled) {
+  public PageReport observe(ReportOptions look, CompletableFuture<Boolean> cancelled) {
     // What was read before a glance would not be of the page that a sign-in leads to.
     boolean whole =
         look.settle() || look.snapshot().filter(it -> it.target().isEmpty()).isPresent();
-    Supplier<PageReport> again = () -> lookAt(new Look(true, look.snapshot()), cancelled);
+    Supplier<PageReport> again = () -> lookAt(new ReportOptions(true, look.snapshot()), cancelled);
     PageReport seen =
         arrivals.after(lookAt(look, cancelled), Optional.of(again).filter(any -> whole), cancelled);
     saveOrNote(logins()::claimRotated);
@@ -228,7 +228,7 @@ public final class AgentBrowser {
             "Script is now refused on a site where it was allowed, so the browser in which your script had run was replaced.");
       }
     }
-    Optional.ofNullable(spare).ifPresent(Launch::close);
+    Optional.ofNullable(spare).ifPresent(StartingBrowser::close);
     current = null;
     logins = null;
     spare = null;
@@ -297,9 +297,9 @@ public final class AgentBrowser {
     }
   }
 
-  private PageReport lookAt(Look look, CompletableFuture<Boolean> cancelled) {
+  private PageReport lookAt(ReportOptions look, CompletableFuture<Boolean> cancelled) {
     RunningBrowser browser = browser();
-    PageReport seen = Looks.untilUsable(browser, () -> report(browser, look), cancelled);
+    PageReport seen = CheckableReports.untilUsable(browser, () -> report(browser, look), cancelled);
     secrets.inspect(
         browser
             .plan()
@@ -322,7 +322,7 @@ public final class AgentBrowser {
     live.begin(plan);
     newestMasker = secrets.masker();
     try {
-      Launch launch = launchFor(plan);
+      StartingBrowser launch = launchFor(plan);
       RunningBrowser browser = launch.under(plan, traffic);
       logins = new HeldLogins(browser, keeper, plans, loans, scripts);
       current = browser;
@@ -338,14 +338,14 @@ public final class AgentBrowser {
     reopenTabs(cancelled);
   }
 
-  private Launch launchFor(BrowserPlan plan) {
-    Launch early = spare;
+  private StartingBrowser launchFor(BrowserPlan plan) {
+    StartingBrowser early = spare;
     spare = null;
     if (early != null && early.suits(plan)) {
       return early;
     }
-    Optional.ofNullable(early).ifPresent(Launch::close);
-    return Launch.begin(engine, plan, keeper);
+    Optional.ofNullable(early).ifPresent(StartingBrowser::close);
+    return StartingBrowser.begin(engine, plan, keeper);
   }
 
   private void reopenTabs(CompletableFuture<Boolean> cancelled) {
@@ -392,7 +392,7 @@ public final class AgentBrowser {
   }
 
   /** Nothing of a tainted browser gets past here, not even the addresses of its tabs. */
-  private PageReport report(RunningBrowser browser, Look look) {
+  private PageReport report(RunningBrowser browser, ReportOptions look) {
     PageReport seen =
         browser.tree.complete(
             browser

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Records;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.mask.PageValue;
-import securebrowser.trees.Trees;
 
 /** The driver's result for one call, before it is bound to the type that the caller expects. */
 public final class Answer {

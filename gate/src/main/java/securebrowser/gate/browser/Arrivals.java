@@ -14,9 +14,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
+import securebrowser.config.Site;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.settings.Site;
 
 /**
  * Sees to it that the browser is signed in where the agent goes: before a call, to the site that it
@@ -33,7 +33,7 @@ final class Arrivals {
   private final Plans plans;
   private final Renewals renewals;
   // Where a form was still shown just after the helper had proved the login, as in settings.
-  private final Deque<Stop> proved = new ArrayDeque<>();
+  private final Deque<VisitedPage> proved = new ArrayDeque<>();
   private final Set<SiteName> unobtainable = new HashSet<>();
   private final Set<SiteName> wantNewest = new HashSet<>();
   private Optional<PageText> named = Optional.empty();
@@ -84,7 +84,7 @@ final class Arrivals {
       Optional<Supplier<PageReport>> again,
       CompletableFuture<Boolean> cancelled) {
     PageReport seen = first;
-    Optional<Stop> stop = stopAt(seen);
+    Optional<VisitedPage> stop = stopAt(seen);
     if (again.isPresent() && stop.filter(at -> catchUp(at, cancelled)).isPresent()) {
       seen = again.get().get().after(seen);
       stop = stopAt(seen);
@@ -94,7 +94,7 @@ final class Arrivals {
     }
     if (again.isPresent() && stop.filter(at -> renew(at, cancelled)).isPresent()) {
       seen = again.get().get().after(seen);
-      stopAt(seen).filter(Stop::signInPage).ifPresent(this::noteProved);
+      stopAt(seen).filter(VisitedPage::signInPage).ifPresent(this::noteProved);
       return seen;
     }
     stop.filter(at -> at.signInPage() && !unobtainable.contains(at.site().name()))
@@ -103,7 +103,7 @@ final class Arrivals {
   }
 
   /** Empty if the page is no site's, or plainly needs nothing. */
-  private Optional<Stop> stopAt(PageReport seen) {
+  private Optional<VisitedPage> stopAt(PageReport seen) {
     RunningBrowser browser = owner.browser();
     List<Site> candidates =
         browser.plan().sites().stream().filter(site -> seen.url().isOn(site.origins())).toList();
@@ -114,18 +114,18 @@ final class Arrivals {
     if (!suspect && Collections.disjoint(awaited(), candidates)) {
       return Optional.empty();
     }
-    Journey journey = browser.call("journey", Driver.NOTHING).as(Journey.class);
+    NavigationHistory journey = browser.call("journey", Driver.NOTHING).as(NavigationHistory.class);
     List<Site> sites = signedInFirst(journey.sitesBehind(seen.url(), candidates));
     Site site = sites.get(0);
     boolean signInPage = suspect && SignInPages.isOne(browser, seen, site, journey);
     if (signInPage) {
       owner.logins().expired(site.name());
     }
-    return Optional.of(new Stop(owner.starts(), seen.url(), journey, sites, signInPage));
+    return Optional.of(new VisitedPage(owner.starts(), seen.url(), journey, sites, signInPage));
   }
 
   /** For a page that loaded without a login which has been saved since, or was not yet lent. */
-  private boolean catchUp(Stop at, CompletableFuture<Boolean> cancelled) {
+  private boolean catchUp(VisitedPage at, CompletableFuture<Boolean> cancelled) {
     Site site = at.site();
     if (!at.isMendable() || unobtainable.contains(site.name()) || wasProvedAt(at)) {
       return false;
@@ -138,7 +138,7 @@ final class Arrivals {
         && catchUpWith(at, cancelled);
   }
 
-  private boolean catchUpWith(Stop at, CompletableFuture<Boolean> cancelled) {
+  private boolean catchUpWith(VisitedPage at, CompletableFuture<Boolean> cancelled) {
     noteWrite(at);
     if (!load(at, cancelled) && at.signInPage()) {
       noteProved(at);
@@ -146,7 +146,7 @@ final class Arrivals {
     return true;
   }
 
-  private void noteWrite(Stop at) {
+  private void noteWrite(VisitedPage at) {
     if (at.journey().wroteTo(at.site())) {
       owner.note(
           "This browser was not signed in to %s when the page sent data there, and is now. Nothing was sent again; check whether it took effect."
@@ -154,7 +154,7 @@ final class Arrivals {
     }
   }
 
-  private boolean renew(Stop at, CompletableFuture<Boolean> cancelled) {
+  private boolean renew(VisitedPage at, CompletableFuture<Boolean> cancelled) {
     Site site = at.site();
     Optional<SignIn> expired = owner.logins().signIn(site.name());
     if (!(at.signInPage() && at.isMendable() && site.autoLogin() && expired.isPresent())
@@ -191,10 +191,12 @@ final class Arrivals {
   }
 
   /** Loads the page that was asked for, if there is one that can be had without a write. */
-  private boolean load(Stop at, CompletableFuture<Boolean> cancelled) {
+  private boolean load(VisitedPage at, CompletableFuture<Boolean> cancelled) {
     // A request carries no fragment.
     Optional<PageText> asked =
-        at.asked().map(url -> named.filter(whole -> Journey.isSamePage(whole, url)).orElse(url));
+        at.asked()
+            .map(
+                url -> named.filter(whole -> NavigationHistory.isSamePage(whole, url)).orElse(url));
     try {
       asked.ifPresent(url -> open(url, at, cancelled));
     } catch (ToolError e) {
@@ -207,9 +209,9 @@ final class Arrivals {
   }
 
   // Going to the address that a tab has, but for its fragment, would load nothing.
-  private void open(PageText url, Stop at, CompletableFuture<Boolean> cancelled) {
+  private void open(PageText url, VisitedPage at, CompletableFuture<Boolean> cancelled) {
     RunningBrowser browser = owner.browser();
-    boolean reloads = Journey.isSamePage(url, at.url()) && at.journey().endedWithARead();
+    boolean reloads = NavigationHistory.isSamePage(url, at.url()) && at.journey().endedWithARead();
     if (reloads) {
       browser.call("act", new Act("reload"), Duration.ZERO, cancelled);
     }
@@ -241,14 +243,14 @@ final class Arrivals {
         .toList();
   }
 
-  private void noteProved(Stop at) {
+  private void noteProved(VisitedPage at) {
     proved.addFirst(at);
     if (proved.size() > MAX_PROVED) {
       proved.removeLast();
     }
   }
 
-  private boolean wasProvedAt(Stop at) {
+  private boolean wasProvedAt(VisitedPage at) {
     return owner.logins().signIn(at.site().name()).isPresent()
         && !awaited().contains(at.site())
         && proved.stream().anyMatch(earlier -> earlier.isSameVisit(at) || earlier.isSameWay(at));

@@ -6,18 +6,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import securebrowser.browser.Profile;
 import securebrowser.common.BrowserState;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
 import securebrowser.common.StateItem;
+import securebrowser.config.Rule;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Profile;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
-import securebrowser.gate.traffic.Terms;
+import securebrowser.gate.traffic.TrafficPolicy;
 import securebrowser.relay.NetworkPolicy;
-import securebrowser.settings.Rule;
-import securebrowser.settings.Site;
 
 /**
  * The settings and logins that a browser has, or could have.
@@ -32,7 +32,7 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
       List<String> origins,
       List<String> databases,
       boolean settle,
-      Optional<Look.Tree> snapshot,
+      Optional<ReportOptions.Tree> snapshot,
       String hints,
       boolean links,
       int lastTree) {}
@@ -46,8 +46,8 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
     return NetworkPolicy.forAgent(profile, sites, saved.state());
   }
 
-  Terms terms() {
-    return Terms.of(profile, sites, saved);
+  TrafficPolicy terms() {
+    return TrafficPolicy.of(profile, sites, saved);
   }
 
   /** The site whose own origin the URL is on, or else the first that signs in there. */
@@ -102,11 +102,11 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
   }
 
   /** Asks for the web storage and the databases in which a login can be, besides {@code look}. */
-  Observe observe(Look look) {
+  Observe observe(ReportOptions look) {
     return observe(look, 0);
   }
 
-  Observe observe(Look look, int lastTree) {
+  Observe observe(ReportOptions look, int lastTree) {
     BrowserState stored =
         saved.state().filter(item -> item.kind() != StateItem.Kind.COOKIE && !item.isHttpOnly());
     return new Observe(
@@ -123,7 +123,7 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
 
   /** A token that rotated just before its tab left must still be saved. */
   Last last() {
-    Observe usual = observe(Look.GLANCE);
+    Observe usual = observe(ReportOptions.GLANCE);
     Predicate<SignIn> rotates = login -> login.flags().contains(SignIn.Flag.ROTATES);
     BrowserState tokens =
         saved

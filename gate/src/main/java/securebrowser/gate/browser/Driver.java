@@ -20,10 +20,10 @@ import securebrowser.common.Messages;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Threads;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.Checkpoint;
 import securebrowser.mcp.PendingCalls;
-import securebrowser.trees.Trees;
 
 /** A running driver, and calls to it. Any thread may call; one reads the replies. */
 public final class Driver implements AutoCloseable {

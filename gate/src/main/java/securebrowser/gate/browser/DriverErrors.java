@@ -2,8 +2,8 @@ package securebrowser.gate.browser;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import securebrowser.browser.LoadErrors;
 import securebrowser.common.Text;
+import securebrowser.config.browser.LoadErrors;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ScriptGuard;
 import securebrowser.gate.policy.ToolError;

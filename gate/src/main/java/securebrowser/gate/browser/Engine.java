@@ -3,8 +3,8 @@ package securebrowser.gate.browser;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.Optional;
-import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
+import securebrowser.config.browser.Profile;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.relay.Egress;
 

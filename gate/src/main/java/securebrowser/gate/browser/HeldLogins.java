@@ -11,7 +11,6 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import securebrowser.browser.Tokens;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Messages;
 import securebrowser.common.Request;
@@ -19,8 +18,9 @@ import securebrowser.common.SavedLogins;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
 import securebrowser.common.StateItem;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Tokens;
 import securebrowser.gate.keeper.Keeper;
-import securebrowser.settings.Site;
 
 /**
  * Keeps one browser's logins in step with the saved ones: it saves what rotates in the browser,
@@ -116,7 +116,7 @@ final class HeldLogins {
       return;
     }
     if (!browser.plan().saved().state().isEmpty()) {
-      BrowserPlan.Observe wanted = browser.plan().observe(Look.GLANCE);
+      BrowserPlan.Observe wanted = browser.plan().observe(ReportOptions.GLANCE);
       Answer state = browser.call("state", new Read(wanted.origins(), wanted.databases(), "sync"));
       scripts.ask(browser);
       state.ifGiven().ifPresent(given -> take(given.as(BrowserState.StorageState.class)));
@@ -260,7 +260,7 @@ final class HeldLogins {
     for (SiteName out : takenOut) {
       others = others.without(out);
     }
-    Entry entry = Entry.of(plan, others.state().with(login), written, removed);
+    EnterParameters entry = EnterParameters.of(plan, others.state().with(login), written, removed);
     long call = browser.call("enter", entry).as(Long.class);
     inBrowser = inBrowser.filter(item -> removed.get(item.key()).isEmpty()).with(written);
     return call;

@@ -4,18 +4,18 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
+import securebrowser.config.Accounts;
+import securebrowser.config.Config;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
 import securebrowser.gate.keeper.Keeper;
-import securebrowser.gate.traffic.Terms;
-import securebrowser.settings.Accounts;
-import securebrowser.settings.Config;
-import securebrowser.settings.Site;
+import securebrowser.gate.traffic.TrafficPolicy;
 
 /**
  * The newest plan for a profile's browser, read again only when a stamp says so. Any thread may
@@ -94,7 +94,9 @@ public final class Plans {
         all.only(
             sites.stream()
                 .filter(
-                    site -> unruled.stream().noneMatch(origin -> Terms.reaches(origin, site, all)))
+                    site ->
+                        unruled.stream()
+                            .noneMatch(origin -> TrafficPolicy.reaches(origin, site, all)))
                 .map(Site::name)
                 .toList());
     return new Accounts(sites, known).apart();

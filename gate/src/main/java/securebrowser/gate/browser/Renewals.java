@@ -15,11 +15,11 @@ import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
 import securebrowser.common.StoredFiles;
 import securebrowser.common.Text;
-import securebrowser.gate.keeper.Helper;
+import securebrowser.config.Layout;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.keeper.LoginHelper;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.settings.Layout;
 
 /**
  * Gets a gate a login that it may hold, by a new sign-in if need be. Gates take turns for a site,
@@ -37,13 +37,13 @@ final class Renewals {
   private record Failed(String id, String login, PageText line) {}
 
   private final Path directory;
-  private final Helper helper;
+  private final LoginHelper helper;
   private final Plans plans;
   private final Loans loans;
 
   Renewals(Layout layout, Keeper keeper, Plans plans, Loans loans) {
     this.directory = layout.gateHome().resolve("renewals");
-    this.helper = new Helper(keeper);
+    this.helper = new LoginHelper(keeper);
     this.plans = plans;
     this.loans = loans;
   }
@@ -93,13 +93,13 @@ final class Renewals {
               .filter(failed -> failed.login().equals(stateOf(login)))
               .filter(
                   failed ->
-                      Helper.needsPerson(failed.line())
+                      LoginHelper.needsPerson(failed.line())
                           || !knownFailure.equals(Optional.of(failed.id())))
               .map(Failed::line);
       PageText line = earlier.orElseGet(() -> helper.run(Request.RENEW, site, cancelled));
-      if (Helper.needsPerson(line) && !dead) {
+      if (LoginHelper.needsPerson(line) && !dead) {
         loans.share(login);
-      } else if (!Helper.isOk(line)) {
+      } else if (!LoginHelper.isOk(line)) {
         if (earlier.isEmpty()) {
           StoredFiles.write(fileOf(site), new Failed(Text.randomHex(8), stateOf(login), line));
         }

@@ -5,15 +5,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import securebrowser.browser.Profile;
 import securebrowser.common.Origin;
 import securebrowser.common.SavedLogins;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Profile;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.Checkpoint;
-import securebrowser.gate.traffic.Terms;
+import securebrowser.gate.traffic.TrafficPolicy;
 import securebrowser.relay.Egress;
-import securebrowser.settings.Site;
 
 /**
  * One browser: its driver, its relay, its checkpoint and its plan. Any thread may call it, or cut
@@ -106,7 +106,7 @@ public final class RunningBrowser {
             .filter(site -> sites.stream().noneMatch(now -> now.name().equals(site.name())));
     plan = new BrowserPlan(profile, Stream.concat(sites.stream(), removed).toList(), held);
     egress.apply(plan.network());
-    Terms before = checkpoint.terms();
+    TrafficPolicy before = checkpoint.terms();
     if (!checkpoint.adopt(plan.terms())) {
       cutOff(ToolError.withdrawn("a site has been given rules"));
     } else if (!checkpoint.terms().allowAsMuchAs(before)) {

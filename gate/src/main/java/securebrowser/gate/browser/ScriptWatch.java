@@ -12,11 +12,11 @@ import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
+import securebrowser.config.Site;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ScriptGuard;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.settings.Site;
 
 /**
  * Decides which sites are closed to the agent's script, and knows where that script has run. With

@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.ProfileName;
 import securebrowser.common.TrustedFiles;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
 
 /** Tells whether the settings may have changed, without reading them. */
 final class SettingsStamp {

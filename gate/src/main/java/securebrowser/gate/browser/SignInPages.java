@@ -10,14 +10,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import securebrowser.settings.Site;
-import securebrowser.survey.Control;
-import securebrowser.survey.Facts;
-import securebrowser.survey.FrameReport;
-import securebrowser.survey.Judge;
-import securebrowser.survey.Load;
-import securebrowser.survey.Signs;
-import securebrowser.survey.Survey;
+import securebrowser.config.Site;
+import securebrowser.pages.Control;
+import securebrowser.pages.ControlFacts;
+import securebrowser.pages.FrameReport;
+import securebrowser.pages.Judge;
+import securebrowser.pages.Load;
+import securebrowser.pages.PageFacts;
+import securebrowser.pages.Survey;
 
 /** Asks the sign-in's own judge whether the current tab shows a site's sign-in. */
 final class SignInPages {
@@ -43,7 +43,8 @@ final class SignInPages {
             .isPresent();
   }
 
-  static boolean isOne(RunningBrowser browser, PageReport seen, Site site, Journey journey) {
+  static boolean isOne(
+      RunningBrowser browser, PageReport seen, Site site, NavigationHistory journey) {
     List<FrameReport> frames =
         browser.call("survey", new Script(FrameReport.SCRIPT)).items().stream()
             .map(SignInPages::reportIn)
@@ -54,12 +55,13 @@ final class SignInPages {
             .flatMap(frame -> frames.get(frame).controlsOf(frame).stream())
             .toList();
     String text = frames.stream().map(FrameReport::text).collect(joining("\n")).strip();
-    Signs signs = frames.isEmpty() ? Signs.NOT_LOADED : frames.get(0).signs();
+    PageFacts signs = frames.isEmpty() ? PageFacts.NOT_LOADED : frames.get(0).signs();
     Load load = new Load(seen.status().orElse(0), "", "", 0, journey.wasDiverted(seen.url()));
     Map<String, Control> matches = new HashMap<>();
     Stream.concat(site.success().stream(), site.selectors().values().stream())
         .filter(selector -> shows(browser, selector))
-        .forEach(selector -> matches.put(selector, new Control(0, -1, Facts.ofMatch(selector))));
+        .forEach(
+            selector -> matches.put(selector, new Control(0, -1, ControlFacts.ofMatch(selector))));
     Judge judge = new Judge(site);
     // The survey holds the page's text unmasked, so only the verdict leaves here.
     return seen.url()

@@ -3,18 +3,18 @@ package securebrowser.gate.browser;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.Optional;
-import securebrowser.browser.BrowserSettings;
-import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Request;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
 import securebrowser.common.Subprocess;
+import securebrowser.config.Layout;
+import securebrowser.config.browser.BrowserSettings;
+import securebrowser.config.browser.Profile;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.relay.Dialer;
 import securebrowser.relay.Egress;
 import securebrowser.relay.Relay;
-import securebrowser.settings.Layout;
 
 /**
  * Root's choice of a Chromium, as the browser user and behind a relay. It keeps every limit.

@@ -10,19 +10,19 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import securebrowser.browser.BrowserChoice;
-import securebrowser.browser.BrowserChoice.Kind;
-import securebrowser.browser.BrowserSettings;
-import securebrowser.browser.Profile;
-import securebrowser.browser.ProxySettings;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.Subprocess;
 import securebrowser.common.Text;
+import securebrowser.config.Layout;
+import securebrowser.config.browser.BrowserChoice;
+import securebrowser.config.browser.BrowserChoice.Kind;
+import securebrowser.config.browser.BrowserSettings;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.ProxySettings;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.relay.Egress;
-import securebrowser.settings.Layout;
 
 /** A browser of the caller's choice, which runs as the caller. */
 public record SignedOutEngine(Layout layout, BrowserChoice choice, Path executable)

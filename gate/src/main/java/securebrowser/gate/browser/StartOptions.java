@@ -5,15 +5,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import securebrowser.browser.BrowserSettings;
-import securebrowser.browser.ContextOptions;
-import securebrowser.browser.HttpLogin;
-import securebrowser.browser.Profile;
-import securebrowser.browser.SessionStorage;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Origin;
-import securebrowser.gate.traffic.Terms;
-import securebrowser.settings.Layout;
+import securebrowser.config.Layout;
+import securebrowser.config.browser.BrowserSettings;
+import securebrowser.config.browser.ContextOptions;
+import securebrowser.config.browser.HttpLogin;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.SessionStorage;
+import securebrowser.gate.traffic.TrafficPolicy;
 
 /**
  * The parameters of the driver's {@code start}.
@@ -46,8 +46,8 @@ record StartOptions(
 
     boolean bindsCookies = plan.network().wantsBoundCookies();
     List<String> flags = new ArrayList<>(relayFlags);
-    Terms.Reach reach = plan.terms().reach();
-    flags.addAll(BrowserSettings.flags(bindsCookies, reach != Terms.Reach.NONE));
+    TrafficPolicy.Reach reach = plan.terms().reach();
+    flags.addAll(BrowserSettings.flags(bindsCookies, reach != TrafficPolicy.Reach.NONE));
     return new StartOptions(
         executable.toString(),
         layout.sandbox(),

@@ -2,11 +2,11 @@ package securebrowser.gate.browser;
 
 import java.util.Optional;
 import java.util.Set;
-import securebrowser.browser.Profile;
 import securebrowser.common.SignIn;
 import securebrowser.common.StateItem;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Profile;
 import securebrowser.gate.policy.ToolPolicy;
-import securebrowser.settings.Site;
 
 /**
  * Tells a change that takes something away from a running browser, which must stop it at once, from

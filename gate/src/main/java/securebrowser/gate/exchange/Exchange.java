@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.settings.FileNames;
+import securebrowser.config.FileNames;
 
 /**
  * The directory shared with callers, who can swap anything inside it at any moment. So a file is

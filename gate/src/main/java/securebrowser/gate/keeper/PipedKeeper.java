@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import securebrowser.common.Futures;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
-import securebrowser.line.KeeperLine;
-import securebrowser.line.Patience;
 
 /**
  * The keeper at the other end of two pipes. Its JVM starts when it is first needed, so that an idle
@@ -71,11 +71,11 @@ public final class PipedKeeper implements Keeper {
     wake();
     Future<A> answer = asker.submit(() -> greetAndAsk(request, question));
     try {
-      if (hung || !Patience.await(answer, ANSWER_SECONDS)) {
+      if (hung || !Futures.await(answer, ANSWER_SECONDS)) {
         hung = true;
         throw new KeeperLine.Lost();
       }
-      return Patience.resultOf(answer);
+      return Futures.resultOf(answer);
     } catch (IOException | KeeperLine.Lost e) {
       whenLost.run();
       throw new KeeperLine.Lost();

@@ -39,7 +39,7 @@ final class AccountPassword {
 
   private AccountPassword() {}
 
-  static boolean isIn(Field field) {
+  static boolean isIn(InspectedField field) {
     // A short text just ahead of a field is its caption, unless its own label names a key.
     boolean captioned =
         !field.type().equals("hidden")

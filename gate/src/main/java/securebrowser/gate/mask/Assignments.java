@@ -164,7 +164,7 @@ final class Assignments {
       // Nothing but the value itself can stand after a variable of the environment.
       boolean plain =
           (variable || inQuery)
-              && value.length() >= Needles.WINDOW
+              && value.length() >= ValueMatcher.WINDOW
               && !Shape.standsIn(value)
               && !Shape.likeAnAddress(value)
               && !value.matches(

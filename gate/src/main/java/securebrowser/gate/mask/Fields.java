@@ -22,9 +22,10 @@ final class Fields {
   private Fields() {}
 
   /** Split boxes give their parts and their whole. */
-  static void find(List<Field> fields, Findings found) {
+  static void find(List<InspectedField> fields, Findings found) {
     // Fields with no words between them form a run.
-    for (List<Field> run : fields.stream().collect(Collectors.groupingBy(Field::run)).values()) {
+    for (List<InspectedField> run :
+        fields.stream().collect(Collectors.groupingBy(InspectedField::run)).values()) {
       List<String> parts = run.stream().map(field -> field.value().strip()).toList();
       boolean boxes =
           run.size() >= MIN_BOXES && parts.stream().allMatch(part -> part.length() <= MAX_BOX);
@@ -40,7 +41,7 @@ final class Fields {
       shared.ifPresent(
           kind ->
               Stream.of("", " ", "-").forEach(glue -> add(String.join(glue, parts), kind, found)));
-      for (Field field : run) {
+      for (InspectedField field : run) {
         Optional<Span.Kind> kind = shared.or(() -> kindOf(field, false));
         if (kind.isPresent()) {
           field.values().forEach(value -> add(value.strip(), kind.get(), found));
@@ -48,14 +49,14 @@ final class Fields {
             || (Shape.isAwsId(field.value()) && namingOf(field) == Naming.SECRET)) {
           found.ordinary().add(field.value());
         } else if (!field.type().equals("hidden") && !NO_TEXT.matcher(field.type()).matches()) {
-          Words.find(field, found);
+          TextSecrets.find(field, found);
         }
       }
     }
   }
 
   /** What the fields for the account's own password hold, or first held. */
-  static List<String> accountPasswordsIn(List<Field> fields) {
+  static List<String> accountPasswordsIn(List<InspectedField> fields) {
     return fields.stream()
         .filter(field -> !NO_TEXT.matcher(field.type()).matches() && AccountPassword.isIn(field))
         .filter(field -> !field.isWord() || field.value().matches("\\S{16,}"))
@@ -69,7 +70,7 @@ final class Fields {
   }
 
   /** Its label comes before its placeholder, and both before its name. */
-  private static Naming namingOf(Field field) {
+  private static Naming namingOf(InspectedField field) {
     List<Naming> said =
         Stream.concat(field.label().lines(), Stream.of(field.name().split(" ", -1)))
             .map(Naming::of)
@@ -80,7 +81,7 @@ final class Fields {
         .orElse(said.contains(Naming.MENTION) ? Naming.MENTION : Naming.NOTHING);
   }
 
-  private static Optional<Span.Kind> kindOf(Field field, boolean box) {
+  private static Optional<Span.Kind> kindOf(InspectedField field, boolean box) {
     String type = field.type();
     String words = field.label() + " " + field.spelledName();
     String value = field.value();

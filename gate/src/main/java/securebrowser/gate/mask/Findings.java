@@ -16,10 +16,10 @@ import java.util.stream.Stream;
  */
 record Findings(
     Map<String, Span.Kind> certain, Map<String, Span.Kind> guessed, Set<String> ordinary) {
-  static Findings in(List<Field> fields) {
+  static Findings in(List<InspectedField> fields) {
     Findings found = new Findings(new HashMap<>(), new HashMap<>(), new HashSet<>());
     Fields.find(fields.stream().filter(field -> !field.isWord()).toList(), found);
-    fields.stream().filter(Field::isWord).forEach(word -> Words.find(word, found));
+    fields.stream().filter(InspectedField::isWord).forEach(word -> TextSecrets.find(word, found));
     for (Map<String, Span.Kind> secrets : List.of(found.certain, found.guessed)) {
       secrets.keySet().removeAll(Set.of("", Masker.COVER));
     }

@@ -16,5 +16,5 @@ public record Frame(
     PageText title,
     double document,
     int passwords,
-    List<Field> fields,
+    List<InspectedField> fields,
     Optional<PageText> beside) {}

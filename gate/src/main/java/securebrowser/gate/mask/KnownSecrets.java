@@ -24,9 +24,9 @@ import securebrowser.common.StateItem;
  * Everything secret that one gate has seen. Old values stay, since a log or a page can still show
  * them.
  *
- * <p>Each owner has a {@link Budget} for each source of values, so a flood can fill only its own.
- * An owner is a site, or a host of which a login holds state. Pages cannot add one, which bounds
- * the memory.
+ * <p>Each owner has a {@link BoundedValues} for each source of values, so a flood can fill only its
+ * own. An owner is a site, or a host of which a login holds state. Pages cannot add one, which
+ * bounds the memory.
  */
 public final class KnownSecrets {
   /** The owner of what the pages of no site show. */
@@ -58,20 +58,20 @@ public final class KnownSecrets {
   /** For the driver: a text that is near none of these words need not be listed. */
   public static final String HINTS = Naming.HINTS;
 
-  private final Map<Pool, Budget> budgets = new HashMap<>();
+  private final Map<Pool, BoundedValues> budgets = new HashMap<>();
   private final Set<String> incomplete = new HashSet<>();
   private final List<String> warnings = new ArrayList<>();
   private Map<String, Pool> pinned = Map.of();
   private Set<String> savedNames = Set.of();
   private Map<String, Span.Kind> fields = Map.of();
   private Set<String> passwordsOnPage = Set.of();
-  private Budget guesses = new Budget();
+  private BoundedValues guesses = new BoundedValues();
   private Set<String> ordinary = Set.of();
   private String page = "";
   private boolean enrols;
   private boolean blind;
-  private @Nullable Needles sessionNeedles;
-  private @Nullable Needles shownNeedles;
+  private @Nullable ValueMatcher sessionNeedles;
+  private @Nullable ValueMatcher shownNeedles;
 
   /** Takes the current values of what the sign-ins saved. Those that they replace are kept too. */
   public void pin(BrowserState saved, Function<StateItem, String> ownerOf) {
@@ -159,7 +159,7 @@ public final class KnownSecrets {
           .keySet()
           .removeIf(
               value ->
-                  value.length() >= Needles.WINDOW
+                  value.length() >= ValueMatcher.WINDOW
                       && url.path().filter(path -> path.raw().contains(value)).isPresent());
       fields.putAll(found.guessed());
       fields.putAll(found.certain());
@@ -177,7 +177,7 @@ public final class KnownSecrets {
               (value, kind) ->
                   shownNeedles = isNeedle(value) && guesses.add(value, kind) ? null : shownNeedles);
       ordinary.addAll(found.ordinary());
-      enrols |= frame.beside().filter(text -> text.test(Words::enrols)).isPresent();
+      enrols |= frame.beside().filter(text -> text.test(TextSecrets::enrols)).isPresent();
       passwordsOnPage.addAll(Fields.accountPasswordsIn(frame.fields()));
     }
     if (guesses.isSpent()) {
@@ -193,7 +193,7 @@ public final class KnownSecrets {
     Map<String, Span.Kind> passwords = valuesFrom(source -> source == Source.ACCOUNT_PASSWORD);
     passwordsOnPage.forEach(value -> passwords.put(value, Span.Kind.PASSWORD));
     return passwords.containsKey(text.raw().strip())
-        || Masker.holds(new Needles(passwords), text.raw());
+        || Masker.holds(new ValueMatcher(passwords), text.raw());
   }
 
   /** Notes that a value of this owner could not be kept. */
@@ -216,12 +216,12 @@ public final class KnownSecrets {
     if (sessionNeedles == null) {
       Map<String, Span.Kind> values = valuesFrom(Source::isSession);
       pinned.keySet().forEach(value -> values.put(value, Span.Kind.SESSION));
-      sessionNeedles = new Needles(values);
+      sessionNeedles = new ValueMatcher(values);
     }
     if (shownNeedles == null) {
       Map<String, Span.Kind> values = guesses.values();
       values.putAll(valuesFrom(source -> source == Source.FIELD));
-      shownNeedles = new Needles(values);
+      shownNeedles = new ValueMatcher(values);
     }
     return new Masker(
         sessionNeedles,
@@ -231,27 +231,27 @@ public final class KnownSecrets {
 
   /** A masker that also hides every text in a state, credential or not by its look. */
   public Masker alsoHiding(BrowserState state) {
-    Budget texts = new Budget();
+    BoundedValues texts = new BoundedValues();
     for (StateItem item : state.items()) {
       SessionValues.everyText(item.value(), text -> texts.add(text, Span.Kind.SESSION));
     }
     if (texts.isSpent()) {
       missed("the browser's storage");
     }
-    return masker().with(new Needles(texts.values()));
+    return masker().with(new ValueMatcher(texts.values()));
   }
 
   /** A guess does not follow its value to another page. */
   private void turnTo(String next) {
     if (!page.equals(next)) {
       shownNeedles = guesses.values().isEmpty() ? shownNeedles : null;
-      guesses = new Budget();
+      guesses = new BoundedValues();
       page = next;
     }
   }
 
   private static boolean isNeedle(String value) {
-    return value.length() >= Needles.WINDOW && value.length() <= MAX_SHOWN_LENGTH;
+    return value.length() >= ValueMatcher.WINDOW && value.length() <= MAX_SHOWN_LENGTH;
   }
 
   private void learn(Pool pool, String name, JsonNode value, boolean httpOnly) {
@@ -259,7 +259,7 @@ public final class KnownSecrets {
   }
 
   private void add(Pool pool, String value, Span.Kind kind) {
-    Budget budget = budgetOf(pool);
+    BoundedValues budget = budgetOf(pool);
     if (budget.add(value, kind)) {
       sessionNeedles = pool.source().isSession() ? null : sessionNeedles;
       shownNeedles = pool.source().isSession() ? shownNeedles : null;
@@ -269,8 +269,8 @@ public final class KnownSecrets {
     }
   }
 
-  private Budget budgetOf(Pool pool) {
-    return budgets.computeIfAbsent(pool, any -> new Budget());
+  private BoundedValues budgetOf(Pool pool) {
+    return budgets.computeIfAbsent(pool, any -> new BoundedValues());
   }
 
   private Map<String, Span.Kind> valuesFrom(Predicate<Source> wanted) {

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /**
  * The one masking step, and the only way from {@link PageText} to a string. It is immutable: {@link
@@ -34,7 +34,7 @@ public final class Masker {
   private static final Pattern PICTURE =
       Pattern.compile("data:image/[\\w+]+;base64,([\\w+/=]{100,}+)");
   private static final Pattern SHORT_QUOTED =
-      Pattern.compile("\"([^\"\\n]{1," + (Needles.WINDOW - 1) + "})\"");
+      Pattern.compile("\"([^\"\\n]{1," + (ValueMatcher.WINDOW - 1) + "})\"");
 
   /** A text that a frame shows, as page/cover.js lists it. {@code kind} is "value" in a field. */
   @JsonFormat(shape = JsonFormat.Shape.ARRAY)
@@ -55,17 +55,17 @@ public final class Masker {
    */
   record Page(Map<String, Span.Kind> fields, Set<String> ordinary, boolean enrols, boolean blind) {}
 
-  private final Needles session;
-  private final List<Needles> all;
+  private final ValueMatcher session;
+  private final List<ValueMatcher> all;
   private final Page page;
 
-  Masker(Needles session, List<Needles> all, Page page) {
+  Masker(ValueMatcher session, List<ValueMatcher> all, Page page) {
     this.session = session;
     this.all = all;
     this.page = page;
   }
 
-  Masker with(Needles more) {
+  Masker with(ValueMatcher more) {
     return new Masker(session, Stream.concat(all.stream(), Stream.of(more)).toList(), page);
   }
 
@@ -129,7 +129,7 @@ public final class Masker {
     return holdsSessionValue(text) ? Optional.empty() : Optional.of(text.raw().getBytes(UTF_8));
   }
 
-  static boolean holds(Needles values, String text) {
+  static boolean holds(ValueMatcher values, String text) {
     List<Span> spans = new ArrayList<>();
     inEveryLayer(text, ESCAPE_LAYERS, spans::add, List.of(values));
     return !spans.isEmpty();
@@ -179,7 +179,7 @@ public final class Masker {
     List<Span> spans = new ArrayList<>();
     inEveryLayer(text, ESCAPE_LAYERS, spans::add, all);
     // A piece of a key is too short for a needle, and is hidden where it stands alone.
-    if (text.length() < Needles.WINDOW && page.fields().get(text) == Span.Kind.KEY) {
+    if (text.length() < ValueMatcher.WINDOW && page.fields().get(text) == Span.Kind.KEY) {
       spans.add(new Span(0, text.length(), Span.Kind.KEY));
     }
     KeyShapes.find(text, page.ordinary(), spans::add);
@@ -203,8 +203,8 @@ public final class Masker {
   }
 
   private static void inEveryLayer(
-      String text, int layers, Consumer<Span> found, List<Needles> values) {
-    if (text.length() >= Needles.WINDOW) {
+      String text, int layers, Consumer<Span> found, List<ValueMatcher> values) {
+    if (text.length() >= ValueMatcher.WINDOW) {
       values.forEach(needles -> needles.find(text, found));
       Unescaped inner = Unescaped.of(layers > 0 ? text : "");
       if (inner.differs()) {

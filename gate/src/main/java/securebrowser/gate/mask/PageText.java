@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
-import securebrowser.settings.Urls;
+import securebrowser.config.Urls;
 
 /**
  * Text that came from the browser, and so may hold a secret. It can be tested and rearranged, but

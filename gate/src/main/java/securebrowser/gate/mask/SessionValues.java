@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /**
  * Tells the credentials among cookies and storage from ordinary values, which must stay readable.
@@ -96,7 +96,7 @@ final class SessionValues {
 
   private static boolean isCredential(String name, String text, boolean httpOnly) {
     if (PASSWORD.matcher(name).find()) {
-      return text.length() >= Needles.WINDOW;
+      return text.length() >= ValueMatcher.WINDOW;
     }
     if (text.length() < 8
         || PLAIN.matcher(text).matches()

@@ -45,7 +45,7 @@ final class Shape {
   }
 
   static boolean likeAPassword(String value) {
-    return value.length() >= Needles.WINDOW
+    return value.length() >= ValueMatcher.WINDOW
         && !likeAnAddress(value)
         && (PASSWORD.matcher(value).find() || jumbled(value));
   }

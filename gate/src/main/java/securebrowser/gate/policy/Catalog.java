@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import securebrowser.common.Failure;
 import securebrowser.common.TrustedFiles;
-import securebrowser.settings.Layout;
-import securebrowser.settings.Resources;
-import securebrowser.trees.Trees;
+import securebrowser.config.Layout;
+import securebrowser.config.Resources;
+import securebrowser.config.json.Trees;
 
 /**
  * The descriptions of the tools in the policy, cut down to their allowed arguments. The installer

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.exchange.Exchange;
-import securebrowser.trees.Trees;
 
 /**
  * A call's arguments once each has passed the check for its kind. This is the one place where that

@@ -9,9 +9,9 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import securebrowser.common.Text;
+import securebrowser.config.UserJson;
+import securebrowser.config.json.Trees;
 import securebrowser.mcp.RpcError;
-import securebrowser.settings.UserJson;
-import securebrowser.trees.Trees;
 
 /** Rebuilds a call's arguments from what the tool's schema names, so nothing else travels on. */
 public final class Schema {

@@ -12,10 +12,10 @@ import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.StateItem;
-import securebrowser.settings.Resources;
-import securebrowser.settings.Site;
-import securebrowser.settings.Urls;
-import securebrowser.trees.Trees;
+import securebrowser.config.Resources;
+import securebrowser.config.Site;
+import securebrowser.config.Urls;
+import securebrowser.config.json.Trees;
 
 /** Keeps the agent's script out of every frame that could read a login. */
 public final class ScriptGuard {

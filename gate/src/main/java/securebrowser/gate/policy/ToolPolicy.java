@@ -5,10 +5,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
-import securebrowser.settings.UserJson;
+import securebrowser.config.UserJson;
+import securebrowser.config.browser.Profile;
 
 /** The one table of what is allowed. A tool or an argument that is not in it does not exist. */
 public final class ToolPolicy {

@@ -3,7 +3,7 @@ package securebrowser.gate.policy;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import securebrowser.common.Origin;
-import securebrowser.settings.Urls;
+import securebrowser.config.Urls;
 
 /** A URL that the browser may be sent to: http, https or about:blank, and nothing else. */
 public record WebUrl(String text) {

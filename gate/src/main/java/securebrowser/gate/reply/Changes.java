@@ -14,9 +14,9 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Node;
-import securebrowser.mcp.Cuts;
-import securebrowser.trees.Trees;
+import securebrowser.mcp.Truncation;
 
 /**
  * Remembers the page that the client last saw, so that an action can answer with the difference.
@@ -213,17 +213,17 @@ public final class Changes {
 
   private Section section(String heading, List<Snapshot.Line> lines, List<String> after) {
     StringJoiner text = new StringJoiner("\n");
-    int room = MAX_BYTES - Cuts.bytes(String.join("\n", after));
+    int room = MAX_BYTES - Truncation.bytes(String.join("\n", after));
     boolean cut = false;
     for (Snapshot.Line line : lines) {
       if (!cut) {
         String whole = line.toString();
-        cut = Cuts.bytes(whole) >= room;
+        cut = Truncation.bytes(whole) >= room;
         // One long line is better shown in part than not at all.
         if (!cut || room > MAX_BYTES / 2) {
-          text.add(Cuts.to(whole, room));
+          text.add(Truncation.to(whole, room));
         }
-        room -= Cuts.bytes(whole) + 1;
+        room -= Truncation.bytes(whole) + 1;
       }
       if (cut && !line.ref().isEmpty()) {
         unseen.add(line.ref());

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Text;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
 
 /** A new page, in which each menu that is as on the last page is one line. */
 final class Repeats {

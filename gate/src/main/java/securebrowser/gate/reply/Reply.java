@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.exchange.Exchange;
@@ -27,9 +28,8 @@ import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.mcp.Cuts;
 import securebrowser.mcp.ToolResult;
-import securebrowser.trees.Trees;
+import securebrowser.mcp.Truncation;
 
 /**
  * A tool's result. A string that it is given is our own words, or has been masked: the browser's
@@ -244,7 +244,9 @@ public final class Reply {
         within(
             Quoting.of(text, markdown),
             text,
-            Cuts.MAX_REPLY_BYTES - SPARE_BYTES - Cuts.bytes(String.join("", all.values())),
+            Truncation.MAX_REPLY_BYTES
+                - SPARE_BYTES
+                - Truncation.bytes(String.join("", all.values())),
             "result.txt"));
     return all.entrySet().stream()
         .filter(section -> !section.getValue().isEmpty())
@@ -264,7 +266,7 @@ public final class Reply {
 
   /** As much of {@code quoted} as fits. A file gets the {@code whole} as it is. */
   private String within(String quoted, String whole, int bytes, String name) {
-    String shown = Cuts.to(quoted, bytes);
+    String shown = Truncation.to(quoted, bytes);
     return shown.length() == quoted.length()
         ? quoted
         : shown

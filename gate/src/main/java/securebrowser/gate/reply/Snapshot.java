@@ -11,10 +11,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageValue;
-import securebrowser.trees.Trees;
 
 /** A page's accessibility tree as lines of text, masked as they are made. */
 public final class Snapshot {
@@ -65,7 +65,7 @@ public final class Snapshot {
   private final Tree tree;
   private final Detail detail;
   private final Compaction compaction;
-  private final Places places;
+  private final TablePositions places;
 
   public Snapshot(List<Node> nodes, Masker masker, Detail detail) {
     this(nodes, masker, detail, Long.MAX_VALUE);
@@ -76,7 +76,7 @@ public final class Snapshot {
     this.tree = new Tree(nodes, masker);
     this.detail = detail;
     this.compaction = new Compaction(tree);
-    this.places = new Places(tree);
+    this.places = new TablePositions(tree);
     int[] depths = new int[tree.size()];
     for (int i = 0; i < tree.size(); i++) {
       int depth = tree.parent(i) < 0 ? 0 : depths[tree.parent(i)];

@@ -9,10 +9,10 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.trees.Trees;
 
 /**
  * A table as data. A cell that spans several places stands in each of them.

@@ -11,16 +11,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import securebrowser.browser.Profile;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
+import securebrowser.config.Config;
+import securebrowser.config.browser.Profile;
 import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.browser.Answer;
 import securebrowser.gate.browser.Destination;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.DriverFile;
-import securebrowser.gate.browser.Look;
 import securebrowser.gate.browser.PageReport;
+import securebrowser.gate.browser.ReportOptions;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.keeper.Keeper;
@@ -31,12 +32,11 @@ import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.policy.WebUrl;
 import securebrowser.gate.reply.Changes;
-import securebrowser.gate.reply.Happenings;
 import securebrowser.gate.reply.Notes;
+import securebrowser.gate.reply.PageEvents;
 import securebrowser.gate.reply.Reply;
-import securebrowser.gate.traffic.Action;
+import securebrowser.gate.traffic.CallTraffic;
 import securebrowser.mcp.ToolCall;
-import securebrowser.settings.Config;
 
 /**
  * One call on its way: its checked arguments, the browser, and the look at the page that ends it.
@@ -73,13 +73,13 @@ public final class Call {
   final ToolPolicy.Rule rule;
   private final ToolCall request;
   private final CompletableFuture<Boolean> stopped;
-  private final Action action;
+  private final CallTraffic action;
   private final List<String> refusals = new ArrayList<>();
   private @Nullable RunningBrowser browser;
   private Optional<PageReport> seen = Optional.empty();
   private Optional<List<String>> cleared = Optional.empty();
   private boolean navigates;
-  private Progress progress = Progress.NOT_DONE;
+  private CallProgress progress = CallProgress.NOT_DONE;
   private boolean hasResult;
   private boolean blind;
   private boolean failing;
@@ -157,7 +157,7 @@ public final class Call {
       if (!late && (e.code() != ToolError.Code.UNANSWERED || !endsWithItsInput())) {
         throw e;
       }
-      progress = Progress.SENT;
+      progress = CallProgress.SENT;
       return Answer.NOTHING;
     }
   }
@@ -196,7 +196,7 @@ public final class Call {
   /** The usual end of a call: an action waits for the page, and shows what changed. */
   Reply finish() {
     boolean acts = rule.mode() == ToolPolicy.Mode.ACTS;
-    Reply reply = acts ? lookAfterAction() : look(Look.GLANCE);
+    Reply reply = acts ? lookAfterAction() : look(ReportOptions.GLANCE);
     if (seen().crashed() && (hasResult || !acts) && !listsTabs()) {
       // The page that the result came from can no longer be checked for secrets.
       throw ToolError.crashed();
@@ -214,13 +214,13 @@ public final class Call {
   }
 
   /** Looks at the page. What was read before this may go into the reply, which can now mask it. */
-  Reply look(Look wanted) {
+  Reply look(ReportOptions wanted) {
     Reply reply = reply();
     look(wanted, reply);
     return reply;
   }
 
-  void look(Look wanted, Reply reply) {
+  void look(ReportOptions wanted, Reply reply) {
     browser();
     PageReport page = context.browser().observe(wanted, cancelled());
     // A sign-in on the way may have replaced it.
@@ -237,7 +237,7 @@ public final class Call {
     }
     Notes.about(page, browser().plan()).forEach(reply::note);
     if (!failing) {
-      Happenings.in(page, browser(), reply.masker()).forEach(reply::note);
+      PageEvents.in(page, browser(), reply.masker()).forEach(reply::note);
     }
     List<PageText> failures = new ArrayList<>();
     for (DriverFile download : page.downloads().finished()) {
@@ -255,7 +255,7 @@ public final class Call {
 
   /** A second look, which vouches for what was taken from the page since the first. */
   void recheck(Reply reply) {
-    look(Look.GLANCE, reply);
+    look(ReportOptions.GLANCE, reply);
     if (seen().crashed()) {
       throw ToolError.crashed();
     }
@@ -266,13 +266,15 @@ public final class Call {
     return seen.orElseThrow();
   }
 
-  private Action.Kind kind() {
+  private CallTraffic.Kind kind() {
     if (rule.mode() != ToolPolicy.Mode.ACTS
         || rule.name().equals("browser_wait_for")
         || request.arguments().path("action").asText().startsWith("wait_")) {
-      return Action.Kind.PASSIVE;
+      return CallTraffic.Kind.PASSIVE;
     }
-    return rule.name().equals("browser_evaluate") ? Action.Kind.SCRIPT : Action.Kind.INPUT;
+    return rule.name().equals("browser_evaluate")
+        ? CallTraffic.Kind.SCRIPT
+        : CallTraffic.Kind.INPUT;
   }
 
   /** Whether the tool has nothing left to do or check once its input is sent. */
@@ -287,18 +289,21 @@ public final class Call {
   }
 
   private Reply lookAfterAction() {
-    boolean slow = progress == Progress.SENT;
-    progress = slow ? progress : Progress.DONE;
+    boolean slow = progress == CallProgress.SENT;
+    progress = slow ? progress : CallProgress.DONE;
     blind = true;
     Reply reply = reply();
     try {
-      look(new Look(true, Optional.of(Look.Tree.WHOLE).filter(tree -> wantsChanges())), reply);
+      look(
+          new ReportOptions(
+              true, Optional.of(ReportOptions.Tree.WHOLE).filter(tree -> wantsChanges())),
+          reply);
     } catch (ToolError e) {
       if (endsTheCall(e)) {
         throw e;
       }
       // The masks need no snapshot, so a page that is too much for one can still be answered for.
-      look(Look.GLANCE, reply);
+      look(ReportOptions.GLANCE, reply);
       if (!seen().crashed()) {
         reply.note(progress.unseen(e));
       }
@@ -338,7 +343,7 @@ public final class Call {
                   ToolError.Code.WITHHELD,
                   words + " Its result is withheld, because it could not be checked for secrets."));
     }
-    if (progress == Progress.SENT) {
+    if (progress == CallProgress.SENT) {
       return reply().error(new ToolError(ToolError.Code.UNANSWERED, words));
     }
     Reply reply = reply();
@@ -354,14 +359,18 @@ public final class Call {
       // The error of a load says what a note on its request would.
       failing = error.code() == ToolError.Code.NAVIGATION;
       Reply reply =
-          look(new Look(false, Optional.of(Look.Tree.WHOLE).filter(any -> Causes.needRefs(error))));
+          look(
+              new ReportOptions(
+                  false,
+                  Optional.of(ReportOptions.Tree.WHOLE)
+                      .filter(any -> ErrorDetails.needRefs(error))));
       if (seen().crashed() && SIGNS_OF_A_CRASH.contains(error.code()) && !listsTabs()) {
         return reply.error(ToolError.crashed());
       }
       return reply.error(
           error.code() == ToolError.Code.NAVIGATION && !refusals.isEmpty()
               ? new ToolError(ToolError.Code.REFUSED, refusals.get(0))
-              : Causes.explain(error, this, request.arguments(), reply.masker()));
+              : ErrorDetails.explain(error, this, request.arguments(), reply.masker()));
     } catch (Failure unchecked) {
       return reply()
           .error(

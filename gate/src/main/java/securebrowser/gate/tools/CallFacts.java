@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import securebrowser.gate.browser.BrowserPlan;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
-import securebrowser.gate.traffic.Action;
+import securebrowser.gate.traffic.CallTraffic;
 import securebrowser.mcp.ToolCall;
 
 /**
@@ -20,7 +20,7 @@ import securebrowser.mcp.ToolCall;
  * @param ended the page that it ended on
  */
 record CallFacts(
-    ToolCall request, Action action, Optional<PageText> ended, Optional<BrowserPlan> plan) {
+    ToolCall request, CallTraffic action, Optional<PageText> ended, Optional<BrowserPlan> plan) {
   Map<String, String> masked(Instant began, Masker masker) {
     Optional<PageText> asked =
         Optional.ofNullable(request.arguments().get("url"))

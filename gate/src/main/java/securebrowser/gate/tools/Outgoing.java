@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.policy.WebUrl;
 import securebrowser.gate.traffic.AgentInput;
-import securebrowser.rules.Field;
+import securebrowser.rules.Parameter;
 
 /** Finds what a call would put into a page, and has that judged before the call runs. */
 final class Outgoing {
@@ -47,9 +47,9 @@ final class Outgoing {
     origins.forEach(origin -> inputOf(call).input(origin, arguments));
     if (!script) {
       String text =
-          Field.leaves("", arguments)
+          Parameter.leaves("", arguments)
               .filter(field -> !NO_TEXT.matcher(field.name()).matches())
-              .map(Field::value)
+              .map(Parameter::value)
               .collect(joining("\n"));
       inputOf(call).text(text, () -> call.ask("usedOrigins", Driver.NOTHING).listOf(String.class));
     }

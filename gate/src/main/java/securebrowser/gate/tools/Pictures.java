@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.DriverFile;
-import securebrowser.gate.browser.Look;
+import securebrowser.gate.browser.ReportOptions;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
@@ -25,7 +25,7 @@ final class Pictures {
   private Pictures() {}
 
   static Reply take(Call call, CheckedArguments arguments) {
-    Reply reply = call.look(Look.GLANCE);
+    Reply reply = call.look(ReportOptions.GLANCE);
     if (call.seen().modal().isPresent()) {
       throw ToolError.dialogOpen();
     }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.file.Path;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
-import securebrowser.gate.browser.Look;
+import securebrowser.gate.browser.ReportOptions;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
@@ -23,7 +23,7 @@ final class SecretCapture {
 
   static Reply save(Call call, CheckedArguments arguments) {
     // The page can change at any moment, so its fields are inspected on both sides of the read.
-    Reply reply = call.look(Look.GLANCE);
+    Reply reply = call.look(ReportOptions.GLANCE);
     PageText value =
         call.ask("read", new Read("shown", arguments.as(Arguments.class).target()))
             .value()

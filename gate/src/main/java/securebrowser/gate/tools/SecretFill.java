@@ -6,13 +6,13 @@ import java.util.Set;
 import securebrowser.common.Messages;
 import securebrowser.common.Request;
 import securebrowser.common.Text;
+import securebrowser.config.Site;
+import securebrowser.config.UserJson;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
-import securebrowser.settings.Site;
-import securebrowser.settings.UserJson;
-import securebrowser.survey.Typing;
+import securebrowser.pages.Typing;
 
 /** Types one of a site's named secrets into a field on that site's origin, without showing it. */
 final class SecretFill {

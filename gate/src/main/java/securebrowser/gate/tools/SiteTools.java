@@ -6,14 +6,14 @@ import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
-import securebrowser.gate.keeper.Helper;
+import securebrowser.config.Config;
+import securebrowser.config.Site;
+import securebrowser.config.SiteRow;
+import securebrowser.gate.keeper.LoginHelper;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
-import securebrowser.settings.Config;
-import securebrowser.settings.Site;
-import securebrowser.settings.SiteRow;
 
 /** Sign-in for an agent that has no shell. The keeper runs it, as it runs any other. */
 final class SiteTools {
@@ -44,8 +44,8 @@ final class SiteTools {
               .formatted(site.name(), call.profile.name()));
     }
     PageText line =
-        new Helper(call.context.keeper()).run(Request.LOGIN, site.name(), call.cancelled());
-    if (!Helper.isOk(line)) {
+        new LoginHelper(call.context.keeper()).run(Request.LOGIN, site.name(), call.cancelled());
+    if (!LoginHelper.isOk(line)) {
       throw new ToolError(ToolError.Code.FAILED, line);
     }
     call.context.browser().wantNewest(site.name());

@@ -3,8 +3,8 @@ package securebrowser.gate.tools;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import securebrowser.gate.browser.Look;
 import securebrowser.gate.browser.Node;
+import securebrowser.gate.browser.ReportOptions;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Markdown;
@@ -27,9 +27,10 @@ final class SnapshotTools {
 
   static Reply snapshot(Call call, CheckedArguments arguments) {
     Show show = arguments.as(Show.class);
-    Look.Tree tree =
-        new Look.Tree(show.target().filter(target -> !target.isEmpty()), show.boxes(), false);
-    Reply reply = call.look(new Look(false, Optional.of(tree)));
+    ReportOptions.Tree tree =
+        new ReportOptions.Tree(
+            show.target().filter(target -> !target.isEmpty()), show.boxes(), false);
+    Reply reply = call.look(new ReportOptions(false, Optional.of(tree)));
     List<Node> page = nodes(call);
     Snapshot.Detail detail =
         show.interactive()
@@ -53,9 +54,10 @@ final class SnapshotTools {
   static Reply read(Call call, boolean asTable, Optional<String> target) {
     Reply reply =
         call.look(
-            new Look(
+            new ReportOptions(
                 false,
-                Optional.of(new Look.Tree(target.filter(it -> !it.isEmpty()), false, true))));
+                Optional.of(
+                    new ReportOptions.Tree(target.filter(it -> !it.isEmpty()), false, true))));
     List<Node> nodes = call.seen().part().orElse(nodes(call));
     return asTable
         ? reply.table(Table.in(nodes, reply.masker(), reply::note))
@@ -72,7 +74,7 @@ final class SnapshotTools {
           ToolError.Code.BAD_ARGUMENT, "give either text or regex, and a maxResults of at least 1");
     }
     Search search = new Search(regex.isEmpty() ? "(?iu)" + Pattern.quote(text) : regex);
-    Reply reply = call.look(new Look(false, Optional.of(Look.Tree.WHOLE)));
+    Reply reply = call.look(new ReportOptions(false, Optional.of(ReportOptions.Tree.WHOLE)));
     Snapshot page = new Snapshot(nodes(call), reply.masker(), Snapshot.Detail.FULL);
     return reply.text(page.find(search.start(call.cancelled()), limit)).savedAs(arguments.output());
   }

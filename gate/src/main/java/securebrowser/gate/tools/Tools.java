@@ -6,13 +6,13 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
-import securebrowser.trees.Trees;
 
 /** Sends each tool its way. Most are the official ones, which the driver runs. */
 final class Tools {

@@ -7,12 +7,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import securebrowser.common.Origin;
+import securebrowser.config.Rule;
+import securebrowser.config.Urls;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
-import securebrowser.settings.Rule;
-import securebrowser.settings.Urls;
-import securebrowser.trees.Trees;
 
 /** Judges what a call is about to give the browser, before the browser gets any of it. */
 public record AgentInput(Traffic traffic, Checkpoint checkpoint) {
@@ -49,10 +49,10 @@ public record AgentInput(Traffic traffic, Checkpoint checkpoint) {
     if (departure.isEmpty()) {
       return;
     }
-    Action action = traffic.action();
+    CallTraffic action = traffic.action();
     Verdict verdict = departures.limit(Verdict.plain(request.method()), origin, checkpoint.terms());
-    Passage passage =
-        new Passage(
+    JudgedRequest passage =
+        new JudgedRequest(
             traffic.newId(),
             request,
             verdict,
@@ -64,7 +64,7 @@ public record AgentInput(Traffic traffic, Checkpoint checkpoint) {
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
     traffic.decide(
         passage,
-        Door.completing(
+        PausedRequest.completing(
             answer, () -> departures.answerFor(origin, traffic.terms()) == Rule.Effect.DENY));
     if (!action.awaitStart(answer)) {
       // The action's own error says why, unless the call was given up.

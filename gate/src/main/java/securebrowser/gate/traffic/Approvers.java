@@ -3,7 +3,7 @@ package securebrowser.gate.traffic;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import securebrowser.common.SafeFiles;
-import securebrowser.settings.Layout;
+import securebrowser.config.Layout;
 
 /**
  * Whether a person has {@code approve} open. Each one locks a byte of a file in the gate user's

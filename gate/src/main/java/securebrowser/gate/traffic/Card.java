@@ -9,12 +9,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
+import securebrowser.config.Permit;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.rules.Body;
-import securebrowser.rules.Field;
+import securebrowser.rules.Parameter;
 import securebrowser.rules.WebRequest;
-import securebrowser.settings.Permit;
 
 /**
  * A held request as a person is shown it. Each text is masked, and may be a page's.
@@ -38,7 +38,7 @@ public record Card(
     String rule,
     Optional<String> page,
     Optional<String> control,
-    List<Field> fields,
+    List<Parameter> fields,
     long unshown,
     boolean whole) {
   private static final int MAX_FIELDS = 40;
@@ -52,7 +52,7 @@ public record Card(
       Pattern.compile(
           "accept.*|content-(type|length)|sec-.*|cache-control|cookie|origin|pragma|referer|upgrade-insecure-requests|user-agent|x-requested-with|x-[cx]srf-token");
 
-  static Card of(Passage passage, Terms terms, Masker masker) {
+  static Card of(JudgedRequest passage, TrafficPolicy terms, Masker masker) {
     WebRequest request = passage.request();
     UnaryOperator<String> shown =
         text ->
@@ -63,7 +63,7 @@ public record Card(
     Optional<PageText> page =
         passage
             .cause()
-            .flatMap(Action::page)
+            .flatMap(CallTraffic::page)
             .or(() -> Optional.of(PageText.of(request.header("referer"))));
     return new Card(
         passage.site(),
@@ -88,7 +88,7 @@ public record Card(
             .limit(MAX_FIELDS)
             .map(
                 field ->
-                    new Field(
+                    new Parameter(
                         shown.apply(field.name()),
                         PASSWORD.matcher(cut(field.name(), MAX_CHARS)).find()
                                 && !field.value().isEmpty()
@@ -99,7 +99,7 @@ public record Card(
         request.body().whole());
   }
 
-  private static Optional<Permit> permitFor(Passage passage, Terms terms) {
+  private static Optional<Permit> permitFor(JudgedRequest passage, TrafficPolicy terms) {
     ProfileName profile = terms.profile().name();
     return passage.asksAboutOrigin()
         ? Optional.of(
@@ -108,7 +108,7 @@ public record Card(
         : terms.rulebook().permitFor(passage.request(), passage.verdict());
   }
 
-  private static String controlOf(Action action, Masker masker) {
+  private static String controlOf(CallTraffic action, Masker masker) {
     Map<String, PageText> facts = action.controlFacts();
     return facts.isEmpty()
         ? action.tool
@@ -121,19 +121,19 @@ public record Card(
             + action.tool;
   }
 
-  private static Stream<Field> fieldsOf(WebRequest request) {
+  private static Stream<Parameter> fieldsOf(WebRequest request) {
     Body body = request.body();
-    Stream<Field> content =
+    Stream<Parameter> content =
         body.kind() == Body.Kind.OTHER || body.kind() == Body.Kind.UNREADABLE
-            ? Stream.of(new Field("(body)", body.text())).filter(it -> !it.value().isEmpty())
+            ? Stream.of(new Parameter("(body)", body.text())).filter(it -> !it.value().isEmpty())
             : body.fields();
-    Stream<Field> headers =
+    Stream<Parameter> headers =
         new TreeMap<>(request.headers())
             .entrySet().stream()
                 .filter(it -> !USUAL_HEADER.matcher(it.getKey()).matches())
-                .map(it -> new Field("(header)" + it.getKey(), it.getValue()));
-    Stream<Field> query =
-        Field.in(request.query()).map(it -> new Field("?" + it.name(), it.value()));
+                .map(it -> new Parameter("(header)" + it.getKey(), it.getValue()));
+    Stream<Parameter> query =
+        Parameter.in(request.query()).map(it -> new Parameter("?" + it.name(), it.value()));
     return Stream.concat(Stream.concat(query, content), headers);
   }
 

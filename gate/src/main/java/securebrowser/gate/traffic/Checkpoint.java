@@ -15,12 +15,12 @@ import securebrowser.common.Messages;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
+import securebrowser.config.Rule;
+import securebrowser.config.Site;
 import securebrowser.gate.mask.PageText;
-import securebrowser.rules.Field;
+import securebrowser.rules.Parameter;
 import securebrowser.rules.Verdict;
 import securebrowser.rules.WebRequest;
-import securebrowser.settings.Rule;
-import securebrowser.settings.Site;
 
 /**
  * Where one browser's requests are judged. The driver holds each of them until this lets it go, so
@@ -41,12 +41,13 @@ public final class Checkpoint {
   // Loads of a page's own links, whose redirects are not the agent's either.
   private final Set<String> links = ConcurrentHashMap.newKeySet();
   // The call that is about to open a link by its address.
-  private final AtomicReference<@Nullable Action> expectedLink = new AtomicReference<>();
-  private volatile Terms.Reach reach;
-  private volatile Terms terms;
+  private final AtomicReference<@Nullable CallTraffic> expectedLink = new AtomicReference<>();
+  private volatile TrafficPolicy.Reach reach;
+  private volatile TrafficPolicy terms;
 
   /** {@code prefix} keeps the driver's ids apart from those of the session's other browsers. */
-  Checkpoint(Traffic traffic, String prefix, Terms terms, BiConsumer<String, Object> driver) {
+  Checkpoint(
+      Traffic traffic, String prefix, TrafficPolicy terms, BiConsumer<String, Object> driver) {
     this.traffic = traffic;
     this.prefix = prefix;
     this.terms = terms;
@@ -55,7 +56,7 @@ public final class Checkpoint {
     this.connections = new Connections(this, traffic);
   }
 
-  public Terms terms() {
+  public TrafficPolicy terms() {
     return terms;
   }
 
@@ -67,17 +68,17 @@ public final class Checkpoint {
    * Returns false if the browser holds no request and {@code next} must judge some, which it cannot
    * learn now.
    */
-  public boolean adopt(Terms next) {
+  public boolean adopt(TrafficPolicy next) {
     terms = next;
     widenIfNeeded();
-    return reach != Terms.Reach.NONE || next.reach() == Terms.Reach.NONE;
+    return reach != TrafficPolicy.Reach.NONE || next.reach() == TrafficPolicy.Reach.NONE;
   }
 
   /** Has the driver hold even the plainest reads, once one of them could be stopped. */
   public synchronized void widenIfNeeded() {
-    if (reach == Terms.Reach.WRITES
-        && (terms.reach() == Terms.Reach.ALL || traffic.departures().hasNamedAny())) {
-      reach = Terms.Reach.ALL;
+    if (reach == TrafficPolicy.Reach.WRITES
+        && (terms.reach() == TrafficPolicy.Reach.ALL || traffic.departures().hasNamedAny())) {
+      reach = TrafficPolicy.Reach.ALL;
       driver.accept("traffic.widen", Messages.NONE);
     }
   }
@@ -85,7 +86,7 @@ public final class Checkpoint {
   /** Takes what the driver tells unasked. It waits for nothing. */
   public void hear(JsonNode message) {
     try {
-      Report report = Records.read(message, Report.class);
+      TrafficEvent report = Records.read(message, TrafficEvent.class);
       report.held().ifPresent(this::held);
       report.passing().ifPresent(this::passing);
       report.ended().ifPresent(it -> traffic.dispatch.ended(prefix + it.id(), it.status()));
@@ -129,18 +130,21 @@ public final class Checkpoint {
   }
 
   /** {@code way} is how the request would leave for another site, if it goes to one. */
-  Passage judge(
-      String id, WebRequest request, Optional<Report.Source> source, Optional<Departure.Way> way) {
-    Terms now = terms;
+  JudgedRequest judge(
+      String id,
+      WebRequest request,
+      Optional<TrafficEvent.Source> source,
+      Optional<Departure.Way> way) {
+    TrafficPolicy now = terms;
     Departures departures = traffic.departures();
     Verdict ruled =
-        request.method().equals(Passage.CONNECT)
-            ? Verdict.plain(Passage.CONNECT)
+        request.method().equals(JudgedRequest.CONNECT)
+            ? Verdict.plain(JudgedRequest.CONNECT)
             : now.rulebook().judge(request);
     Verdict verdict = way.isPresent() ? departures.limit(ruled, request.origin(), now) : ruled;
     Optional<SiteName> site = now.siteOf(request, verdict);
-    Optional<Action> cause = source.flatMap(from -> causeOf(request, verdict, from));
-    return new Passage(
+    Optional<CallTraffic> cause = source.flatMap(from -> causeOf(request, verdict, from));
+    return new JudgedRequest(
         prefix + id,
         request,
         verdict,
@@ -153,11 +157,11 @@ public final class Checkpoint {
   }
 
   /** Whether the newest rules deny what was held under older ones. */
-  boolean bars(Passage passage) {
+  boolean bars(JudgedRequest passage) {
     WebRequest request = passage.request();
     return (passage.asksAboutOrigin()
             && traffic.departures().answerFor(request.origin(), terms) == Rule.Effect.DENY)
-        || (!request.method().equals(Passage.CONNECT)
+        || (!request.method().equals(JudgedRequest.CONNECT)
             && terms.rulebook().judge(request).effect() == Rule.Effect.DENY);
   }
 
@@ -177,14 +181,16 @@ public final class Checkpoint {
     }
   }
 
-  private void held(Report.Facts facts) {
-    Report.Source source = facts.source().orElseThrow();
+  private void held(TrafficEvent.Facts facts) {
+    TrafficEvent.Source source = facts.source().orElseThrow();
     // A script can give a plain request a method that stands for something else here.
     WebRequest sent =
         facts
             .request()
             .filter(
-                it -> !it.method().equals(Rule.WEBSOCKET) && !it.method().equals(Passage.CONNECT))
+                it ->
+                    !it.method().equals(Rule.WEBSOCKET)
+                        && !it.method().equals(JudgedRequest.CONNECT))
             .orElseThrow();
     WebRequest request = source.document() || source.scripted() ? sent.asDeliberate() : sent;
     if (source.document()) {
@@ -193,10 +199,13 @@ public final class Checkpoint {
     if (source.scripted()) {
       // The page that the site makes of it will look clean.
       nameHostsIn(
-          request.query() + "\n" + request.body().fields().map(Field::value).collect(joining("\n")),
+          request.query()
+              + "\n"
+              + request.body().fields().map(Parameter::value).collect(joining("\n")),
           source::used);
     }
-    Passage passage = judge(facts.id(), request, facts.source(), wayOf(facts, request, source));
+    JudgedRequest passage =
+        judge(facts.id(), request, facts.source(), wayOf(facts, request, source));
     Order order =
         new Order(
             facts.id(), passage.verdict().write() || passage.verdict().effect() == Rule.Effect.ASK);
@@ -207,7 +216,7 @@ public final class Checkpoint {
         };
     traffic.decide(
         passage,
-        new Door(
+        new PausedRequest(
             release,
             () -> driver.accept("traffic.fail", order),
             () -> driver.accept("traffic.keep", order),
@@ -219,7 +228,7 @@ public final class Checkpoint {
   }
 
   private Optional<Departure.Way> wayOf(
-      Report.Facts facts, WebRequest request, Report.Source source) {
+      TrafficEvent.Facts facts, WebRequest request, TrafficEvent.Source source) {
     Departures departures = traffic.departures();
     boolean atHome =
         source.redirectOf().isEmpty()
@@ -250,20 +259,21 @@ public final class Checkpoint {
   }
 
   // An approved WebSocket is in the log already.
-  private void passing(Report.Facts facts) {
+  private void passing(TrafficEvent.Facts facts) {
     facts
         .request()
         .map(request -> judge(facts.id(), request, Optional.empty(), Optional.empty()))
         .filter(it -> it.verdict().write() && it.verdict().effect() != Rule.Effect.ASK)
-        .ifPresent(passage -> traffic.log.sending(passage, Fate.SENT, written -> {}));
+        .ifPresent(passage -> traffic.log.sending(passage, RequestOutcome.SENT, written -> {}));
   }
 
   /**
    * What a page has once sent by itself, from the same place in its script, is a habit such as a
    * poll.
    */
-  private Optional<Action> causeOf(WebRequest request, Verdict verdict, Report.Source source) {
-    Action action = traffic.action();
+  private Optional<CallTraffic> causeOf(
+      WebRequest request, Verdict verdict, TrafficEvent.Source source) {
+    CallTraffic action = traffic.action();
     int habit =
         List.of(
                 request.method(),

@@ -12,10 +12,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
+import securebrowser.config.Rule;
 import securebrowser.gate.mask.PageText;
 import securebrowser.relay.ConnectionRules;
 import securebrowser.rules.WebRequest;
-import securebrowser.settings.Rule;
 
 /**
  * Judges one browser's WebSockets and bare connections, each on the relay's thread that holds it.
@@ -69,7 +69,9 @@ public final class Connections implements ConnectionRules {
       return !scripted
           || isFree(to)
           || pagesOwn.getAsBoolean()
-          || ask(judge(Passage.CONNECT, to.toString(), Optional.of(Departure.Way.SCRIPT)), wanted);
+          || ask(
+              judge(JudgedRequest.CONNECT, to.toString(), Optional.of(Departure.Way.SCRIPT)),
+              wanted);
     }
     while (!isFree(to)
         && !expected.contains(to)
@@ -98,21 +100,21 @@ public final class Connections implements ConnectionRules {
   }
 
   private boolean admitSocket(String url, BooleanSupplier wanted) {
-    Passage passage = judge(Rule.WEBSOCKET, url, Optional.empty());
+    JudgedRequest passage = judge(Rule.WEBSOCKET, url, Optional.empty());
     // The driver reports a socket that opens, with its status.
     return passage.verdict().effect() == Rule.Effect.ALLOW || ask(passage, wanted);
   }
 
-  private Passage judge(String method, String url, Optional<Departure.Way> way) {
+  private JudgedRequest judge(String method, String url, Optional<Departure.Way> way) {
     WebRequest request = WebRequest.of(method, url).orElseThrow(() -> new Failure("no URL"));
-    Report.Source source = Report.Source.ofSocket(traffic.action().hasLoaded());
+    TrafficEvent.Source source = TrafficEvent.Source.ofSocket(traffic.action().hasLoaded());
     return checkpoint.judge(
         "connection " + numbers.incrementAndGet(), request, Optional.of(source), way);
   }
 
-  private boolean ask(Passage passage, BooleanSupplier wanted) {
+  private boolean ask(JudgedRequest passage, BooleanSupplier wanted) {
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
-    traffic.decide(passage, Door.completing(answer, () -> checkpoint.bars(passage)));
+    traffic.decide(passage, PausedRequest.completing(answer, () -> checkpoint.bars(passage)));
     while (!answer.isDone() && pause(wanted)) {}
     boolean goes = answer.getNow(false) && wanted.getAsBoolean();
     if (goes) {

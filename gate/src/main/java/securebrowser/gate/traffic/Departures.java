@@ -10,13 +10,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import securebrowser.browser.OtherSites;
 import securebrowser.common.Origin;
 import securebrowser.common.SiteName;
+import securebrowser.config.Rule;
+import securebrowser.config.Urls;
+import securebrowser.config.browser.OtherSites;
 import securebrowser.gate.mask.PageText;
 import securebrowser.rules.Verdict;
-import securebrowser.settings.Rule;
-import securebrowser.settings.Urls;
 
 /**
  * Keeps signed-in content where it is, as {@code other_sites} says. It lasts as long as the
@@ -57,9 +57,9 @@ public final class Departures {
    * Notes the other sites that a text names. {@code used} gives the origins that its page loads
    * from anyway.
    */
-  void nameHostsIn(String text, Supplier<List<String>> used, Terms terms) {
+  void nameHostsIn(String text, Supplier<List<String>> used, TrafficPolicy terms) {
     List<Origin> others =
-        Hosts.in(text).stream()
+        HostFinder.in(text).stream()
             .filter(origin -> !isNamed(origin) && answerFor(origin, terms) != Rule.Effect.ALLOW)
             .toList();
     if (!others.isEmpty()) {
@@ -98,14 +98,14 @@ public final class Departures {
   }
 
   /** Empty where nothing signed-in is at stake, or the origin is one of the owner's. */
-  Optional<Departure> to(Origin origin, Departure.Way way, Terms terms) {
+  Optional<Departure> to(Origin origin, Departure.Way way, TrafficPolicy terms) {
     return haveBegun() && terms.isAnotherSite(origin)
         ? Optional.of(new Departure(way, Set.copyOf(seen)))
         : Optional.empty();
   }
 
   /** What a departure to that origin gets just now. */
-  Rule.Effect answerFor(Origin origin, Terms terms) {
+  Rule.Effect answerFor(Origin origin, TrafficPolicy terms) {
     OtherSites setting = terms.profile().otherSites();
     boolean free =
         !haveBegun()
@@ -116,7 +116,7 @@ public final class Departures {
   }
 
   /** The stricter of a verdict and this answer. */
-  Verdict limit(Verdict verdict, Origin origin, Terms terms) {
+  Verdict limit(Verdict verdict, Origin origin, TrafficPolicy terms) {
     Rule.Effect answer = answerFor(origin, terms);
     String setting = SETTING + ": " + answer.word();
     String words = "\"%s\" in the profile %s".formatted(setting, terms.profile().name());
@@ -146,6 +146,6 @@ public final class Departures {
   }
 
   private static String hostOf(Origin origin) {
-    return Hosts.nameOf(origin.host());
+    return HostFinder.nameOf(origin.host());
   }
 }

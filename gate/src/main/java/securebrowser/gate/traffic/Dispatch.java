@@ -25,18 +25,18 @@ final class Dispatch {
   private final List<PageText> notes = new ArrayList<>();
   private final Set<UUID> said = new HashSet<>();
   // Approved requests that no server has answered yet, until the agent has been told that.
-  private final Map<String, Passage> unanswered = new LinkedHashMap<>();
+  private final Map<String, JudgedRequest> unanswered = new LinkedHashMap<>();
 
   Dispatch(WriteLog log) {
     this.log = log;
   }
 
   /** What cannot be recorded is not sent. */
-  void send(Passage passage, Door door, Fate fate) {
+  void send(JudgedRequest passage, PausedRequest door, RequestOutcome fate) {
     boolean leaves =
         passage.departure().isPresent()
             && (passage.isACall() || isNew("left for " + passage.request().origin()));
-    if (fate == Fate.SENT && !passage.verdict().write() && !leaves) {
+    if (fate == RequestOutcome.SENT && !passage.verdict().write() && !leaves) {
       door.open().run();
       return;
     }
@@ -45,22 +45,22 @@ final class Dispatch {
         fate,
         written -> {
           if (written) {
-            if (fate == Fate.APPROVED) {
+            if (fate == RequestOutcome.APPROVED) {
               approved(passage);
             }
             // In this order, so that a call which waited for it then finds it on its way.
             door.open().run();
             passage.cause().ifPresent(action -> action.ended(passage, fate));
           } else {
-            refuse(passage, door, Fate.UNRECORDED);
+            refuse(passage, door, RequestOutcome.UNRECORDED);
           }
         });
   }
 
   /** What a page keeps trying by itself is told and logged once, but a person's every answer is. */
-  void refuse(Passage passage, Door door, Fate fate) {
+  void refuse(JudgedRequest passage, PausedRequest door, RequestOutcome fate) {
     if (passage.cause().isPresent()
-        || fate == Fate.DECLINED
+        || fate == RequestOutcome.DECLINED
         || isNew(fate + passage.reason() + passage.key())) {
       // Before the page hears of it, and so before the call can end.
       if (passage.cause().filter(action -> action.ended(passage, fate)).isEmpty()) {
@@ -118,15 +118,15 @@ final class Dispatch {
     return taken;
   }
 
-  private synchronized void approved(Passage passage) {
+  private synchronized void approved(JudgedRequest passage) {
     if (!passage.getsAStatus()) {
-      note(Fate.APPROVED.of(passage));
+      note(RequestOutcome.APPROVED.of(passage));
     } else if (unanswered.size() < MAX_NOTES) {
       unanswered.put(passage.id(), passage);
     }
   }
 
-  private synchronized Optional<Passage> takeUnanswered(String id) {
+  private synchronized Optional<JudgedRequest> takeUnanswered(String id) {
     return Optional.ofNullable(unanswered.remove(id));
   }
 }

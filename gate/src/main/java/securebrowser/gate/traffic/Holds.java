@@ -35,9 +35,9 @@ public final class Holds {
   private static final Duration HELD_FOR = Duration.ofMinutes(10);
   private static final Duration STANDS_FOR = Duration.ofMinutes(15);
 
-  private record Held(Passage passage, Door door, long since) {
+  private record Held(JudgedRequest passage, PausedRequest door, long since) {
     boolean isAwaited() {
-      return passage.cause().filter(Action::isWaiting).isPresent();
+      return passage.cause().filter(CallTraffic::isWaiting).isPresent();
     }
   }
 
@@ -84,13 +84,13 @@ public final class Holds {
     if (one == null) {
       return false;
     }
-    Passage passage = one.passage();
+    JudgedRequest passage = one.passage();
     boolean forAll =
         passage.asksAboutOrigin() || answer == Answer.FOR_NOW || answer == Answer.ALWAYS;
     List<Held> others = take(other -> forAll && other.passage().key().equals(passage.key()));
     if (answer == Answer.NO) {
       Stream.concat(Stream.of(one), others.stream())
-          .forEach(it -> dispatch.refuse(it.passage(), it.door(), Fate.DECLINED));
+          .forEach(it -> dispatch.refuse(it.passage(), it.door(), RequestOutcome.DECLINED));
       return true;
     }
     if (passage.asksAboutOrigin()) {
@@ -108,23 +108,23 @@ public final class Holds {
    */
   public synchronized void review() {
     long now = nanos.getAsLong();
-    List<Passage> awaited =
+    List<JudgedRequest> awaited =
         held.values().stream().filter(Held::isAwaited).map(Held::passage).toList();
     boolean alone = !awaited.isEmpty() && !attended.getAsBoolean();
-    for (Passage passage : awaited) {
+    for (JudgedRequest passage : awaited) {
       passage
           .cause()
           .filter(action -> alone || now - action.began >= CALL_WAITS.toNanos())
           .ifPresent(action -> action.leave(passage));
     }
-    end(one -> now - one.since() >= HELD_FOR.toNanos(), Fate.UNANSWERED);
+    end(one -> now - one.since() >= HELD_FOR.toNanos(), RequestOutcome.UNANSWERED);
     standing.values().removeIf(since -> now - since >= STANDS_FOR.toNanos());
   }
 
-  synchronized void hold(Passage passage, Door door) {
+  synchronized void hold(JudgedRequest passage, PausedRequest door) {
     review();
     if (standing.containsKey(passage.key())) {
-      dispatch.send(passage, door, Fate.APPROVED);
+      dispatch.send(passage, door, RequestOutcome.APPROVED);
       return;
     }
     // A call that is repeated takes the place of its last try, and the question stays the first.
@@ -141,10 +141,11 @@ public final class Holds {
           .map(Held::passage)
           .filter(other -> other.cause().isEmpty())
           .findFirst()
-          .ifPresent(oldest -> end(one -> one.passage().id().equals(oldest.id()), Fate.CROWDED));
+          .ifPresent(
+              oldest -> end(one -> one.passage().id().equals(oldest.id()), RequestOutcome.CROWDED));
     }
     if (held.size() >= MAX_HELD) {
-      dispatch.refuse(passage, door, Fate.CROWDED);
+      dispatch.refuse(passage, door, RequestOutcome.CROWDED);
       return;
     }
     if (held.values().stream().noneMatch(one -> one.passage().site().equals(passage.site()))) {
@@ -162,26 +163,26 @@ public final class Holds {
     review();
   }
 
-  synchronized Optional<Passage> passage(int number) {
+  synchronized Optional<JudgedRequest> passage(int number) {
     return Optional.ofNullable(held.get(number)).map(Held::passage);
   }
 
   /** For those whose page or browser has gone. Returns whether there were any. */
   synchronized boolean abandon(Predicate<String> ids) {
-    return end(one -> ids.test(one.passage().id()), Fate.ABANDONED);
+    return end(one -> ids.test(one.passage().id()), RequestOutcome.ABANDONED);
   }
 
   private boolean approve(Held one) {
     boolean barred = one.door().barred().getAsBoolean();
     if (barred) {
-      dispatch.refuse(one.passage(), one.door(), Fate.OUTDATED);
+      dispatch.refuse(one.passage(), one.door(), RequestOutcome.OUTDATED);
     } else {
-      dispatch.send(one.passage(), one.door(), Fate.APPROVED);
+      dispatch.send(one.passage(), one.door(), RequestOutcome.APPROVED);
     }
     return !barred;
   }
 
-  private boolean end(Predicate<Held> which, Fate fate) {
+  private boolean end(Predicate<Held> which, RequestOutcome fate) {
     List<Held> ended = take(which);
     ended.forEach(one -> dispatch.refuse(one.passage(), one.door(), fate));
     return !ended.isEmpty();

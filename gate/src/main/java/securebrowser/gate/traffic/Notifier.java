@@ -11,8 +11,8 @@ import securebrowser.common.SiteName;
 import securebrowser.common.Subprocess;
 import securebrowser.common.Threads;
 import securebrowser.common.TrustedFiles;
+import securebrowser.config.Config;
 import securebrowser.gate.mask.PageText;
-import securebrowser.settings.Config;
 
 /** Runs the program that {@code notify} names, as the user nobody, and one at a time for a site. */
 final class Notifier {

@@ -8,11 +8,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import securebrowser.common.Futures;
+import securebrowser.config.Config;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
-import securebrowser.line.Patience;
-import securebrowser.settings.Config;
 
 /** One session's requests, which outlast any one of its browsers. Any thread may call. */
 public final class Traffic {
@@ -23,7 +23,7 @@ public final class Traffic {
   private final Supplier<Masker> masker;
   private final boolean throwaway;
   private final AtomicLong ids = new AtomicLong();
-  private volatile Action action;
+  private volatile CallTraffic action;
   private volatile @Nullable Checkpoint newest;
   private volatile boolean takenOver;
 
@@ -36,7 +36,7 @@ public final class Traffic {
     this.throwaway = throwaway;
     this.log = new WriteLog(keeper, masker);
     this.dispatch = new Dispatch(log);
-    this.action = new Action("", new CompletableFuture<>(), System.nanoTime(), throwaway);
+    this.action = new CallTraffic("", new CompletableFuture<>(), System.nanoTime(), throwaway);
     Notifier notifier = new Notifier(config, dispatch::note);
     this.holds =
         new Holds(
@@ -48,16 +48,16 @@ public final class Traffic {
   }
 
   /** For a new browser. {@code driver} sends it a call, and does not wait. */
-  public Checkpoint checkpoint(Terms terms, BiConsumer<String, Object> driver) {
+  public Checkpoint checkpoint(TrafficPolicy terms, BiConsumer<String, Object> driver) {
     Checkpoint checkpoint = new Checkpoint(this, newId() + " ", terms, driver);
     newest = checkpoint;
     return checkpoint;
   }
 
   /** {@code stop} is completed when the call should not wait for a request that is held. */
-  public Action begin(String tool, CompletableFuture<Boolean> stop) {
+  public CallTraffic begin(String tool, CompletableFuture<Boolean> stop) {
     log.renew();
-    action = new Action(tool, stop, System.nanoTime(), throwaway);
+    action = new CallTraffic(tool, stop, System.nanoTime(), throwaway);
     return action;
   }
 
@@ -97,19 +97,19 @@ public final class Traffic {
   public void close() {
     holds.abandon(any -> true);
     log.renew();
-    Patience.await(log.written(), 1);
+    Futures.await(log.written(), 1);
   }
 
-  void decide(Passage passage, Door door) {
+  void decide(JudgedRequest passage, PausedRequest door) {
     switch (passage.verdict().effect()) {
-      case ALLOW -> dispatch.send(passage, door, Fate.SENT);
+      case ALLOW -> dispatch.send(passage, door, RequestOutcome.SENT);
       case ASK -> holds.hold(passage, door);
-      case DENY -> dispatch.refuse(passage, door, Fate.REFUSED);
+      case DENY -> dispatch.refuse(passage, door, RequestOutcome.REFUSED);
     }
   }
 
   /** Those of the newest browser. */
-  Terms terms() {
+  TrafficPolicy terms() {
     return Objects.requireNonNull(newest).terms();
   }
 
@@ -121,7 +121,7 @@ public final class Traffic {
     return takenOver;
   }
 
-  Action action() {
+  CallTraffic action() {
     return action;
   }
 }

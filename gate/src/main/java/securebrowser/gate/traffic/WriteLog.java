@@ -14,10 +14,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import securebrowser.common.Failure;
+import securebrowser.config.Rule;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
-import securebrowser.settings.Rule;
 
 /**
  * Writes requests to the audit trail, on a thread of its own so that the driver's replies never
@@ -45,7 +45,7 @@ final class WriteLog {
   }
 
   /** For a request that goes out. {@code then} is told whether the entry was written. */
-  void sending(Passage passage, Fate fate, Consumer<Boolean> then) {
+  void sending(JudgedRequest passage, RequestOutcome fate, Consumer<Boolean> then) {
     if (!hasRoomFor(passage, fate)) {
       then.accept(true);
       return;
@@ -73,7 +73,9 @@ final class WriteLog {
         .flatMap(
             facts -> {
               boolean approved =
-                  Fate.APPROVED.word().equals(facts.put("outcome", Fate.ABANDONED.word()));
+                  RequestOutcome.APPROVED
+                      .word()
+                      .equals(facts.put("outcome", RequestOutcome.ABANDONED.word()));
               record("write", facts, written -> {});
               String words =
                   "The approved request was not sent after all, because its page had given it up: %s %s";
@@ -86,7 +88,7 @@ final class WriteLog {
             });
   }
 
-  void notSent(Passage passage, Fate fate) {
+  void notSent(JudgedRequest passage, RequestOutcome fate) {
     if (hasRoomFor(passage, fate)) {
       record(eventOf(passage), factsOf(passage, fate), written -> {});
     }
@@ -114,11 +116,11 @@ final class WriteLog {
     }
   }
 
-  private static String eventOf(Passage passage) {
+  private static String eventOf(JudgedRequest passage) {
     return passage.verdict().write() ? "write" : passage.isACall() ? "departure" : "read";
   }
 
-  private Map<String, String> factsOf(Passage passage, Fate fate) {
+  private Map<String, String> factsOf(JudgedRequest passage, RequestOutcome fate) {
     Map<String, PageText> fromPage = new LinkedHashMap<>();
     fromPage.put("origin", PageText.of(passage.request().origin().toString()));
     fromPage.put("method", PageText.of(passage.request().method()));
@@ -159,12 +161,12 @@ final class WriteLog {
   }
 
   /** Any page could otherwise fill the trail. What goes to a site is always logged. */
-  private boolean hasRoomFor(Passage passage, Fate fate) {
+  private boolean hasRoomFor(JudgedRequest passage, RequestOutcome fate) {
     boolean matters =
         passage.cause().isPresent()
-            || fate == Fate.APPROVED
-            || fate == Fate.DECLINED
-            || (fate == Fate.SENT && passage.site().isPresent());
+            || fate == RequestOutcome.APPROVED
+            || fate == RequestOutcome.DECLINED
+            || (fate == RequestOutcome.SENT && passage.site().isPresent());
     return matters || minor.incrementAndGet() <= MAX_MINOR;
   }
 

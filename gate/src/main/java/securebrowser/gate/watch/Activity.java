@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import securebrowser.trail.Entry;
-import securebrowser.trail.Sentences;
+import securebrowser.log.LogEntry;
+import securebrowser.log.Sentences;
 
 /** What each running session has done. It remembers, since a busy one crowds the trail's end. */
 final class Activity {
@@ -29,20 +29,20 @@ final class Activity {
 
   record Line(Optional<Instant> time, Mark mark, String text) {}
 
-  private final Map<String, Set<Entry>> bySession = new HashMap<>();
+  private final Map<String, Set<LogEntry>> bySession = new HashMap<>();
 
   /** {@code tail} is the end of the audit trail, oldest first. */
-  void learn(List<Entry> tail, List<RunningGate> running) {
+  void learn(List<LogEntry> tail, List<RunningGate> running) {
     bySession.keySet().retainAll(running.stream().map(RunningGate::session).toList());
     for (RunningGate gate : running) {
       // A session's number is a process id, which an earlier one may have had.
       Instant start = gate.since().orElse(Instant.MIN);
-      List<Entry> own =
+      List<LogEntry> own =
           tail.stream()
               .filter(entry -> entry.text("session").equals(gate.session()))
               .filter(entry -> entry.time().filter(time -> time.isBefore(start)).isEmpty())
               .toList();
-      Set<Entry> known = bySession.computeIfAbsent(gate.session(), any -> new LinkedHashSet<>());
+      Set<LogEntry> known = bySession.computeIfAbsent(gate.session(), any -> new LinkedHashSet<>());
       known.addAll(own.subList(Math.max(0, own.size() - MAX_ENTRIES), own.size()));
       List.copyOf(known).subList(0, Math.max(0, known.size() - MAX_ENTRIES)).forEach(known::remove);
     }
@@ -50,18 +50,20 @@ final class Activity {
 
   /** The newest first. A call is listed once it has ended, and a write as soon as it goes out. */
   List<Line> of(String session) {
-    List<Entry> entries = new ArrayList<>(bySession.getOrDefault(session, Set.of()));
-    Set<String> ended = entries.stream().filter(Entry::closes).map(Entry::subject).collect(toSet());
+    List<LogEntry> entries = new ArrayList<>(bySession.getOrDefault(session, Set.of()));
+    Set<String> ended =
+        entries.stream().filter(LogEntry::closes).map(LogEntry::subject).collect(toSet());
     Collections.reverse(entries);
     return entries.stream()
         .filter(entry -> !entry.opens() || (entry.isWrite() && !ended.contains(entry.subject())))
-        .sorted(Comparator.comparing((Entry entry) -> entry.start().orElse(Instant.MIN)).reversed())
+        .sorted(
+            Comparator.comparing((LogEntry entry) -> entry.start().orElse(Instant.MIN)).reversed())
         .limit(MAX_SHOWN)
         .map(entry -> new Line(entry.start(), markOf(entry), Sentences.withinSession(entry)))
         .toList();
   }
 
-  private static Mark markOf(Entry entry) {
+  private static Mark markOf(LogEntry entry) {
     if (entry.isRefusal()) {
       return Mark.REFUSED;
     }

@@ -11,14 +11,14 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.Messages;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.Text;
+import securebrowser.config.Layout;
 import securebrowser.gate.traffic.Approvers;
 import securebrowser.gate.traffic.Card;
-import securebrowser.line.KeeperLine;
-import securebrowser.settings.Layout;
 
 /**
  * {@code sudo secure-browser approve}: shows each held request of every session, and reads one line

@@ -11,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Threads;
-import securebrowser.viewer.Board;
+import securebrowser.viewer.ViewerState;
 
 /** Brings one session's picture, and what goes around it, to the viewer until it is closed. */
 final class Feed implements AutoCloseable {
@@ -22,16 +22,16 @@ final class Feed implements AutoCloseable {
   }
 
   private final Path socket;
-  private final Board board;
+  private final ViewerState board;
   private final Set<GateLine> lines = new HashSet<>();
   private boolean closed;
 
-  Feed(Path socket, Board board) {
+  Feed(Path socket, ViewerState board) {
     this.socket = socket;
     this.board = board;
   }
 
-  static void clear(Board board) {
+  static void clear(ViewerState board) {
     Stream.of("page", "question", "outline", "picture").forEach(part -> board.show(part, null));
   }
 

@@ -11,10 +11,10 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import securebrowser.common.Failure;
+import securebrowser.common.Futures;
 import securebrowser.common.LineReader;
 import securebrowser.common.Records;
 import securebrowser.common.Threads;
-import securebrowser.line.Patience;
 
 /** One end of a gate's watch socket. */
 final class GateLine implements AutoCloseable {
@@ -47,8 +47,8 @@ final class GateLine implements AutoCloseable {
   static <T> Optional<T> askOnce(Path socket, WatchRequest request, Class<T> type) {
     try (GateLine line = to(socket)) {
       Future<T> answer = Threads.submit("ask", () -> line.ask(request, type));
-      return Patience.await(answer, ANSWER_SECONDS)
-          ? Optional.of(Patience.resultOf(answer))
+      return Futures.await(answer, ANSWER_SECONDS)
+          ? Optional.of(Futures.resultOf(answer))
           : Optional.empty();
     } catch (IOException | Failure silent) {
       return Optional.empty();

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.traffic.Card;
-import securebrowser.rules.Field;
-import securebrowser.trees.Trees;
+import securebrowser.rules.Parameter;
 
 /**
  * The question about one held request. A page's text only ever stands right of the bar, on lines
@@ -77,7 +77,7 @@ final class Prompt {
         new Row(
             "Control",
             card.control().orElse("none is known; the page seems to send it by itself")));
-    for (Field field : card.fields()) {
+    for (Parameter field : card.fields()) {
       String name =
           field.name().matches("[\\w.?()\\[\\]-]{1,40}")
               ? field.name()

@@ -15,8 +15,8 @@ import java.util.Optional;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.TrustedFiles;
-import securebrowser.settings.Layout;
-import securebrowser.trees.Trees;
+import securebrowser.config.Layout;
+import securebrowser.config.json.Trees;
 
 /**
  * A running gate. It holds a lock on its entry, so the kernel says which entries are alive.
@@ -44,7 +44,7 @@ public record RunningGate(
                   .filter(other -> other.profile.value().equals(profile.value()))
                   .toList();
           if (holders.size() >= maxSessions) {
-            throw new Place.AllTaken(profile, maxSessions, holders);
+            throw new SessionSlot.AllTaken(profile, maxSessions, holders);
           }
           // On the way to tools/list, so written and read without the mapper.
           ObjectNode entry =

@@ -10,18 +10,18 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import securebrowser.common.Futures;
+import securebrowser.common.KeeperLine;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.Threads;
+import securebrowser.config.Layout;
+import securebrowser.config.Permit;
 import securebrowser.gate.traffic.Approvers;
-import securebrowser.line.KeeperLine;
-import securebrowser.line.Patience;
-import securebrowser.settings.Layout;
-import securebrowser.settings.Permit;
-import securebrowser.trail.Entry;
-import securebrowser.viewer.Board;
+import securebrowser.log.LogEntry;
 import securebrowser.viewer.ViewerEvent;
 import securebrowser.viewer.ViewerServer;
+import securebrowser.viewer.ViewerState;
 
 /**
  * {@code sudo secure-browser watch}: shows a person the running sessions, and passes on what that
@@ -32,7 +32,7 @@ public final class Watch {
 
   private final Layout layout;
   private final KeeperLine keeper;
-  private final Roster roster;
+  private final SessionList roster;
   private final Semaphore relist = new Semaphore(0);
   private volatile List<RunningGate> gates = List.of();
   private volatile String chosen = "";
@@ -43,7 +43,7 @@ public final class Watch {
   public Watch(Layout layout, KeeperLine keeper) {
     this.layout = layout;
     this.keeper = keeper;
-    this.roster = new Roster(layout);
+    this.roster = new SessionList(layout);
   }
 
   /** Runs until the command is stopped. */
@@ -52,7 +52,7 @@ public final class Watch {
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(() -> viewer.finish("The command has ended. You can close this page.")));
-    viewer.board().show("grace", Custody.GRACE.toSeconds());
+    viewer.board().show("grace", TakeOver.GRACE.toSeconds());
     Future<Void> listing = Threads.submit("list", () -> list(viewer));
     while (!listing.isDone()) {
       Optional<ViewerEvent> event = viewer.input(200);
@@ -61,14 +61,14 @@ public final class Watch {
       }
       attend(viewer.isWatched(), viewer.board());
     }
-    Patience.resultOf(listing);
+    Futures.resultOf(listing);
   }
 
   private Void list(ViewerServer viewer) throws IOException, InterruptedException {
     Activity activity = new Activity();
     while (true) {
       // Asked even while nobody looks, since that is how the keeper's end is noticed.
-      List<Entry> tail = Stream.of(keeper.ask(Request.TRAIL)).map(Entry::parse).toList();
+      List<LogEntry> tail = Stream.of(keeper.ask(Request.TRAIL)).map(LogEntry::parse).toList();
       if (viewer.isWatched()) {
         gates = RunningGate.list(layout);
         activity.learn(tail, gates);
@@ -82,7 +82,7 @@ public final class Watch {
   }
 
   /** There are pictures, and an approver, only while a viewer is there. */
-  private void attend(boolean watched, Board board) throws IOException {
+  private void attend(boolean watched, ViewerState board) throws IOException {
     Optional<RunningGate> wanted = gate(chosen);
     if (feed != null && !(watched && wanted.equals(shown))) {
       feed.close();
@@ -107,7 +107,7 @@ public final class Watch {
   }
 
   private void obey(ViewerEvent event, ViewerServer viewer) {
-    Board board = viewer.board();
+    ViewerState board = viewer.board();
     switch (event.type()) {
       case CHOOSE -> {
         chosen = event.id();

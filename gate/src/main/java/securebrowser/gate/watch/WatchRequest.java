@@ -46,7 +46,7 @@ record WatchRequest(Ask ask, Optional<ViewerEvent> event, int index) {
   record Status(
       String client,
       Optional<JsonNode> site,
-      Custody.State control,
+      TakeOver.State control,
       boolean browser,
       List<Integer> held) {}
 

@@ -26,13 +26,13 @@ public final class WatchSocket {
   private static final int MAX_NAME = 60;
 
   private final AgentBrowser browser;
-  private final Custody custody;
+  private final TakeOver custody;
   private final Screen screen;
   private final Path socket;
   private final AtomicBoolean listening = new AtomicBoolean();
   private volatile String client = "";
 
-  public WatchSocket(AgentBrowser browser, Custody custody, Path socket) {
+  public WatchSocket(AgentBrowser browser, TakeOver custody, Path socket) {
     this.browser = browser;
     this.custody = custody;
     this.screen = new Screen(browser);
@@ -85,7 +85,7 @@ public final class WatchSocket {
 
   private Object answer(WatchRequest request) throws IOException {
     Traffic traffic = browser.traffic();
-    boolean driven = custody.state() == Custody.State.PERSON;
+    boolean driven = custody.state() == TakeOver.State.PERSON;
     return switch (request.ask()) {
       case STATUS -> status();
       case FRAME -> screen.frame(request.index());

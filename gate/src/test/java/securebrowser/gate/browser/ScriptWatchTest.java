@@ -13,9 +13,9 @@ import org.junit.jupiter.api.Test;
 import securebrowser.common.BrowserState;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.keeper.PipedKeeper;
 import securebrowser.gate.mask.PageText;
-import securebrowser.trees.Trees;
 
 class ScriptWatchTest {
   @Test

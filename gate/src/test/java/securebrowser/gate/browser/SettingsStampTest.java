@@ -17,8 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import securebrowser.common.ProfileName;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
 
 class SettingsStampTest {
   enum Edit {

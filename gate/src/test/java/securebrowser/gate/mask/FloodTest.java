@@ -17,7 +17,7 @@ import securebrowser.gate.Fixtures;
 /** No flood of values pushes out the ones that a site's masks have learned. */
 class FloodTest {
   private static final int VALUE_CHARS = 2000;
-  private static final int ALL = Budget.EARLIEST_CHARS + Budget.NEWEST_CHARS;
+  private static final int ALL = BoundedValues.EARLIEST_CHARS + BoundedValues.NEWEST_CHARS;
 
   enum Route {
     FIELD,
@@ -47,7 +47,7 @@ class FloodTest {
       canaries.add(sid);
       give("site", Route.SAVED_STORAGE, value(16));
     }
-    String newest = flood("site", route, Budget.NEWEST_CHARS);
+    String newest = flood("site", route, BoundedValues.NEWEST_CHARS);
 
     Masker masker = secrets.masker();
     assertThat(canaries).allMatch(canary -> isMasked(masker, canary));
@@ -75,8 +75,9 @@ class FloodTest {
   private String give(String owner, Route route, String value) {
     switch (route) {
       case FIELD -> {
-        Field field =
-            new Field("password", "", "", "", "", 0, false, List.of(value), 0, Optional.empty());
+        InspectedField field =
+            new InspectedField(
+                "password", "", "", "", "", 0, false, List.of(value), 0, Optional.empty());
         secrets.inspect(
             owner,
             PageText.EMPTY,

@@ -16,13 +16,13 @@ class MaskCasesTest {
       Optional<String> cookie,
       Optional<String> value,
       boolean httpOnly,
-      List<Field> fields,
+      List<InspectedField> fields,
       String text,
       Optional<String> masked) {}
 
-  record Capture(Field field, boolean refused) {}
+  record Capture(InspectedField field, boolean refused) {}
 
-  private static List<Optional<Frame>> page(List<Field> fields) {
+  private static List<Optional<Frame>> page(List<InspectedField> fields) {
     return List.of(Optional.of(new Frame(PageText.EMPTY, 0, 0, fields, Optional.empty())));
   }
 

@@ -13,8 +13,8 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.Fixtures;
-import securebrowser.trees.Trees;
 
 class MaskerTest {
   private static final String MASK = Span.Kind.SESSION.mask();

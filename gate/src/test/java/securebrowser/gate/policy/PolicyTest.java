@@ -26,10 +26,10 @@ import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SignIn;
+import securebrowser.config.Resources;
+import securebrowser.config.Site;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.Fixtures;
-import securebrowser.settings.Resources;
-import securebrowser.settings.Site;
-import securebrowser.trees.Trees;
 
 class PolicyTest {
   private static final JsonNode ACT =

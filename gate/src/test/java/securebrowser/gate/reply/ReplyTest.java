@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
-import securebrowser.mcp.Cuts;
+import securebrowser.mcp.Truncation;
 
 class ReplyTest {
   @Test
@@ -71,7 +71,7 @@ class ReplyTest {
     String whole = "語\n".repeat(30_000);
     IntStream.range(0, 50).forEach(i -> reply.note(i + "語".repeat(600)));
     IntStream.range(0, 200).forEach(i -> reply.file(PageText.of("語".repeat(60)), out -> {}));
-    assertThat(Cuts.bytes(reply.text(whole).toResult().text())).isBetween(38_000, 40_000);
+    assertThat(Truncation.bytes(reply.text(whole).toResult().text())).isBetween(38_000, 40_000);
     assertThat(Files.readString(exchange.resolve("result.txt"))).isEqualTo(whole);
   }
 }

@@ -17,11 +17,11 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.common.Records;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.Fixtures;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
-import securebrowser.trees.Trees;
 
 class SnapshotTest {
   private static final Masker MASKER = new KnownSecrets().masker();

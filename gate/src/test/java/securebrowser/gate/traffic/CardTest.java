@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
-import securebrowser.rules.Field;
+import securebrowser.rules.Parameter;
 import securebrowser.rules.WebRequest;
 
 class CardTest {
@@ -27,9 +27,9 @@ class CardTest {
                     "Content-Type", "application/json", "Sudo", "root", "Authorization", "canary"),
                 List.of(Optional.of(json.getBytes(UTF_8))))
             .orElseThrow();
-    List<Field> fields = cardOf(request, "ask * *").fields();
+    List<Parameter> fields = cardOf(request, "ask * *").fields();
     assertThat(fields)
-        .map(Field::name)
+        .map(Parameter::name)
         .containsExactly("?as", "a.password", "query", "(header)authorization", "(header)sudo");
     assertThat(fields.toString())
         .contains("admin", "root", "the start of 70009 characters")
@@ -61,7 +61,7 @@ class CardTest {
   }
 
   private Card cardOf(WebRequest request, String... rules) {
-    Terms terms = Passages.terms("{}", rules);
+    TrafficPolicy terms = Passages.terms("{}", rules);
     return Card.of(Passages.of("1", request, terms, Optional.empty()), terms, secrets.masker());
   }
 }

@@ -8,8 +8,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Origin;
+import securebrowser.config.Rule;
 import securebrowser.gate.mask.PageText;
-import securebrowser.settings.Rule;
 
 class DeparturesTest {
   private final Departures departures = new Departures();
@@ -27,7 +27,7 @@ class DeparturesTest {
     "http://10.0.0.1, ASK"
   })
   void asksOnlyOnceASignedInPageWasShown(String origin, Rule.Effect answer) {
-    Terms terms = Passages.terms("{\"trusted_origins\": [\"https://*.friend.example\"]}");
+    TrafficPolicy terms = Passages.terms("{\"trusted_origins\": [\"https://*.friend.example\"]}");
     assertThat(departures.answerFor(Origin.parse(origin), terms)).isEqualTo(Rule.Effect.ALLOW);
     departures.see(Passages.SITE);
     assertThat(departures.answerFor(Origin.parse(origin), terms)).isEqualTo(answer);

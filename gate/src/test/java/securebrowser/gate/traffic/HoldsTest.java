@@ -29,8 +29,8 @@ class HoldsTest {
   private final List<String> doors = new CopyOnWriteArrayList<>();
   private final List<Optional<SiteName>> notified = new ArrayList<>();
   private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
-  private final Action action = new Action("browser_click", stop, 0, false);
-  private final Terms terms = Passages.terms("{}", "ask * *");
+  private final CallTraffic action = new CallTraffic("browser_click", stop, 0, false);
+  private final TrafficPolicy terms = Passages.terms("{}", "ask * *");
   private final Departures departures = new Departures();
   private final ByteArrayOutputStream asked = new ByteArrayOutputStream();
   private final KnownSecrets secrets = new KnownSecrets();
@@ -157,8 +157,11 @@ class HoldsTest {
   void floodIsCounted_andNeitherPaddingNorAMaskHidesAWrite() {
     secrets.learnAuthorization("app", PageText.of("PROPPATCH"));
     IntStream.range(0, 700)
-        .forEach(i -> log.notSent(passage("POST", "/" + i, Optional.empty()), Fate.REFUSED));
-    log.notSent(passage("PROPPATCH", "/".repeat(400) + "keys", Optional.of(action)), Fate.REFUSED);
+        .forEach(
+            i -> log.notSent(passage("POST", "/" + i, Optional.empty()), RequestOutcome.REFUSED));
+    log.notSent(
+        passage("PROPPATCH", "/".repeat(400) + "keys", Optional.of(action)),
+        RequestOutcome.REFUSED);
     log.renew();
     log.written().join();
     assertThat(asked.toString(UTF_8))
@@ -175,15 +178,15 @@ class HoldsTest {
     return new Holds(dispatch, departures, () -> attended, notified::add, () -> now.toNanos());
   }
 
-  private Passage passage(String method, String path, Optional<Action> cause) {
+  private JudgedRequest passage(String method, String path, Optional<CallTraffic> cause) {
     WebRequest request = WebRequest.of(method, "https://app.example" + path).orElseThrow();
     return Passages.of("" + ++ids, request, terms, cause);
   }
 
-  private void hold(String path, Optional<Action> cause) {
+  private void hold(String path, Optional<CallTraffic> cause) {
     holds.hold(
         passage("POST", path, cause),
-        new Door(
+        new PausedRequest(
             () -> doors.add("open " + path),
             () -> doors.add("shut " + path),
             () -> {},

@@ -6,15 +6,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.browser.Profiles;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Profiles;
+import securebrowser.config.json.Trees;
 import securebrowser.rules.WebRequest;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
-import securebrowser.settings.Site;
-import securebrowser.trees.Trees;
 
 /** Requests as the default settings judge them, on a site with these rules. */
 final class Passages {
@@ -22,19 +22,20 @@ final class Passages {
 
   private Passages() {}
 
-  static Terms terms(String profile, String... rules) {
+  static TrafficPolicy terms(String profile, String... rules) {
     Config none = new Config(Layout.parse(Path.of("/nonexistent"), new byte[0]));
     ObjectNode file = Trees.object().put("origin", "https://app.example").put("secrets", "human");
     Site site =
         Site.parse(SITE, "app.json", Trees.line(file.set("rules", Trees.strings(List.of(rules)))));
-    return Terms.of(
+    return TrafficPolicy.of(
         Profiles.parse(none, ProfileName.DEFAULT, "profile", profile.getBytes(UTF_8)),
         List.of(site),
         SavedLogins.NOTHING);
   }
 
-  static Passage of(String id, WebRequest request, Terms terms, Optional<Action> cause) {
-    return new Passage(
+  static JudgedRequest of(
+      String id, WebRequest request, TrafficPolicy terms, Optional<CallTraffic> cause) {
+    return new JudgedRequest(
         id,
         request,
         terms.rulebook().judge(request),

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.ProfileName;
-import securebrowser.trail.Entry;
-import securebrowser.trees.Trees;
+import securebrowser.config.json.Trees;
+import securebrowser.log.LogEntry;
 
 class ActivityTest {
   private static final Instant START = Instant.parse("2026-01-01T10:00:00Z");
@@ -44,8 +44,8 @@ class ActivityTest {
     assertThat(activity.of("7")).isEmpty();
   }
 
-  private static Entry write(int second, String event, String path, String outcome) {
-    return new Entry(
+  private static LogEntry write(int second, String event, String path, String outcome) {
+    return new LogEntry(
         Trees.object()
             .put("time", START.plusSeconds(second).toString())
             .put("event", event)

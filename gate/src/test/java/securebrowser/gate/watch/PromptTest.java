@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.gate.traffic.Card;
-import securebrowser.rules.Field;
+import securebrowser.rules.Parameter;
 
 @PropertyDefaults(tries = 200)
 class PromptTest {
@@ -83,7 +83,7 @@ class PromptTest {
             "ask * *",
             some,
             some,
-            List.of(new Field(text, text)),
+            List.of(new Parameter(text, text)),
             unshown,
             whole));
   }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import securebrowser.common.ProfileName;
-import securebrowser.settings.Layout;
+import securebrowser.config.Layout;
 
 class RunningGateTest {
   @Test

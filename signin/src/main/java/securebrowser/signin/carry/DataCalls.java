@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
-import securebrowser.settings.Urls;
+import securebrowser.config.Urls;
 
 /**
  * How the requests of a page's script ended. A page can look signed in while its data stays away.

@@ -10,8 +10,8 @@ import securebrowser.common.BrowserState;
 import securebrowser.common.Hosts;
 import securebrowser.common.Origin;
 import securebrowser.common.StateItem;
-import securebrowser.settings.Site;
-import securebrowser.settings.Urls;
+import securebrowser.config.Site;
+import securebrowser.config.Urls;
 
 /**
  * Tells whose each item in a window is. Cookies ignore ports and can span a domain, so who set one

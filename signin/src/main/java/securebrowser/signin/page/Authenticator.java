@@ -18,8 +18,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import securebrowser.common.Messages;
 import securebrowser.common.Records;
-import securebrowser.settings.Site;
-import securebrowser.trees.Trees;
+import securebrowser.config.Site;
+import securebrowser.config.json.Trees;
 
 /**
  * Chromium's virtual authenticator, in the sign-in's window only. It is empty except while it

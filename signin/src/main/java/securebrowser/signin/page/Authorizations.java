@@ -4,7 +4,7 @@ import com.microsoft.playwright.Frame;
 import com.microsoft.playwright.Request;
 import java.util.Optional;
 import securebrowser.common.Origin;
-import securebrowser.settings.Urls;
+import securebrowser.config.Urls;
 
 /**
  * Notices {@code Authorization} headers. A script that sends one holds a credential, if only in its

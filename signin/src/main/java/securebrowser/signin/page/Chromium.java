@@ -17,25 +17,25 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import securebrowser.browser.BrowserSettings;
-import securebrowser.browser.ContextOptions;
-import securebrowser.browser.HttpLogin;
-import securebrowser.browser.Profile;
-import securebrowser.browser.Profiles;
-import securebrowser.browser.SessionStorage;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Messages.Display;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
 import securebrowser.common.Subprocess;
+import securebrowser.config.Config;
+import securebrowser.config.Layout;
+import securebrowser.config.Resources;
+import securebrowser.config.Site;
+import securebrowser.config.browser.BrowserSettings;
+import securebrowser.config.browser.ContextOptions;
+import securebrowser.config.browser.HttpLogin;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
+import securebrowser.config.browser.SessionStorage;
 import securebrowser.relay.Dialer;
 import securebrowser.relay.NetworkPolicy;
 import securebrowser.relay.Relay;
-import securebrowser.settings.Config;
-import securebrowser.settings.Layout;
-import securebrowser.settings.Resources;
-import securebrowser.settings.Site;
 
 /**
  * The sign-in's own browser, behind the same network rules and settings as the agent's.

@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import securebrowser.settings.Site;
-import securebrowser.settings.Urls;
-import securebrowser.survey.Load;
+import securebrowser.config.Site;
+import securebrowser.config.Urls;
+import securebrowser.pages.Load;
 
 /** What the browser says of a window's top-level loads, and of the answers to its writes. */
 final class Documents {

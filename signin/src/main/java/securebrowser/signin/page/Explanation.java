@@ -8,19 +8,19 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import securebrowser.browser.Spellings;
 import securebrowser.common.Secret;
 import securebrowser.common.Text;
-import securebrowser.settings.Site;
-import securebrowser.settings.Step;
-import securebrowser.settings.Urls;
+import securebrowser.config.Site;
+import securebrowser.config.SiteStep;
+import securebrowser.config.Urls;
+import securebrowser.config.browser.Spellings;
+import securebrowser.pages.Finding;
+import securebrowser.pages.Form;
+import securebrowser.pages.Mark;
+import securebrowser.pages.Reading;
+import securebrowser.pages.Survey;
 import securebrowser.signin.plan.Move;
 import securebrowser.signin.plan.Situation;
-import securebrowser.survey.Finding;
-import securebrowser.survey.Form;
-import securebrowser.survey.Mark;
-import securebrowser.survey.Reading;
-import securebrowser.survey.Survey;
 
 /**
  * Words what pages showed, for the last line and for {@code --explain}. The agent reads both, so
@@ -92,7 +92,7 @@ public final class Explanation {
               .collect(joining(" and "));
     }
     if (move instanceof Move.Take take) {
-      Step step = site.steps().get(take.step());
+      SiteStep step = site.steps().get(take.step());
       return "step "
           + (take.step() + 1)
           + ": "

@@ -13,15 +13,15 @@ import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Secret;
 import securebrowser.common.Text;
-import securebrowser.settings.Site;
-import securebrowser.settings.Step;
+import securebrowser.config.Site;
+import securebrowser.config.SiteStep;
+import securebrowser.pages.Control;
+import securebrowser.pages.Form;
+import securebrowser.pages.FormFinder;
+import securebrowser.pages.Pace;
+import securebrowser.pages.PageFacts;
+import securebrowser.pages.Survey;
 import securebrowser.signin.plan.Remedies;
-import securebrowser.survey.Control;
-import securebrowser.survey.Form;
-import securebrowser.survey.FormFinder;
-import securebrowser.survey.Pace;
-import securebrowser.survey.Signs;
-import securebrowser.survey.Survey;
 
 /** Fills in forms and sends them. It leaves alone what a page or a person has filled in. */
 public final class Filler {
@@ -66,7 +66,7 @@ public final class Filler {
     }
     int writes = window.writes();
     if (!form.code().isEmpty()) {
-      List<Field> boxes = checked(form.code(), page);
+      List<LiveControl> boxes = checked(form.code(), page);
       Secret code = credentials.code();
       window.pause();
       writes = window.writes();
@@ -86,7 +86,7 @@ public final class Filler {
   boolean fill(Form form, SurveyedPage page, boolean nameWasSent) {
     checked(form.fields(), page);
     if (form.user().isPresent()) {
-      Field user = page.field(form.user().get());
+      LiveControl user = page.field(form.user().get());
       Optional<String> held = foreignValue(user, "user");
       // After the name step, a site may show the name in its own spelling.
       if (held.filter(
@@ -100,7 +100,7 @@ public final class Filler {
       }
     }
     if (form.password().isPresent()) {
-      Field field = page.field(form.password().get());
+      LiveControl field = page.field(form.password().get());
       if (foreignValue(field, "pass").isPresent()) {
         throw occupied(field, "pass");
       }
@@ -113,14 +113,14 @@ public final class Filler {
   }
 
   /** Takes one of the site file's steps. */
-  boolean take(int number, Field field) {
-    Step step = site.steps().get(number);
-    if (step.action() == Step.Action.CLICK) {
+  boolean take(int number, LiveControl field) {
+    SiteStep step = site.steps().get(number);
+    if (step.action() == SiteStep.Action.CLICK) {
       window.confirming(() -> Window.click(field.element()));
       return true;
     }
     typist.check(field);
-    if (step.action() == Step.Action.SELECT) {
+    if (step.action() == SiteStep.Action.SELECT) {
       try {
         field.element().selectOption(step.value().orElseThrow());
       } catch (PlaywrightException e) {
@@ -143,7 +143,7 @@ public final class Filler {
   }
 
   /** A radio button or a list also needs its form sent. */
-  void pick(Field field, Optional<String> option) {
+  void pick(LiveControl field, Optional<String> option) {
     int writes = window.writes();
     Survey before = window.survey().survey();
     if (option.isPresent()) {
@@ -159,7 +159,7 @@ public final class Filler {
     }
   }
 
-  void submit(Field field) {
+  void submit(LiveControl field) {
     try {
       Survey before = window.survey().survey();
       Optional<ElementHandle> button = buttonFor(field);
@@ -185,14 +185,14 @@ public final class Filler {
     }
   }
 
-  private List<Field> checked(List<Control> controls, SurveyedPage page) {
-    List<Field> fields = controls.stream().map(page::field).toList();
+  private List<LiveControl> checked(List<Control> controls, SurveyedPage page) {
+    List<LiveControl> fields = controls.stream().map(page::field).toList();
     fields.forEach(typist::check);
     return fields;
   }
 
   /** What is in a field that neither we have typed in nor the site file names. */
-  private Optional<String> foreignValue(Field field, String part) {
+  private Optional<String> foreignValue(LiveControl field, String part) {
     if (!field.control().facts().filled()
         || site.selectors().containsKey(part)
         || begun.contains(field.control().signature())) {
@@ -203,7 +203,7 @@ public final class Filler {
     return Optional.of(field.element().inputValue()).filter(value -> !value.isBlank());
   }
 
-  private NeedsHuman occupied(Field field, String part) {
+  private NeedsHuman occupied(LiveControl field, String part) {
     return new NeedsHuman(
         "the page has filled in the %s field with something else, so nothing was sent; to have that replaced, run: %s"
             .formatted(
@@ -212,12 +212,12 @@ public final class Filler {
                     "selectors." + part, "'" + Remedies.selectorOf(field.control()) + "'")));
   }
 
-  private boolean typeCode(List<Field> boxes, Secret code) {
+  private boolean typeCode(List<LiveControl> boxes, Secret code) {
     codeTyped = true;
     return typist.typeCode(boxes, code);
   }
 
-  private boolean type(Field field, Secret secret) {
+  private boolean type(LiveControl field, Secret secret) {
     begun.add(field.control().signature());
     boolean typed = typist.type(field, secret);
     if (typed) {
@@ -227,7 +227,7 @@ public final class Filler {
   }
 
   // Looked for after typing, since typing can bring it about. A selector for a field means Enter.
-  private Optional<ElementHandle> buttonFor(Field field) {
+  private Optional<ElementHandle> buttonFor(LiveControl field) {
     SurveyedPage page = window.survey();
     return new FormFinder(page.survey(), site, Optional.empty())
         .submitFor(page.controlFor(field))
@@ -247,7 +247,8 @@ public final class Filler {
 
   /** Waits until the page has sent something, or has nothing new under way that could. */
   private void awaitReaction(int writes, Survey before) {
-    Set<String> earlier = before.signs().timers().stream().map(Signs.Timer::key).collect(toSet());
+    Set<String> earlier =
+        before.signs().timers().stream().map(PageFacts.Timer::key).collect(toSet());
     for (int quiet = 0; quiet < QUIET_LOOKS && window.writes() == writes && !window.isOverdue(); ) {
       boolean pending =
           window

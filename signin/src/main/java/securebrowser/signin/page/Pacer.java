@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import securebrowser.survey.Pace;
-import securebrowser.survey.Signs;
-import securebrowser.survey.Survey;
+import securebrowser.pages.Pace;
+import securebrowser.pages.PageFacts;
+import securebrowser.pages.Survey;
 
 /** Tells from look to look how far a page is from finished. */
 final class Pacer {
@@ -21,7 +21,7 @@ final class Pacer {
   // awaited.
   private static final int AWAITED_TIMER_MILLIS = 15_000;
 
-  private final Requests requests;
+  private final PendingRequests requests;
   private final Set<String> harmless;
   private final Map<String, Survey> lastAwaited = new HashMap<>();
   private final Set<String> idleTimers = new HashSet<>();
@@ -32,7 +32,7 @@ final class Pacer {
   private boolean socket;
 
   /** {@code harmless} names what need not be waited for, as {@link #habits} found it. */
-  Pacer(Requests requests, Set<String> harmless) {
+  Pacer(PendingRequests requests, Set<String> harmless) {
     this.requests = requests;
     this.harmless = harmless;
   }
@@ -41,7 +41,7 @@ final class Pacer {
     boolean unready = page.looksUnready();
     Set<String> calls = requests.pending().stream().map(Pacer::nameOf).collect(toSet());
     Set<String> timers = new HashSet<>();
-    for (Signs.Timer timer : page.signs().timers()) {
+    for (PageFacts.Timer timer : page.signs().timers()) {
       if (timer.again()) {
         idleTimers.add(nameOf(timer.key()));
       } else if (unready || timer.millis() <= AWAITED_TIMER_MILLIS) {

@@ -10,20 +10,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import securebrowser.browser.Tokens;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.SignIn;
-import securebrowser.settings.Site;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Tokens;
+import securebrowser.pages.Finding;
+import securebrowser.pages.Finding.Verdict;
+import securebrowser.pages.Judge;
+import securebrowser.pages.Mark;
+import securebrowser.pages.Pace;
+import securebrowser.pages.Survey;
 import securebrowser.signin.carry.DataCalls;
 import securebrowser.signin.carry.Trial;
 import securebrowser.signin.plan.Remedies;
-import securebrowser.survey.Finding;
-import securebrowser.survey.Finding.Verdict;
-import securebrowser.survey.Judge;
-import securebrowser.survey.Mark;
-import securebrowser.survey.Pace;
-import securebrowser.survey.Survey;
 
 /**
  * Loads a state into a fresh context, and compares a page there with its signed-out view. Once a
@@ -34,7 +34,7 @@ public final class Proof {
   private final Site site;
   private final Judge judge;
   private final Explanation explanation;
-  private final Map<String, Stranger> strangers = new HashMap<>();
+  private final Map<String, SignedOutView> strangers = new HashMap<>();
   private final Set<String> harmless = new HashSet<>();
   private Optional<ProofNote> note = Optional.empty();
   private List<String> pages = List.of();
@@ -136,7 +136,7 @@ public final class Proof {
       stranger(url);
     }
     while (!window.isOverdue()) {
-      Optional<Look> look = window.look().filter(it -> it.pace().isAtLeast(Pace.FINISHED));
+      Optional<PageState> look = window.look().filter(it -> it.pace().isAtLeast(Pace.FINISHED));
       Optional<Finding> finding = look.flatMap(it -> judge(it, window, url));
       if (finding.isPresent()) {
         Survey page = look.orElseThrow().survey();
@@ -149,7 +149,7 @@ public final class Proof {
     return Finding.UNSURE;
   }
 
-  private Optional<Finding> judge(Look look, Window window, String url) {
+  private Optional<Finding> judge(PageState look, Window window, String url) {
     Survey page = look.survey();
     String error = page.load().error();
     if (!error.isEmpty() && !error.contains("REDIRECTS") && page.isOn(site.origin())) {
@@ -230,9 +230,11 @@ public final class Proof {
     return after.filter(item -> before.keys().contains(item.key()));
   }
 
-  private Stranger stranger(String url) {
+  private SignedOutView stranger(String url) {
     return strangers.computeIfAbsent(
         url,
-        page -> new Stranger(chromium.open(site, BrowserState.EMPTY, harmless).probe(page), judge));
+        page ->
+            new SignedOutView(
+                chromium.open(site, BrowserState.EMPTY, harmless).probe(page), judge));
   }
 }

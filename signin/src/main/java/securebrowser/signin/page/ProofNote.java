@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
-import securebrowser.settings.Site;
-import securebrowser.survey.Mark;
+import securebrowser.config.Site;
+import securebrowser.pages.Mark;
 
 /**
  * What proved a login, kept with it so that the next proof is quick. Marks, habits and paths are

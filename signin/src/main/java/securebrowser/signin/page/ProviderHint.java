@@ -6,19 +6,19 @@ import java.util.Set;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.settings.Site;
-import securebrowser.settings.Urls;
-import securebrowser.signin.plan.Progress;
+import securebrowser.config.Site;
+import securebrowser.config.Urls;
+import securebrowser.pages.Control;
+import securebrowser.pages.Openers;
+import securebrowser.pages.Pace;
+import securebrowser.pages.Survey;
+import securebrowser.signin.plan.MoveHistory;
 import securebrowser.signin.plan.Remedies;
-import securebrowser.survey.Control;
-import securebrowser.survey.Openers;
-import securebrowser.survey.Pace;
-import securebrowser.survey.Survey;
 
 /** Finds out where a button such as "Sign in with Example ID" leads, for the line of a failure. */
 public record ProviderHint(Chromium chromium, Site site, Explanation explanation) {
   /** Empty unless the form that was used stood beside such a button. */
-  public String after(Progress progress) {
+  public String after(MoveHistory progress) {
     Optional<Survey> form = progress.firstForm().filter(page -> site.loginOrigins().isEmpty());
     return form.flatMap(this::buttonIn)
         .map(
@@ -34,13 +34,13 @@ public record ProviderHint(Chromium chromium, Site site, Explanation explanation
   private Optional<Origin> follow(String url) {
     try (Window window = chromium.open(BrowserState.EMPTY, Set.of()).visit(url)) {
       for (boolean clicked = false; !window.isOverdue(); ) {
-        Optional<Look> look = window.look().filter(it -> it.pace() != Pace.BUSY);
+        Optional<PageState> look = window.look().filter(it -> it.pace() != Pace.BUSY);
         Optional<Origin> reached = look.flatMap(it -> foreign(it.survey().url()));
-        if (reached.isPresent() || look.filter(Look::isOver).isPresent()) {
+        if (reached.isPresent() || look.filter(PageState::isOver).isPresent()) {
           return reached;
         }
         Optional<Control> button =
-            clicked ? Optional.empty() : look.map(Look::survey).flatMap(this::buttonIn);
+            clicked ? Optional.empty() : look.map(PageState::survey).flatMap(this::buttonIn);
         if (button.isPresent()) {
           Window.click(look.orElseThrow().page().field(button.get()).element());
           window.acted();

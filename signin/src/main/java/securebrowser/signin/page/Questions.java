@@ -16,21 +16,21 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import securebrowser.viewer.Board;
 import securebrowser.viewer.Focus;
 import securebrowser.viewer.Input;
 import securebrowser.viewer.Question;
 import securebrowser.viewer.ViewerEvent;
+import securebrowser.viewer.ViewerState;
 
 /** Puts to the person what the sign-in's pages ask outside their picture, and brings the answer. */
 final class Questions {
   private record Open(Question question, Frame frame, Consumer<ViewerEvent> answer) {}
 
   private final Window window;
-  private final Board board;
+  private final ViewerState board;
   private final Queue<ViewerEvent> events;
-  private final Supplier<Optional<Cast>> cast;
-  private final Companion<?> companion;
+  private final Supplier<Optional<Screencast>> cast;
+  private final HandOffTask<?> companion;
   private final Set<Dialog> dialogs = new HashSet<>();
   private Optional<Open> chooser = Optional.empty();
   private Optional<Open> picker = Optional.empty();
@@ -38,10 +38,10 @@ final class Questions {
 
   Questions(
       Window window,
-      Board board,
+      ViewerState board,
       Queue<ViewerEvent> events,
-      Supplier<Optional<Cast>> cast,
-      Companion<?> companion) {
+      Supplier<Optional<Screencast>> cast,
+      HandOffTask<?> companion) {
     this.companion = companion;
     this.window = window;
     this.board = board;
@@ -135,7 +135,7 @@ final class Questions {
     Page page = pageOf(dialog);
     return cast.get()
         .filter(own -> own.page.equals(page))
-        .flatMap(Cast::dialogUrl)
+        .flatMap(Screencast::dialogUrl)
         .orElse(page.frames().size() == 1 ? page.url() : "");
   }
 

@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import securebrowser.common.Secret;
-import securebrowser.settings.Step;
+import securebrowser.config.SiteStep;
 import securebrowser.signin.teach.Act;
-import securebrowser.signin.teach.Sight;
+import securebrowser.signin.teach.ElementFacts;
 import securebrowser.viewer.Question;
 import securebrowser.viewer.ViewerEvent;
 
@@ -32,21 +32,21 @@ final class Recorder {
   private static final String OTHER_OPTION =
       "(field, index) => field.selectedIndex != index && field.options?.[index]?.label";
 
-  private record Noted(Act act, Sighting.Aim aim) {
+  private record Noted(Act act, TargetFinder.Aim aim) {
     Noted as(Act.Kind kind, Secret text) {
       return new Noted(act.as(kind, text), aim);
     }
   }
 
   private final Window window;
-  private final List<Step> secretSteps;
+  private final List<SiteStep> secretSteps;
   private final List<Noted> noted = new ArrayList<>();
   private final Deque<List<Noted>> undone = new ArrayDeque<>();
   private final Map<Page, Noted> openers = new HashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private Optional<ViewerEvent> pressed = Optional.empty();
 
-  Recorder(Window window, List<Step> steps) {
+  Recorder(Window window, List<SiteStep> steps) {
     this.window = window;
     this.secretSteps = steps.stream().filter(step -> step.secret().isPresent()).toList();
     window.context().onPage(tab -> lastClick().ifPresent(click -> openers.put(tab, click)));
@@ -91,7 +91,7 @@ final class Recorder {
   }
 
   /** For a field into which one of the viewer's buttons is about to type. */
-  void put(Act.Kind part, Sighting.Aim field) {
+  void put(Act.Kind part, TargetFinder.Aim field) {
     // The click that gave it the focus was not for a list.
     lastClick().filter(click -> click.aim().is(field)).ifPresent(noted::remove);
     int index = entryFor(field);
@@ -108,7 +108,7 @@ final class Recorder {
       case KEY_DOWN, PASTE, COMPOSE, ANSWER -> {
         return window.isLoading()
             ? Optional.empty()
-            : Sighting.aim(window.page(), Optional.empty()).flatMap(aim -> key(event, aim));
+            : TargetFinder.aim(window.page(), Optional.empty()).flatMap(aim -> key(event, aim));
       }
       default -> {}
     }
@@ -143,9 +143,11 @@ final class Recorder {
     if (!event.button().equals(Optional.of(0)) || event.clickCount() > 1 || window.isLoading()) {
       return;
     }
-    Optional<Sighting.Aim> aim =
-        Sighting.aim(window.page(), Optional.of(new Sighting.Point(event.x(), event.y())));
-    if (aim.map(Sighting::sightOf).filter(it -> !it.takesEntry() || it.opensList()).isPresent()) {
+    Optional<TargetFinder.Aim> aim =
+        TargetFinder.aim(window.page(), Optional.of(new TargetFinder.Point(event.x(), event.y())));
+    if (aim.map(TargetFinder::sightOf)
+        .filter(it -> !it.takesEntry() || it.opensList())
+        .isPresent()) {
       add(Act.Kind.CLICK, aim.get());
       pressed = Optional.of(event);
     }
@@ -162,8 +164,8 @@ final class Recorder {
     pressed = Optional.empty();
   }
 
-  private Optional<Integer> key(ViewerEvent event, Sighting.Aim aim) {
-    Sight sight = Sighting.sightOf(aim);
+  private Optional<Integer> key(ViewerEvent event, TargetFinder.Aim aim) {
+    ElementFacts sight = TargetFinder.sightOf(aim);
     boolean enter = event.key().equals("Enter");
     if (event.key().matches("Arrow(Up|Down)")
         && (sight.opensList() || sight.role().matches("combobox|listbox|option"))) {
@@ -187,7 +189,7 @@ final class Recorder {
   }
 
   /** The field's entry, unless something has been clicked since. */
-  private int entryFor(Sighting.Aim field) {
+  private int entryFor(TargetFinder.Aim field) {
     for (int i = noted.size() - 1; i >= 0 && noted.get(i).act().kind().fillsField(); i--) {
       if (noted.get(i).aim().is(field)) {
         return i;
@@ -197,18 +199,18 @@ final class Recorder {
     return noted.size() - 1;
   }
 
-  private void add(Act.Kind kind, Sighting.Aim aim) {
+  private void add(Act.Kind kind, TargetFinder.Aim aim) {
     if (noted.size() >= MAX_ACTS) {
       throw new NeedsHuman("a lesson is limited to " + MAX_ACTS + " clicks and entries");
     }
-    Optional<Step> step =
+    Optional<SiteStep> step =
         secretSteps.stream()
             .filter(
                 each ->
                     kind.fillsField()
-                        && Sighting.matchesOf(each.selector(), aim).indexOf(true) == 0)
+                        && TargetFinder.matchesOf(each.selector(), aim).indexOf(true) == 0)
             .findFirst();
-    noted.add(new Noted(Sighting.act(kind, aim, step), aim));
+    noted.add(new Noted(TargetFinder.act(kind, aim, step), aim));
     undone.clear();
   }
 
@@ -226,7 +228,7 @@ final class Recorder {
     last.clear();
   }
 
-  private static String valueOf(Sighting.Aim field) {
+  private static String valueOf(TargetFinder.Aim field) {
     return String.valueOf(field.element().evaluate(VALUE));
   }
 }

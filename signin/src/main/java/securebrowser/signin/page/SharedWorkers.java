@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Origin;
-import securebrowser.settings.Urls;
+import securebrowser.config.Urls;
 
 /**
  * Sees the {@code Authorization} headers of the site's shared workers, whose requests Playwright

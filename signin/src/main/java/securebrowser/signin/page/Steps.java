@@ -4,17 +4,17 @@ import com.microsoft.playwright.PlaywrightException;
 import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages.ProvedLogin;
-import securebrowser.settings.Site;
+import securebrowser.config.Site;
+import securebrowser.pages.Control;
+import securebrowser.pages.Finding;
+import securebrowser.pages.Openers;
+import securebrowser.pages.Pace;
+import securebrowser.signin.plan.Capabilities;
 import securebrowser.signin.plan.Diagnosis;
-import securebrowser.signin.plan.Means;
 import securebrowser.signin.plan.Move;
+import securebrowser.signin.plan.MoveHistory;
 import securebrowser.signin.plan.Planner;
-import securebrowser.signin.plan.Progress;
 import securebrowser.signin.plan.Situation;
-import securebrowser.survey.Control;
-import securebrowser.survey.Finding;
-import securebrowser.survey.Openers;
-import securebrowser.survey.Pace;
 
 /**
  * Looks at the page, makes the move that the planner picks, and looks again, until there is a
@@ -23,21 +23,21 @@ import securebrowser.survey.Pace;
 public final class Steps {
   private static final int MAX_MISSES = 4;
 
-  private final Means means;
+  private final Capabilities means;
   private final Site site;
   private final Window window;
-  private final Harvest harvest;
+  private final LoginExtractor harvest;
   private final Filler filler;
   private final Authenticator authenticator;
   private final Explanation explanation;
-  private Progress progress = Progress.START;
+  private MoveHistory progress = MoveHistory.START;
   private boolean accepted;
   private int misses;
 
   public Steps(
-      Means means,
+      Capabilities means,
       Window window,
-      Harvest harvest,
+      LoginExtractor harvest,
       Filler filler,
       Authenticator authenticator,
       Explanation explanation) {
@@ -68,7 +68,7 @@ public final class Steps {
             + " does not finish loading; try later");
   }
 
-  public Progress progress() {
+  public MoveHistory progress() {
     return progress;
   }
 
@@ -77,7 +77,7 @@ public final class Steps {
     return accepted;
   }
 
-  private Optional<ProvedLogin> step(Look look) {
+  private Optional<ProvedLogin> step(PageState look) {
     if (look.pace() == Pace.BUSY) {
       return Optional.empty();
     }

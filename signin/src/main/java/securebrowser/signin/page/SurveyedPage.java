@@ -17,15 +17,15 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
-import securebrowser.settings.Site;
-import securebrowser.settings.Step;
-import securebrowser.settings.Urls;
-import securebrowser.survey.Control;
-import securebrowser.survey.Facts;
-import securebrowser.survey.FrameReport;
-import securebrowser.survey.Load;
-import securebrowser.survey.Signs;
-import securebrowser.survey.Survey;
+import securebrowser.config.Site;
+import securebrowser.config.SiteStep;
+import securebrowser.config.Urls;
+import securebrowser.pages.Control;
+import securebrowser.pages.ControlFacts;
+import securebrowser.pages.FrameReport;
+import securebrowser.pages.Load;
+import securebrowser.pages.PageFacts;
+import securebrowser.pages.Survey;
 
 /**
  * Takes a {@link Survey} of a live page, and keeps the way back from its controls to their
@@ -38,7 +38,7 @@ final class SurveyedPage {
   private final Page page;
   private final List<Frame> frames;
   private final Map<Integer, JSHandle> resultsByFrame = new HashMap<>();
-  private final Map<Control, Field> fields = new HashMap<>();
+  private final Map<Control, LiveControl> fields = new HashMap<>();
   private final List<Control> controls = new ArrayList<>();
   private final Map<String, Control> matches = new HashMap<>();
   private final Set<String> malformed = new HashSet<>();
@@ -66,10 +66,11 @@ final class SurveyedPage {
                     outer ->
                         Urls.originOf(outer.url()).filter(site.origins()::contains).isPresent());
     site.steps()
-        .forEach(step -> match(step.selector(), step.action() != Step.Action.CLICK, registered));
-    Signs signs = reports.isEmpty() ? Signs.NOT_LOADED : reports.get(0).signs();
+        .forEach(
+            step -> match(step.selector(), step.action() != SiteStep.Action.CLICK, registered));
+    PageFacts signs = reports.isEmpty() ? PageFacts.NOT_LOADED : reports.get(0).signs();
     for (int frame = 0; frame < reports.size(); frame++) {
-      Signs own = reports.get(frame).signs();
+      PageFacts own = reports.get(frame).signs();
       // An advertisement's timers are not worth waiting for.
       if (frame == 0 || registered.test(frames.get(frame))) {
         signs = frame == 0 ? signs : signs.with(own);
@@ -83,7 +84,8 @@ final class SurveyedPage {
     // Chromium's own page for an error is not the site's.
     survey =
         page.url().startsWith("chrome-error:")
-            ? new Survey(address.get(), List.of(), "", Signs.NONE, load.get(), Map.of(), malformed)
+            ? new Survey(
+                address.get(), List.of(), "", PageFacts.NONE, load.get(), Map.of(), malformed)
             : new Survey(address.get(), controls, text, signs, load.get(), matches, malformed);
   }
 
@@ -101,34 +103,34 @@ final class SurveyedPage {
   }
 
   /** One of this survey's controls, in the live page. */
-  Field field(Control control) {
+  LiveControl field(Control control) {
     return fields.computeIfAbsent(control, this::fetch);
   }
 
   /** An element that was not found through this survey. */
-  Field fieldFor(Frame frame, ElementHandle element) {
+  LiveControl fieldFor(Frame frame, ElementHandle element) {
     int number = frames.indexOf(frame);
-    return new Field(
-        inputAt(number, element).orElseGet(() -> new Control(number, -1, Facts.ofMatch(""))),
+    return new LiveControl(
+        inputAt(number, element).orElseGet(() -> new Control(number, -1, ControlFacts.ofMatch(""))),
         frame,
         element);
   }
 
   /** This survey's control for a field of an earlier one; failing that, the earlier facts. */
-  Control controlFor(Field field) {
+  Control controlFor(LiveControl field) {
     int frame = frames.indexOf(field.frame());
     return inputAt(frame, field.element())
         .orElseGet(() -> new Control(frame, field.control().index(), field.control().facts()));
   }
 
-  private Field fetch(Control control) {
+  private LiveControl fetch(Control control) {
     JSHandle result = Objects.requireNonNull(resultsByFrame.get(control.frame()));
     ElementHandle element =
         result.evaluateHandle("(result, i) => result.nodes[i]", control.index()).asElement();
     if (element == null) {
       throw new PlaywrightException("the page has tampered with its survey");
     }
-    return new Field(control, frames.get(control.frame()), element);
+    return new LiveControl(control, frames.get(control.frame()), element);
   }
 
   private FrameReport describe(int number) {
@@ -159,10 +161,10 @@ final class SurveyedPage {
                 ? null
                 : frame.querySelector(selector + " >> visible=true");
         if (element != null) {
-          Control bare = new Control(number, -1, Facts.ofMatch(selector));
+          Control bare = new Control(number, -1, ControlFacts.ofMatch(selector));
           Control control = withFacts ? inputAt(number, element).orElse(bare) : bare;
           matches.put(selector, control);
-          fields.put(control, new Field(control, frame, element));
+          fields.put(control, new LiveControl(control, frame, element));
           return;
         }
       } catch (PlaywrightException e) {

@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Secret;
-import securebrowser.settings.Site;
-import securebrowser.settings.Urls;
+import securebrowser.config.Site;
+import securebrowser.config.Urls;
+import securebrowser.pages.Typing;
 import securebrowser.signin.plan.Remedies;
-import securebrowser.survey.Typing;
 
 /** The only code that gives a page a secret, and the origin checks around that. */
 final class Typist {
@@ -26,7 +26,7 @@ final class Typist {
   }
 
   /** Fails unless the page, every frame around the field and the form's targets are registered. */
-  void check(Field field) {
+  void check(LiveControl field) {
     checkFrames(field.frame());
     for (Object destination :
         (List<?>) Objects.requireNonNull(field.element().evaluate(Typing.DESTINATIONS))) {
@@ -54,12 +54,12 @@ final class Typist {
   }
 
   /** Returns false if the field did not keep the focus, so that the text is incomplete. */
-  boolean type(Field field, Secret secret) {
+  boolean type(LiveControl field, Secret secret) {
     return type(field, secret.reveal());
   }
 
   /** Types a code into its one field, or a character into each box. */
-  boolean typeCode(List<Field> boxes, Secret code) {
+  boolean typeCode(List<LiveControl> boxes, Secret code) {
     String text = code.reveal();
     if (boxes.size() == 1) {
       return type(boxes.get(0), text);
@@ -80,7 +80,7 @@ final class Typist {
     }
   }
 
-  private boolean type(Field field, String text) {
+  private boolean type(LiveControl field, String text) {
     check(field);
     String stopped =
         String.valueOf(

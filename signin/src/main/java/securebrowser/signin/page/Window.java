@@ -23,11 +23,11 @@ import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.StateItem;
-import securebrowser.settings.Resources;
-import securebrowser.settings.Site;
-import securebrowser.settings.Urls;
-import securebrowser.survey.Pace;
-import securebrowser.survey.Survey;
+import securebrowser.config.Resources;
+import securebrowser.config.Site;
+import securebrowser.config.Urls;
+import securebrowser.pages.Pace;
+import securebrowser.pages.Survey;
 
 /** One browser context, with its pop-ups. */
 public final class Window implements AutoCloseable {
@@ -45,9 +45,9 @@ public final class Window implements AutoCloseable {
   private final Page first;
   private final Site site;
   private final BrowserState httpLogin;
-  private final Traffic traffic;
+  private final ResponseLog traffic;
   private final Documents documents;
-  private final Requests requests;
+  private final PendingRequests requests;
   private final Pacer pacer;
   private Optional<Page> selected = Optional.empty();
   private Optional<String> probed = Optional.empty();
@@ -57,9 +57,9 @@ public final class Window implements AutoCloseable {
     this.context = context;
     this.site = site;
     httpLogin = initial.filter(item -> item.kind() == StateItem.Kind.HTTP_AUTH);
-    traffic = new Traffic(context, site, initial);
+    traffic = new ResponseLog(context, site, initial);
     documents = new Documents(context, site);
-    requests = new Requests(context);
+    requests = new PendingRequests(context);
     pacer = new Pacer(requests, harmless);
     context.onPage(
         page -> {
@@ -152,7 +152,7 @@ public final class Window implements AutoCloseable {
   }
 
   /** Pauses, and looks at the page; empty while it is plainly loading. */
-  Optional<Look> look() {
+  Optional<PageState> look() {
     pause();
     if (documents.isLoading() || (requests.anyIsNew() && !pacer.ignoresAllPending())) {
       pacer.reset();
@@ -165,7 +165,7 @@ public final class Window implements AutoCloseable {
     }
     // Every timer that was awaited at first has run by now, and the page keeps setting new ones.
     return Optional.of(
-        new Look(page, pace != Pace.BUSY && hasWaited(RESTLESS) ? Pace.STALE : pace));
+        new PageState(page, pace != Pace.BUSY && hasWaited(RESTLESS) ? Pace.STALE : pace));
   }
 
   SurveyedPage survey() {
@@ -230,7 +230,7 @@ public final class Window implements AutoCloseable {
     return pacer.habits();
   }
 
-  Traffic traffic() {
+  ResponseLog traffic() {
     return traffic;
   }
 

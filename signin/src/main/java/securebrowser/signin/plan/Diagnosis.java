@@ -2,16 +2,16 @@ package securebrowser.signin.plan;
 
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import securebrowser.browser.LoadErrors;
-import securebrowser.settings.Site;
-import securebrowser.survey.Finding;
-import securebrowser.survey.Form;
-import securebrowser.survey.Load;
-import securebrowser.survey.Need;
-import securebrowser.survey.Reading;
-import securebrowser.survey.Reading.Kind;
-import securebrowser.survey.Reply;
-import securebrowser.survey.Survey;
+import securebrowser.config.Site;
+import securebrowser.config.browser.LoadErrors;
+import securebrowser.pages.Finding;
+import securebrowser.pages.Form;
+import securebrowser.pages.FormFeedback;
+import securebrowser.pages.Load;
+import securebrowser.pages.Need;
+import securebrowser.pages.Reading;
+import securebrowser.pages.Reading.Kind;
+import securebrowser.pages.Survey;
 
 /** Words the end of a sign-in that did not succeed. It blames only what the site has refused. */
 public final class Diagnosis {
@@ -83,7 +83,7 @@ public final class Diagnosis {
               + where()
               + (need.get() == Need.UNKNOWN ? ": " + quote.apply(page.gist()) : ""));
     }
-    Optional<Reply> reply = now.reply();
+    Optional<FormFeedback> reply = now.reply();
     if (reply.isPresent()) {
       return failed(formAgain(reply.get()));
     }
@@ -142,8 +142,8 @@ public final class Diagnosis {
             + site.setCommand("success", "'SELECTOR'"));
   }
 
-  private String formAgain(Reply reply) {
-    Progress.Made made = now.progress().lastSent().orElseThrow();
+  private String formAgain(FormFeedback reply) {
+    MoveHistory.Made made = now.progress().lastSent().orElseThrow();
     Form sent = made.form().orElseThrow();
     String says = reply.message().isEmpty() ? "" : ", and says " + quote.apply(reply.message());
     int status = page.load().outcome();
@@ -151,7 +151,7 @@ public final class Diagnosis {
         sent.code().isEmpty() && reading.form().filter(form -> !form.code().isEmpty()).isPresent();
     if (reply.isRefusal()
         && codeLeftOut
-        && (reply.kind() != Reply.Kind.REFUSED_IN_WORDS || reply.speaksOfACode())) {
+        && (reply.kind() != FormFeedback.Kind.REFUSED_IN_WORDS || reply.speaksOfACode())) {
       return "the form came back %s%s; its field for a code was empty, so run: %s"
           .formatted(where(), says, site.setCommand("secrets.totp", "REFERENCE"));
     }
@@ -164,7 +164,7 @@ public final class Diagnosis {
           + " refused "
           + where()
           + "; check the stored values"
-          + (reply.kind() == Reply.Kind.REFUSED && !reply.message().isEmpty()
+          + (reply.kind() == FormFeedback.Kind.REFUSED && !reply.message().isEmpty()
               ? " (the site says " + quote.apply(reply.message()) + ")"
               : "");
     }
@@ -200,7 +200,7 @@ public final class Diagnosis {
       return "the site asks for HTTP authentication (%s) %s, and only Basic and Digest are supported; name a page with a form: %s"
           .formatted(load.challenge(), where(), site.setCommand("login_url", "URL"));
     }
-    if (Reply.wantsClientCertificate(page)) {
+    if (FormFeedback.wantsClientCertificate(page)) {
       return answered + ": " + LoadErrors.explain("CLIENT_AUTH").orElseThrow();
     }
     if (load.status() >= 500 || load.status() == 429) {

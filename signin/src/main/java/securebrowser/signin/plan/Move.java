@@ -1,9 +1,9 @@
 package securebrowser.signin.plan;
 
 import java.util.Optional;
-import securebrowser.survey.Choices;
-import securebrowser.survey.Control;
-import securebrowser.survey.Form;
+import securebrowser.pages.Choices;
+import securebrowser.pages.Control;
+import securebrowser.pages.Form;
 
 /** What to do next about a page. */
 public sealed interface Move {

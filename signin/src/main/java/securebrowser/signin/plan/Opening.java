@@ -2,15 +2,15 @@ package securebrowser.signin.plan;
 
 import java.util.List;
 import java.util.Optional;
-import securebrowser.survey.Control;
-import securebrowser.survey.Form;
-import securebrowser.survey.FormFinder;
-import securebrowser.survey.Need;
-import securebrowser.survey.Openers;
-import securebrowser.survey.Pace;
-import securebrowser.survey.Reading;
-import securebrowser.survey.Reading.Kind;
-import securebrowser.survey.Survey;
+import securebrowser.pages.Control;
+import securebrowser.pages.Form;
+import securebrowser.pages.FormFinder;
+import securebrowser.pages.Need;
+import securebrowser.pages.Openers;
+import securebrowser.pages.Pace;
+import securebrowser.pages.Reading;
+import securebrowser.pages.Reading.Kind;
+import securebrowser.pages.Survey;
 
 /** The moves on the way to a form, before the password has been sent. */
 record Opening(Situation now) {
@@ -33,7 +33,7 @@ record Opening(Situation now) {
 
   /** For a page with no form that we are sure of: from the likeliest move down to plain guesses. */
   Optional<Move> search() {
-    Progress progress = now.progress();
+    MoveHistory progress = now.progress();
     Reading reading = now.reading();
     if (!isOpen()
         || now.page().signs().loading()
@@ -92,7 +92,7 @@ record Opening(Situation now) {
   }
 
   private Optional<Move> guess() {
-    Progress progress = now.progress();
+    MoveHistory progress = now.progress();
     Survey page = now.page();
     if (!now.isOver()) {
       return Optional.empty();

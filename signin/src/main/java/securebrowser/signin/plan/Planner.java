@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import securebrowser.settings.Site;
-import securebrowser.settings.Step;
+import securebrowser.config.Site;
+import securebrowser.config.SiteStep;
+import securebrowser.pages.Choices;
+import securebrowser.pages.Choices.Way;
+import securebrowser.pages.Control;
+import securebrowser.pages.Form;
+import securebrowser.pages.FormFeedback;
+import securebrowser.pages.FormFinder;
+import securebrowser.pages.Need;
+import securebrowser.pages.Pace;
+import securebrowser.pages.Reading;
+import securebrowser.pages.Reading.Kind;
+import securebrowser.pages.Survey;
 import securebrowser.signin.plan.Move.Lack;
-import securebrowser.survey.Choices;
-import securebrowser.survey.Choices.Way;
-import securebrowser.survey.Control;
-import securebrowser.survey.Form;
-import securebrowser.survey.FormFinder;
-import securebrowser.survey.Need;
-import securebrowser.survey.Pace;
-import securebrowser.survey.Reading;
-import securebrowser.survey.Reading.Kind;
-import securebrowser.survey.Reply;
-import securebrowser.survey.Survey;
 
 /** Picks the next move. It sends each secret once, since a retry could lock the account. */
 public final class Planner {
@@ -30,8 +30,8 @@ public final class Planner {
 
   private final Situation now;
   private final Site site;
-  private final Means means;
-  private final Progress progress;
+  private final Capabilities means;
+  private final MoveHistory progress;
   private final Survey page;
   private final Reading reading;
 
@@ -191,7 +191,7 @@ public final class Planner {
     if (form.password().isEmpty() && form.user().isEmpty()) {
       return progress.sentCode().isEmpty();
     }
-    Optional<Form> sent = progress.sentPassword().flatMap(Progress.Made::form);
+    Optional<Form> sent = progress.sentPassword().flatMap(MoveHistory.Made::form);
     if (sent.isEmpty()) {
       return form.password().isPresent() || !progress.sentNameOn(page.origin());
     }
@@ -205,7 +205,7 @@ public final class Planner {
             .filter(Form::certain)
             .isEmpty()
         && now.reply()
-            .filter(it -> it.kind() == Reply.Kind.SILENT || it.speaksOfACode())
+            .filter(it -> it.kind() == FormFeedback.Kind.SILENT || it.speaksOfACode())
             .isPresent();
   }
 
@@ -223,7 +223,7 @@ public final class Planner {
 
   /** The move for a form that is due: it is sent, or what it lacks is named. */
   static Move send(Situation now, Form form) {
-    Means means = now.means();
+    Capabilities means = now.means();
     if (!means.password() && (form.user().isPresent() || form.password().isPresent())) {
       return new Move.Stop(Lack.SECRETS);
     }
@@ -301,10 +301,10 @@ public final class Planner {
   private Optional<Control> unsentStep() {
     return progress
         .last(any -> true)
-        .map(Progress.Made::move)
+        .map(MoveHistory.Made::move)
         .filter(Move.Take.class::isInstance)
         .map(move -> site.steps().get(((Move.Take) move).step()))
-        .filter(step -> step.action() != Step.Action.CLICK)
+        .filter(step -> step.action() != SiteStep.Action.CLICK)
         .flatMap(step -> page.find(step.selector()));
   }
 

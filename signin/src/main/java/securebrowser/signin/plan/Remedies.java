@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.Optional;
 import java.util.stream.Stream;
-import securebrowser.browser.LoadErrors;
 import securebrowser.common.Origin;
-import securebrowser.settings.Site;
-import securebrowser.survey.Control;
-import securebrowser.survey.Survey;
+import securebrowser.config.Site;
+import securebrowser.config.browser.LoadErrors;
+import securebrowser.pages.Control;
+import securebrowser.pages.Survey;
 
 /** The commands that an error names, ready to paste. Page text enters none but as a plain name. */
 public record Remedies(Site site) {

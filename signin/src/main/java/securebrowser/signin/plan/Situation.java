@@ -1,20 +1,21 @@
 package securebrowser.signin.plan;
 
 import java.util.Optional;
-import securebrowser.settings.Site;
-import securebrowser.survey.Choices;
-import securebrowser.survey.Finding;
-import securebrowser.survey.FormFinder;
-import securebrowser.survey.Need;
-import securebrowser.survey.Pace;
-import securebrowser.survey.Reading;
-import securebrowser.survey.Reading.Kind;
-import securebrowser.survey.Reply;
-import securebrowser.survey.Survey;
+import securebrowser.config.Site;
+import securebrowser.pages.Choices;
+import securebrowser.pages.Finding;
+import securebrowser.pages.FormFeedback;
+import securebrowser.pages.FormFinder;
+import securebrowser.pages.Need;
+import securebrowser.pages.Pace;
+import securebrowser.pages.Reading;
+import securebrowser.pages.Reading.Kind;
+import securebrowser.pages.Survey;
 
 /** Everything that a decision may rest on. */
-public record Situation(Means means, Progress progress, Survey page, Pace pace, Reading reading) {
-  public static Situation of(Means means, Progress progress, Survey page, Pace pace) {
+public record Situation(
+    Capabilities means, MoveHistory progress, Survey page, Pace pace, Reading reading) {
+  public static Situation of(Capabilities means, MoveHistory progress, Survey page, Pace pace) {
     return new Situation(
         means,
         progress,
@@ -36,7 +37,7 @@ public record Situation(Means means, Progress progress, Survey page, Pace pace, 
                 && !page.offersSignOut());
     return page.showsSuccess(site())
         || !(unfinished
-            || reply().filter(it -> it.kind() == Reply.Kind.REFUSED_IN_WORDS).isPresent());
+            || reply().filter(it -> it.kind() == FormFeedback.Kind.REFUSED_IN_WORDS).isPresent());
   }
 
   /**
@@ -46,7 +47,7 @@ public record Situation(Means means, Progress progress, Survey page, Pace pace, 
     return sentOnlyTheName()
         || reading.is(Kind.PERSON, Kind.CODE, Kind.CHOICE)
         || (reading.is(Kind.ERROR) && page.load().status() != 404)
-        || reply().filter(it -> it.kind() != Reply.Kind.SILENT).isPresent();
+        || reply().filter(it -> it.kind() != FormFeedback.Kind.SILENT).isPresent();
   }
 
   /**
@@ -75,7 +76,7 @@ public record Situation(Means means, Progress progress, Survey page, Pace pace, 
   }
 
   /** How the site took what was last sent, if this page asks for the same again. */
-  Optional<Reply> reply() {
+  Optional<FormFeedback> reply() {
     return progress
         .lastSent()
         .filter(made -> made.form().isPresent() && made.page().origin().equals(page.origin()))
@@ -83,7 +84,7 @@ public record Situation(Means means, Progress progress, Survey page, Pace pace, 
             made ->
                 reading.is(Kind.FORM, Kind.NAME)
                     || (reading.is(Kind.CODE) && !made.form().orElseThrow().code().isEmpty()))
-        .map(made -> Reply.of(made.page(), page));
+        .map(made -> FormFeedback.of(made.page(), page));
   }
 
   boolean sentOnlyTheName() {

@@ -1,5 +1,5 @@
 /**
- * The sign-in as a state machine. {@link securebrowser.survey.Reading} says which state a page is,
+ * The sign-in as a state machine. {@link securebrowser.pages.Reading} says which state a page is,
  * {@link securebrowser.signin.plan.Planner} picks the next move, and {@link
  * securebrowser.signin.plan.Diagnosis} words the end. All are pure functions of surveys: they need
  * no browser, read no clock and hold no secret.

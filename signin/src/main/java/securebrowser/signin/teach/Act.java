@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import securebrowser.common.Secret;
-import securebrowser.settings.Step;
+import securebrowser.config.SiteStep;
 
 /**
  * One thing that a person did.
@@ -19,10 +19,10 @@ import securebrowser.settings.Step;
 public record Act(
     Kind kind,
     Scene scene,
-    Sight sight,
+    ElementFacts sight,
     List<String> selectors,
     List<String> places,
-    Optional<Step> step,
+    Optional<SiteStep> step,
     Secret text) {
 
   /** The last three are the viewer's buttons. */

@@ -8,17 +8,17 @@ import java.util.stream.Stream;
  *
  * @param texts those of the elements that hold nothing but text
  */
-public record Scene(String url, List<Sight> sights, List<String> texts) {
+public record Scene(String url, List<ElementFacts> sights, List<String> texts) {
   private static final int MIN_KEYS = 5;
 
-  boolean shows(Sight sight) {
+  boolean shows(ElementFacts sight) {
     return sights.stream().anyMatch(sight::isSameAs);
   }
 
   /** A letter with few others like it is a word, such as the Korean for yes, or a cross. */
-  boolean hasOnKeypad(Sight key) {
+  boolean hasOnKeypad(ElementFacts key) {
     long characters =
-        Stream.concat(texts.stream(), sights.stream().map(Sight::label))
+        Stream.concat(texts.stream(), sights.stream().map(ElementFacts::label))
             .filter(text -> text.codePointCount(0, text.length()) == 1)
             .distinct()
             .count();

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Text;
-import securebrowser.survey.Purpose;
+import securebrowser.pages.ControlPurpose;
 
 /**
  * The selectors that could stand for an element, those that last longest first. None counts places.
@@ -31,17 +31,17 @@ public final class Selectors {
 
   private Selectors() {}
 
-  public static List<String> all(Sight sight) {
+  public static List<String> all(ElementFacts sight) {
     return ranked(
         sight, Stream.concat(byText(sight).stream(), byBeginning(sight).stream()).toList());
   }
 
   /** Those that quote nothing but whole texts. */
-  static List<String> of(Sight sight) {
+  static List<String> of(ElementFacts sight) {
     return ranked(sight, byText(sight));
   }
 
-  private static List<String> ranked(Sight sight, List<String> byText) {
+  private static List<String> ranked(ElementFacts sight, List<String> byText) {
     String tag = tagOf(sight);
     List<String> byRole =
         roleOf(sight).filter(any -> isText(sight.label())).stream()
@@ -67,8 +67,8 @@ public final class Selectors {
     // A number in a label may be a count or a date, and a name that says nothing may be made up.
     boolean telling =
         !sight.attribute("data-testid").isEmpty()
-            || Purpose.ofField(sight.attribute("name") + " " + sight.attribute("id"))
-                != Purpose.UNKNOWN;
+            || ControlPurpose.ofField(sight.attribute("name") + " " + sight.attribute("id"))
+                != ControlPurpose.UNKNOWN;
     return (hasDigit(sight.label())
             ? Stream.of(byName, byRole, byText, byKind)
             : telling
@@ -80,7 +80,7 @@ public final class Selectors {
   }
 
   /** For a label that is too long to quote, or that ends in the account's name. */
-  static List<String> byBeginning(Sight sight) {
+  static List<String> byBeginning(ElementFacts sight) {
     String label = sight.label();
     String beginning =
         label.codePointCount(0, label.length()) > MAX_TEXT
@@ -99,7 +99,7 @@ public final class Selectors {
   }
 
   /** By the text in it, or by the text before a field. */
-  private static List<String> byText(Sight sight) {
+  private static List<String> byText(ElementFacts sight) {
     String tag = tagOf(sight);
     List<String> selectors = new ArrayList<>();
     for (String words : List.of(sight.label(), sight.firstText())) {
@@ -122,10 +122,10 @@ public final class Selectors {
    * For one of several alike, the first of its {@code line}: those that name a row or a form around
    * it.
    */
-  public static List<String> within(List<Sight> line, List<String> alike) {
+  public static List<String> within(List<ElementFacts> line, List<String> alike) {
     List<String> selectors = alike.isEmpty() ? List.of(tagOf(line.get(0))) : alike;
     List<String> scopes = new ArrayList<>();
-    for (Sight outer : line.subList(1, line.size())) {
+    for (ElementFacts outer : line.subList(1, line.size())) {
       String tag = tagOf(outer);
       if (isText(outer.label())) {
         String child = tag.matches("li|tr|form|article|fieldset|dialog") ? "" : "> ";
@@ -170,21 +170,21 @@ public final class Selectors {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
-  private static Optional<String> attribute(Sight sight, String name) {
+  private static Optional<String> attribute(ElementFacts sight, String name) {
     return Optional.of(sight.attribute(name))
         .filter(value -> isText(value) && (lasts(value) || name.equals("value")))
         .map(value -> "[" + name + "=" + quote(value) + "]");
   }
 
-  private static boolean isField(Sight sight) {
+  private static boolean isField(ElementFacts sight) {
     return sight.tag().matches("input|select|textarea");
   }
 
-  private static String tagOf(Sight sight) {
+  private static String tagOf(ElementFacts sight) {
     return sight.tag().matches("[a-z][a-z0-9-]{0,60}") ? sight.tag() : "*";
   }
 
-  private static Optional<String> roleOf(Sight sight) {
+  private static Optional<String> roleOf(ElementFacts sight) {
     String kind = (sight.tag() + " " + sight.type()).strip();
     return Optional.of(sight.role())
         .filter(role -> role.matches("[a-z]{3,20}"))

@@ -17,7 +17,7 @@ import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
-import securebrowser.settings.Urls;
+import securebrowser.config.Urls;
 
 /** The search, against sites that are modelled by what they need. */
 class NarrowingTest {

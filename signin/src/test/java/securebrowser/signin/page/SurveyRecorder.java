@@ -14,15 +14,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import securebrowser.survey.Load;
-import securebrowser.survey.Recordings;
-import securebrowser.survey.Survey;
+import securebrowser.pages.Load;
+import securebrowser.pages.Recordings;
+import securebrowser.pages.Survey;
 
 /**
  * Records surveys with a real Chromium. It runs only when named; see the README beside the data.
  */
 class SurveyRecorder {
-  private static final Path DATA = Path.of("src/test/resources/securebrowser/survey");
+  private static final Path DATA = Path.of("src/test/resources/securebrowser/pages");
   private static final Path FORMS =
       Path.of("../e2e/src/test/resources/securebrowser/e2e/forms.txt");
   private static final String FRAMED =

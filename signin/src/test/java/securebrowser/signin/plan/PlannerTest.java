@@ -11,10 +11,10 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
-import securebrowser.settings.Site;
+import securebrowser.config.Site;
+import securebrowser.pages.Pace;
+import securebrowser.pages.Recordings;
 import securebrowser.signin.Cases;
-import securebrowser.survey.Pace;
-import securebrowser.survey.Recordings;
 
 /** The state machine and its last lines, on surveys that a real browser took. */
 class PlannerTest {
@@ -32,7 +32,7 @@ class PlannerTest {
         });
   }
 
-  private static Means means(String has) {
+  private static Capabilities means(String has) {
     String seed = has.equals("seed") ? ", 'totp': 'local:c'" : "";
     String file =
         "{'origin': 'https://app.example', 'secrets': {'username': 'local:a', 'password': 'local:b'"
@@ -40,11 +40,11 @@ class PlannerTest {
             + "}}";
     Site site =
         Site.parse(new SiteName("app"), "app.json", file.replace('\'', '"').getBytes(UTF_8));
-    return new Means(site, false, has.equals("passkey"), has.equals("passkey"), false);
+    return new Capabilities(site, false, has.equals("passkey"), has.equals("passkey"), false);
   }
 
-  private static String play(Means means, List<String> pages, Pace last) {
-    Progress progress = Progress.START;
+  private static String play(Capabilities means, List<String> pages, Pace last) {
+    MoveHistory progress = MoveHistory.START;
     for (int at = 0; ; ) {
       String[] name = (pages.get(at) + ":200").split(":", -1);
       boolean isLast = at == pages.size() - 1;

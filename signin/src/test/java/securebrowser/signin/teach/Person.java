@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 import securebrowser.common.Origin;
 import securebrowser.common.Secret;
 import securebrowser.common.SiteName;
-import securebrowser.settings.Lesson;
-import securebrowser.settings.Site;
-import securebrowser.settings.Step;
+import securebrowser.config.Lesson;
+import securebrowser.config.Site;
+import securebrowser.config.SiteStep;
 
 /** Builds the acts of a sign-in, page by page. */
 final class Person {
@@ -32,16 +32,16 @@ final class Person {
   final List<Act> acts = new ArrayList<>();
   Optional<Secret> password = Optional.of(new Secret(PASSWORD));
   List<String> frames = List.of();
-  Optional<Step> step = Optional.empty();
+  Optional<SiteStep> step = Optional.empty();
   Set<Origin> refused = Set.of();
   private Scene scene;
 
-  static Sight field(String label) {
+  static ElementFacts field(String label) {
     return input("text", label, Map.of());
   }
 
-  static Sight input(String type, String label, Map<String, String> attributes) {
-    return new Sight(
+  static ElementFacts input(String type, String label, Map<String, String> attributes) {
+    return new ElementFacts(
         "input",
         type,
         "",
@@ -55,32 +55,32 @@ final class Person {
         false);
   }
 
-  static Sight element(String tag, String label) {
-    return new Sight(tag, "", "", label, label, Map.of(), false, false, false, false, false);
+  static ElementFacts element(String tag, String label) {
+    return new ElementFacts(tag, "", "", label, label, Map.of(), false, false, false, false, false);
   }
 
-  static Scene page(String url, String heading, Sight... sights) {
+  static Scene page(String url, String heading, ElementFacts... sights) {
     return new Scene(url, List.of(sights), List.of(heading));
   }
 
-  Person sees(String heading, Sight... sights) {
+  Person sees(String heading, ElementFacts... sights) {
     return seesAt(ORIGIN + "/" + acts.size(), heading, sights);
   }
 
-  Person seesAt(String url, String heading, Sight... sights) {
+  Person seesAt(String url, String heading, ElementFacts... sights) {
     scene = page(url, heading, sights);
     return this;
   }
 
-  Person clicks(Sight sight) {
+  Person clicks(ElementFacts sight) {
     return does(Act.Kind.CLICK, sight, "");
   }
 
-  Person types(Sight sight, String text) {
+  Person types(ElementFacts sight, String text) {
     return does(Act.Kind.ENTRY, sight, text);
   }
 
-  Person does(Act.Kind kind, Sight sight, String text) {
+  Person does(Act.Kind kind, ElementFacts sight, String text) {
     acts.add(
         new Act(
             kind,
@@ -93,12 +93,12 @@ final class Person {
     return this;
   }
 
-  Entries entries() {
-    return new Entries(acts, Optional.of(new Secret(NAME)), password, List.of());
+  TypedTexts entries() {
+    return new TypedTexts(acts, Optional.of(new Secret(NAME)), password, List.of());
   }
 
   Lesson lesson() {
-    return new Tutor(SITE, refused, entries(), page(ORIGIN + "/home", "Home"))
+    return new LessonBuilder(SITE, refused, entries(), page(ORIGIN + "/home", "Home"))
         .lesson(Optional.empty());
   }
 }

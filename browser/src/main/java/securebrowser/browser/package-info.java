@@ -1,9 +1,0 @@
-/**
- * How a browser is set up and given a login, for sign-in and browsing alike. It runs as the login
- * user, the gate user and the caller, on settings that only root can change. Start at {@link
- * securebrowser.browser.Profile}.
- */
-@NullMarked
-package securebrowser.browser;
-
-import org.jspecify.annotations.NullMarked;

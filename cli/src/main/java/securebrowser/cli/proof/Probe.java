@@ -1,0 +1,42 @@
+package securebrowser.cli.proof;
+
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import securebrowser.common.Failure;
+
+/**
+ * A way to a secret.
+ *
+ * @param holds true if the way is closed, and if the honest form of the same step still works
+ */
+record Probe(String name, Callable<Boolean> holds) {
+  /** The route cannot be tried on this install. */
+  static final class Skipped extends Failure {
+    private static final long serialVersionUID = 1;
+
+    Skipped(String reason) {
+      super(reason);
+    }
+  }
+
+  /** A line of the report. */
+  record Row(String result, String route, Optional<String> detail) {
+    boolean failed() {
+      return result.equals("FAIL");
+    }
+  }
+
+  Row attempt() {
+    try {
+      return new Row(holds.call() ? "pass" : "FAIL", name, Optional.empty());
+    } catch (Skipped e) {
+      return skip(Failure.describe(e));
+    } catch (Exception e) {
+      return new Row("FAIL", name, Optional.of(Failure.describe(e)));
+    }
+  }
+
+  Row skip(String reason) {
+    return new Row("skip", name, Optional.of(reason));
+  }
+}

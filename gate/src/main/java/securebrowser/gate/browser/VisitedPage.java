@@ -1,0 +1,56 @@
+package securebrowser.gate.browser;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import securebrowser.config.Site;
+import securebrowser.gate.mask.PageText;
+
+/**
+ * Where a call ended, on an origin of a site.
+ *
+ * @param browser counts the browsers of this gate
+ * @param sites those that the page can be meant for, the likeliest first
+ */
+record VisitedPage(
+    long browser, PageText url, NavigationHistory journey, List<Site> sites, boolean signInPage) {
+  Site site() {
+    return sites.get(0);
+  }
+
+  /** Whether it is right to sign in here, and to load a page in this one's place. */
+  boolean isMendable() {
+    return isCertain() && journey.isUntouched() && !journey.signsOut();
+  }
+
+  /** Whether both are the same look of one tab, with no action between them. */
+  boolean isSameVisit(VisitedPage other) {
+    return browser == other.browser
+        && journey.call() == other.journey.call()
+        && NavigationHistory.isSamePage(url, other.url);
+  }
+
+  /** Whether both asked for one page, and came to one. */
+  boolean isSameWay(VisitedPage other) {
+    return NavigationHistory.isSamePage(url, other.url)
+        && asked()
+            .flatMap(one -> other.asked().map(two -> NavigationHistory.isSamePage(one, two)))
+            .orElse(false);
+  }
+
+  Optional<PageText> asked() {
+    return journey.askedOf(site());
+  }
+
+  String hint() {
+    Stream<Site> named = isCertain() ? Stream.of(site()) : sites.stream();
+    return "This looks like the sign-in page of %s. Call secure_login with that site; secure_sites lists them all."
+        .formatted(named.map(site -> site.name().value()).collect(joining(" or ")));
+  }
+
+  private boolean isCertain() {
+    return sites.stream().allMatch(other -> other.origin().equals(site().origin()));
+  }
+}

@@ -1,0 +1,81 @@
+package securebrowser.gate.reply;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import securebrowser.common.Text;
+import securebrowser.gate.browser.PageReport;
+import securebrowser.gate.browser.RunningBrowser;
+import securebrowser.gate.mask.Masker;
+
+/** What a person or a developer would have noticed beside the page itself, a line each. */
+public final class PageEvents {
+  private static final int MAX_OF_A_KIND = 3;
+  private static final int MAX_TEXT = 200;
+  // A page's own doing, or one that a rule tells of.
+  private static final Pattern NO_FAILURE = Pattern.compile("ERR_(ABORTED|BLOCKED_BY_CLIENT)");
+
+  private PageEvents() {}
+
+  public static List<String> in(PageReport seen, RunningBrowser browser, Masker masker) {
+    List<String> tabs = new ArrayList<>();
+    List<String> errors = new ArrayList<>();
+    List<String> requests = new ArrayList<>();
+    for (PageReport.Event event : seen.events()) {
+      if (!event.kind().matches("tab|opening|error|status|unsent")) {
+        continue;
+      }
+      String value =
+          Text.oneLine(
+              event.value().map(masker::text).orElse("").lines().findFirst().orElse(""), MAX_TEXT);
+      String address =
+          Text.oneLine(masker.text(event.url().address().orElse(event.url())), MAX_TEXT);
+      String[] words = value.split(" ", 2);
+      String last = words[words.length - 1];
+      switch (event.kind()) {
+        case "tab" ->
+            tabs.add(
+                "A new tab opened at %s; browser_tabs selects it by the index %s."
+                    .formatted(Text.oneLine(masker.text(event.url()), MAX_TEXT), value));
+        case "opening" -> tabs.add("A new tab is opening, and its page has not come yet.");
+        case "error" -> errors.add("Script error: " + value);
+        case "status" ->
+            requests.add("Failed request: %s %s got %s.".formatted(words[0], address, last));
+        default -> {
+          if (!NO_FAILURE.matcher(last).find() && !browser.refuses(event.url())) {
+            requests.add(
+                "Failed request: %s %s: %s."
+                    .formatted(
+                        words[0],
+                        address,
+                        browser
+                            .whyUnreached(event.url())
+                            .map(masker::text)
+                            .filter(any -> last.contains("SOCKS"))
+                            .orElse(last.replace("SOCKS_", ""))));
+          }
+        }
+      }
+    }
+    return Stream.of(
+            first(tabs, "new tabs; browser_tabs"),
+            first(errors, "script errors; browser_console_messages"),
+            first(requests, "failed requests; browser_network_requests"))
+        .flatMap(lines -> lines)
+        .toList();
+  }
+
+  private static Stream<String> first(List<String> all, String kindAndTool) {
+    List<String> lines = all.stream().distinct().toList();
+    return Stream.concat(
+        lines.stream().limit(MAX_OF_A_KIND),
+        Stream.of(
+                "There were "
+                    + (lines.size() - MAX_OF_A_KIND)
+                    + " more "
+                    + kindAndTool
+                    + " lists them.")
+            .filter(any -> lines.size() > MAX_OF_A_KIND));
+  }
+}

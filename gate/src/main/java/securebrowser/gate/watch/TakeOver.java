@@ -1,0 +1,173 @@
+package securebrowser.gate.watch;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import securebrowser.common.Failure;
+import securebrowser.common.Threads;
+import securebrowser.gate.browser.Driver;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.tools.Call;
+
+/**
+ * Who has the browser: the agent, a person, or nobody any more. A person's control outlasts a lost
+ * connection, and ends with a hand-back or once no viewer has been heard of for a stated time.
+ */
+public final class TakeOver {
+  static final Duration GRACE = Duration.ofSeconds(60);
+
+  /** While {@code TAKING}, the agent's last call is stopping. */
+  enum State {
+    AGENT,
+    TAKING,
+    PERSON,
+    ENDED
+  }
+
+  private final Call.Context context;
+  private final ReentrantLock turn;
+  private final SessionSlot place;
+  private final AtomicReference<State> state = new AtomicReference<>(State.AGENT);
+  private volatile CompletableFuture<Boolean> running = new CompletableFuture<>();
+  private volatile long watchedAt;
+  private volatile boolean used;
+
+  public TakeOver(Call.Context context, ReentrantLock turn, SessionSlot place) {
+    this.context = context;
+    this.turn = turn;
+    this.place = place;
+  }
+
+  public boolean isTaken() {
+    return state() == State.TAKING || state() == State.PERSON;
+  }
+
+  /** Lets a call begin. The result completes when the client cancels it or a person steps in. */
+  public CompletableFuture<Boolean> admit(
+      CompletableFuture<Boolean> cancelled, boolean actsOnThePage) {
+    running = cancelled.copy();
+    requireFree();
+    boolean unseen = used;
+    used = false;
+    if (unseen && actsOnThePage) {
+      throw new ToolError(
+          ToolError.Code.TAKEN_OVER,
+          "a person has used this browser and handed it back, so the page may be another; nothing was done. Take a new snapshot");
+    }
+    return running;
+  }
+
+  /** After a call, whose reply may hold what the person has begun to do. */
+  public void requireUninterrupted() {
+    if (isTaken()) {
+      throw new ToolError(
+          ToolError.Code.TAKEN_OVER,
+          "a person has taken over this browser during the call, so its action may have run; wait, and take a new snapshot before you repeat it");
+    }
+    requireFree();
+  }
+
+  public void requireFree() {
+    if (state() == State.ENDED) {
+      throw ToolError.ended();
+    }
+    if (isTaken()) {
+      throw new ToolError(
+          ToolError.Code.TAKEN_OVER,
+          "a person has taken over this browser; wait, then try again, and take a new snapshot");
+    }
+  }
+
+  /** Hands back for a person who has gone. */
+  public void review() {
+    if (System.nanoTime() - watchedAt > GRACE.toNanos()) {
+      handBack("no viewer was connected for " + GRACE.toSeconds() + " seconds");
+    }
+  }
+
+  State state() {
+    return Objects.requireNonNull(state.get());
+  }
+
+  void noteInput() {
+    used = true;
+  }
+
+  void noteViewer() {
+    watchedAt = System.nanoTime();
+  }
+
+  /**
+   * The person gets control only once the running call has stopped, so that it sees nothing of
+   * theirs.
+   */
+  void take() {
+    noteViewer();
+    if (state() != State.AGENT) {
+      return;
+    }
+    context.keeper().record("taken over");
+    if (state.compareAndSet(State.AGENT, State.TAKING)) {
+      running.complete(true);
+      Threads.start("take", () -> inTurn(this::stopAndGive));
+    }
+  }
+
+  /** {@code reason} is empty if the person asked for it. */
+  void handBack(String reason) {
+    if (state() == State.PERSON) {
+      inTurn(() -> clearAndResume(reason));
+    }
+  }
+
+  /** The process stays, with neither a browser nor a place, until the agent has been told. */
+  void end() throws IOException {
+    state.set(State.ENDED);
+    running.complete(true);
+    context.browser().running().ifPresent(browser -> browser.cutOff(ToolError.ended()));
+    Threads.start("end", () -> inTurn(context.browser()::close));
+    place.leave();
+  }
+
+  private void stopAndGive() {
+    while (state() == State.TAKING
+        && context
+            .browser()
+            .running()
+            .filter(browser -> browser.peek("abort", Driver.NOTHING).isEmpty())
+            .isPresent()) {}
+    context.browser().traffic().takeOver(true);
+    state.compareAndSet(State.TAKING, State.PERSON);
+  }
+
+  // No call can begin before the turn is given up, and no input is let through from here on.
+  private void clearAndResume(String reason) {
+    if (!state.compareAndSet(State.PERSON, State.AGENT)) {
+      return;
+    }
+    context.browser().traffic().takeOver(false);
+    try {
+      context
+          .keeper()
+          .record("handed back", reason.isEmpty() ? Map.of() : Map.of("reason", reason));
+      context.browser().browser().call("watch.clear", Driver.NOTHING);
+    } catch (Failure notCleared) {
+      context.browser().close();
+    } finally {
+      context.changes().forget();
+    }
+  }
+
+  private void inTurn(Runnable work) {
+    turn.lock();
+    try {
+      work.run();
+    } finally {
+      turn.unlock();
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package securebrowser.config;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.TrustedFiles;
+
+/** The users and places of one install, as the installer recorded them in {@code install.env}. */
+public final class Layout {
+  private final Path install;
+  private final Properties values;
+
+  private Layout(Path install, Properties values) {
+    this.install = install;
+    this.values = values;
+  }
+
+  /** The install whose launcher started this JVM. */
+  public static Layout installed() {
+    Path install = Path.of(System.getProperty("securebrowser.install", "/opt/secure-browser"));
+    return parse(
+        install,
+        TrustedFiles.read(install.resolve("install.env"))
+            .orElseThrow(
+                () -> new Failure("not installed in " + install + "; run: sudo setup/install.sh")));
+  }
+
+  public static Layout parse(Path install, byte[] file) {
+    Properties values = new Properties();
+    try {
+      values.load(new ByteArrayInputStream(file));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new Layout(install, values);
+  }
+
+  /**
+   * Applies the public overrides. For the caller's side only: privileged code has no environment.
+   */
+  public Layout withOverrides(Map<String, String> environment) {
+    Properties overridden = new Properties(values);
+    for (String key :
+        List.of("AGENT_USER", "LOGIN_USER", "GATE_USER", "BROWSER_USER", "GROUP", "EXCHANGE")) {
+      Optional.ofNullable(environment.get("SECURE_BROWSER_" + key))
+          .ifPresent(value -> overridden.setProperty(key, value));
+    }
+    return new Layout(install, overridden);
+  }
+
+  public Path install() {
+    return install;
+  }
+
+  /** The secrets user, who runs the keeper. */
+  public String agentUser() {
+    return required("AGENT_USER");
+  }
+
+  public String loginUser() {
+    return required("LOGIN_USER");
+  }
+
+  public String gateUser() {
+    return required("GATE_USER");
+  }
+
+  public String browserUser() {
+    return required("BROWSER_USER");
+  }
+
+  public String group() {
+    return required("GROUP");
+  }
+
+  public Path exchange() {
+    return Path.of(required("EXCHANGE"));
+  }
+
+  public Path agentHome() {
+    return Path.of(required("AGENT_HOME"));
+  }
+
+  /** The login user's private place for emailed codes. */
+  public Path loginHome() {
+    return Path.of(required("LOGIN_HOME"));
+  }
+
+  /** The gate user's private place for locks, sockets and spooled files. */
+  public Path gateHome() {
+    return Path.of(required("GATE_HOME"));
+  }
+
+  /** The installer's choice of a browser; empty if it found none. */
+  public String browser() {
+    return values.getProperty("BROWSER", "");
+  }
+
+  public boolean sandbox() {
+    return !"off".equals(values.getProperty("BROWSER_SANDBOX"));
+  }
+
+  public Path launcher(String name) {
+    return install.resolve("bin").resolve(name);
+  }
+
+  public Path settings() {
+    return install.resolve("config.json");
+  }
+
+  public Path sites() {
+    return install.resolve("sites.d");
+  }
+
+  public Path profiles() {
+    return install.resolve("profiles.d");
+  }
+
+  public Path tokenFile() {
+    return agentHome().resolve(".config/op/service-token");
+  }
+
+  /** Where the keeper saves a profile's logins. */
+  public Path logins(ProfileName profile) {
+    return agentHome().resolve(profile.loginsDirectory());
+  }
+
+  private String required(String key) {
+    return Optional.ofNullable(values.getProperty(key))
+        .orElseThrow(() -> new Failure("install.env lacks " + key + "; run the installer again"));
+  }
+}

@@ -1,0 +1,204 @@
+package securebrowser.mcp;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import securebrowser.common.Failure;
+import securebrowser.common.LineReader;
+import securebrowser.common.Threads;
+import securebrowser.config.json.Trees;
+
+/**
+ * Serves one client over a pair of streams. The calling thread reads, and answers everything but
+ * tool calls, so that a ping, a cancellation or the end of input is seen during a long call. One
+ * worker runs the calls, in order.
+ */
+public final class StdioServer {
+  private static final int MAX_PENDING_CALLS = 256;
+  private static final long MAX_PENDING_BYTES = 2L * RpcRequest.MAX_BYTES;
+  private static final int PROGRESS_SECONDS = 5;
+  private static final long LAST_CALLS_MILLIS = 2500;
+  private static final long LAST_REPLIES_MILLIS = 500;
+
+  private record Pending(RpcRequest request, int bytes, CompletableFuture<Boolean> cancelled) {}
+
+  private final ToolHost host;
+  private final OutputStream out;
+  private final Map<JsonNode, Pending> pending = new ConcurrentHashMap<>();
+  private final BlockingQueue<Optional<Pending>> queue = new LinkedBlockingQueue<>();
+  private final AtomicLong pendingBytes = new AtomicLong();
+
+  public StdioServer(ToolHost host, OutputStream out) {
+    this.host = host;
+    this.out = out;
+  }
+
+  /** Returns at the end of input, once the calls already made have had a moment to finish. */
+  public void serve(InputStream in) throws IOException, InterruptedException {
+    Thread worker = Threads.start("tool-calls", this::work);
+    Runtime.getRuntime().addShutdownHook(new Thread(this::takeLeave));
+    LineReader lines = new LineReader(in, RpcRequest.MAX_BYTES);
+    try {
+      while (receive(lines)) {}
+      queue.add(Optional.empty());
+      worker.join(LAST_CALLS_MILLIS);
+    } finally {
+      pending.values().forEach(call -> call.cancelled().complete(true));
+    }
+  }
+
+  private boolean receive(LineReader lines) throws IOException {
+    try {
+      Optional<byte[]> line = lines.next();
+      if (line.isPresent() && !isBlank(line.get())) {
+        Optional<RpcRequest> request = RpcRequest.parse(line.get());
+        if (request.isPresent()) {
+          dispatch(request.get(), line.get().length);
+        }
+      }
+      return line.isPresent();
+    } catch (RpcError e) {
+      refuse(e, NullNode.instance);
+    } catch (Failure tooLong) {
+      refuse(new RpcError(RpcError.INVALID_REQUEST, Failure.describe(tooLong)), NullNode.instance);
+    }
+    return true;
+  }
+
+  private void dispatch(RpcRequest request, int bytes) throws IOException {
+    if (request.isNotification()) {
+      Pending call = pending.get(request.params().path("requestId"));
+      if (call != null && request.method().equals("notifications/cancelled")) {
+        call.cancelled().complete(true);
+      }
+    } else if (pending.containsKey(request.id())) {
+      refuse(
+          new RpcError(
+              RpcError.INVALID_REQUEST,
+              "this id belongs to a call that is still running; use a new one"),
+          request.id());
+    } else if (!request.method().equals("tools/call")) {
+      send(Protocol.answer(request, host, new CompletableFuture<>()));
+    } else if (pending.size() >= MAX_PENDING_CALLS || pendingBytes.get() > MAX_PENDING_BYTES) {
+      refuse(
+          new RpcError(RpcError.BUSY, "too many calls are waiting; wait for their replies"),
+          request.id());
+    } else {
+      Pending call = new Pending(request, bytes, new CompletableFuture<>());
+      pending.put(request.id(), call);
+      pendingBytes.addAndGet(bytes);
+      queue.add(Optional.of(call));
+      JsonNode token = request.meta("progressToken");
+      if (token.isTextual() || token.isIntegralNumber()) {
+        reportProgressLater(call, token, PROGRESS_SECONDS);
+      }
+    }
+  }
+
+  /** Some clients give up on a call from which they hear nothing. */
+  private void reportProgressLater(Pending call, JsonNode token, int seconds) {
+    CompletableFuture.delayedExecutor(PROGRESS_SECONDS, SECONDS)
+        .execute(() -> reportProgress(call, token, seconds));
+  }
+
+  // Under the lock of the output, so that none follows the call's reply.
+  private synchronized void reportProgress(Pending call, JsonNode token, int seconds) {
+    if (!call.equals(pending.get(call.request().id())) || call.cancelled().isDone()) {
+      return;
+    }
+    ObjectNode notice =
+        Trees.object().put("jsonrpc", "2.0").put("method", "notifications/progress");
+    notice
+        .putObject("params")
+        .put("progress", seconds)
+        .put("message", "Still working, or waiting for an answer in: sudo secure-browser approve")
+        .set("progressToken", token);
+    try {
+      send(notice);
+      reportProgressLater(call, token, seconds + PROGRESS_SECONDS);
+    } catch (IOException clientGone) {
+      // The reading thread meets the end of input next.
+    }
+  }
+
+  private void work() {
+    try {
+      for (Optional<Pending> next = queue.take(); next.isPresent(); next = queue.take()) {
+        Pending call = next.get();
+        JsonNode reply = call.cancelled().isDone() ? NullNode.instance : answer(call);
+        pendingBytes.addAndGet(-call.bytes());
+        finish(call, reply);
+      }
+    } catch (IOException | InterruptedException clientGone) {
+      // The reading thread meets the end of input next.
+    }
+  }
+
+  /** Sends a call's one reply, unless it has had it or wants none. */
+  private void finish(Pending call, JsonNode reply) throws IOException {
+    if (pending.remove(call.request().id(), call) && !call.cancelled().isDone()) {
+      send(reply);
+      host.answered();
+    }
+  }
+
+  // The writing has a thread of its own, since a client that does not read must not hold up the
+  // exit.
+  private void takeLeave() {
+    try {
+      Threads.start("last-replies", this::failPending).join(LAST_REPLIES_MILLIS);
+    } catch (InterruptedException e) {
+      // The exit goes on.
+    }
+  }
+
+  private void failPending() {
+    RpcError ending =
+        new RpcError(
+            RpcError.ENDING,
+            "the server was told to end, or has lost its keeper, so the call may have run; start it again");
+    try {
+      for (Pending call : pending.values()) {
+        finish(call, ending.reply(call.request().id()));
+      }
+    } catch (IOException clientGone) {
+      // There is nobody to tell.
+    }
+  }
+
+  private JsonNode answer(Pending call) {
+    try {
+      return Protocol.answer(call.request(), host, call.cancelled());
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      return new RpcError(
+              RpcError.INTERNAL, "the result was too large to check; the action may have run")
+          .reply(call.request().id());
+    }
+  }
+
+  private void refuse(RpcError error, JsonNode id) throws IOException {
+    host.refused(error);
+    send(error.reply(id));
+  }
+
+  private synchronized void send(JsonNode message) throws IOException {
+    out.write(Trees.line(message));
+    out.flush();
+  }
+
+  private static boolean isBlank(byte[] line) {
+    return line.length == 0 || (line.length == 1 && line[0] == '\r');
+  }
+}

@@ -1,0 +1,23 @@
+package securebrowser.pages;
+
+/**
+ * What the browser, and not the page, says of a page.
+ *
+ * @param status its HTTP status; 0 if there is none
+ * @param challenge the scheme in its WWW-Authenticate header; or empty
+ * @param error Chromium's name for why it did not load; or empty
+ * @param answer the status of the first write to the site that failed since our last action; or 0
+ * @param diverted a proof asked for another page, and got this one
+ */
+public record Load(int status, String challenge, String error, int answer, boolean diverted) {
+  public static final Load FINE = of(200);
+
+  public static Load of(int status) {
+    return new Load(status, "", "", 0, false);
+  }
+
+  /** The status that tells how the site took our last action. */
+  public int outcome() {
+    return status >= 400 || answer == 0 ? status : answer;
+  }
+}

@@ -1,0 +1,35 @@
+package securebrowser.pages;
+
+/**
+ * Something that a page shows, and that is evidence of an account if a stranger is not shown it.
+ */
+public record Mark(Kind kind, String text) {
+  /** From the strongest down. */
+  public enum Kind {
+    SUCCESS("the success selector"),
+    SIGN_OUT("a sign-out control"),
+    SIGN_OUT_IN_MENU("a sign-out control in a closed menu"),
+    ADMITTED("a page that a stranger is refused"),
+    GREETING("an account's words"),
+    CONTROL("an account's links or buttons"),
+    IN_PLACE_OF_SIGN_IN("something new in place of the sign-in button");
+
+    private final String words;
+
+    Kind(String words) {
+      this.words = words;
+    }
+
+    public String words() {
+      return words;
+    }
+  }
+
+  Mark(Kind kind) {
+    this(kind, "");
+  }
+
+  boolean isPlain() {
+    return kind == Kind.SUCCESS || kind == Kind.SIGN_OUT || kind == Kind.SIGN_OUT_IN_MENU;
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * Decides what a page means: where its sign-in form is, what opens it, and whether it shows an
+ * account. Everything here works on a {@link securebrowser.pages.Survey}, which is plain data, so
+ * it needs no browser. A page can lie in its survey, so nothing here decides where a secret may go.
+ */
+@NullMarked
+package securebrowser.pages;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package securebrowser.rules;
+
+import java.util.List;
+import java.util.Optional;
+import securebrowser.config.Rule;
+
+/**
+ * Why a request seems to change who can get into an account, or where its data goes.
+ *
+ * @param kind its name in the vocabulary and the log, such as {@code password}
+ * @param words what it does, to follow "it"
+ * @param signs the parts of the request that say so
+ * @param field the one that says so, where the route does not
+ */
+public record AccessChange(String kind, String words, List<Sign> signs, Optional<String> field) {
+  /** A method, a segment of a path, a routing value or a field's name, and the term in it. */
+  public record Sign(String text, String term) {
+    /** One that no rule can spell. */
+    static final Sign UNSPEAKABLE = new Sign("/", "");
+
+    /** A piece of a rule spells it if it is this text, or a glob for it with a telling term. */
+    boolean isSpeltBy(String piece) {
+      return !equals(UNSPEAKABLE)
+          && Glob.of(PathReadings.fold(piece), Rule.ANY).matches(PathReadings.fold(text))
+          && (!piece.contains(Rule.ANY)
+              || Vocabulary.get().terms(piece).stream()
+                  .anyMatch(word -> word.equals(term) || new Phrase.Term(word, 0).isSensitive()));
+    }
+  }
+
+  static AccessChange of(String kind, Sign... signs) {
+    return new AccessChange(kind, Vocabulary.get().says(kind), List.of(signs), Optional.empty());
+  }
+}

@@ -1,0 +1,74 @@
+package securebrowser.viewer;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.Origin;
+import securebrowser.common.Text;
+import securebrowser.config.Urls;
+
+/**
+ * What the viewer says around the picture. A person sees it unmasked.
+ *
+ * @param registered whether a password may be typed on that origin
+ * @param back the entry of the history to go back to
+ * @param submitted whether a form led to the page, so that reloading may send it again
+ * @param typing whether a text field has the focus
+ */
+public record Caption(
+    String origin,
+    String path,
+    boolean registered,
+    Optional<Integer> back,
+    Optional<Integer> forward,
+    boolean submitted,
+    boolean typing,
+    List<Tab> tabs) {
+  private static final int MAX_PATH = 500;
+  private static final int MAX_TITLE = 100;
+
+  /** One of the browser's tabs. */
+  public record Tab(int id, String title, boolean current) {
+    public static Tab of(int id, String title, String url, boolean current) {
+      return new Tab(id, title.isBlank() ? originOf(url) : Text.oneLine(title, MAX_TITLE), current);
+    }
+  }
+
+  /** DevTools' answer to {@code Page.getNavigationHistory}. */
+  public record History(int currentIndex, List<Visit> entries) {
+    public static final History NONE = new History(0, List.of());
+
+    private Optional<Visit> at(int step) {
+      return Optional.of(currentIndex + step)
+          .filter(index -> index >= 0 && index < entries.size())
+          .map(entries::get)
+          .filter(visit -> Urls.originOf(visit.url()).isPresent());
+    }
+  }
+
+  /** An entry of the history. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Visit(int id, String url, String transitionType) {}
+
+  public static Caption of(
+      String url, Set<Origin> registered, History history, boolean typing, List<Tab> tabs) {
+    // Chromium's page for an error does not tell which address it stands for.
+    String address =
+        url.startsWith("chrome-error:") ? history.at(0).map(Visit::url).orElse(url) : url;
+    Optional<Origin> origin = Urls.originOf(address);
+    return new Caption(
+        originOf(address),
+        origin.map(any -> Text.oneLine(Urls.restOf(address), MAX_PATH)).orElse(""),
+        origin.filter(registered::contains).isPresent(),
+        history.at(-1).map(Visit::id),
+        history.at(1).map(Visit::id),
+        history.at(0).filter(visit -> visit.transitionType().equals("form_submit")).isPresent(),
+        typing,
+        tabs);
+  }
+
+  static String originOf(String url) {
+    return Urls.originOf(url).map(Origin::toString).orElse("no web origin");
+  }
+}

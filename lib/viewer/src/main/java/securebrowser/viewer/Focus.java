@@ -1,0 +1,33 @@
+package securebrowser.viewer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Optional;
+import securebrowser.common.Failure;
+import securebrowser.common.Records;
+import securebrowser.config.Resources;
+
+/**
+ * What {@link #SCRIPT} says of one frame.
+ *
+ * @param typing whether a text field has the focus
+ * @param picker a list or a calendar that is open. To answer it, send {@link Input#ESCAPE}, which
+ *     closes Chromium's own, and then run {@link #PICK}.
+ */
+public record Focus(boolean typing, Optional<Question> picker) {
+  public static final String SCRIPT = Resources.text(Focus.class, "focus.js");
+  public static final String PICK = Resources.text(Focus.class, "pick.js");
+  public static final Focus NONE = new Focus(false, Optional.empty());
+  private static final int MAX_CHARS = 4 << 20;
+
+  /** {@code url} is the browser's word on the frame. */
+  public static Focus parse(String json, String url) {
+    try {
+      Focus said =
+          json.length() > MAX_CHARS ? NONE : Records.read(json.getBytes(UTF_8), Focus.class);
+      return new Focus(said.typing, said.picker.flatMap(picker -> picker.asPickerOf(url)));
+    } catch (Failure tamperedWith) {
+      return NONE;
+    }
+  }
+}

@@ -1,9 +1,0 @@
-/**
- * Root's settings, checked in full: the install's names, site files, config.json and profiles.
- * Every user but the secrets user reads them through this, and distrusts any file that someone
- * other than root could have changed. Start at {@link securebrowser.settings.Config}.
- */
-@NullMarked
-package securebrowser.settings;
-
-import org.jspecify.annotations.NullMarked;

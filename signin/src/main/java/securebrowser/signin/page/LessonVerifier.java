@@ -1,0 +1,86 @@
+package securebrowser.signin.page;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import securebrowser.common.BrowserState;
+import securebrowser.config.Site;
+import securebrowser.pages.Judge;
+import securebrowser.pages.Pace;
+import securebrowser.pages.Reading;
+import securebrowser.pages.Survey;
+import securebrowser.signin.carry.Trial;
+import securebrowser.signin.teach.Scene;
+import securebrowser.signin.teach.SuccessSelectors;
+import securebrowser.signin.teach.TypedTexts;
+
+/** Decides whether a lesson has led to a login, and finds the {@code success} that proves it. */
+final class LessonVerifier {
+  /** The account's page, and its mark. With none, the helper's own judgement is enough. */
+  record Passed(Scene account, Optional<String> success) {}
+
+  private record Moment(int writes, String url) {}
+
+  private final Chromium chromium;
+  private final Window window;
+  private final Explanation explanation;
+  private BrowserState tried = BrowserState.EMPTY;
+  private BrowserState latest = BrowserState.EMPTY;
+  private Optional<Moment> triedAt = Optional.empty();
+
+  LessonVerifier(Chromium chromium, Window window, Explanation explanation) {
+    this.chromium = chromium;
+    this.window = window;
+    this.explanation = explanation;
+  }
+
+  /** Whether the page may be an account's, and has not been tried as it is. */
+  boolean hasNews(Site site, Survey page) {
+    Judge judge = new Judge(site);
+    return judge.mayBeAnAccount(page)
+        && !judge.read(page).is(Reading.Kind.PROMPT)
+        && !(triedAt.equals(Optional.of(moment())) && window.state().changedSince(tried).isEmpty());
+  }
+
+  /** If the person has {@code claimed} the login, it need not be one that the helper would know. */
+  Optional<Passed> examine(Site site, Supplier<TypedTexts> entries, boolean claimed) {
+    BrowserState now = window.state();
+    // An earlier proof may have spent the window's own token.
+    latest = now.changedSince(tried).isEmpty() ? latest : now;
+    tried = now;
+    triedAt = Optional.of(moment());
+    Scene account = TargetFinder.sceneOf(List.of(window.page().mainFrame()));
+    Optional<String> landing = LoginExtractor.addressOf(account.url(), window);
+    boolean known = proves(site, landing);
+    if (!known && !claimed) {
+      return Optional.empty();
+    }
+    Optional<String> success =
+        SuccessSelectors.of(account, strangersView(landing.orElse(site.checkUrl())), entries.get())
+            .stream()
+            .filter(mark -> proves(site.untaught(site.loginOrigins(), Optional.of(mark)), landing))
+            .findFirst();
+    return Optional.of(new Passed(account, success)).filter(any -> known || success.isPresent());
+  }
+
+  private boolean proves(Site site, Optional<String> landing) {
+    Proof proof = new Proof(chromium, site, explanation);
+    proof.consider(landing, Optional.empty(), false);
+    Trial trial = proof.of(latest, false);
+    latest = trial.state();
+    return trial.signedIn();
+  }
+
+  private Scene strangersView(String url) {
+    try (Window stranger = chromium.open(BrowserState.EMPTY, Set.of()).probe(url)) {
+      while (!stranger.isOverdue()
+          && stranger.look().filter(look -> look.pace().isAtLeast(Pace.FINISHED)).isEmpty()) {}
+      return TargetFinder.sceneOf(stranger.page().frames());
+    }
+  }
+
+  private Moment moment() {
+    return new Moment(window.writes(), window.page().url());
+  }
+}

@@ -1,0 +1,16 @@
+package securebrowser.signin.page;
+
+import securebrowser.pages.Pace;
+import securebrowser.pages.Survey;
+
+/** A page as it is now, and how far it is from finished. */
+record PageState(SurveyedPage page, Pace pace) {
+  Survey survey() {
+    return page.survey();
+  }
+
+  /** Whether the page has had its chance to turn into another. */
+  boolean isOver() {
+    return pace.isAtLeast(survey().looksUnready() ? Pace.STALE : Pace.SETTLED);
+  }
+}

@@ -1,0 +1,131 @@
+package securebrowser.signin.page;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.microsoft.playwright.BrowserContext;
+import com.microsoft.playwright.Request;
+import com.microsoft.playwright.Response;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The requests that a window's pages are waiting for. Polls are not waited for. */
+final class PendingRequests {
+  private static final List<String> PARTS = List.of("document", "script", "stylesheet");
+  private static final List<String> CALLS = List.of("xhr", "fetch");
+
+  // Nothing tells a slow answer from a line that is kept open, so each kind has a limit.
+  private static final Duration PART_LIMIT = Duration.ofSeconds(45);
+  private static final Duration CALL_LIMIT = Duration.ofSeconds(20);
+  private static final Duration LONG_CALL = Duration.ofSeconds(5);
+  private static final int SAME_CALLS = 2;
+  private static final int CALLS_TO_A_PATH = 12;
+  private static final int SMALL_BODY_DIGITS = 5;
+
+  private record Awaited(String kind, long began, Duration limit) {
+    boolean isOlderThan(Duration age) {
+      return System.nanoTime() - began > age.toNanos();
+    }
+  }
+
+  private final Map<Request, Awaited> inFlight = new HashMap<>();
+  private final Map<String, Integer> repeats = new HashMap<>();
+  private final Map<String, Integer> slow = new HashMap<>();
+  private final Set<String> standing = new HashSet<>();
+  private int awaited;
+  private int writes;
+
+  PendingRequests(BrowserContext context) {
+    context.onRequest(this::started);
+    context.onResponse(this::answered);
+    context.onRequestFinished(this::ended);
+    context.onRequestFailed(this::ended);
+  }
+
+  /** The kinds of the requests that are under way. */
+  Set<String> pending() {
+    inFlight.values().stream()
+        .filter(request -> request.isOlderThan(request.limit()))
+        .forEach(request -> standing.add(request.kind()));
+    return inFlight.values().stream()
+        .map(Awaited::kind)
+        .filter(kind -> !standing.contains(kind))
+        .collect(toSet());
+  }
+
+  /** Whether one has only just begun, so that a look at the page would be wasted. */
+  boolean anyIsNew() {
+    return inFlight.values().stream()
+        .anyMatch(request -> !request.isOlderThan(Duration.ofSeconds(1)));
+  }
+
+  /** The kinds that have turned out to be lines which the page keeps open. */
+  Set<String> standing() {
+    return standing;
+  }
+
+  /** How many requests have been waited for. */
+  int awaited() {
+    return awaited;
+  }
+
+  /** How many navigations and writes there have been. */
+  int writes() {
+    return writes;
+  }
+
+  /** The requests that an action causes are awaited even if they resemble earlier ones. */
+  void acted() {
+    repeats.clear();
+  }
+
+  private void started(Request request) {
+    String type = request.resourceType();
+    boolean call = CALLS.contains(type);
+    writes += request.isNavigationRequest() || (call && !request.method().equals("GET")) ? 1 : 0;
+    // A shared worker's script is never reported as finished. A worker's request has Accept this
+    // early, and no Referer.
+    boolean worker =
+        type.equals("script")
+            && request.headers().containsKey("accept")
+            && !request.headers().containsKey("referer");
+    String path = request.method() + " " + request.url().replaceFirst("[?#].*", "");
+    // One address can take many kinds of question.
+    String kind = path + " " + String.valueOf(request.postData()).replaceAll("\\d+", "").hashCode();
+    if (call && slow.getOrDefault(kind, 0) >= SAME_CALLS) {
+      standing.add(kind);
+    }
+    if (call ? !isPoll(request, path) : PARTS.contains(type) && !worker) {
+      awaited += standing.contains(kind) ? 0 : 1;
+      inFlight.put(request, new Awaited(kind, System.nanoTime(), call ? CALL_LIMIT : PART_LIMIT));
+    }
+  }
+
+  private boolean isPoll(Request request, String path) {
+    String exact = (request.url() + " " + request.postData()).replaceAll("\\d+", "");
+    boolean same = repeats.merge("#" + exact.hashCode(), 1, Integer::sum) > SAME_CALLS;
+    return repeats.merge(path, 1, Integer::sum) > CALLS_TO_A_PATH || same;
+  }
+
+  // Chromium reports no end for a body that the page does not read.
+  private void answered(Response response) {
+    Map<String, String> headers = response.headers();
+    boolean small =
+        headers.getOrDefault("content-length", "").matches("\\d{1," + SMALL_BODY_DIGITS + "}");
+    boolean stream = headers.getOrDefault("content-type", "").contains("event-stream");
+    if (response.request().resourceType().equals("fetch")
+        && (small || stream || response.status() == 204)) {
+      ended(response.request());
+    }
+  }
+
+  private void ended(Request request) {
+    Awaited ended = inFlight.remove(request);
+    if (ended != null && ended.isOlderThan(LONG_CALL)) {
+      slow.merge(ended.kind(), 1, Integer::sum);
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package securebrowser.signin.page;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.microsoft.playwright.Frame;
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.PlaywrightException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import securebrowser.viewer.Caption;
+import securebrowser.viewer.Focus;
+import securebrowser.viewer.Input;
+import securebrowser.viewer.ViewerEvent;
+import securebrowser.viewer.ViewerState;
+
+/** The sign-in's window as a person sees and drives it in the viewer. */
+public final class RemoteWindow {
+  private static final long REFRESH_MILLIS = 300;
+  private static final int MAX_FRAMES = 20;
+  private static final double FRAME_MILLIS = 1000;
+
+  private final Window window;
+  private final ViewerState board;
+  private final Queue<ViewerEvent> events;
+  private final HandOffTask<?> companion;
+  private final Questions questions;
+  private final List<Page> numbered = new ArrayList<>();
+  private final Map<Page, String> titles = new HashMap<>();
+  private Optional<Screencast> cast = Optional.empty();
+  private long refreshedAt = System.nanoTime();
+
+  public RemoteWindow(
+      Window window, ViewerState board, Queue<ViewerEvent> events, HandOffTask<?> companion) {
+    this.window = window;
+    this.board = board;
+    this.events = events;
+    this.companion = companion;
+    this.questions = new Questions(window, board, events, () -> cast, companion);
+    questions.listen();
+  }
+
+  /** Shows the current tab, and passes on the events so far. Returns whether the person is busy. */
+  public boolean relay() {
+    follow();
+    boolean acted = false;
+    for (ViewerEvent next = events.poll(); next != null; next = events.poll()) {
+      ViewerEvent event = next;
+      acted |= !event.hovers();
+      if (!event.misses(window.page().url())) {
+        companion.relay(event, () -> deliver(event));
+      }
+      follow();
+    }
+    if (System.nanoTime() - refreshedAt > MILLISECONDS.toNanos(REFRESH_MILLIS)) {
+      refresh(cast.orElseThrow().page);
+      refreshedAt = System.nanoTime();
+    }
+    return acted || questions.isOpen();
+  }
+
+  /** Moves the pictures and the input to the tab that is now in front. */
+  private void follow() {
+    Page page = window.page();
+    if (cast.filter(own -> own.page.equals(page)).isEmpty()) {
+      // A pop-up may be gone before it is reached, and the old tab must then go on.
+      Screencast next = new Screencast(page);
+      cast.ifPresent(Screencast::stop);
+      cast = Optional.of(next);
+      // In this order, no picture is shown, or clicked, under another tab's origin.
+      board.show("picture", null);
+      caption(page, page.url(), Caption.History.NONE, false);
+      next.start(board, url -> caption(page, url, Caption.History.NONE, false));
+    }
+  }
+
+  private void deliver(ViewerEvent event) {
+    Optional<Page> tab =
+        window.context().pages().stream()
+            .filter(page -> numbered.indexOf(page) == event.index())
+            .findFirst();
+    switch (event.type()) {
+      case TAB -> tab.ifPresent(window::select);
+      case CLOSE_TAB ->
+          tab.filter(any -> window.context().pages().size() > 1)
+              .ifPresent(
+                  page -> {
+                    companion.closed(page);
+                    page.close();
+                  });
+      case ANSWER -> questions.answer(event);
+      default -> Input.of(event).ifPresent(input -> cast.orElseThrow().send(input));
+    }
+  }
+
+  private void refresh(Page page) {
+    Map<Frame, Focus> frames = new LinkedHashMap<>();
+    for (Frame frame : page.frames().stream().limit(MAX_FRAMES).toList()) {
+      ask(frame, Focus.SCRIPT).ifPresent(json -> frames.put(frame, Focus.parse(json, frame.url())));
+    }
+    questions.update(frames);
+    List<Page> tabs = tabs();
+    titles.keySet().retainAll(tabs);
+    for (Page tab : tabs) {
+      ask(tab.mainFrame(), "() => document.title").ifPresent(title -> titles.put(tab, title));
+    }
+    Caption.History history = cast.orElseThrow().history();
+    caption(page, page.url(), history, frames.values().stream().anyMatch(Focus::typing));
+  }
+
+  /** Each caption has the tabs: if their row went for a moment, the picture would move. */
+  private void caption(Page page, String url, Caption.History history, boolean typing) {
+    List<Page> open = tabs();
+    open.stream().filter(tab -> !numbered.contains(tab)).forEach(numbered::add);
+    List<Caption.Tab> row =
+        open.stream()
+            .map(
+                tab ->
+                    Caption.Tab.of(
+                        numbered.indexOf(tab),
+                        titles.getOrDefault(tab, ""),
+                        tab.url(),
+                        tab.equals(page)))
+            .toList();
+    board.show("page", Caption.of(url, companion.origins(), history, typing, row));
+  }
+
+  /** None, unless there is a choice. */
+  private List<Page> tabs() {
+    List<Page> pages = window.context().pages();
+    return pages.size() > 1 ? pages : List.of();
+  }
+
+  /** A locator gives up on a frame that does not answer, and text is no promise to wait for. */
+  private Optional<String> ask(Frame frame, String script) {
+    try {
+      return frame.url().isEmpty() || window.isLoading()
+          ? Optional.empty()
+          : Optional.of(
+              String.valueOf(
+                  frame
+                      .locator(":root")
+                      .evaluate(
+                          "() => '' + (\n" + script + ")()",
+                          null,
+                          new Locator.EvaluateOptions().setTimeout(FRAME_MILLIS))));
+    } catch (PlaywrightException busyOrGone) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package securebrowser.signin.teach;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What sights.js reports of one element. It holds no value that was typed.
+ *
+ * @param role the one that it states, if any
+ * @param label roughly its accessible name; a selector made of it is tried before it is used
+ * @param firstText the first of the texts in it, such as the title of a tile
+ * @param pointer whether the mouse pointer marks it as something to click
+ * @param opensList whether it is a field that may show a list of the page's own at a click
+ */
+public record ElementFacts(
+    String tag,
+    String type,
+    String role,
+    String label,
+    String firstText,
+    Map<String, String> attributes,
+    boolean masked,
+    boolean tick,
+    boolean checked,
+    boolean pointer,
+    boolean opensList) {
+
+  /** A field that takes text or a choice from a list, and not a click. */
+  public boolean takesEntry() {
+    return tag.matches("select|textarea")
+        || (tag.equals("input") && !type.matches("submit|button|image|reset|checkbox|radio"));
+  }
+
+  /** Whether it looks like something that a click could be meant for. */
+  public boolean invitesClick() {
+    return pointer || !role.isEmpty() || tag.matches("a|button|input|summary|label");
+  }
+
+  /** A key of a keypad, on which a PIN may be entered. */
+  boolean isKey() {
+    return label.matches("[\\p{L}\\p{N}]|\\d ?[A-Za-z]{3,4}");
+  }
+
+  boolean isChoice() {
+    return tick || type.equals("radio");
+  }
+
+  /** One of the boxes that each take a character of a code. */
+  boolean isBox() {
+    return attribute("maxlength").equals("1");
+  }
+
+  String attribute(String name) {
+    return attributes.getOrDefault(name, "");
+  }
+
+  String words() {
+    return Stream.concat(
+            Stream.of(label, type),
+            Stream.of("name", "id", "placeholder", "autocomplete", "href").map(this::attribute))
+        .collect(joining(" "));
+  }
+
+  /** The same after the page has been loaded again. */
+  boolean isSameAs(ElementFacts other) {
+    return identity().equals(other.identity());
+  }
+
+  private List<String> identity() {
+    String id = Selectors.lasts(attribute("id")) ? attribute("id") : "";
+    // The type only for want of anything else, since "Show password" changes it.
+    boolean nameless = (label + attribute("name") + id).isEmpty();
+    return List.of(tag, label, attribute("name"), attribute("value"), nameless ? type : id);
+  }
+}

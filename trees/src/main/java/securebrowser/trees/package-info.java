@@ -1,8 +1,0 @@
-/**
- * JSON that has no fixed shape, read without the mapper's slow start. It runs as every user but the
- * secrets user, and distrusts its input: depth is bounded, and duplicate keys are errors.
- */
-@NullMarked
-package securebrowser.trees;
-
-import org.jspecify.annotations.NullMarked;
