@@ -194,9 +194,7 @@ final class Arrivals {
   private boolean load(VisitedPage at, CompletableFuture<Boolean> cancelled) {
     // A request carries no fragment.
     Optional<PageText> asked =
-        at.asked()
-            .map(
-                url -> named.filter(whole -> NavigationHistory.isSamePage(whole, url)).orElse(url));
+        at.asked().map(url -> named.filter(whole -> whole.isSamePage(url)).orElse(url));
     try {
       asked.ifPresent(url -> open(url, at, cancelled));
     } catch (ToolError e) {
@@ -211,7 +209,7 @@ final class Arrivals {
   // Going to the address that a tab has, but for its fragment, would load nothing.
   private void open(PageText url, VisitedPage at, CompletableFuture<Boolean> cancelled) {
     RunningBrowser browser = owner.browser();
-    boolean reloads = NavigationHistory.isSamePage(url, at.url()) && at.journey().endedWithARead();
+    boolean reloads = url.isSamePage(at.url()) && at.journey().endedWithARead();
     if (reloads) {
       browser.call("act", new Act("reload"), Duration.ZERO, cancelled);
     }

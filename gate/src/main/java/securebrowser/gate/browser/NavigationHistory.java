@@ -34,7 +34,7 @@ record NavigationHistory(List<Step> steps, long call) {
 
   /** Whether the tab ended elsewhere than it set out for. */
   boolean wasDiverted(PageText url) {
-    return loads().findFirst().filter(first -> !isSamePage(first.url(), url)).isPresent();
+    return loads().findFirst().filter(first -> !first.url().isSamePage(url)).isPresent();
   }
 
   boolean endedWithARead() {
@@ -42,7 +42,7 @@ record NavigationHistory(List<Step> steps, long call) {
   }
 
   boolean signsOut() {
-    return lastLeg().anyMatch(step -> step.url().test(Judge::signsOut));
+    return lastLeg().anyMatch(step -> Judge.signsOut(step.url().unmasked()));
   }
 
   boolean wroteTo(Site site) {
@@ -65,11 +65,6 @@ record NavigationHistory(List<Step> steps, long call) {
         .filter(sites -> !sites.isEmpty())
         .findFirst()
         .orElse(candidates);
-  }
-
-  /** Whether two URLs differ at most in their fragments. */
-  static boolean isSamePage(PageText one, PageText other) {
-    return one.test(a -> other.test(b -> a.split("#", 2)[0].equals(b.split("#", 2)[0])));
   }
 
   private Stream<Step> loads() {

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import securebrowser.common.Origin;
 import securebrowser.common.SavedLogins;
 import securebrowser.config.Site;
+import securebrowser.config.Urls;
 import securebrowser.config.browser.Profile;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
@@ -76,11 +77,11 @@ public final class RunningBrowser {
 
   /** Why the latest connection for this URL failed, in our own words. */
   public Optional<PageText> whyUnreached(PageText url) {
-    return url.aboutOrigin(egress::whyUnreached);
+    return Urls.originOf(url.unmasked()).flatMap(egress::whyUnreached).map(PageText::of);
   }
 
   public boolean refuses(PageText url) {
-    return url.aboutOrigin(this::refusal).isPresent();
+    return Urls.originOf(url.unmasked()).flatMap(this::refusal).isPresent();
   }
 
   /** Sends a call that has no result, and does not wait for it. */

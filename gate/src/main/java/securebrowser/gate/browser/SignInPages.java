@@ -35,7 +35,7 @@ final class SignInPages {
   static boolean mayBeOne(PageReport seen, List<Site> sites) {
     return seen.frames().stream().flatMap(Optional::stream).anyMatch(frame -> frame.passwords() > 0)
         || seen.status().equals(Optional.of(401))
-        || seen.url().test(url -> HINT.matcher(url.replaceFirst("^https?://[^/]*", "")).find())
+        || HINT.matcher(seen.url().unmasked().replaceFirst("^https?://[^/]*", "")).find()
         || sites.stream().anyMatch(site -> seen.url().isOn(site.loginOrigins()))
         || seen.nodes()
             .filter(nodes -> nodes.size() < SMALL_PAGE_NODES)
@@ -62,11 +62,11 @@ final class SignInPages {
         .filter(selector -> shows(browser, selector))
         .forEach(
             selector -> matches.put(selector, new Control(0, -1, ControlFacts.ofMatch(selector))));
-    Judge judge = new Judge(site);
+
     // The survey holds the page's text unmasked, so only the verdict leaves here.
-    return seen.url()
-        .test(
-            url -> judge.isSignIn(new Survey(url, controls, text, signs, load, matches, Set.of())));
+    return new Judge(site)
+        .isSignIn(
+            new Survey(seen.url().unmasked(), controls, text, signs, load, matches, Set.of()));
   }
 
   private static FrameReport reportIn(Answer frame) {

@@ -29,15 +29,13 @@ record VisitedPage(
   boolean isSameVisit(VisitedPage other) {
     return browser == other.browser
         && journey.call() == other.journey.call()
-        && NavigationHistory.isSamePage(url, other.url);
+        && url.isSamePage(other.url);
   }
 
   /** Whether both asked for one page, and came to one. */
   boolean isSameWay(VisitedPage other) {
-    return NavigationHistory.isSamePage(url, other.url)
-        && asked()
-            .flatMap(one -> other.asked().map(two -> NavigationHistory.isSamePage(one, two)))
-            .orElse(false);
+    return url.isSamePage(other.url)
+        && asked().flatMap(one -> other.asked().map(one::isSamePage)).orElse(false);
   }
 
   Optional<PageText> asked() {

@@ -38,10 +38,10 @@ public record LoginHelper(Keeper keeper) {
   }
 
   public static boolean isOk(PageText line) {
-    return line.test(text -> text.startsWith("OK "));
+    return line.startsWith("OK ");
   }
 
   public static boolean needsPerson(PageText line) {
-    return line.test(text -> text.startsWith("NEEDS-HUMAN "));
+    return line.startsWith("NEEDS-HUMAN ");
   }
 }

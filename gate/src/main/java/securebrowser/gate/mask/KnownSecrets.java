@@ -177,7 +177,7 @@ public final class KnownSecrets {
               (value, kind) ->
                   shownNeedles = isNeedle(value) && guesses.add(value, kind) ? null : shownNeedles);
       ordinary.addAll(found.ordinary());
-      enrols |= frame.beside().filter(text -> text.test(TextSecrets::enrols)).isPresent();
+      enrols |= frame.beside().map(PageText::raw).filter(TextSecrets::enrols).isPresent();
       passwordsOnPage.addAll(Fields.accountPasswordsIn(frame.fields()));
     }
     if (guesses.isSpent()) {

@@ -7,18 +7,18 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Origin;
 import securebrowser.config.Urls;
 
 /**
- * Text that came from the browser, and so may hold a secret. It can be tested and rearranged, but
- * only {@link Masker} gives it out as a string. It has no {@code toString}, so that the lint
- * refuses to join it to one.
+ * Text that came from the browser, and so may hold a secret. {@link Masker} turns it into a string
+ * that can be shown. The checks that need it whole call {@link #unmasked}, and {@code PageTextTest}
+ * lists them. It has no {@code toString}, so that the lint refuses to join it to a string.
+ *
+ * <p>No method may return an arbitrary part of the text: the mask could not recognise a secret that
+ * has been cut.
  */
 public final class PageText {
   public static final PageText EMPTY = new PageText("");
@@ -55,18 +55,38 @@ public final class PageText {
     return text.contains(part.text);
   }
 
-  public boolean test(Predicate<String> test) {
-    return test.test(text);
+  public boolean contains(String part) {
+    return text.contains(part);
   }
 
-  /** For what only compares the lines later, and never shows one. */
-  public void eachLine(Consumer<String> keep) {
-    text.lines().forEach(keep);
+  public boolean startsWith(String prefix) {
+    return text.startsWith(prefix);
   }
 
-  /** Never to cut it: the mask could not tell a part of a secret. */
-  public PageText map(UnaryOperator<String> change) {
-    return of(change.apply(text));
+  public boolean is(String other) {
+    return text.equals(other);
+  }
+
+  /** Whether the pattern matches anywhere in the text. */
+  public boolean has(Pattern pattern) {
+    return pattern.matcher(text).find();
+  }
+
+  public int length() {
+    return text.length();
+  }
+
+  public PageText strip() {
+    return of(text.strip());
+  }
+
+  public PageText withUnixLineEnds() {
+    return of(text.replace("\r\n", "\n"));
+  }
+
+  /** Whether two URLs differ at most in their fragments. */
+  public boolean isSamePage(PageText other) {
+    return text.split("#", 2)[0].equals(other.text.split("#", 2)[0]);
   }
 
   /** Whether this is a URL on one of the origins. */
@@ -74,13 +94,8 @@ public final class PageText {
     return Urls.originOf(text).filter(origins::contains).isPresent();
   }
 
-  /** What {@code describe} says of this URL's origin. A host name can hold a secret too. */
-  public Optional<PageText> aboutOrigin(Function<Origin, Optional<String>> describe) {
-    return Urls.originOf(text).flatMap(describe).map(PageText::of);
-  }
-
   public Optional<PageText> origin() {
-    return aboutOrigin(origin -> Optional.of(origin.toString()));
+    return Urls.originOf(text).map(origin -> of(origin.toString()));
   }
 
   /** This URL's path, without its query and fragment. */
@@ -92,6 +107,14 @@ public final class PageText {
   /** This URL's origin and path. */
   public Optional<PageText> address() {
     return origin().flatMap(origin -> path().map(path -> of(origin.text + path.text)));
+  }
+
+  /**
+   * The text with its secrets. The caller may return a verdict on it, but must wrap anything that
+   * it derives from it, even a host name, in a {@code PageText} again.
+   */
+  public String unmasked() {
+    return text;
   }
 
   /** As JSON it goes only back to the driver, or to a person who watches. */

@@ -4,6 +4,7 @@ import java.util.BitSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import securebrowser.gate.browser.Node;
@@ -49,6 +50,9 @@ final class Compaction {
           "iframe",
           "dialog",
           "alertdialog");
+
+  // An icon font's characters, which are no words.
+  private static final Pattern ONLY_GLYPHS = Pattern.compile("\\A\\p{Co}[\\s\\p{Co}]*+\\z");
 
   private final Tree tree;
   private final BitSet kept = new BitSet();
@@ -108,7 +112,7 @@ final class Compaction {
             LABEL_PARTS.contains(tree.role(i))
                 && !tree.hasState(i)
                 && !tree.isControl(i)
-                && tree.at(i).text().filter(text -> text.test(it -> it.contains("\n"))).isEmpty();
+                && tree.at(i).text().filter(text -> text.contains("\n")).isEmpty();
     IntStream inside = IntStream.range(control + 1, tree.end(control));
     if (name.isPresent()) {
       inside
@@ -190,12 +194,6 @@ final class Compaction {
   }
 
   private static boolean hasWords(Optional<PageText> text) {
-    return text.isPresent()
-        && text.get()
-            .test(
-                it ->
-                    !it.isEmpty()
-                        && (it.charAt(0) < Character.MIN_SURROGATE
-                            || !it.matches("[\\s\\p{Co}]*")));
+    return text.isPresent() && !text.get().isEmpty() && !text.get().has(ONLY_GLYPHS);
   }
 }

@@ -196,7 +196,7 @@ public final class Markdown {
     boolean byRole = INLINE.contains(tree.role(i));
     return (byRole || has(i, Node.More::inline))
         && !has(i, Node.More::preformatted)
-        && tree.at(i).text().filter(text -> text.test(it -> it.contains("\n"))).isEmpty()
+        && tree.at(i).text().filter(text -> text.contains("\n")).isEmpty()
         && (tree.role(i).equals("link")
             || tree.at(i).depth() > MAX_DEPTH
             || IntStream.iterate(i + 1, child -> child < tree.end(i), tree::end)

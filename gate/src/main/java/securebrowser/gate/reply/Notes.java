@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import securebrowser.config.Urls;
 import securebrowser.gate.browser.BrowserPlan;
 import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.browser.RunningBrowser;
@@ -25,12 +26,10 @@ public final class Notes {
             .filter(event -> event.kind().matches("failed|socket"))
             .flatMap(
                 event ->
-                    event
-                        .url()
-                        .map(url -> url.replaceFirst("^ws", "http"))
-                        .aboutOrigin(
-                            origin -> policy.refusal(origin, event.kind().equals("socket")))
-                        .stream());
+                    Urls.originOf(event.url().unmasked().replaceFirst("^ws", "http"))
+                        .flatMap(origin -> policy.refusal(origin, event.kind().equals("socket")))
+                        .stream())
+            .map(PageText::of);
     return Stream.concat(byProfile, browser.takeLocalRefusals().stream())
         .map(masker::text)
         .distinct()

@@ -28,8 +28,7 @@ final class ErrorDetails {
   /** Whether {@link #explain} wants a snapshot taken first, for its refs. */
   static boolean needRefs(ToolError error) {
     return error.code() == ToolError.Code.AMBIGUOUS
-        || (error.code() == ToolError.Code.TIMEOUT
-            && error.text().test(text -> text.contains("intercepts pointer")));
+        || (error.code() == ToolError.Code.TIMEOUT && error.text().contains("intercepts pointer"));
   }
 
   static ToolError explain(ToolError error, Call call, ObjectNode arguments, Masker masker) {

@@ -30,7 +30,7 @@ record LoggedRequest(
 
   boolean isAsset() {
     return !type.matches("xhr|fetch")
-        && method.test("GET"::equals)
+        && method.is("GET")
         && failure.isEmpty()
         && status.orElse(400) < 400;
   }

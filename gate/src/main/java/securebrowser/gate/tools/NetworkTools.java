@@ -29,7 +29,7 @@ final class NetworkTools {
           "(?i)cookie|auth(?!ority)|token|secret|key|session|signature|credential|passw|csrf|xsrf|jwt|bearer|sec-websocket-protocol");
   private static final Pattern PLAIN_HEADER =
       Pattern.compile(
-          "accept.*|content-.*|if-.*|sec-(ch|fetch)-.*|cache-control|origin|pragma|range|referer|upgrade-insecure-requests|user-agent|x-requested-with");
+          "\\A(accept.*|content-.*|if-.*|sec-(ch|fetch)-.*|cache-control|origin|pragma|range|referer|upgrade-insecure-requests|user-agent|x-requested-with)\\z");
   private static final Pattern PASSWORD_FIELD =
       Pattern.compile(
           "(?i)((?:passw(?:or)?d|secret)\\w{0,20}(?:=|\": ?\"))(?!\\[masked)[^&\"\\s]+");
@@ -102,11 +102,8 @@ final class NetworkTools {
     Optional<Masker> strict = call.context.browser().requestMasker(call.browser().plan());
     call.context.browser().takeNotes().forEach(reply::note);
     Masker masker = reply.masker();
-    PageText sent =
-        headers(
-            details.requestHeaders(),
-            name -> strict.isPresent() && !PLAIN_HEADER.matcher(name).matches());
-    PageText received = headers(details.responseHeaders(), name -> false);
+    PageText sent = headers(details.requestHeaders(), strict.isPresent());
+    PageText received = headers(details.responseHeaders(), false);
     String text =
         switch (part) {
           case "request-headers" -> masker.text(sent);
@@ -138,14 +135,15 @@ final class NetworkTools {
     return call.ask("requests", Driver.NOTHING).listOf(LoggedRequest.class);
   }
 
-  private static PageText headers(Map<PageText, PageText> headers, Predicate<String> alsoBlank) {
-    Predicate<String> secret = SECRET_HEADER.asPredicate().or(alsoBlank);
+  private static PageText headers(Map<PageText, PageText> headers, boolean onlyPlain) {
+    Predicate<PageText> secret =
+        name -> name.has(SECRET_HEADER) || (onlyPlain && !name.has(PLAIN_HEADER));
     List<PageText> lines = new ArrayList<>();
     headers.forEach(
         (name, value) ->
             lines.add(
                 PageText.format(
-                    "%s: %s", name, name.test(secret) ? "[masked: credential header]" : value)));
+                    "%s: %s", name, secret.test(name) ? "[masked: credential header]" : value)));
     return PageText.lines(lines);
   }
 }

@@ -29,7 +29,7 @@ final class SecretCapture {
             .value()
             .text()
             .orElse(PageText.EMPTY)
-            .map(String::strip);
+            .strip();
     call.recheck(reply);
 
     byte[] bytes =
@@ -44,13 +44,13 @@ final class SecretCapture {
     if (!call.seen().hasEveryFrame()) {
       throw ToolError.withheld("a frame could not be checked for passwords");
     }
-    if (call.context.browser().holdsAccountPassword(value)
-        || value.test(text -> isPassword(call, text))) {
+    String released = new String(bytes, UTF_8);
+    if (call.context.browser().holdsAccountPassword(value) || isPassword(call, released)) {
       throw refusal("the account's password");
     }
     Path path =
         reply.file(PageText.of(arguments.output().orElse("captured.txt")), out -> out.write(bytes));
-    return reply.value(Records.tree(new Saved(path.toString(), new String(bytes, UTF_8).length())));
+    return reply.value(Records.tree(new Saved(path.toString(), released.length())));
   }
 
   private static boolean isPassword(Call call, String text) {

@@ -43,14 +43,14 @@ final class SecretFill {
     PageText secret =
         PageText.of(
             call.context.keeper().ask(Request.FILL, new Messages.Fill(site.name(), wanted.name())));
-    if (secret.test(text -> text.length() < MIN_LENGTH)) {
+    if (secret.length() < MIN_LENGTH) {
       throw refusal(
           "that secret has fewer than "
               + MIN_LENGTH
               + " characters, and could not be masked; store a longer one");
     }
     call.context.browser().learnFilled(site.name(), secret);
-    run(call, wanted, site, secret.map(text -> text.replace("\r\n", "\n")));
+    run(call, wanted, site, secret.withUnixLineEnds());
     return call.finish().text("Typed the secret " + wanted.name() + " of " + site.name() + ".");
   }
 
@@ -92,8 +92,7 @@ final class SecretFill {
   }
 
   private static void run(Call call, Arguments wanted, Site site, PageText text) {
-    String fits =
-        "textarea:read-write" + (text.test(it -> it.contains("\n")) ? "" : ", " + TEXT_FIELD);
+    String fits = "textarea:read-write" + (text.contains("\n") ? "" : ", " + TEXT_FIELD);
     PageText stopped =
         call.ask(
                 "fill.type",
@@ -104,12 +103,12 @@ final class SecretFill {
             .ifGiven()
             .orElseThrow(ToolError::dialogOpen)
             .as(PageText.class);
-    if (stopped.test("unfit"::equals)) {
+    if (stopped.is("unfit")) {
       throw new ToolError(
           ToolError.Code.BAD_ARGUMENT,
           "nothing was typed, because the target is no text field that can be edited, or is too short, or is one line and the secret has several; name another");
     }
-    if (stopped.test(why -> why.matches("lost|altered"))) {
+    if (stopped.is("lost") || stopped.is("altered")) {
       throw new ToolError(
           ToolError.Code.FAILED,
           "the field lost the focus or changed what was typed, so it was emptied; make it visible and try again, or name another");

@@ -42,7 +42,7 @@ public final class Departures {
 
   /** Takes the addresses that pages have shown by themselves, one on each line. */
   public void learnLinks(PageText lines) {
-    lines.eachLine(this::learnLink);
+    lines.unmasked().lines().forEach(this::learnLink);
   }
 
   void see(SiteName site) {
