@@ -16,6 +16,7 @@
     <module>lib/mcp</module>
     <module>lib/viewer</module>
     <module>lib/log</module>
+    <module>lib/console</module>
     <module>keeper</module>
     <module>signin</module>
     <module>gate</module>

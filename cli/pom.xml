@@ -26,9 +26,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <groupId>securebrowser</groupId>
+      <artifactId>console</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 </project>

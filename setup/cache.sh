@@ -95,7 +95,7 @@ grep -v -e securebrowser/ -e picocli "$work/gate" >"$work/libraries"
   archive gate "$gate_jars" "$work/gate" <(classes_in gate config pages relay rules mcp common) || true
   archive keeper "$keeper_jars" "$work/keeper" <(classes_in keeper common) || true
 } &
-archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser config mcp common) || true
+archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser console config mcp common) || true
 archive signin "$signin_jars" "$work/libraries" <(classes_in signin config pages relay viewer common playwright gson) ||
   say "This JDK makes no class-data archive, so starts will be slower."
 wait

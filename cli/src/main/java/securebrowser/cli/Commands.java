@@ -29,13 +29,13 @@ import securebrowser.cli.serve.ServeCommands;
 import securebrowser.cli.shell.SessionCommand;
 import securebrowser.cli.shell.Verb;
 import securebrowser.cli.shell.Verbs;
-import securebrowser.cli.system.ErrorOutput;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.config.UserJson;
 import securebrowser.config.Version;
+import securebrowser.console.ErrorOutput;
 
 /** The tree of commands, from which the help, the man page and the completion are made. */
 @Command(

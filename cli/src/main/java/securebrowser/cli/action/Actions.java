@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.function.Function;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Failure;
 import securebrowser.config.UserJson;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
 import securebrowser.mcp.ToolResult;
 
 /** Every action, for shell commands, one-shot tasks and flows alike. */

@@ -14,12 +14,12 @@ import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
+import securebrowser.console.CodedFailure;
 
 /** Puts a value from the page into a file of environment variables, without showing it. */
 final class EnvFile {

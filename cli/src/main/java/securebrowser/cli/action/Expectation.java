@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
 
 /** The expect action: it looks again until everything asked for holds, or the time is up. */
 final class Expectation {

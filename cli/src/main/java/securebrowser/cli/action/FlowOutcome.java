@@ -3,7 +3,7 @@ package securebrowser.cli.action;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.cli.client.CodedFailure;
+import securebrowser.console.CodedFailure;
 
 /**
  * How a flow ended.

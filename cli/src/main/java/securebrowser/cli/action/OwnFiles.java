@@ -15,11 +15,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.LocalExchange;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.Host;
 import securebrowser.mcp.ToolResult;
 
 /** Moves the caller's own files through the exchange, and leaves nothing there. */

@@ -16,12 +16,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.BrowserOption;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.GateConnection;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.ProfileOption;
+import securebrowser.cli.client.ProfileOption;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
 
 /** One task on one page, in a throwaway session. */
 @Command(name = "page", description = "Do one thing with a page, in a throwaway session.")

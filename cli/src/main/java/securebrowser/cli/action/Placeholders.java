@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.net.URLEncoder;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Arguments;
 import securebrowser.config.json.Trees;
+import securebrowser.console.JsonOutput;
 
 /** Puts a flow's parameters where its steps say {@code {{name}}}, as data in each kind of place. */
 record Placeholders(ObjectNode values) {

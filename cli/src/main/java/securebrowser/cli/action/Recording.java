@@ -11,15 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.GateConnection;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.TextTable;
 import securebrowser.common.Failure;
 import securebrowser.common.Names;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.StoredFiles;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.Host;
+import securebrowser.console.TextTable;
 
 /** A flow's requests as the gate shows them: masked, with no assets and no repeats. */
 public final class Recording {

@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import securebrowser.cli.system.ErrorOutput;
-import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
+import securebrowser.console.ErrorOutput;
+import securebrowser.console.JsonOutput;
 
 /** An action's result, as a command prints it. */
 public final class Results {

@@ -15,19 +15,19 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.BrowserOption;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.GateConnection;
-import securebrowser.cli.client.ShellWords;
+import securebrowser.cli.client.ProfileOption;
 import securebrowser.cli.shell.SessionGate;
-import securebrowser.cli.system.ErrorOutput;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.ProfileOption;
 import securebrowser.common.Arguments;
 import securebrowser.common.Names;
 import securebrowser.config.UserJson;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.ErrorOutput;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
+import securebrowser.console.JsonOutput;
+import securebrowser.console.ShellWords;
 
 /** Runs a flow from the shell. */
 @Command(

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.common.Failure;
+import securebrowser.console.CodedFailure;
 
 /**
  * How one step of a flow ended: with a result, or with an error and its code.

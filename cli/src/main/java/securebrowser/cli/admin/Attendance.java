@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.PrintStream;
-import securebrowser.cli.system.ErrorOutput;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Threads;
 import securebrowser.config.Permit;
+import securebrowser.console.ErrorOutput;
+import securebrowser.console.Host;
 
 /**
  * Root's part of {@code approve} and {@code watch}. What shows a page or a request runs as the gate

@@ -21,9 +21,9 @@ import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import securebrowser.cli.system.Programs;
 import securebrowser.common.SafeFiles;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Programs;
 
 /** How old a browser's build is. Chromium does not say, and a copy of a file has a new time. */
 final class BrowserAge {

@@ -20,21 +20,21 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.ExchangeAccess;
-import securebrowser.cli.client.Folder;
 import securebrowser.cli.client.HostOption;
 import securebrowser.cli.client.RemoteExchange;
 import securebrowser.cli.client.Ssh;
 import securebrowser.cli.client.Staging;
-import securebrowser.cli.system.ErrorOutput;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.TextTable;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.ErrorOutput;
+import securebrowser.console.Folder;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
+import securebrowser.console.JsonOutput;
+import securebrowser.console.TextTable;
 
 /** The caller's side of the exchange. */
 public final class ExchangeCommands {

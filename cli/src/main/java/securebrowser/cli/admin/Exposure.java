@@ -15,7 +15,6 @@ import securebrowser.config.Site;
 import securebrowser.config.SiteStep;
 import securebrowser.config.Urls;
 import securebrowser.config.browser.Profile;
-import securebrowser.rules.Rulebook;
 
 /** Says what a site file or a profile would allow, for the person who has to agree. */
 final class Exposure {
@@ -93,7 +92,8 @@ final class Exposure {
               case ASK -> " waits for you.";
               case DENY -> " is refused.";
             });
-    Rulebook.hiddenIn(rules)
+    rules
+        .hidden()
         .forEach(
             (rule, first) ->
                 lines.add(

@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
@@ -18,6 +17,7 @@ import securebrowser.common.Text;
 import securebrowser.common.UserText;
 import securebrowser.config.Lesson;
 import securebrowser.config.Site;
+import securebrowser.config.json.JsonText;
 import securebrowser.config.json.Trees;
 
 /** A lesson as a change to a site file. It can touch four keys, and name no further secret. */

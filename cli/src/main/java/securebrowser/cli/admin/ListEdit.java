@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.UserText;
 import securebrowser.config.UserJson;
+import securebrowser.config.json.JsonText;
 
 /**
  * A list of texts in a settings file, changed in the file's own text.

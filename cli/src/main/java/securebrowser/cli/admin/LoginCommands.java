@@ -13,13 +13,12 @@ import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.HostOption;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Ssh;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.TextTable;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SiteName;
 import securebrowser.config.SiteRow;
+import securebrowser.console.JsonOption;
+import securebrowser.console.TextTable;
 
 /** The commands that the keeper answers, through {@code bin/login}. */
 public final class LoginCommands {
@@ -101,7 +100,8 @@ public final class LoginCommands {
     return ssh.isPresent()
         ? ssh.get().print("code", which, code)
         : print(
-            Host.helper().run(Stream.concat(Stream.of("--code"), which.stream()).toList(), code));
+            LoginRunner.installed()
+                .run(Stream.concat(Stream.of("--code"), which.stream()).toList(), code));
   }
 
   @Command(
@@ -113,7 +113,7 @@ public final class LoginCommands {
       return ssh.get().print("sites", json.isGiven() ? List.of("--json") : List.of(), "");
     }
     TextTable.print(
-        List.of(Host.helper().report("--sites", SiteRow[].class)),
+        List.of(LoginRunner.installed().report("--sites", SiteRow[].class)),
         json.isGiven(),
         "No sites yet. Add one with: sudo secure-browser site add NAME --url URL --item op://Vault/Item",
         "name",
@@ -142,7 +142,7 @@ public final class LoginCommands {
   }
 
   static int oneLine(SiteName site, List<String> arguments) {
-    return orFailedLine(site, () -> print(Host.helper().run(arguments, "")));
+    return orFailedLine(site, () -> print(LoginRunner.installed().run(arguments, "")));
   }
 
   private static int orFailedLine(SiteName site, IntSupplier login) {

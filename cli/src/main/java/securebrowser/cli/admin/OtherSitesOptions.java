@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import picocli.CommandLine.Option;
-import securebrowser.cli.system.JsonText;
 import securebrowser.common.Text;
 import securebrowser.common.UserText;
 import securebrowser.config.Rule;
 import securebrowser.config.browser.OtherSites;
+import securebrowser.config.json.JsonText;
 
 /** The options that change a profile's {@code other_sites} and {@code trusted_origins}. */
 final class OtherSitesOptions {

@@ -7,9 +7,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
+import securebrowser.console.Programs;
 
 /** Puts the owner's own changes into the audit trail. */
 final class OwnerLog {

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.util.List;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.UserText;
 import securebrowser.config.Config;
@@ -16,6 +14,8 @@ import securebrowser.config.Rules;
 import securebrowser.config.Site;
 import securebrowser.config.browser.OtherSites;
 import securebrowser.config.browser.Profiles;
+import securebrowser.config.json.JsonText;
+import securebrowser.console.Host;
 
 /**
  * A permit as a change to the settings. It can add one allow rule or one origin, and nothing else.

@@ -17,16 +17,16 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.SecretsHome;
-import securebrowser.cli.system.TextTable;
+import securebrowser.cli.client.LoginRunner;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.config.Config;
 import securebrowser.config.browser.Profile;
 import securebrowser.config.browser.Profiles;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
+import securebrowser.console.TextTable;
 
 /** Profiles. */
 @Command(name = "profile", description = "List profiles, or with sudo add, change or remove one.")
@@ -139,7 +139,7 @@ public final class ProfileCommand {
   }
 
   private static List<Row> rows() {
-    return List.of(Host.helper().report("--profiles", Row[].class));
+    return List.of(LoginRunner.installed().report("--profiles", Row[].class));
   }
 
   private static Path file(ProfileName name) {

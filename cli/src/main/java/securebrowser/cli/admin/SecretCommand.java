@@ -5,13 +5,11 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.Programs;
-import securebrowser.cli.system.Prompts;
-import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.SecretRef;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
+import securebrowser.console.JsonOutput;
+import securebrowser.console.Programs;
 
 /** The built-in store. */
 @Command(

@@ -12,13 +12,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
 import securebrowser.config.UserJson;
 import securebrowser.config.browser.OtherSites;
+import securebrowser.console.Host;
 
 /**
  * A site's file or a profile's. Each change to it goes into the log.

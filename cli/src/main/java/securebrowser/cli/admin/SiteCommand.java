@@ -17,10 +17,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.admin.DraftSite.References;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Programs;
-import securebrowser.cli.system.Prompts;
-import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
@@ -30,6 +26,8 @@ import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.config.Site;
+import securebrowser.console.Host;
+import securebrowser.console.Programs;
 
 /**
  * Site files. Whoever confirms one decides where a secret may be typed, so that is always shown.

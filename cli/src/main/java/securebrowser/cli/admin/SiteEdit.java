@@ -7,13 +7,13 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.nio.file.Path;
 import java.util.List;
-import securebrowser.cli.system.JsonText;
 import securebrowser.common.Arguments;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.common.UserText;
 import securebrowser.config.Site;
 import securebrowser.config.UserJson;
+import securebrowser.config.json.JsonText;
 
 /** One key of a site file, changed in the file's own text. */
 final class SiteEdit {

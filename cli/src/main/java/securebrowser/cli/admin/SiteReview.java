@@ -7,15 +7,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Programs;
-import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SecretRef;
 import securebrowser.config.Config;
 import securebrowser.config.Site;
 import securebrowser.config.browser.Profiles;
+import securebrowser.console.Host;
+import securebrowser.console.Programs;
 
 /**
  * What every change of a site file goes through before it is written.

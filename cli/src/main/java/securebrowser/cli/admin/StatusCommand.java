@@ -22,11 +22,6 @@ import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.connect.Registrations;
 import securebrowser.cli.hook.Hook;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.Programs;
-import securebrowser.cli.system.TextTable;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Subprocess;
@@ -38,6 +33,11 @@ import securebrowser.config.Version;
 import securebrowser.config.browser.BrowserSettings;
 import securebrowser.config.browser.Profiles;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
+import securebrowser.console.JsonOutput;
+import securebrowser.console.Programs;
+import securebrowser.console.TextTable;
 
 /** Tries each part of an install, as the caller would meet it. */
 @Command(name = "status", description = "Check each part of the install. Exits 1 if one is broken.")

@@ -4,8 +4,6 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.function.Supplier;
 import securebrowser.cli.connect.Registrations.Lines;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
@@ -15,6 +13,7 @@ import securebrowser.config.Site;
 import securebrowser.config.Store;
 import securebrowser.config.StoreReferences;
 import securebrowser.config.UserJson;
+import securebrowser.console.Host;
 
 /** What can be known of the stores in config.json, and of references to them, without a read. */
 final class StoreChecks {

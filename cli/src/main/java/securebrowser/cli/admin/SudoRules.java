@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Programs;
 import securebrowser.config.Layout;
+import securebrowser.console.Host;
+import securebrowser.console.Programs;
 
 /**
  * What sudo lets a user do, in sudo's own order: the last rule that matches wins.

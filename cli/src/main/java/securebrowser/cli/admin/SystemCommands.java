@@ -16,13 +16,13 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.hook.Hook;
 import securebrowser.cli.remote.SshKey;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.Programs;
-import securebrowser.cli.system.TextTable;
 import securebrowser.common.SafeFiles;
 import securebrowser.config.Config;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
+import securebrowser.console.JsonOutput;
+import securebrowser.console.Programs;
+import securebrowser.console.TextTable;
 
 /** Root's switches. */
 public final class SystemCommands {

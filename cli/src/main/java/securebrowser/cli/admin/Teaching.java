@@ -6,15 +6,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import securebrowser.cli.system.ErrorOutput;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Prompts;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.config.Lesson;
 import securebrowser.config.Site;
+import securebrowser.console.ErrorOutput;
+import securebrowser.console.Host;
 
 /**
  * {@code login SITE --teach}: a lesson in the viewer, the change that it leads to, and its proof.

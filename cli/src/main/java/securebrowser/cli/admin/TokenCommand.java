@@ -7,14 +7,12 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Programs;
-import securebrowser.cli.system.Prompts;
-import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Failure;
 import securebrowser.common.Subprocess;
 import securebrowser.config.Store;
 import securebrowser.config.UserJson;
+import securebrowser.console.Host;
+import securebrowser.console.Programs;
 
 /** The tokens that open the stores. No reference can name one. */
 @Command(

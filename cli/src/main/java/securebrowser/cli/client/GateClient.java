@@ -20,6 +20,7 @@ import securebrowser.common.Records;
 import securebrowser.common.Threads;
 import securebrowser.config.Version;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
 import securebrowser.mcp.PendingCalls;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;

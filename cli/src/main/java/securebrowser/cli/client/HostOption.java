@@ -2,7 +2,7 @@ package securebrowser.cli.client;
 
 import java.util.Optional;
 import picocli.CommandLine.Option;
-import securebrowser.cli.system.Host;
+import securebrowser.console.Host;
 
 /** The {@code --host} option of the commands that work on another host. */
 public final class HostOption {

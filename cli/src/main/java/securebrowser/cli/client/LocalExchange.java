@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.Folder;
 
 /** This machine's exchange. A name may be hostile, and so may whatever lies in the directory. */
 public record LocalExchange(Path root) implements ExchangeAccess {

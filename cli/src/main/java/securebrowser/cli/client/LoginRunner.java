@@ -12,6 +12,7 @@ import securebrowser.common.Futures;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
+import securebrowser.console.Host;
 
 /** Runs {@code bin/login} through sudo. A refusal by sudo is thrown; the rest is a result. */
 public record LoginRunner(Sudo sudo) {
@@ -21,6 +22,10 @@ public record LoginRunner(Sudo sudo) {
 
   /** What the helper printed, and its exit status. */
   public record Result(int status, String out, String err) {}
+
+  public static LoginRunner installed() {
+    return new LoginRunner(Sudo.of(Host.layout()));
+  }
 
   public Result run(String... arguments) {
     return run(List.of(arguments), "");

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import securebrowser.common.SafeFiles;
+import securebrowser.console.CodedFailure;
 
 /** Another host's exchange. */
 public record RemoteExchange(Ssh ssh) implements ExchangeAccess {

@@ -12,10 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
-import securebrowser.cli.system.ErrorOutput;
 import securebrowser.common.Futures;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Threads;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.ErrorOutput;
+import securebrowser.console.Sandbox;
 
 /** Sends requests to the forced command of another host, through the user's own ssh. */
 public record Ssh(SshHost host) implements Transport {

@@ -1,6 +1,7 @@
 package securebrowser.cli.client;
 
 import java.util.stream.Stream;
+import securebrowser.console.CodedFailure;
 
 /** Why the forced command did not answer, from ssh's exit status and its words. */
 final class SshFailure {

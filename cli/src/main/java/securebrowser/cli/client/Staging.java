@@ -13,6 +13,9 @@ import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.Folder;
+import securebrowser.console.Sandbox;
 
 /** Copies the caller's files into the exchange, where the gate can read them. */
 public final class Staging {

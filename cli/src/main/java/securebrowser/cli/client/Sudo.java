@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Text;
 import securebrowser.config.Layout;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.Sandbox;
 
 /**
  * Starts the passwordless entry points.

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Arguments;
 import securebrowser.common.Text;
+import securebrowser.console.Host;
 
 /**
  * Where an agent client keeps its settings.

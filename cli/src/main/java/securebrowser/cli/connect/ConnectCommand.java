@@ -11,11 +11,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.SshHost;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
+import securebrowser.console.Host;
 
 /** Registers the server, the hook, the skill and the instructions. It approves no tool. */
 @Command(

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.node.IntNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
-import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
+import securebrowser.config.json.JsonText;
 import securebrowser.config.json.Trees;
 
 /**

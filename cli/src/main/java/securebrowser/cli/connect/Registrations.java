@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import securebrowser.cli.hook.Hook;
-import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.config.Layout;
+import securebrowser.config.json.JsonText;
 import securebrowser.config.json.Trees;
 
 /** For {@code status}: which clients have the secure browser, and which have another beside it. */

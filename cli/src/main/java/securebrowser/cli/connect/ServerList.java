@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import securebrowser.cli.system.JsonText;
 import securebrowser.config.Layout;
+import securebrowser.config.json.JsonText;
 import securebrowser.config.json.Trees;
 
 /** Our entry in the text of a client's list of MCP servers. The user's other keys stay. */

@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.stream.Stream;
-import securebrowser.cli.system.Host;
 import securebrowser.common.TrustedFiles;
 import securebrowser.common.UserText;
 import securebrowser.config.Config;
 import securebrowser.config.Layout;
+import securebrowser.console.Host;
 
 /** The directories to which the guard is limited. With none, it applies everywhere. */
 final class GuardRoots {

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Option;
-import securebrowser.cli.system.Host;
 import securebrowser.common.UserText;
+import securebrowser.console.Host;
 import securebrowser.rules.WebRequest;
 
 /** The body of a request to check, given as it is to curl. */

@@ -11,10 +11,10 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.JsonOutput;
 import securebrowser.common.Arguments;
 import securebrowser.common.SiteName;
+import securebrowser.console.JsonOption;
+import securebrowser.console.JsonOutput;
 import securebrowser.log.LogEntry;
 import securebrowser.log.Sentences;
 

@@ -9,9 +9,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.cli.client.Sudo;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
+import securebrowser.console.Host;
 
 /** The audit trail, as {@code bin/login} copies it out. One file at a time is in memory. */
 final class Trail implements AutoCloseable {

@@ -8,10 +8,10 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import securebrowser.cli.proof.Agent.Attempt;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Host;
+import securebrowser.console.Programs;
 
 /** Shows the whole job on a bundled site. */
 @Command(

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
@@ -18,6 +17,7 @@ import securebrowser.common.Text;
 import securebrowser.config.Layout;
 import securebrowser.config.browser.Spellings;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Programs;
 
 /** What a child that has been taken over could ask of its keeper. The site must be signed in. */
 final class KeeperProbes {

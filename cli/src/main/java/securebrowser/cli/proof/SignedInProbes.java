@@ -5,9 +5,9 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import securebrowser.cli.system.Programs;
 import securebrowser.config.browser.Spellings;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Programs;
 
 /** What an agent can try on a site to which it is signed in. */
 final class SignedInProbes {

@@ -11,14 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import securebrowser.cli.admin.DraftSite;
+import securebrowser.cli.admin.SecretsHome;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Sudo;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonText;
-import securebrowser.cli.system.Programs;
-import securebrowser.cli.system.SecretsHome;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
@@ -26,7 +23,10 @@ import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.config.Config;
 import securebrowser.config.Layout;
+import securebrowser.config.json.JsonText;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Host;
+import securebrowser.console.Programs;
 
 /** What a demo or a verification adds to the system. All of it is removed again, on Ctrl-C too. */
 final class TemporaryParts implements AutoCloseable {

@@ -10,10 +10,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import securebrowser.cli.system.Programs;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.config.Layout;
+import securebrowser.console.Programs;
 
 /** What each of our users can reach, tried as that user. The site must be signed in. */
 final class UserProbes {

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import securebrowser.cli.system.Programs;
 import securebrowser.common.Text;
+import securebrowser.console.Programs;
 
 /** A running process, as {@code /proc} shows it to root. */
 record UserProcess(long pid, List<String> arguments) {

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.TextTable;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
+import securebrowser.console.TextTable;
 
 /** Tries the known routes to a secret against the installed system. */
 @Command(

@@ -13,9 +13,9 @@ import securebrowser.cli.client.LocalExchange;
 import securebrowser.cli.client.SshWords;
 import securebrowser.cli.client.Staging;
 import securebrowser.cli.client.Sudo;
-import securebrowser.cli.system.ErrorOutput;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
+import securebrowser.console.ErrorOutput;
+import securebrowser.console.Host;
 
 /** {@code bin/ssh-entry}: serves the one request of an ssh connection. */
 public final class SshEntry {

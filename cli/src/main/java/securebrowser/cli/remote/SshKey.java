@@ -15,12 +15,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import securebrowser.cli.client.Folder;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.common.UserText;
+import securebrowser.console.Folder;
+import securebrowser.console.Host;
 
 /**
  * One public key, rebuilt from its bytes, so that nothing else of its file reaches {@code

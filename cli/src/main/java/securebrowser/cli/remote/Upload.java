@@ -3,8 +3,8 @@ package securebrowser.cli.remote;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.ExchangeAccess;
+import securebrowser.console.CodedFailure;
 
 /** An arriving file. A connection that breaks looks like its end, unless the size was announced. */
 final class Upload extends InputStream {

@@ -10,11 +10,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Optional;
-import securebrowser.cli.client.CodedFailure;
 import securebrowser.cli.client.ExchangeAccess;
-import securebrowser.cli.client.Folder;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.Folder;
 
 /**
  * The directory whose files an MCP client may move through the exchange. This process runs outside

@@ -19,15 +19,15 @@ import picocli.CommandLine.Option;
 import securebrowser.cli.client.BrowserOption;
 import securebrowser.cli.client.ExchangeAccess;
 import securebrowser.cli.client.HostOption;
+import securebrowser.cli.client.ProfileOption;
 import securebrowser.cli.client.Sudo;
 import securebrowser.cli.client.Transport;
-import securebrowser.cli.system.Host;
-import securebrowser.cli.system.ProfileOption;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
+import securebrowser.console.Host;
 import securebrowser.mcp.StdioServer;
 
 /** The two servers that run as the caller. */

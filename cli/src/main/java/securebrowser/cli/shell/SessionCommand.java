@@ -16,10 +16,10 @@ import picocli.CommandLine.Mixin;
 import securebrowser.cli.action.Tab;
 import securebrowser.cli.shell.SessionMessages.Describe;
 import securebrowser.cli.shell.SessionMessages.Description;
-import securebrowser.cli.system.JsonOption;
-import securebrowser.cli.system.JsonOutput;
-import securebrowser.cli.system.TextTable;
 import securebrowser.common.Records;
+import securebrowser.console.JsonOption;
+import securebrowser.console.JsonOutput;
+import securebrowser.console.TextTable;
 
 /** The shell's sessions. */
 @Command(name = "session", description = "Look at the sessions that browser commands keep.")

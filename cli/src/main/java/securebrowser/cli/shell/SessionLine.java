@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
-import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Futures;
 import securebrowser.common.Threads;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
+import securebrowser.console.Host;
 
 /** The way to a session's process, which is started if it is not running. */
 final class SessionLine {

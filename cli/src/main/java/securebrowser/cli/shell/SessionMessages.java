@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.cli.action.Tab;
-import securebrowser.cli.system.ErrorOutput;
 import securebrowser.config.json.Trees;
+import securebrowser.console.ErrorOutput;
 import securebrowser.mcp.ToolResult;
 
 /**

@@ -17,11 +17,11 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import securebrowser.cli.shell.SessionMessages.Call;
 import securebrowser.cli.shell.SessionMessages.Command;
-import securebrowser.cli.system.ErrorOutput;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Threads;
+import securebrowser.console.ErrorOutput;
 
 /** The background process of one shell session. It listens, and admits one command at a time. */
 public final class SessionServer {

@@ -7,10 +7,10 @@ import java.util.Optional;
 import securebrowser.cli.action.Recording;
 import securebrowser.cli.shell.SessionMessages.Command;
 import securebrowser.cli.shell.SessionMessages.Printed;
-import securebrowser.cli.system.ErrorOutput;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
 import securebrowser.common.UserText;
+import securebrowser.console.ErrorOutput;
+import securebrowser.console.Host;
 
 /**
  * The short-lived end of a browser command: it hands its words to the session's process and prints

@@ -12,14 +12,14 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import securebrowser.cli.client.Sandbox;
-import securebrowser.cli.system.Host;
 import securebrowser.common.Failure;
 import securebrowser.common.LineReader;
 import securebrowser.common.Names;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.TrustedFiles;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Host;
+import securebrowser.console.Sandbox;
 
 /** Where a user's background processes listen. */
 final class Sockets {

@@ -14,9 +14,9 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
-import securebrowser.cli.system.JsonOutput;
 import securebrowser.config.UserJson;
 import securebrowser.config.json.Trees;
+import securebrowser.console.JsonOutput;
 
 class FlowTest {
   @TestFactory

@@ -11,13 +11,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import securebrowser.cli.system.JsonText;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SiteName;
 import securebrowser.config.Permit;
 import securebrowser.config.Rule;
 import securebrowser.config.Rules;
+import securebrowser.config.json.JsonText;
 
 class ListEditTest {
   private static final Path FILE = Path.of("app.json");

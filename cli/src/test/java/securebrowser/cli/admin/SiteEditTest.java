@@ -9,8 +9,8 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import securebrowser.cli.system.JsonText;
 import securebrowser.config.UserJson;
+import securebrowser.config.json.JsonText;
 
 class SiteEditTest {
   private static final String FILE =

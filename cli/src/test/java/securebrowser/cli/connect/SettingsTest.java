@@ -10,7 +10,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
-import securebrowser.cli.system.JsonText;
+import securebrowser.config.json.JsonText;
 import securebrowser.config.json.Trees;
 
 class SettingsTest {

@@ -14,9 +14,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import securebrowser.cli.client.Folder;
 import securebrowser.cli.client.LocalExchange;
 import securebrowser.cli.client.Staging;
+import securebrowser.console.Folder;
 
 class ProjectTest {
   @TempDir Path home;

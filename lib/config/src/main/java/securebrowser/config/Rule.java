@@ -165,4 +165,12 @@ public record Rule(
     }
     return path;
   }
+
+  /** Whether it comes first for the plainly spelt requests that {@code later} is meant for. */
+  boolean hides(Rule later) {
+    return (method.equals(ANY) || method.equals(later.method))
+        && origin.equals(later.origin)
+        && later.conditions.containsAll(conditions)
+        && Glob.of(path, ANY).matches(later.path);
+  }
 }

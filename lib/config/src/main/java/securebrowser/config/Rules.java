@@ -1,8 +1,10 @@
 package securebrowser.config;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import securebrowser.common.Failure;
@@ -77,5 +79,19 @@ public record Rules(List<Rule> list, Writes writes) {
       throw rules.error("at most " + MAX_RULES + " rules are allowed; join some with *");
     }
     return new Rules(rules.list(parser), file.get("writes").choice(usual));
+  }
+
+  /** For each rule that an earlier one with another answer hides, that earlier one. */
+  public Map<Rule, Rule> hidden() {
+    Map<Rule, Rule> hidden = new LinkedHashMap<>();
+    for (int i = 0; i < list.size(); i++) {
+      Rule rule = list.get(i);
+      list.subList(0, i).stream()
+          .filter(first -> first.hides(rule))
+          .findFirst()
+          .filter(first -> first.effect() != rule.effect())
+          .ifPresent(first -> hidden.put(rule, first));
+    }
+    return hidden;
   }
 }

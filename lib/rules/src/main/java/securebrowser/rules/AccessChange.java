@@ -2,6 +2,7 @@ package securebrowser.rules;
 
 import java.util.List;
 import java.util.Optional;
+import securebrowser.config.Glob;
 import securebrowser.config.Rule;
 
 /**

@@ -3,6 +3,7 @@ package securebrowser.rules;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import securebrowser.config.Glob;
 import securebrowser.config.Rule;
 
 /**

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import securebrowser.config.Glob;
 import securebrowser.config.Rule;
 
 /**
@@ -65,14 +66,6 @@ final class CompiledRule {
     }
     return change.signs().stream()
         .allMatch(sign -> written.stream().map(Escapes::decode).anyMatch(sign::isSpeltBy));
-  }
-
-  /** Whether it comes first for the plainly spelt requests that {@code later} is meant for. */
-  boolean hides(CompiledRule later) {
-    return takes(later.rule.method())
-        && rule.origin().equals(later.rule.origin())
-        && later.rule.conditions().containsAll(rule.conditions())
-        && sent.matches(String.join(WILDCARD, later.sent.parts()));
   }
 
   private boolean takes(String method) {

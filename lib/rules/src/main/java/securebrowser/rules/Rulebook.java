@@ -1,9 +1,7 @@
 package securebrowser.rules;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
@@ -106,22 +104,6 @@ public final class Rulebook {
   public Optional<Permit> permitFor(WebRequest request, Verdict asked) {
     return Permits.draft(request, asked, profile, sites)
         .filter(it -> with(it).judge(request).effect() == Rule.Effect.ALLOW);
-  }
-
-  /** For each rule that an earlier one with another answer hides, that earlier one. */
-  public static Map<Rule, Rule> hiddenIn(Rules rules) {
-    Map<Rule, Rule> hidden = new LinkedHashMap<>();
-    List<CompiledRule> earlier = new ArrayList<>();
-    for (Rule rule : rules.list()) {
-      CompiledRule compiled = new CompiledRule(rule);
-      earlier.stream()
-          .filter(first -> first.hides(compiled))
-          .findFirst()
-          .filter(first -> first.rule.effect() != rule.effect())
-          .ifPresent(first -> hidden.put(rule, first.rule));
-      earlier.add(compiled);
-    }
-    return hidden;
   }
 
   private Rulebook with(Permit permit) {

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.config.Glob;
 import securebrowser.config.Permit;
 import securebrowser.config.Resources;
 import securebrowser.config.Rule;
@@ -236,8 +237,7 @@ class RulebookTest {
   void ruleThatAnEarlierOneHides_isFound() {
     Rules rules =
         Books.site(List.of("allow * /a/*", "deny POST /a/*/b", "deny POST /*"), "allow").rules();
-    assertThat(Rulebook.hiddenIn(rules))
-        .containsOnly(Map.entry(rules.list().get(1), rules.list().get(0)));
+    assertThat(rules.hidden()).containsOnly(Map.entry(rules.list().get(1), rules.list().get(0)));
   }
 
   @ParameterizedTest

@@ -1,13 +1,9 @@
-package securebrowser.cli.system;
+package securebrowser.console;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.LoginRunner;
-import securebrowser.cli.client.Sandbox;
-import securebrowser.cli.client.Sudo;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
@@ -39,10 +35,6 @@ public final class Host {
     return Profiles.load(config, config.choose(Optional.empty()))
         .browser()
         .executableIn(config.layout());
-  }
-
-  public static LoginRunner helper() {
-    return new LoginRunner(Sudo.of(layout()));
   }
 
   public static int uid() {

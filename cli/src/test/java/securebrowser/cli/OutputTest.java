@@ -1,4 +1,4 @@
-package securebrowser.cli.system;
+package securebrowser.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,8 +7,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import securebrowser.cli.Cases;
 import securebrowser.config.json.Trees;
+import securebrowser.console.JsonOutput;
+import securebrowser.console.TextTable;
 
 class OutputTest {
   @TestFactory

@@ -1,4 +1,4 @@
-package securebrowser.cli.system;
+package securebrowser.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,8 +1,6 @@
-package securebrowser.cli.system;
+package securebrowser.console;
 
 import java.io.IOException;
-import securebrowser.cli.client.CodedFailure;
-import securebrowser.cli.client.ShellWords;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.config.json.Trees;

@@ -1,4 +1,4 @@
-package securebrowser.cli.system;
+package securebrowser.config.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -15,7 +15,6 @@ import java.util.regex.Pattern;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
 import securebrowser.config.UserJson;
-import securebrowser.config.json.Trees;
 
 /** A JSON file edited in place, so that its comments, order and layout stay as they were. */
 public final class JsonText {

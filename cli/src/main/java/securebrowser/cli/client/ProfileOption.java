@@ -1,4 +1,4 @@
-package securebrowser.cli.system;
+package securebrowser.cli.client;
 
 import java.util.Optional;
 import picocli.CommandLine.Option;

@@ -1,4 +1,4 @@
-package securebrowser.cli.client;
+package securebrowser.console;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -22,18 +22,18 @@ public final class Sandbox {
   private Sandbox() {}
 
   /** Whether sudo is unable to change this process's user. */
-  static boolean forbidsPrivileges() {
+  public static boolean forbidsPrivileges() {
     return read("/proc/self/status").contains("\nNoNewPrivs:\t1");
   }
 
-  static CodedFailure noSudo() {
+  public static CodedFailure noSudo() {
     return new CodedFailure(
         CodedFailure.SUDO_REFUSED,
         "sudo cannot work here, because a sandbox set the no_new_privs flag" + REMEDY);
   }
 
   /** A sandbox's rule and a missing grant are denied in the same words. */
-  static CodedFailure noWrite(Path exchange) {
+  public static CodedFailure noWrite(Path exchange) {
     return new CodedFailure(
         CodedFailure.FILE,
         "you may not write in %s, either because of this shell's sandbox or because you are no caller%s"
@@ -62,7 +62,7 @@ public final class Sandbox {
   }
 
   /** Throws if a socket cannot even be made. This one is connected to nothing. */
-  static void checkNetwork() {
+  public static void checkNetwork() {
     try {
       SocketChannel.open().close();
     } catch (IOException e) {

@@ -1,4 +1,4 @@
-package securebrowser.cli.system;
+package securebrowser.cli.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import securebrowser.console.Programs;
 
 /** What commands ask of a person. */
 public final class Prompts {

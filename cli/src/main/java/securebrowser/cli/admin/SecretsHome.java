@@ -1,4 +1,4 @@
-package securebrowser.cli.system;
+package securebrowser.cli.admin;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -7,6 +7,8 @@ import securebrowser.common.Names;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
+import securebrowser.console.Host;
+import securebrowser.console.Programs;
 
 /**
  * Lists and deletes files of the secrets user, for root. It acts as that user, so that it follows

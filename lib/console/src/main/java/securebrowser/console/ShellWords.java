@@ -1,4 +1,4 @@
-package securebrowser.cli.client;
+package securebrowser.console;
 
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -1,4 +1,4 @@
-package securebrowser.cli.client;
+package securebrowser.console;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -71,7 +71,7 @@ public final class Folder {
   }
 
   /** A {@code mode} holds whatever the umask. */
-  Path create(Path wanted, Optional<Set<PosixFilePermission>> mode, Content content)
+  public Path create(Path wanted, Optional<Set<PosixFilePermission>> mode, Content content)
       throws IOException {
     try (SecureDirectoryStream<Path> parent = parentOf(wanted)) {
       for (int number = 0; ; number++) {
@@ -98,7 +98,7 @@ public final class Folder {
     }
   }
 
-  void delete(Path file) throws IOException {
+  public void delete(Path file) throws IOException {
     try (SecureDirectoryStream<Path> parent = parentOf(file)) {
       parent.deleteFile(file.getFileName());
     }

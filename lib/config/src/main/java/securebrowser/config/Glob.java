@@ -1,20 +1,20 @@
-package securebrowser.rules;
+package securebrowser.config;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Fixed texts with any text between them. A match never backtracks. */
-record Glob(List<String> parts) {
-  static Glob of(String pattern, String wildcard) {
+public record Glob(List<String> parts) {
+  public static Glob of(String pattern, String wildcard) {
     return new Glob(List.of(pattern.split(Pattern.quote(wildcard), -1)));
   }
 
-  Glob map(UnaryOperator<String> change) {
+  public Glob map(UnaryOperator<String> change) {
     return new Glob(parts.stream().map(change).toList());
   }
 
-  boolean matches(String text) {
+  public boolean matches(String text) {
     String first = parts.get(0);
     if (parts.size() == 1) {
       return text.equals(first);

@@ -1,4 +1,4 @@
-package securebrowser.cli.system;
+package securebrowser.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;

@@ -1,4 +1,4 @@
-package securebrowser.cli.system;
+package securebrowser.console;
 
 import static java.util.stream.Collectors.joining;
 

@@ -1,4 +1,4 @@
-package securebrowser.cli.client;
+package securebrowser.console;
 
 import securebrowser.common.Failure;
 
