@@ -141,7 +141,7 @@ public final class GateMain {
             profile.name(),
             caller,
             options.task(),
-            Optional.of(Instant.now()));
+            Instant.now());
     new Gate(
             config,
             profile,

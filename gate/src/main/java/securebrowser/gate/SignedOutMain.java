@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
-import java.util.Optional;
 import securebrowser.common.Arguments;
 import securebrowser.config.Config;
 import securebrowser.config.Layout;
@@ -46,8 +46,7 @@ public final class SignedOutMain {
     engine.requireFit(profile);
     long pid = ProcessHandle.current().pid();
     RunningGate self =
-        new RunningGate(
-            pid, Long.toString(pid), profile.name(), "", options.task(), Optional.empty());
+        new RunningGate(pid, Long.toString(pid), profile.name(), "", options.task(), Instant.now());
     new Gate(config, profile, new NoKeeper(), engine, self, options.throwaway()).serve();
   }
 

@@ -36,11 +36,10 @@ final class Activity {
     bySession.keySet().retainAll(running.stream().map(RunningGate::session).toList());
     for (RunningGate gate : running) {
       // A session's number is a process id, which an earlier one may have had.
-      Instant start = gate.since().orElse(Instant.MIN);
       List<LogEntry> own =
           tail.stream()
               .filter(entry -> entry.text("session").equals(gate.session()))
-              .filter(entry -> entry.time().filter(time -> time.isBefore(start)).isEmpty())
+              .filter(entry -> entry.time().filter(gate.since()::isAfter).isEmpty())
               .toList();
       Set<LogEntry> known = bySession.computeIfAbsent(gate.session(), any -> new LinkedHashSet<>());
       known.addAll(own.subList(Math.max(0, own.size() - MAX_ENTRIES), own.size()));

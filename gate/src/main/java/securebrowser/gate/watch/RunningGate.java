@@ -23,7 +23,7 @@ import securebrowser.config.json.Trees;
  *
  * @param pid the gate's own process, which names its entry and its socket
  * @param session its number in the audit trail
- * @param since when it started; a gate of an earlier version does not say
+ * @param since when it started
  */
 public record RunningGate(
     long pid,
@@ -31,7 +31,7 @@ public record RunningGate(
     ProfileName profile,
     String caller,
     Optional<String> task,
-    Optional<Instant> since) {
+    Instant since) {
   /** Lists this session for as long as the returned channel stays open. */
   FileChannel register(Layout layout, int maxSessions) throws IOException {
     Path directory = directory(layout);
@@ -51,9 +51,9 @@ public record RunningGate(
               Trees.object()
                   .put("session", session)
                   .put("profile", profile.value())
-                  .put("caller", caller);
+                  .put("caller", caller)
+                  .put("since", since.getEpochSecond());
           task.ifPresent(name -> entry.put("task", name));
-          since.ifPresent(time -> entry.put("since", time.getEpochSecond()));
           FileChannel channel = SafeFiles.openPrivate(directory.resolve(pid + ".json"));
           try {
             channel.lock();
@@ -110,8 +110,7 @@ public record RunningGate(
                 new ProfileName(entry.path("profile").asText()),
                 entry.path("caller").asText(),
                 Optional.ofNullable(entry.get("task")).map(JsonNode::asText),
-                Optional.ofNullable(entry.get("since"))
-                    .map(time -> Instant.ofEpochSecond(time.asLong()))));
+                Instant.ofEpochSecond(entry.path("since").asLong())));
       }
     }
     return sessions;

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -78,9 +77,7 @@ final class SessionList {
     board.show(
         "sessions",
         gates.stream()
-            .sorted(
-                Comparator.comparing((RunningGate gate) -> gate.since().orElse(Instant.MIN))
-                    .thenComparing(RunningGate::pid))
+            .sorted(Comparator.comparing(RunningGate::since).thenComparing(RunningGate::pid))
             .map(gate -> rowOf(gate, answering.contains(gate)))
             .toList());
     shown = fetched();

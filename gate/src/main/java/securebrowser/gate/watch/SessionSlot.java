@@ -43,12 +43,12 @@ public final class SessionSlot {
     }
 
     private static String describe(RunningGate gate) {
-      return "session %s (user %s%s%s)"
+      return "session %s (user %s%s, since %s)"
           .formatted(
               gate.session(),
               gate.caller(),
               gate.task().map(name -> ", task " + name).orElse(""),
-              gate.since().map(time -> ", since " + time).orElse(""));
+              gate.since());
     }
   }
 

@@ -2,6 +2,7 @@ package securebrowser.gate.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -20,7 +21,7 @@ import securebrowser.rules.Parameter;
 @PropertyDefaults(tries = 200)
 class PromptTest {
   private static final RunningGate GATE =
-      new RunningGate(1, "7", ProfileName.DEFAULT, "dev", Optional.empty(), Optional.empty());
+      new RunningGate(1, "7", ProfileName.DEFAULT, "dev", Optional.empty(), Instant.EPOCH);
 
   @Property
   void pageTextNeitherStartsALineNorSteersTheTerminal(@ForAll("hostile") String text) {

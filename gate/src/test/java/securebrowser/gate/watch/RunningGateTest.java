@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,7 +20,7 @@ class RunningGateTest {
   void registrationThatFailsHoldsNoPlace(@TempDir Path home) throws IOException {
     Layout layout = Layout.parse(home, ("GATE_HOME=" + home).getBytes(UTF_8));
     RunningGate gate =
-        new RunningGate(1, "1", ProfileName.DEFAULT, "dev", Optional.empty(), Optional.empty());
+        new RunningGate(1, "1", ProfileName.DEFAULT, "dev", Optional.empty(), Instant.EPOCH);
     Path obstacle = Files.createDirectories(home.resolve("sessions/default.used"));
     assertThatThrownBy(() -> gate.register(layout, 1)).hasMessageContaining("cannot register");
     Files.delete(obstacle);
