@@ -3,6 +3,7 @@ package securebrowser.gate;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.time.Instant;
@@ -13,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.Text;
+import securebrowser.common.Records;
 import securebrowser.common.Threads;
 import securebrowser.config.Config;
 import securebrowser.config.Layout;
@@ -43,6 +44,8 @@ import securebrowser.mcp.StdioServer;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
+import securebrowser.mcp.table.CodedMessage;
+import securebrowser.mcp.table.Tool;
 
 /**
  * The way of every call: policy, schema, audit trail, tool, masked reply.
@@ -102,8 +105,8 @@ final class Gate implements ToolHost {
   public ArrayNode tools() {
     ArrayNode tools = Trees.array();
     ToolPolicy.of(Profiles.load(context.config(), profileName))
-        .keySet()
-        .forEach(name -> tools.add(catalog.describe(name)));
+        .values()
+        .forEach(tool -> tools.add(catalog.describe(tool)));
     return tools;
   }
 
@@ -117,30 +120,30 @@ final class Gate implements ToolHost {
     }
     Keeper keeper = context.keeper();
     keeper.wake();
-    ToolPolicy.Rule rule = ToolPolicy.of(profile).get(request.name());
-    String tool = request.name().matches("\\w{1,64}") ? request.name() : "?";
+    Tool tool = ToolPolicy.of(profile).get(request.name());
+    String name = request.name().matches("\\w{1,64}") ? request.name() : "?";
     turn.lock();
     try {
-      if (rule == null) {
+      if (tool == null) {
+        String nearest = UserJson.nearest(request.name(), ToolPolicy.of(profile).keySet());
+        CodedMessage refusal =
+            CodedMessage.Code.TOOL_NOT_ALLOWED.with(request.name(), profileName, nearest);
         throw new RpcError(
             RpcError.INVALID_PARAMS,
-            "the tool %s does not exist or is not allowed in the profile %s; the nearest in tools/list is %s"
-                .formatted(
-                    Text.quote(request.name()),
-                    profileName,
-                    UserJson.nearest(request.name(), ToolPolicy.of(profile).keySet())));
+            refusal.text(),
+            request.structured() ? Records.tree(refusal) : MissingNode.getInstance());
       }
-      return run(request, profile, rule);
+      return run(request, profile, tool);
     } catch (RpcError e) {
       keeper.recordRefusal(
-          Optional.of(tool), rule == null ? "tool not allowed" : "unknown argument");
+          Optional.of(name), tool == null ? "tool not allowed" : "unknown argument");
       throw e;
     } catch (ToolError e) {
       if (e.code() == ToolError.Code.ENDED) {
         context.browser().close();
         toldOfEnd = true;
       }
-      return recorded(request, context.reply(request.structured()).error(e), Map.of("tool", tool));
+      return recorded(request, context.reply(request.structured()).error(e), Map.of("tool", name));
     } finally {
       idleAt = System.nanoTime() + profile.browser().idle().toNanos();
       turn.unlock();
@@ -199,28 +202,28 @@ final class Gate implements ToolHost {
     ProcessHandle.current().children().forEach(ProcessHandle::destroy);
   }
 
-  private ToolResult run(ToolCall request, Profile profile, ToolPolicy.Rule rule) {
+  private ToolResult run(ToolCall request, Profile profile, Tool tool) {
     ObjectNode arguments =
         Schema.rebuild(
-            catalog.describe(rule.name()).path("inputSchema"), request.arguments(), rule.name());
-    engine.requireAble(rule.name(), arguments);
+            catalog.describe(tool).path("inputSchema"), request.arguments(), request.name());
+    engine.requireAble(request.name(), arguments);
     custody.requireFree();
     // Node and the keeper start while this thread loads the mapper for its first request.
-    if (rule.mode() != ToolPolicy.Mode.ASIDE) {
+    if (tool.mode != Tool.Mode.ASIDE) {
       context.browser().prepare();
     }
     startThreads();
     CompletableFuture<Boolean> stopped =
-        custody.admit(
-            request.cancelled(), rule.mode() == ToolPolicy.Mode.ACTS && !arguments.has("url"));
+        custody.admit(request.cancelled(), tool.mode == Tool.Mode.ACTS && !arguments.has("url"));
     Instant began = Instant.ofEpochMilli(System.currentTimeMillis());
-    context.keeper().record("call", Map.of("tool", rule.name()));
+    context.keeper().record("call", Map.of("tool", request.name()));
     Call call =
         new Call(
             context,
             profile,
-            rule,
-            new ToolCall(rule.name(), arguments, request.structured(), request.changes(), stopped));
+            tool,
+            new ToolCall(
+                request.name(), arguments, request.structured(), request.changes(), stopped));
     Reply reply = call.run();
     // Neither reply reaches the agent, who must still hear of a person's no.
     if (custody.isTaken() || request.cancelled().isDone()) {

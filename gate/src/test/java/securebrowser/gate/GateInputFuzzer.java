@@ -5,11 +5,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.common.Failure;
-import securebrowser.config.Resources;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
-import securebrowser.gate.policy.Catalog;
 import securebrowser.gate.policy.Schema;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.WebUrl;
@@ -19,14 +17,14 @@ import securebrowser.mcp.RpcRequest;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
+import securebrowser.mcp.table.Tool;
 
 /**
  * The Jazzer target of setup/fuzz.sh: a client's bytes, through framing, schema, URL rule and
  * masker.
  */
 public final class GateInputFuzzer {
-  private static final JsonNode SCHEMA =
-      Trees.parse(Resources.text(Catalog.class, "own-tools.json")).at("/1/inputSchema");
+  private static final JsonNode SCHEMA = Tool.SECURE_ACT.ownSchema();
   private static final String CANARY = "c4N4ry-9f3K2";
 
   private GateInputFuzzer() {}

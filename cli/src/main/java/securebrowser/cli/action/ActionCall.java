@@ -12,6 +12,7 @@ import securebrowser.cli.client.GateConnection;
 import securebrowser.config.json.Trees;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
+import securebrowser.mcp.table.Wording;
 
 /**
  * One action about to run. An argument that was not given is null here, and a null is left out of a
@@ -24,6 +25,7 @@ import securebrowser.mcp.ToolResult;
  */
 public record ActionCall(
     GateConnection gate,
+    Wording words,
     ObjectNode arguments,
     Optional<Path> directory,
     CompletableFuture<Boolean> cancelled,
@@ -40,9 +42,10 @@ public record ActionCall(
   ToolResult.Data callForFile(String tool, ObjectNode toolArguments) {
     ToolResult.Data result =
         gate.structured(
-            new ToolCall(tool, toolArguments.removeNulls(), true, changes.isPresent(), cancelled));
+            new ToolCall(tool, toolArguments.removeNulls(), true, changes.isPresent(), cancelled),
+            words);
     changes.ifPresent(all -> result.changes().ifPresent(all::add));
-    notes.addAll(result.notes());
+    result.notes().forEach(note -> notes.add(result.worded(note, words)));
     result.dialog().ifPresent(dialog -> notes.add("Open: " + dialog));
     return result;
   }

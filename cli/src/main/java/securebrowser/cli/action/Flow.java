@@ -12,6 +12,7 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.config.UserJson;
 import securebrowser.config.json.Trees;
+import securebrowser.mcp.table.Wording;
 
 /** A list of steps, all checked before the first one runs. */
 public final class Flow {
@@ -51,6 +52,7 @@ public final class Flow {
   /** Runs up to the first failure. */
   public FlowOutcome run(
       GateConnection gate,
+      Wording words,
       Optional<Path> directory,
       CompletableFuture<Boolean> cancelled,
       Runnable afterStep) {
@@ -62,6 +64,7 @@ public final class Flow {
               next.action(),
               new ActionCall(
                   gate,
+                  words,
                   next.arguments(),
                   directory,
                   cancelled,

@@ -1,6 +1,7 @@
 package securebrowser.cli.action;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -92,7 +93,11 @@ final class OwnFiles {
     List<String> files = result.files();
     if (files.isEmpty()) {
       throw new CodedFailure(
-          CodedFailure.FILE, "no file arrived. " + String.join(" ", result.notes()));
+          CodedFailure.FILE,
+          "no file arrived. "
+              + result.notes().stream()
+                  .map(note -> result.worded(note, step.words()))
+                  .collect(joining(" ")));
     }
     Path source = Path.of(files.get(files.size() - 1));
     Optional<Path> wanted =

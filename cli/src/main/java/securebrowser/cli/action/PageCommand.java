@@ -22,6 +22,7 @@ import securebrowser.config.json.Trees;
 import securebrowser.console.CodedFailure;
 import securebrowser.console.Host;
 import securebrowser.console.JsonOption;
+import securebrowser.mcp.table.Wording;
 
 /** One task on one page, in a throwaway session. */
 @Command(name = "page", description = "Do one thing with a page, in a throwaway session.")
@@ -84,6 +85,7 @@ public final class PageCommand implements Callable<Integer> {
       List<StepOutcome> steps =
           flow.run(
                   gate,
+                  Wording.SHELL,
                   Optional.of(Path.of("").toAbsolutePath()),
                   new CompletableFuture<>(),
                   () -> {})

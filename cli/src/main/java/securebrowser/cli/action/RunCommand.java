@@ -27,7 +27,7 @@ import securebrowser.console.ErrorOutput;
 import securebrowser.console.Host;
 import securebrowser.console.JsonOption;
 import securebrowser.console.JsonOutput;
-import securebrowser.console.ShellWords;
+import securebrowser.mcp.table.Wording;
 
 /** Runs a flow from the shell. */
 @Command(
@@ -106,6 +106,7 @@ public final class RunCommand implements Callable<Integer> {
       outcome =
           flow.run(
               gate,
+              json.isGiven() ? Wording.MCP : Wording.SHELL,
               Optional.of(Path.of("").toAbsolutePath()),
               new CompletableFuture<>(),
               record.isPresent() ? recording::collect : () -> {});
@@ -134,7 +135,7 @@ public final class RunCommand implements Callable<Integer> {
     for (StepOutcome step : outcome.steps()) {
       String shown = step.result().map(RunCommand::summary).orElse("failed");
       System.out.println(step.step() + ". " + step.action() + ": " + ErrorOutput.harmless(shown));
-      step.notes().forEach(note -> System.err.println("note: " + ShellWords.of(note)));
+      step.notes().forEach(note -> System.err.println("note: " + note));
     }
     outcome
         .next()

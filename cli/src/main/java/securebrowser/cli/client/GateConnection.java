@@ -13,6 +13,8 @@ import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
+import securebrowser.mcp.table.CodedMessage;
+import securebrowser.mcp.table.Wording;
 
 /** One session of the gate, as its client sees it. {@link #call} gives results unchanged. */
 public interface GateConnection extends ToolHost, AutoCloseable {
@@ -29,7 +31,8 @@ public interface GateConnection extends ToolHost, AutoCloseable {
   }
 
   default ToolResult.Data structured(String tool, ObjectNode arguments) {
-    return structured(new ToolCall(tool, arguments, true, new CompletableFuture<>()));
+    return structured(
+        new ToolCall(tool, arguments, true, new CompletableFuture<>()), Wording.SHELL);
   }
 
   /**
@@ -37,19 +40,24 @@ public interface GateConnection extends ToolHost, AutoCloseable {
    *
    * @throws CodedFailure with the gate's code and text otherwise
    */
-  default ToolResult.Data structured(ToolCall call) {
+  default ToolResult.Data structured(ToolCall call, Wording words) {
     ToolResult result;
     try {
       result = call(call);
     } catch (RpcError e) {
       throw new CodedFailure(
           e.code() == RpcError.INVALID_PARAMS ? CodedFailure.REFUSED : CodedFailure.FAILED,
-          Failure.describe(e));
+          e.data().has("code")
+              ? Records.read(e.data(), CodedMessage.class).text(words)
+              : Failure.describe(e));
     }
     if (result.isError()) {
       throw new CodedFailure(
           result.structuredContent().flatMap(ToolResult.Data::code).orElse(CodedFailure.FAILED),
-          result.text());
+          result
+              .structuredContent()
+              .map(data -> data.worded(data.text(), words))
+              .orElse(result.text()));
     }
     return result
         .structuredContent()

@@ -31,6 +31,7 @@ import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
 import securebrowser.mcp.Truncation;
+import securebrowser.mcp.table.Wording;
 
 /**
  * The gate's tools, with the flow tools beside them. The gate starts on first use, and again if it
@@ -101,7 +102,8 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
               .map(found -> found.with(call.arguments()))
               .orElseGet(() -> Flow.of(call.arguments().get("steps")));
       FlowOutcome outcome =
-          flow.run(gate(), Optional.empty(), call.cancelled(), () -> {}).withAdviceOf(named);
+          flow.run(gate(), Wording.MCP, Optional.empty(), call.cancelled(), () -> {})
+              .withAdviceOf(named);
       return ToolResult.ofText(fitting(JsonOutput.of(outcome)), !outcome.success());
     } catch (RpcError e) {
       throw e;

@@ -38,8 +38,8 @@ import securebrowser.console.CodedFailure;
 import securebrowser.console.ErrorOutput;
 import securebrowser.console.Host;
 import securebrowser.console.JsonOutput;
-import securebrowser.console.ShellWords;
 import securebrowser.mcp.ToolCall;
+import securebrowser.mcp.table.Wording;
 
 /** What one shell session does with its gate, which starts on first use and again if it ends. */
 final class ShellSession {
@@ -110,7 +110,7 @@ final class ShellSession {
     String noted =
         notes.stream()
             .distinct()
-            .map(note -> "note: " + ErrorOutput.harmless(ShellWords.of(note)) + "\n")
+            .map(note -> "note: " + ErrorOutput.harmless(note) + "\n")
             .collect(joining());
     String changed =
         changes.stream()
@@ -145,6 +145,7 @@ final class ShellSession {
     ActionCall step =
         new ActionCall(
             gate(command.profile(), choice),
+            Wording.SHELL,
             arguments,
             Optional.of(Path.of(command.directory())),
             cancelled,

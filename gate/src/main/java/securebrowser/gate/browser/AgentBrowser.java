@@ -24,6 +24,7 @@ import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.Traffic;
+import securebrowser.mcp.table.CodedMessage;
 
 /**
  * One client's browser: started late, replaced when a setting changes or a login cannot enter it
@@ -47,7 +48,7 @@ public final class AgentBrowser {
   private final Loans loans;
   private final Arrivals arrivals;
   private final Traffic traffic;
-  private final List<String> notes = new ArrayList<>();
+  private final List<CodedMessage> notes = new ArrayList<>();
   private volatile @Nullable RunningBrowser current;
   private volatile @Nullable Masker newestMasker;
   private volatile boolean inCall;
@@ -190,9 +191,9 @@ public final class AgentBrowser {
   }
 
   /** What the client should hear of with the next reply. */
-  public List<String> takeNotes() {
-    List<String> taken = new ArrayList<>(notes);
-    taken.addAll(secrets.takeWarnings());
+  public List<CodedMessage> takeNotes() {
+    List<CodedMessage> taken = new ArrayList<>(notes);
+    secrets.takeWarnings().stream().map(CodedMessage::plain).forEach(taken::add);
     notes.clear();
     return taken;
   }
@@ -224,7 +225,7 @@ public final class AgentBrowser {
       returnLoans(browser, saved);
       tabs = browser.driver.wasHung() ? List.of() : tabs;
       if (scripts.isTainted()) {
-        notes.add(
+        note(
             "Script is now refused on a site where it was allowed, so the browser in which your script had run was replaced.");
       }
     }
@@ -248,11 +249,15 @@ public final class AgentBrowser {
   }
 
   void note(String safe) {
+    notes.add(CodedMessage.plain(safe));
+  }
+
+  void note(CodedMessage safe) {
     notes.add(safe);
   }
 
   void note(PageText fromPage) {
-    notes.add(masker().text(fromPage));
+    note(masker().text(fromPage));
   }
 
   /** Returns whether the browser now has the site's saved login. */
@@ -329,7 +334,7 @@ public final class AgentBrowser {
       starts++;
       browser.call("start", engine.startOptions(plan, launch.egress()));
       browser.checkpoint.widenIfNeeded();
-      engine.notice().ifPresent(notes::add);
+      engine.notice().ifPresent(this::note);
       new RotationWatch(browser, logins(), () -> inCall).start();
     } catch (Failure e) {
       close();
@@ -371,7 +376,7 @@ public final class AgentBrowser {
                   web.stream().map(PageReport.Tab::url).toList(),
                   Math.max(0, web.stream().map(PageReport.Tab::current).toList().indexOf(true)),
                   settings.navigationTimeout().toMillis()));
-      notes.add(
+      note(
           "The browser was restarted and its tabs were reopened by URL; earlier refs are void. What had been typed into them is lost.");
     }
   }
@@ -456,7 +461,7 @@ public final class AgentBrowser {
     try {
       save.run();
     } catch (Failure e) {
-      notes.add("A renewed session was not saved: " + Failure.describe(e));
+      note("A renewed session was not saved: " + Failure.describe(e));
     }
   }
 }

@@ -36,7 +36,7 @@ final class DriverErrors {
     if (log.sentInput() && first.matches(".*(Timeout \\d+ms exceeded|has been closed|crashed).*")) {
       return ToolError.unanswered();
     }
-    if (first.contains(ScriptGuard.REFUSAL)) {
+    if (first.contains(ScriptGuard.REFUSAL.text())) {
       return new ToolError(ToolError.Code.REFUSED, ScriptGuard.REFUSAL);
     }
     if (first.startsWith("the result is withheld")) {

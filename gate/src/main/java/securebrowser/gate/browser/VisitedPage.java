@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.config.Site;
 import securebrowser.gate.mask.PageText;
+import securebrowser.mcp.table.CodedMessage;
 
 /**
  * Where a call ended, on an origin of a site.
@@ -42,10 +43,10 @@ record VisitedPage(
     return journey.askedOf(site());
   }
 
-  String hint() {
+  CodedMessage hint() {
     Stream<Site> named = isCertain() ? Stream.of(site()) : sites.stream();
-    return "This looks like the sign-in page of %s. Call secure_login with that site; secure_sites lists them all."
-        .formatted(named.map(site -> site.name().value()).collect(joining(" or ")));
+    return CodedMessage.Code.SIGN_IN_PAGE.with(
+        named.map(site -> site.name().value()).collect(joining(" or ")));
   }
 
   private boolean isCertain() {

@@ -8,13 +8,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import securebrowser.common.Failure;
 import securebrowser.common.TrustedFiles;
 import securebrowser.config.Layout;
-import securebrowser.config.Resources;
 import securebrowser.config.json.Trees;
+import securebrowser.mcp.table.Tool;
 
 /**
  * The descriptions of the tools in the policy, cut down to their allowed arguments. The installer
@@ -32,11 +31,11 @@ public final class Catalog {
   }
 
   /** A tool's entry in {@code tools/list}. */
-  public synchronized JsonNode describe(String name) {
+  public synchronized JsonNode describe(Tool tool) {
     if (tools.isMissingNode()) {
       tools = cached().orElseGet(this::build);
     }
-    return tools.path(name);
+    return tools.path(tool.toString());
   }
 
   /** What the installer writes to {@code cache/tools.json}. */
@@ -61,64 +60,25 @@ public final class Catalog {
     }
   }
 
-  /** Covers the body and everything that it was made from. The driver's flags are in its script. */
+  /**
+   * Covers the body and everything that it was made from. The driver's flags are in its script, and
+   * the table is in the jar.
+   */
   private String checksum(String body) {
     CRC32 sum = new CRC32();
-    for (String file : List.of("driver/package/package.json", "server/tools.js")) {
+    for (String file : List.of("driver/package/package.json", "server/tools.js", "lib/mcp.jar")) {
       sum.update(TrustedFiles.read(layout.install().resolve(file)).orElse(new byte[0]));
     }
-    sum.update(
-        (ToolPolicy.TABLE
-                + Resources.text(Catalog.class, "own-tools.json")
-                + Resources.text(Catalog.class, "descriptions.json")
-                + body)
-            .getBytes(UTF_8));
+    sum.update(body.getBytes(UTF_8));
     return Long.toString(sum.getValue());
   }
 
   private JsonNode build() {
-    List<JsonNode> sources =
-        Stream.of(upstream.get(), Trees.parse(Resources.text(Catalog.class, "own-tools.json")))
-            .flatMap(JsonNode::valueStream)
-            .toList();
-    JsonNode descriptions = Trees.parse(Resources.text(Catalog.class, "descriptions.json"));
+    ObjectNode official = Trees.object();
+    upstream.get().forEach(tool -> official.set(tool.path("name").asText(), tool));
     ObjectNode built = Trees.object();
-    for (ToolPolicy.Rule rule : ToolPolicy.RULES.values()) {
-      List<JsonNode> parts =
-          sources.stream()
-              .filter(source -> source.path("name").asText().equals(rule.name()))
-              .toList();
-      ObjectNode properties = Trees.object();
-      for (JsonNode part : parts) {
-        JsonNode offered = part.at("/inputSchema/properties");
-        rule.arguments()
-            .forEach(
-                (name, kind) -> {
-                  if (offered.has(name)) {
-                    properties.set(
-                        name,
-                        kind.namesANewFile()
-                            ? Trees.object().put("type", "string")
-                            : offered.path(name));
-                  }
-                });
-      }
-      if (parts.isEmpty() || properties.size() != rule.arguments().size()) {
-        throw new Failure(
-            "the server's " + rule.name() + " does not match the policy; install again");
-      }
-      // Every conversation pays for the list, so one sentence of ours stands for a tool and its
-      // arguments.
-      JsonNode description = descriptions.path(rule.name());
-      if (description.isTextual()) {
-        dropDescriptions(properties);
-      }
-      built.set(
-          rule.name(),
-          entry(
-              parts.get(0),
-              description.asText(parts.get(0).path("description").asText()),
-              properties));
+    for (Tool tool : Tool.values()) {
+      built.set(tool.toString(), entry(tool, official.path(tool.toString())));
     }
     return built;
   }
@@ -130,21 +90,43 @@ public final class Catalog {
     schema.forEach(Catalog::dropDescriptions);
   }
 
-  private static JsonNode entry(JsonNode tool, String description, JsonNode properties) {
-    ObjectNode entry =
-        Trees.object().put("name", tool.path("name").asText()).put("description", description);
+  /** {@code official} is missing for a tool of our own. */
+  private static JsonNode entry(Tool tool, JsonNode official) {
+    List<JsonNode> schemas = List.of(tool.ownSchema(), official.path("inputSchema"));
+    ObjectNode properties = Trees.object();
+    for (String name : tool.arguments.keySet()) {
+      first(schemas, "/properties/" + name).ifPresent(type -> properties.set(name, type));
+    }
+    if (properties.size() != tool.arguments.size()
+        || (official.isMissingNode() && !tool.toString().startsWith("secure_"))) {
+      throw new Failure("the server's " + tool + " does not match the policy; install again");
+    }
+    ObjectNode entry = Trees.object().put("name", tool.toString());
+    if (tool.description.isEmpty()) {
+      entry.put("description", official.path("description").asText());
+    } else {
+      // Every conversation pays for the list, so one sentence of ours stands for a tool and its
+      // arguments.
+      entry.put("description", tool.description);
+      dropDescriptions(properties);
+    }
     ObjectNode schema = entry.putObject("inputSchema").put("type", "object");
     schema.set("properties", properties);
-    if (tool.path("inputSchema").has("required")) {
-      schema.set("required", tool.at("/inputSchema/required"));
-    }
+    first(schemas, "/required").ifPresent(names -> schema.set("required", names));
     schema.put("additionalProperties", false);
-    boolean readOnly = tool.path("type").asText().matches("readOnly|assertion");
+    boolean readOnly =
+        tool == Tool.SECURE_READ
+            || tool == Tool.SECURE_SITES
+            || official.path("type").asText().matches("readOnly|assertion");
     entry
         .putObject("annotations")
         .put("readOnlyHint", readOnly)
         .put("destructiveHint", !readOnly)
         .put("openWorldHint", true);
     return entry;
+  }
+
+  private static Optional<JsonNode> first(List<JsonNode> schemas, String pointer) {
+    return schemas.stream().map(schema -> schema.at(pointer)).filter(Trees::isPresent).findFirst();
   }
 }

@@ -10,6 +10,8 @@ import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.exchange.Exchange;
+import securebrowser.mcp.table.ArgumentKind;
+import securebrowser.mcp.table.Tool;
 
 /**
  * A call's arguments once each has passed the check for its kind. This is the one place where that
@@ -32,10 +34,10 @@ public record CheckedArguments(ObjectNode values, Optional<String> output) {
   }
 
   /** {@code given} has passed the tool's schema. */
-  public static CheckedArguments of(ToolPolicy.Rule rule, ObjectNode given, Browser browser) {
+  public static CheckedArguments of(Tool tool, ObjectNode given, Browser browser) {
     ObjectNode values = Trees.object();
     Optional<String> output = Optional.empty();
-    for (Map.Entry<String, ArgumentKind> argument : rule.arguments().entrySet()) {
+    for (Map.Entry<String, ArgumentKind> argument : tool.arguments.entrySet()) {
       if (given.has(argument.getKey())) {
         JsonNode checked = check(argument.getValue(), given.path(argument.getKey()), browser);
         if (argument.getValue() == ArgumentKind.OUTPUT) {

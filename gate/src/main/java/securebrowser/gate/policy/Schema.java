@@ -12,6 +12,7 @@ import securebrowser.common.Text;
 import securebrowser.config.UserJson;
 import securebrowser.config.json.Trees;
 import securebrowser.mcp.RpcError;
+import securebrowser.mcp.table.CodedMessage;
 
 /** Rebuilds a call's arguments from what the tool's schema names, so nothing else travels on. */
 public final class Schema {
@@ -110,6 +111,9 @@ public final class Schema {
   }
 
   private static ToolError wrong(String path, String problem) {
-    return new ToolError(ToolError.Code.BAD_ARGUMENT, path + " " + problem);
+    String[] toolAndKeys = path.split("\\.", 2);
+    return new ToolError(
+        ToolError.Code.BAD_ARGUMENT,
+        CodedMessage.Code.WRONG_ARGUMENT.with(toolAndKeys[0], toolAndKeys[1], problem));
   }
 }

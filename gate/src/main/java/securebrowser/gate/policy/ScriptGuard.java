@@ -16,11 +16,11 @@ import securebrowser.config.Resources;
 import securebrowser.config.Site;
 import securebrowser.config.Urls;
 import securebrowser.config.json.Trees;
+import securebrowser.mcp.table.CodedMessage;
 
 /** Keeps the agent's script out of every frame that could read a login. */
 public final class ScriptGuard {
-  public static final String REFUSAL =
-      "browser_evaluate is refused here: script in this frame could read the login. Use secure_read, browser_snapshot or browser_find to read, and the click, type and form tools to act";
+  public static final CodedMessage REFUSAL = CodedMessage.Code.SCRIPT_REFUSED.with();
 
   private final Set<String> origins = new TreeSet<>();
   private final Set<String> domains = new TreeSet<>();
@@ -96,7 +96,8 @@ public final class ScriptGuard {
     return "(\n%s)(%s, %s)"
         .formatted(
             Resources.text(ScriptGuard.class, "guarded.js"),
-            new String(Records.bytes(new Rules(origins, domains, hosts, open, REFUSAL)), UTF_8),
+            new String(
+                Records.bytes(new Rules(origins, domains, hosts, open, REFUSAL.text())), UTF_8),
             Trees.quote(source.strip().replaceFirst(";$", "")));
   }
 

@@ -3,6 +3,7 @@ package securebrowser.gate.policy;
 import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.gate.mask.PageText;
+import securebrowser.mcp.table.CodedMessage;
 
 /** A call that failed while running. */
 public final class ToolError extends Failure {
@@ -32,11 +33,18 @@ public final class ToolError extends Failure {
 
   private final Code code;
   private final transient PageText text;
+  private transient Optional<CodedMessage> coded = Optional.empty();
   private int field = -1;
 
   /** In our own words. */
   public ToolError(Code code, String message) {
     this(code, message, PageText.of(message));
+  }
+
+  /** In words that name a tool. */
+  public ToolError(Code code, CodedMessage message) {
+    this(code, message.text());
+    this.coded = Optional.of(message);
   }
 
   /** In words that may quote the page, and so are kept out of the exception's message. */
@@ -80,9 +88,7 @@ public final class ToolError extends Failure {
   }
 
   public static ToolError crashed() {
-    return new ToolError(
-        Code.TAB_CRASHED,
-        "the tab crashed, and its page is gone; an action that was under way may have run. Open a URL with browser_navigate to go on");
+    return new ToolError(Code.TAB_CRASHED, CodedMessage.Code.CRASHED_IN_CALL.with());
   }
 
   /** Chromium lets nothing read a tab whose next page is on its way. */
@@ -119,6 +125,10 @@ public final class ToolError extends Failure {
 
   public Optional<Integer> field() {
     return Optional.of(field).filter(index -> index >= 0);
+  }
+
+  public Optional<CodedMessage> coded() {
+    return coded;
   }
 
   public Code code() {

@@ -1,6 +1,5 @@
 package securebrowser.gate.reply;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -10,6 +9,7 @@ import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
+import securebrowser.mcp.table.CodedMessage;
 import securebrowser.relay.NetworkPolicy;
 
 /** What the client should know of a call besides its result. */
@@ -46,35 +46,32 @@ public final class Notes {
                 .formatted(entries, count));
   }
 
-  public static List<String> about(PageReport seen, BrowserPlan plan) {
-    List<String> notes = new ArrayList<>();
+  public static void about(PageReport seen, BrowserPlan plan, Reply reply) {
     if (seen.crashed()) {
-      notes.add("This tab crashed, and is blank now. Open a URL with browser_navigate to go on.");
+      reply.note(CodedMessage.Code.CRASHED_TAB.with());
     }
     if (seen.crashedTabs() > (seen.crashed() ? 1 : 0)) {
-      notes.add(
+      reply.note(
           "Tabs that crashed since the last reply: "
               + seen.crashedTabs()
               + ". Each lost its page, and kept its index.");
     }
     if (seen.stopped()) {
-      notes.add(
+      reply.note(
           "The tab did not finish in time, so its loading was stopped. The site may have acted on what it had been sent.");
     }
     if (!seen.settled()) {
-      notes.add(
-          "The page was still working when this was taken; browser_wait_for can wait longer.");
+      reply.note(CodedMessage.Code.STILL_WORKING.with());
     }
     if (seen.closedTabs() > 0) {
-      notes.add(
+      reply.note(
           (seen.closedTabs() == 1 ? "A new tab was" : seen.closedTabs() + " new tabs were")
               + " closed: max_tabs allows "
               + plan.profile().browser().maxTabs()
               + ". Close one first.");
     }
     if (seen.downloads().running() > 0) {
-      notes.add("A download is still running; secure_act with wait_download waits for it.");
+      reply.note(CodedMessage.Code.DOWNLOAD_RUNNING.with());
     }
-    return notes;
   }
 }

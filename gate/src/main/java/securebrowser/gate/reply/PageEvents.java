@@ -1,5 +1,7 @@
 package securebrowser.gate.reply;
 
+import static securebrowser.mcp.table.CodedMessage.plain;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -8,6 +10,8 @@ import securebrowser.common.Text;
 import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.mask.Masker;
+import securebrowser.mcp.table.CodedMessage;
+import securebrowser.mcp.table.Tool;
 
 /** What a person or a developer would have noticed beside the page itself, a line each. */
 public final class PageEvents {
@@ -18,10 +22,10 @@ public final class PageEvents {
 
   private PageEvents() {}
 
-  public static List<String> in(PageReport seen, RunningBrowser browser, Masker masker) {
-    List<String> tabs = new ArrayList<>();
-    List<String> errors = new ArrayList<>();
-    List<String> requests = new ArrayList<>();
+  public static List<CodedMessage> in(PageReport seen, RunningBrowser browser, Masker masker) {
+    List<CodedMessage> tabs = new ArrayList<>();
+    List<CodedMessage> errors = new ArrayList<>();
+    List<CodedMessage> requests = new ArrayList<>();
     for (PageReport.Event event : seen.events()) {
       if (!event.kind().matches("tab|opening|error|status|unsent")) {
         continue;
@@ -36,46 +40,42 @@ public final class PageEvents {
       switch (event.kind()) {
         case "tab" ->
             tabs.add(
-                "A new tab opened at %s; browser_tabs selects it by the index %s."
-                    .formatted(Text.oneLine(masker.text(event.url()), MAX_TEXT), value));
-        case "opening" -> tabs.add("A new tab is opening, and its page has not come yet.");
-        case "error" -> errors.add("Script error: " + value);
+                CodedMessage.Code.NEW_TAB.with(
+                    Text.oneLine(masker.text(event.url()), MAX_TEXT), value));
+        case "opening" -> tabs.add(plain("A new tab is opening, and its page has not come yet."));
+        case "error" -> errors.add(plain("Script error: " + value));
         case "status" ->
-            requests.add("Failed request: %s %s got %s.".formatted(words[0], address, last));
+            requests.add(plain("Failed request: %s %s got %s.".formatted(words[0], address, last)));
         default -> {
           if (!NO_FAILURE.matcher(last).find() && !browser.refuses(event.url())) {
             requests.add(
-                "Failed request: %s %s: %s."
-                    .formatted(
-                        words[0],
-                        address,
-                        browser
-                            .whyUnreached(event.url())
-                            .map(masker::text)
-                            .filter(any -> last.contains("SOCKS"))
-                            .orElse(last.replace("SOCKS_", ""))));
+                plain(
+                    "Failed request: %s %s: %s."
+                        .formatted(
+                            words[0],
+                            address,
+                            browser
+                                .whyUnreached(event.url())
+                                .map(masker::text)
+                                .filter(any -> last.contains("SOCKS"))
+                                .orElse(last.replace("SOCKS_", "")))));
           }
         }
       }
     }
     return Stream.of(
-            first(tabs, "new tabs; browser_tabs"),
-            first(errors, "script errors; browser_console_messages"),
-            first(requests, "failed requests; browser_network_requests"))
+            first(tabs, "new tabs", Tool.BROWSER_TABS),
+            first(errors, "script errors", Tool.BROWSER_CONSOLE_MESSAGES),
+            first(requests, "failed requests", Tool.BROWSER_NETWORK_REQUESTS))
         .flatMap(lines -> lines)
         .toList();
   }
 
-  private static Stream<String> first(List<String> all, String kindAndTool) {
-    List<String> lines = all.stream().distinct().toList();
+  private static Stream<CodedMessage> first(List<CodedMessage> all, String kind, Tool listing) {
+    List<CodedMessage> lines = all.stream().distinct().toList();
     return Stream.concat(
         lines.stream().limit(MAX_OF_A_KIND),
-        Stream.of(
-                "There were "
-                    + (lines.size() - MAX_OF_A_KIND)
-                    + " more "
-                    + kindAndTool
-                    + " lists them.")
+        Stream.of(CodedMessage.Code.MORE_IN_TOOL.with(lines.size() - MAX_OF_A_KIND, kind, listing))
             .filter(any -> lines.size() > MAX_OF_A_KIND));
   }
 }

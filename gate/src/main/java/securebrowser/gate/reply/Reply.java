@@ -30,6 +30,7 @@ import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.mcp.ToolResult;
 import securebrowser.mcp.Truncation;
+import securebrowser.mcp.table.CodedMessage;
 
 /**
  * A tool's result. A string that it is given is our own words, or has been masked: the browser's
@@ -48,6 +49,7 @@ public final class Reply {
   private final List<String> files = new ArrayList<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<String, String> sections = new LinkedHashMap<>();
+  private final Map<String, CodedMessage> messages = new LinkedHashMap<>();
   private Masker masker;
   private String heading = "Result";
   private String text = "";
@@ -111,7 +113,9 @@ public final class Reply {
   public Reply error(ToolError error) {
     heading = "Error";
     code = Optional.of(error.code().name().toLowerCase(Locale.ROOT));
-    return text(error.text());
+    text(error.text());
+    error.coded().ifPresent(message -> offer(message, text));
+    return this;
   }
 
   /** Makes an error of a call that has otherwise ended, and keeps what it had to say. */
@@ -159,7 +163,7 @@ public final class Reply {
                 ? "\n(Cut here. Use browser_find, or browser_snapshot, for the rest.)"
                 : ""));
     if (section.cut() && structured) {
-      note("What changed is cut; browser_snapshot has the rest.");
+      note(CodedMessage.Code.CHANGES_CUT.with());
     }
   }
 
@@ -177,6 +181,11 @@ public final class Reply {
     if (notes.size() < MAX_NOTES) {
       notes.add(Text.oneLine(safe, MAX_LINE));
     }
+  }
+
+  public void note(CodedMessage safe) {
+    note(safe.text());
+    offer(safe, Text.oneLine(safe.text(), MAX_LINE));
   }
 
   /** Saves bytes that have been checked, under a masked name. */
@@ -216,12 +225,19 @@ public final class Reply {
     if (structured) {
       ToolResult.Data data =
           new ToolResult.Data(
-              text, files, List.copyOf(notes), url, title, dialog, value, code, changed);
+              text, files, List.copyOf(notes), url, title, dialog, value, code, changed, messages);
       return new ToolResult(List.of(), Optional.of(data), code.isPresent());
     }
     List<ToolResult.Content> content = new ArrayList<>(List.of(ToolResult.Content.ofText(prose())));
     image.ifPresent(content::add);
     return new ToolResult(content, Optional.empty(), code.isPresent());
+  }
+
+  /** A message that was masked or cut stays a sentence, since its data would show the rest. */
+  private void offer(CodedMessage message, String shown) {
+    if (message.code() != CodedMessage.Code.PLAIN && message.text().equals(shown)) {
+      messages.put(shown, message);
+    }
   }
 
   private void modal(PageReport.Modal modal) {

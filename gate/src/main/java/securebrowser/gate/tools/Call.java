@@ -29,7 +29,6 @@ import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
-import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.policy.WebUrl;
 import securebrowser.gate.reply.Changes;
 import securebrowser.gate.reply.Notes;
@@ -37,6 +36,7 @@ import securebrowser.gate.reply.PageEvents;
 import securebrowser.gate.reply.Reply;
 import securebrowser.gate.traffic.CallTraffic;
 import securebrowser.mcp.ToolCall;
+import securebrowser.mcp.table.Tool;
 
 /**
  * One call on its way: its checked arguments, the browser, and the look at the page that ends it.
@@ -70,7 +70,7 @@ public final class Call {
 
   final Context context;
   final Profile profile;
-  final ToolPolicy.Rule rule;
+  final Tool tool;
   private final ToolCall request;
   private final CompletableFuture<Boolean> stopped;
   private final CallTraffic action;
@@ -85,13 +85,13 @@ public final class Call {
   private boolean failing;
 
   /** The arguments of {@code request} have passed the tool's schema. */
-  public Call(Context context, Profile profile, ToolPolicy.Rule rule, ToolCall request) {
+  public Call(Context context, Profile profile, Tool tool, ToolCall request) {
     this.context = context;
     this.profile = profile;
-    this.rule = rule;
+    this.tool = tool;
     this.request = request;
     this.stopped = request.cancelled().copy();
-    this.action = context.browser().traffic().begin(rule.name(), stopped);
+    this.action = context.browser().traffic().begin(request.name(), stopped);
   }
 
   /** Runs the tool. A failure becomes a reply too, masked with what the page holds by then. */
@@ -100,7 +100,7 @@ public final class Call {
     Optional<ToolError> ofRequests;
     try {
       cleared = Outgoing.check(this, request.arguments());
-      reply = Tools.run(this, CheckedArguments.of(rule, request.arguments(), new Checks()));
+      reply = Tools.run(this, CheckedArguments.of(tool, request.arguments(), new Checks()));
     } catch (Failure e) {
       reply = failed(ToolError.of(e));
     } finally {
@@ -165,20 +165,18 @@ public final class Call {
   /** Runs the official tool of this call's name. */
   Output official(CheckedArguments arguments) {
     Output output =
-        ask("tool", new Official(rule.name(), arguments.values(), cleared))
+        ask("tool", new Official(request.name(), arguments.values(), cleared))
             .ifGiven()
             .map(answer -> answer.as(Output.class))
             .orElse(new Output(List.of(), List.of()));
     hasResult =
-        rule.name().equals("browser_evaluate")
-            || !output.texts().isEmpty()
-            || !output.files().isEmpty();
+        tool == Tool.BROWSER_EVALUATE || !output.texts().isEmpty() || !output.files().isEmpty();
     return output;
   }
 
   RunningBrowser browser() {
     if (browser == null) {
-      Destination to = Destination.of(rule.name(), request.arguments());
+      Destination to = Destination.of(request.name(), request.arguments());
       browser = context.browser().open(to, cancelled());
       action.startOn(context.browser().page(), kind());
       if (to.stays() && browser.loadIsHeld()) {
@@ -195,16 +193,16 @@ public final class Call {
 
   /** The usual end of a call: an action waits for the page, and shows what changed. */
   Reply finish() {
-    boolean acts = rule.mode() == ToolPolicy.Mode.ACTS;
+    boolean acts = tool.mode == Tool.Mode.ACTS;
     Reply reply = acts ? lookAfterAction() : look(ReportOptions.GLANCE);
     if (seen().crashed() && (hasResult || !acts) && !listsTabs()) {
       // The page that the result came from can no longer be checked for secrets.
       throw ToolError.crashed();
     }
-    if (rule.name().equals("browser_console_messages")) {
+    if (tool == Tool.BROWSER_CONSOLE_MESSAGES) {
       Notes.dropped(seen().dropped().messages(), "console messages").ifPresent(reply::note);
     }
-    String did = request.arguments().path("action").asText(rule.name());
+    String did = request.arguments().path("action").asText(request.name());
     seen().nodes().ifPresent(nodes -> reply.changes(context.changes(), seen(), nodes, did));
     context
         .changes()
@@ -231,11 +229,11 @@ public final class Call {
     // Our own notes come first, where a page's many refused requests cannot crowd them out.
     context.browser().takeNotes().forEach(reply::note);
     for (String refusal : Notes.refusals(page, browser(), reply.masker())) {
-      context.keeper().recordRefusal(Optional.of(rule.name()), refusal);
+      context.keeper().recordRefusal(Optional.of(request.name()), refusal);
       refusals.add(refusal);
       reply.note(refusal);
     }
-    Notes.about(page, browser().plan()).forEach(reply::note);
+    Notes.about(page, browser().plan(), reply);
     if (!failing) {
       PageEvents.in(page, browser(), reply.masker()).forEach(reply::note);
     }
@@ -267,25 +265,22 @@ public final class Call {
   }
 
   private CallTraffic.Kind kind() {
-    if (rule.mode() != ToolPolicy.Mode.ACTS
-        || rule.name().equals("browser_wait_for")
+    if (tool.mode != Tool.Mode.ACTS
+        || tool == Tool.BROWSER_WAIT_FOR
         || request.arguments().path("action").asText().startsWith("wait_")) {
       return CallTraffic.Kind.PASSIVE;
     }
-    return rule.name().equals("browser_evaluate")
-        ? CallTraffic.Kind.SCRIPT
-        : CallTraffic.Kind.INPUT;
+    return tool == Tool.BROWSER_EVALUATE ? CallTraffic.Kind.SCRIPT : CallTraffic.Kind.INPUT;
   }
 
   /** Whether the tool has nothing left to do or check once its input is sent. */
   private boolean endsWithItsInput() {
-    return rule.name().matches("browser_(click|hover|drag|press_key|type|mouse_.*)")
+    return request.name().matches("browser_(click|hover|drag|press_key|type|mouse_.*)")
         || request.arguments().path("action").asText().matches("tap|press");
   }
 
   private boolean listsTabs() {
-    return rule.name().equals("browser_tabs")
-        || request.arguments().path("what").asText().equals("tabs");
+    return tool == Tool.BROWSER_TABS || request.arguments().path("what").asText().equals("tabs");
   }
 
   private Reply lookAfterAction() {

@@ -68,7 +68,7 @@ final class ErrorDetails {
                 + describe(culprits.cover().get(i), masker);
       }
     }
-    return new ToolError(error.code(), PageText.of(words));
+    return error.coded().isPresent() ? error : new ToolError(error.code(), PageText.of(words));
   }
 
   private static Optional<String> unreached(Call call, Masker masker) {

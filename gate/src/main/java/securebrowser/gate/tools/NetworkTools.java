@@ -21,6 +21,7 @@ import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Notes;
 import securebrowser.gate.reply.Reply;
+import securebrowser.mcp.table.CodedMessage;
 
 /** The request log. Credential headers are blanked by name, whatever their value. */
 final class NetworkTools {
@@ -82,8 +83,7 @@ final class NetworkTools {
             .orElseThrow(
                 () ->
                     new ToolError(
-                        ToolError.Code.NOT_FOUND,
-                        "no request that is kept has that number; list them with browser_network_requests"));
+                        ToolError.Code.NOT_FOUND, CodedMessage.Code.UNKNOWN_REQUEST.with()));
     LoggedRequest request = found.as(LoggedRequest.class);
     LoggedRequest.Details details = found.as(LoggedRequest.Details.class);
     Reply reply = call.finish();

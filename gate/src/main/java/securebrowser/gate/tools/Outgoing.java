@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.policy.WebUrl;
 import securebrowser.gate.traffic.AgentInput;
+import securebrowser.mcp.table.Tool;
 import securebrowser.rules.Parameter;
 
 /** Finds what a call would put into a page, and has that judged before the call runs. */
@@ -30,8 +31,8 @@ final class Outgoing {
    * Returns the only origins on which the call may work, if it is one that gives a page anything.
    */
   static Optional<List<String>> check(Call call, ObjectNode arguments) {
-    String tool = call.rule.name();
-    boolean script = tool.equals("browser_evaluate");
+    Tool tool = call.tool;
+    boolean script = tool == Tool.BROWSER_EVALUATE;
     if (script) {
       call.browser().checkpoint().connections().noteScript();
     }
@@ -42,7 +43,7 @@ final class Outgoing {
     List<String> targets =
         arguments.findValuesAsText("target").stream().filter(it -> !it.isEmpty()).toList();
     List<String> origins =
-        call.ask("receivers", new Wanted(targets, tool.equals("browser_press_key")))
+        call.ask("receivers", new Wanted(targets, tool == Tool.BROWSER_PRESS_KEY))
             .listOf(String.class);
     origins.forEach(origin -> inputOf(call).input(origin, arguments));
     if (!script) {
@@ -67,16 +68,16 @@ final class Outgoing {
     return new AgentInput(call.context.browser().traffic(), call.browser().checkpoint());
   }
 
-  private static boolean givesInput(String tool, ObjectNode arguments) {
+  private static boolean givesInput(Tool tool, ObjectNode arguments) {
     return switch (tool) {
-      case "browser_type", "browser_fill_form", "browser_drop", "browser_evaluate" -> true;
-      case "browser_file_upload" -> !arguments.path("paths").isEmpty();
-      case "browser_handle_dialog" -> !arguments.path("promptText").asText().isEmpty();
-      case "browser_press_key" -> !IDLE_KEY.matcher(arguments.path("key").asText()).matches();
-      case "secure_act" ->
-          switch (arguments.path("action").asText()) {
-            case "type", "set_files" -> true;
-            case "press" -> !IDLE_KEY.matcher(arguments.path("text").asText()).matches();
+      case BROWSER_TYPE, BROWSER_FILL_FORM, BROWSER_DROP, BROWSER_EVALUATE -> true;
+      case BROWSER_FILE_UPLOAD -> !arguments.path("paths").isEmpty();
+      case BROWSER_HANDLE_DIALOG -> !arguments.path("promptText").asText().isEmpty();
+      case BROWSER_PRESS_KEY -> !IDLE_KEY.matcher(arguments.path("key").asText()).matches();
+      case SECURE_ACT ->
+          switch (tool.functionIn(arguments).orElseThrow()) {
+            case TYPE, SET_FILES -> true;
+            case PRESS -> !IDLE_KEY.matcher(arguments.path("text").asText()).matches();
             default -> false;
           };
       default -> false;

@@ -12,6 +12,7 @@ import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
+import securebrowser.mcp.table.CodedMessage;
 import securebrowser.pages.Typing;
 
 /** Types one of a site's named secrets into a field on that site's origin, without showing it. */
@@ -62,14 +63,13 @@ final class SecretFill {
           sites.stream().flatMap(site -> site.fill().keySet().stream()).distinct().toList();
       throw new ToolError(
           ToolError.Code.BAD_ARGUMENT,
-          "no site of this profile has a secret named "
-              + Text.quote(name)
-              + "; "
-              + (known.isEmpty()
-                  ? "the user can add one with: sudo secure-browser site set SITE fill.NAME REFERENCE"
-                  : "the nearest is "
-                      + UserJson.nearest(name, known)
-                      + ", and secure_sites lists them all"));
+          known.isEmpty()
+              ? CodedMessage.plain(
+                  "no site of this profile has a secret named "
+                      + Text.quote(name)
+                      + "; the user can add one with: sudo secure-browser site set SITE fill.NAME REFERENCE")
+              : CodedMessage.Code.UNKNOWN_SECRET.with(
+                  Text.quote(name), UserJson.nearest(name, known)));
     }
     Site site =
         naming.stream()

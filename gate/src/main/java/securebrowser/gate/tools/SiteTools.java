@@ -14,6 +14,7 @@ import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
+import securebrowser.mcp.table.CodedMessage;
 
 /** Sign-in for an agent that has no shell. The keeper runs it, as it runs any other. */
 final class SiteTools {
@@ -40,8 +41,7 @@ final class SiteTools {
     if (!site.profile().equals(call.profile.logins())) {
       throw new ToolError(
           ToolError.Code.REFUSED,
-          "%s is not a site of the profile %s; secure_sites lists those that are"
-              .formatted(site.name(), call.profile.name()));
+          CodedMessage.Code.FOREIGN_SITE.with(site.name(), call.profile.name()));
     }
     PageText line =
         new LoginHelper(call.context.keeper()).run(Request.LOGIN, site.name(), call.cancelled());

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Driver;
@@ -13,63 +12,34 @@ import securebrowser.gate.mask.PageValue;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
+import securebrowser.mcp.table.Tool.FixedFunction;
 
 /** Sends each tool its way. Most are the official ones, which the driver runs. */
 final class Tools {
-  /** The arguments that only some functions of secure_act and secure_read need. */
-  private static final Map<String, List<String>> NEEDS =
-      Map.of(
-          "target",
-          List.of(
-              "focus",
-              "check",
-              "uncheck",
-              "type",
-              "press",
-              "scroll_into_view",
-              "set_files",
-              "wait_element",
-              "value",
-              "attribute",
-              "state",
-              "count",
-              "box",
-              "styles"),
-          "text",
-          List.of("type", "press", "wait_url"),
-          "paths",
-          List.of("set_files"),
-          "name",
-          List.of("attribute"),
-          "fields",
-          List.of("map"));
 
   private static final String USUAL_STYLES =
       "display position visibility opacity z-index width height margin padding border border-radius color background-color background-image font-family font-size font-weight font-style line-height text-align text-decoration overflow cursor transform";
 
   @JsonIgnoreProperties(ignoreUnknown = true)
-  private record Act(String action) {}
-
-  @JsonIgnoreProperties(ignoreUnknown = true)
-  private record Read(String what, Optional<String> name, Optional<String> target) {}
+  private record Read(Optional<String> name, Optional<String> target) {}
 
   private Tools() {}
 
   static Reply run(Call call, CheckedArguments arguments) {
-    return switch (call.rule.name()) {
-      case "secure_sites" -> SiteTools.sites(call);
-      case "secure_login" -> SiteTools.login(call, arguments);
-      case "secure_act" -> act(call, arguments);
-      case "secure_read" -> read(call, arguments);
-      case "secure_fill" -> SecretFill.type(call, arguments);
-      case "secure_capture" -> SecretCapture.save(call, arguments);
-      case "browser_take_screenshot", "browser_pdf_save" -> Pictures.take(call, arguments);
-      case "browser_snapshot" -> SnapshotTools.snapshot(call, arguments);
-      case "browser_find" -> SnapshotTools.find(call, arguments);
-      case "browser_network_requests" -> NetworkTools.list(call, arguments);
-      case "browser_network_request" -> NetworkTools.one(call, arguments);
-      case "browser_evaluate" -> evaluate(call, arguments);
-      case "browser_close" -> close(call);
+    return switch (call.tool) {
+      case SECURE_SITES -> SiteTools.sites(call);
+      case SECURE_LOGIN -> SiteTools.login(call, arguments);
+      case SECURE_ACT -> act(call, arguments);
+      case SECURE_READ -> read(call, arguments);
+      case SECURE_FILL -> SecretFill.type(call, arguments);
+      case SECURE_CAPTURE -> SecretCapture.save(call, arguments);
+      case BROWSER_TAKE_SCREENSHOT, BROWSER_PDF_SAVE -> Pictures.take(call, arguments);
+      case BROWSER_SNAPSHOT -> SnapshotTools.snapshot(call, arguments);
+      case BROWSER_FIND -> SnapshotTools.find(call, arguments);
+      case BROWSER_NETWORK_REQUESTS -> NetworkTools.list(call, arguments);
+      case BROWSER_NETWORK_REQUEST -> NetworkTools.one(call, arguments);
+      case BROWSER_EVALUATE -> evaluate(call, arguments);
+      case BROWSER_CLOSE -> close(call);
       default -> official(call, arguments);
     };
   }
@@ -93,47 +63,36 @@ final class Tools {
   }
 
   private static Reply act(Call call, CheckedArguments arguments) {
-    String action = arguments.as(Act.class).action();
     ObjectNode values = arguments.values();
-    if (action.equals("tap")
+    if (functionOf(call, values) == FixedFunction.TAP
         && (values.has("x") != values.has("y") || !(values.has("x") || values.has("target")))) {
       throw new ToolError(
           ToolError.Code.BAD_ARGUMENT, "tap needs the argument target, or x and y, or all three");
     }
     call.cleared().ifPresent(origins -> values.set("origins", Trees.strings(origins)));
-    call.ask("act", withNeeds(arguments, action));
+    call.ask("act", values);
     return call.finish();
   }
 
   private static Reply read(Call call, CheckedArguments arguments) {
     Read read = arguments.as(Read.class);
-    return switch (read.what()) {
-      case "requests" -> NetworkTools.all(call);
-      case "page" -> call.finish();
-      case "table", "markdown" ->
-          SnapshotTools.read(call, read.what().equals("table"), read.target());
-      case "styles" ->
-          value(
-              call,
-              call.ask(
-                      "read",
-                      withNeeds(arguments, "styles")
-                          .set(
-                              "names",
-                              Trees.strings(
-                                  List.of(
-                                      read.name()
-                                          .orElse(USUAL_STYLES)
-                                          .strip()
-                                          .split("[,\\s]+", -1)))))
-                  .value(),
-              false);
-      case "tabs" -> value(call, call.ask("watch.tabs", Driver.NOTHING).value(), false);
+    ObjectNode values = arguments.values();
+    FixedFunction function = functionOf(call, values);
+    if (function == FixedFunction.STYLES) {
+      String names = read.name().orElse(USUAL_STYLES).strip();
+      values.set("names", Trees.strings(List.of(names.split("[,\\s]+", -1))));
+    }
+    return switch (function) {
+      case REQUESTS -> NetworkTools.all(call);
+      case PAGE -> call.finish();
+      case TABLE, MARKDOWN ->
+          SnapshotTools.read(call, function == FixedFunction.TABLE, read.target());
+      case TABS -> value(call, call.ask("watch.tabs", Driver.NOTHING).value(), false);
       default ->
           value(
               call,
-              call.ask("read", withNeeds(arguments, read.what())).value(),
-              read.what().equals("value")
+              call.ask("read", values).value(),
+              function == FixedFunction.VALUE
                   || read.name().filter("value"::equalsIgnoreCase).isPresent());
     };
   }
@@ -145,15 +104,16 @@ final class Tools {
         : reply.value(value);
   }
 
-  private static ObjectNode withNeeds(CheckedArguments arguments, String function) {
-    NEEDS.forEach(
-        (argument, functions) -> {
-          if (functions.contains(function) && !arguments.values().has(argument)) {
-            throw new ToolError(
-                ToolError.Code.BAD_ARGUMENT, function + " needs the argument " + argument);
-          }
-        });
-    return arguments.values();
+  /** The function that the call names. Throws if an argument that it needs is missing. */
+  private static FixedFunction functionOf(Call call, ObjectNode values) {
+    FixedFunction function = call.tool.functionIn(values).orElseThrow();
+    for (String argument : function.needs) {
+      if (!values.has(argument)) {
+        throw new ToolError(
+            ToolError.Code.BAD_ARGUMENT, function + " needs the argument " + argument);
+      }
+    }
+    return function;
   }
 
   private static Reply close(Call call) {

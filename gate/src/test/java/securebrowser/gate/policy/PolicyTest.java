@@ -30,10 +30,11 @@ import securebrowser.config.Resources;
 import securebrowser.config.Site;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.Fixtures;
+import securebrowser.mcp.table.ArgumentKind;
+import securebrowser.mcp.table.Tool;
 
 class PolicyTest {
-  private static final JsonNode ACT =
-      Trees.parse(Resources.text(Catalog.class, "own-tools.json")).at("/1/inputSchema");
+  private static final JsonNode ACT = Tool.SECURE_ACT.ownSchema();
 
   record Tools(
       String profile,
@@ -121,16 +122,14 @@ class PolicyTest {
                 () ->
                     assertThat(
                             CheckedArguments.of(
-                                ToolPolicy.RULES.get(row.tool()), row.given(), new Marking()))
+                                Tool.named(row.tool()).orElseThrow(), row.given(), new Marking()))
                         .isEqualTo(
                             new CheckedArguments(row.values().orElseThrow(), row.output()))));
   }
 
   @Test
   void noArgumentThatSoundsLikeAUrlAFileOrScriptIsLeftPlain() {
-    assertThat(
-            ToolPolicy.RULES.values().stream()
-                .flatMap(rule -> rule.arguments().entrySet().stream()))
+    assertThat(Stream.of(Tool.values()).flatMap(tool -> tool.arguments.entrySet().stream()))
         .filteredOn(
             argument -> argument.getKey().matches("(?i).*(url|file|paths|function|script|code).*"))
         .isNotEmpty()

@@ -20,9 +20,7 @@ public final class ErrorOutput {
     String text =
         problem instanceof IOException
             ? problem + "; check the path and the free disk space"
-            : problem instanceof CodedFailure
-                ? ShellWords.of(Failure.describe(problem))
-                : Failure.describe(problem);
+            : Failure.describe(problem);
     String code =
         CodedFailure.of(
                 problem,

@@ -39,6 +39,10 @@ public final class RpcError extends Failure {
     return code;
   }
 
+  public JsonNode data() {
+    return data;
+  }
+
   /** The reply to the request with this id, which has no id if that could not be read. */
   public ObjectNode reply(JsonNode id) {
     ObjectNode reply = Trees.object().put("jsonrpc", "2.0");

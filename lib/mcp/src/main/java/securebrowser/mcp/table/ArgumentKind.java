@@ -1,6 +1,6 @@
-package securebrowser.gate.policy;
+package securebrowser.mcp.table;
 
-/** What a tool's argument is, which decides how it is checked. The policy table names each. */
+/** What a tool's argument is, which decides how it is checked. {@link Tool} names each. */
 public enum ArgumentKind {
   /** Data for the page or for the tool, which its schema alone checks. */
   PLAIN,
