@@ -63,7 +63,6 @@ class AccountsTest {
     }
   }
 
-  @Tag("long")
   @Test
   void sharedProvider_signsEachSiteInAsItsOwnAccount() {
     try (App second = new App();

@@ -139,7 +139,6 @@ class BetweenTest {
     assertThat(app.visitsTo("/session")).hasSize(1);
   }
 
-  @Tag("long")
   @Test
   void stepIsNotTakenInAFrameOfAnotherOrigin() {
     try (App other = new App()) {

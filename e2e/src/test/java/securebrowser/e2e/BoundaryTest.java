@@ -9,9 +9,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.modelcontextprotocol.spec.McpError;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,7 +50,7 @@ class BoundaryTest {
     try (Agent agent =
         Agent.over(
             machine.asDev(
-                "umask 777; DISPLAY=:canary TZ=canary LC_X=canary exec "
+                "mkdir -p canary; cd canary; umask 777; DISPLAY=:canary TZ=canary LC_X=canary exec "
                     + Machine.GATE
                     + " --profile "
                     + profile))) {
@@ -60,7 +60,7 @@ class BoundaryTest {
                   .root(
                       "for p in $(pgrep -f '(Gate|Keeper)Main .*--profile "
                           + profile
-                          + "$'); do cat /proc/$p/environ; done")
+                          + "$'); do cat /proc/$p/environ; readlink /proc/$p/cwd; done")
                   .ok())
           .contains("HOME=/var/lib/pwagent", "HOME=/var/lib/pwgate")
           .doesNotContain("canary");
@@ -318,7 +318,6 @@ class BoundaryTest {
     }
   }
 
-  @Tag("long")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -367,7 +366,6 @@ class BoundaryTest {
     }
   }
 
-  @Tag("long")
   @Test
   void httpsNeedsATrustedCertificate_andItsCookiesNeverGoToPlainHttp() {
     try (App secure = new App(app.host, true)) {
@@ -436,6 +434,34 @@ class BoundaryTest {
           .as("the relay serves only the browser user")
           .isIn("0", "");
     }
+  }
+
+  @Test
+  void signInsBrowserIsSandboxed_andNoOtherUserCanReadItsPassword() {
+    CompletableFuture<List<String>> seen = new CompletableFuture<>();
+    String search =
+        "grep -rlsaF -D skip -f - /proc/[0-9]*/{cmdline,environ} /tmp /srv /var/lib/pwlogin; true";
+    app.on(
+        "/session",
+        visit -> {
+          seen.complete(
+              List.of(
+                  machine.root("pgrep -a -u pwlogin").out(),
+                  machine.dev(search, visit.field("pass")).out(),
+                  machine
+                      .root("runuser -u pwbrowser -- bash -c '" + search + "'", visit.field("pass"))
+                      .out(),
+                  machine.dev(search, "SignInMain").out()));
+          app.admit(visit).redirect("/");
+        });
+    machine.signedIn(app, "{'navigation_timeout_seconds': 120}", "");
+    assertThat(seen.join().get(0))
+        .contains("--remote-debugging-pipe")
+        .doesNotContain("--remote-debugging-port", "--no-sandbox", app.password);
+    assertThat(seen.join().subList(1, 3)).containsOnly("");
+    assertThat(seen.join().get(3))
+        .as("the search finds what is in an argument")
+        .contains("cmdline");
   }
 
   @Test

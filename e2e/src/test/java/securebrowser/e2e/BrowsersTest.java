@@ -134,7 +134,6 @@ class BrowsersTest {
   }
 
   /** The default profile's logins are those that a command gets if it overlooks the option. */
-  @Tag("long")
   @Test
   void aLoginOfTheDefaultProfile_reachesNoneByAnyCommand() {
     try (Machine own = Machine.installed()) {
@@ -293,7 +292,6 @@ class BrowsersTest {
     }
   }
 
-  @Tag("long")
   @Test
   void whatFirefoxCannotDo_isRefused() {
     try (Agent agent = mcp(machine, "--browser firefox")) {

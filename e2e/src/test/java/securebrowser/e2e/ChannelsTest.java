@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
@@ -39,7 +38,6 @@ class ChannelsTest {
     nothingThatIsDeniedArrives(true);
   }
 
-  @Tag("long")
   @Test
   void nothingThatIsDeniedArrives_overPlainHttp() {
     nothingThatIsDeniedArrives(false);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -12,7 +11,6 @@ import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 
 /** A clock that jumps. The test moves the stored time the other way, which comes to the same. */
-@Tag("long")
 class ClockTest {
   private static final long DAY = 86_400_000;
 

@@ -225,7 +225,17 @@ class CommandStoresTest {
     assertThat(machine.root(CALLS).ok()).isEqualTo("ran");
   }
 
-  @Tag("long")
+  @Test
+  void programNamedOpThatTheCallerCouldReplaceIsNotRun() {
+    String calls = "wc -l <~pwagent/op-calls";
+    assertThat(asKeeper("op://Vault/None/password")).contains("no item or field");
+    String before = machine.root(calls).ok();
+    machine.root("chown dev /usr/local/bin/op").ok();
+    assertThat(asKeeper("op://Vault/None/password")).contains("someone other than root");
+    machine.root("chown root /usr/local/bin/op").ok();
+    assertThat(machine.root(calls).ok()).isEqualTo(before);
+  }
+
   @Test
   void limitsOfTimeAndOutput() {
     store(
@@ -246,7 +256,6 @@ class CommandStoresTest {
     assertThat(machine.root("pgrep -u pwagent -x sleep").out()).isEmpty();
   }
 
-  @Tag("long")
   @Test
   void stepFillAndProxyTakeAReference() {
     store(
@@ -289,7 +298,6 @@ class CommandStoresTest {
     machine.root("secure-browser profile rm " + proxied).ok();
   }
 
-  @Tag("long")
   @Test
   void mistakesAreNamed() {
     store("echo x", "");

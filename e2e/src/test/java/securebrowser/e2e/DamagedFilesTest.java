@@ -6,17 +6,15 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
-import securebrowser.e2e.rig.Wreck;
 
 /** Each stored file, empty and cut in half. Nothing may overwrite it, or crash on it. */
 @Tag("long")
-@ResourceLock(Wreck.LOCK)
 class DamagedFilesTest {
   private static final String ROOTS = Machine.INSTALL + "/";
   private static final String HOME = Machine.SECRETS_HOME + "/";
@@ -24,7 +22,7 @@ class DamagedFilesTest {
   private static final String CLI = DEV + "secure-browser ";
   private static final String DAMAGED = "FILE is damaged; ";
 
-  private final Machine machine = Wreck.machine();
+  @AutoClose private final Machine machine = Machine.installed();
   private final App app = new App();
   private final String profile = machine.profile("{'read_only': true}");
   private final String site = machine.site(profile, app, "");
@@ -40,7 +38,7 @@ class DamagedFilesTest {
     try (app) {
       softly.assertAll();
       assertThat(machine.login(site).ok()).endsWith("reused");
-      Wreck.requireNothingLeft();
+      machine.requireNothingLeft();
     }
   }
 

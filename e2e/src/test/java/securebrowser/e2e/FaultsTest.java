@@ -11,7 +11,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Threads;
@@ -21,17 +20,15 @@ import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
-import securebrowser.e2e.rig.Wreck;
 
 /** Kills, hangs and crowds, on a system of its own so that every process on it is this test's. */
-@ResourceLock(Wreck.LOCK)
 class FaultsTest {
   private static Machine machine;
   private static App app;
 
   @BeforeAll
   static void start() {
-    machine = Wreck.machine();
+    machine = Machine.installed();
     app = new App();
     machine.login(machine.site("default", app, "")).ok();
   }
@@ -39,16 +36,16 @@ class FaultsTest {
   @AfterAll
   static void stop() {
     if (machine != null) {
+      machine.close();
       app.close();
     }
   }
 
   @AfterEach
   void nothingIsLeft() {
-    Wreck.requireNothingLeft();
+    machine.requireNothingLeft();
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -71,7 +68,6 @@ class FaultsTest {
     }
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -95,7 +91,6 @@ class FaultsTest {
     }
   }
 
-  @Tag("long")
   @Test
   void pageThatNeverYieldsIsEnded() {
     try (Agent agent =

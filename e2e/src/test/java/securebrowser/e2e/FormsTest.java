@@ -113,7 +113,6 @@ class FormsTest {
     machine.root("secure-browser login " + site + " --reset").ok();
   }
 
-  @Tag("long")
   @Test
   void errorPageWithACookieIsNoSignIn() {
     app.on(
@@ -172,7 +171,6 @@ class FormsTest {
         .endsWith("PNG");
   }
 
-  @Tag("long")
   @Test
   void viewsThatLookAlikeAskForSuccess() {
     app.page("/public", "<h1>News</h1><p>The same for all.</p>");
@@ -224,7 +222,6 @@ class FormsTest {
         .doesNotContain("/typed", "/session");
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"redirect", "pop-up", "frame"})
   void singleSignOn_keepsTheProvidersSessionFromTheAgent(String how) {

@@ -3,34 +3,26 @@ package securebrowser.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
-import securebrowser.e2e.rig.Wreck;
 
 /** A full disk under each place that the product writes in. */
-@ResourceLock(Wreck.LOCK)
-@Tag("long")
 class FullDiskTest {
-  private final Machine machine = Wreck.machine();
+  @AutoClose private final Machine machine = Machine.installed();
   private final App app = new App();
   private final String profile = machine.signedIn(app, "{}", "");
-  private final List<String> mounts = new ArrayList<>();
 
   @AfterEach
   void nothingIsLeft() {
     try (app) {
-      Wreck.requireNothingLeft();
-    } finally {
-      mounts.forEach(directory -> machine.root("umount -l " + directory).ok());
+      machine.requireNothingLeft();
     }
   }
 
@@ -51,22 +43,11 @@ class FullDiskTest {
     String another = machine.site(profile, app, "");
     String home = Machine.SECRETS_HOME;
     shrink(home);
-    // Ten bytes are left in the log's last block, so the next line is cut short.
-    Runnable fill =
-        () -> {
-          machine
-              .root(
-                  "f="
-                      + home
-                      + "/audit.log; printf '%*s\\n' $((8181 - $(stat -c %s $f) % 4096)) '' >>$f")
-              .ok();
-          fill(home);
-        };
     String filling =
         app.on(
             "/filling",
             visit -> {
-              fill.run();
+              fillTheLog();
               visit.html("<h1>Arrived</h1>");
             });
     String refused = app.page("/refused", "");
@@ -74,7 +55,7 @@ class FullDiskTest {
       assertThat(agent.open(filling)).contains("Arrived", "not in the audit trail");
       machine.root("rm " + home + "/filler").ok();
       agent.call("secure_sites");
-      fill.run();
+      fillTheLog();
       assertThatThrownBy(() -> agent.open(refused))
           .hasMessageContaining("audit log")
           .hasMessageContaining("disk space");
@@ -85,6 +66,29 @@ class FullDiskTest {
     }
     assertThat(machine.dev("secure-browser log -n 3 --json").json().findValuesAsText("event"))
         .containsExactly("damaged line", "call", "done");
+  }
+
+  @Test
+  void writeThatCannotBeLoggedIsNotSent() {
+    shrink(Machine.SECRETS_HOME);
+    app.page("/control", "");
+    app.on(
+        "/filling",
+        visit -> {
+          fillTheLog();
+          visit.html("");
+        });
+    String writes =
+        """
+        async () => { await fetch('/control', {method: 'POST'}); await fetch('/filling');
+          return fetch('/write', {method: 'POST'}).then(() => 'it went', () => 'it failed') }""";
+    try (Agent agent = machine.agent(profile)) {
+      agent.open(app.origin());
+      assertThat(agent.result("browser_evaluate", "function", writes).toString())
+          .contains("/write", "audit");
+    }
+    assertThat(app.visitsTo("/control")).hasSize(1);
+    assertThat(app.visitsTo("/write")).isEmpty();
   }
 
   @ParameterizedTest
@@ -103,7 +107,6 @@ class FullDiskTest {
   @Test
   void browsersDirectoryFailsATransfer_andTheNextWorks() {
     machine.root("mount -t tmpfs -o size=48m,mode=1777 tmpfs /tmp").ok();
-    mounts.add("/tmp");
     String staged = machine.dev("truncate -s 64M large; secure-browser put large; rm large").ok();
     try (Agent agent = machine.agent(profile)) {
       agent.open(files());
@@ -115,15 +118,12 @@ class FullDiskTest {
       assertThat(machine.root("find /tmp -name large").ok()).isEmpty();
       assertThat(download(agent, "#small")).contains("### Files");
       assertThat(agent.open(app.origin())).contains("Welcome");
-    } finally {
-      machine.dev("rm " + staged).ok();
     }
   }
 
   @Test
   void browserThatCannotStartSaysWhy() {
     machine.root("mount -t tmpfs -o size=1m,mode=1777 tmpfs /tmp").ok();
-    mounts.add("/tmp");
     fill("/tmp");
     try (Agent agent = machine.agent(profile)) {
       assertThat(agent.error("browser_navigate", "url", app.origin())).contains("disk space");
@@ -152,7 +152,14 @@ class FullDiskTest {
             "set -e; kept=$(mktemp -d); cp -aT D $kept; mount -t tmpfs -o size=$(($(du -sk D | cut -f1) + 1024))k tmpfs D; cp -aT $kept D; rm -r $kept"
                 .replace("D", directory))
         .ok();
-    mounts.add(directory);
+  }
+
+  /** Ten bytes are left in the log's last block, so the next line is cut short. */
+  private void fillTheLog() {
+    machine
+        .root("f=~pwagent/audit.log; printf '%*s\\n' $((8181 - $(stat -c %s $f) % 4096)) '' >>$f")
+        .ok();
+    fill(Machine.SECRETS_HOME);
   }
 
   private void fill(String directory) {

@@ -40,7 +40,6 @@ class GateDefencesTest {
     other.close();
   }
 
-  @Tag("long")
   @Test
   void passwordIsNeverCaptured_butANewKeyInADottedFieldIs() {
     signIn("");
@@ -63,7 +62,6 @@ class GateDefencesTest {
     }
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"auto", "allow"})
   void authorizationHeaderClosesScript_alsoForTheCallThatSendsIt(String setting) {
@@ -95,13 +93,12 @@ class GateDefencesTest {
       awaitTraffic("/planted");
       user.open(pageWithAToken());
       assertThat(user.click("button")).doesNotContain("replaced");
-      assertTrafficStops("/planted");
+      awaitSilence("/planted");
       assertThat(user.error("browser_evaluate", "function", REVERSED)).contains("refused");
       assertThat(planter.call("browser_snapshot")).contains("was replaced");
     }
   }
 
-  @Tag("long")
   @Test
   void headerBetweenTwoCallsEndsPlantedScript() {
     signIn("");
@@ -115,12 +112,11 @@ class GateDefencesTest {
       app.page("/planted", "go");
       // The browser may be ended while it still holds the request that has the header.
       awaitTraffic("/planted");
-      assertTrafficStops("/planted");
+      awaitSilence("/planted");
       assertThat(agent.call("browser_snapshot")).contains("was replaced").doesNotContain(reversed);
     }
   }
 
-  @Tag("long")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -150,7 +146,8 @@ class GateDefencesTest {
                   + "; "
                   + command.replace("SITE", site).replace("PROFILE", profile))
           .ok();
-      assertTrafficStops("/poll");
+      // The page's own requests are the clock, since a busy machine slows them down too.
+      assertThat(awaitSilence("/poll")).as("requests, at ten a second").isLessThanOrEqualTo(20);
       if (cause == null) {
         gate.send(
             "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/cancelled\",\"params\":{\"requestId\":1}}");
@@ -188,7 +185,6 @@ class GateDefencesTest {
     }
   }
 
-  @Tag("long")
   @Test
   void costlySearchReallyStops() {
     try (Agent agent = machine.agent(profile)) {
@@ -207,7 +203,6 @@ class GateDefencesTest {
     }
   }
 
-  @Tag("long")
   @Test
   void floodPushesNoEarlierValueOutOfTheMasks() {
     signIn("");
@@ -272,10 +267,16 @@ class GateDefencesTest {
         "the page sends the cookie", () -> app.visitsTo(path).stream().anyMatch(app::isSignedIn));
   }
 
-  private void assertTrafficStops(String path) {
-    LockSupport.parkNanos(SECONDS.toNanos(2));
-    int sent = app.visitsTo(path).size();
-    LockSupport.parkNanos(SECONDS.toNanos(1));
-    assertThat(app.visitsTo(path).size()).as("requests after two seconds").isEqualTo(sent);
+  /** Waits for a pause as long as ten of the page's requests, and returns how many came before. */
+  private int awaitSilence(String path) {
+    int before = app.visitsTo(path).size();
+    Machine.eventually(
+        "the page's requests stop",
+        () -> {
+          int sent = app.visitsTo(path).size();
+          LockSupport.parkNanos(SECONDS.toNanos(1));
+          return app.visitsTo(path).size() == sent;
+        });
+    return app.visitsTo(path).size() - before;
   }
 }

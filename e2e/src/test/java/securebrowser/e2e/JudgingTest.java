@@ -142,7 +142,6 @@ class JudgingTest {
         .endsWith("session saved");
   }
 
-  @Tag("long")
   @Test
   void formThatComesBackForAnotherReason_doesNotBlameThePassword() {
     String site = machine.site(profile, app, "");

@@ -108,6 +108,8 @@ class KeeperTest {
   void signInGetsItsOwnPasswordAndACode_onceEach_andNonePastTheBackOff() {
     asks("begin {}", "code {}", "password {}", "password {}");
     for (int i = 0; i < 3; i++) {
+      // Otherwise the keeper would wait for the seed's next code.
+      machine.root("rm -f ~pwagent/codes/*-*").ok();
       assertThat(machine.login(site).failed(1)).contains("asking password out of turn");
       assertThat(answers())
           .containsOnlyOnce(password)
@@ -182,7 +184,6 @@ class KeeperTest {
     machine.dev("sudo -n -u pwgate " + Machine.INSTALL + "/bin/gate watch").failed(1);
   }
 
-  @Tag("long")
   @Test
   void earlierGateUserIsNoCaller() {
     machine

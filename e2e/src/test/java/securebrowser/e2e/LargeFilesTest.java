@@ -16,25 +16,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Wire;
-import securebrowser.e2e.rig.Wreck;
 
 /** A file passes through every process in pieces. */
 @Tag("long")
-@ResourceLock(Wreck.LOCK)
 class LargeFilesTest {
   private static final long SIZE = 1L << 30;
   private static final int MAX_GROWTH_MEGABYTES = 256;
 
-  private final Machine machine = Wreck.machine();
+  @AutoClose private final Machine machine = Machine.installed();
 
   @Test
   void gigabyteComesDownAndGoesUp_inConstantMemory() throws Exception {
@@ -76,7 +74,7 @@ class LargeFilesTest {
       site.stop(0);
       machine.root("rm -rf " + Machine.EXCHANGE + "/" + profile).ok();
     }
-    Wreck.requireNothingLeft();
+    machine.requireNothingLeft();
   }
 
   /** Unlike an App, it keeps no body. Each future gets a checksum. */

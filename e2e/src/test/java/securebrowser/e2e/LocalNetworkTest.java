@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
@@ -122,7 +121,6 @@ class LocalNetworkTest {
     }
   }
 
-  @Tag("long")
   @Test
   void afterALocalPage_privateAndPublicOnesStillKeepTheirDistance() throws IOException {
     try (Agent agent = machine.agent(profile);
@@ -152,7 +150,6 @@ class LocalNetworkTest {
     }
   }
 
-  @Tag("long")
   @Test
   void signInsBrowserHasTheSameProtection() {
     String trial = "<script>reach('%s', '%s').then(() => fetch('/done'))</script>";
@@ -176,7 +173,6 @@ class LocalNetworkTest {
     assertThat(waysTo(canary, "ad")).isEmpty();
   }
 
-  @Tag("long")
   @Test
   void publicPageCannotSlipARequestInBehindATabThatItOpens() {
     try (Agent agent = machine.agent(profile)) {
@@ -194,7 +190,6 @@ class LocalNetworkTest {
     }
   }
 
-  @Tag("long")
   @Test
   void failedSignInNamesARefusal() {
     local.form =

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
@@ -199,7 +198,6 @@ class MaskingTest {
     }
   }
 
-  @Tag("long")
   @Test
   void loginThatScriptHoldsIsHiddenInRequestsUnderAnyName() {
     String stored = Text.randomHex(10);
@@ -217,7 +215,6 @@ class MaskingTest {
     }
   }
 
-  @Tag("long")
   @Test
   void downloadArrivesWhole_orIsWithheld() throws NoSuchAlgorithmException {
     byte[] bytes = new byte[3 << 20];

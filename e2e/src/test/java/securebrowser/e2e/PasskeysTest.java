@@ -3,7 +3,6 @@ package securebrowser.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
@@ -12,7 +11,6 @@ import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Person;
 
 /** A passkey is made by a person, and answers only the helper on a registered origin. */
-@Tag("long")
 class PasskeysTest {
   private final Machine machine = Machine.shared();
   private final String profile = machine.profile("{}");

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -85,7 +84,6 @@ class PersonTest {
     }
   }
 
-  @Tag("long")
   @Test
   void humanOnlySite_takesKeysAndPasteInAPopUp_andWarnsOfAStrangeOrigin() {
     try (App strange = new App()) {

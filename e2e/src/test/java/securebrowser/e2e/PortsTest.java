@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
@@ -34,7 +33,6 @@ class PortsTest {
   }
 
   @Test
-  @Tag("long")
   void overHttpsToo() {
     try (App site = new App("h" + Text.randomHex(4) + ".localhost", true);
         App own = new App(site.host, true)) {
@@ -43,7 +41,6 @@ class PortsTest {
     }
   }
 
-  @Tag("long")
   @Test
   void aSitesOwnPortsShareItsCookies_asTheyRotateAndEnd() {
     try (App site = new App();
@@ -108,7 +105,6 @@ class PortsTest {
   }
 
   @Test
-  @Tag("long")
   void loginComesAndGoesWhileATabIsOnTheOtherPort() {
     try (App site = new App();
         App own = new App(site.host)) {

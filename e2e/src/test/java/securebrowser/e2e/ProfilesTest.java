@@ -15,7 +15,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,7 +43,6 @@ class ProfilesTest {
     other.close();
   }
 
-  @Tag("long")
   @Test
   void twoAccountsOnOneSiteDoNotMeet() {
     String first = machine.signedIn(app, "{}", "");
@@ -96,7 +94,6 @@ class ProfilesTest {
     }
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"allowed_origins", "blocked_origins"})
   void originRulesHoldBelowThePage(String setting) {
@@ -128,7 +125,6 @@ class ProfilesTest {
     }
   }
 
-  @Tag("long")
   @Test
   void webRtcSendsNoPacketPastTheRules() throws IOException {
     try (DatagramSocket udp = new DatagramSocket(0, InetAddress.getLoopbackAddress());
@@ -150,7 +146,6 @@ class ProfilesTest {
     }
   }
 
-  @Tag("long")
   @Test
   void readOnlySendsNoWrite_butSignsIn() {
     app.on(
@@ -186,7 +181,6 @@ class ProfilesTest {
     }
   }
 
-  @Tag("long")
   @Test
   void toolListAndBrowserSettingsApply_toSignInToo() {
     String settings =
@@ -206,7 +200,6 @@ class ProfilesTest {
     }
   }
 
-  @Tag("long")
   @Test
   void proxyGetsItsPassword_andTheBrowserUserDoesNot() throws IOException {
     String password = Text.randomHex(12);
@@ -232,7 +225,6 @@ class ProfilesTest {
     }
   }
 
-  @Tag("long")
   @Test
   @ResourceLock(BrowsersTest.ANONYMOUS)
   void extraToolsExistForAnonymousOnly() {

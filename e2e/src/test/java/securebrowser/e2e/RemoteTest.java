@@ -226,7 +226,6 @@ class RemoteTest {
   }
 
   @Test
-  @Tag("long")
   void eachFailureOfSshNamesItsCause() throws IOException {
     assertThat(mcp("unknown")).contains("host key of unknown is not known", "ssh unknown sites");
     assertThat(mcp("changed")).contains("host key of changed has changed");
@@ -349,7 +348,6 @@ class RemoteTest {
   }
 
   @Test
-  @Tag("long")
   void brokenConnectionEndsTheSession_andTheNextCallConnectsAgain() {
     try (App app = new App();
         Agent agent =
@@ -366,7 +364,6 @@ class RemoteTest {
   }
 
   @Test
-  @Tag("long")
   void uninstallTakesOutOnlyOurLines() {
     try (Machine own = Machine.installed()) {
       String keys = "cat /home/dev/.ssh/authorized_keys";

@@ -82,7 +82,6 @@ class RenewalTest {
     }
   }
 
-  @Tag("long")
   @Test
   @ResourceLock(Machine.BACK_OFF)
   void obeysTheSettingAndTheBackOff() {

@@ -28,7 +28,6 @@ class SessionsTest {
     app.close();
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"localStorage", "sessionStorage", "indexedDB", "cookie", "partitioned"})
   void scriptReadableLoginIsCarried_andScriptIsRefused(String place) {

@@ -8,7 +8,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -69,7 +68,6 @@ class SignInDefencesTest {
         .doesNotContain(canary);
   }
 
-  @Tag("long")
   @Test
   void parentDomainCookieThatTheSiteNeeds_isCarriedWithoutItsHostsOwn() {
     passThroughSso(
@@ -82,7 +80,6 @@ class SignInDefencesTest {
     assertThat(machine.row(site).path("carried")).map(JsonNode::asText).containsExactly(parent);
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void hostThatRefusesThePagesData_isCarried_andListed(boolean refusalIsReadable) {
@@ -108,7 +105,6 @@ class SignInDefencesTest {
     assertThat(machine.row(site).path("carried")).map(JsonNode::asText).containsExactly(api.host);
   }
 
-  @Tag("long")
   @ParameterizedTest
   @ValueSource(
       strings = {"page", "page, later", "frame", "worker", "service worker", "shared worker"})
@@ -145,7 +141,6 @@ class SignInDefencesTest {
     assertThat(machine.row(site).path("evaluate").asText()).isEqualTo("refused");
   }
 
-  @Tag("long")
   @Test
   void providersHeaderLeavesScriptOpen_untilALaterProofSeesTheSitesOwn() {
     serveTokens();
@@ -167,7 +162,6 @@ class SignInDefencesTest {
     assertThat(machine.row(site).path("evaluate").asText()).isEqualTo("refused");
   }
 
-  @Tag("long")
   @Test
   void headedLogin_usesTheXCookie_andLeavesNoCopy() throws Exception {
     // Sixteen bytes that are also text, so that grep finds a copy.

@@ -18,10 +18,10 @@ import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.config.json.Trees;
@@ -30,11 +30,11 @@ import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
-import securebrowser.e2e.rig.Wreck;
 
-/** SIGKILL and SIGSTOP for each process, at each stage of a login and of a call. */
-@Tag("long")
-@ResourceLock(Wreck.LOCK)
+/**
+ * SIGKILL and SIGSTOP for each process, at each stage of a login and of a call. CI runs the stage
+ * of each at which all the processes are at work.
+ */
 class SignalsTest {
   /** A process, of which there may be two of a kind. */
   private record Victim(Part part, int index) {
@@ -81,7 +81,7 @@ class SignalsTest {
           new Victim(Part.SIGN_IN, 0));
   private static final Victim KEEPER = new Victim(Part.KEEPER, 0);
 
-  private final Machine machine = Wreck.machine();
+  @AutoClose private final Machine machine = Machine.installed();
   private final App saved = new App();
   private final String profile = machine.profile("{}");
   private final String savedSite = machine.site(profile, saved, "");
@@ -96,16 +96,18 @@ class SignalsTest {
   @AfterEach
   void nothingIsLeft_andTheSavedLoginIsKept() {
     try (saved) {
-      Wreck.requireNothingLeft();
+      machine.requireNothingLeft();
       assertThat(machine.login(savedSite).ok()).endsWith("reused");
     }
   }
 
+  @Tag("long")
   @Test
   void loginThatStarts() {
     logins((app, checkpoint) -> checkpoint.reached.complete(true));
   }
 
+  @Tag("long")
   @Test
   void loginThatLoadsTheForm() {
     logins((app, checkpoint) -> holdHome(app, checkpoint, false));
@@ -123,11 +125,13 @@ class SignalsTest {
                 }));
   }
 
+  @Tag("long")
   @Test
   void loginThatIsLetIn() {
     logins((app, checkpoint) -> holdHome(app, checkpoint, true));
   }
 
+  @Tag("long")
   @Test
   void sessionBeforeItsFirstCall() {
     each(
@@ -140,6 +144,7 @@ class SignalsTest {
         });
   }
 
+  @Tag("long")
   @Test
   void callThatStartsTheBrowser() {
     calls(false);
@@ -150,6 +155,7 @@ class SignalsTest {
     calls(true);
   }
 
+  @Tag("long")
   @Test
   void sessionBetweenCalls() {
     each(
@@ -168,10 +174,11 @@ class SignalsTest {
       new Victim(Part.NODE, 0).hit("STOP", session);
       machine.root("rm -rf /tmp/secure-browser.*").ok();
       leaves(session);
-      Wreck.requireNothingLeft();
+      machine.requireNothingLeft();
     }
   }
 
+  @Tag("long")
   @Test
   void shellSessionsOwnProcess() throws Exception {
     for (String signal : List.of("STOP", "KILL")) {

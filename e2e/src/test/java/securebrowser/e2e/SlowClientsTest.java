@@ -13,24 +13,22 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
 import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
-import securebrowser.e2e.rig.Wreck;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.ToolCall;
 
 /** Clients of the HTTP transport that dawdle or vanish. */
 @Tag("long")
-@ResourceLock(Wreck.LOCK)
 class SlowClientsTest {
-  private final Machine machine = Wreck.machine();
+  @AutoClose private final Machine machine = Machine.installed();
   private final App app = new App();
   private final String profile = machine.signedIn(app, "{'idle_seconds': 5}", "");
   private final Wire server =
@@ -42,7 +40,7 @@ class SlowClientsTest {
   void stop() {
     server.process.children().forEach(ProcessHandle::destroyForcibly);
     app.close();
-    Wreck.requireNothingLeft();
+    machine.requireNothingLeft();
   }
 
   @Test

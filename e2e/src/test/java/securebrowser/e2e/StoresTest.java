@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,7 +118,6 @@ class StoresTest {
         .isEqualTo("http://me:p%40ss%20word@127.0.0.1:" + app.port());
   }
 
-  @Tag("long")
   @Test
   void whatOpLeavesRunningIsEnded() {
     store("linger " + item(app.password));
@@ -133,7 +131,6 @@ class StoresTest {
     assertThat(machine.root("pgrep -u pwagent -f 'linger[s]  " + title + "'").out()).isEmpty();
   }
 
-  @Tag("long")
   @Test
   @ResourceLock(Machine.BACK_OFF)
   void proxysPasswordIsReadUnderTheBackOff() {
@@ -152,7 +149,6 @@ class StoresTest {
     assertThat(machine.root("grep -c ^" + title + " ~pwagent/op-calls").ok()).isEqualTo("5");
   }
 
-  @Tag("long")
   @Test
   void signalFromTheCallerLeavesNoOpBehind() {
     store("hang");
@@ -170,7 +166,6 @@ class StoresTest {
     Machine.eventually("op is ended", () -> machine.root(op).out().isEmpty());
   }
 
-  @Tag("long")
   @Test
   void opThatHangsDoesNotOutliveAKilledKeeperForLong() {
     store("hang");
@@ -185,7 +180,6 @@ class StoresTest {
     }
   }
 
-  @Tag("long")
   @Test
   void siteWithTwoItemsRecoversFromAnOutage() {
     store(item(app.password));
@@ -218,7 +212,6 @@ class StoresTest {
     assertThat(machine.dev(check).ok()).startsWith("OK");
   }
 
-  @Tag("long")
   @Test
   void mistakeInAKeyThatTheKeeperReadsIsNamed() {
     String site = machine.site(profile, app, "");
@@ -229,7 +222,6 @@ class StoresTest {
     machine.root("secure-browser site rm " + site).ok();
   }
 
-  @Tag("long")
   @Test
   void realPass() {
     machine

@@ -131,9 +131,8 @@ class WatchTest {
     }
   }
 
-  @Tag("long")
   @Test
-  void onlyHandingBackOrTheStatedTimeEndsATakeOver() {
+  void takeOverLastsUntilItIsHandedBack_andItsTrafficIsKeptFromTheAgent() {
     String profile = machine.profile("{}");
     String second = machine.profile("{}");
     String shell = "secure-browser --session " + second + " --profile " + second;
@@ -173,7 +172,19 @@ class WatchTest {
       machine.dev("secure-browser session list").ok();
       assertThat(machine.dev(shell + " get title").failed(1))
           .contains("a person ended this session");
+    } finally {
+      machine.dev(shell + " close");
+    }
+  }
 
+  @Tag("long")
+  @Test
+  void takeOverWithNoViewerEndsAtTheStatedTime() {
+    String profile = machine.profile("{}");
+    try (Agent agent = machine.agent(profile);
+        Person person = new Person(machine, "watch")) {
+      agent.open(work);
+      person.typeCode();
       person.choose(profile);
       person.press("Take over");
       person.sees("#hint", "gone for 60 seconds");
@@ -185,8 +196,6 @@ class WatchTest {
       }
       assertThat(machine.dev("secure-browser log -n 2000").ok())
           .contains("was handed back: no viewer was connected for 60 seconds");
-    } finally {
-      machine.dev(shell + " close");
     }
   }
 

@@ -37,27 +37,34 @@ public final class Machine implements AutoCloseable {
   public static final String LIVE_VIEW = "live view";
 
   private static final AtomicReference<List<String>> PACKAGES = new AtomicReference<>();
+  private static Machine original;
   private static Machine shared;
 
   private final Process holder;
   private final String pid;
 
+  /** A system that has nothing of ours, even if the host has. */
   public Machine() {
+    this("");
+    root("[ ! -e %s/install.env ] || %s/setup/uninstall.sh --purge".formatted(INSTALL, PROJECT))
+        .ok();
+    root("id dev || useradd -m -s /bin/bash dev; install -d -o dev -g $(id -g dev) /home/dev").ok();
+  }
+
+  /** A copy of the throwaway system with that id, or of the host if the id is empty. */
+  private Machine(String copied) {
     assumeTrue(System.getProperty("user.name").equals("root"), "installing needs root");
     packages(); // Built before the copy is taken.
     try {
-      holder = new ProcessBuilder(PROJECT + "/e2e/throwaway.sh").redirectErrorStream(true).start();
+      holder =
+          new ProcessBuilder(PROJECT + "/e2e/throwaway.sh", copied)
+              .redirectErrorStream(true)
+              .start();
       pid = holder.inputReader(UTF_8).readLine();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     assertThat(pid).as("the throwaway system needs mount and PID namespaces").matches("\\d+");
-    root("[ ! -e "
-            + INSTALL
-            + "/install.env ] || "
-            + PROJECT
-            + "/setup/uninstall.sh --purge; id dev || useradd -m -s /bin/bash dev")
-        .ok();
   }
 
   /** The install that tests share. Each of them keeps to a profile and host names of its own. */
@@ -68,8 +75,18 @@ public final class Machine implements AutoCloseable {
     return shared;
   }
 
-  /** A new system with the tarball installed, the stand-in for op, and a token. */
-  public static Machine installed() {
+  /**
+   * A new system with the tarball installed, the stand-in for op, and a token. It is cheap, because
+   * the installer runs only once and each system is a copy of the result.
+   */
+  public static synchronized Machine installed() {
+    if (original == null) {
+      original = install();
+    }
+    return new Machine(original.pid);
+  }
+
+  private static Machine install() {
     Machine machine = new Machine();
     machine
         .root(
@@ -253,6 +270,25 @@ public final class Machine implements AutoCloseable {
 
   public Agent agent(String profile) {
     return Agent.over(asDev("exec " + GATE + " --profile " + profile + " --task " + profile));
+  }
+
+  /**
+   * Waits until no process of the product's users is left, and no temporary directory. It is for a
+   * system that one test has to itself.
+   */
+  public void requireNothingLeft() {
+    String users = "pwagent,pwlogin,pwgate,pwbrowser";
+    String leftovers =
+        "ps -o user,pid,ppid,stat,args:120 --no-headers -U dev,"
+            + users
+            + "; ls -d /tmp/secure-browser.*";
+    try {
+      eventually("nothing is left", () -> root(leftovers).out().isEmpty());
+    } catch (AssertionError e) {
+      String left = root(leftovers).out();
+      root("kill -KILL $(pgrep -u " + users + "); rm -rf /tmp/secure-browser.*");
+      throw new AssertionError("left behind:\n" + left, e);
+    }
   }
 
   @Override
