@@ -47,10 +47,7 @@ public final class Driver implements AutoCloseable {
 
   Driver(Engine engine) {
     this.engine = engine;
-    process =
-        SafeFiles.orFail(
-            "start the browser's server",
-            () -> engine.driver().redirectError(ProcessBuilder.Redirect.DISCARD).start());
+    process = SafeFiles.orFail("start the browser's server", engine::startDriver);
     Threads.start("driver-replies", this::read);
     // A hung driver stops reading, which must not block a call beyond its deadline.
     Threads.start("driver-calls", this::write);
@@ -86,7 +83,6 @@ public final class Driver implements AutoCloseable {
 
   /** Sends a call, and does not wait for its reply. */
   void tell(String method, Object params) {
-
     outbox.add(Optional.of(Records.bytes(new Message(0, method, params))));
   }
 
@@ -185,7 +181,6 @@ public final class Driver implements AutoCloseable {
 
   private static boolean awaitAny(long nanos, CompletableFuture<?>... futures) {
     try {
-
       CompletableFuture.anyOf(futures).get(nanos, TimeUnit.NANOSECONDS);
       return true;
     } catch (InterruptedException | ExecutionException | TimeoutException e) {

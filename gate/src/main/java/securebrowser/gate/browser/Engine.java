@@ -21,8 +21,8 @@ public interface Engine {
   /** What the agent is told whenever such a browser starts. */
   Optional<String> notice();
 
-  /** The driver's launcher. */
-  ProcessBuilder driver() throws IOException;
+  /** Starts a driver, whose standard error is discarded because it can quote a page. */
+  Process startDriver() throws IOException;
 
   Egress egress(BrowserPlan plan, Keeper keeper);
 

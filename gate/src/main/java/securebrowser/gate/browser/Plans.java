@@ -21,9 +21,9 @@ import securebrowser.gate.traffic.TrafficPolicy;
  * The newest plan for a profile's browser, read again only when a stamp says so. Any thread may
  * ask.
  */
-public final class Plans {
+public class Plans {
   /** {@code unruled} are the origins whose rules are in a broken file. */
-  private record Settings(
+  record Settings(
       Optional<List<Object>> stamp, Profile profile, List<Site> sites, List<Origin> unruled) {}
 
   private final Config config;
@@ -65,7 +65,8 @@ public final class Plans {
     return plan;
   }
 
-  private Settings settings() {
+  /** Unit tests override this, since only root can write a trusted file. */
+  Settings settings() {
     Optional<List<Object>> stamp = SettingsStamp.of(config, name, Instant.now());
     if (settings == null || stamp.isEmpty() || !stamp.equals(settings.stamp())) {
       plan = null;

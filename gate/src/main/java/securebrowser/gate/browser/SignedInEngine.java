@@ -34,8 +34,10 @@ public record SignedInEngine(Layout layout, boolean remote) implements Engine {
   }
 
   @Override
-  public ProcessBuilder driver() throws IOException {
-    return Subprocess.asUser(layout.browserUser(), layout.launcher("browser-server"));
+  public Process startDriver() throws IOException {
+    return Subprocess.asUser(layout.browserUser(), layout.launcher("browser-server"))
+        .redirectError(ProcessBuilder.Redirect.DISCARD)
+        .start();
   }
 
   @Override

@@ -102,9 +102,11 @@ public record SignedOutEngine(Layout layout, BrowserChoice choice, Path executab
   }
 
   @Override
-  public ProcessBuilder driver() throws IOException {
+  public Process startDriver() throws IOException {
     return Subprocess.inOwnSession(
-        List.of(layout.launcher("signed-out").toString(), "driver"), Map.of());
+            List.of(layout.launcher("signed-out").toString(), "driver"), Map.of())
+        .redirectError(ProcessBuilder.Redirect.DISCARD)
+        .start();
   }
 
   @Override
