@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Futures;
@@ -22,6 +24,7 @@ public final class Traffic {
   private final Departures departures = new Departures();
   private final Supplier<Masker> masker;
   private final boolean throwaway;
+  private final LongSupplier nanos;
   private final AtomicLong ids = new AtomicLong();
   private volatile CallTraffic action;
   private volatile @Nullable Checkpoint newest;
@@ -32,19 +35,31 @@ public final class Traffic {
    * first error, so nothing stays held in it.
    */
   public Traffic(Config config, Keeper keeper, Supplier<Masker> masker, boolean throwaway) {
+    this(
+        config,
+        keeper,
+        masker,
+        throwaway,
+        () -> Approvers.areAttached(config.layout()),
+        System::nanoTime);
+  }
+
+  Traffic(
+      Config config,
+      Keeper keeper,
+      Supplier<Masker> masker,
+      boolean throwaway,
+      BooleanSupplier attended,
+      LongSupplier nanos) {
+    this.nanos = nanos;
     this.masker = masker;
     this.throwaway = throwaway;
     this.log = new WriteLog(keeper, masker);
     this.dispatch = new Dispatch(log);
-    this.action = new CallTraffic("", new CompletableFuture<>(), System.nanoTime(), throwaway);
+    this.action = new CallTraffic("", new CompletableFuture<>(), nanos.getAsLong(), throwaway);
     Notifier notifier = new Notifier(config, dispatch::note);
     this.holds =
-        new Holds(
-            dispatch,
-            departures,
-            () -> Approvers.areAttached(config.layout()),
-            throwaway ? site -> {} : notifier::tell,
-            System::nanoTime);
+        new Holds(dispatch, departures, attended, throwaway ? site -> {} : notifier::tell, nanos);
   }
 
   /** For a new browser. {@code driver} sends it a call, and does not wait. */
@@ -57,7 +72,7 @@ public final class Traffic {
   /** {@code stop} is completed when the call should not wait for a request that is held. */
   public CallTraffic begin(String tool, CompletableFuture<Boolean> stop) {
     log.renew();
-    action = new CallTraffic(tool, stop, System.nanoTime(), throwaway);
+    action = new CallTraffic(tool, stop, nanos.getAsLong(), throwaway);
     return action;
   }
 
