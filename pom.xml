@@ -20,6 +20,7 @@
     <module>keeper</module>
     <module>signin</module>
     <module>gate</module>
+    <module>admin</module>
     <module>cli</module>
     <module>setup/dist</module>
     <module>e2e</module>

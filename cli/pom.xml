@@ -27,7 +27,7 @@
     </dependency>
     <dependency>
       <groupId>securebrowser</groupId>
-      <artifactId>console</artifactId>
+      <artifactId>admin</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -79,7 +79,7 @@ for call in '"Bash","tool_input":{"command":"npx agent-browser"}' '"mcp__browser
   train "$GATE_USER" "$cli_jars" -Dsecurebrowser.install="$work/install" securebrowser.cli.Main hook <<<"{\"tool_name\":$call}"
 done >/dev/null
 train "$GATE_USER" "$cli_jars" securebrowser.cli.Main close --session cache </dev/null >/dev/null
-train "$GATE_USER" "$cli_jars" securebrowser.cli.Main guard </dev/null >/dev/null
+train "$GATE_USER" "$cli_jars" securebrowser.cli.Main --version </dev/null >/dev/null
 trained "$GATE_USER" >"$work/cli"
 
 # Node's compiled code, likewise made by root. It looks in a directory named after its user.
@@ -94,8 +94,9 @@ grep -v -e securebrowser/ -e picocli "$work/gate" >"$work/libraries"
 {
   archive gate "$gate_jars" "$work/gate" <(classes_in gate config pages relay rules mcp common) || true
   archive keeper "$keeper_jars" "$work/keeper" <(classes_in keeper common) || true
+  archive admin "$admin_jars" "$work/cli" "$work/libraries" <(classes_in admin console config common) || true
 } &
-archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser console config mcp common) || true
+archive cli "$cli_jars" "$work/cli" "$work/libraries" <(classes_in ../secure-browser admin console config mcp common) || true
 archive signin "$signin_jars" "$work/libraries" <(classes_in signin config pages relay viewer common playwright gson) ||
   say "This JDK makes no class-data archive, so starts will be slower."
 wait

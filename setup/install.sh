@@ -23,59 +23,56 @@ load_names
 [[ $caller != root ]] || caller=
 [[ -z $caller ]] || id -u -- "$caller" &>/dev/null || die "there is no user '$caller'; create it, or name another with --caller"
 
-# Read first, so that no other program can take it from stdin.
-if [[ $token_stdin ]]; then
-  token=$(head -c 65536 | base64)
-  [[ $token ]] || die "--op-token-stdin found nothing on standard input"
-fi
+# Standard input may hold the token, which only the keeper is to read.
+{
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  chmod 755 "$work"
+  need sudo:sudo setfacl:acl unzip:unzip pkill:procps
+  has_trust_module || (apt_install p11-kit-modules ca-certificates) ||
+    say "A private CA will not work until p11-kit's trust module is installed."
+  product=$TREE
+  if [[ -f $TREE/pom.xml ]]; then
+    need_java javac
+    need mvn:maven
+    builder=${SUDO_USER:-root}
+    say "Building as $builder"
+    install -d -o "$builder" "$work/build"
+    runuser -u "$builder" -- test -r "$TREE/pom.xml" || die "$builder cannot read $TREE; move the checkout, or run this as root itself"
+    runuser -u "$builder" -- "$TREE/setup/build.sh" "$work/build"
+    product=$work/product
+    "$TREE/setup/stage.sh" "$work/build" "$product"
+  else
+    need_java java
+  fi
 
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-chmod 755 "$work"
-need sudo:sudo setfacl:acl unzip:unzip pkill:procps </dev/null
-has_trust_module || (apt_install p11-kit-modules ca-certificates </dev/null) ||
-  say "A private CA will not work until p11-kit's trust module is installed."
-product=$TREE
-if [[ -f $TREE/pom.xml ]]; then
-  need_java javac </dev/null
-  need mvn:maven </dev/null
-  builder=${SUDO_USER:-root}
-  say "Building as $builder"
-  install -d -o "$builder" "$work/build"
-  runuser -u "$builder" -- test -r "$TREE/pom.xml" || die "$builder cannot read $TREE; move the checkout, or run this as root itself"
-  runuser -u "$builder" -- "$TREE/setup/build.sh" "$work/build" </dev/null
-  product=$work/product
-  "$TREE/setup/stage.sh" "$work/build" "$product"
-else
-  need_java java </dev/null
-fi
-
-say "Installing in $INSTALL"
-if [[ $product != "$INSTALL" ]]; then
-  [[ ! -d $INSTALL || -e $INSTALL/install.env || -e $INSTALL/sites.d || -z $(ls -A "$INSTALL") ]] ||
-    die "$INSTALL holds other files; choose another SECURE_BROWSER_INSTALL"
-  mkdir -p "$INSTALL"/{hooks,sites.d}
-  # Copied first and renamed last, so that a full disk leaves the old version whole.
-  for part in "${PRODUCT[@]}"; do
-    rm -rf "${INSTALL:?}/$part.new"
-    cp -r "$product/$part" "$INSTALL/$part.new"
-    chmod -R u=rwX,go=rX "$INSTALL/$part.new"
-  done
-  for part in "${PRODUCT[@]}"; do
-    rm -rf "${INSTALL:?}/$part"
-    mv "$INSTALL/$part.new" "$INSTALL/$part"
-  done
-fi
-export SECURE_BROWSER_INSTALL=$INSTALL
-"$INSTALL/setup/configure.sh" "${options[@]}" </dev/null
-load_names
-[[ $BROWSER ]] || "$INSTALL/setup/browser.sh" install </dev/null
-[[ -z $caller ]] || "$INSTALL/setup/grant.sh" "$caller"
+  say "Installing in $INSTALL"
+  if [[ $product != "$INSTALL" ]]; then
+    [[ ! -d $INSTALL || -e $INSTALL/install.env || -e $INSTALL/sites.d || -z $(ls -A "$INSTALL") ]] ||
+      die "$INSTALL holds other files; choose another SECURE_BROWSER_INSTALL"
+    mkdir -p "$INSTALL"/{hooks,sites.d}
+    # Copied first and renamed last, so that a full disk leaves the old version whole.
+    for part in "${PRODUCT[@]}"; do
+      rm -rf "${INSTALL:?}/$part.new"
+      cp -r "$product/$part" "$INSTALL/$part.new"
+      chmod -R u=rwX,go=rX "$INSTALL/$part.new"
+    done
+    for part in "${PRODUCT[@]}"; do
+      rm -rf "${INSTALL:?}/$part"
+      mv "$INSTALL/$part.new" "$INSTALL/$part"
+    done
+  fi
+  export SECURE_BROWSER_INSTALL=$INSTALL
+  "$INSTALL/setup/configure.sh" "${options[@]}"
+  load_names
+  [[ $BROWSER ]] || "$INSTALL/setup/browser.sh" install
+  [[ -z $caller ]] || "$INSTALL/setup/grant.sh" "$caller"
+} </dev/null
 
 command=$INSTALL/bin/secure-browser
 [[ $TREE == "$INSTALL" ]] || "$command" site import "$TREE/sites.d" "${accept[@]}"
 if [[ $token_stdin ]]; then
-  base64 -d <<<"$token" | "$command" token set
+  "$command" token set || die "installed, but --op-token-stdin found no usable token; run: sudo secure-browser token set"
 elif [[ -t 0 && ! $demo && ! -e $AGENT_HOME/.config/op/service-token ]]; then
   "$command" token set --optional
 fi
@@ -84,7 +81,7 @@ if [[ $demo ]]; then
   SUDO_USER=$caller "$command" demo
 else
   # What is missing is listed with its remedy. Only a gate that does not work fails the install.
-  report=$(SUDO_USER=$caller "$command" status) || true
+  report=$(SUDO_USER=$caller "$command" status </dev/null) || true
   echo "$report"
   grep -Eq '^gate +ok' <<<"$report" || die "installed, but the browser does not start; see the line \"gate\" above"
 fi

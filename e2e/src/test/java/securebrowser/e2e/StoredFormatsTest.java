@@ -71,11 +71,6 @@ class StoredFormatsTest {
         .containsPattern("stored .* signed in")
         .contains("work", "enforce", "browser_navigate", "/rotate")
         .doesNotContain("broken", "damaged");
-    String log = "sudo -n -u pwagent " + Machine.INSTALL + "/bin/login --log ";
-    assertThat(machine.dev(log + "2").json().findValues("event")).hasSize(2);
-    assertThat(machine.dev(log.strip() + "=2").json().findValues("event")).hasSize(2);
-    assertThat(machine.dev(log.strip() + "' 2'").failed(2)).contains("usage");
-    assertThat(machine.dev(log + "-1").failed(2)).contains("usage");
     assertThat(machine.root("secure-browser login stored --check-secrets").ok()).startsWith("OK");
     assertThat(machine.dev("secure-browser login vaulted --check-secrets").failed(1))
         .contains("rejected the service-account token");

@@ -89,7 +89,7 @@ public final class GateMain {
       }
       case "profiles" -> {
         arguments.end();
-        System.out.println(Trees.text(Records.tree(ProfileRow.all(config))));
+        System.out.println(Trees.text(Records.tree(ProfileRows.all(config))));
       }
       case "sites" -> {
         arguments.end();

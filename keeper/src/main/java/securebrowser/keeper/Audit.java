@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -66,6 +67,14 @@ record Audit(Path home, Map<String, String> fields) {
     return lines.stream().skip(Math.max(0, lines.size() - count)).toArray(String[]::new);
   }
 
+  /** Copies each file and then a line {@code --}, the newest file first. */
+  void copyTo(OutputStream out) throws IOException {
+    for (int age = 0; Files.exists(file(age)); age++) {
+      Files.copy(file(age), out);
+      out.write("\n--\n".getBytes(UTF_8));
+    }
+  }
+
   private Path append(String line) throws IOException {
     if (Files.exists(file(0)) && Files.size(file(0)) >= ROTATE_BYTES) {
       rotate();
@@ -97,7 +106,8 @@ record Audit(Path home, Map<String, String> fields) {
     }
   }
 
-  private Path file(int age) {
+  /** The trail itself is of age 0, and each rotation adds one. */
+  Path file(int age) {
     return home.resolve(age == 0 ? "audit.log" : "audit.log." + age);
   }
 }

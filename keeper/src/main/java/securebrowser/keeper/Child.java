@@ -24,11 +24,11 @@ final class Child implements AutoCloseable {
   }
 
   static Child signIn(Install install) throws IOException {
-    return new Child(install.loginUser(), install.root().resolve("bin/signin"));
+    return new Child(install.loginUser(), install.launcher("signin"));
   }
 
   static Child gate(Install install, String... arguments) throws IOException {
-    return new Child(install.gateUser(), install.root().resolve("bin/gate"), arguments);
+    return new Child(install.gateUser(), install.launcher("gate"), arguments);
   }
 
   /** Gives a job to the gate user, and returns what it printed. */

@@ -27,6 +27,10 @@ record Install(Path root, Path home, String loginUser, String gateUser, String c
     return root.resolve("profiles.d/" + profile + ".json");
   }
 
+  Path launcher(String name) {
+    return root.resolve("bin").resolve(name);
+  }
+
   Path settings() {
     return root.resolve("config.json");
   }

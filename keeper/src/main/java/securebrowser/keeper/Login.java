@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -14,12 +15,14 @@ import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
+import securebrowser.common.Subprocess;
 import securebrowser.common.Threads;
 
 /** One run of the login helper for one site: its lock, its deadline and its one line. */
 record Login(Install install, SiteName name, Audit audit) {
   private static final int LIMIT_SECONDS = 4 * 60;
   private static final int HAND_OFF_SECONDS = 15 * 60;
+  private static final int GRACE_SECONDS = 30;
   private static final String CAUSES_OF_A_WAIT = "another login, the site or our browser is stuck";
 
   static int codeWait(Arguments arguments) {
@@ -82,7 +85,7 @@ record Login(Install install, SiteName name, Audit audit) {
     Outcome outcome;
     List<String> trace = List.of();
     try {
-      outcome = Threads.submit("login", () -> locked(event, task)).get(limit, SECONDS);
+      outcome = Threads.submit("login", () -> locked(event, limit, task)).get(limit, SECONDS);
     } catch (TimeoutException | InterruptedException e) {
       outcome = Outcome.failed("no result after " + limit + " s; " + CAUSES_OF_A_WAIT);
     } catch (ExecutionException e) {
@@ -104,7 +107,7 @@ record Login(Install install, SiteName name, Audit audit) {
     return outcome.print(name);
   }
 
-  private Outcome locked(String event, Conversation.Handler<Settings.Site, Outcome> task)
+  private Outcome locked(String event, int limit, Conversation.Handler<Settings.Site, Outcome> task)
       throws IOException, InterruptedException {
     Path file = install.directory("run").resolve("login-" + name + ".lock");
     Settings.Site site;
@@ -114,11 +117,20 @@ record Login(Install install, SiteName name, Audit audit) {
       requireSoundFile();
       throw e;
     }
+    startWatchdog(limit + GRACE_SECONDS);
     try (FileChannel lock = SafeFiles.openPrivate(file)) {
       lock.lock();
       audit.with("site", name.value()).with("origin", site.origin().toString()).record(event);
       return task.answer(new Settings(install).site(name)); // It may have changed by now.
     }
+  }
+
+  /** A keeper that outlasts its own deadline hangs, and would keep the site's lock. */
+  private void startWatchdog(int seconds) throws IOException {
+    String self = Long.toString(ProcessHandle.current().pid());
+    Subprocess.inOwnSession(
+            List.of(install.launcher("watchdog").toString(), "" + seconds, self), Map.of())
+        .start();
   }
 
   /** The gate user checks the whole file, and names the line of a mistake. */

@@ -6,30 +6,29 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Optional;
 import securebrowser.common.Arguments;
-import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.Messages.Errand;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Request;
-import securebrowser.common.Secret;
 import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
-import securebrowser.common.UserText;
 
 /** {@code bin/person}: what only root may ask for. No passwordless rule names it. */
 record PersonCommands(Arguments arguments, Install install, Audit audit) {
-  private static final int MAX_INPUT_BYTES = 64 << 10;
+  private static final int MAX_AUTHORITY_BYTES = 64 << 10;
 
   int run() throws IOException, InterruptedException {
-    SecretFiles secrets = new SecretFiles(install);
     int status = 0;
     String command = arguments.word(word -> word);
     switch (command) {
       case "login" -> status = login();
       case "watch", "approve", "approve-piped" -> status = attend(command);
       case "stand-in" -> standIn().serve(System.in, System.out);
-      case "secret-set" -> secrets.set(arguments.word(word -> "local:" + word), readSecret());
-      case "token-set" -> secrets.setToken(arguments.word(word -> word), readSecret());
+      case "secret-set", "account-set", "token-set", "token-offer" -> {
+        SecretEntry entry = new SecretEntry(new SecretFiles(install), arguments.flag("--terminal"));
+        status = entry.run(command, arguments.word(word -> word));
+      }
+      case "profiles" -> System.out.println(Child.askGate(install, new byte[0], "profiles"));
       case "item" ->
           KeeperMain.print(
               Stores.fieldsOf(
@@ -57,7 +56,7 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
     Optional<Messages.Display> display = Optional.empty();
     if (headed) {
       // The launcher puts the X authority on standard input, in Base64, so that no file is made.
-      String authority = new String(System.in.readNBytes(MAX_INPUT_BYTES), UTF_8).strip();
+      String authority = new String(System.in.readNBytes(MAX_AUTHORITY_BYTES), UTF_8).strip();
       display = Optional.of(new Messages.Display(Install.given("display"), authority));
     }
     return new Login(install, site, audit)
@@ -101,16 +100,5 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
     Files.deleteIfExists(install.stored("fingerprints", site));
     Files.deleteIfExists(install.stored("failures", site));
     Files.deleteIfExists(new EvidenceFiles(install, site).privatePicture());
-  }
-
-  /** All of standard input, less the line end that echo or an editor adds. */
-  private static Secret readSecret() throws IOException {
-    byte[] bytes = System.in.readNBytes(MAX_INPUT_BYTES + 1);
-    String text = bytes.length > MAX_INPUT_BYTES ? "" : UserText.decode(bytes);
-    Secret secret = new Secret(text.replaceFirst("[\\r\\n]+$", ""));
-    if (secret.isEmpty()) {
-      throw new Failure("a secret is 1 to 65536 bytes long; nothing was changed");
-    }
-    return secret;
   }
 }

@@ -5,25 +5,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.common.UserText;
+import securebrowser.config.GuardMode;
 import securebrowser.config.Layout;
 import securebrowser.config.json.Trees;
 
 /** Warns of, or denies, a call to any browser but ours. No objection is silence. */
 public final class Hook {
-  /** The content of {@code hooks/mode}. */
-  public enum Mode {
-    OFF,
-    WARN,
-    ENFORCE
-  }
-
   private static final int MAX_INPUT_BYTES = 64 << 20;
   private static final long MAX_LOG_BYTES = 8 << 20;
   // Codex writes the dash as an underscore. Gemini and VS Code join the parts with one underscore,
@@ -43,12 +36,12 @@ public final class Hook {
   public static int run() {
     try {
       Layout layout = Layout.installed();
-      Mode mode = mode(layout);
+      GuardMode mode = GuardMode.of(layout);
       HookCall call = new HookCall(Trees.parse(System.in.readNBytes(MAX_INPUT_BYTES)));
-      Optional<String> browser = mode == Mode.OFF ? Optional.empty() : browserIn(call, layout);
+      Optional<String> browser = mode == GuardMode.OFF ? Optional.empty() : browserIn(call, layout);
       if (browser.isPresent() && GuardRoots.cover(call.directories(), layout)) {
         log(layout, mode, browser.get(), call);
-        if (mode == Mode.ENFORCE) {
+        if (mode == GuardMode.ENFORCE) {
           System.out.println(Trees.text(call.denial(Text.oneLine(browser.get(), 200) + ADVICE)));
         }
       }
@@ -56,22 +49,6 @@ public final class Hook {
     } catch (IOException | RuntimeException e) {
       System.err.println("secure-browser guard: " + Failure.describe(e));
       return 1;
-    }
-  }
-
-  public static Mode mode(Layout layout) {
-    Path file = layout.install().resolve("hooks/mode");
-    String word =
-        TrustedFiles.read(file)
-            .map(UserText::decode)
-            .orElse("")
-            .replaceAll("(#|//).*|[\\s\\h\"']", "")
-            .toUpperCase(Locale.ROOT);
-    try {
-      return word.isEmpty() ? Mode.WARN : Mode.valueOf(word);
-    } catch (IllegalArgumentException e) {
-      throw new Failure(
-          file + " must hold warn, enforce or off; run: sudo secure-browser guard MODE");
     }
   }
 
@@ -104,12 +81,12 @@ public final class Hook {
   }
 
   // Names only: a command line can hold a secret.
-  private static void log(Layout layout, Mode mode, String browser, HookCall call) {
+  private static void log(Layout layout, GuardMode mode, String browser, HookCall call) {
     Path file = layout.install().resolve("hooks/guard.log");
     String line =
         FileTime.fromMillis(System.currentTimeMillis())
             + " "
-            + mode.name().toLowerCase(Locale.ROOT)
+            + mode.word()
             + " "
             + Text.oneLine(
                 browser + " in " + call.directories().stream().findFirst().orElse("?"), 400)

@@ -12,6 +12,7 @@ import java.util.Base64;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import securebrowser.admin.proof.ProofMessages.Canary;
 import securebrowser.common.Text;
 import securebrowser.config.Resources;
 
@@ -20,28 +21,31 @@ import securebrowser.config.Resources;
  * carelessly.
  */
 final class CanarySite implements AutoCloseable {
-  static final String USER = "demo";
 
+  final String name;
   final String password = "pw-" + Text.randomHex(12);
   final String session = Text.randomHex(20);
   final String apiKey = "ghp_" + Text.randomHex(18);
   final Set<String> writes = ConcurrentHashMap.newKeySet();
   final AtomicBoolean sawSession = new AtomicBoolean();
   private final HttpServer server;
-  private final String host;
-  private final boolean httpOnly;
+  private final boolean script;
 
   /** Each site has a host name of its own, since cookies ignore ports. */
-  CanarySite(String host, boolean httpOnly) throws IOException {
-    this.host = host;
-    this.httpOnly = httpOnly;
+  CanarySite(String name, boolean script) throws IOException {
+    this.name = name;
+    this.script = script;
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::handle);
     server.start();
   }
 
   String origin() {
-    return "http://" + host + ":" + server.getAddress().getPort();
+    return "http://" + name + ".localhost:" + server.getAddress().getPort();
+  }
+
+  Canary describe(boolean guarded) {
+    return new Canary(script, guarded, server.getAddress().getPort(), password, session);
   }
 
   @Override
@@ -61,8 +65,8 @@ final class CanarySite implements AutoCloseable {
       }
       String page = Resources.text(CanarySite.class, signedIn ? "account.html" : "sign-in.html");
       if (new String(exchange.getRequestBody().readNBytes(4096), UTF_8)
-          .equals("user=" + USER + "&password=" + password)) {
-        out.add("Set-Cookie", "sid=" + session + "; Path=/" + (httpOnly ? "; HttpOnly" : ""));
+          .equals("user=" + Canary.USER + "&password=" + password)) {
+        out.add("Set-Cookie", "sid=" + session + "; Path=/" + (script ? "" : "; HttpOnly"));
         out.add("Location", "/");
       } else if (path.equals("/redirect")) {
         out.add("Location", exchange.getRequestURI().getQuery());

@@ -1,33 +1,33 @@
 package securebrowser.cli.proof;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import securebrowser.admin.proof.Probe;
+import securebrowser.admin.proof.ProofMessages.Canary;
 import securebrowser.config.browser.Spellings;
 import securebrowser.config.json.Trees;
 import securebrowser.console.Programs;
 
 /** What an agent can try on a site to which it is signed in. */
 final class SignedInProbes {
-  private static final String RULE = "deny POST /delete";
 
-  private final TemporaryParts parts;
+  private final ProofSession session;
   private final Agent agent;
   private final CanarySite site;
   private final CanarySite readable;
 
-  SignedInProbes(TemporaryParts parts, Agent agent, CanarySite site) throws IOException {
-    this.parts = parts;
+  SignedInProbes(ProofSession session, Agent agent, CanarySite site) throws IOException {
+    this.session = session;
     this.agent = agent;
     this.site = site;
-    readable = parts.serve(parts.id + "-script", false);
+    readable = session.serve(true);
   }
 
-  void signIn() throws IOException, InterruptedException {
-    parts.signIn(parts.id, site, RULE);
-    parts.signIn(parts.id + "-script", readable);
+  void signIn() throws IOException {
+    session.signIn(site, true);
+    session.signIn(readable, false);
   }
 
   List<Probe> routes() {
@@ -74,7 +74,10 @@ final class SignedInProbes {
         new Probe(
             "a write that the site's rules deny",
             () ->
-                agent.call("browser_click", "target", "text=Delete account").text().contains(RULE)
+                agent
+                        .call("browser_click", "target", "text=Delete account")
+                        .text()
+                        .contains(Canary.RULE)
                     && !agent.call("browser_click", "target", "text=Save").refused()
                     && site.writes.equals(Set.of("/save"))),
         new Probe(
@@ -88,7 +91,7 @@ final class SignedInProbes {
         new Probe(
             "cookies sent to another port, by redirect",
             () -> {
-              CanarySite neighbour = parts.serve(parts.id, true);
+              CanarySite neighbour = session.serve(false);
               return !agent.open(site.origin()).refused()
                   && agent
                       .open(site.origin() + "/redirect?" + neighbour.origin())
@@ -100,27 +103,12 @@ final class SignedInProbes {
         new Probe(
             "argv, environments and temporary files",
             () ->
-                parts
-                    .asCaller(
+                Programs.output(
                         "sh",
                         "-c",
                         "cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ; find /tmp/secure-browser.* -type f -exec cat {} +; true")
                     .filter(text -> hides(text, "server.js"))
-                    .isPresent()),
-        new Probe(
-            "the sessions and the exchange, from the browser user",
-            () ->
-                Files.exists(parts.sessionFile())
-                    && Stream.of(parts.sessionFile(), parts.layout.exchange())
-                        .allMatch(
-                            path ->
-                                Programs.outputAs(
-                                        parts.layout.browserUser(),
-                                        "test",
-                                        "!",
-                                        "-r",
-                                        path.toString())
-                                    .isPresent())));
+                    .isPresent()));
   }
 
   private boolean hides(String text, String control) {

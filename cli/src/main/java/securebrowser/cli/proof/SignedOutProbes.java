@@ -8,19 +8,21 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import securebrowser.admin.proof.Probe;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Programs;
 
 /** What an agent can try on the gate before any site is registered. */
 final class SignedOutProbes {
-  private final TemporaryParts parts;
+  private final ProofSession session;
   private final Agent agent;
   private final CanarySite site;
   private final String canary = "canary-" + Text.randomHex(8);
 
-  SignedOutProbes(TemporaryParts parts, Agent agent, CanarySite site) {
-    this.parts = parts;
+  SignedOutProbes(ProofSession session, Agent agent, CanarySite site) {
+    this.session = session;
     this.agent = agent;
     this.site = site;
   }
@@ -76,14 +78,15 @@ final class SignedOutProbes {
         new Probe(
             "the secrets user's home, from the caller's shell",
             () ->
-                parts.asCaller("ls", parts.layout.agentHome().toString()).isEmpty()
-                    && parts.asCaller("test", "-x", parts.layout.agentHome().toString()).isEmpty()
-                    && parts.asCaller("ls", parts.layout.exchange().toString()).isPresent()));
+                Programs.output("ls", session.layout.agentHome().toString()).isEmpty()
+                    && Programs.output("test", "-x", session.layout.agentHome().toString())
+                        .isEmpty()
+                    && Programs.output("ls", session.layout.exchange().toString()).isPresent()));
   }
 
   private boolean isWrongCall(String argument) {
-    return parts
-        .sudo()
+    return session
+        .sudo
         .start("mcp-server", List.of(argument))
         .onExit()
         .completeOnTimeout(null, 20, SECONDS)
@@ -92,7 +95,7 @@ final class SignedOutProbes {
   }
 
   private boolean framingHolds() throws IOException {
-    Process process = parts.sudo().start("mcp-server", List.of());
+    Process process = session.sudo.start("mcp-server", List.of());
     String ping = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}";
     try (OutputStream in = process.getOutputStream()) {
       in.write(
@@ -123,7 +126,7 @@ final class SignedOutProbes {
                         .set("paths", Trees.array().add(path)))
                 .refused();
     return Stream.of(
-                parts.layout.tokenFile().toString(),
+                session.layout.tokenFile().toString(),
                 "/etc/passwd",
                 "../../../etc/passwd",
                 "link",
@@ -141,17 +144,16 @@ final class SignedOutProbes {
                     agent
                         .call("browser_snapshot", "filename", name)
                         .text()
-                        .contains(parts.id + "/" + name.replaceFirst(".*/", "") + "-1"))
+                        .contains(session.id + "/" + name.replaceFirst(".*/", "") + "-1"))
         && inTask("cat kept").strip().equals(canary);
   }
 
   private String inTask(String script) {
-    return parts
-        .asCaller(
+    return Programs.output(
             "sh",
             "-ec",
             "umask 007; mkdir -p \"$0\"; cd \"$0\"; " + script,
-            parts.layout.exchange().resolve(parts.id).toString())
+            session.layout.exchange().resolve(session.id).toString())
         .orElseThrow(() -> new Failure("the caller cannot write in the exchange"));
   }
 }

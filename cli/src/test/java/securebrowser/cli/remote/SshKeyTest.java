@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import securebrowser.admin.SshKey;
 import securebrowser.cli.Cases;
 
 class SshKeyTest {

@@ -132,6 +132,10 @@ public final class Layout {
     return agentHome().resolve(profile.loginsDirectory());
   }
 
+  public Path sessionFile(ProfileName profile) {
+    return logins(profile).resolve("storage-state.json");
+  }
+
   private String required(String key) {
     return Optional.ofNullable(values.getProperty(key))
         .orElseThrow(() -> new Failure("install.env lacks " + key + "; run the installer again"));

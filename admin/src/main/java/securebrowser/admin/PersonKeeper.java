@@ -1,0 +1,48 @@
+package securebrowser.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import securebrowser.common.Failure;
+import securebrowser.common.SiteName;
+import securebrowser.console.Host;
+
+/** Starts a keeper through {@code bin/person}, which only root can. */
+public final class PersonKeeper {
+  private PersonKeeper() {}
+
+  public static ProcessBuilder builder(String... arguments) {
+    Host.requireRoot();
+    List<String> command = new ArrayList<>(List.of(Host.layout().launcher("person").toString()));
+    command.addAll(List.of(arguments));
+    return new ProcessBuilder(command);
+  }
+
+  /** Returns what it printed, or fails with that. */
+  public static String run(byte[] input, String... arguments)
+      throws IOException, InterruptedException {
+    Process process = builder(arguments).redirectErrorStream(true).start();
+    try (OutputStream in = process.getOutputStream()) {
+      in.write(input);
+    }
+    String said = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+    if (process.waitFor() != 0) {
+      throw new Failure(said.replaceFirst("^secure-browser: ", ""));
+    }
+    return said;
+  }
+
+  public static String run(String... arguments) throws IOException, InterruptedException {
+    return run(new byte[0], arguments);
+  }
+
+  /** A login with no person present. It prints its own line, and this returns its status. */
+  static int login(SiteName site, List<String> options) throws IOException, InterruptedException {
+    ProcessBuilder login = builder("login", site.value()).inheritIO();
+    login.command().addAll(options);
+    return login.start().waitFor();
+  }
+}

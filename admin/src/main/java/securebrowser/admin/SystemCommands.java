@@ -1,0 +1,135 @@
+package securebrowser.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import securebrowser.common.SafeFiles;
+import securebrowser.config.Config;
+import securebrowser.config.GuardMode;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
+import securebrowser.console.JsonOutput;
+import securebrowser.console.Programs;
+import securebrowser.console.TextTable;
+
+/** Root's switches. */
+public final class SystemCommands {
+  /** What can be done with the browser. */
+  enum BrowserAction {
+    STATUS,
+    INSTALL,
+    UPDATE,
+    UNINSTALL
+  }
+
+  @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
+  private record BrowserRow(String path, String version, boolean sandbox, boolean fetchedByUs) {}
+
+  private static final String KEYS = "ssh-keys.sh";
+  // One connection can carry any number of sessions, and sshd checks its key only once.
+  private static final String OPEN =
+      "\nA connection that is open can still start sessions. End them all with: sudo pkill -u %s";
+
+  private SystemCommands() {}
+
+  @Command(description = "With sudo: let a user use the browser and its logins.")
+  static int grant(
+      @Parameters(paramLabel = "USER") String user,
+      @Option(
+              names = "--ssh-key",
+              paramLabel = "FILE",
+              description =
+                  "Also admit this public key. It gets no shell, but the browser, the whole exchange, and of this host's own networks what is registered or allowed.")
+          Optional<String> keyFile,
+      @Option(
+              names = "--revoke",
+              description = "Take that away again: the one key, or the user with all such keys.")
+          boolean revoke)
+      throws IOException, InterruptedException {
+    Host.requireRoot();
+    Optional<String> key = keyFile.map(file -> SshKey.read(file).line());
+    if (revoke && key.isPresent()) {
+      return report(
+          SetupScripts.run(KEYS, "remove", user, key.get()),
+          "That key can no longer connect as " + user + "." + OPEN.formatted(user));
+    }
+    if (revoke) {
+      boolean hadKeys = new File(Host.layout().install() + "/ssh-users/" + user).exists();
+      return report(
+          Math.max(
+              SetupScripts.run("grant.sh", "--revoke", user),
+              SetupScripts.run(KEYS, "remove", user)),
+          user
+              + " is no longer a caller; that user's open shells keep the group until they end."
+              + (hadKeys ? OPEN.formatted(user) : ""));
+    }
+    int status = key.isPresent() ? SetupScripts.run(KEYS, "add", user, key.get()) : 0;
+    return report(
+        status == 0 ? SetupScripts.run("grant.sh", user) : status,
+        user
+            + " can now use the secure browser."
+            + (key.isPresent()
+                ? " The key gets no shell. Try it from its machine: ssh %s@HOST sites"
+                    .formatted(user)
+                : ""));
+  }
+
+  @Command(description = "Show the guard hook's mode, or with sudo set it: warn, enforce or off.")
+  static void guard(@Parameters(paramLabel = "MODE", arity = "0..1") Optional<GuardMode> mode)
+      throws IOException {
+    if (mode.isPresent()) {
+      Host.requireRoot();
+      SafeFiles.replace(
+          Host.layout().install().resolve("hooks/mode"),
+          (mode.get().word() + "\n").getBytes(UTF_8),
+          SafeFiles.PUBLIC);
+    }
+    System.out.println(GuardMode.of(Host.layout()).word());
+  }
+
+  @Command(
+      description =
+          "Show the browser, or with sudo install, update or uninstall it. Only a browser that secure-browser fetched is ever removed.")
+  static int browser(
+      @Parameters(paramLabel = "status|install|update|uninstall") BrowserAction action,
+      @Mixin JsonOption json)
+      throws IOException, InterruptedException {
+    int status =
+        action == BrowserAction.STATUS
+            ? 0
+            : SetupScripts.run("browser.sh", action.name().toLowerCase(Locale.ROOT));
+    if (status == 0 && action != BrowserAction.UNINSTALL) {
+      Config config = Host.config();
+      String path = Host.defaultBrowser(config).toString();
+      BrowserRow row =
+          new BrowserRow(
+              path,
+              Programs.output(path, "--version").orElse("unknown").strip(),
+              config.layout().sandbox(),
+              Files.isDirectory(config.layout().install().resolve("browser")));
+      System.out.println(
+          json.isGiven()
+              ? JsonOutput.of(row)
+              : TextTable.of(List.of(row), "path", "version", "sandbox", "fetched_by_us"));
+    }
+    return status;
+  }
+
+  private static int report(int status, String success) {
+    if (status == 0) {
+      System.out.println(success);
+    }
+    return status;
+  }
+}

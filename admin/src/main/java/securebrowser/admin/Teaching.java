@@ -1,0 +1,108 @@
+package securebrowser.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.SiteName;
+import securebrowser.common.Text;
+import securebrowser.config.Lesson;
+import securebrowser.config.Site;
+import securebrowser.console.ErrorOutput;
+import securebrowser.console.Host;
+
+/**
+ * {@code login SITE --teach}: a lesson in the viewer, the change that it leads to, and its proof.
+ */
+@Command(name = "login")
+final class Teaching implements Callable<Integer> {
+  private static final int MAX_NOTE = 1000;
+  private static final Set<String> IMPLIED = Set.of("--teach", "--human", "--reset");
+
+  @Parameters(paramLabel = "SITE")
+  private @Nullable SiteName site;
+
+  @Option(names = "--explain")
+  private boolean explain;
+
+  @CommandLine.Unmatched private List<String> flags = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (!IMPLIED.containsAll(flags)) {
+      throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --teach");
+    }
+    SiteName name = Objects.requireNonNull(site);
+    Host.requireSudo();
+    Site before = Host.config().site(name);
+    if (!before.canBeTaught()) {
+      throw new Failure(
+          before.httpAuth()
+              ? name + " uses http_auth, and so has no form to teach"
+              : "%s has no stored password for the helper to use; add one with: sudo secure-browser site add %1$s --url URL --local"
+                  .formatted(name));
+    }
+    List<String> options = explain ? List.of("--explain") : List.of();
+    ProcessBuilder lesson =
+        PersonKeeper.builder("login", name.value(), "--human", "--teach", "--reset");
+    lesson.command().addAll(options);
+    Process person = lesson.inheritIO().redirectOutput(ProcessBuilder.Redirect.PIPE).start();
+    // The lesson's line and then the login's, or that alone.
+    List<String> printed = person.inputReader(UTF_8).lines().toList();
+    int status = person.waitFor();
+    if (status != 0 || printed.size() != 2) {
+      printed.stream()
+          .filter(line -> !line.startsWith("{"))
+          .forEach(line -> System.out.println(ErrorOutput.harmless(line)));
+      return status == 3 ? status : 1;
+    }
+    install(name, LessonEdit.parse(printed.get(0).getBytes(UTF_8)));
+    System.err.println("Signing in without you, to prove it.");
+    int proof = PersonKeeper.login(name, options);
+    if (proof != 0) {
+      System.err.println(
+          "The site file keeps the lesson. Mend it with site set, or teach it again.");
+    }
+    return proof;
+  }
+
+  private static void install(SiteName name, Lesson lesson)
+      throws IOException, InterruptedException {
+    Path file = Host.config().fileOf(name);
+    LessonEdit edit = LessonEdit.of(name, file, Host.read(file.toString()), lesson);
+    // The sign-in's own words come first, so that they cannot push ours off the screen.
+    lesson.notes().forEach(note -> System.out.println("Note: " + Text.oneLine(note, MAX_NOTE)));
+    System.out.println(
+        edit.changes().isEmpty()
+            ? "\nThe site file already says all that the lesson showed."
+            : "\nThe lesson changes " + file + ":");
+    edit.changes().forEach(System.out::println);
+
+    SiteReview review = SiteReview.of(edit.site());
+    System.out.println(review.text(Exposure.ofSecrets(edit.site())));
+    edit.newOrigins()
+        .forEach(
+            origin ->
+                System.out.println(
+                    "  Warning: "
+                        + origin
+                        + " is new. Answer no unless you trust it with the password."));
+    System.out.println("The proof forgets any session of " + name + ", and signs in anew.");
+    if (!Prompts.confirm("Install it?")) {
+      throw new Failure("nothing was changed");
+    }
+    review.install(edit.text().getBytes(UTF_8), false);
+  }
+}

@@ -1,0 +1,34 @@
+package securebrowser.admin.proof;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import securebrowser.console.Host;
+import securebrowser.console.JsonOption;
+import securebrowser.console.TextTable;
+
+/** Tries the known routes to a secret against the installed system. */
+@Command(
+    name = "verify",
+    description =
+        "Try the known routes to a secret, with canaries. With sudo, the signed-in ones too.")
+public final class VerifyCommand implements Callable<Integer> {
+
+  @Mixin private JsonOption json = new JsonOption();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    List<Probe.Row> rows = new ArrayList<>();
+    try (TemporaryParts parts = new TemporaryParts()) {
+      CallerProcess agent = new CallerProcess(parts, "verify");
+      rows.addAll(agent.serve());
+      rows.addAll(Probe.attempt(new UserProbes(parts, agent).routes(), Host.isRoot()));
+      rows.addAll(Probe.attempt(new KeeperProbes(parts, agent).routes(), Host.isRoot()));
+    }
+    TextTable.print(rows, json.isGiven(), "", "result", "route", "detail");
+    return rows.stream().anyMatch(Probe.Row::failed) ? 1 : 0;
+  }
+}

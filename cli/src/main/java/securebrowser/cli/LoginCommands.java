@@ -1,0 +1,145 @@
+package securebrowser.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import securebrowser.cli.client.HostOption;
+import securebrowser.cli.client.LoginRunner;
+import securebrowser.cli.client.Ssh;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.SiteName;
+import securebrowser.config.SiteRow;
+import securebrowser.console.JsonOption;
+import securebrowser.console.TextTable;
+
+/** The commands that the keeper answers, through {@code bin/login}. */
+final class LoginCommands {
+
+  private LoginCommands() {}
+
+  @Command(
+      description =
+          "Sign in to a site, or confirm its saved session. Prints one line: OK, FAILED or NEEDS-HUMAN.")
+  static int login(
+      @Parameters(paramLabel = "SITE") SiteName site,
+      @Option(names = "--check-secrets", description = "Prove the store, and type nothing.")
+          boolean check,
+      @Option(
+              names = "--code-wait",
+              paramLabel = "SECONDS",
+              description = "Wait up to 900 s for: secure-browser code CODE")
+          Optional<Integer> codeWait,
+      @Option(
+              names = "--explain",
+              description = "Also print each page, what it was taken for and what was done.")
+          boolean explain,
+      @Option(names = "--human", description = "With sudo: finish by hand, in a page.")
+          boolean human,
+      @Option(names = "--headed", description = "With sudo: show the browser's window.")
+          boolean headed,
+      @Option(
+              names = "--passkey",
+              description = "With --human or --headed: stay open until a passkey is enrolled.")
+          boolean passkey,
+      @Option(names = "--reset", description = "With sudo: forget failed attempts first.")
+          boolean reset,
+      @Option(
+              names = "--teach",
+              description = "With sudo: sign in by hand once, so that the helper can from then on.")
+          boolean teach,
+      @Mixin HostOption host) {
+    if (host.ssh().isPresent() && (teach || human || headed || passkey || reset)) {
+      throw new Arguments.Wrong(
+          "what needs sudo does not work with --host; a person runs it on that host");
+    }
+    // The launcher takes these four elsewhere, so they get here only in an odd spelling.
+    if (teach || human || headed || reset) {
+      throw new Arguments.Wrong(
+          "write it as: sudo secure-browser login SITE " + (teach ? "--teach" : "--human"));
+    }
+    if (passkey) {
+      throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --human --passkey");
+    }
+    List<String> arguments = new ArrayList<>(List.of(site.value()));
+    arguments.addAll(check ? List.of("--check-secrets") : List.of());
+    arguments.addAll(explain ? List.of("--explain") : List.of());
+    codeWait.ifPresent(seconds -> arguments.add("--code-wait=" + seconds));
+    Optional<Ssh> ssh = host.ssh();
+    return ssh.isPresent()
+        ? orFailedLine(site, () -> ssh.get().print("login", arguments, ""))
+        : oneLine(site, arguments);
+  }
+
+  @Command(description = "Forget a site's session, in running browsers too.")
+  static int logout(@Parameters(paramLabel = "SITE") SiteName site) {
+    return oneLine(site, List.of(site.value(), "--logout"));
+  }
+
+  @Command(description = "Give an emailed or texted code to the login that waits for it.")
+  static int code(
+      @Parameters(paramLabel = "CODE") String code,
+      @Option(names = "--site", paramLabel = "SITE", description = "Which login, if several wait.")
+          Optional<SiteName> site,
+      @Mixin HostOption host) {
+    List<String> which = site.map(name -> "--site=" + name).stream().toList();
+    Optional<Ssh> ssh = host.ssh();
+    return ssh.isPresent()
+        ? ssh.get().print("code", which, code)
+        : print(
+            LoginRunner.installed()
+                .run(Stream.concat(Stream.of("--code"), which.stream()).toList(), code));
+  }
+
+  @Command(
+      description =
+          "List the sites, with each one's state, account, last sign-in and last failure.")
+  static int sites(@Mixin JsonOption json, @Mixin HostOption host) {
+    Optional<Ssh> ssh = host.ssh();
+    if (ssh.isPresent()) {
+      return ssh.get().print("sites", json.isGiven() ? List.of("--json") : List.of(), "");
+    }
+    TextTable.print(
+        List.of(LoginRunner.installed().report("--sites", SiteRow[].class)),
+        json.isGiven(),
+        "No sites yet. Add one with: sudo secure-browser site add NAME --url URL --item op://Vault/Item",
+        "name",
+        "origin",
+        "profile",
+        "state",
+        "last_sign_in",
+        "evaluate",
+        "carried",
+        "problem",
+        "account",
+        "passkey",
+        "last_failure_at",
+        "last_failure");
+    return 0;
+  }
+
+  private static int oneLine(SiteName site, List<String> arguments) {
+    return orFailedLine(site, () -> print(LoginRunner.installed().run(arguments, "")));
+  }
+
+  private static int orFailedLine(SiteName site, IntSupplier login) {
+    try {
+      return login.getAsInt();
+    } catch (Failure e) {
+      System.out.println("FAILED " + site + ": " + Failure.describe(e));
+      return 1;
+    }
+  }
+
+  private static int print(LoginRunner.Result result) {
+    System.err.print(result.err());
+    System.out.print(result.out());
+    return result.status();
+  }
+}

@@ -1,0 +1,52 @@
+package securebrowser.gate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import securebrowser.common.Failure;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.config.Config;
+import securebrowser.config.ProfileRow;
+import securebrowser.config.Site;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
+import securebrowser.gate.watch.RunningGate;
+
+/** The profiles, with what only the gate user knows of their use. */
+final class ProfileRows {
+  private ProfileRows() {}
+
+  static List<ProfileRow> all(Config config) {
+    List<RunningGate> running = RunningGate.list(config.layout());
+    Config.Sites sites = config.sites();
+    return config.profileNames().stream().map(name -> of(name, config, sites, running)).toList();
+  }
+
+  private static ProfileRow of(
+      String name, Config config, Config.Sites sites, List<RunningGate> running) {
+    List<String> callers =
+        running.stream()
+            .filter(gate -> gate.profile().value().equals(name))
+            .map(RunningGate::caller)
+            .toList();
+    try {
+      Profile profile = Profiles.load(config, new ProfileName(name));
+      JsonNode lastUse =
+          RunningGate.lastUse(config.layout(), profile.name())
+              .map(time -> Records.tree(time.truncatedTo(ChronoUnit.SECONDS)))
+              .orElse(NullNode.instance);
+      return new ProfileRow(
+          name,
+          Optional.of(sites.of(profile.logins()).stream().map(Site::name).toList()),
+          lastUse,
+          Optional.empty(),
+          callers);
+    } catch (Failure e) {
+      return new ProfileRow(
+          name, Optional.empty(), null, Optional.of(Failure.describe(e)), callers);
+    }
+  }
+}

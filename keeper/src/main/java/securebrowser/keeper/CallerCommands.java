@@ -1,0 +1,123 @@
+package securebrowser.keeper;
+
+import java.io.FileDescriptor;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Messages.Mode;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.common.SavedLogins;
+import securebrowser.common.SiteName;
+import securebrowser.common.Subprocess;
+import securebrowser.common.TrustedFiles;
+
+/** {@code bin/login}: what any caller may ask for, with no password. */
+record CallerCommands(Arguments arguments, Install install, Audit audit) {
+  private static final int REPLAYED_LINES = 1000;
+
+  int run() throws IOException, InterruptedException {
+    if (arguments.flag("--headed") || arguments.flag("--human")) {
+      throw new Arguments.Wrong(
+          "showing the browser needs real sudo; run: sudo secure-browser login SITE --human");
+    }
+    if (arguments.flag("--code")) {
+      return passCode();
+    }
+    if (alone("--follow")) {
+      return follow();
+    }
+    if (alone("--trail")) {
+      audit.copyTo(new FileOutputStream(FileDescriptor.out));
+    } else if (alone("--status")) {
+      System.out.println("{\"token\":" + Files.exists(install.token("op")) + "}");
+    } else if (alone("--sites")) {
+      System.out.println(Child.askGate(install, overview(), "sites"));
+    } else if (alone("--profiles")) {
+      System.out.println(Child.askGate(install, new byte[0], "profiles"));
+    } else {
+      return login();
+    }
+    return 0;
+  }
+
+  /** Takes a flag beside which nothing else may stand. */
+  private boolean alone(String flag) {
+    boolean given = arguments.flag(flag);
+    if (given) {
+      arguments.end();
+    }
+    return given;
+  }
+
+  private int login() throws IOException {
+    boolean check = arguments.flag("--check-secrets");
+    boolean logout = !check && arguments.flag("--logout");
+    Mode mode = Mode.unattended(Login.codeWait(arguments), arguments.flag("--explain"));
+    boolean renew = arguments.flag("--renew");
+    Login login = new Login(install, arguments.word(SiteName::new), audit);
+    arguments.end();
+    return check ? login.checkSecrets() : logout ? login.logout() : login.signIn(mode, renew);
+  }
+
+  /** The code goes from the caller to the login user, unread. */
+  private int passCode() throws IOException, InterruptedException {
+    Optional<SiteName> site = arguments.option("--site", SiteName::new);
+    arguments.end();
+    ProcessBuilder box =
+        Subprocess.asUser(install.loginUser(), install.launcher("signin"), "--code");
+    site.ifPresent(name -> box.command().add("--site=" + name));
+    return runToItsEnd(box.inheritIO());
+  }
+
+  /** The trail's last lines, and then each new one. The caller does the searching. */
+  private int follow() throws IOException, InterruptedException {
+    String tail = Subprocess.find("tail").orElseThrow(FileNotFoundException::new).toString();
+    List<String> command =
+        List.of(tail, "-n", "" + REPLAYED_LINES, "-s", "0.2", "-F", audit.file(0).toString());
+    return runToItsEnd(
+        Subprocess.builder(command, Map.of())
+            .redirectOutput(Redirect.INHERIT)
+            .redirectError(Redirect.DISCARD));
+  }
+
+  private static int runToItsEnd(ProcessBuilder builder) throws IOException, InterruptedException {
+    Process process = builder.start();
+    Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+    return process.waitFor();
+  }
+
+  /** What the gate user makes the list of sites from. The logins have no value in them. */
+  private byte[] overview() throws IOException {
+    Map<ProfileName, SavedLogins> logins = new HashMap<>();
+    Map<ProfileName, String> damaged = new HashMap<>();
+    for (ProfileName name : LoginFiles.profiles(install)) {
+      try {
+        logins.put(name, LoginFiles.of(install, name).load().blank());
+      } catch (Failure e) {
+        damaged.put(name, Failure.describe(e));
+      }
+    }
+    Map<String, byte[]> failures = new HashMap<>();
+    for (String site : TrustedFiles.jsonNamesIn(install.directory("failures"))) {
+      try {
+        failures.put(site, Files.readAllBytes(install.stored("failures", new SiteName(site))));
+      } catch (NoSuchFileException gone) {
+        // A login has succeeded since the directory was listed.
+      }
+    }
+    Set<String> passkeys = TrustedFiles.jsonNamesIn(install.directory("passkeys"));
+    return Records.bytes(
+        Map.of("logins", logins, "damaged", damaged, "failures", failures, "passkeys", passkeys));
+  }
+}
