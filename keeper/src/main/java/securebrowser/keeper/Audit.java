@@ -21,7 +21,11 @@ import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
 
-/** The audit trail: a JSON object a line, each with these {@code fields}, and never a secret. */
+/**
+ * The audit trail: one JSON object a line, holding names and origins but never a secret.
+ *
+ * @param fields what every line from here says, such as caller, session and profile
+ */
 record Audit(Path home, Map<String, String> fields) {
   private static final long ROTATE_BYTES = 8 << 20;
   private static final int OLD_FILES = 7;

@@ -20,9 +20,13 @@ import securebrowser.common.TrustedFiles;
 
 /**
  * Keeps a caller in a loop from locking an account or spending the 1Password quota. An attempt is
- * counted before it is made, so no kill hides it. A change to the {@code settings} starts afresh.
+ * counted before it is made, so killing the keeper does not hide it.
+ *
+ * @param settings the files whose change starts the count afresh
+ * @param subject the one reference whose reads are counted; or empty
  */
 record Backoff(Install install, String name, List<Path> settings, String subject) {
+  /** What is counted. */
   enum Kind {
     /** Passwords handed out since the last proved sign-in. */
     PASSWORD,
@@ -39,8 +43,10 @@ record Backoff(Install install, String name, List<Path> settings, String subject
   private record Attempts(
       int version, String edition, @JsonAnySetter @JsonAnyGetter Map<String, Count> counts) {}
 
+  // How many are free before the waits begin.
   private static final Map<Kind, Integer> FREE =
       Map.of(Kind.PASSWORD, 3, Kind.STORE, 5, Kind.QUOTA, 30, Kind.CAPTURE, 200);
+  // The counts that an hour's pause clears, with their words.
   private static final Map<Kind, String> HOURLY =
       Map.of(Kind.QUOTA, "1Password reads", Kind.CAPTURE, "captures");
   private static final long MINUTE = 60_000;
@@ -51,11 +57,13 @@ record Backoff(Install install, String name, List<Path> settings, String subject
     return new Backoff(install, site.value(), List.of(install.fileOf(site)), "");
   }
 
+  /** For what belongs to no one site, such as the proxy's password. */
   static Backoff of(Install install, ProfileName profile) {
     List<Path> settings = List.of(install.fileOf(profile), install.settings());
     return new Backoff(install, OF_PROFILE + profile, settings, "");
   }
 
+  /** For a store in config.json, where one wrong reference must not hold up the others. */
   Backoff about(SecretRef ref) {
     return new Backoff(install, name, settings, " " + ref);
   }

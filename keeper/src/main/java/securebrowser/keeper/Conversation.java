@@ -37,6 +37,7 @@ final class Conversation {
     this.audit = audit;
   }
 
+  /** Serves a request. One that has no handler counts as out of turn. */
   <Q, A> void on(Request<Q, A> request, Handler<Q, A> handler) {
     rows.put(request.name(), new Row<>(request, handler));
   }
@@ -50,7 +51,9 @@ final class Conversation {
         });
   }
 
-  /** Returns 0 once it is over or the child has gone. Fails at what no sound child asks. */
+  /**
+   * Returns 0 once it is over or the child has gone. Fails at a request that no honest child makes.
+   */
   int serve(InputStream requests, OutputStream replies) throws IOException, InterruptedException {
     LineReader lines = new LineReader(requests, StoredFiles.MAX_BYTES + LineFormat.MAX_WORD);
     while (turn != Request.Turn.OVER) {
@@ -98,6 +101,7 @@ final class Conversation {
     }
   }
 
+  /** Such a request gets no answer, and the child is ended. */
   private Failure breach(String what) {
     audit.with("reason", what).recordIfPossible("child ended");
     return new Failure("the keeper ended its child for " + what + "; please report this");

@@ -40,6 +40,7 @@ final class GateService {
     this.files = LoginFiles.of(install, lender);
   }
 
+  /** The requests that this gate may make. */
   Conversation conversation() {
     Runtime.getRuntime().addShutdownHook(new Thread(this::cancelLogin));
     Conversation talk = new Conversation(Request.Turn.NEW_GATE, audit);
@@ -67,6 +68,7 @@ final class GateService {
     }
   }
 
+  /** The profile's logins, without the identity providers' sessions. */
   private SavedLogins load() {
     List<SiteName> sites = settings.sitesOf(lender).stream().map(Settings.Site::name).toList();
     return files.load().only(sites).withEach(SignIn::withoutHelperState);
@@ -80,6 +82,7 @@ final class GateService {
     audit.with(event.facts()).record(event.event());
   }
 
+  /** Refuses a site of another profile. */
   private SiteName own(SiteName site) {
     if (!settings.site(site).profile().equals(lender)) {
       throw new Failure(site + " is not a site of the profile " + profile);

@@ -7,7 +7,11 @@ import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
 
-/** The install's places and users, as the launcher gave them, and who ran sudo. */
+/**
+ * The install's places and users, as the launcher gave them.
+ *
+ * @param caller who ran sudo
+ */
 record Install(Path root, Path home, String loginUser, String gateUser, String caller) {
   static Install fromLauncher() {
     Path root = Path.of(given("install"));

@@ -81,6 +81,7 @@ record Login(Install install, SiteName name, Audit audit) {
     return Outcome.ok("secrets are readable; nothing was typed");
   }
 
+  /** Runs the task within its time limit, records the outcome and prints its line. */
   private int report(String event, int limit, Conversation.Handler<Settings.Site, Outcome> task) {
     Outcome outcome;
     List<String> trace = List.of();

@@ -64,7 +64,7 @@ record LoginFiles(Path directory) {
     return had;
   }
 
-  /** Returns whether there was a login. */
+  /** Returns whether there was a login to forget. */
   boolean forget(SiteName site) {
     return load().signIn(site).isPresent()
         && change(saved -> saved.without(site)).signIn(site).isPresent();
@@ -77,7 +77,10 @@ record LoginFiles(Path directory) {
         : SavedLogins.NOTHING;
   }
 
-  /** Replaces the site's login, but not what another saved for origins that it does not share. */
+  /**
+   * Saves a fresh sign-in in place of the site's last one. It cannot replace what another site
+   * saved for its own origins, unless this site shares them.
+   */
   void save(
       Settings.Site site,
       List<Settings.Site> sites,
@@ -131,7 +134,7 @@ record LoginFiles(Path directory) {
     return stampOf(STATE) + stampOf(NOTES) + stampOf(OVERLAY);
   }
 
-  /** Returns the logins as they were. */
+  /** Returns the logins as they were before. */
   private SavedLogins change(UnaryOperator<SavedLogins> edit) {
     return locked("save", () -> replace(edit));
   }

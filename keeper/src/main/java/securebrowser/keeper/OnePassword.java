@@ -70,6 +70,7 @@ final class OnePassword {
     this.backoff = backoff;
   }
 
+  /** The value of one field. Only with {@code seed} may it be the seed of a one-time code. */
   Secret read(SecretRef ref, boolean seed) {
     List<String> parts = partsOf(ref);
     String name = parts.get(parts.size() - 1);
@@ -126,6 +127,7 @@ final class OnePassword {
     return item;
   }
 
+  /** One call of {@code op}; empty if it finds no such item. */
   private Optional<Thing> get(String vault, String item, SecretRef ref) throws IOException {
     Map<String, String> env = new HashMap<>(proxy.get());
     env.put("OP_CACHE", "false");

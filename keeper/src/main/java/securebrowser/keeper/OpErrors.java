@@ -7,7 +7,10 @@ import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.SecretRef;
 
-/** Names the cause of a failed {@code op} call by its text, as its exit status says nothing. */
+/**
+ * Names the cause of a failed {@code op} call. Its exit status says nothing, so the text decides.
+ * That text is classified, and never passed on.
+ */
 final class OpErrors {
   static final String UNREACHABLE = "1Password unreachable";
 
@@ -35,6 +38,7 @@ final class OpErrors {
       String when = wait.find() ? wait.group(1) : "an hour, or a day if the daily quota is spent";
       throw new Failure("1Password rate limit reached; try again in " + when);
     }
+    // A pattern and its cause. An empty cause means that the item was not found.
     String[][] causes = {
       {"x509:", "op met an untrusted certificate; trust its CA with update-ca-certificates"},
       {REJECTED, "1Password rejected the service-account token"},

@@ -80,6 +80,7 @@ final class Overlay {
     return entry == null ? item : item.with(entry.value(), entry.expires());
   }
 
+  /** The sign-in under which a rotated value counts. */
   private Optional<String> ownerId(StateItem.Key key) {
     return saved.ownerOf(key).map(SignIn::id);
   }

@@ -76,6 +76,7 @@ record Settings(Install install) {
     return ProfileName.choose(wanted, usual, settings.path("force_profile").asBoolean());
   }
 
+  /** The profile whose logins this one uses: that of {@code logins_from}, or else itself. */
   ProfileName lenderTo(ProfileName profile) {
     return at(read(install.fileOf(profile)), "/logins_from").map(ProfileName::new).orElse(profile);
   }
@@ -93,6 +94,7 @@ record Settings(Install install) {
     return Records.readSettings(TrustedFiles.read(file).map(UserText::decode).orElse("{}"));
   }
 
+  /** The text at a JSON pointer; empty if it is absent or blank. */
   static Optional<String> at(JsonNode json, String pointer) {
     return Optional.of(Text.strip(json.at(pointer).asText(""))).filter(text -> !text.isEmpty());
   }

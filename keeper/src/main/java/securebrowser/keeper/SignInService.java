@@ -33,11 +33,15 @@ final class SignInService {
   private final Stores stores;
   private final LoginFiles files;
   private final List<Settings.Site> sites;
+  // When the site file was last changed. A login is saved only under the file that it began with.
   private final long edition;
+  // What the child was given, which is all that it may confirm.
   private Set<String> givenIds = Set.of();
   private BrowserState given = BrowserState.EMPTY;
   private Optional<String> account = Optional.empty();
+  // A login that serves one browser at a time, while the child probes with it.
   private Optional<SignIn> borrowed = Optional.empty();
+  // From then on a screenshot may show a secret, and so is for root alone.
   private boolean secretGiven;
   private Outcome outcome = Outcome.failed("the login helper was ended; log in again");
 
@@ -51,6 +55,7 @@ final class SignInService {
     this.sites = new Settings(install).sitesOf(site.profile());
   }
 
+  /** The requests that this sign-in may make. Some exist only with a person present. */
   Conversation conversation(Audit audit) throws IOException {
     Passkeys passkeys = Passkeys.of(install, site.name());
     Conversation talk = new Conversation(Request.Turn.NEW_SIGN_IN, audit);
@@ -79,6 +84,7 @@ final class SignInService {
     return talk;
   }
 
+  /** A failure until the child has confirmed, saved or given up. */
   Outcome outcome() {
     return outcome;
   }
@@ -167,6 +173,7 @@ final class SignInService {
     outcome = Outcome.ok(how);
   }
 
+  /** Keeps the saved login, with any value that the probe has rotated. */
   private void confirm(Messages.ProvedLogin login) {
     if (given.isEmpty()) {
       throw new Failure("there is no saved session to confirm; sign in");

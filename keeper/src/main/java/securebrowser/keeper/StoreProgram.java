@@ -30,6 +30,7 @@ final class StoreProgram {
   private static final int MAX_OUTPUT = 4 << 20;
   private static final int MAX_ROUNDS = 20;
 
+  /** Its exit status and what it printed. Either stream may hold a secret. */
   record Result(int status, Secret out, Secret err) {}
 
   private StoreProgram() {}

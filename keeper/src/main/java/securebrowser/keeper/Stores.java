@@ -33,13 +33,17 @@ final class Stores {
     this(install, Backoff.of(install, site.name()), () -> proxyOf(install, site.profile()));
   }
 
+  // The proxy is looked up only when op runs, since its password may be in a store too.
   private Stores(Install install, Backoff backoff, Supplier<Map<String, String>> proxy) {
     this.install = install;
     this.backoff = backoff;
     this.onePassword = new OnePassword(install, backoff, proxy);
   }
 
-  /** The one read that cannot go through the proxy. */
+  /**
+   * The password that root's settings name for a profile's proxy. It is the one read that cannot go
+   * through the proxy.
+   */
   static Secret proxyPassword(Install install, ProfileName profile) {
     Optional<String> ref = Settings.at(new Settings(install).proxy(profile), "/password");
     if (ref.isEmpty() || profile.isAnonymous()) {
@@ -49,7 +53,10 @@ final class Stores {
     return stores.recordSuccess(stores.read(new SecretRef(ref.get()), false));
   }
 
-  /** Compared by value with those that sign in, since one secret can have many references. */
+  /**
+   * One of the secrets that a site file offers the agent. It is compared by value with those that
+   * sign in, since one secret can have many references.
+   */
   static String toFill(Install install, Settings.Site site, String name) {
     Stores stores = new Stores(install, site);
     SecretRef wanted = new SecretRef(Text.strip(site.json().path("fill").path(name).asText()));
@@ -102,6 +109,7 @@ final class Stores {
     return secret;
   }
 
+  /** Counts one attempt on the account for this sign-in, until {@link #passwordProved}. */
   void count() {
     if (!counted) {
       backoff.attempt(Backoff.Kind.PASSWORD);

@@ -18,7 +18,11 @@ public final class LineReader {
     this.limit = limit;
   }
 
-  /** The next line, without its newline. One over the limit fails, and reading can go on. */
+  /**
+   * The next line without its newline; empty at the end of the stream.
+   *
+   * @throws Failure for a line over the limit, which is skipped, so that reading can go on
+   */
   public Optional<byte[]> next() throws IOException {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     long length = 0;

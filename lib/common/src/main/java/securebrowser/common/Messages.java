@@ -41,7 +41,13 @@ public final class Messages {
     TEACH
   }
 
-  /** The options of {@code login}. */
+  /**
+   * The options of {@code login}.
+   *
+   * @param codeWait how many seconds to wait for a code from the caller
+   * @param human whether a person finishes in the hand-off page
+   * @param display where a person sees the browser's own window
+   */
   public record Mode(
       int codeWait, boolean explain, Errand errand, boolean human, Optional<Display> display) {
     public static Mode unattended(int codeWait, boolean explain) {
@@ -64,7 +70,13 @@ public final class Messages {
   /** The next line, if there is one by now, and whether no more will come. */
   public record Typed(Optional<String> line, boolean ended) {}
 
-  /** A login that a fresh context accepted. One made {@code byHand} may be of any account. */
+  /**
+   * A login that a fresh context accepted.
+   *
+   * @param helperState the identity provider's session, which no gate gets
+   * @param byHand whether a person signed in, who may have used any account
+   * @param proof the helper's own note of the page that proved it
+   */
   public record ProvedLogin(
       BrowserState state,
       BrowserState helperState,
@@ -77,8 +89,11 @@ public final class Messages {
   public record Passkey(Optional<String> account, int count, JsonNode key) {}
 
   /**
-   * Why a sign-in gave up, and whether it had {@code probed} the site with the saved login. The
-   * picture is a PNG in Base64, and the trace has the types and code positions of a fault of ours.
+   * Why a sign-in gave up.
+   *
+   * @param probed whether the site may have seen the saved login
+   * @param picture a PNG of the page in Base64
+   * @param trace for a fault of ours, the exception's types and code positions
    */
   public record Stopped(
       boolean needsHuman,

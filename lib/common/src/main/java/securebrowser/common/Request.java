@@ -12,8 +12,12 @@ import securebrowser.common.Messages.Typed;
 /**
  * The one table of what a child may ask of its keeper. A request that is not in it, is too large,
  * is malformed or comes out of turn ends the child. No row holds a secret's reference, and none
- * chooses a profile to read: the keeper takes that from its own arguments. A row may be asked in
- * its {@code turn}, perhaps only {@code once}, and its answer leads to the turn {@code then}.
+ * chooses a profile to read: the keeper takes that from its own arguments.
+ *
+ * @param turn when it may be asked
+ * @param then the turn once it has been answered
+ * @param once whether it is answered only once
+ * @param maxBytes the size limit of the question
  */
 public record Request<Q, A>(
     String name,

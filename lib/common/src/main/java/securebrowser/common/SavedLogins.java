@@ -19,10 +19,12 @@ public record SavedLogins(BrowserState state, Map<SiteName, SignIn> signIns) {
     return Optional.ofNullable(signIns.get(site));
   }
 
+  /** The ids of the sign-ins. */
   public Set<String> ids() {
     return signIns.values().stream().map(SignIn::id).collect(toSet());
   }
 
+  /** The items that a site's sign-in saved, with their current values. */
   public BrowserState stateOf(SiteName site) {
     Set<StateItem.Key> keys = signIn(site).map(SignIn::keys).orElse(Set.of());
     return state.filter(item -> keys.contains(item.key()));

@@ -24,7 +24,10 @@ public record SecretRef(String text) {
     }
   }
 
-  /** One that is neither built in nor in config.json is the start of a pass entry's name. */
+  /**
+   * The store that the reference names. One that is neither built in nor in config.json is the
+   * start of a pass entry's name.
+   */
   public String store() {
     return text.matches("(?s)op://.*|(?!op:)[\\w.-]+:.*") ? text.split(":", 2)[0] : "pass";
   }

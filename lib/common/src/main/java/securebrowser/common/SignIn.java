@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 /**
  * What is known of one site's saved login beyond Playwright's format.
  *
- * @param first the first sign-in since the last logout, if not this one; each has a new {@code id}
+ * @param id new at each sign-in
+ * @param first the id of the first sign-in since the last logout, unless this is that one
  * @param checkedAt when the login was last proved
  * @param scriptReadable whether page script could get at a credential
  * @param keys the items that the sign-in saved
@@ -41,10 +42,14 @@ public record SignIn(
     LENT
   }
 
+  /**
+   * What all sign-ins since the last logout share, so that a gate can tell a renewal from a logout.
+   */
   public String series() {
     return first.orElse(id);
   }
 
+  /** Whether only one browser at a time may hold the login. */
   public boolean servesOne() {
     return flags.contains(Flag.ROTATES) && !flags.contains(Flag.NEEDS_PERSON);
   }

@@ -18,8 +18,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One cookie, storage entry, IndexedDB database, or half of an HTTP login. Its {@code scope} is a
- * cookie's domain, or the origin of the others.
+ * One cookie, storage entry, IndexedDB database, or half of an HTTP login.
+ *
+ * @param scope a cookie's domain, or the origin of the others
  */
 public record StateItem(Kind kind, String scope, Content content) {
   /** Where a browser keeps an item. */
@@ -32,8 +33,10 @@ public record StateItem(Kind kind, String scope, Content content) {
   }
 
   /**
-   * The item in Playwright's format. A database's {@code stores} have whatever shape the site gave
-   * them, and the {@code other} keys are only carried.
+   * The item in Playwright's format.
+   *
+   * @param stores a database's content, which has whatever shape the site gave it
+   * @param other the keys that we only carry
    */
   public record Content(
       String name,
@@ -100,6 +103,7 @@ public record StateItem(Kind kind, String scope, Content content) {
     return kind == Kind.HTTP_AUTH || (kind == Kind.COOKIE && content.httpOnly().orElse(false));
   }
 
+  /** The same item with no value. */
   public StateItem blank() {
     return with(JsonNodeFactory.instance.arrayNode(), content.expires());
   }
