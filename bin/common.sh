@@ -1,5 +1,9 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# What the launchers share. Each sets "install" first; the installer rewrites that line.
+# What the launchers share. The installer rewrites the lines that set these two, in every launcher.
+# "install" holds the settings and the entry points. "code" holds one version's programs, which an
+# upgrade leaves alone, so that a running session starts its children from its own version.
+install=/opt/secure-browser
+code=/opt/secure-browser
 whole=''
 while read -r entry; do
   case $entry in JAVA=*) whole=1 ;; esac # The installer writes it last.
@@ -23,7 +27,7 @@ cli_jars="../secure-browser admin console config rules mcp log picocli graphql-j
 class_path() {
   path=
   for jar in $1 common jackson-core jackson-databind jackson-annotations jackson-datatype-jdk8; do
-    path=${path:+$path:}$install/lib/$jar.jar
+    path=${path:+$path:}$code/lib/$jar.jar
   done
 }
 
@@ -34,7 +38,7 @@ jvm_flags="-XX:+UseSerialGC -XX:ParallelGCThreads=1 -XX:TieredStopAtLevel=1 -XX:
   -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -XX:+DisplayVMOutputToStderr
   -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:+SuppressFatalErrorMessage
   -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -Dfile.encoding=UTF-8
-  -Dsecurebrowser.install=$install"
+  -Dsecurebrowser.install=$install -Dsecurebrowser.code=$code"
 
 # Keeps nothing of the caller's directory, umask or search path.
 start_afresh() {
@@ -50,7 +54,7 @@ start_afresh() {
 # exec_java NAME JARS HOME ARGUMENT... replaces this shell, with a new environment.
 # "prefix" holds further variables, and then any program to run Java through.
 exec_java() {
-  archive=$install/cache/$1.jsa home=$3
+  archive=$code/cache/$1.jsa home=$3
   class_path "$2"
   shift 3
   # shellcheck disable=SC2086 # The flags and the prefix are lists of words.
@@ -71,7 +75,7 @@ exec_keeper() {
 # exec_driver SCRIPT, for in_scratch. Node would keep 20 MB more for young objects, in every session.
 exec_driver() {
   exec env -i PATH=/usr/bin:/bin LANG=C.UTF-8 HOME="$scratch" TMPDIR="$scratch" PLAYWRIGHT_BROWSERS_PATH="$scratch" \
-    NODE_COMPILE_CACHE="$install/cache/node" setsid "$install/driver/node" --disable-sigusr1 --max-semi-space-size=2 "$install/server/$1"
+    NODE_COMPILE_CACHE="$code/cache/node" setsid "$code/driver/node" --disable-sigusr1 --max-semi-space-size=2 "$code/server/$1"
 }
 
 # in_scratch COMMAND... runs a program that starts a browser, in a private directory named "scratch".

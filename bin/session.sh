@@ -13,7 +13,7 @@ trap 'rm -rf "$line"' EXIT
 mkfifo -m 660 "$line/requests" "$line/replies" && chgrp -R "$GATE_USER" "$line" && chmod 710 "$line" || exit
 
 exec 3<&0
-sudo -n -u "$GATE_USER" "$install/bin/gate" serve "$line" $$ "$SUDO_USER" "$@" <&3 3<&- &
+sudo -n -u "$GATE_USER" "$code/bin/gate" serve "$line" $$ "$SUDO_USER" "$@" <&3 3<&- &
 gate=$!
 exec 3<&- </dev/null >/dev/null
 

@@ -4,7 +4,6 @@
 . "$(dirname "$0")/lib.sh"
 require_root
 load_names
-install=$INSTALL
 # shellcheck source=bin/common.sh
 . "$INSTALL/bin/common.sh"
 cd /
@@ -28,7 +27,7 @@ trained() { # USER
   runuser -u "$1" -- sh -c 'cat "$0"/run.* && rm "$0"/run.*' "$work/of-$1" | sed '/^#/d; / source: /d; s/ id: .*//'
 }
 
-classes_in() { for jar; do unzip -Z1 "$INSTALL/lib/$jar.jar"; done | sed -n '/^META-INF/d; s/\.class$//p'; }
+classes_in() { for jar; do unzip -Z1 "$code/lib/$jar.jar"; done | sed -n '/^META-INF/d; s/\.class$//p'; }
 
 # Root makes the archive from its own jars; a training run supplies only names.
 archive() { # NAME JARS LIST...
@@ -37,13 +36,13 @@ archive() { # NAME JARS LIST...
   shift 2
   awk '!seen[$0]++' "$@" >"$work/$name.list"
   "$JAVA" -Xshare:dump -XX:+UseG1GC -Xmx1g -XX:-UsePerfData -XX:SharedClassListFile="$work/$name.list" \
-    -XX:SharedArchiveFile="$INSTALL/cache/.$name.jsa" -cp "$path" &>/dev/null &&
-    mv -f "$INSTALL/cache/.$name.jsa" "$INSTALL/cache/$name.jsa"
+    -XX:SharedArchiveFile="$code/cache/.$name.jsa" -cp "$path" &>/dev/null &&
+    mv -f "$code/cache/.$name.jsa" "$code/cache/$name.jsa"
 }
 
-runuser -u "$GATE_USER" -- "$INSTALL/bin/gate" tool-cache >"$INSTALL/cache/.tools.json" ||
+runuser -u "$GATE_USER" -- "$code/bin/gate" tool-cache >"$code/cache/.tools.json" ||
   die "the gate user cannot start the browser's server; check that /etc/sudoers includes /etc/sudoers.d, and that no rule for $GATE_USER or for ALL comes after zzz-secure-browser-$AGENT_USER"
-mv "$INSTALL/cache/.tools.json" "$INSTALL/cache/tools.json"
+mv "$code/cache/.tools.json" "$code/cache/tools.json"
 
 # A gate and its keeper, joined as bin/session.sh joins them. The input stays open until the call is answered.
 install -d -m 711 "$work/line"
@@ -83,12 +82,12 @@ train "$GATE_USER" "$cli_jars" securebrowser.cli.Main --version </dev/null >/dev
 trained "$GATE_USER" >"$work/cli"
 
 # Node's compiled code, likewise made by root. It looks in a directory named after its user.
-rm -rf "$INSTALL/cache/node" "$INSTALL/cache/login.jsa"
-env -i NODE_COMPILE_CACHE="$INSTALL/cache/node" "$INSTALL/driver/node" "$INSTALL/server/server.js" <<<'{"method":"schemas"}' >/dev/null
-for made in "$INSTALL"/cache/node/*-0; do
+rm -rf "$code/cache/node"
+env -i NODE_COMPILE_CACHE="$code/cache/node" "$code/driver/node" "$code/server/server.js" <<<'{"method":"schemas"}' >/dev/null
+for made in "$code"/cache/node/*-0; do
   for user in "$LOGIN_USER" "$BROWSER_USER"; do ln -s "${made##*/}" "${made%0}$(id -u "$user")"; done
 done
-chmod -R u=rwX,go=rX "$INSTALL/cache/node"
+chmod -R u=rwX,go=rX "$code/cache/node"
 
 grep -v -e securebrowser/ -e picocli "$work/gate" >"$work/libraries"
 {

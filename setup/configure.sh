@@ -58,18 +58,26 @@ fi
   die "$EXCHANGE holds other files; choose another SECURE_BROWSER_EXCHANGE"
 install -d -m 2770 -o "$GATE_USER" -g "$GROUP" "$EXCHANGE"
 
-mkdir -p "$INSTALL"/{profiles.d,flows.d,cache}
+mkdir -p "$INSTALL"/{profiles.d,flows.d,versions}
 [[ -e $INSTALL/config.json ]] || echo '{}' >"$INSTALL/config.json"
 [[ -e $INSTALL/hooks/mode ]] || echo warn >"$INSTALL/hooks/mode"
 [[ -e $INSTALL/hooks/guard.log ]] || install -m 660 -g "$GROUP" /dev/null "$INSTALL/hooks/guard.log"
-sed -i "s|^install=/.*|install=$INSTALL|" "$INSTALL"/bin/* "$INSTALL/hooks/guard-playwright"
 sed -i "s| /[^ ]*/hooks/guard-playwright| $INSTALL/hooks/guard-playwright|g" "$INSTALL/claude/settings.hooks.json"
 JAVA=$(find_java java) || die "install Java 17 or later, then run: sudo $INSTALL/setup/configure.sh"
 save_names
 
+# Everything runs from a copy that the next upgrade leaves alone. Its files are hard links, which take no room.
+code=$(mktemp -d "$INSTALL/versions/$(date +%Y%m%d)-XXXXXX")
+cp -al "$INSTALL"/{secure-browser.jar,lib,driver,server,bin} "$code/"
+mkdir "$code/cache"
+chmod 755 "$code"
+point_here() { sed -i "s|^install=/.*|install=$INSTALL|; s|^code=/.*|code=$code|" "$@"; }
+point_here "$code"/bin/*
+
 export SECURE_BROWSER_INSTALL=$INSTALL
 "$INSTALL/setup/browser.sh" find
 "$INSTALL/setup/grant.sh"
+point_here "$INSTALL"/bin/* "$INSTALL/hooks/guard-playwright"
 "$INSTALL/setup/cache.sh"
 
 link() { mkdir -p "$(dirname "$2")" && ln -sfn "$INSTALL/$1" "$2"; }
@@ -79,5 +87,10 @@ link bin/secure-browser /usr/local/bin/secure-browser
 link share/secure-browser.1.gz /usr/local/share/man/man1/secure-browser.1.gz
 link share/completion.bash /usr/local/share/bash-completion/completions/secure-browser
 
-running=$(old_gates)
-((running == 0)) || say "Sessions of the old version still running: $running. They keep working, as $AGENT_USER; restart those agents to give them the new processes."
+# Each process names its version's directory in its arguments.
+rm -rf "${INSTALL:?}/cache"
+for version in "$INSTALL"/versions/*; do
+  [[ $version == "$code" ]] || pgrep -f "$version/" >/dev/null || rm -rf "$version"
+done
+"$INSTALL/setup/grant.sh"
+! pgrep -u "$GATE_USER" >/dev/null || say "Sessions are still running. Restart their agents to give them this version."

@@ -37,12 +37,12 @@ fi
 # The last rule that matches wins, so the name sorts after files such as "wheel".
 rules=/etc/sudoers.d/zzz-secure-browser-$AGENT_USER
 mkdir -p /etc/sudoers.d
-# A session that outlives an upgrade must still be able to start its browser.
-gates=$GATE_USER
-(($(old_gates) == 0)) || gates+=", $AGENT_USER"
-sed -e "s|@INSTALL@|$INSTALL|g; s|@CALLERS@|$callers|; s|@GATES@|$gates|; s|@AGENT_USER@|$AGENT_USER|" \
-  -e "s|@LOGIN_USER@|$LOGIN_USER|; s|@GATE_USER@|$GATE_USER|; s|@BROWSER_USER@|$BROWSER_USER|" \
-  "$INSTALL/setup/sudoers.template" >"$rules.new"
+# The rules between our own users are written once for each version that a session may be using.
+{
+  grep -v @CODE@ "$INSTALL/setup/sudoers.template"
+  for code in "$INSTALL"/versions/*; do sed -n "s|@CODE@|$code|p" "$INSTALL/setup/sudoers.template"; done
+} | sed -e "s|@INSTALL@|$INSTALL|g; s|@CALLERS@|$callers|; s|@AGENT_USER@|$AGENT_USER|" \
+  -e "s|@LOGIN_USER@|$LOGIN_USER|; s|@GATE_USER@|$GATE_USER|; s|@BROWSER_USER@|$BROWSER_USER|" >"$rules.new"
 chmod 440 "$rules.new"
 visudo -cf "$rules.new" >/dev/null || { rm "$rules.new" && die "visudo refused the sudo rules; nothing was changed"; }
 mv "$rules.new" "$rules"

@@ -142,9 +142,6 @@ load_names() {
     die "the secrets user, the login user, the gate user, the browser user and the group need five different names"
 }
 
-# Prints how many gates of 0.1.0 still run. They were one process, of the secrets user.
-old_gates() { pgrep -c -u "$AGENT_USER" -f 'secure-browser\.jar.* securebrowser\.gate\.GateMain' || true; }
-
 save_names() {
   local name
   for name in AGENT_USER LOGIN_USER GATE_USER BROWSER_USER GROUP EXCHANGE AGENT_HOME LOGIN_HOME GATE_HOME BROWSER BROWSER_SANDBOX JAVA; do

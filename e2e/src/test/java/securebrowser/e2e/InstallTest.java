@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -28,7 +27,6 @@ class InstallTest {
     machine.close();
   }
 
-  @Tag("long")
   @Test
   void fromAClone_asRootItself_withOtherNames() {
     machine
@@ -101,7 +99,6 @@ class InstallTest {
         .contains("does not match");
   }
 
-  @Tag("long")
   @Test
   void debianPackage() throws IOException {
     String deb = Machine.packages().get(1);

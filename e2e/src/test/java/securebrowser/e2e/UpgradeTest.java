@@ -5,108 +5,111 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.function.Function;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Run;
 
-/** An upgrade of the release 0.1.0, built from its commit, while an agent is at work. */
-@Tag("long")
+/** Upgrades, while an agent is at work. */
 class UpgradeTest {
-  private static final String RELEASE = "adbd57d";
-  private static List<String> old;
+  private static final String UPLOAD =
+      "<input type=file onchange='files[0].text().then(text => document.title = text)'>";
 
-  @BeforeAll
-  static void buildTheRelease() {
-    String git = "git -c safe.directory='*' -C " + Machine.PROJECT;
-    assumeTrue(System.getProperty("user.name").equals("root"), "installing needs root");
-    assumeTrue(
-        shell(git + " cat-file -e " + RELEASE).status() == 0,
-        "this clone lacks the release's commit");
-    old =
-        shell(
-                "mkdir -p target/release; cd target/release; "
-                    + git
-                    + " archive "
-                    + RELEASE
-                    + " | tar x; setup/package.sh")
-            .ok()
-            .lines()
-            .toList();
-  }
-
+  /** Each release is built from its commit. */
   @ParameterizedTest
-  @ValueSource(strings = {"tarball", "package"})
-  void keepsTheLoginAndTheRunningSession(String way) throws IOException {
-    Function<List<String>, String> install =
-        files ->
-            way.equals("package")
-                ? "dpkg -i " + files.get(1) + " && secure-browser grant dev"
-                : "cd $(mktemp -d); tar xf "
-                    + files.get(0)
-                    + "; secure-browser/setup/install.sh --caller dev";
+  @CsvSource({"adbd57d, tarball", "b9e7b46, package"})
+  void ofAReleaseKeepsTheLoginTheFilesAndTheOpenPage(String release, String way)
+      throws IOException {
     try (Machine machine = new Machine();
         App app = new App()) {
-      machine.root(install.apply(old)).ok();
+      machine.root(install(build(release), way)).ok();
       String site = machine.site("default", app, "");
       machine.login(site).ok();
       String staged = machine.dev("echo earlier >kept.txt; secure-browser put kept.txt").ok();
-      String upload =
-          app.page(
-              "/up",
-              "<input type=file onchange='files[0].text().then(text => document.title = text)'>");
+      String saved;
       try (Agent running = machine.agent("default")) {
         assertThat(running.open(app.origin())).contains("Welcome");
-        String saved = Agent.file(running.call("browser_snapshot", "filename", "old.md"));
+        saved = Agent.file(running.call("browser_snapshot", "filename", "old.md"));
 
-        assertThat(machine.root(install.apply(Machine.packages())).err())
-            .contains("old version still running: 1");
+        machine.root(install(Machine.packages(), way)).ok();
 
-        assertThat(machine.root("cd /etc/sudoers.d; ls *secure-browser*").ok())
-            .isEqualTo("zzz-secure-browser-pwagent");
         assertThat(running.call("browser_snapshot"))
             .contains("Welcome")
             .doesNotContain("restarted");
-        running.call("browser_close");
-        assertThat(running.open(app.origin()))
-            .as("it can start another browser")
-            .contains("Welcome");
-        assertThat(running.call("secure_login", "site", site)).contains("reused");
-        machine.dev("cat " + Agent.file(running.call("browser_take_screenshot"))).ok();
-
-        try (Agent fresh = machine.agent("default")) {
-          assertThat(fresh.open(app.origin())).contains("Welcome");
-          fresh.open(upload);
-          fresh.call(
-              "secure_act", "action", "set_files", "target", "input", "paths", List.of(saved));
-          assertThat(
-                  fresh.call(
-                      "secure_act",
-                      "action",
-                      "set_files",
-                      "target",
-                      "input",
-                      "paths",
-                      List.of(staged)))
-              .contains("earlier");
-          machine
-              .dev("cat " + Agent.file(fresh.call("browser_snapshot", "filename", "new.md")))
-              .ok();
-        }
+      }
+      assertThat(machine.root("cd /etc/sudoers.d; ls *secure-browser*").ok())
+          .isEqualTo("zzz-secure-browser-pwagent");
+      assertThat(machine.root("sudo -l -U pwagent").ok())
+          .contains("bin/gate")
+          .doesNotContain("browser-server");
+      try (Agent fresh = machine.agent("default")) {
+        assertThat(fresh.open(app.origin())).contains("Welcome");
+        fresh.open(app.page("/up", UPLOAD));
+        upload(fresh, saved);
+        assertThat(upload(fresh, staged)).contains("earlier");
+        machine.dev("cat " + Agent.file(fresh.call("browser_snapshot", "filename", "new.md"))).ok();
       }
       machine.root("runuser -u pwagent -- ls " + Machine.EXCHANGE).failed(2);
       assertThat(machine.dev("secure-browser log -n 999").ok())
           .contains("signed in, session saved");
-      if (way.equals("tarball")) {
-        assertThat(machine.root("secure-browser demo").ok()).contains("saw neither");
-        RealAppsTest.giteaJob(machine, machine.profile("{}"));
-      }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"tarball", "package"})
+  void leavesARunningSessionItsOwnVersion(String way) throws IOException {
+    String versions = "ls " + Machine.INSTALL + "/versions";
+    try (Machine machine = new Machine();
+        App app = new App()) {
+      machine.root(install(Machine.packages(), way)).ok();
+      String first = machine.root(versions).ok();
+      String site = machine.site("default", app, "");
+      // This one has started neither its keeper nor a browser.
+      try (Agent idle = machine.agent("default")) {
+        assertThat(machine.root(install(Machine.packages(), way)).err())
+            .contains("Sessions are still running");
+        String breakTheDriver =
+            "for file in %s/{.,versions/*}/server/server.js; do [[ $file == */%s/* ]] || echo 'process.exit(1)' >$file; done";
+        machine.root(breakTheDriver.formatted(Machine.INSTALL, first)).ok();
+
+        assertThat(idle.call("secure_login", "site", site)).contains("signed in");
+        assertThat(idle.open(app.origin())).contains("Welcome");
+        assertThat(machine.dev("secure-browser status").failed(1))
+            .as("a new session gets the new driver")
+            .containsPattern("gate +broken");
+      }
+      Machine.eventually(
+          "the session ends", () -> machine.root("pgrep -f [v]ersions/" + first).status() == 1);
+      machine.root(install(Machine.packages(), way)).ok();
+      assertThat(machine.root(versions).ok().lines()).hasSize(1).doesNotContain(first);
+      assertThat(machine.root("cat /etc/sudoers.d/*secure-browser*").ok()).doesNotContain(first);
+    }
+  }
+
+  private static String upload(Agent agent, String file) {
+    return agent.call(
+        "secure_act", "action", "set_files", "target", "input", "paths", List.of(file));
+  }
+
+  private static String install(List<String> files, String way) {
+    return way.equals("package")
+        ? "dpkg -i " + files.get(1) + " && secure-browser grant dev"
+        : "cd $(mktemp -d); tar xf "
+            + files.get(0)
+            + "; secure-browser/setup/install.sh --caller dev";
+  }
+
+  private static List<String> build(String release) {
+    String git = "git -c safe.directory='*' -C " + Machine.PROJECT;
+    assumeTrue(
+        shell(git + " cat-file -e " + release).status() == 0,
+        "this clone lacks the release's commit");
+    String script =
+        "mkdir -p target/%2$s; cd target/%2$s; %1$s archive %2$s | tar x; setup/package.sh";
+    return shell(script.formatted(git, release)).ok().lines().toList();
   }
 
   private static Run shell(String script) {

@@ -10,13 +10,16 @@ import securebrowser.common.SiteName;
 /**
  * The install's places and users, as the launcher gave them.
  *
+ * @param root the settings and the entry points
+ * @param code the programs of this version, which outlast an upgrade
  * @param caller who ran sudo
  */
-record Install(Path root, Path home, String loginUser, String gateUser, String caller) {
+record Install(Path root, Path code, Path home, String loginUser, String gateUser, String caller) {
   static Install fromLauncher() {
     Path root = Path.of(given("install"));
+    Path code = Path.of(given("code"));
     Path home = Path.of(given("home"));
-    return new Install(root, home, given("login-user"), given("gate-user"), given("caller"));
+    return new Install(root, code, home, given("login-user"), given("gate-user"), given("caller"));
   }
 
   static String given(String name) {
@@ -32,7 +35,7 @@ record Install(Path root, Path home, String loginUser, String gateUser, String c
   }
 
   Path launcher(String name) {
-    return root.resolve("bin").resolve(name);
+    return code.resolve("bin").resolve(name);
   }
 
   Path settings() {

@@ -22,7 +22,13 @@ final class Fixture {
   private Fixture() {}
 
   static Install install(Path directory) {
-    return new Install(directory.resolve("install"), directory, "login", "gate", "caller");
+    return new Install(
+        directory.resolve("install"),
+        directory.resolve("install"),
+        directory,
+        "login",
+        "gate",
+        "caller");
   }
 
   static Settings.Site site(String name, String more) {

@@ -47,7 +47,9 @@ public final class StatusCommand implements Callable<Integer> {
 
   private record Report(boolean ok, List<Row> parts) {}
 
-  private static final List<String> ROOTS_FILES =
+  private static final List<String> INSTALLS_FILES =
+      List.of("bin/login", "bin/mcp-server", "bin/notify", "bin/common.sh", "sites.d");
+  private static final List<String> VERSIONS_FILES =
       List.of(
           "secure-browser.jar",
           "lib/common.jar",
@@ -55,16 +57,12 @@ public final class StatusCommand implements Callable<Integer> {
           "lib/keeper.jar",
           "lib/signin.jar",
           "lib/gate.jar",
-          "bin/login",
-          "bin/mcp-server",
           "bin/signin",
           "bin/gate",
           "bin/browser-server",
-          "bin/notify",
           "bin/common.sh",
           "driver/node",
-          "server/server.js",
-          "sites.d");
+          "server/server.js");
 
   private static final Pattern BROWSER_VERSION = Pattern.compile("\\b\\d{1,9}(\\.\\d+){3}");
 
@@ -109,11 +107,8 @@ public final class StatusCommand implements Callable<Integer> {
     check(
         "files",
         () -> {
-          for (String file : ROOTS_FILES) {
-            SafeFiles.orFail(
-                "find " + file,
-                () -> TrustedFiles.requireRootOwned(layout.install().resolve(file)));
-          }
+          requireRootOwned(layout.install(), INSTALLS_FILES);
+          requireRootOwned(layout.code(), VERSIONS_FILES);
           return "only root can change them";
         });
     check(
@@ -276,6 +271,13 @@ public final class StatusCommand implements Callable<Integer> {
               + " is outside the boundary; run it as a user who cannot");
     } else {
       add("caller", "ok", user + " has no passwordless way to root that we know of");
+    }
+  }
+
+  private static void requireRootOwned(Path directory, List<String> files) {
+    for (String file : files) {
+      SafeFiles.orFail(
+          "find " + file, () -> TrustedFiles.requireRootOwned(directory.resolve(file)));
     }
   }
 

@@ -48,8 +48,7 @@ public final class Catalog {
     try {
       String[] parts =
           new String(
-                  TrustedFiles.read(layout.install().resolve("cache/tools.json"))
-                      .orElse(new byte[0]),
+                  TrustedFiles.read(layout.code().resolve("cache/tools.json")).orElse(new byte[0]),
                   UTF_8)
               .split("\n", 2);
       return parts.length == 2 && parts[0].equals(checksum(parts[1]))
@@ -67,7 +66,7 @@ public final class Catalog {
   private String checksum(String body) {
     CRC32 sum = new CRC32();
     for (String file : List.of("driver/package/package.json", "server/tools.js", "lib/mcp.jar")) {
-      sum.update(TrustedFiles.read(layout.install().resolve(file)).orElse(new byte[0]));
+      sum.update(TrustedFiles.read(layout.code().resolve(file)).orElse(new byte[0]));
     }
     sum.update(body.getBytes(UTF_8));
     return Long.toString(sum.getValue());

@@ -8,12 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.TrustedFiles;
 
 /** The users and places of one install, as the installer recorded them in {@code install.env}. */
 public final class Layout {
+  private static final Set<String> DRIVER_LAUNCHERS = Set.of("browser-server", "signed-out");
+
   private final Path install;
   private final Properties values;
 
@@ -57,6 +60,11 @@ public final class Layout {
 
   public Path install() {
     return install;
+  }
+
+  /** The programs of this process's own version, which outlast an upgrade. */
+  public Path code() {
+    return Path.of(System.getProperty("securebrowser.code", install.toString()));
   }
 
   /** The secrets user, who runs the keeper. */
@@ -107,8 +115,9 @@ public final class Layout {
     return !"off".equals(values.getProperty("BROWSER_SANDBOX"));
   }
 
+  /** The driver is of this process's own version. The entry points start the newest. */
   public Path launcher(String name) {
-    return install.resolve("bin").resolve(name);
+    return (DRIVER_LAUNCHERS.contains(name) ? code() : install).resolve("bin").resolve(name);
   }
 
   public Path settings() {

@@ -67,7 +67,7 @@ public final class Chromium {
     // The script tells the relay which page sends each request.
     environment.put(
         "NODE_OPTIONS",
-        "--disable-sigusr1 --require " + Layout.installed().install().resolve("server/sign-in.js"));
+        "--disable-sigusr1 --require " + Layout.installed().code().resolve("server/sign-in.js"));
     try {
       return Playwright.create(new Playwright.CreateOptions().setEnv(environment));
     } catch (PlaywrightException e) {

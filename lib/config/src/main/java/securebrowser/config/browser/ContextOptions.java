@@ -47,7 +47,7 @@ public record ContextOptions(
 
   private static JsonNode describe(String device, Layout layout) {
     JsonNode devices =
-        TrustedFiles.read(layout.install().resolve("driver/devices.json"))
+        TrustedFiles.read(layout.code().resolve("driver/devices.json"))
             .map(Trees::parse)
             .orElseGet(Trees::object);
     if (!devices.has(device)) {
