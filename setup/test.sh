@@ -1,5 +1,5 @@
 #!/bin/bash
-# test.sh [--long] [MAVEN OPTION...] runs the checks and tests. Those that install need root, and use a throwaway copy of the system.
+# test.sh [--unit | --long] [MAVEN OPTION...] runs the checks and tests. Those that install need root, and use a throwaway copy of the system.
 # shellcheck source=setup/lib.sh
 . "$(dirname "$0")/lib.sh"
 cd "$TREE"
@@ -17,21 +17,34 @@ scripts() {
 }
 
 if ((EUID == 0)); then
+  # Under sudo, the build's files go back to the checkout's owner.
+  trap 'find . -name target -prune -exec chown -hR --reference=. {} +' EXIT
   need_java javac
+  need mvn:maven
+elif ! find_java javac >/dev/null || ! has mvn; then
+  die "install a JDK (17 or later) and Maven, or run this with sudo, which installs them"
+fi
+
+if [[ ${1:-} == --unit ]]; then
+  # Of e2e, only these two classes need no install.
+  mvn -B --no-transfer-progress -T 1C test -Dtest='%regex[(?!.*/e2e/).*Test.class],ArchitectureTest,ThreatTableTest' "${@:2}"
+  say "Passed the unit tests."
+  exit
+fi
+
+if ((EUID == 0)); then
   # The tests start their own sshd. With this file the package starts none, now or at the next boot.
   if ! has sshd; then
     mkdir -p /etc/ssh
     echo "Written by secure-browser's setup/test.sh. Remove this file to let the system start sshd." >/etc/ssh/sshd_not_to_be_run
     say "The tests need OpenSSH's server. /etc/ssh/sshd_not_to_be_run keeps the system from starting it."
   fi
-  need mvn:maven shellcheck:shellcheck sudo:sudo setfacl:acl unzip:unzip xz:xz-utils pkill:procps pass:pass gpg:gnupg \
+  need shellcheck:shellcheck sudo:sudo setfacl:acl unzip:unzip xz:xz-utils pkill:procps pass:pass gpg:gnupg \
     git:git pdftotext:poppler-utils Xvfb:xvfb xauth:xauth curl:curl openssl:openssl update-ca-certificates:ca-certificates \
     sshd:openssh-server ssh:openssh-client keepassxc-cli:keepassxc node:nodejs python3:python3 ip:iproute2
   has_trust_module || apt_install p11-kit-modules
   first_browser "${SYSTEM_BROWSERS[@]}" >/dev/null || need_browser chromium fonts-liberation
   has firefox-esr || need_browser firefox-esr
-elif ! find_java javac >/dev/null || ! has mvn; then
-  die "install a JDK (17 or later) and Maven, or run this with sudo, which installs them"
 fi
 
 skipped=()
@@ -59,8 +72,6 @@ fi
 [[ ${SECURE_BROWSER_NPM_TOOLS:-} ]] || skipped+=("the agent clients and the MCP conformance suite: SECURE_BROWSER_NPM_TOOLS is not set")
 [[ ${SECURE_BROWSER_VAULT:-} ]] || skipped+=("HashiCorp Vault: SECURE_BROWSER_VAULT is not set")
 
-# Under sudo, the build's files go back to the checkout's owner.
-((EUID != 0)) || trap 'chown -hR --reference=. ./*/target ./*/*/target 2>/dev/null || true' EXIT
 mvn -B --no-transfer-progress -Plint clean spotless:check package "$@"
 for what in "${skipped[@]}"; do say "Skipped $what."; done
 say "Passed."
