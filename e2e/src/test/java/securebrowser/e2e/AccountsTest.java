@@ -87,7 +87,11 @@ class AccountsTest {
         site.form = "<script>location = '" + provider.origin() + "/?to=' + origin</script>";
         site.on("/back", visit -> site.admit(visit).redirect("/"));
       }
-      String keys = "'share_login_origins': true, 'login_origins': ['" + provider.origin() + "']";
+      // A renewal would take the agent past the provider's form.
+      String keys =
+          "'auto_login': false, 'share_login_origins': true, 'login_origins': ['"
+              + provider.origin()
+              + "']";
       machine
           .login(machine.site(profile, app.origin(), "ann-the-first", provider.password, keys))
           .ok();
