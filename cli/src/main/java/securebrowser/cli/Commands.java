@@ -20,10 +20,9 @@ import securebrowser.cli.log.RulesCommand;
 import securebrowser.cli.proof.ProofCommand;
 import securebrowser.cli.serve.ServeCommands;
 import securebrowser.cli.shell.SessionCommand;
-import securebrowser.cli.shell.Verb;
-import securebrowser.cli.shell.Verbs;
 import securebrowser.cli.status.StatusCommand;
 import securebrowser.console.CommandTree;
+import securebrowser.mcp.table.Verb;
 
 /**
  * Every command, from which the help, the man page and the completion are made. Root's are here
@@ -70,10 +69,10 @@ final class Commands {
             SystemCommands.class,
             ServeCommands.class);
     root.getSubcommands().get("profile").addSubcommand(new ProfileList());
-    for (Verb verb : Verbs.all()) {
-      CommandSpec spec = CommandSpec.create().name(verb.name());
-      spec.usageMessage().description(verb.description()).customSynopsis(verb.synopsis());
-      verb.flags()
+    for (Verb verb : Verb.values()) {
+      CommandSpec spec = CommandSpec.create().name(verb.toString());
+      spec.usageMessage().description(verb.description).customSynopsis(verb.synopsis());
+      Verb.flagsIn(verb.synopsis())
           .forEach(
               flag ->
                   spec.addOption(CommandLine.Model.OptionSpec.builder(flag).hidden(true).build()));

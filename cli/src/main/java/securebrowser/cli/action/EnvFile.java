@@ -53,7 +53,7 @@ final class EnvFile {
       byte[] unused = with(old, name, ""); // It fails before anything is captured.
       Path captured =
           Path.of(
-              step.callForFile("secure_capture", step.target()).files().stream()
+              step.callForFile(step.operation(), step.target()).files().stream()
                   .reduce((earlier, later) -> later)
                   .orElseThrow());
       String value;

@@ -13,6 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
 import securebrowser.console.CodedFailure;
+import securebrowser.mcp.table.Tool.FixedFunction;
 
 /** The expect action: it looks again until everything asked for holds, or the time is up. */
 final class Expectation {
@@ -60,8 +61,10 @@ final class Expectation {
     try {
       return switch (key) {
         case "url", "title" -> step.ofPage(key);
-        case "text", "value", "count" -> step.read(key, step.target());
-        default -> step.read("state", step.target()).path(key);
+        case "text" -> step.read(FixedFunction.TEXT, step.target());
+        case "value" -> step.read(FixedFunction.VALUE, step.target());
+        case "count" -> step.read(FixedFunction.COUNT, step.target());
+        default -> step.read(FixedFunction.STATE, step.target()).path(key);
       };
     } catch (CodedFailure e) {
       if (e.code().equals(CodedFailure.NOT_FOUND)) {

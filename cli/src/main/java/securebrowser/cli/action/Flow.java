@@ -12,6 +12,7 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.config.UserJson;
 import securebrowser.config.json.Trees;
+import securebrowser.mcp.table.Action;
 import securebrowser.mcp.table.Wording;
 
 /** A list of steps, all checked before the first one runs. */
@@ -32,7 +33,7 @@ public final class Flow {
     }
     for (UserJson step : steps.items()) {
       try {
-        Action action = step.get("action").required(Actions::named);
+        Action action = step.get("action").required(Action::named);
         checked.add(new Checked(action, action.check(step)));
       } catch (Failure e) {
         throw new Arguments.Wrong("step " + (checked.size() + 1) + ": " + e.getMessage());
@@ -58,18 +59,17 @@ public final class Flow {
       Runnable afterStep) {
     List<StepOutcome> outcomes = new ArrayList<>();
     for (Checked next : checked) {
-      StepOutcome outcome =
-          StepOutcome.of(
-              outcomes.size() + 1,
+      ActionCall step =
+          new ActionCall(
+              gate,
+              words,
               next.action(),
-              new ActionCall(
-                  gate,
-                  words,
-                  next.arguments(),
-                  directory,
-                  cancelled,
-                  new ArrayList<>(),
-                  Optional.empty()));
+              next.arguments(),
+              directory,
+              cancelled,
+              new ArrayList<>(),
+              Optional.empty());
+      StepOutcome outcome = StepOutcome.of(outcomes.size() + 1, step);
       outcomes.add(outcome);
       afterStep.run();
       if (!outcome.success()) {

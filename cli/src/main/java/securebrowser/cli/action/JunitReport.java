@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
+import securebrowser.mcp.table.Action;
 
 /**
  * A flow as a JUnit report: a case for each expect step, and one for any other step that failed.
@@ -36,9 +37,9 @@ final class JunitReport {
   }
 
   private void add(int number, Flow.Checked step, Optional<StepOutcome> outcome) {
-    String title = "step " + number + ": " + step.action().name();
+    String title = "step " + number + ": " + step.action();
     Optional<String> error = outcome.flatMap(StepOutcome::error);
-    if (step.action().name().equals("expect")) {
+    if (step.action() == Action.EXPECT) {
       title += " " + Trees.text(step.arguments());
       if (outcome.isEmpty()) {
         skipped++;

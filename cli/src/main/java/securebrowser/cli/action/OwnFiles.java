@@ -4,7 +4,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,44 +21,42 @@ import securebrowser.config.json.Trees;
 import securebrowser.console.CodedFailure;
 import securebrowser.console.Host;
 import securebrowser.mcp.ToolResult;
+import securebrowser.mcp.table.Tool.FixedFunction;
 
 /** Moves the caller's own files through the exchange, and leaves nothing there. */
 final class OwnFiles {
   private OwnFiles() {}
 
-  static ToolResult.Data upload(ActionCall step) {
-    JsonNode files = step.arguments().path("files");
+  static JsonNode upload(ActionCall step) {
+
     if (step.directory().isEmpty()) {
-      return step.act("set_files", step.target().set("paths", files));
+      return step.act(step.operation(), step.toolArguments());
     }
     LocalExchange exchange = new LocalExchange(Host.layout().exchange());
     List<String> staged = new ArrayList<>();
     try {
-      for (JsonNode file : files) {
+      for (JsonNode file : step.arguments().path("files")) {
         staged.add(exchange.stage(step.directory().get().resolve(file.asText())));
       }
-      return step.act("set_files", step.target().set("paths", Trees.strings(staged)));
+      return step.act(step.operation(), step.target().set("paths", Trees.strings(staged)));
     } finally {
       staged.forEach(exchange::discard);
     }
   }
 
-  static JsonNode save(ActionCall step, String tool, ObjectNode arguments) {
+  static JsonNode save(ActionCall step) {
     requireDestination(step);
-    return fetched(step, step.callForFile(tool, arguments.put("filename", step.text("path"))));
+    return fetched(step, step.callForFile(step.operation(), step.toolArguments()));
   }
 
   static JsonNode download(ActionCall step) {
     requireDestination(step);
-    ToolResult.Data result = step.callForFile("browser_click", step.target());
+    ToolResult.Data result = step.callForFile(step.operation(), step.target());
     if (result.files().isEmpty()
         && result.notes().stream().noneMatch(note -> note.startsWith("Download "))) {
+      double seconds = step.toolArguments().path("timeout").asDouble(30);
       result =
-          step.callForFile(
-              "secure_act",
-              Trees.object()
-                  .put("action", "wait_download")
-                  .put("timeout", Objects.requireNonNullElse(step.seconds(), 30.0)));
+          step.callForFile(FixedFunction.WAIT_DOWNLOAD, Trees.object().put("timeout", seconds));
     }
     return fetched(step, result);
   }

@@ -22,6 +22,7 @@ import securebrowser.config.json.Trees;
 import securebrowser.console.CodedFailure;
 import securebrowser.console.Host;
 import securebrowser.console.JsonOption;
+import securebrowser.mcp.table.Action;
 import securebrowser.mcp.table.Wording;
 
 /** One task on one page, in a throwaway session. */
@@ -99,7 +100,7 @@ public final class PageCommand implements Callable<Integer> {
           .flatMap(step -> step.notes().stream())
           .distinct()
           .forEach(note -> System.err.println("note: " + note));
-      System.out.println(Results.show(Actions.named(last.action()), result, json.isGiven()));
+      System.out.println(Results.show(Action.named(last.action()), result, json.isGiven()));
       return 0;
     }
   }

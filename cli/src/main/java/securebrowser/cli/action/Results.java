@@ -12,6 +12,7 @@ import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
 import securebrowser.console.ErrorOutput;
 import securebrowser.console.JsonOutput;
+import securebrowser.mcp.table.Action;
 
 /** An action's result, as a command prints it. */
 public final class Results {
@@ -26,37 +27,31 @@ public final class Results {
       Action action, JsonNode result, boolean json, Optional<String> changes) {
     if (json) {
       return JsonOutput.success(
-          action.result().isEmpty() ? result : Map.of(action.result(), result), changes);
+          action.result.isEmpty() ? result : Map.of(action.result, result), changes);
     }
-    if (action.name().equals("capture")) {
-      return result.path("name").asText() + ": " + result.path("length").asInt() + " characters";
-    }
-    if (action.name().equals("table")) {
-      return ErrorOutput.harmless(
-          Stream.concat(
-                  Stream.of(result.path("columns"))
-                      .filter(
-                          names -> names.valueStream().anyMatch(name -> !name.asText().isEmpty())),
-                  result.path("rows").valueStream())
-              .map(
-                  row ->
-                      row.valueStream()
-                          .map(cell -> cell.asText().replaceAll("[\\t\\n]", " "))
-                          .collect(joining("\t")))
-              .collect(joining("\n")));
-    }
-    if (action.name().equals("tabs")) {
-      return tabs(Records.read(result, Tab[].class));
-    }
-    if (action.result().isEmpty()) {
-      return action.name().matches("go.*|reload|tab")
-          ? place(Records.read(result, PageLocation.class))
-          : "Done";
-    }
-    return ErrorOutput.harmless(
-        result.isTextual() && !action.name().equals("eval")
-            ? result.asText()
-            : Trees.pretty(result));
+    return switch (action) {
+      case CAPTURE ->
+          result.path("name").asText() + ": " + result.path("length").asInt() + " characters";
+      case TABLE -> ErrorOutput.harmless(table(result));
+      case TABS -> tabs(Records.read(result, Tab[].class));
+      case GOTO, GO_BACK, GO_FORWARD, RELOAD, TAB ->
+          place(Records.read(result, PageLocation.class));
+      case EVAL -> ErrorOutput.harmless(Trees.pretty(result));
+      default ->
+          action.result.isEmpty()
+              ? "Done"
+              : ErrorOutput.harmless(result.isTextual() ? result.asText() : Trees.pretty(result));
+    };
+  }
+
+  private static String table(JsonNode table) {
+    Stream<JsonNode> heading =
+        Stream.of(table.path("columns"))
+            .filter(names -> names.valueStream().anyMatch(name -> !name.asText().isEmpty()));
+    return Stream.concat(heading, table.path("rows").valueStream())
+        .map(row -> row.valueStream().map(cell -> cell.asText().replaceAll("[\\t\\n]", " ")))
+        .map(cells -> cells.collect(joining("\t")))
+        .collect(joining("\n"));
   }
 
   private static String tabs(Tab[] tabs) {

@@ -21,17 +21,17 @@ public record StepOutcome(
     Optional<String> code,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> notes) {
   /** Runs the action. */
-  static StepOutcome of(int number, Action action, ActionCall step) {
+  static StepOutcome of(int number, ActionCall step) {
     Optional<JsonNode> result = Optional.empty();
     Optional<CodedFailure> failure = Optional.empty();
     try {
-      result = Optional.of(action.run(step));
+      result = Optional.of(Handlers.run(step));
     } catch (Failure e) {
       failure = Optional.of(CodedFailure.of(e, CodedFailure.FAILED));
     }
     return new StepOutcome(
         number,
-        action.name(),
+        step.action().toString(),
         failure.isEmpty(),
         result,
         failure.map(Failure::describe),

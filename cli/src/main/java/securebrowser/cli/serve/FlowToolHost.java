@@ -1,6 +1,7 @@
 package securebrowser.cli.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -8,8 +9,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import securebrowser.cli.action.Actions;
 import securebrowser.cli.action.Flow;
 import securebrowser.cli.action.FlowOutcome;
 import securebrowser.cli.action.NamedFlow;
@@ -31,6 +32,7 @@ import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
 import securebrowser.mcp.ToolResult;
 import securebrowser.mcp.Truncation;
+import securebrowser.mcp.table.Action;
 import securebrowser.mcp.table.Wording;
 
 /**
@@ -75,7 +77,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
         entry(
             RUN,
             "Runs many steps in one call, such as [{\"action\":\"goto\",\"url\":\"...\"},{\"action\":\"text_content\",\"selector\":\"h1\"}], and stops at the first failure. Times are in ms. Actions: "
-                + Actions.summary(),
+                + Stream.of(Action.values()).map(Action::summary).collect(joining(" ")),
             runSchema()));
     for (String name : TrustedFiles.jsonNamesIn(NamedFlow.directory(layout))) {
       try {

@@ -11,7 +11,6 @@ record BrowserWords(Optional<String> browser, Optional<String> extension) {
   private static final String EXTENSION = "--extension";
 
   static final List<String> OPTIONS = List.of(BROWSER, EXTENSION);
-  static final String USAGE = "[" + BROWSER + " NAME] [" + EXTENSION + " DIR]";
 
   static BrowserWords takeFrom(CommandWords words) {
     return new BrowserWords(words.option(BROWSER), words.option(EXTENSION));

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import securebrowser.common.Arguments;
 import securebrowser.common.Text;
 import securebrowser.config.UserJson;
+import securebrowser.mcp.table.Verb;
 
 /** The words of one command. Those after {@code --} are never flags. */
 public final class CommandWords {

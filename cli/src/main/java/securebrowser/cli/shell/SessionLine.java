@@ -56,7 +56,7 @@ final class SessionLine {
   private static JsonNode probe(String session) throws IOException {
     try (SocketChannel channel =
         SocketChannel.open(UnixDomainSocketAddress.of(Sockets.of(session)))) {
-      return Sockets.ask(channel, Trees.object().put("describe", true).put("ping", true));
+      return Sockets.ask(channel, Trees.object().put("describe", false));
     }
   }
 
@@ -76,7 +76,7 @@ final class SessionLine {
     Optional<SocketChannel> channel = Sockets.connect(socket);
     if (channel.isEmpty()
         && !command.isEmpty()
-        && Verbs.parse(command).path("action").asText().equals("close")) {
+        && Verbs.parse(command).path("action").asText().equals(Verbs.CLOSE)) {
       throw new CodedFailure(
           "no_session",
           "the session "

@@ -10,9 +10,8 @@ import securebrowser.console.ErrorOutput;
 import securebrowser.mcp.ToolResult;
 
 /**
- * What passes over a session's socket: one request and its answer, each a line of JSON. A session's
- * process may outlive an upgrade, so these forms must not change. The short-lived client cannot
- * afford to load {@link Records}, so its two messages convert themselves.
+ * What passes over a session's socket: one request and its answer, each a line of JSON. The
+ * short-lived client cannot afford to load {@link Records}, so its two messages convert themselves.
  */
 final class SessionMessages {
   private SessionMessages() {}
@@ -47,7 +46,7 @@ final class SessionMessages {
 
   record Called(ToolResult result) {}
 
-  /** Asks for a {@link Description}. */
+  /** Asks for a {@link Description}. With false it is only a ping, and the gate is not asked. */
   record Describe(boolean describe) {}
 
   /**

@@ -99,8 +99,8 @@ public final class SessionServer {
       CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
       Threads.start("hang-up", () -> cancelled.complete(awaitEnd(client)));
       if (request.has("describe")) {
-        Sockets.send(
-            client, Records.tree(session.describe(turn.isLocked() || request.has("ping"))));
+        boolean withTabs = request.path("describe").asBoolean() && !turn.isLocked();
+        Sockets.send(client, Records.tree(session.describe(withTabs)));
         return;
       }
       turn.lock();

@@ -11,18 +11,13 @@ import securebrowser.common.Failure;
 import securebrowser.common.UserText;
 import securebrowser.console.ErrorOutput;
 import securebrowser.console.Host;
+import securebrowser.mcp.table.Verb;
 
 /**
  * The short-lived end of a browser command: it hands its words to the session's process and prints
  * the answer.
  */
 public final class ShellClient {
-  // Not taken from Verbs, whose loading would slow every command. A test keeps the two alike.
-  static final List<String> VERBS =
-      List.of(
-          ("open back forward reload close tab snapshot click dblclick fill capture mouse type press hover focus check uncheck select drag"
-                  + " scroll scrollintoview dialog upload download get is find wait eval screenshot pdf console network set")
-              .split(" ", -1));
 
   private ShellClient() {}
 
@@ -32,7 +27,7 @@ public final class ShellClient {
       first += takesValue(line.get(first)) ? 2 : 1;
     }
     return first < line.size()
-        && VERBS.contains(line.get(first))
+        && Verb.named(line.get(first)).isPresent()
         && !new CommandWords(line, "").flag("--help", "-h");
   }
 

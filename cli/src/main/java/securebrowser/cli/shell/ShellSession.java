@@ -14,9 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import securebrowser.cli.action.Action;
 import securebrowser.cli.action.ActionCall;
-import securebrowser.cli.action.Actions;
+import securebrowser.cli.action.Handlers;
 import securebrowser.cli.action.Results;
 import securebrowser.cli.action.Tab;
 import securebrowser.cli.client.GateConnection;
@@ -39,6 +38,8 @@ import securebrowser.console.ErrorOutput;
 import securebrowser.console.Host;
 import securebrowser.console.JsonOutput;
 import securebrowser.mcp.ToolCall;
+import securebrowser.mcp.table.Action;
+import securebrowser.mcp.table.Verb;
 import securebrowser.mcp.table.Wording;
 
 /** What one shell session does with its gate, which starts on first use and again if it ends. */
@@ -68,11 +69,11 @@ final class ShellSession {
     Optional.ofNullable(gate).ifPresent(GateConnection::close);
   }
 
-  Description describe(boolean busy) {
+  Description describe(boolean withTabs) {
     GateConnection running = gate;
     List<Tab> tabs = List.of();
     try {
-      if (running != null && !busy) {
+      if (running != null && withTabs) {
         tabs = List.of(running.read("tabs", Tab[].class));
       }
     } catch (Failure busyOrRefused) {
@@ -130,12 +131,12 @@ final class ShellSession {
     ObjectNode written = Verbs.parse(command.words());
     String name = written.path("action").asText();
     BrowserChoice choice = browserFor(command);
-    if (name.equals("close")) {
+    if (name.equals(Verbs.CLOSE)) {
       listener.close();
       closeGate();
       return command.json() ? JsonOutput.success(Map.of("closed", true)) : "Closed";
     }
-    Action action = Actions.named(name);
+    Action action = Action.named(name);
     ObjectNode arguments;
     try {
       arguments = action.check(UserJson.parse("", Trees.line(written)));
@@ -146,12 +147,13 @@ final class ShellSession {
         new ActionCall(
             gate(command.profile(), choice),
             Wording.SHELL,
+            action,
             arguments,
             Optional.of(Path.of(command.directory())),
             cancelled,
             notes,
             Optional.of(changes).filter(any -> !quiet));
-    JsonNode result = action.run(step);
+    JsonNode result = Handlers.run(step);
     return Results.show(
         action,
         result,
@@ -162,7 +164,7 @@ final class ShellSession {
   /** The first command chooses the browser, and later ones need not name it. */
   private BrowserChoice browserFor(Command command) {
     BrowserChoice choice =
-        BrowserWords.takeFrom(new CommandWords(command.words(), BrowserWords.USAGE))
+        BrowserWords.takeFrom(new CommandWords(command.words(), Verb.BROWSER_OPTIONS))
             .choice(Path.of(command.directory()))
             .orElse(browser);
     if (!profile.isEmpty() && !choice.equals(browser)) {

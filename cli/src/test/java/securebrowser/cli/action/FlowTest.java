@@ -90,7 +90,7 @@ class FlowTest {
 
   private static String checked(Flow flow) {
     return flow.steps().stream()
-        .map(step -> step.action().name() + " " + Trees.text(step.arguments()))
+        .map(step -> step.action() + " " + Trees.text(step.arguments()))
         .collect(joining("\n"));
   }
 }

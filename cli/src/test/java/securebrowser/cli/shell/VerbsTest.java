@@ -1,6 +1,7 @@
 package securebrowser.cli.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -8,12 +9,26 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
+import securebrowser.common.Arguments;
 import securebrowser.config.json.Trees;
+import securebrowser.mcp.table.Verb;
 
 class VerbsTest {
   @Test
-  void clientKnowsEveryVerb() {
-    assertThat(Verbs.all()).map(Verb::name).isEqualTo(ShellClient.VERBS);
+  void everyVerbIsHandledAndParsed() {
+    for (Verb verb : Verb.values()) {
+      assertThat(ShellClient.handles(List.of(verb.toString()))).isTrue();
+      // A verb with neither an action of its name nor a case would fail in another way.
+      assertThatThrownBy(() -> Verbs.parse(List.of(verb.toString(), "--no-such-flag")))
+          .isInstanceOf(Arguments.Wrong.class)
+          .hasMessageContaining(verb.synopsis());
+    }
+  }
+
+  @Test
+  void aVerbOfANewerClientIsRefusedClearly() {
+    assertThatThrownBy(() -> Verbs.parse(List.of("levitate")))
+        .hasMessageContaining("started before an upgrade");
   }
 
   @Test

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * row gives its kind, and has Playwright's type unless the row gives one.
  */
 @SuppressWarnings("ImmutableEnumChecker") // Nothing changes a row once it is made.
-public enum Tool {
+public enum Tool implements Operation {
   BROWSER_NAVIGATE(
       ACTS,
       takes("url", URL),
@@ -202,7 +202,7 @@ public enum Tool {
   }
 
   /** What secure_act and secure_read can do, each with the arguments that it needs. */
-  public enum FixedFunction {
+  public enum FixedFunction implements Operation {
     BACK(ACTS),
     FORWARD(ACTS),
     RELOAD(ACTS),
@@ -244,6 +244,7 @@ public enum Tool {
       this.needs = List.of(needs);
     }
 
+    @Override
     public Tool tool() {
       return mode == ACTS ? SECURE_ACT : SECURE_READ;
     }
@@ -284,6 +285,11 @@ public enum Tool {
 
   public static Optional<Tool> named(String name) {
     return Stream.of(values()).filter(tool -> tool.toString().equals(name)).findFirst();
+  }
+
+  @Override
+  public Tool tool() {
+    return this;
   }
 
   /** The part of its input schema that the row gives. */

@@ -1,0 +1,108 @@
+package securebrowser.mcp.table;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * The shell's browser commands with their help, spelt as agent-browser spells them. SEL is a ref
+ * such as @e2, or a selector. Unless the shell says otherwise, a command asks for the {@link
+ * Action} of its name, and its words are that action's keys in order.
+ *
+ * <p>Every command's short-lived process loads this class, so it must load no other.
+ */
+public enum Verb {
+  OPEN("URL", "Go to a page."),
+  BACK("", "Go back."),
+  FORWARD("", "Go forward."),
+  RELOAD("", "Reload the page."),
+  CLOSE("", "End the session and its browser."),
+  TAB("[list | new [URL] | close [N] | N]", "List, open, close or pick a tab."),
+  SNAPSHOT(
+      "[-i] [-c] [-d N] [-s SEL]",
+      "Show the page with refs: -i controls only, -c compact, -d to a depth, -s one element."),
+  CLICK("SEL", "Click an element."),
+  DBLCLICK("SEL", "Double-click an element."),
+  FILL(
+      "SEL TEXT | SEL --secret NAME",
+      "Replace a field's text, or have one of the site's named secrets typed there."),
+  CAPTURE(
+      "SEL --env NAME --to FILE",
+      "Write an element's value, such as a new key, into a .env file without showing it."),
+  MOUSE(
+      "move X Y | click X Y [BUTTON] | down [BUTTON] | up [BUTTON] | wheel DY [DX]",
+      "Use the mouse at a point, as on a canvas."),
+  TYPE("SEL TEXT", "Type at the end of a field, key by key."),
+  PRESS("KEY", "Press a key, such as Enter or Control+a."),
+  HOVER("SEL", "Move the mouse over an element."),
+  FOCUS("SEL", "Focus an element."),
+  CHECK("SEL", "Tick a box."),
+  UNCHECK("SEL", "Untick a box."),
+  SELECT("SEL VALUE...", "Choose options of a list."),
+  DRAG("SEL SEL", "Drag one element onto another."),
+  SCROLL(
+      "[up|down|left|right] [PIXELS] [-s SEL]",
+      "Scroll the page or an element; by default down 300."),
+  SCROLLINTOVIEW("SEL", "Scroll to an element."),
+  DIALOG("accept [TEXT] | dismiss", "Answer an alert, a confirmation or a prompt."),
+  UPLOAD("SEL FILE...", "Put your files into a file input."),
+  DOWNLOAD("SEL PATH [--timeout MS]", "Click an element and save what it downloads."),
+  GET(
+      "text|html|value|count|box SEL | attr SEL NAME | styles SEL [NAMES] | table|markdown [SEL] | title | url",
+      "Read the page, with no script."),
+  IS("visible|enabled|checked SEL", "Print true or false."),
+  FIND(
+      "role|text|label|placeholder|alt|title|testid VALUE [ACTION [TEXT]] [--name NAME] [--exact]",
+      "Find an element by meaning, then click, fill, type, hover, focus, check, uncheck or read its text."),
+  WAIT(
+      "SEL [--state STATE] | MS | --text TEXT | --url GLOB | --load STATE [--timeout MS]",
+      "Wait for an element, a time, a text, a URL or a load state."),
+  EVAL("SCRIPT | --stdin", "Evaluate JavaScript, where the site allows it."),
+  SCREENSHOT("[--full] [-s SEL] [PATH]", "Save a picture of the page; by default in the exchange."),
+  PDF("PATH", "Save the page as a PDF."),
+  CONSOLE("", "Show the console's messages."),
+  NETWORK(
+      "requests [--filter TEXT] | show NAME",
+      "List the page's requests, or those that a flow recorded."),
+  SET(
+      "viewport WIDTH HEIGHT | media dark|light [reduced-motion] | offline [on|off]",
+      "Change how the browser presents itself.");
+
+  public static final String BROWSER_OPTIONS = "[--browser NAME] [--extension DIR]";
+
+  public final String description;
+  private final String usage;
+
+  /** {@code usage} has its arguments; the flags are read from there too. */
+  Verb(String usage, String description) {
+    this.usage = usage;
+    this.description = description;
+  }
+
+  public static Optional<Verb> named(String name) {
+    for (Verb verb : values()) {
+      if (verb.toString().equals(name)) {
+        return Optional.of(verb);
+      }
+    }
+    return Optional.empty();
+  }
+
+  public static List<String> flagsIn(String synopsis) {
+    Pattern flag = Pattern.compile("(?<![\\w-])--?[a-z]+");
+    return flag.matcher(synopsis).results().map(MatchResult::group).distinct().toList();
+  }
+
+  public String synopsis() {
+    return ("secure-browser " + this + " " + usage).strip()
+        + " [--json] [--quiet] [--session NAME] [--profile NAME] "
+        + BROWSER_OPTIONS;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
