@@ -21,7 +21,7 @@ keeper_jars="keeper"
 signin_jars="signin config pages relay viewer playwright driver gson opentest4j guava"
 gate_jars="gate config pages relay rules mcp viewer log graphql-java jnr-posix jnr-ffi jnr-constants jffi jnr-x86asm jnr-a64asm asm asm-commons asm-analysis asm-tree asm-util"
 admin_jars="admin console config picocli"
-cli_jars="../secure-browser admin console config rules mcp log picocli graphql-java"
+cli_jars="../secure-browser admin console config rules mcp log picocli graphql-java jackson-dataformat-toml"
 
 # class_path JARS sets "path".
 class_path() {
