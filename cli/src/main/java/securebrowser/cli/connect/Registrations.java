@@ -130,19 +130,14 @@ public final class Registrations {
   }
 
   private static Map<String, String> serversIn(Client client, Path file) {
-    String text = Edits.read(file);
-    Map<String, String> servers =
-        client.usesToml() ? TomlServers.split(text) : new LinkedHashMap<>();
-    servers.remove("");
-    if (!client.usesToml()) {
-      JsonText json = new JsonText(file, text);
-      // Claude Code keeps a project's local servers in the user's file.
-      for (List<String> path :
-          List.of(
-              List.of(client.serversKey()),
-              List.of("projects", here().toString(), client.serversKey()))) {
-        json.get(path).forEachEntry((name, entry) -> servers.put(name, Trees.text(entry)));
-      }
+    ServerList list = new ServerList(client, file, Edits.read(file));
+    Map<String, String> servers = new LinkedHashMap<>();
+    // Claude Code keeps a project's local servers in the user's file.
+    for (List<String> path :
+        List.of(
+            List.of(client.serversKey()),
+            List.of("projects", here().toString(), client.serversKey()))) {
+      list.at(path).forEachEntry((name, entry) -> servers.put(name, Trees.text(entry)));
     }
     return servers;
   }

@@ -16,14 +16,17 @@ record ServerList(Client client, Path file, String text) {
   private static final String SSH_AGENT = "SSH_AUTH_SOCK";
 
   Optional<ServerCommand> launch() {
-    if (client.usesToml()) {
-      return ServerCommand.in(TomlServers.command(text));
-    }
-    JsonNode entry = new JsonText(file, text).get(key());
+    JsonNode entry = at(key());
     return ServerCommand.in(
         Stream.concat(Stream.of(entry.path("command")), entry.path("args").valueStream())
             .map(JsonNode::asText)
             .toList());
+  }
+
+  JsonNode at(List<String> path) {
+    return client.usesToml()
+        ? TomlServers.parse(text).at("/" + String.join("/", path))
+        : new JsonText(file, text).get(path);
   }
 
   String without() {
@@ -34,23 +37,24 @@ record ServerList(Client client, Path file, String text) {
 
   String with(ServerCommand launch, Layout layout) {
     List<String> command = launch.command(client, layout);
+    ObjectNode keys = Trees.object().put("command", command.get(0));
+    keys.set("args", Trees.strings(command.subList(1, command.size())));
+    ObjectNode entry = at(key()) instanceof ObjectNode old ? old.deepCopy() : Trees.object();
     if (client.usesToml()) {
-      String edited = StartupGrace.with(TomlServers.with(text, command));
-      return launch.usesSsh() ? TomlServers.passing(edited, SSH_AGENT) : edited;
+      // Has Codex pass the variable on to our server, unless the user keeps that list.
+      if (launch.usesSsh() && !entry.has("env_vars")) {
+        keys.putArray("env_vars").add(SSH_AGENT);
+      }
+      return StartupGrace.with(TomlServers.with(text, keys));
     }
-    JsonText json = new JsonText(file, text);
-    ObjectNode entry = json.get(key()) instanceof ObjectNode old ? old.deepCopy() : Trees.object();
-    entry.remove(List.of("url", "httpUrl"));
-    entry
-        .put("command", command.get(0))
-        .set("args", Trees.strings(command.subList(1, command.size())));
+    entry.remove(List.of("url", "httpUrl")).setAll(keys);
     if (client.name().matches("claude|vscode")) {
       entry.put("type", "stdio");
     }
     if (client.name().equals("gemini") && launch.usesSsh() && !entry.path("env").has(SSH_AGENT)) {
       entry.withObjectProperty("env").put(SSH_AGENT, "$" + SSH_AGENT);
     }
-    return json.with(key(), entry);
+    return new JsonText(file, text).with(key(), entry);
   }
 
   private List<String> key() {

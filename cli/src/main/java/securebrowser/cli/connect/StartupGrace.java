@@ -1,7 +1,5 @@
 package securebrowser.cli.connect;
 
-import java.util.regex.Pattern;
-
 /**
  * Has Codex wait for its MCP servers. By default it starts a turn after one second, without the
  * tools of any that is still starting. Marking ours as required would also make it wait, but then
@@ -15,12 +13,14 @@ final class StartupGrace {
 
   /** A value that the user has set stays. Ours goes first, where no table can have begun. */
   static String with(String toml) {
-    return Pattern.compile("(?m)^\\s*[\"']?" + KEY + "[\"']?\\s*=").matcher(toml).find()
+    return TomlServers.parse(toml).has(KEY)
         ? toml
         : toml.replaceFirst("\\A(#:schema.*\\R)?", "$0" + KEY + " = 15000" + MARK + "\n");
   }
 
   static String without(String toml) {
-    return toml.replaceFirst("(?m)^" + KEY + " *=.*" + MARK + "\\R?", "");
+    String edited = toml.replaceFirst("(?m)^" + KEY + " *=.*" + MARK + "\\R?", "");
+    // Such a line inside a string or a table is not ours.
+    return TomlServers.parse(edited).equals(TomlServers.parse(toml).without(KEY)) ? edited : toml;
   }
 }

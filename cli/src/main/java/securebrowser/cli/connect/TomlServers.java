@@ -1,124 +1,132 @@
 package securebrowser.cli.connect;
 
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.toml.TomlMapper;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.config.json.Trees;
 
 /**
- * The {@code [mcp_servers.NAME]} tables of Codex's config.toml. Every other line stays as it is.
+ * Our {@code [mcp_servers.NAME]} table in Codex's config.toml. Every other line stays as it is, so
+ * the text is edited, and a parser checks the result.
  */
 final class TomlServers {
-  private static final Pattern HEADER =
-      Pattern.compile("\\s*\\[+\\s*([\\w.\"' /:@-]+?)\\s*]+\\s*(#.*)?\\s*");
-  private static final Pattern SERVER = Pattern.compile("mcp_servers\\.([^.]+)(\\..*)?");
-  private static final Pattern STRING = Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|'([^']*)'|#.*");
-  // A bracket in a string or a comment does not end the list.
-  private static final String LIST = "\\[((?:" + STRING + "|[^\\]])*+)]";
+  private static final TomlMapper TOML = new TomlMapper();
+  private static final String SERVERS = "mcp_servers";
+  private static final String HEADER = "[" + SERVERS + "." + Client.SERVER + "]\n";
+
+  /** A header, a key with its value, or a line with neither; and the header that it comes under. */
+  private record Statement(String text, ObjectNode value, ObjectNode table) {}
 
   private TomlServers() {}
 
-  /** Each server's lines, by its name; the other lines are under the empty name. */
-  static Map<String, String> split(String text) {
-    Map<String, String> parts = new LinkedHashMap<>();
-    walk(text, (owner, line) -> parts.merge(owner, line, String::concat));
-    return parts;
+  static ObjectNode parse(String text) {
+    try {
+      return TOML.readValue(text, ObjectNode.class);
+    } catch (JsonProcessingException e) {
+      // The parser's message could quote the file, which may hold keys.
+      throw new Failure(
+          "config.toml is not valid TOML"
+              + (e.getLocation() == null ? "" : " at line " + e.getLocation().getLineNr())
+              + "; correct it, then try again");
+    }
   }
 
-  /** Our server's command and its arguments. */
-  static List<String> command(String text) {
-    String own = split(text).getOrDefault(Client.SERVER, "");
-    return Stream.of("command\\s*=(.*)", "args\\s*=\\s*" + LIST)
-        .flatMap(key -> Pattern.compile("(?m)^\\s*" + key).matcher(own).results().limit(1))
-        .flatMap(value -> STRING.matcher(value.group(1)).results())
-        .filter(word -> !word.group().startsWith("#"))
-        .map(word -> word.group(1) != null ? word.group(1) : Trees.parse(word.group()).asText())
-        .toList();
-  }
-
-  /** Has Codex pass a variable on to our server, unless the user keeps that list. */
-  static String passing(String text, String variable) {
-    String own = split(text).getOrDefault(Client.SERVER, "");
-    if (Pattern.compile("(?m)^\\s*env_vars\\s*=").matcher(own).find()) {
+  /** Sets these keys of our server. The user's other keys, such as time-outs, are kept. */
+  static String with(String text, ObjectNode keys) {
+    ObjectNode own = ownIn(parse(text)) instanceof ObjectNode old ? old : Trees.object();
+    ObjectNode wanted = own.deepCopy().setAll(keys);
+    if (wanted.equals(own)) {
       return text;
     }
-    return withOwn(text, own.replaceFirst("\\R", "\nenv_vars = [" + Trees.quote(variable) + "]\n"));
+    StringBuilder lines = new StringBuilder();
+    keys.forEachEntry((key, value) -> lines.append(key + " = " + Trees.text(value) + "\n"));
+    StringBuilder edited = new StringBuilder();
+    boolean found = false;
+    for (Statement statement : statements(text)) {
+      boolean ours = statement.table().equals(parse(HEADER));
+      if (ours && !found) {
+        edited.append(ended(statement.text())).append(lines);
+        found = true;
+      } else if (!ours
+          || statement.value().propertyStream().noneMatch(it -> keys.has(it.getKey()))) {
+        edited.append(statement.text());
+      }
+    }
+    String appended = (text.isEmpty() ? "" : ended(text) + "\n") + HEADER + lines;
+    return checked(text, found ? edited.toString() : appended, wanted);
   }
 
   static String without(String text) {
-    StringBuilder rest = new StringBuilder();
-    // A comment at the end of our table belongs to what follows it.
-    walk(
-        text,
-        (owner, line) ->
-            rest.append(owner.equals(Client.SERVER) && !line.strip().startsWith("#") ? "" : line));
-    return rest.length() == text.length()
-        ? text
-        : rest.toString().replaceFirst("(\\r?\\n)\\s*\\z", "$1");
-  }
-
-  static String with(String text, List<String> command) {
-    String launch =
-        "command = "
-            + Trees.quote(command.get(0))
-            + "\nargs = "
-            + Trees.text(Trees.strings(command.subList(1, command.size())))
-            + "\n";
-    String own = split(text).getOrDefault(Client.SERVER, "");
-    if (command(text).equals(command)) {
+    if (ownIn(parse(text)).isMissingNode()) {
       return text;
     }
-    if (!own.isEmpty()) {
-      // The user's other keys, such as time-outs, are kept.
-      String others =
-          own.replaceAll("(?m)^\\s*(command\\s*=.*|args\\s*=\\s*" + LIST + ".*)\\R?", "");
-      return withOwn(text, others.replaceFirst("\\R|\\z", Matcher.quoteReplacement("\n" + launch)));
+    StringBuilder rest = new StringBuilder();
+    for (Statement statement : statements(text)) {
+      // A comment at the end of our table belongs to what follows it.
+      if (ownIn(statement.table()).isMissingNode() || statement.text().strip().startsWith("#")) {
+        rest.append(statement.text());
+      }
     }
-    if (Pattern.compile(
-            "(?m)^\\s*(mcp_servers\\s*=|(mcp_servers\\.)?[\"']?"
-                + Client.SERVER
-                + "[\"']?\\s*[=.])")
-        .matcher(text)
-        .find()) {
+    return checked(
+        text, rest.toString().replaceFirst("(\\r?\\n)\\s*\\z", "$1"), MissingNode.getInstance());
+  }
+
+  private static JsonNode ownIn(JsonNode settings) {
+    return settings.path(SERVERS).path(Client.SERVER);
+  }
+
+  /**
+   * Returns the edited text if it parses, has our server as wanted, and differs in nothing else.
+   */
+  private static String checked(String text, String edited, JsonNode wanted) {
+    if (tryParse(edited)
+        .filter(after -> ownIn(after).equals(wanted) && others(after).equals(others(parse(text))))
+        .isEmpty()) {
       throw new Failure(
           "config.toml lists its servers inline; write them as [mcp_servers.NAME] tables, then try again");
     }
-    return text
-        + (text.isEmpty() ? "" : text.endsWith("\n") ? "\n" : "\n\n")
-        + "[mcp_servers."
-        + Client.SERVER
-        + "]\n"
-        + launch;
+    return edited;
   }
 
-  // Our tables may lie apart in the file. They are put where the first one was.
-  private static String withOwn(String text, String own) {
-    StringBuilder edited = new StringBuilder();
-    Iterator<String> once = List.of(own).iterator();
-    walk(
-        text,
-        (owner, line) ->
-            edited.append(!owner.equals(Client.SERVER) ? line : once.hasNext() ? once.next() : ""));
-    return edited.toString();
-  }
-
-  private static void walk(String text, BiConsumer<String, String> ownerAndLine) {
-    String owner = "";
-    boolean inString = false;
-    for (String line : text.split("(?<=\\n)", -1)) {
-      Matcher header = HEADER.matcher(line);
-      if (!inString && header.matches()) {
-        Matcher server = SERVER.matcher(header.group(1).replaceAll("[\"' ]", ""));
-        owner = server.matches() ? server.group(1) : "";
-      }
-      inString ^= line.split("\"\"\"|'''", -1).length % 2 == 0;
-      ownerAndLine.accept(owner, line);
+  private static JsonNode others(ObjectNode settings) {
+    if (!settings.has(SERVERS) || settings.path(SERVERS).isObject()) {
+      settings.withObjectProperty(SERVERS).remove(Client.SERVER);
     }
+    return settings;
+  }
+
+  // A statement ends at the first line end up to which it parses by itself.
+  private static List<Statement> statements(String text) {
+    List<Statement> statements = new ArrayList<>();
+    ObjectNode table = Trees.object();
+    String pending = "";
+    for (String line : text.split("(?<=\\n)", -1)) {
+      pending += line;
+      Optional<ObjectNode> value = tryParse(pending);
+      if (value.isPresent()) {
+        table = pending.strip().startsWith("[") ? value.get() : table;
+        statements.add(new Statement(pending, value.get(), table));
+        pending = "";
+      }
+    }
+    return statements;
+  }
+
+  private static Optional<ObjectNode> tryParse(String text) {
+    try {
+      return Optional.of(parse(text));
+    } catch (Failure invalid) {
+      return Optional.empty();
+    }
+  }
+
+  private static String ended(String text) {
+    return text.endsWith("\n") ? text : text + "\n";
   }
 }

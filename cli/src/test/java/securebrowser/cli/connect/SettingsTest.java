@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -40,7 +41,12 @@ class SettingsTest {
   @TestFactory
   Stream<DynamicTest> aTableIsSet() {
     return Cases.in(
-        getClass(), "toml-with.txt", text -> TomlServers.with(text, List.of("sudo", "a\"b")));
+        getClass(),
+        "toml-with.txt",
+        text ->
+            TomlServers.with(
+                text,
+                Trees.object().put("command", "sudo").set("args", Trees.strings(List.of("a\"b")))));
   }
 
   @TestFactory
@@ -60,7 +66,8 @@ class SettingsTest {
         getClass(),
         "toml-launch.txt",
         text ->
-            ServerCommand.in(TomlServers.command(text))
+            new ServerList(Client.of("codex", Optional.of(FILE)), FILE, text)
+                .launch()
                 .map(ServerCommand::toString)
                 .orElse("not ours"));
   }
