@@ -39,6 +39,7 @@ import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.SessionSlot;
 import securebrowser.gate.watch.TakeOver;
 import securebrowser.gate.watch.WatchSocket;
+import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.StdioServer;
 import securebrowser.mcp.ToolCall;
@@ -151,8 +152,8 @@ final class Gate implements ToolHost {
   }
 
   @Override
-  public boolean isSignedOut() {
-    return profileName.isAnonymous();
+  public String instructions() {
+    return Protocol.instructions(profileName.isAnonymous());
   }
 
   @Override

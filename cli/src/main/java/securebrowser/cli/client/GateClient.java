@@ -47,6 +47,7 @@ public final class GateClient implements GateConnection {
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final AtomicBoolean called = new AtomicBoolean();
   private volatile boolean hung;
+  private volatile String instructions = "";
 
   private GateClient(Transport route, Process process) {
     this.route = route;
@@ -62,10 +63,12 @@ public final class GateClient implements GateConnection {
     GateClient client = new GateClient(route, route.start("mcp-server", arguments));
     Threads.start("gate-out", client::readReplies);
     try {
-      client.request(
-          "initialize",
-          hello(title),
-          new CompletableFuture<Boolean>().completeOnTimeout(true, START_SECONDS, SECONDS));
+      JsonNode greeting =
+          client.request(
+              "initialize",
+              hello(title),
+              new CompletableFuture<Boolean>().completeOnTimeout(true, START_SECONDS, SECONDS));
+      client.instructions = greeting.path("instructions").asText();
       client.send(message("notifications/initialized", Trees.object()));
       Threads.start("gate-watch", client::watch);
       return client;
@@ -83,6 +86,11 @@ public final class GateClient implements GateConnection {
     try (PendingCalls.Call unawaited = pending.open()) {
       send(message("initialize", hello(title)).put("id", unawaited.id));
     }
+  }
+
+  @Override
+  public String instructions() {
+    return instructions;
   }
 
   @Override

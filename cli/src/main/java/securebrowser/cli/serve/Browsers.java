@@ -3,7 +3,6 @@ package securebrowser.cli.serve;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -79,8 +78,7 @@ final class Browsers {
       }
       entry =
           new Entry(
-              new FlowToolHost(
-                  config.layout(), Sudo.of(config.layout()), List.of("--profile=" + rules.name())),
+              new FlowToolHost(config.layout(), Sudo.of(config.layout()), rules.name()),
               rules.browser().idle());
       entries.put(key, entry);
     }

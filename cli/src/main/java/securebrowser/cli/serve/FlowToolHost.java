@@ -18,7 +18,6 @@ import securebrowser.cli.client.ExchangeAccess;
 import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.LocalExchange;
-import securebrowser.cli.client.SignedOutRoute;
 import securebrowser.cli.client.Transport;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
@@ -27,6 +26,7 @@ import securebrowser.common.TrustedFiles;
 import securebrowser.config.Layout;
 import securebrowser.config.json.Trees;
 import securebrowser.console.JsonOutput;
+import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolHost;
@@ -50,11 +50,19 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   private final Optional<Project> project;
   private @Nullable GateConnection gate;
   private String client = "An MCP client";
+  private volatile String instructions = "";
   private boolean closed;
 
   /** For a client whose files are not this user's. */
-  FlowToolHost(Layout layout, Transport route, List<String> gateArguments) {
-    this(layout, route, gateArguments, new LocalExchange(layout.exchange()), Optional.empty());
+  FlowToolHost(Layout layout, Transport route, ProfileName profile) {
+    this(
+        layout,
+        route,
+        List.of("--profile=" + profile),
+        new LocalExchange(layout.exchange()),
+        Optional.empty());
+    // A handshake over HTTP starts no gate.
+    instructions = Protocol.instructions(profile.isAnonymous());
   }
 
   FlowToolHost(
@@ -114,11 +122,10 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     }
   }
 
-  /** The gate is not asked, since a handshake over HTTP starts none. */
+  /** Where no profile was named, only the gate knows which one it got. */
   @Override
-  public boolean isSignedOut() {
-    return route instanceof SignedOutRoute
-        || gateArguments.contains("--profile=" + ProfileName.ANONYMOUS);
+  public String instructions() {
+    return instructions;
   }
 
   @Override
@@ -144,6 +151,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     }
     if (gate == null || !gate.isAlive()) {
       GateConnection started = GateClient.start(route, gateArguments, client);
+      instructions = started.instructions();
       gate = project.isPresent() ? new ProjectGate(started, project.get()) : started;
     }
     return gate;

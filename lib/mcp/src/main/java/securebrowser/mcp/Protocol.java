@@ -63,6 +63,11 @@ public final class Protocol {
     }
   }
 
+  /** A browser is {@code signedOut} if it can have no login. */
+  public static String instructions(boolean signedOut) {
+    return (signedOut ? SIGNED_OUT : SIGNED_IN) + USE;
+  }
+
   /** Whether a request has any mark of the stateless era. */
   public static boolean isModern(RpcRequest request) {
     return Trees.isPresent(request.meta(VERSION_KEY))
@@ -160,7 +165,7 @@ public final class Protocol {
   private static ObjectNode description(ToolHost host) {
     ObjectNode description = Trees.object();
     description.putObject("capabilities").putObject("tools");
-    return description.put("instructions", (host.isSignedOut() ? SIGNED_OUT : SIGNED_IN) + USE);
+    return description.put("instructions", host.instructions());
   }
 
   private static ObjectNode serverInfo() {

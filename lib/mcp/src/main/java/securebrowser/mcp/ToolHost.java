@@ -14,9 +14,9 @@ public interface ToolHost {
    */
   ToolResult call(ToolCall call);
 
-  /** Whether its browser can have no login, which the client's model is told at the start. */
-  default boolean isSignedOut() {
-    return false;
+  /** What the client's model is told at the start. */
+  default String instructions() {
+    return Protocol.instructions(false);
   }
 
   /** Hears what the client calls itself, which nothing vouches for. */
