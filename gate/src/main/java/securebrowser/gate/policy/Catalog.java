@@ -93,9 +93,11 @@ public final class Catalog {
   private static JsonNode entry(Tool tool, JsonNode official) {
     List<JsonNode> schemas = List.of(tool.ownSchema(), official.path("inputSchema"));
     ObjectNode properties = Trees.object();
-    for (String name : tool.arguments.keySet()) {
-      first(schemas, "/properties/" + name).ifPresent(type -> properties.set(name, type));
-    }
+    tool.arguments.forEach(
+        (name, kind) ->
+            first(schemas, "/properties/" + name)
+                .map(type -> kind.namesANewFile() ? Trees.object().put("type", "string") : type)
+                .ifPresent(type -> properties.set(name, type)));
     if (properties.size() != tool.arguments.size()
         || (official.isMissingNode() && !tool.toString().startsWith("secure_"))) {
       throw new Failure("the server's " + tool + " does not match the policy; install again");

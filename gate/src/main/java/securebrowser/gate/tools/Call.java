@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
@@ -18,7 +17,6 @@ import securebrowser.config.browser.Profile;
 import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.browser.Answer;
 import securebrowser.gate.browser.Destination;
-import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.DriverFile;
 import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.browser.ReportOptions;
@@ -38,21 +36,9 @@ import securebrowser.gate.traffic.CallTraffic;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.table.Tool;
 
-/**
- * One call on its way: its checked arguments, the browser, and the look at the page that ends it.
- */
+/** One call on its way: its checked arguments, its browser, and its looks at the page. */
 public final class Call {
   private static final long MAX_WAIT_SECONDS = 600;
-  private static final int MAX_FAILED_DOWNLOADS = 10;
-  // What Playwright reports when a page vanishes under it.
-  private static final Set<ToolError.Code> SIGNS_OF_A_CRASH =
-      Set.of(
-          ToolError.Code.FAILED,
-          ToolError.Code.NOT_FOUND,
-          ToolError.Code.NAVIGATION,
-          ToolError.Code.SCRIPT_ERROR,
-          ToolError.Code.TIMEOUT,
-          ToolError.Code.UNANSWERED);
 
   /** What lasts from one call to the next. */
   public record Context(
@@ -71,18 +57,16 @@ public final class Call {
   final Context context;
   final Profile profile;
   final Tool tool;
-  private final ToolCall request;
+  final ToolCall request;
+  final CallTraffic action;
+  final List<String> refusals = new ArrayList<>();
   private final CompletableFuture<Boolean> stopped;
-  private final CallTraffic action;
-  private final List<String> refusals = new ArrayList<>();
+  private final CallEnding ending = new CallEnding(this);
   private @Nullable RunningBrowser browser;
   private Optional<PageReport> seen = Optional.empty();
   private Optional<List<String>> cleared = Optional.empty();
-  private boolean navigates;
-  private CallProgress progress = CallProgress.NOT_DONE;
-  private boolean hasResult;
-  private boolean blind;
-  private boolean failing;
+  boolean navigates;
+  boolean failing;
 
   /** The arguments of {@code request} have passed the tool's schema. */
   public Call(Context context, Profile profile, Tool tool, ToolCall request) {
@@ -102,7 +86,7 @@ public final class Call {
       cleared = Outgoing.check(this, request.arguments());
       reply = Tools.run(this, CheckedArguments.of(tool, request.arguments(), new Checks()));
     } catch (Failure e) {
-      reply = failed(ToolError.of(e));
+      reply = ending.failed(ToolError.of(e));
     } finally {
       ofRequests = action.end();
       context.browser().endCall();
@@ -157,7 +141,7 @@ public final class Call {
       if (!late && (e.code() != ToolError.Code.UNANSWERED || !endsWithItsInput())) {
         throw e;
       }
-      progress = CallProgress.SENT;
+      ending.progress = CallProgress.SENT;
       return Answer.NOTHING;
     }
   }
@@ -169,7 +153,7 @@ public final class Call {
             .ifGiven()
             .map(answer -> answer.as(Output.class))
             .orElse(new Output(List.of(), List.of()));
-    hasResult =
+    ending.hasResult =
         tool == Tool.BROWSER_EVALUATE || !output.texts().isEmpty() || !output.files().isEmpty();
     return output;
   }
@@ -186,29 +170,17 @@ public final class Call {
     return browser;
   }
 
+  boolean hasBrowser() {
+    return browser != null;
+  }
+
   /** A reply that needs no browser. */
   Reply reply() {
     return context.reply(isStructured());
   }
 
-  /** The usual end of a call: an action waits for the page, and shows what changed. */
   Reply finish() {
-    boolean acts = tool.mode == Tool.Mode.ACTS;
-    Reply reply = acts ? lookAfterAction() : look(ReportOptions.GLANCE);
-    if (seen().crashed() && (hasResult || !acts) && !listsTabs()) {
-      // The page that the result came from can no longer be checked for secrets.
-      throw ToolError.crashed();
-    }
-    if (tool == Tool.BROWSER_CONSOLE_MESSAGES) {
-      Notes.dropped(seen().dropped().messages(), "console messages").ifPresent(reply::note);
-    }
-    String did = request.arguments().path("action").asText(request.name());
-    seen().nodes().ifPresent(nodes -> reply.changes(context.changes(), seen(), nodes, did));
-    context
-        .changes()
-        .takeAliases()
-        .ifPresent(refs -> browser().tell("alias", Map.of("refs", refs)));
-    return reply;
+    return ending.finish();
   }
 
   /** Looks at the page. What was read before this may go into the reply, which can now mask it. */
@@ -237,18 +209,7 @@ public final class Call {
     if (!failing) {
       PageEvents.in(page, browser(), reply.masker()).forEach(reply::note);
     }
-    List<PageText> failures = new ArrayList<>();
-    for (DriverFile download : page.downloads().finished()) {
-      try {
-        Transfers.deliver(this, download, reply, 0);
-      } catch (ToolError e) {
-        failures.add(PageText.format("Download %s: %s", download.name(), e.text()));
-      }
-    }
-    failures.stream().limit(MAX_FAILED_DOWNLOADS).map(reply.masker()::text).forEach(reply::note);
-    if (failures.size() > MAX_FAILED_DOWNLOADS) {
-      reply.note("In all, " + failures.size() + " downloads were not delivered.");
-    }
+    Transfers.deliverDownloads(this, page, reply);
   }
 
   /** A second look, which vouches for what was taken from the page since the first. */
@@ -277,103 +238,6 @@ public final class Call {
   private boolean endsWithItsInput() {
     return request.name().matches("browser_(click|hover|drag|press_key|type|mouse_.*)")
         || request.arguments().path("action").asText().matches("tap|press");
-  }
-
-  private boolean listsTabs() {
-    return tool == Tool.BROWSER_TABS || request.arguments().path("what").asText().equals("tabs");
-  }
-
-  private Reply lookAfterAction() {
-    boolean slow = progress == CallProgress.SENT;
-    progress = slow ? progress : CallProgress.DONE;
-    blind = true;
-    Reply reply = reply();
-    try {
-      look(
-          new ReportOptions(
-              true, Optional.of(ReportOptions.Tree.WHOLE).filter(tree -> wantsChanges())),
-          reply);
-    } catch (ToolError e) {
-      if (endsTheCall(e)) {
-        throw e;
-      }
-      // The masks need no snapshot, so a page that is too much for one can still be answered for.
-      look(ReportOptions.GLANCE, reply);
-      if (!seen().crashed()) {
-        reply.note(progress.unseen(e));
-      }
-    }
-    blind = false;
-    if ((slow && !action.hasWaited()) || seen().crashed()) {
-      progress.note().ifPresent(reply::note);
-    }
-    return reply;
-  }
-
-  private static boolean endsTheCall(ToolError error) {
-    return error.code() == ToolError.Code.BROWSER_FAILED
-        || error.code() == ToolError.Code.CANCELLED
-        || error.code() == ToolError.Code.NEEDS_APPROVAL;
-  }
-
-  private Reply failed(ToolError error) {
-    if (error.code() == ToolError.Code.NEEDS_APPROVAL || (stopped.isDone() && action.hasWaited())) {
-      return reply().error(error);
-    }
-    if (blind && error.code() != ToolError.Code.CANCELLED && browser().interruption().isEmpty()) {
-      return unseen(error);
-    }
-    Reply reply = browser == null || endsTheCall(error) ? reply().error(error) : withPage(error);
-    progress.note().ifPresent(reply::note);
-    return reply;
-  }
-
-  /** The action did not fail, so this is an error only where a result or a doubt is left. */
-  private Reply unseen(ToolError cause) {
-    String words = progress.unseen(cause);
-    if (hasResult) {
-      return reply()
-          .error(
-              new ToolError(
-                  ToolError.Code.WITHHELD,
-                  words + " Its result is withheld, because it could not be checked for secrets."));
-    }
-    if (progress == CallProgress.SENT) {
-      return reply().error(new ToolError(ToolError.Code.UNANSWERED, words));
-    }
-    Reply reply = reply();
-    reply.note(words);
-    return reply;
-  }
-
-  private Reply withPage(ToolError error) {
-    try {
-      if (error.code() == ToolError.Code.TIMEOUT && navigates) {
-        ask("stop", Driver.NOTHING);
-      }
-      // The error of a load says what a note on its request would.
-      failing = error.code() == ToolError.Code.NAVIGATION;
-      Reply reply =
-          look(
-              new ReportOptions(
-                  false,
-                  Optional.of(ReportOptions.Tree.WHOLE)
-                      .filter(any -> ErrorDetails.needRefs(error))));
-      if (seen().crashed() && SIGNS_OF_A_CRASH.contains(error.code()) && !listsTabs()) {
-        return reply.error(ToolError.crashed());
-      }
-      return reply.error(
-          error.code() == ToolError.Code.NAVIGATION && !refusals.isEmpty()
-              ? new ToolError(ToolError.Code.REFUSED, refusals.get(0))
-              : ErrorDetails.explain(error, this, request.arguments(), reply.masker()));
-    } catch (Failure unchecked) {
-      return reply()
-          .error(
-              browser()
-                  .interruption()
-                  .orElseGet(
-                      () -> ToolError.withheld("the page could not be checked for secrets")));
-    }
   }
 
   private final class Checks implements CheckedArguments.Browser {

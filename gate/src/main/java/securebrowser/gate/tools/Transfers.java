@@ -11,11 +11,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.gate.browser.DriverFile;
+import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
@@ -26,6 +28,7 @@ import securebrowser.gate.reply.Reply;
 final class Transfers {
   private static final long MAX_BYTES = 2L << 30;
   private static final int MAX_FILES = 200;
+  private static final int MAX_FAILED_DOWNLOADS = 10;
   private static final int PIECE = 1 << 20;
   // More than the longest session value in its longest spelling.
   private static final int OVERLAP = 128 << 10;
@@ -88,6 +91,22 @@ final class Transfers {
           : Optional.of(Channels.newInputStream(spool.position(0)).readAllBytes());
     } catch (IOException e) {
       throw cannotCarry(e);
+    }
+  }
+
+  /** Delivers what the page has downloaded, with a note for each that fails. */
+  static void deliverDownloads(Call call, PageReport page, Reply reply) {
+    List<PageText> failures = new ArrayList<>();
+    for (DriverFile download : page.downloads().finished()) {
+      try {
+        deliver(call, download, reply, 0);
+      } catch (ToolError e) {
+        failures.add(PageText.format("Download %s: %s", download.name(), e.text()));
+      }
+    }
+    failures.stream().limit(MAX_FAILED_DOWNLOADS).map(reply.masker()::text).forEach(reply::note);
+    if (failures.size() > MAX_FAILED_DOWNLOADS) {
+      reply.note("In all, " + failures.size() + " downloads were not delivered.");
     }
   }
 

@@ -29,7 +29,7 @@ final class Signature {
 
   Signature and(String name, ArgumentKind kind) {
     kinds.put(name, kind);
-    return kind.namesANewFile() ? and(name, kind, type("string")) : this;
+    return this;
   }
 
   Signature and(String name, ObjectNode type) {
@@ -37,9 +37,8 @@ final class Signature {
   }
 
   Signature and(String name, ArgumentKind kind, ObjectNode type) {
-    kinds.put(name, kind);
     schema.withObjectProperty("properties").set(name, type);
-    return this;
+    return and(name, kind);
   }
 
   Signature required(String name, ObjectNode type) {

@@ -2,7 +2,6 @@ package securebrowser.mcp.table;
 
 import static securebrowser.mcp.table.ArgumentKind.OUTPUT;
 import static securebrowser.mcp.table.ArgumentKind.PATH;
-import static securebrowser.mcp.table.ArgumentKind.PLAIN;
 import static securebrowser.mcp.table.ArgumentKind.PRODUCT;
 import static securebrowser.mcp.table.ArgumentKind.SCRIPT;
 import static securebrowser.mcp.table.ArgumentKind.URL;
@@ -15,6 +14,7 @@ import static securebrowser.mcp.table.Tool.Mode.EXTRA;
 import static securebrowser.mcp.table.Tool.Mode.READS;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -148,7 +148,7 @@ public enum Tool implements Operation {
           .required("what", oneOf(FixedFunction.with(READS)))
           .and("target", type("string"))
           .and("name", type("string"))
-          .and("fields", PLAIN, type("object").set("additionalProperties", type("string"))),
+          .and("fields", type("object").<ObjectNode>set("additionalProperties", type("string"))),
       "Read target, or the whole page, without script. markdown: content with links. table: rows as data. attribute and styles take name. state: exists, visible, enabled, checked. map: for each name in fields, the texts that its selector matches."),
   SECURE_FILL(
       ACTS,
@@ -156,7 +156,7 @@ public enum Tool implements Operation {
       "Type one of the site's named secrets, which secure_sites lists under fill, into target without seeing it."),
   SECURE_CAPTURE(
       READS,
-      takes().required("target", type("string")).and("filename", OUTPUT),
+      takes().required("target", type("string")).and("filename", OUTPUT, type("string")),
       "Save target's value, such as a new API key, to a file without seeing it."),
   SECURE_SITES(ASIDE, takes(), "List the registered sites, and whether each is signed in."),
   SECURE_LOGIN(
