@@ -45,7 +45,7 @@ public final class AgentBrowser {
   private final KnownSecrets secrets = new KnownSecrets();
   private final LiveState live;
   private final ScriptWatch scripts;
-  private final Loans loans;
+  private final LoginStates states;
   private final Arrivals arrivals;
   private final Traffic traffic;
   private final List<CodedMessage> notes = new ArrayList<>();
@@ -65,8 +65,9 @@ public final class AgentBrowser {
     this.keeper = keeper;
     this.live = new LiveState(secrets);
     this.scripts = new ScriptWatch(keeper, live::get);
-    this.loans = new Loans(keeper);
-    this.arrivals = new Arrivals(this, plans, new Renewals(config.layout(), keeper, plans, loans));
+    this.states = new LoginStates(keeper);
+    this.arrivals =
+        new Arrivals(this, plans, states, new Renewals(config.layout(), keeper, plans, states));
   }
 
   /** Launches a browser if one will be needed, so that it loads while the keeper does. */
@@ -126,7 +127,7 @@ public final class AgentBrowser {
 
   /** For a site that the agent has itself signed in to. */
   public void wantNewest(SiteName site) {
-    arrivals.wantNewest(site);
+    states.agentLoggedIn(site);
   }
 
   /** The browser of the running call, which an arrival may have replaced since it began. */
@@ -222,7 +223,12 @@ public final class AgentBrowser {
       browser.disconnect();
       boolean saved = lastLook(browser);
       browser.close();
-      returnLoans(browser, saved);
+      logins().disconnect();
+      browser
+          .plan()
+          .saved()
+          .signIns()
+          .forEach((site, login) -> saveOrNote(() -> states.endLoan(site, login, saved)));
       tabs = browser.driver.wasHung() ? List.of() : tabs;
       if (scripts.isTainted()) {
         note(
@@ -263,23 +269,8 @@ public final class AgentBrowser {
   /** Returns whether the browser now has the site's saved login. */
   boolean enterIfSafe(Site site) {
     RunningBrowser browser = browser();
-    BrowserPlan saved = plans.current();
-    Optional<SignIn> login = saved.saved().signIn(site.name()).filter(loans::mayHold);
-    if (login.isEmpty()) {
-      return false;
-    }
-    BrowserState items = saved.itemsOf(site.name());
-    BrowserPlan next =
-        browser.plan().with(browser.plan().saved().with(site.name(), login.get(), items));
-    if (scripts.couldMeet(site, next) || browser.hasReachedALeakOf(next)) {
-      return false;
-    }
-
     try {
-      logins().enter(site.name(), saved);
-      return true;
-    } catch (ToolError e) {
-      return false;
+      return logins().enterIfSafe(site);
     } finally {
       logins().tell(values -> live.add(browser.plan(), values));
       newestMasker = secrets.masker();
@@ -323,13 +314,13 @@ public final class AgentBrowser {
     if (current != null) {
       close();
     }
-    BrowserPlan plan = loans.withoutOthers(plans.current());
+    BrowserPlan plan = plans.current().withOnly(states::mayHold);
     live.begin(plan);
     newestMasker = secrets.masker();
     try {
       StartingBrowser launch = launchFor(plan);
       RunningBrowser browser = launch.under(plan, traffic);
-      logins = new HeldLogins(browser, keeper, plans, loans, scripts);
+      logins = new HeldLogins(browser, keeper, plans, states, scripts);
       current = browser;
       starts++;
       browser.call("start", engine.startOptions(plan, launch.egress()));
@@ -448,12 +439,6 @@ public final class AgentBrowser {
     } catch (Failure e) {
       // What rotated until a moment ago is saved already.
       return false;
-    }
-  }
-
-  private void returnLoans(RunningBrowser browser, boolean saved) {
-    for (SignIn login : browser.plan().saved().signIns().values()) {
-      saveOrNote(() -> loans.end(login, saved));
     }
   }
 

@@ -5,7 +5,6 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +12,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import securebrowser.common.SignIn;
-import securebrowser.common.SiteName;
 import securebrowser.config.Site;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
@@ -31,36 +29,27 @@ final class Arrivals {
 
   private final AgentBrowser owner;
   private final Plans plans;
+  private final LoginStates states;
   private final Renewals renewals;
   // Where a form was still shown just after the helper had proved the login, as in settings.
   private final Deque<VisitedPage> proved = new ArrayDeque<>();
-  private final Set<SiteName> unobtainable = new HashSet<>();
-  private final Set<SiteName> wantNewest = new HashSet<>();
   private Optional<PageText> named = Optional.empty();
 
-  Arrivals(AgentBrowser owner, Plans plans, Renewals renewals) {
+  Arrivals(AgentBrowser owner, Plans plans, LoginStates states, Renewals renewals) {
     this.owner = owner;
     this.plans = plans;
+    this.states = states;
     this.renewals = renewals;
-  }
-
-  /** After the agent's own login, which must count even beside a sign-in of the browser's own. */
-  void wantNewest(SiteName site) {
-    wantNewest.add(site);
-    unobtainable.remove(site);
   }
 
   /** Lets in what can enter unnoticed, and then whatever the destination needs. */
   void before(Destination to, Optional<PageText> current, CompletableFuture<Boolean> cancelled) {
     named = to.url().map(PageText::of);
-    // After a failure, only a call that names a page tries again.
-    if (named.isPresent()) {
-      unobtainable.clear();
-    }
+    named.ifPresent(any -> states.pageNamed());
     for (Site site : awaited()) {
       if (plans.current().saved().signIn(site.name()).filter(SignIn::servesOne).isEmpty()
           && owner.enterIfSafe(site)) {
-        wantNewest.remove(site.name());
+        states.obtained(site.name());
       }
     }
     named.or(() -> current.filter(any -> to.stays())).ifPresent(url -> provideFor(url, cancelled));
@@ -69,7 +58,7 @@ final class Arrivals {
   /** Provides the logins that a page at this URL needs. */
   void provideFor(PageText url, CompletableFuture<Boolean> cancelled) {
     for (Site site : awaited()) {
-      if (url.isOn(Set.of(site.origin())) && !unobtainable.contains(site.name())) {
+      if (url.isOn(Set.of(site.origin())) && states.maySignIn(site.name())) {
         provide(site, Optional.empty(), cancelled);
       }
     }
@@ -97,7 +86,7 @@ final class Arrivals {
       stopAt(seen).filter(VisitedPage::signInPage).ifPresent(this::noteProved);
       return seen;
     }
-    stop.filter(at -> at.signInPage() && !unobtainable.contains(at.site().name()))
+    stop.filter(at -> at.signInPage() && states.maySignIn(at.site().name()))
         .ifPresent(at -> owner.note(at.hint()));
     return seen;
   }
@@ -119,7 +108,7 @@ final class Arrivals {
     Site site = sites.get(0);
     boolean signInPage = suspect && SignInPages.isOne(browser, seen, site, journey);
     if (signInPage) {
-      owner.logins().expired(site.name());
+      owner.logins().signInPageShown(site.name());
     }
     return Optional.of(new VisitedPage(owner.starts(), seen.url(), journey, sites, signInPage));
   }
@@ -127,14 +116,14 @@ final class Arrivals {
   /** For a page that loaded without a login which has been saved since, or was not yet lent. */
   private boolean catchUp(VisitedPage at, CompletableFuture<Boolean> cancelled) {
     Site site = at.site();
-    if (!at.isMendable() || unobtainable.contains(site.name()) || wasProvedAt(at)) {
+    if (!at.isMendable() || !states.maySignIn(site.name()) || wasProvedAt(at)) {
       return false;
     }
     if (awaited().contains(site) && (at.signInPage() || at.url().isOn(Set.of(site.origin())))) {
       return provide(site, Optional.empty(), cancelled) && catchUpWith(at, cancelled);
     }
     return at.signInPage()
-        && owner.logins().wasWrittenAfter(site.name(), at.journey().call())
+        && states.wasWrittenAfter(site.name(), at.journey().call())
         && catchUpWith(at, cancelled);
   }
 
@@ -158,7 +147,7 @@ final class Arrivals {
     Site site = at.site();
     Optional<SignIn> expired = owner.logins().signIn(site.name());
     if (!(at.signInPage() && at.isMendable() && site.autoLogin() && expired.isPresent())
-        || unobtainable.contains(site.name())
+        || !states.maySignIn(site.name())
         || !provide(site, expired, cancelled)) {
       return false;
     }
@@ -177,7 +166,7 @@ final class Arrivals {
       Site site, Optional<SignIn> expired, CompletableFuture<Boolean> cancelled) {
     Optional<PageText> failure = renewals.obtain(site.name(), expired, cancelled);
     if (failure.isPresent()) {
-      unobtainable.add(site.name());
+      states.signInFailed(site.name());
       String problem =
           expired.isPresent()
               ? "This looks like the sign-in page of %s, and signing in again failed: %s"
@@ -185,7 +174,7 @@ final class Arrivals {
       owner.note(PageText.format(problem, site.name(), failure.get()));
       return false;
     }
-    wantNewest.remove(site.name());
+    states.obtained(site.name());
     owner.enterOrRestart(site, cancelled);
     return true;
   }
@@ -221,16 +210,8 @@ final class Arrivals {
 
   private List<Site> awaited() {
     BrowserPlan saved = plans.current();
-    HeldLogins held = owner.logins();
     return saved.sites().stream()
-        .filter(
-            site ->
-                held.awaits(site.name(), saved)
-                    || (wantNewest.contains(site.name())
-                        && saved.signInOf(site.name()).isPresent()
-                        && !held.signIn(site.name())
-                            .map(SignIn::id)
-                            .equals(saved.signInOf(site.name()))))
+        .filter(site -> owner.logins().awaits(site.name(), saved))
         .toList();
   }
 

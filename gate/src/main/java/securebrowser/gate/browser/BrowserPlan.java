@@ -2,11 +2,14 @@ package securebrowser.gate.browser;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Origin;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
@@ -99,6 +102,22 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
 
   BrowserPlan with(SavedLogins other) {
     return new BrowserPlan(profile, sites, other);
+  }
+
+  /** The plan without the other logins, such as those that this gate may not hold. */
+  BrowserPlan withOnly(BiPredicate<SiteName, SignIn> keep) {
+    Map<SiteName, SignIn> all = saved.signIns();
+    return with(
+        saved.only(all.keySet().stream().filter(it -> keep.test(it, all.get(it))).toList()));
+  }
+
+  /** The origins of all its sites, for the driver. */
+  List<String> siteOrigins() {
+    return sites.stream()
+        .flatMap(site -> site.origins().stream())
+        .map(Origin::toString)
+        .distinct()
+        .toList();
   }
 
   /** Asks for the web storage and the databases in which a login can be, besides {@code look}. */

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import securebrowser.common.BrowserState;
-import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.StateItem;
 import securebrowser.config.browser.HttpLogin;
@@ -45,11 +44,7 @@ record EnterParameters(
         databases.with(changes).filter(isHttp.negate()),
         SessionStorage.scripts(held),
         Optional.of(HttpLogin.in(held)).filter(any -> !changes.filter(isHttp).isEmpty()),
-        plan.sites().stream()
-            .flatMap(site -> site.origins().stream())
-            .map(Origin::toString)
-            .distinct()
-            .toList());
+        plan.siteOrigins());
   }
 
   private static StateItem removalOf(StateItem item) {

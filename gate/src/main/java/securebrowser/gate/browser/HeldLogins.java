@@ -1,10 +1,7 @@
 package securebrowser.gate.browser;
 
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -21,6 +18,7 @@ import securebrowser.common.StateItem;
 import securebrowser.config.Site;
 import securebrowser.config.browser.Tokens;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.policy.ToolError;
 
 /**
  * Keeps one browser's logins in step with the saved ones: it saves what rotates in the browser,
@@ -37,63 +35,67 @@ final class HeldLogins {
   private final RunningBrowser browser;
   private final Keeper keeper;
   private final Plans plans;
-  private final Loans loans;
+  private final LoginStates states;
   private final ScriptWatch scripts;
-  // Their logins stay in the plan, since an open page may remember a token.
-  private final Set<SiteName> takenOut = new HashSet<>();
-  private final Set<SiteName> rotatedHere = new HashSet<>();
-  private final Set<SiteName> claimedOnOneChange = new HashSet<>();
-  private final Map<SiteName, Long> writtenAfterCall = new HashMap<>();
   private final Deque<BrowserState> untold = new ConcurrentLinkedDeque<>();
   private SavedLogins offered;
   private BrowserState inBrowser;
   private boolean disconnected;
 
-  HeldLogins(RunningBrowser browser, Keeper keeper, Plans plans, Loans loans, ScriptWatch scripts) {
+  HeldLogins(
+      RunningBrowser browser, Keeper keeper, Plans plans, LoginStates states, ScriptWatch scripts) {
     this.browser = browser;
     this.keeper = keeper;
     this.plans = plans;
-    this.loans = loans;
+    this.states = states;
     this.scripts = scripts;
     this.offered = browser.plan().saved();
     this.inBrowser = offered.state();
+    states.browserStarted(offered);
   }
 
   /** Whether the site has a saved login that this browser should have, and does not. */
   synchronized boolean awaits(SiteName site, BrowserPlan saved) {
-    Optional<SignIn> theirs = saved.saved().signIn(site);
-    if (theirs.isEmpty() || saved.itemsOf(site).isEmpty()) {
+    Optional<SignIn> mine = signIn(site);
+    return saved
+        .saved()
+        .signIn(site)
+        .filter(theirs -> mine.filter(it -> it.id().equals(theirs.id())).isEmpty())
+        .filter(
+            theirs ->
+                states.wantsNewest(site)
+                    || (!saved.itemsOf(site).isEmpty()
+                        && mine.filter(it -> isOwnBeside(it, theirs)).isEmpty()))
+        .isPresent();
+  }
+
+  /**
+   * The sign-in whose login the browser has. One that it has given up stays in the plan, since an
+   * open page may remember a token.
+   */
+  synchronized Optional<SignIn> signIn(SiteName site) {
+    return browser.plan().saved().signIn(site).filter(any -> states.isHeld(site));
+  }
+
+  /** The only way into a running browser. Returns whether it now has the site's saved login. */
+  boolean enterIfSafe(Site site) {
+    BrowserPlan saved = plans.current();
+    SiteName name = site.name();
+    Optional<SignIn> login = saved.saved().signIn(name).filter(it -> states.mayHold(name, it));
+    if (login.isEmpty()) {
       return false;
     }
-    return signIn(site)
-        .filter(mine -> mine.id().equals(theirs.get().id()) || isOwnBeside(mine, theirs.get()))
-        .isEmpty();
-  }
-
-  /** The sign-in whose login the browser has. */
-  synchronized Optional<SignIn> signIn(SiteName site) {
-    return browser.plan().saved().signIn(site).filter(any -> !takenOut.contains(site));
-  }
-
-  /** Puts the site's saved login in the place of whichever the browser had. */
-  synchronized void enter(SiteName site, BrowserPlan saved) {
-    BrowserState old = browser.plan().itemsOf(site);
-    BrowserState login = saved.itemsOf(site);
-    SignIn signIn = saved.saved().signIn(site).orElseThrow();
-    browser.adopt(
-        browser.plan().profile(),
-        withSite(site, saved),
-        browser.plan().saved().without(site).with(site, signIn, login));
-    rotatedHere.remove(site);
-    claimedOnOneChange.remove(site);
-    takenOut.add(site);
-    write(site, login, login, old.filter(item -> login.get(item.key()).isEmpty()));
-    takenOut.remove(site);
-  }
-
-  /** Whether a login of the site has entered since the driver's call of this number began. */
-  synchronized boolean wasWrittenAfter(SiteName site, long call) {
-    return writtenAfterCall.getOrDefault(site, -1L) >= call;
+    BrowserPlan next =
+        browser.plan().with(browser.plan().saved().with(name, login.get(), saved.itemsOf(name)));
+    if (scripts.couldMeet(site, next) || browser.hasReachedALeakOf(next)) {
+      return false;
+    }
+    try {
+      enter(name, login.get(), saved);
+      return true;
+    } catch (ToolError e) {
+      return false;
+    }
   }
 
   /** The values that came and went between calls, for the masks. It waits for no other thread. */
@@ -129,32 +131,40 @@ final class HeldLogins {
 
   /** For the last state of a browser that has been disconnected. */
   synchronized void saveLast(BrowserState.StorageState state) {
-    disconnected = true;
+    disconnect();
     take(state);
     save(true);
-    claimRotated();
+    states.claimChanged(browser.plan().saved());
+  }
+
+  /** From now on, this browser's watch changes no state, which may be the next browser's. */
+  synchronized void disconnect() {
+    disconnected = true;
   }
 
   /** Declares that the logins which have changed here rotate. */
   synchronized void claimRotated() {
-    for (SiteName site : List.copyOf(rotatedHere)) {
-      signIn(site)
-          .filter(login -> !login.flags().contains(SignIn.Flag.ROTATES))
-          .ifPresent(
-              login -> {
-                loans.claim(login);
-                claimedOnOneChange.add(site);
-              });
-      rotatedHere.remove(site);
+    if (!disconnected) {
+      states.claimChanged(browser.plan().saved());
     }
   }
 
-  /** A site that has signed the browser out may set a stranger's cookie, which is no rotation. */
-  synchronized void expired(SiteName site) {
-    rotatedHere.remove(site);
-    if (claimedOnOneChange.remove(site)) {
-      signIn(site).ifPresent(loans::disclaim);
-    }
+  /** It takes its turn, so that a change which is being saved is counted first. */
+  synchronized void signInPageShown(SiteName site) {
+    states.signInPageShown(site, browser.plan().saved());
+  }
+
+  /** Puts the site's saved login in the place of whichever the browser had. */
+  private synchronized void enter(SiteName site, SignIn signIn, BrowserPlan saved) {
+    BrowserState old = browser.plan().itemsOf(site);
+    BrowserState login = saved.itemsOf(site);
+    browser.adopt(
+        browser.plan().profile(),
+        withSite(site, saved),
+        browser.plan().saved().without(site).with(site, signIn, login));
+    states.takenOut(site);
+    write(site, login, login, old.filter(item -> login.get(item.key()).isEmpty()));
+    states.entered(site);
   }
 
   // Storage is reported only for open tabs, so only a missing cookie is known to be gone.
@@ -188,13 +198,7 @@ final class HeldLogins {
         keeper.ask(Request.ROTATE, new Messages.Rotation(Set.of(login.get().id()), changed));
         browser.adopt(browser.plan().saved().with(site, login.get(), changed));
         if (rotated) {
-          // A second change leaves no doubt.
-          if (!rotatedHere.add(site)) {
-            claimRotated();
-          }
-          if (!rotatedHere.contains(site) || login.get().servesOne()) {
-            claimedOnOneChange.remove(site);
-          }
+          states.tokenChanged(site, browser.plan().saved());
           tellOtherTabs(site, changed);
         }
       }
@@ -215,9 +219,11 @@ final class HeldLogins {
       return;
     }
     boolean same = mine.get().id().equals(theirs.get().id());
-    if (same ? !loans.mayHold(theirs.get()) : theirs.get().servesOne() && !mine.get().servesOne()) {
+    if (same
+        ? !states.mayHold(site, theirs.get())
+        : theirs.get().servesOne() && !mine.get().servesOne()) {
       send(site, BrowserState.EMPTY, BrowserState.EMPTY, browser.plan().itemsOf(site));
-      takenOut.add(site);
+      states.takenOut(site);
     } else if (same) {
       passOn(site, mine.get(), theirs.get(), saved);
     }
@@ -249,17 +255,15 @@ final class HeldLogins {
     keepForMasks(written);
     long call = send(site, login, written, removed);
     if (!written.isEmpty()) {
-      writtenAfterCall.put(site, call);
+      states.written(site, call);
     }
   }
 
   /** {@code login} is all that the browser has of the site afterwards. */
   private long send(SiteName site, BrowserState login, BrowserState written, BrowserState removed) {
     BrowserPlan plan = browser.plan();
-    SavedLogins others = plan.saved().without(site);
-    for (SiteName out : takenOut) {
-      others = others.without(out);
-    }
+    List<SiteName> held = plan.saved().signIns().keySet().stream().filter(states::isHeld).toList();
+    SavedLogins others = plan.saved().without(site).only(held);
     EnterParameters entry = EnterParameters.of(plan, others.state().with(login), written, removed);
     long call = browser.call("enter", entry).as(Long.class);
     inBrowser = inBrowser.filter(item -> removed.get(item.key()).isEmpty()).with(written);

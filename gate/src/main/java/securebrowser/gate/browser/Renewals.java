@@ -39,13 +39,13 @@ final class Renewals {
   private final Path directory;
   private final LoginHelper helper;
   private final Plans plans;
-  private final Loans loans;
+  private final LoginStates states;
 
-  Renewals(Layout layout, Keeper keeper, Plans plans, Loans loans) {
+  Renewals(Layout layout, Keeper keeper, Plans plans, LoginStates states) {
     this.directory = layout.gateHome().resolve("renewals");
     this.helper = new LoginHelper(keeper);
     this.plans = plans;
-    this.loans = loans;
+    this.states = states;
   }
 
   /** Returns the helper's line if it failed. {@code expired} is a login that will not do. */
@@ -81,7 +81,7 @@ final class Renewals {
       }
       SignIn login = saved.get();
       boolean dead = expired.map(Renewals::stateOf).equals(Optional.of(stateOf(login)));
-      if (!dead && loans.borrow(login)) {
+      if (!dead && states.borrow(site, login)) {
         return Optional.empty();
       }
       if (signIns == MAX_SIGN_INS) {
@@ -98,7 +98,7 @@ final class Renewals {
               .map(Failed::line);
       PageText line = earlier.orElseGet(() -> helper.run(Request.RENEW, site, cancelled));
       if (LoginHelper.needsPerson(line) && !dead) {
-        loans.share(login);
+        states.share(login);
       } else if (!LoginHelper.isOk(line)) {
         if (earlier.isEmpty()) {
           StoredFiles.write(fileOf(site), new Failed(Text.randomHex(8), stateOf(login), line));

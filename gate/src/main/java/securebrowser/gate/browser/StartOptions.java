@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import securebrowser.common.BrowserState;
-import securebrowser.common.Origin;
 import securebrowser.config.Layout;
 import securebrowser.config.browser.BrowserSettings;
 import securebrowser.config.browser.ContextOptions;
@@ -61,11 +60,7 @@ record StartOptions(
         browser.maxTabs(),
         new Timeouts(browser.actionTimeout().toMillis(), browser.navigationTimeout().toMillis()),
         profile.display(),
-        plan.sites().stream()
-            .flatMap(site -> site.origins().stream())
-            .map(Origin::toString)
-            .distinct()
-            .toList(),
+        plan.siteOrigins(),
         reach.name().toLowerCase(Locale.ROOT));
   }
 }
