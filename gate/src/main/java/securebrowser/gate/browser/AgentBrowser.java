@@ -1,6 +1,5 @@
 package securebrowser.gate.browser;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +22,7 @@ import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.traffic.Approvers;
 import securebrowser.gate.traffic.Traffic;
 import securebrowser.mcp.table.CodedMessage;
 
@@ -32,11 +32,6 @@ import securebrowser.mcp.table.CodedMessage;
  * otherwise.
  */
 public final class AgentBrowser {
-  private static final Duration LAST_LOOK = Duration.ofSeconds(2);
-
-  /** {@code whole} unless a frame could not be read, or a request had no answer. */
-  private record Last(BrowserState.StorageState state, boolean whole) {}
-
   private record Reopen(List<PageText> urls, int current, long timeout) {}
 
   private final Engine engine;
@@ -60,7 +55,13 @@ public final class AgentBrowser {
   public AgentBrowser(Config config, Plans plans, Keeper keeper, Engine engine, boolean throwaway) {
     this.engine = engine;
     this.traffic =
-        new Traffic(config, keeper, () -> Objects.requireNonNull(newestMasker), throwaway);
+        new Traffic(
+            config,
+            keeper,
+            () -> Objects.requireNonNull(newestMasker),
+            throwaway,
+            () -> Approvers.areAttached(config.layout()),
+            System::nanoTime);
     this.plans = plans;
     this.keeper = keeper;
     this.live = new LiveState(secrets);
@@ -221,9 +222,8 @@ public final class AgentBrowser {
     RunningBrowser browser = current;
     if (browser != null) {
       browser.disconnect();
-      boolean saved = lastLook(browser);
+      boolean saved = logins().saveLast();
       browser.close();
-      logins().disconnect();
       browser
           .plan()
           .saved()
@@ -268,11 +268,10 @@ public final class AgentBrowser {
 
   /** Returns whether the browser now has the site's saved login. */
   boolean enterIfSafe(Site site) {
-    RunningBrowser browser = browser();
     try {
       return logins().enterIfSafe(site);
     } finally {
-      logins().tell(values -> live.add(browser.plan(), values));
+      logins().teachMasks();
       newestMasker = secrets.masker();
     }
   }
@@ -320,7 +319,7 @@ public final class AgentBrowser {
     try {
       StartingBrowser launch = launchFor(plan);
       RunningBrowser browser = launch.under(plan, traffic);
-      logins = new HeldLogins(browser, keeper, plans, states, scripts);
+      logins = new HeldLogins(browser, keeper, plans, states, scripts, live);
       current = browser;
       starts++;
       browser.call("start", engine.startOptions(plan, launch.egress()));
@@ -394,7 +393,7 @@ public final class AgentBrowser {
             browser
                 .call("observe", browser.plan().observe(look, browser.tree.serial()))
                 .as(PageReport.class));
-    logins().tell(values -> live.add(browser.plan(), values));
+    logins().teachMasks();
     BrowserState changed;
     try {
       scripts.heard(browser, seen.authorized());
@@ -415,31 +414,6 @@ public final class AgentBrowser {
       throw interruption.get();
     }
     return seen;
-  }
-
-  /** Returns whether the browser's last state is known, and saved. */
-  private boolean lastLook(RunningBrowser browser) {
-    try {
-      // Before the state, which an open dialog holds up, and after it, which may taint it.
-      Runnable hear =
-          () ->
-              scripts.heard(
-                  browser,
-                  browser
-                      .driver
-                      .callLast("authorized", Driver.NOTHING, LAST_LOOK)
-                      .listOf(PageText.class));
-      hear.run();
-      Last last =
-          browser.driver.callLast("state.last", browser.plan().last(), LAST_LOOK).as(Last.class);
-      hear.run();
-      live.update(browser.plan(), BrowserState.from(last.state()));
-      logins().saveLast(last.state());
-      return last.whole() && !scripts.isTainted();
-    } catch (Failure e) {
-      // What rotated until a moment ago is saved already.
-      return false;
-    }
   }
 
   private void saveOrNote(Runnable save) {

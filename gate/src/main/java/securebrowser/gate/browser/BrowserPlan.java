@@ -121,10 +121,6 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
   }
 
   /** Asks for the web storage and the databases in which a login can be, besides {@code look}. */
-  Observe observe(ReportOptions look) {
-    return observe(look, 0);
-  }
-
   Observe observe(ReportOptions look, int lastTree) {
     BrowserState stored =
         saved.state().filter(item -> item.kind() != StateItem.Kind.COOKIE && !item.isHttpOnly());
@@ -142,7 +138,7 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
 
   /** A token that rotated just before its tab left must still be saved. */
   Last last() {
-    Observe usual = observe(ReportOptions.GLANCE);
+    Observe usual = observe(ReportOptions.GLANCE, 0);
     Predicate<SignIn> rotates = login -> login.flags().contains(SignIn.Flag.ROTATES);
     BrowserState tokens =
         saved

@@ -1,14 +1,15 @@
 package securebrowser.gate.browser;
 
+import java.time.Duration;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
@@ -18,6 +19,7 @@ import securebrowser.common.StateItem;
 import securebrowser.config.Site;
 import securebrowser.config.browser.Tokens;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 
 /**
@@ -29,6 +31,10 @@ import securebrowser.gate.policy.ToolError;
  */
 final class HeldLogins {
   private static final int MAX_UNTOLD = 100;
+  private static final Duration LAST_LOOK = Duration.ofSeconds(2);
+
+  /** {@code whole} unless a frame could not be read, or a request had no answer. */
+  private record Last(BrowserState.StorageState state, boolean whole) {}
 
   private record Read(List<String> origins, List<String> databases, String reader) {}
 
@@ -37,18 +43,25 @@ final class HeldLogins {
   private final Plans plans;
   private final LoginStates states;
   private final ScriptWatch scripts;
+  private final LiveState live;
   private final Deque<BrowserState> untold = new ConcurrentLinkedDeque<>();
   private SavedLogins offered;
   private BrowserState inBrowser;
   private boolean disconnected;
 
   HeldLogins(
-      RunningBrowser browser, Keeper keeper, Plans plans, LoginStates states, ScriptWatch scripts) {
+      RunningBrowser browser,
+      Keeper keeper,
+      Plans plans,
+      LoginStates states,
+      ScriptWatch scripts,
+      LiveState live) {
     this.browser = browser;
     this.keeper = keeper;
     this.plans = plans;
     this.states = states;
     this.scripts = scripts;
+    this.live = live;
     this.offered = browser.plan().saved();
     this.inBrowser = offered.state();
     states.browserStarted(offered);
@@ -57,16 +70,12 @@ final class HeldLogins {
   /** Whether the site has a saved login that this browser should have, and does not. */
   synchronized boolean awaits(SiteName site, BrowserPlan saved) {
     Optional<SignIn> mine = signIn(site);
-    return saved
-        .saved()
-        .signIn(site)
-        .filter(theirs -> mine.filter(it -> it.id().equals(theirs.id())).isEmpty())
-        .filter(
-            theirs ->
-                states.wantsNewest(site)
-                    || (!saved.itemsOf(site).isEmpty()
-                        && mine.filter(it -> isOwnBeside(it, theirs)).isEmpty()))
-        .isPresent();
+    Optional<SignIn> theirs = saved.saved().signIn(site);
+    if (theirs.isEmpty() || mine.map(SignIn::id).equals(saved.signInOf(site))) {
+      return false;
+    }
+    boolean keepsOwn = mine.filter(it -> isOwnBeside(it, theirs.get())).isPresent();
+    return states.wantsNewest(site) || (!keepsOwn && !saved.itemsOf(site).isEmpty());
   }
 
   /**
@@ -98,10 +107,10 @@ final class HeldLogins {
     }
   }
 
-  /** The values that came and went between calls, for the masks. It waits for no other thread. */
-  void tell(Consumer<BrowserState> listener) {
+  /** Gives the masks the values that came and went between calls. It waits for no other thread. */
+  void teachMasks() {
     for (BrowserState next = untold.poll(); next != null; next = untold.poll()) {
-      listener.accept(next);
+      live.add(browser.plan(), next);
     }
   }
 
@@ -118,7 +127,7 @@ final class HeldLogins {
       return;
     }
     if (!browser.plan().saved().state().isEmpty()) {
-      BrowserPlan.Observe wanted = browser.plan().observe(ReportOptions.GLANCE);
+      BrowserPlan.Observe wanted = browser.plan().observe(ReportOptions.GLANCE, 0);
       Answer state = browser.call("state", new Read(wanted.origins(), wanted.databases(), "sync"));
       scripts.ask(browser);
       state.ifGiven().ifPresent(given -> take(given.as(BrowserState.StorageState.class)));
@@ -129,21 +138,29 @@ final class HeldLogins {
     offered = saved.saved();
   }
 
-  /** For the last state of a browser that has been disconnected. */
-  synchronized void saveLast(BrowserState.StorageState state) {
-    disconnect();
-    take(state);
-    save(true);
-    states.claimChanged(browser.plan().saved());
-  }
-
-  /** From now on, this browser's watch changes no state, which may be the next browser's. */
-  synchronized void disconnect() {
-    disconnected = true;
+  /**
+   * For a browser that has been disconnected. Returns whether its last state is known, and saved.
+   */
+  boolean saveLast() {
+    try {
+      // Before the state, which an open dialog holds up, and after it, which may taint it.
+      hearLastAuthorized();
+      Last last =
+          browser.driver.callLast("state.last", browser.plan().last(), LAST_LOOK).as(Last.class);
+      hearLastAuthorized();
+      live.update(browser.plan(), BrowserState.from(last.state()));
+      saveAll(last.state());
+      return last.whole() && !scripts.isTainted();
+    } catch (Failure e) {
+      // What rotated until a moment ago is saved already.
+      disconnect();
+      return false;
+    }
   }
 
   /** Declares that the logins which have changed here rotate. */
   synchronized void claimRotated() {
+    // Once it is disconnected, the states may be those of the next browser.
     if (!disconnected) {
       states.claimChanged(browser.plan().saved());
     }
@@ -165,6 +182,22 @@ final class HeldLogins {
     states.takenOut(site);
     write(site, login, login, old.filter(item -> login.get(item.key()).isEmpty()));
     states.entered(site);
+  }
+
+  private void hearLastAuthorized() {
+    Answer origins = browser.driver.callLast("authorized", Driver.NOTHING, LAST_LOOK);
+    scripts.heard(browser, origins.listOf(PageText.class));
+  }
+
+  private synchronized void disconnect() {
+    disconnected = true;
+  }
+
+  private synchronized void saveAll(BrowserState.StorageState last) {
+    disconnect();
+    take(last);
+    save(true);
+    states.claimChanged(browser.plan().saved());
   }
 
   // Storage is reported only for open tabs, so only a missing cookie is known to be gone.

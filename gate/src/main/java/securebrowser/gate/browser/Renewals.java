@@ -25,7 +25,7 @@ import securebrowser.gate.policy.ToolError;
  * Gets a gate a login that it may hold, by a new sign-in if need be. Gates take turns for a site,
  * so that one sign-in serves all who waited for it, and so does one failure.
  */
-final class Renewals {
+record Renewals(Layout layout, Keeper keeper, Plans plans, LoginStates states) {
   private static final int MAX_SIGN_INS = 3;
   private static final long POLL_MILLIS = 50;
 
@@ -36,25 +36,13 @@ final class Renewals {
    */
   private record Failed(String id, String login, PageText line) {}
 
-  private final Path directory;
-  private final LoginHelper helper;
-  private final Plans plans;
-  private final LoginStates states;
-
-  Renewals(Layout layout, Keeper keeper, Plans plans, LoginStates states) {
-    this.directory = layout.gateHome().resolve("renewals");
-    this.helper = new LoginHelper(keeper);
-    this.plans = plans;
-    this.states = states;
-  }
-
   /** Returns the helper's line if it failed. {@code expired} is a login that will not do. */
   Optional<PageText> obtain(
       SiteName site, Optional<SignIn> expired, CompletableFuture<Boolean> cancelled) {
     return SafeFiles.orFail(
-        "note a sign-in in " + directory,
+        "note a sign-in in " + directory(),
         () -> {
-          Path lockFile = SafeFiles.privateDirectory(directory).resolve(site + ".lock");
+          Path lockFile = SafeFiles.privateDirectory(directory()).resolve(site + ".lock");
           Optional<String> known = lastFailure(site).map(Failed::id);
           try (FileChannel lock = SafeFiles.openPrivate(lockFile)) {
             while (lock.tryLock() == null) {
@@ -96,7 +84,8 @@ final class Renewals {
                       LoginHelper.needsPerson(failed.line())
                           || !knownFailure.equals(Optional.of(failed.id())))
               .map(Failed::line);
-      PageText line = earlier.orElseGet(() -> helper.run(Request.RENEW, site, cancelled));
+      PageText line =
+          earlier.orElseGet(() -> new LoginHelper(keeper).run(Request.RENEW, site, cancelled));
       if (LoginHelper.needsPerson(line) && !dead) {
         states.share(login);
       } else if (!LoginHelper.isOk(line)) {
@@ -117,7 +106,11 @@ final class Renewals {
   }
 
   private Path fileOf(SiteName site) {
-    return directory.resolve(site + ".json");
+    return directory().resolve(site + ".json");
+  }
+
+  private Path directory() {
+    return layout.gateHome().resolve("renewals");
   }
 
   private static String stateOf(SignIn login) {

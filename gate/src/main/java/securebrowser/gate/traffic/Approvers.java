@@ -19,7 +19,7 @@ public final class Approvers {
     return channel;
   }
 
-  static synchronized boolean areAttached(Layout layout) {
+  public static synchronized boolean areAttached(Layout layout) {
     try (FileChannel probe = open(layout)) {
       return probe.tryLock(0, Long.MAX_VALUE, true) == null;
     } catch (IOException e) {

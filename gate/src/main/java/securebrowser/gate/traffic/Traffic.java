@@ -32,19 +32,10 @@ public final class Traffic {
 
   /**
    * {@code masker} gives the newest one, to any thread. A {@code throwaway} session ends at its
-   * first error, so nothing stays held in it.
+   * first error, so nothing stays held in it. {@code attended} tells whether an approver is
+   * attached.
    */
-  public Traffic(Config config, Keeper keeper, Supplier<Masker> masker, boolean throwaway) {
-    this(
-        config,
-        keeper,
-        masker,
-        throwaway,
-        () -> Approvers.areAttached(config.layout()),
-        System::nanoTime);
-  }
-
-  Traffic(
+  public Traffic(
       Config config,
       Keeper keeper,
       Supplier<Masker> masker,

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import securebrowser.common.Records;
+import securebrowser.config.json.Trees;
 import securebrowser.gate.mask.PageText;
 import securebrowser.rules.WebRequest;
 
@@ -57,17 +59,8 @@ record TrafficEvent(
       List<String> used,
       Optional<String> redirectOf) {
     static Source ofSocket(boolean afterLoad) {
-      return new Source(
-          false,
-          false,
-          true,
-          afterLoad,
-          Optional.empty(),
-          Optional.empty(),
-          false,
-          false,
-          List.of(),
-          Optional.empty());
+      return Records.read(
+          Trees.object().put("byScript", true).put("afterLoad", afterLoad), Source.class);
     }
   }
 

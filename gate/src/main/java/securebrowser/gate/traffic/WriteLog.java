@@ -69,23 +69,19 @@ final class WriteLog {
 
   /** For one that its page had just given up. If a person had approved it, returns a correction. */
   Optional<PageText> abandoned(String id) {
-    return take(id)
-        .flatMap(
-            facts -> {
-              boolean approved =
-                  RequestOutcome.APPROVED
-                      .word()
-                      .equals(facts.put("outcome", RequestOutcome.ABANDONED.word()));
-              record("write", facts, written -> {});
-              String words =
-                  "The approved request was not sent after all, because its page had given it up: %s %s";
-              return Optional.of(
-                      PageText.format(
-                          words,
-                          String.valueOf(facts.get("method")),
-                          String.valueOf(facts.get("path"))))
-                  .filter(any -> approved);
-            });
+    Optional<Map<String, String>> sent = take(id);
+    if (sent.isEmpty()) {
+      return Optional.empty();
+    }
+    Map<String, String> facts = sent.get();
+    String outcome = facts.put("outcome", RequestOutcome.ABANDONED.word());
+    record("write", facts, written -> {});
+    String words =
+        "The approved request was not sent after all, because its page had given it up: %s %s";
+    return Optional.of(
+            PageText.format(
+                words, facts.getOrDefault("method", ""), facts.getOrDefault("path", "")))
+        .filter(any -> RequestOutcome.APPROVED.word().equals(outcome));
   }
 
   void notSent(JudgedRequest passage, RequestOutcome fate) {
