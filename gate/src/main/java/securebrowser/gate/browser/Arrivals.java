@@ -17,7 +17,7 @@ import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 
 /**
- * Sees to it that the browser is signed in where the agent goes: before a call, to the site that it
+ * Makes sure that the browser is signed in where the agent goes: before a call, to the site that it
  * names, and afterwards, to the one where the page ended. The gate's turn guards it.
  */
 final class Arrivals {
@@ -73,26 +73,26 @@ final class Arrivals {
       Optional<Supplier<PageReport>> again,
       CompletableFuture<Boolean> cancelled) {
     PageReport seen = first;
-    Optional<VisitedPage> stop = stopAt(seen);
-    if (again.isPresent() && stop.filter(at -> catchUp(at, cancelled)).isPresent()) {
+    Optional<VisitedPage> page = visitedPage(seen);
+    if (again.isPresent() && page.filter(at -> catchUp(at, cancelled)).isPresent()) {
       seen = again.get().get().after(seen);
-      stop = stopAt(seen);
+      page = visitedPage(seen);
     }
-    if (stop.filter(this::wasProvedAt).isPresent()) {
+    if (page.filter(this::wasProvedAt).isPresent()) {
       return seen;
     }
-    if (again.isPresent() && stop.filter(at -> renew(at, cancelled)).isPresent()) {
+    if (again.isPresent() && page.filter(at -> renew(at, cancelled)).isPresent()) {
       seen = again.get().get().after(seen);
-      stopAt(seen).filter(VisitedPage::signInPage).ifPresent(this::noteProved);
+      visitedPage(seen).filter(VisitedPage::signInPage).ifPresent(this::noteProved);
       return seen;
     }
-    stop.filter(at -> at.signInPage() && states.maySignIn(at.site().name()))
+    page.filter(at -> at.signInPage() && states.maySignIn(at.site().name()))
         .ifPresent(at -> owner.note(at.hint()));
     return seen;
   }
 
   /** Empty if the page is no site's, or plainly needs nothing. */
-  private Optional<VisitedPage> stopAt(PageReport seen) {
+  private Optional<VisitedPage> visitedPage(PageReport seen) {
     RunningBrowser browser = owner.browser();
     List<Site> candidates =
         browser.plan().sites().stream().filter(site -> seen.url().isOn(site.origins())).toList();
@@ -103,27 +103,27 @@ final class Arrivals {
     if (!suspect && Collections.disjoint(awaited(), candidates)) {
       return Optional.empty();
     }
-    NavigationHistory journey = browser.call("journey", Driver.NOTHING).as(NavigationHistory.class);
-    List<Site> sites = signedInFirst(journey.sitesBehind(seen.url(), candidates));
+    NavigationHistory history = browser.call("journey", Driver.NOTHING).as(NavigationHistory.class);
+    List<Site> sites = signedInFirst(history.sitesBehind(seen.url(), candidates));
     Site site = sites.get(0);
-    boolean signInPage = suspect && SignInPages.isOne(browser, seen, site, journey);
+    boolean signInPage = suspect && SignInPages.isOne(browser, seen, site, history);
     if (signInPage) {
       owner.logins().signInPageShown(site.name());
     }
-    return Optional.of(new VisitedPage(owner.starts(), seen.url(), journey, sites, signInPage));
+    return Optional.of(new VisitedPage(owner.starts(), seen.url(), history, sites, signInPage));
   }
 
   /** For a page that loaded without a login which has been saved since, or was not yet lent. */
   private boolean catchUp(VisitedPage at, CompletableFuture<Boolean> cancelled) {
     Site site = at.site();
-    if (!at.isMendable() || !states.maySignIn(site.name()) || wasProvedAt(at)) {
+    if (!at.mayRecover() || !states.maySignIn(site.name()) || wasProvedAt(at)) {
       return false;
     }
     if (awaited().contains(site) && (at.signInPage() || at.url().isOn(Set.of(site.origin())))) {
       return provide(site, Optional.empty(), cancelled) && catchUpWith(at, cancelled);
     }
     return at.signInPage()
-        && states.wasWrittenAfter(site.name(), at.journey().call())
+        && states.wasWrittenAfter(site.name(), at.history().call())
         && catchUpWith(at, cancelled);
   }
 
@@ -136,7 +136,7 @@ final class Arrivals {
   }
 
   private void noteWrite(VisitedPage at) {
-    if (at.journey().wroteTo(at.site())) {
+    if (at.history().wroteTo(at.site())) {
       owner.note(
           "This browser was not signed in to %s when the page sent data there, and is now. Nothing was sent again; check whether it took effect."
               .formatted(at.site().name()));
@@ -146,7 +146,7 @@ final class Arrivals {
   private boolean renew(VisitedPage at, CompletableFuture<Boolean> cancelled) {
     Site site = at.site();
     Optional<SignIn> expired = owner.logins().signIn(site.name());
-    if (!(at.signInPage() && at.isMendable() && site.autoLogin() && expired.isPresent())
+    if (!(at.signInPage() && at.mayRecover() && site.autoLogin() && expired.isPresent())
         || !states.maySignIn(site.name())
         || !provide(site, expired, cancelled)) {
       return false;
@@ -198,7 +198,7 @@ final class Arrivals {
   // Going to the address that a tab has, but for its fragment, would load nothing.
   private void open(PageText url, VisitedPage at, CompletableFuture<Boolean> cancelled) {
     RunningBrowser browser = owner.browser();
-    boolean reloads = url.isSamePage(at.url()) && at.journey().endedWithARead();
+    boolean reloads = url.isSamePage(at.url()) && at.history().endedWithARead();
     if (reloads) {
       browser.call("act", new Act("reload"), Duration.ZERO, cancelled);
     }

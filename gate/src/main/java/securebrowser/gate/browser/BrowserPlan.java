@@ -49,7 +49,7 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
     return NetworkPolicy.forAgent(profile, sites, saved.state());
   }
 
-  TrafficPolicy terms() {
+  TrafficPolicy policy() {
     return TrafficPolicy.of(profile, sites, saved);
   }
 

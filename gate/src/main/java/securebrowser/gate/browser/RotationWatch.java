@@ -12,7 +12,7 @@ record RotationWatch(RunningBrowser browser, HeldLogins logins, BooleanSupplier 
   private static final int USUAL_MILLIS = 400;
   private static final int SHARED_MILLIS = 40;
   private static final int PAUSE_MILLIS = 20;
-  // A token can also come through a WebSocket, which does not stir the driver.
+  // A token can also come through a WebSocket, which does not wake the driver.
   private static final int MAX_QUIET_ROUNDS = 5;
 
   private record Await(int millis) {}

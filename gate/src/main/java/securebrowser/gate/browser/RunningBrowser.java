@@ -107,10 +107,10 @@ public final class RunningBrowser {
             .filter(site -> sites.stream().noneMatch(now -> now.name().equals(site.name())));
     plan = new BrowserPlan(profile, Stream.concat(sites.stream(), removed).toList(), held);
     egress.apply(plan.network());
-    TrafficPolicy before = checkpoint.terms();
-    if (!checkpoint.adopt(plan.terms())) {
+    TrafficPolicy before = checkpoint.policy();
+    if (!checkpoint.adopt(plan.policy())) {
       cutOff(ToolError.withdrawn("a site has been given rules"));
-    } else if (!checkpoint.terms().allowAsMuchAs(before)) {
+    } else if (!checkpoint.policy().allowAsMuchAs(before)) {
       egress.apply(checkpoint.connections());
     }
   }

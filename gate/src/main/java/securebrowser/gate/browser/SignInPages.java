@@ -44,7 +44,7 @@ final class SignInPages {
   }
 
   static boolean isOne(
-      RunningBrowser browser, PageReport seen, Site site, NavigationHistory journey) {
+      RunningBrowser browser, PageReport seen, Site site, NavigationHistory history) {
     List<FrameReport> frames =
         browser.call("survey", new Script(FrameReport.SCRIPT)).items().stream()
             .map(SignInPages::reportIn)
@@ -56,7 +56,7 @@ final class SignInPages {
             .toList();
     String text = frames.stream().map(FrameReport::text).collect(joining("\n")).strip();
     PageFacts signs = frames.isEmpty() ? PageFacts.NOT_LOADED : frames.get(0).signs();
-    Load load = new Load(seen.status().orElse(0), "", "", 0, journey.wasDiverted(seen.url()));
+    Load load = new Load(seen.status().orElse(0), "", "", 0, history.wasDiverted(seen.url()));
     Map<String, Control> matches = new HashMap<>();
     Stream.concat(site.success().stream(), site.selectors().values().stream())
         .filter(selector -> shows(browser, selector))

@@ -45,7 +45,7 @@ record StartOptions(
 
     boolean bindsCookies = plan.network().wantsBoundCookies();
     List<String> flags = new ArrayList<>(relayFlags);
-    TrafficPolicy.Reach reach = plan.terms().reach();
+    TrafficPolicy.Reach reach = plan.policy().reach();
     flags.addAll(BrowserSettings.flags(bindsCookies, reach != TrafficPolicy.Reach.NONE));
     return new StartOptions(
         executable.toString(),

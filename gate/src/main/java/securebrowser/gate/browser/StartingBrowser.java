@@ -31,7 +31,7 @@ record StartingBrowser(Driver driver, Egress egress, BrowserPlan plan) {
   }
 
   RunningBrowser under(BrowserPlan next, Traffic traffic) {
-    Checkpoint checkpoint = traffic.checkpoint(next.terms(), driver::tell);
+    Checkpoint checkpoint = traffic.checkpoint(next.policy(), driver::tell);
     driver.reportTo(checkpoint);
     egress.apply(next.network());
     egress.apply(checkpoint.connections());

@@ -16,20 +16,20 @@ import securebrowser.mcp.table.CodedMessage;
  * @param sites those that the page can be meant for, the likeliest first
  */
 record VisitedPage(
-    long browser, PageText url, NavigationHistory journey, List<Site> sites, boolean signInPage) {
+    long browser, PageText url, NavigationHistory history, List<Site> sites, boolean signInPage) {
   Site site() {
     return sites.get(0);
   }
 
   /** Whether it is right to sign in here, and to load a page in this one's place. */
-  boolean isMendable() {
-    return isCertain() && journey.isUntouched() && !journey.signsOut();
+  boolean mayRecover() {
+    return isCertain() && history.isUntouched() && !history.signsOut();
   }
 
   /** Whether both are the same look of one tab, with no action between them. */
   boolean isSameVisit(VisitedPage other) {
     return browser == other.browser
-        && journey.call() == other.journey.call()
+        && history.call() == other.history.call()
         && url.isSamePage(other.url);
   }
 
@@ -40,7 +40,7 @@ record VisitedPage(
   }
 
   Optional<PageText> asked() {
-    return journey.askedOf(site());
+    return history.askedOf(site());
   }
 
   CodedMessage hint() {

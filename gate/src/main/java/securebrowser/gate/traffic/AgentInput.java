@@ -45,13 +45,14 @@ public record AgentInput(Traffic traffic, Checkpoint checkpoint) {
   private void require(WebRequest request, Departure.Way way) {
     Departures departures = traffic.departures();
     Origin origin = request.origin();
-    Optional<Departure> departure = departures.to(origin, way, checkpoint.terms());
+    Optional<Departure> departure = departures.to(origin, way, checkpoint.policy());
     if (departure.isEmpty()) {
       return;
     }
     CallTraffic action = traffic.action();
-    Verdict verdict = departures.limit(Verdict.plain(request.method()), origin, checkpoint.terms());
-    JudgedRequest passage =
+    Verdict verdict =
+        departures.limit(Verdict.plain(request.method()), origin, checkpoint.policy());
+    JudgedRequest judged =
         new JudgedRequest(
             traffic.newId(),
             request,
@@ -63,9 +64,9 @@ public record AgentInput(Traffic traffic, Checkpoint checkpoint) {
             false);
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
     traffic.decide(
-        passage,
+        judged,
         PausedRequest.completing(
-            answer, () -> departures.answerFor(origin, traffic.terms()) == Rule.Effect.DENY));
+            answer, () -> departures.answerFor(origin, traffic.policy()) == Rule.Effect.DENY));
     if (!action.awaitStart(answer)) {
       // The action's own error says why, unless the call was given up.
       throw answer.isDone()

@@ -86,10 +86,10 @@ public final class CallTraffic {
     }
     List<PageText> lines = new ArrayList<>();
     held.ifPresent(
-        passage -> {
+        judged -> {
           String state = throwaway ? "needs" : "waits for";
-          lines.add(passage.told(state + " a person's approval, because of " + passage.reason()));
-          lines.add(PageText.of(throwaway ? GIVEN_UP : passage.isACall() ? NOT_BEGUN : HELD));
+          lines.add(judged.told(state + " a person's approval, because of " + judged.reason()));
+          lines.add(PageText.of(throwaway ? GIVEN_UP : judged.isACall() ? NOT_BEGUN : HELD));
         });
     lines.addAll(refusals);
     if (!sent.isEmpty()) {
@@ -134,12 +134,12 @@ public final class CallTraffic {
   }
 
   /** Returns whether its call is still there to tell of it. */
-  synchronized boolean waitFor(JudgedRequest passage) {
-    waiting.put(passage.id(), passage);
+  synchronized boolean waitFor(JudgedRequest judged) {
+    waiting.put(judged.id(), judged);
     waited = true;
     // A page that tries again after each no would keep the call for ever.
     if (!refusals.isEmpty()) {
-      leave(passage);
+      leave(judged);
     }
     return !over;
   }
@@ -150,27 +150,27 @@ public final class CallTraffic {
   }
 
   /** Has the call return, while the request stays held. */
-  synchronized void leave(JudgedRequest passage) {
-    if (isWaiting() && waiting.containsKey(passage.id())) {
-      left = Optional.of(passage);
+  synchronized void leave(JudgedRequest judged) {
+    if (isWaiting() && waiting.containsKey(judged.id())) {
+      left = Optional.of(judged);
       stop.complete(true);
     }
   }
 
   /** Returns whether the call's own error will tell of it. */
-  synchronized boolean ended(JudgedRequest passage, RequestOutcome fate) {
-    news |= waiting.remove(passage.id()) != null;
+  synchronized boolean ended(JudgedRequest judged, RequestOutcome outcome) {
+    news |= waiting.remove(judged.id()) != null;
     if (over) {
       return false;
     }
-    if (fate == RequestOutcome.SENT || fate == RequestOutcome.APPROVED) {
-      if (passage.verdict().write() && sent.size() < MAX_LISTED) {
-        sent.add(PageText.format("%s %s", passage.method(), passage.request().path()));
+    if (outcome == RequestOutcome.SENT || outcome == RequestOutcome.APPROVED) {
+      if (judged.verdict().write() && sent.size() < MAX_LISTED) {
+        sent.add(PageText.format("%s %s", judged.method(), judged.request().path()));
       }
       return false;
     }
     if (refusals.size() < MAX_LISTED) {
-      refusals.add(fate.of(passage));
+      refusals.add(outcome.of(judged));
     }
     return true;
   }

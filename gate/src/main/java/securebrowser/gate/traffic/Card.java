@@ -52,8 +52,8 @@ public record Card(
       Pattern.compile(
           "accept.*|content-(type|length)|sec-.*|cache-control|cookie|origin|pragma|referer|upgrade-insecure-requests|user-agent|x-requested-with|x-[cx]srf-token");
 
-  static Card of(JudgedRequest passage, TrafficPolicy terms, Masker masker) {
-    WebRequest request = passage.request();
+  static Card of(JudgedRequest judged, TrafficPolicy policy, Masker masker) {
+    WebRequest request = judged.request();
     UnaryOperator<String> shown =
         text ->
             (text.length() > MAX_MASKED_CHARS
@@ -61,29 +61,29 @@ public record Card(
                     : "")
                 + cut(masker.fieldValue(PageText.of(cut(text, MAX_MASKED_CHARS))), MAX_CHARS);
     Optional<PageText> page =
-        passage
+        judged
             .cause()
             .flatMap(CallTraffic::page)
             .or(() -> Optional.of(PageText.of(request.header("referer"))));
     return new Card(
-        passage.site(),
-        passage.account(),
+        judged.site(),
+        judged.account(),
         shown.apply(request.origin().toString()),
-        shown.apply(passage.method()),
+        shown.apply(judged.method()),
         shown.apply(request.path()),
-        shown.apply(passage.route()),
-        passage.concern(),
-        passage.asksAboutOrigin(),
+        shown.apply(judged.route()),
+        judged.concern(),
+        judged.asksAboutOrigin(),
         // The person must see all of it, and a secret has no place in a file that anyone can read.
-        permitFor(passage, terms)
+        permitFor(judged, policy)
             .filter(
                 it ->
                     it.text().length() <= MAX_PERMIT_CHARS
                         && it.text().matches("[ -~]*")
                         && masker.text(PageText.of(it.text())).equals(it.text())),
-        passage.rule(),
+        judged.rule(),
         page.flatMap(PageText::address).map(masker::text).map(text -> cut(text, MAX_CHARS)),
-        passage.cause().map(action -> controlOf(action, masker)),
+        judged.cause().map(action -> controlOf(action, masker)),
         fieldsOf(request)
             .limit(MAX_FIELDS)
             .map(
@@ -99,13 +99,13 @@ public record Card(
         request.body().whole());
   }
 
-  private static Optional<Permit> permitFor(JudgedRequest passage, TrafficPolicy terms) {
-    ProfileName profile = terms.profile().name();
-    return passage.asksAboutOrigin()
+  private static Optional<Permit> permitFor(JudgedRequest judged, TrafficPolicy policy) {
+    ProfileName profile = policy.profile().name();
+    return judged.asksAboutOrigin()
         ? Optional.of(
             new Permit(
-                profile, Optional.empty(), passage.request().origin().toString(), Optional.empty()))
-        : terms.rulebook().permitFor(passage.request(), passage.verdict());
+                profile, Optional.empty(), judged.request().origin().toString(), Optional.empty()))
+        : policy.rulebook().permitFor(judged.request(), judged.verdict());
   }
 
   private static String controlOf(CallTraffic action, Masker masker) {

@@ -43,21 +43,21 @@ public final class Checkpoint {
   // The call that is about to open a link by its address.
   private final AtomicReference<@Nullable CallTraffic> expectedLink = new AtomicReference<>();
   private volatile TrafficPolicy.Reach reach;
-  private volatile TrafficPolicy terms;
+  private volatile TrafficPolicy policy;
 
   /** {@code prefix} keeps the driver's ids apart from those of the session's other browsers. */
   Checkpoint(
-      Traffic traffic, String prefix, TrafficPolicy terms, BiConsumer<String, Object> driver) {
+      Traffic traffic, String prefix, TrafficPolicy policy, BiConsumer<String, Object> driver) {
     this.traffic = traffic;
     this.prefix = prefix;
-    this.terms = terms;
+    this.policy = policy;
     this.driver = driver;
-    this.reach = terms.reach();
+    this.reach = policy.reach();
     this.connections = new Connections(this, traffic);
   }
 
-  public TrafficPolicy terms() {
-    return terms;
+  public TrafficPolicy policy() {
+    return policy;
   }
 
   public Connections connections() {
@@ -69,7 +69,7 @@ public final class Checkpoint {
    * learn now.
    */
   public boolean adopt(TrafficPolicy next) {
-    terms = next;
+    policy = next;
     widenIfNeeded();
     return reach != TrafficPolicy.Reach.NONE || next.reach() == TrafficPolicy.Reach.NONE;
   }
@@ -77,7 +77,7 @@ public final class Checkpoint {
   /** Has the driver hold even the plainest reads, once one of them could be stopped. */
   public synchronized void widenIfNeeded() {
     if (reach == TrafficPolicy.Reach.WRITES
-        && (terms.reach() == TrafficPolicy.Reach.ALL || traffic.departures().hasNamedAny())) {
+        && (policy.reach() == TrafficPolicy.Reach.ALL || traffic.departures().hasNamedAny())) {
       reach = TrafficPolicy.Reach.ALL;
       driver.accept("traffic.widen", Messages.NONE);
     }
@@ -103,7 +103,7 @@ public final class Checkpoint {
 
   /** Notes that the agent is shown a page at this address. */
   public void show(PageText url) {
-    for (Site site : terms.sites()) {
+    for (Site site : policy.sites()) {
       if (url.isOn(Set.of(site.origin()))) {
         show(site.origin());
       }
@@ -135,7 +135,7 @@ public final class Checkpoint {
       WebRequest request,
       Optional<TrafficEvent.Source> source,
       Optional<Departure.Way> way) {
-    TrafficPolicy now = terms;
+    TrafficPolicy now = policy;
     Departures departures = traffic.departures();
     Verdict ruled =
         request.method().equals(JudgedRequest.CONNECT)
@@ -157,12 +157,12 @@ public final class Checkpoint {
   }
 
   /** Whether the newest rules deny what was held under older ones. */
-  boolean bars(JudgedRequest passage) {
-    WebRequest request = passage.request();
-    return (passage.asksAboutOrigin()
-            && traffic.departures().answerFor(request.origin(), terms) == Rule.Effect.DENY)
+  boolean bars(JudgedRequest judged) {
+    WebRequest request = judged.request();
+    return (judged.asksAboutOrigin()
+            && traffic.departures().answerFor(request.origin(), policy) == Rule.Effect.DENY)
         || (!request.method().equals(JudgedRequest.CONNECT)
-            && terms.rulebook().judge(request).effect() == Rule.Effect.DENY);
+            && policy.rulebook().judge(request).effect() == Rule.Effect.DENY);
   }
 
   /** Says that the running call opens a link by its address, which is then no script's doing. */
@@ -171,7 +171,7 @@ public final class Checkpoint {
   }
 
   void nameHostsIn(String text, Supplier<List<String>> used) {
-    traffic.departures().nameHostsIn(text, used, terms);
+    traffic.departures().nameHostsIn(text, used, policy);
     widenIfNeeded();
   }
 
@@ -204,27 +204,27 @@ public final class Checkpoint {
               + request.body().fields().map(Parameter::value).collect(joining("\n")),
           source::used);
     }
-    JudgedRequest passage =
+    JudgedRequest judged =
         judge(facts.id(), request, facts.source(), wayOf(facts, request, source));
     Order order =
         new Order(
-            facts.id(), passage.verdict().write() || passage.verdict().effect() == Rule.Effect.ASK);
+            facts.id(), judged.verdict().write() || judged.verdict().effect() == Rule.Effect.ASK);
     Runnable release =
         () -> {
           connections.expect(request.origin());
           driver.accept("traffic.release", order);
         };
     traffic.decide(
-        passage,
+        judged,
         new PausedRequest(
             release,
             () -> driver.accept("traffic.fail", order),
             () -> driver.accept("traffic.keep", order),
-            () -> bars(passage)));
+            () -> bars(judged)));
   }
 
   private void show(Origin origin) {
-    terms.signedInAt(origin, traffic.isTakenOver()).ifPresent(traffic.departures()::see);
+    policy.signedInAt(origin, traffic.isTakenOver()).ifPresent(traffic.departures()::see);
   }
 
   private Optional<Departure.Way> wayOf(
@@ -264,7 +264,7 @@ public final class Checkpoint {
         .request()
         .map(request -> judge(facts.id(), request, Optional.empty(), Optional.empty()))
         .filter(it -> it.verdict().write() && it.verdict().effect() != Rule.Effect.ASK)
-        .ifPresent(passage -> traffic.log.sending(passage, RequestOutcome.SENT, written -> {}));
+        .ifPresent(judged -> traffic.log.sending(judged, RequestOutcome.SENT, written -> {}));
   }
 
   /**

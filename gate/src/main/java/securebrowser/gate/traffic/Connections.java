@@ -42,7 +42,7 @@ public final class Connections implements ConnectionRules {
 
   @Override
   public boolean coversSockets(Origin to) {
-    return checkpoint.terms().rulebook().judgesSocketsTo(to);
+    return checkpoint.policy().rulebook().judgesSocketsTo(to);
   }
 
   @Override
@@ -96,13 +96,13 @@ public final class Connections implements ConnectionRules {
   private boolean isFree(Origin to) {
     Departures departures = traffic.departures();
     return (!scripted && !departures.isNamed(to))
-        || departures.answerFor(to, checkpoint.terms()) == Rule.Effect.ALLOW;
+        || departures.answerFor(to, checkpoint.policy()) == Rule.Effect.ALLOW;
   }
 
   private boolean admitSocket(String url, BooleanSupplier wanted) {
-    JudgedRequest passage = judge(Rule.WEBSOCKET, url, Optional.empty());
+    JudgedRequest judged = judge(Rule.WEBSOCKET, url, Optional.empty());
     // The driver reports a socket that opens, with its status.
-    return passage.verdict().effect() == Rule.Effect.ALLOW || ask(passage, wanted);
+    return judged.verdict().effect() == Rule.Effect.ALLOW || ask(judged, wanted);
   }
 
   private JudgedRequest judge(String method, String url, Optional<Departure.Way> way) {
@@ -112,15 +112,15 @@ public final class Connections implements ConnectionRules {
         "connection " + numbers.incrementAndGet(), request, Optional.of(source), way);
   }
 
-  private boolean ask(JudgedRequest passage, BooleanSupplier wanted) {
+  private boolean ask(JudgedRequest judged, BooleanSupplier wanted) {
     CompletableFuture<Boolean> answer = new CompletableFuture<>();
-    traffic.decide(passage, PausedRequest.completing(answer, () -> checkpoint.bars(passage)));
+    traffic.decide(judged, PausedRequest.completing(answer, () -> checkpoint.bars(judged)));
     while (!answer.isDone() && pause(wanted)) {}
     boolean goes = answer.getNow(false) && wanted.getAsBoolean();
     if (goes) {
-      traffic.log.ended(passage.id(), Optional.empty());
+      traffic.log.ended(judged.id(), Optional.empty());
     } else if (answer.getNow(true)) {
-      checkpoint.gone(passage.id());
+      checkpoint.gone(judged.id());
     }
     return goes;
   }

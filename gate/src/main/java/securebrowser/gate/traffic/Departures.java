@@ -57,10 +57,10 @@ public final class Departures {
    * Notes the other sites that a text names. {@code used} gives the origins that its page loads
    * from anyway.
    */
-  void nameHostsIn(String text, Supplier<List<String>> used, TrafficPolicy terms) {
+  void nameHostsIn(String text, Supplier<List<String>> used, TrafficPolicy policy) {
     List<Origin> others =
         HostFinder.in(text).stream()
-            .filter(origin -> !isNamed(origin) && answerFor(origin, terms) != Rule.Effect.ALLOW)
+            .filter(origin -> !isNamed(origin) && answerFor(origin, policy) != Rule.Effect.ALLOW)
             .toList();
     if (!others.isEmpty()) {
       Set<String> own =
@@ -98,28 +98,28 @@ public final class Departures {
   }
 
   /** Empty where nothing signed-in is at stake, or the origin is one of the owner's. */
-  Optional<Departure> to(Origin origin, Departure.Way way, TrafficPolicy terms) {
-    return haveBegun() && terms.isAnotherSite(origin)
+  Optional<Departure> to(Origin origin, Departure.Way way, TrafficPolicy policy) {
+    return haveBegun() && policy.isAnotherSite(origin)
         ? Optional.of(new Departure(way, Set.copyOf(seen)))
         : Optional.empty();
   }
 
   /** What a departure to that origin gets just now. */
-  Rule.Effect answerFor(Origin origin, TrafficPolicy terms) {
-    OtherSites setting = terms.profile().otherSites();
+  Rule.Effect answerFor(Origin origin, TrafficPolicy policy) {
+    OtherSites setting = policy.profile().otherSites();
     boolean free =
         !haveBegun()
-            || !terms.isAnotherSite(origin)
+            || !policy.isAnotherSite(origin)
             || setting.trusted().stream().anyMatch(pattern -> pattern.matches(origin))
             || (setting.answer() == Rule.Effect.ASK && approved.contains(origin));
     return free ? Rule.Effect.ALLOW : setting.answer();
   }
 
   /** The stricter of a verdict and this answer. */
-  Verdict limit(Verdict verdict, Origin origin, TrafficPolicy terms) {
-    Rule.Effect answer = answerFor(origin, terms);
+  Verdict limit(Verdict verdict, Origin origin, TrafficPolicy policy) {
+    Rule.Effect answer = answerFor(origin, policy);
     String setting = SETTING + ": " + answer.word();
-    String words = "\"%s\" in the profile %s".formatted(setting, terms.profile().name());
+    String words = "\"%s\" in the profile %s".formatted(setting, policy.profile().name());
     return answer == Rule.Effect.ALLOW
         ? verdict
         : verdict.stricter(verdict.decided(answer, new Verdict.Reason(setting, words)));

@@ -32,43 +32,43 @@ final class Dispatch {
   }
 
   /** What cannot be recorded is not sent. */
-  void send(JudgedRequest passage, PausedRequest door, RequestOutcome fate) {
+  void send(JudgedRequest judged, PausedRequest paused, RequestOutcome outcome) {
     boolean leaves =
-        passage.departure().isPresent()
-            && (passage.isACall() || isNew("left for " + passage.request().origin()));
-    if (fate == RequestOutcome.SENT && !passage.verdict().write() && !leaves) {
-      door.open().run();
+        judged.departure().isPresent()
+            && (judged.isACall() || isNew("left for " + judged.request().origin()));
+    if (outcome == RequestOutcome.SENT && !judged.verdict().write() && !leaves) {
+      paused.release().run();
       return;
     }
     log.sending(
-        passage,
-        fate,
+        judged,
+        outcome,
         written -> {
           if (written) {
-            if (fate == RequestOutcome.APPROVED) {
-              approved(passage);
+            if (outcome == RequestOutcome.APPROVED) {
+              approved(judged);
             }
             // In this order, so that a call which waited for it then finds it on its way.
-            door.open().run();
-            passage.cause().ifPresent(action -> action.ended(passage, fate));
+            paused.release().run();
+            judged.cause().ifPresent(action -> action.ended(judged, outcome));
           } else {
-            refuse(passage, door, RequestOutcome.UNRECORDED);
+            refuse(judged, paused, RequestOutcome.UNRECORDED);
           }
         });
   }
 
   /** What a page keeps trying by itself is told and logged once, but a person's every answer is. */
-  void refuse(JudgedRequest passage, PausedRequest door, RequestOutcome fate) {
-    if (passage.cause().isPresent()
-        || fate == RequestOutcome.DECLINED
-        || isNew(fate + passage.reason() + passage.key())) {
+  void refuse(JudgedRequest judged, PausedRequest paused, RequestOutcome outcome) {
+    if (judged.cause().isPresent()
+        || outcome == RequestOutcome.DECLINED
+        || isNew(outcome + judged.reason() + judged.key())) {
       // Before the page hears of it, and so before the call can end.
-      if (passage.cause().filter(action -> action.ended(passage, fate)).isEmpty()) {
-        note(fate.of(passage));
+      if (judged.cause().filter(action -> action.ended(judged, outcome)).isEmpty()) {
+        note(outcome.of(judged));
       }
-      log.notSent(passage, fate);
+      log.notSent(judged, outcome);
     }
-    door.shut().run();
+    paused.fail().run();
   }
 
   /** For a request that was let go, with the status of its answer if one came. */
@@ -76,9 +76,9 @@ final class Dispatch {
     log.ended(id, status);
     takeUnanswered(id)
         .ifPresent(
-            passage ->
+            judged ->
                 note(
-                    passage.told(
+                    judged.told(
                         status
                             .map(code -> "was approved by a person and sent, and got " + code)
                             .orElse(NO_ANSWER))));
@@ -106,7 +106,7 @@ final class Dispatch {
   }
 
   synchronized List<PageText> takeNotes() {
-    unanswered.values().forEach(passage -> note(passage.told(NO_ANSWER)));
+    unanswered.values().forEach(judged -> note(judged.told(NO_ANSWER)));
     unanswered.clear();
     List<PageText> taken = new ArrayList<>(notes);
     notes.clear();
@@ -118,11 +118,11 @@ final class Dispatch {
     return taken;
   }
 
-  private synchronized void approved(JudgedRequest passage) {
-    if (!passage.getsAStatus()) {
-      note(RequestOutcome.APPROVED.of(passage));
+  private synchronized void approved(JudgedRequest judged) {
+    if (!judged.getsAStatus()) {
+      note(RequestOutcome.APPROVED.of(judged));
     } else if (unanswered.size() < MAX_NOTES) {
-      unanswered.put(passage.id(), passage);
+      unanswered.put(judged.id(), judged);
     }
   }
 

@@ -35,9 +35,9 @@ public final class Holds {
   private static final Duration HELD_FOR = Duration.ofMinutes(10);
   private static final Duration STANDS_FOR = Duration.ofMinutes(15);
 
-  private record Held(JudgedRequest passage, PausedRequest door, long since) {
+  private record Held(JudgedRequest judged, PausedRequest paused, long since) {
     boolean isAwaited() {
-      return passage.cause().filter(CallTraffic::isWaiting).isPresent();
+      return judged.cause().filter(CallTraffic::isWaiting).isPresent();
     }
   }
 
@@ -70,9 +70,9 @@ public final class Holds {
     return held.entrySet().stream()
         .filter(
             it ->
-                !it.getValue().passage().asksAboutOrigin()
-                    || origins.add(it.getValue().passage().key()))
-        .sorted(Comparator.comparing(it -> it.getValue().passage().cause().isEmpty()))
+                !it.getValue().judged().asksAboutOrigin()
+                    || origins.add(it.getValue().judged().key()))
+        .sorted(Comparator.comparing(it -> it.getValue().judged().cause().isEmpty()))
         .map(Map.Entry::getKey)
         .toList();
   }
@@ -84,19 +84,19 @@ public final class Holds {
     if (one == null) {
       return false;
     }
-    JudgedRequest passage = one.passage();
+    JudgedRequest judged = one.judged();
     boolean forAll =
-        passage.asksAboutOrigin() || answer == Answer.FOR_NOW || answer == Answer.ALWAYS;
-    List<Held> others = take(other -> forAll && other.passage().key().equals(passage.key()));
+        judged.asksAboutOrigin() || answer == Answer.FOR_NOW || answer == Answer.ALWAYS;
+    List<Held> others = take(other -> forAll && other.judged().key().equals(judged.key()));
     if (answer == Answer.NO) {
       Stream.concat(Stream.of(one), others.stream())
-          .forEach(it -> dispatch.refuse(it.passage(), it.door(), RequestOutcome.DECLINED));
+          .forEach(it -> dispatch.refuse(it.judged(), it.paused(), RequestOutcome.DECLINED));
       return true;
     }
-    if (passage.asksAboutOrigin()) {
-      departures.approve(passage.request().origin());
+    if (judged.asksAboutOrigin()) {
+      departures.approve(judged.request().origin());
     } else if (answer == Answer.FOR_NOW) {
-      standing.put(passage.key(), nanos.getAsLong());
+      standing.put(judged.key(), nanos.getAsLong());
     }
     boolean sent = approve(one);
     others.forEach(this::approve);
@@ -109,82 +109,82 @@ public final class Holds {
   public synchronized void review() {
     long now = nanos.getAsLong();
     List<JudgedRequest> awaited =
-        held.values().stream().filter(Held::isAwaited).map(Held::passage).toList();
+        held.values().stream().filter(Held::isAwaited).map(Held::judged).toList();
     boolean alone = !awaited.isEmpty() && !attended.getAsBoolean();
-    for (JudgedRequest passage : awaited) {
-      passage
+    for (JudgedRequest judged : awaited) {
+      judged
           .cause()
           .filter(action -> alone || now - action.began >= CALL_WAITS.toNanos())
-          .ifPresent(action -> action.leave(passage));
+          .ifPresent(action -> action.leave(judged));
     }
     end(one -> now - one.since() >= HELD_FOR.toNanos(), RequestOutcome.UNANSWERED);
     standing.values().removeIf(since -> now - since >= STANDS_FOR.toNanos());
   }
 
-  synchronized void hold(JudgedRequest passage, PausedRequest door) {
+  synchronized void hold(JudgedRequest judged, PausedRequest paused) {
     review();
-    if (standing.containsKey(passage.key())) {
-      dispatch.send(passage, door, RequestOutcome.APPROVED);
+    if (standing.containsKey(judged.key())) {
+      dispatch.send(judged, paused, RequestOutcome.APPROVED);
       return;
     }
     // A call that is repeated takes the place of its last try, and the question stays the first.
-    if (passage.isACall()) {
+    if (judged.isACall()) {
       held.values().stream()
-          .filter(one -> one.passage().isACall() && one.passage().key().equals(passage.key()))
+          .filter(one -> one.judged().isACall() && one.judged().key().equals(judged.key()))
           .skip(1)
           .toList()
           .forEach(held.values()::remove);
     }
     // A page's own requests must not leave an action no room.
-    if (held.size() >= MAX_HELD && passage.cause().isPresent()) {
+    if (held.size() >= MAX_HELD && judged.cause().isPresent()) {
       held.values().stream()
-          .map(Held::passage)
+          .map(Held::judged)
           .filter(other -> other.cause().isEmpty())
           .findFirst()
           .ifPresent(
-              oldest -> end(one -> one.passage().id().equals(oldest.id()), RequestOutcome.CROWDED));
+              oldest -> end(one -> one.judged().id().equals(oldest.id()), RequestOutcome.CROWDED));
     }
     if (held.size() >= MAX_HELD) {
-      dispatch.refuse(passage, door, RequestOutcome.CROWDED);
+      dispatch.refuse(judged, paused, RequestOutcome.CROWDED);
       return;
     }
-    if (held.values().stream().noneMatch(one -> one.passage().site().equals(passage.site()))) {
-      notifier.accept(passage.site());
+    if (held.values().stream().noneMatch(one -> one.judged().site().equals(judged.site()))) {
+      notifier.accept(judged.site());
     }
-    held.put(++numbers, new Held(passage, door, nanos.getAsLong()));
-    if (passage.cause().filter(action -> action.waitFor(passage)).isEmpty()
-        && dispatch.isNew("held" + passage.key())) {
+    held.put(++numbers, new Held(judged, paused, nanos.getAsLong()));
+    if (judged.cause().filter(action -> action.waitFor(judged)).isEmpty()
+        && dispatch.isNew("held" + judged.key())) {
       dispatch.note(
-          passage.told(
+          judged.told(
               "waits in the background, because of %s, until a person runs: sudo secure-browser approve"
-                  .formatted(passage.reason())));
+                  .formatted(judged.reason())));
     }
-    door.keep().run();
+    paused.keep().run();
     review();
   }
 
-  synchronized Optional<JudgedRequest> passage(int number) {
-    return Optional.ofNullable(held.get(number)).map(Held::passage);
+  synchronized Optional<JudgedRequest> judged(int number) {
+    return Optional.ofNullable(held.get(number)).map(Held::judged);
   }
 
   /** For those whose page or browser has gone. Returns whether there were any. */
   synchronized boolean abandon(Predicate<String> ids) {
-    return end(one -> ids.test(one.passage().id()), RequestOutcome.ABANDONED);
+    return end(one -> ids.test(one.judged().id()), RequestOutcome.ABANDONED);
   }
 
   private boolean approve(Held one) {
-    boolean barred = one.door().barred().getAsBoolean();
+    boolean barred = one.paused().barred().getAsBoolean();
     if (barred) {
-      dispatch.refuse(one.passage(), one.door(), RequestOutcome.OUTDATED);
+      dispatch.refuse(one.judged(), one.paused(), RequestOutcome.OUTDATED);
     } else {
-      dispatch.send(one.passage(), one.door(), RequestOutcome.APPROVED);
+      dispatch.send(one.judged(), one.paused(), RequestOutcome.APPROVED);
     }
     return !barred;
   }
 
-  private boolean end(Predicate<Held> which, RequestOutcome fate) {
+  private boolean end(Predicate<Held> which, RequestOutcome outcome) {
     List<Held> ended = take(which);
-    ended.forEach(one -> dispatch.refuse(one.passage(), one.door(), fate));
+    ended.forEach(one -> dispatch.refuse(one.judged(), one.paused(), outcome));
     return !ended.isEmpty();
   }
 

@@ -22,8 +22,8 @@ enum RequestOutcome {
     this.words = words;
   }
 
-  PageText of(JudgedRequest passage) {
-    return passage.told(words.replace("%s", passage.reason()));
+  PageText of(JudgedRequest judged) {
+    return judged.told(words.replace("%s", judged.reason()));
   }
 
   String word() {

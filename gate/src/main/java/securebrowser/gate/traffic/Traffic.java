@@ -54,8 +54,8 @@ public final class Traffic {
   }
 
   /** For a new browser. {@code driver} sends it a call, and does not wait. */
-  public Checkpoint checkpoint(TrafficPolicy terms, BiConsumer<String, Object> driver) {
-    Checkpoint checkpoint = new Checkpoint(this, newId() + " ", terms, driver);
+  public Checkpoint checkpoint(TrafficPolicy policy, BiConsumer<String, Object> driver) {
+    Checkpoint checkpoint = new Checkpoint(this, newId() + " ", policy, driver);
     newest = checkpoint;
     return checkpoint;
   }
@@ -82,7 +82,7 @@ public final class Traffic {
 
   /** Empty if that request no longer waits. */
   public Optional<Card> card(int number) {
-    return holds.passage(number).map(passage -> Card.of(passage, terms(), masker.get()));
+    return holds.judged(number).map(judged -> Card.of(judged, policy(), masker.get()));
   }
 
   /**
@@ -106,17 +106,17 @@ public final class Traffic {
     Futures.await(log.written(), 1);
   }
 
-  void decide(JudgedRequest passage, PausedRequest door) {
-    switch (passage.verdict().effect()) {
-      case ALLOW -> dispatch.send(passage, door, RequestOutcome.SENT);
-      case ASK -> holds.hold(passage, door);
-      case DENY -> dispatch.refuse(passage, door, RequestOutcome.REFUSED);
+  void decide(JudgedRequest judged, PausedRequest paused) {
+    switch (judged.verdict().effect()) {
+      case ALLOW -> dispatch.send(judged, paused, RequestOutcome.SENT);
+      case ASK -> holds.hold(judged, paused);
+      case DENY -> dispatch.refuse(judged, paused, RequestOutcome.REFUSED);
     }
   }
 
-  /** Those of the newest browser. */
-  TrafficPolicy terms() {
-    return Objects.requireNonNull(newest).terms();
+  /** That of the newest browser. */
+  TrafficPolicy policy() {
+    return Objects.requireNonNull(newest).policy();
   }
 
   String newId() {

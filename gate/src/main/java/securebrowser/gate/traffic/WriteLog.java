@@ -45,17 +45,17 @@ final class WriteLog {
   }
 
   /** For a request that goes out. {@code then} is told whether the entry was written. */
-  void sending(JudgedRequest passage, RequestOutcome fate, Consumer<Boolean> then) {
-    if (!hasRoomFor(passage, fate)) {
+  void sending(JudgedRequest judged, RequestOutcome outcome, Consumer<Boolean> then) {
+    if (!hasRoomFor(judged, outcome)) {
       then.accept(true);
       return;
     }
-    Map<String, String> facts = factsOf(passage, fate);
-    if (passage.verdict().write()) {
+    Map<String, String> facts = factsOf(judged, outcome);
+    if (judged.verdict().write()) {
       facts.put("id", Long.toString(numbers.incrementAndGet()));
-      expect(passage.id(), facts);
+      expect(judged.id(), facts);
     }
-    record(passage.verdict().write() ? "sending" : eventOf(passage), facts, then);
+    record(judged.verdict().write() ? "sending" : eventOf(judged), facts, then);
   }
 
   void ended(String id, Optional<Integer> status) {
@@ -84,9 +84,9 @@ final class WriteLog {
         .filter(any -> RequestOutcome.APPROVED.word().equals(outcome));
   }
 
-  void notSent(JudgedRequest passage, RequestOutcome fate) {
-    if (hasRoomFor(passage, fate)) {
-      record(eventOf(passage), factsOf(passage, fate), written -> {});
+  void notSent(JudgedRequest judged, RequestOutcome outcome) {
+    if (hasRoomFor(judged, outcome)) {
+      record(eventOf(judged), factsOf(judged, outcome), written -> {});
     }
   }
 
@@ -112,40 +112,40 @@ final class WriteLog {
     }
   }
 
-  private static String eventOf(JudgedRequest passage) {
-    return passage.verdict().write() ? "write" : passage.isACall() ? "departure" : "read";
+  private static String eventOf(JudgedRequest judged) {
+    return judged.verdict().write() ? "write" : judged.isACall() ? "departure" : "read";
   }
 
-  private Map<String, String> factsOf(JudgedRequest passage, RequestOutcome fate) {
+  private Map<String, String> factsOf(JudgedRequest judged, RequestOutcome outcome) {
     Map<String, PageText> fromPage = new LinkedHashMap<>();
-    fromPage.put("origin", PageText.of(passage.request().origin().toString()));
-    fromPage.put("method", PageText.of(passage.request().method()));
-    fromPage.put("path", PageText.of(passage.request().path()));
-    if (!passage.route().isEmpty()) {
-      fromPage.put("route", PageText.of(passage.route()));
+    fromPage.put("origin", PageText.of(judged.request().origin().toString()));
+    fromPage.put("method", PageText.of(judged.request().method()));
+    fromPage.put("path", PageText.of(judged.request().path()));
+    if (!judged.route().isEmpty()) {
+      fromPage.put("route", PageText.of(judged.route()));
     }
-    passage.cause().ifPresent(action -> fromPage.putAll(action.controlFacts()));
+    judged.cause().ifPresent(action -> fromPage.putAll(action.controlFacts()));
     Map<String, String> facts = new LinkedHashMap<>();
-    passage.site().ifPresent(site -> facts.put("site", site.value()));
+    judged.site().ifPresent(site -> facts.put("site", site.value()));
     fromPage.forEach((key, text) -> facts.put(key, bothEnds(masker.get().text(text))));
     // The agent can make any word a mask, by typing it into a password field.
-    if (Rule.METHODS.contains(passage.request().method())) {
-      facts.put("method", passage.request().method());
+    if (Rule.METHODS.contains(judged.request().method())) {
+      facts.put("method", judged.request().method());
     }
-    List<String> methods = passage.verdict().methods();
+    List<String> methods = judged.verdict().methods();
     if (methods.size() > 1) {
       facts.put("overrides", String.join(" ", methods.subList(1, methods.size())));
     }
-    passage.cause().ifPresent(action -> facts.put("tool", action.tool));
-    passage.verdict().reason().ifPresent(reason -> facts.put("rule", reason.rule()));
-    passage.verdict().changes().stream()
+    judged.cause().ifPresent(action -> facts.put("tool", action.tool));
+    judged.verdict().reason().ifPresent(reason -> facts.put("rule", reason.rule()));
+    judged.verdict().changes().stream()
         .findFirst()
         .ifPresent(change -> facts.put("sensitive", change.words()));
-    passage.departure().ifPresent(departure -> facts.put("left", departure.sites()));
-    if (passage.byPerson()) {
+    judged.departure().ifPresent(departure -> facts.put("left", departure.sites()));
+    if (judged.byPerson()) {
       facts.put("by", "person");
     }
-    facts.put("outcome", fate.word());
+    facts.put("outcome", outcome.word());
     return facts;
   }
 
@@ -157,12 +157,12 @@ final class WriteLog {
   }
 
   /** Any page could otherwise fill the trail. What goes to a site is always logged. */
-  private boolean hasRoomFor(JudgedRequest passage, RequestOutcome fate) {
+  private boolean hasRoomFor(JudgedRequest judged, RequestOutcome outcome) {
     boolean matters =
-        passage.cause().isPresent()
-            || fate == RequestOutcome.APPROVED
-            || fate == RequestOutcome.DECLINED
-            || (fate == RequestOutcome.SENT && passage.site().isPresent());
+        judged.cause().isPresent()
+            || outcome == RequestOutcome.APPROVED
+            || outcome == RequestOutcome.DECLINED
+            || (outcome == RequestOutcome.SENT && judged.site().isPresent());
     return matters || minor.incrementAndGet() <= MAX_MINOR;
   }
 

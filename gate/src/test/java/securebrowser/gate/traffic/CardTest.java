@@ -61,7 +61,8 @@ class CardTest {
   }
 
   private Card cardOf(WebRequest request, String... rules) {
-    TrafficPolicy terms = Passages.terms("{}", rules);
-    return Card.of(Passages.of("1", request, terms, Optional.empty()), terms, secrets.masker());
+    TrafficPolicy policy = JudgedRequests.policy("{}", rules);
+    return Card.of(
+        JudgedRequests.of("1", request, policy, Optional.empty()), policy, secrets.masker());
   }
 }

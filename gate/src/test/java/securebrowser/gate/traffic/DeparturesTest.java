@@ -27,28 +27,30 @@ class DeparturesTest {
     "http://10.0.0.1, ASK"
   })
   void asksOnlyOnceASignedInPageWasShown(String origin, Rule.Effect answer) {
-    TrafficPolicy terms = Passages.terms("{\"trusted_origins\": [\"https://*.friend.example\"]}");
-    assertThat(departures.answerFor(Origin.parse(origin), terms)).isEqualTo(Rule.Effect.ALLOW);
-    departures.see(Passages.SITE);
-    assertThat(departures.answerFor(Origin.parse(origin), terms)).isEqualTo(answer);
+    TrafficPolicy policy =
+        JudgedRequests.policy("{\"trusted_origins\": [\"https://*.friend.example\"]}");
+    assertThat(departures.answerFor(Origin.parse(origin), policy)).isEqualTo(Rule.Effect.ALLOW);
+    departures.see(JudgedRequests.SITE);
+    assertThat(departures.answerFor(Origin.parse(origin), policy)).isEqualTo(answer);
   }
 
   @Test
   void addressIsNamedInAnySpelling() {
-    departures.see(Passages.SITE);
-    departures.nameHostsIn("http://127.0.0.1:3000/", List::of, Passages.terms("{}"));
+    departures.see(JudgedRequests.SITE);
+    departures.nameHostsIn("http://127.0.0.1:3000/", List::of, JudgedRequests.policy("{}"));
     assertThat(departures.hasNamedAny()).isFalse();
-    departures.nameHostsIn("https://0xcb007107/x", List::of, Passages.terms("{}"));
+    departures.nameHostsIn("https://0xcb007107/x", List::of, JudgedRequests.policy("{}"));
     assertThat(departures.isNamed(Origin.parse("https://203.0.113.7"))).isTrue();
   }
 
   @Test
   void approvalDoesNotOutweighALaterDeny() {
     Origin other = Origin.parse("https://other.example");
-    departures.see(Passages.SITE);
+    departures.see(JudgedRequests.SITE);
     departures.approve(other);
-    assertThat(departures.answerFor(other, Passages.terms("{}"))).isEqualTo(Rule.Effect.ALLOW);
-    assertThat(departures.answerFor(other, Passages.terms("{\"other_sites\": \"deny\"}")))
+    assertThat(departures.answerFor(other, JudgedRequests.policy("{}")))
+        .isEqualTo(Rule.Effect.ALLOW);
+    assertThat(departures.answerFor(other, JudgedRequests.policy("{\"other_sites\": \"deny\"}")))
         .isEqualTo(Rule.Effect.DENY);
   }
 
@@ -80,9 +82,9 @@ class DeparturesTest {
         "https:/|/evil.exa|mple/x"
       })
   void hostThatTheAgentWrote_makesNoLink(String text) {
-    departures.see(Passages.SITE);
+    departures.see(JudgedRequests.SITE);
     for (String piece : text.split("\\|", -1)) {
-      departures.nameHostsIn(departures.afterRecent(piece), List::of, Passages.terms("{}"));
+      departures.nameHostsIn(departures.afterRecent(piece), List::of, JudgedRequests.policy("{}"));
     }
     departures.learnLinks(PageText.of("https://evil.example/x\nhttps://docs.example/x"));
     assertThat(departures.isALink("https://evil.example/x")).isFalse();

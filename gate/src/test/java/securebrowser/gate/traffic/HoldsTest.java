@@ -26,11 +26,11 @@ import securebrowser.rules.WebRequest;
 
 /** The limits of a wait for a person, on a clock that the test turns. */
 class HoldsTest {
-  private final List<String> doors = new CopyOnWriteArrayList<>();
+  private final List<String> orders = new CopyOnWriteArrayList<>();
   private final List<Optional<SiteName>> notified = new ArrayList<>();
   private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
   private final CallTraffic action = new CallTraffic("browser_click", stop, 0, false);
-  private final TrafficPolicy terms = Passages.terms("{}", "ask * *");
+  private final TrafficPolicy policy = JudgedRequests.policy("{}", "ask * *");
   private final Departures departures = new Departures();
   private final ByteArrayOutputStream asked = new ByteArrayOutputStream();
   private final KnownSecrets secrets = new KnownSecrets();
@@ -51,7 +51,7 @@ class HoldsTest {
     assertThat(stop).isDone();
     assertThat(action.end().orElseThrow().code()).isEqualTo(ToolError.Code.NEEDS_APPROVAL);
     assertThat(after(550)).isEmpty();
-    assertThat(after(1)).containsExactly("shut /a");
+    assertThat(after(1)).containsExactly("fail /a");
     assertThat(holds.answer(1, Holds.Answer.YES)).isFalse();
   }
 
@@ -62,7 +62,7 @@ class HoldsTest {
     assertThat(stop).isDone();
     assertThat(action.end().orElseThrow().code()).isEqualTo(ToolError.Code.NEEDS_APPROVAL);
     assertThat(after(599)).isEmpty();
-    assertThat(after(1)).containsExactly("shut /a");
+    assertThat(after(1)).containsExactly("fail /a");
     assertThat(dispatch.takeNotes())
         .singleElement()
         .matches(note -> note.contains(PageText.of("nobody answered")));
@@ -81,10 +81,10 @@ class HoldsTest {
   void yesForNow_isForOnePath_andFifteenMinutes() {
     Stream.of("/a", "/a", "/b").forEach(path -> hold(path, Optional.empty()));
     holds.answer(1, Holds.Answer.FOR_NOW);
-    assertThat(after(0)).containsExactly("open /a", "open /a");
-    assertThat(after(899)).containsExactly("shut /b");
+    assertThat(after(0)).containsExactly("release /a", "release /a");
+    assertThat(after(899)).containsExactly("fail /b");
     hold("/a", Optional.empty());
-    assertThat(after(1)).containsExactly("open /a");
+    assertThat(after(1)).containsExactly("release /a");
     hold("/a", Optional.empty());
     assertThat(after(0)).isEmpty();
   }
@@ -97,7 +97,7 @@ class HoldsTest {
     hold("/?_action=send", Optional.empty());
     hold("/?_action=refresh&_action=send", Optional.empty());
     assertThat(after(0))
-        .containsExactly("open /?_action=refresh&_n=1", "open /?_action=refresh&_n=2");
+        .containsExactly("release /?_action=refresh&_n=1", "release /?_action=refresh&_n=2");
   }
 
   @Test
@@ -123,7 +123,7 @@ class HoldsTest {
   void twentyAreHeld_andAnActionTakesTheOldestBackgroundPlace() {
     IntStream.rangeClosed(1, 21).forEach(i -> hold("/" + i, Optional.empty()));
     hold("/action", Optional.of(action));
-    assertThat(after(0)).containsExactly("shut /21", "shut /1");
+    assertThat(after(0)).containsExactly("fail /21", "fail /1");
     assertThat(holds.numbers()).hasSize(20).startsWith(21);
     assertThat(notified).hasSize(1);
   }
@@ -133,7 +133,7 @@ class HoldsTest {
     hold("/a", Optional.empty());
     barred = true;
     assertThat(holds.answer(1, Holds.Answer.YES)).isFalse();
-    assertThat(after(0)).containsExactly("shut /a");
+    assertThat(after(0)).containsExactly("fail /a");
   }
 
   @Test
@@ -141,7 +141,7 @@ class HoldsTest {
     holds = holdsWhoseKeeperSays("failed \"full\"\n");
     hold("/a", Optional.empty());
     holds.answer(1, Holds.Answer.YES);
-    assertThat(after(0)).containsExactly("shut /a");
+    assertThat(after(0)).containsExactly("fail /a");
   }
 
   @Test
@@ -158,10 +158,9 @@ class HoldsTest {
     secrets.learnAuthorization("app", PageText.of("PROPPATCH"));
     IntStream.range(0, 700)
         .forEach(
-            i -> log.notSent(passage("POST", "/" + i, Optional.empty()), RequestOutcome.REFUSED));
+            i -> log.notSent(judged("POST", "/" + i, Optional.empty()), RequestOutcome.REFUSED));
     log.notSent(
-        passage("PROPPATCH", "/".repeat(400) + "keys", Optional.of(action)),
-        RequestOutcome.REFUSED);
+        judged("PROPPATCH", "/".repeat(400) + "keys", Optional.of(action)), RequestOutcome.REFUSED);
     log.renew();
     log.written().join();
     assertThat(asked.toString(UTF_8))
@@ -178,28 +177,28 @@ class HoldsTest {
     return new Holds(dispatch, departures, () -> attended, notified::add, () -> now.toNanos());
   }
 
-  private JudgedRequest passage(String method, String path, Optional<CallTraffic> cause) {
+  private JudgedRequest judged(String method, String path, Optional<CallTraffic> cause) {
     WebRequest request = WebRequest.of(method, "https://app.example" + path).orElseThrow();
-    return Passages.of("" + ++ids, request, terms, cause);
+    return JudgedRequests.of("" + ++ids, request, policy, cause);
   }
 
   private void hold(String path, Optional<CallTraffic> cause) {
     holds.hold(
-        passage("POST", path, cause),
+        judged("POST", path, cause),
         new PausedRequest(
-            () -> doors.add("open " + path),
-            () -> doors.add("shut " + path),
+            () -> orders.add("release " + path),
+            () -> orders.add("fail " + path),
             () -> {},
             () -> barred));
   }
 
-  /** What has been done with the doors since last time. */
+  /** What has been done with the requests since last time. */
   private List<String> after(int seconds) {
     now = now.plusSeconds(seconds);
     holds.review();
     log.written().join();
-    List<String> done = List.copyOf(doors);
-    doors.clear();
+    List<String> done = List.copyOf(orders);
+    orders.clear();
     return done;
   }
 }

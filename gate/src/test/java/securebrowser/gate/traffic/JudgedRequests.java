@@ -17,12 +17,12 @@ import securebrowser.config.json.Trees;
 import securebrowser.rules.WebRequest;
 
 /** Requests as the default settings judge them, on a site with these rules. */
-final class Passages {
+final class JudgedRequests {
   static final SiteName SITE = new SiteName("app");
 
-  private Passages() {}
+  private JudgedRequests() {}
 
-  static TrafficPolicy terms(String profile, String... rules) {
+  static TrafficPolicy policy(String profile, String... rules) {
     Config none = new Config(Layout.parse(Path.of("/nonexistent"), new byte[0]));
     ObjectNode file = Trees.object().put("origin", "https://app.example").put("secrets", "human");
     Site site =
@@ -34,11 +34,11 @@ final class Passages {
   }
 
   static JudgedRequest of(
-      String id, WebRequest request, TrafficPolicy terms, Optional<CallTraffic> cause) {
+      String id, WebRequest request, TrafficPolicy policy, Optional<CallTraffic> cause) {
     return new JudgedRequest(
         id,
         request,
-        terms.rulebook().judge(request),
+        policy.rulebook().judge(request),
         Optional.empty(),
         Optional.empty(),
         cause,
