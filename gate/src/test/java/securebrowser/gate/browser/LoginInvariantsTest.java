@@ -19,7 +19,6 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AfterTry;
 import net.jqwik.api.lifecycle.BeforeTry;
 import securebrowser.common.Messages;
@@ -35,6 +34,7 @@ class LoginInvariantsTest {
     PAGE_REQUEST,
     WATCH,
     LOGIN,
+    NEW_SIGN_IN,
     LOGOUT,
     EXPIRE,
     CLOSE,
@@ -93,8 +93,10 @@ class LoginInvariantsTest {
   @Provide
   Arbitrary<List<Step>> steps() {
     Arbitrary<Move> moves =
-        Arbitraries.frequencyOf(
-            Tuple.of(1, Arbitraries.just(Move.OPEN)), Tuple.of(3, Arbitraries.of(Move.class)));
+        Arbitraries.oneOf(
+            Arbitraries.of(Move.class),
+            Arbitraries.of(
+                Move.OPEN, Move.OPEN_PUBLIC_PAGE_AND_EVALUATE, Move.LOGIN, Move.NEW_SIGN_IN));
     return Combinators.combine(moves, Arbitraries.of(0, 1), Arbitraries.of(0, 1))
         .as(Step::new)
         .list()
@@ -128,6 +130,7 @@ class LoginInvariantsTest {
       }
       case WATCH -> session.watch();
       case LOGIN -> site.login();
+      case NEW_SIGN_IN -> site.signIn("ann");
       case LOGOUT -> {
         profile.keeper.logout(site.name);
         sessions.forEach(each -> each.agent.enforce());
