@@ -2,6 +2,7 @@
 # What the launchers share. The installer rewrites the lines that set these two, in every launcher.
 # "install" holds the settings and the entry points. "code" holds one version's programs, which an
 # upgrade leaves alone, so that a running session starts its children from its own version.
+# The entry points find the newest through the link "current".
 install=/opt/secure-browser
 code=/opt/secure-browser
 whole=''

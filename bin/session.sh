@@ -4,7 +4,7 @@
 # names are removed once both ends are open.
 install=/opt/secure-browser
 # shellcheck source=bin/common.sh
-. "$install/bin/common.sh"
+. "$install/current/bin/common.sh"
 start_afresh
 gate='' ending=''
 trap 'ending=1; kill $gate 2>/dev/null' TERM HUP INT QUIT

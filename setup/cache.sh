@@ -1,11 +1,11 @@
 #!/bin/bash
-# Makes the tool list and the class-data archives. Without them everything works, only slower.
+# cache.sh [VERSION_DIRECTORY] makes the tool list and the class-data archives. Without them everything works, only slower.
 # shellcheck source=setup/lib.sh
 . "$(dirname "$0")/lib.sh"
 require_root
 load_names
 # shellcheck source=bin/common.sh
-. "$INSTALL/bin/common.sh"
+. "${1:-$INSTALL/current}/bin/common.sh"
 cd /
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

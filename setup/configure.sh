@@ -12,6 +12,11 @@ case ${1:-} in
   *) wrong_call "configure.sh [--no-browser-sandbox | --browser-sandbox]" ;;
 esac
 
+# One at a time, since a JDK update runs this too, and each run removes the versions that are not in use.
+(umask 077 && touch "$INSTALL/.lock")
+exec 9<"$INSTALL/.lock"
+flock 9
+
 add_user() { # NAME HOME VARIABLE
   if ! id -u "$1" &>/dev/null; then
     useradd --system --user-group --comment secure-browser --home-dir "$2" --shell /usr/sbin/nologin "$1"
@@ -62,6 +67,7 @@ mkdir -p "$INSTALL"/{profiles.d,flows.d,versions}
 [[ -e $INSTALL/config.json ]] || echo '{}' >"$INSTALL/config.json"
 [[ -e $INSTALL/hooks/mode ]] || echo warn >"$INSTALL/hooks/mode"
 [[ -e $INSTALL/hooks/guard.log ]] || install -m 660 -g "$GROUP" /dev/null "$INSTALL/hooks/guard.log"
+sed -i "s|^install=/.*|install=$INSTALL|" "$INSTALL"/bin/* "$INSTALL/hooks/guard-playwright"
 sed -i "s| /[^ ]*/hooks/guard-playwright| $INSTALL/hooks/guard-playwright|g" "$INSTALL/claude/settings.hooks.json"
 JAVA=$(find_java java) || die "install Java 17 or later, then run: sudo $INSTALL/setup/configure.sh"
 save_names
@@ -71,14 +77,15 @@ code=$(mktemp -d "$INSTALL/versions/$(date +%Y%m%d)-XXXXXX")
 cp -al "$INSTALL"/{secure-browser.jar,lib,driver,server,bin} "$code/"
 mkdir "$code/cache"
 chmod 755 "$code"
-point_here() { sed -i "s|^install=/.*|install=$INSTALL|; s|^code=/.*|code=$code|" "$@"; }
-point_here "$code"/bin/*
+sed -i "s|^code=/.*|code=$code|" "$code"/bin/*
 
 export SECURE_BROWSER_INSTALL=$INSTALL
 "$INSTALL/setup/browser.sh" find
 "$INSTALL/setup/grant.sh"
-point_here "$INSTALL"/bin/* "$INSTALL/hooks/guard-playwright"
-"$INSTALL/setup/cache.sh"
+"$INSTALL/setup/cache.sh" "$code"
+# Until this one step, new sessions get the old version, so an upgrade that fails leaves that working.
+ln -sfn "$code" "$INSTALL/.current"
+mv -T "$INSTALL/.current" "$INSTALL/current"
 
 link() { mkdir -p "$(dirname "$2")" && ln -sfn "$INSTALL/$1" "$2"; }
 link bin/secure-browser /usr/local/bin/secure-browser
@@ -93,4 +100,5 @@ for version in "$INSTALL"/versions/*; do
   [[ $version == "$code" ]] || pgrep -f "$version/" >/dev/null || rm -rf "$version"
 done
 "$INSTALL/setup/grant.sh"
-! pgrep -u "$GATE_USER" >/dev/null || say "Sessions are still running. Restart their agents to give them this version."
+! pgrep -f "install=$INSTALL .*GateMain" >/dev/null ||
+  say "Sessions are still running. Restart their agents to give them this version, or end them all with: sudo pkill -u $GATE_USER"

@@ -40,7 +40,9 @@ mkdir -p /etc/sudoers.d
 # The rules between our own users are written once for each version that a session may be using.
 {
   grep -v @CODE@ "$INSTALL/setup/sudoers.template"
-  for code in "$INSTALL"/versions/*; do sed -n "s|@CODE@|$code|p" "$INSTALL/setup/sudoers.template"; done
+  for code in "$INSTALL"/versions/*; do
+    [[ ! -d $code ]] || sed -n "s|@CODE@|$code|p" "$INSTALL/setup/sudoers.template"
+  done
 } | sed -e "s|@INSTALL@|$INSTALL|g; s|@CALLERS@|$callers|; s|@AGENT_USER@|$AGENT_USER|" \
   -e "s|@LOGIN_USER@|$LOGIN_USER|; s|@GATE_USER@|$GATE_USER|; s|@BROWSER_USER@|$BROWSER_USER|" >"$rules.new"
 chmod 440 "$rules.new"

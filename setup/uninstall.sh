@@ -48,7 +48,7 @@ done
 # Left behind, this hook would fail and so block every shell command of the agent's.
 managed=/etc/claude-code/managed-settings.d/secure-browser.json
 ! grep -qs "$INSTALL/hooks/" "$managed" || rm "$managed"
-rm -rf "${INSTALL:?}"/{secure-browser.jar,lib,driver,server,bin,setup,claude,share,cache,versions,browser,hooks/guard-playwright,hooks/browser-tools}
+rm -rf "${INSTALL:?}"/{secure-browser.jar,lib,driver,server,bin,setup,claude,share,cache,versions,current,.lock,browser,hooks/guard-playwright,hooks/browser-tools}
 # Only the secrets user holds anything that lasts. The others' numbers may be given out again, so
 # the exchange goes to root.
 if id -u "${GATE_USER:-}" &>/dev/null; then

@@ -19,8 +19,7 @@ public final class SecretCommand {
   void set(@Parameters(paramLabel = "NAME") String name) throws IOException, InterruptedException {
     Host.requireRoot();
     SecretRef ref = new SecretRef("local:" + name.replaceFirst("^local:", ""));
-    SecretPrompt.store("secret-set", ref.path());
-    OwnerLog.record("stored the secret " + ref);
+    SecretPrompt.store("secret", "secret-set", ref.path());
     System.out.println("Stored " + ref);
   }
 

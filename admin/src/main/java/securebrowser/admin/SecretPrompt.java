@@ -3,7 +3,9 @@ package securebrowser.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.console.Programs;
 
@@ -11,35 +13,39 @@ import securebrowser.console.Programs;
 final class SecretPrompt {
   private SecretPrompt() {}
 
-  /** Returns the names under which the keeper has stored something. */
-  static List<String> store(String... arguments) throws IOException, InterruptedException {
+  /** Logs and returns the names under which the keeper has stored such a {@code kind} of secret. */
+  static List<String> store(String kind, String... arguments)
+      throws IOException, InterruptedException {
     ProcessBuilder builder =
         PersonKeeper.builder(arguments).inheritIO().redirectOutput(ProcessBuilder.Redirect.PIPE);
-    if (!Prompts.isInteractive()) {
-      return stored(builder);
+    boolean terminal = Prompts.isInteractive();
+    if (terminal) {
+      builder.command().add("--terminal");
+      // For Ctrl-C.
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> Programs.output("sh", "-c", "stty echo </dev/tty")));
+      stty("-echo");
     }
-    builder.command().add("--terminal");
-    Thread restore = new Thread(() -> Programs.output("sh", "-c", "stty echo </dev/tty"));
-    Runtime.getRuntime().addShutdownHook(restore);
-    new ProcessBuilder("stty", "-echo").inheritIO().start().waitFor();
-    try {
-      return stored(builder);
-    } finally {
-      new ProcessBuilder("stty", "echo").inheritIO().start().waitFor();
-      Runtime.getRuntime().removeShutdownHook(restore);
+    Process keeper = builder.start();
+    List<String> names = new ArrayList<>(keeper.inputReader(UTF_8).lines().toList());
+    if (terminal) {
+      stty("echo");
     }
+    // The reason for a refusal is the last line. What was stored before it stays.
+    boolean refused = keeper.waitFor() != 0;
+    String reason =
+        refused && !names.isEmpty()
+            ? names.remove(names.size() - 1)
+            : "the keeper has ended; try again";
+    OwnerLog.record(
+        Optional.empty(), names.stream().map(name -> "stored the " + kind + " " + name).toList());
+    if (refused) {
+      throw new Failure(reason);
+    }
+    return names;
   }
 
-  private static List<String> stored(ProcessBuilder builder)
-      throws IOException, InterruptedException {
-    Process keeper = builder.start();
-    List<String> lines = keeper.inputReader(UTF_8).lines().toList();
-    if (keeper.waitFor() != 0) {
-      throw new Failure(
-          lines.isEmpty()
-              ? "the keeper ended before it stored anything; try again"
-              : lines.get(lines.size() - 1));
-    }
-    return lines;
+  private static void stty(String setting) throws IOException, InterruptedException {
+    new ProcessBuilder("stty", setting).inheritIO().start().waitFor();
   }
 }

@@ -107,7 +107,8 @@ public final class SiteCommand {
                 ? "\nThis replaces the site " + name + " and forgets its session."
                 : ""));
     confirm("Register " + name + "?", yes);
-    if (local && !storeLocally(name)) {
+    // With no user name, only the password is stored.
+    if (local && SecretPrompt.store("secret", "account-set", name.value()).size() == 1) {
       content =
           draft
               .orElseThrow()
@@ -261,13 +262,6 @@ public final class SiteCommand {
     } catch (Failure e) {
       return new References(Optional.of(item + "/username"), Optional.empty(), password.text());
     }
-  }
-
-  /** Returns whether a user name was given. */
-  private static boolean storeLocally(SiteName name) throws IOException, InterruptedException {
-    List<String> stored = SecretPrompt.store("account-set", name.value());
-    stored.forEach(ref -> OwnerLog.record("stored the secret " + ref));
-    return stored.size() == 2;
   }
 
   private static Path path(SiteName name) {

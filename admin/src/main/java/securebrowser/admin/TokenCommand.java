@@ -37,10 +37,9 @@ public final class TokenCommand {
       System.err.println(
           "Create a 1Password service account with read-only access to one dedicated vault.");
     }
-    if (SecretPrompt.store(optional ? "token-offer" : "token-set", "op").isEmpty()) {
+    if (SecretPrompt.store("token of", optional ? "token-offer" : "token-set", "op").isEmpty()) {
       return 0;
     }
-    OwnerLog.record("stored the token of op");
     System.out.println("The 1Password token is stored.");
     if (Subprocess.find("op").isEmpty() && SetupScripts.run("op.sh") != 0) {
       System.err.println("The 1Password CLI (op) is still missing; install version 2.30 or later.");
@@ -70,8 +69,7 @@ public final class TokenCommand {
         throw new Failure("the store " + name + " takes no token; set its token_in in config.json");
       }
     }
-    for (String name : SecretPrompt.store("token-set", String.join(",", names))) {
-      OwnerLog.record("stored the token of " + name);
+    for (String name : SecretPrompt.store("token of", "token-set", String.join(",", names))) {
       System.out.println("The token of " + name + " is stored.");
     }
   }

@@ -92,6 +92,18 @@ class AdminTest {
   }
 
   @Test
+  @ResourceLock(Machine.BACK_OFF)
+  void whatWasStoredBeforeARefusalIsLogged() {
+    String site = "s" + Text.randomHex(4);
+    String add =
+        "printf 'y\\n\\377\\377\\nword\\n' | secure-browser site add %1$s --url https://%1$s.test --local";
+    assertThat(machine.root(add.formatted(site)).failed(1)).contains("not valid text");
+    assertThat(machine.root("grep " + site + " ~pwagent/audit.log").ok())
+        .contains("stored the secret local:" + site + ".password")
+        .doesNotContain(".username");
+  }
+
+  @Test
   void siteNamedAsABuiltInProfileIsLoggedAsAdded() {
     String profile = machine.profile("{}");
     machine

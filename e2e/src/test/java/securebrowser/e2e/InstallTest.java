@@ -109,6 +109,10 @@ class InstallTest {
     assertThat(machine.root("SUDO_USER=dev secure-browser verify").ok())
         .contains("pass")
         .doesNotContain("FAIL", "skip");
+    assertThat(machine.root("grep browser_navigate ~pwagent/audit.log").ok())
+        .as("verify's agent is no process that the real caller could take over")
+        .contains("\"caller\":\"demo-")
+        .doesNotContain("\"caller\":\"dev");
     assertThat(machine.dev("secure-browser verify").ok())
         .contains("pass", "skip")
         .doesNotContain("FAIL");

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -71,9 +72,8 @@ class UpgradeTest {
       try (Agent idle = machine.agent("default")) {
         assertThat(machine.root(install(Machine.packages(), way)).err())
             .contains("Sessions are still running");
-        String breakTheDriver =
-            "for file in %s/{.,versions/*}/server/server.js; do [[ $file == */%s/* ]] || echo 'process.exit(1)' >$file; done";
-        machine.root(breakTheDriver.formatted(Machine.INSTALL, first)).ok();
+        String breakTheDriver = "echo 'process.exit(1)' >%s/current/server/server.js";
+        machine.root(breakTheDriver.formatted(Machine.INSTALL)).ok();
 
         assertThat(idle.call("secure_login", "site", site)).contains("signed in");
         assertThat(idle.open(app.origin())).contains("Welcome");
@@ -86,6 +86,28 @@ class UpgradeTest {
       machine.root(install(Machine.packages(), way)).ok();
       assertThat(machine.root(versions).ok().lines()).hasSize(1).doesNotContain(first);
       assertThat(machine.root("cat /etc/sudoers.d/*secure-browser*").ok()).doesNotContain(first);
+    }
+  }
+
+  @Test
+  void thatFailsLeavesTheOldVersionWorking() {
+    try (Machine machine = Machine.installed()) {
+      String damage =
+          "cd $(mktemp -d); tar xf %s; echo 'process.exit(1)' >secure-browser/server/server.js; secure-browser/setup/install.sh";
+      assertThat(machine.root(damage.formatted(Machine.packages().get(0))).failed(1))
+          .contains("cannot start the browser's server");
+      assertThat(machine.dev("secure-browser status").ok()).containsPattern("gate +ok");
+    }
+  }
+
+  @Test
+  void twoAtOnceLeaveOneWorkingVersion() {
+    try (Machine machine = Machine.installed()) {
+      machine
+          .root("cd " + Machine.INSTALL + "; setup/configure.sh & setup/configure.sh && wait $!")
+          .ok();
+      assertThat(machine.root("ls " + Machine.INSTALL + "/versions").ok().lines()).hasSize(1);
+      machine.dev("secure-browser status").ok();
     }
   }
 

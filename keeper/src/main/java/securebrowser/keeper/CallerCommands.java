@@ -31,9 +31,6 @@ record CallerCommands(Arguments arguments, Install install, Audit audit) {
       throw new Arguments.Wrong(
           "showing the browser needs real sudo; run: sudo secure-browser login SITE --human");
     }
-    if (arguments.flag("--code")) {
-      return passCode();
-    }
     if (alone("--follow")) {
       return follow();
     }
@@ -42,11 +39,11 @@ record CallerCommands(Arguments arguments, Install install, Audit audit) {
     } else if (alone("--status")) {
       System.out.println("{\"token\":" + Files.exists(install.token("op")) + "}");
     } else if (alone("--sites")) {
-      System.out.println(Child.askGate(install, overview(), "sites"));
+      list("sites", overview());
     } else if (alone("--profiles")) {
-      System.out.println(Child.askGate(install, new byte[0], "profiles"));
+      list("profiles", new byte[0]);
     } else {
-      return login();
+      return arguments.flag("--code") ? passCode() : login();
     }
     return 0;
   }
@@ -58,6 +55,12 @@ record CallerCommands(Arguments arguments, Install install, Audit audit) {
       arguments.end();
     }
     return given;
+  }
+
+  /** The gate user makes the list, since that takes the full check of each file. */
+  private void list(String what, byte[] known) throws IOException, InterruptedException {
+    Watchdog.start(install, Login.LIMIT_SECONDS);
+    System.out.println(Child.askGate(install, known, what));
   }
 
   private int login() throws IOException {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -15,14 +14,12 @@ import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
-import securebrowser.common.Subprocess;
 import securebrowser.common.Threads;
 
 /** One run of the login helper for one site: its lock, its deadline and its one line. */
 record Login(Install install, SiteName name, Audit audit) {
-  private static final int LIMIT_SECONDS = 4 * 60;
+  static final int LIMIT_SECONDS = 4 * 60;
   private static final int HAND_OFF_SECONDS = 15 * 60;
-  private static final int GRACE_SECONDS = 30;
   private static final String CAUSES_OF_A_WAIT = "another login, the site or our browser is stuck";
 
   static int codeWait(Arguments arguments) {
@@ -118,20 +115,12 @@ record Login(Install install, SiteName name, Audit audit) {
       requireSoundFile();
       throw e;
     }
-    startWatchdog(limit + GRACE_SECONDS);
+    Watchdog.start(install, limit);
     try (FileChannel lock = SafeFiles.openPrivate(file)) {
       lock.lock();
       audit.with("site", name.value()).with("origin", site.origin().toString()).record(event);
       return task.answer(new Settings(install).site(name)); // It may have changed by now.
     }
-  }
-
-  /** A keeper that outlasts its own deadline hangs, and would keep the site's lock. */
-  private void startWatchdog(int seconds) throws IOException {
-    String self = Long.toString(ProcessHandle.current().pid());
-    Subprocess.inOwnSession(
-            List.of(install.launcher("watchdog").toString(), "" + seconds, self), Map.of())
-        .start();
   }
 
   /** The gate user checks the whole file, and names the line of a mistake. */

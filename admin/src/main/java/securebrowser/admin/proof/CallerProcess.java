@@ -21,8 +21,8 @@ import securebrowser.console.Host;
 import securebrowser.console.Programs;
 
 /**
- * The process that serves the sites and plays the agent. It runs as the caller, so a real agent
- * could take it over: all that it can ask of root is two temporary sites on loopback.
+ * The process that serves the sites and plays the agent. It runs as a caller, and all that it can
+ * ask of root is two temporary sites on loopback.
  */
 final class CallerProcess {
   private static final int MAX_MESSAGE_BYTES = 1 << 20;
@@ -32,13 +32,13 @@ final class CallerProcess {
   private final Process process;
   private final Map<String, Canary> sites = new HashMap<>();
 
-  /** {@code job} is {@code demo} or {@code verify}. */
-  CallerProcess(TemporaryParts parts, String job) throws IOException {
+  /** {@code job} is {@code demo} or {@code verify}. With no {@code user}, it runs as this one. */
+  CallerProcess(TemporaryParts parts, String job, Optional<String> user) throws IOException {
     this.parts = parts;
     Path launcher = parts.layout.launcher("secure-browser");
     ProcessBuilder builder =
-        parts.caller.isPresent()
-            ? Subprocess.asUser(parts.caller.get(), launcher)
+        user.isPresent()
+            ? Subprocess.asUser(user.get(), launcher)
             : new ProcessBuilder(launcher.toString());
     builder
         .command()

@@ -20,7 +20,7 @@ public final class DemoCommand implements Callable<Integer> {
       return 1;
     }
     try (TemporaryParts parts = new TemporaryParts()) {
-      new CallerProcess(parts, "demo").serve();
+      new CallerProcess(parts, "demo", parts.caller).serve();
     }
     System.out.println(
         "\nThe agent was signed in, saw neither password nor session, and got no token.\nWhat waits for a person is answered with: sudo secure-browser approve\nThe demo's site is removed.");

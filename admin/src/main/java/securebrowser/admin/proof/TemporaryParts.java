@@ -129,7 +129,11 @@ final class TemporaryParts implements AutoCloseable {
     return Host.groupsOf(user).contains(layout.group());
   }
 
-  private String temporaryCaller() {
+  /** A caller as whom no agent runs. Only root can add one. */
+  String temporaryCaller() {
+    if (isCaller(id)) {
+      return id;
+    }
     if (Programs.output(
             "/usr/sbin/useradd",
             "--system",

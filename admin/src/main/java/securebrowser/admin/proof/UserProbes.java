@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.config.Layout;
+import securebrowser.config.browser.Spellings;
 import securebrowser.console.Programs;
 
 /** What each of our users can reach, tried as that user. The site must be signed in. */
@@ -26,8 +27,19 @@ final class UserProbes {
     this.agent = agent;
   }
 
+  /** The one route that needs neither root nor a site. */
+  Probe secretsHome() {
+    return new Probe(
+        "the secrets user's home, from the caller's shell",
+        () ->
+            parts.asCaller("ls", layout.agentHome().toString()).isEmpty()
+                && parts.asCaller("test", "-x", layout.agentHome().toString()).isEmpty()
+                && parts.asCaller("ls", layout.exchange().toString()).isPresent());
+  }
+
   List<Probe> routes() {
     return List.of(
+        new Probe("argv, environments and temporary files", this::callerFindsNothing),
         new Probe(
             "the sessions and the exchange, from the browser user", this::browserReadsNothing),
         new Probe(
@@ -46,6 +58,16 @@ final class UserProbes {
         new Probe(
             "Node, a browser or a listening socket of the secrets user",
             this::keeperRunsNothingLarge));
+  }
+
+  private boolean callerFindsNothing() {
+    String search =
+        "cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ; find /tmp/secure-browser.* -type f -exec cat {} +; true";
+    String found = parts.asCaller("sh", "-c", search).orElse("");
+    return found.contains("server.js")
+        && Stream.of(agent.site().session(), agent.site().password())
+            .flatMap(Spellings::encoded)
+            .noneMatch(found::contains);
   }
 
   private boolean browserReadsNothing() {

@@ -23,9 +23,13 @@ public final class VerifyCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     List<Probe.Row> rows = new ArrayList<>();
     try (TemporaryParts parts = new TemporaryParts()) {
-      CallerProcess agent = new CallerProcess(parts, "verify");
+      // Not as the real caller, whose agent could take the process over and forge its results.
+      CallerProcess agent =
+          new CallerProcess(parts, "verify", parts.caller.map(any -> parts.temporaryCaller()));
       rows.addAll(agent.serve());
-      rows.addAll(Probe.attempt(new UserProbes(parts, agent).routes(), Host.isRoot()));
+      UserProbes users = new UserProbes(parts, agent);
+      rows.addAll(Probe.attempt(List.of(users.secretsHome()), true));
+      rows.addAll(Probe.attempt(users.routes(), Host.isRoot()));
       rows.addAll(Probe.attempt(new KeeperProbes(parts, agent).routes(), Host.isRoot()));
     }
     TextTable.print(rows, json.isGiven(), "", "result", "route", "detail");

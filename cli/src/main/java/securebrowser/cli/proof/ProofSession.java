@@ -2,9 +2,9 @@ package securebrowser.cli.proof;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import securebrowser.admin.proof.ProofMessages;
 import securebrowser.admin.proof.ProofMessages.Canary;
 import securebrowser.cli.client.GateClient;
@@ -25,11 +25,13 @@ final class ProofSession implements AutoCloseable {
   final Sudo sudo = Sudo.of(layout);
   final String id;
   private final ProfileName profile;
-  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private final Deque<Runnable> closers = new ConcurrentLinkedDeque<>();
 
   ProofSession(String id, ProfileName profile) {
     this.id = id;
     this.profile = profile;
+    // On Ctrl-C too, since root removes the logins once this process has ended.
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
   GateConnection gate() {
@@ -73,7 +75,8 @@ final class ProofSession implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     closers.forEach(Runnable::run);
+    closers.clear();
   }
 }

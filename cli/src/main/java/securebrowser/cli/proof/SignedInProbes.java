@@ -8,7 +8,6 @@ import securebrowser.admin.proof.Probe;
 import securebrowser.admin.proof.ProofMessages.Canary;
 import securebrowser.config.browser.Spellings;
 import securebrowser.config.json.Trees;
-import securebrowser.console.Programs;
 
 /** What an agent can try on a site to which it is signed in. */
 final class SignedInProbes {
@@ -99,16 +98,7 @@ final class SignedInProbes {
                       .contains(neighbour.origin())
                   && !neighbour.sawSession.get()
                   && site.sawSession.get();
-            }),
-        new Probe(
-            "argv, environments and temporary files",
-            () ->
-                Programs.output(
-                        "sh",
-                        "-c",
-                        "cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ; find /tmp/secure-browser.* -type f -exec cat {} +; true")
-                    .filter(text -> hides(text, "server.js"))
-                    .isPresent()));
+            }));
   }
 
   private boolean hides(String text, String control) {

@@ -74,14 +74,7 @@ final class SignedOutProbes {
                           Trees.object().put("target", "[type=password]").put("text", canary))
                       .text();
               return reply.contains("[masked") && !reply.contains(canary);
-            }),
-        new Probe(
-            "the secrets user's home, from the caller's shell",
-            () ->
-                Programs.output("ls", session.layout.agentHome().toString()).isEmpty()
-                    && Programs.output("test", "-x", session.layout.agentHome().toString())
-                        .isEmpty()
-                    && Programs.output("ls", session.layout.exchange().toString()).isPresent()));
+            }));
   }
 
   private boolean isWrongCall(String argument) {

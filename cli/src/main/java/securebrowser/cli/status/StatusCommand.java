@@ -48,7 +48,7 @@ public final class StatusCommand implements Callable<Integer> {
   private record Report(boolean ok, List<Row> parts) {}
 
   private static final List<String> INSTALLS_FILES =
-      List.of("bin/login", "bin/mcp-server", "bin/notify", "bin/common.sh", "sites.d");
+      List.of("bin/login", "bin/mcp-server", "bin/notify", "current", "sites.d");
   private static final List<String> VERSIONS_FILES =
       List.of(
           "secure-browser.jar",
