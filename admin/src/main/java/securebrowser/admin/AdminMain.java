@@ -22,6 +22,7 @@ public final class AdminMain {
         SystemCommands.class,
         Attendance.class,
         Teaching.class,
+        ManagedHook.class,
         VerifyCommand.class,
         DemoCommand.class);
   }

@@ -1,5 +1,6 @@
 package securebrowser.cli;
 
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -68,7 +69,7 @@ final class Commands {
             ExchangeCommands.class,
             SystemCommands.class,
             ServeCommands.class);
-    root.getSubcommands().get("profile").addSubcommand(new ProfileList());
+    Objects.requireNonNull(root.getSubcommands().get("profile")).addSubcommand(new ProfileList());
     for (Verb verb : Verb.values()) {
       CommandSpec spec = CommandSpec.create().name(verb.toString());
       spec.usageMessage().description(verb.description).customSynopsis(verb.synopsis());

@@ -19,6 +19,7 @@ class AdminTest {
       String words =
           switch (command) {
             case "login" -> "login nowhere --teach";
+            case "connect" -> "connect claude --managed --dry-run";
             case "profile" -> "profile rm --help";
             default -> command + " --help";
           };

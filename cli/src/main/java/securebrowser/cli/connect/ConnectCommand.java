@@ -15,6 +15,7 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
+import securebrowser.console.Edits;
 import securebrowser.console.Host;
 
 /** Registers the server, the hook, the skill and the instructions. It approves no tool. */
@@ -74,14 +75,8 @@ public final class ConnectCommand implements Callable<Integer> {
 
   private Edits edits(Plan plan) {
     if (managed) {
-      if (!name.equals("claude") || project.isPresent()) {
-        throw new Arguments.Wrong("--managed is for claude only, and for the whole machine");
-      }
-      if (host.isPresent()) {
-        throw new Arguments.Wrong("--managed installs only the hook; give --host without it");
-      }
-      Host.requireRoot();
-      return plan.manage(!remove);
+      // The launcher takes this to root's commands, so it gets here only in an odd spelling.
+      throw new Arguments.Wrong("write it as: sudo secure-browser connect claude --managed");
     }
     if (Host.sudoer().isPresent()) {
       throw new Failure(

@@ -4,11 +4,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import securebrowser.config.Layout;
+import securebrowser.console.Edits;
+import securebrowser.console.HookSettings;
 
 /** Works out the edits that connect a client, or disconnect it. It writes nothing. */
 record Plan(Client client, Layout layout) {
-  static final Path MANAGED = Path.of("/etc/claude-code/managed-settings.d/secure-browser.json");
-
   private static final String SKILL = "secure-browser/SKILL.md";
   private static final String RULE = ".claude/rules/secure-browser.md";
 
@@ -45,13 +45,6 @@ record Plan(Client client, Layout layout) {
         .filter(file -> !servesAnother(file))
         .ifPresent(file -> edits.change(file, Instructions::without));
     rule().ifPresent(file -> edits.change(file, Instructions::without));
-    return edits;
-  }
-
-  /** Only the hook, in Claude Code's settings for the whole machine. */
-  Edits manage(boolean wanted) {
-    Edits edits = new Edits(MANAGED.resolveSibling(""));
-    edits.change(MANAGED, text -> wanted ? withGuard(MANAGED, text) : withoutGuard(MANAGED, text));
     return edits;
   }
 

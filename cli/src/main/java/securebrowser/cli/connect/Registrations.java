@@ -7,12 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import securebrowser.admin.ManagedHook;
 import securebrowser.cli.hook.Hook;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.config.Layout;
 import securebrowser.config.json.JsonText;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Edits;
 
 /** For {@code status}: which clients have the secure browser, and which have another beside it. */
 public final class Registrations {
@@ -46,7 +48,7 @@ public final class Registrations {
           "missing",
           "as the agent's user, run: secure-browser connect claude (or codex, cursor, gemini, vscode)");
     }
-    if (Files.exists(Plan.MANAGED)) {
+    if (Files.exists(ManagedHook.FILE)) {
       reportManaged(layout, lines);
     }
   }
@@ -88,16 +90,16 @@ public final class Registrations {
           "only the servers in " + MANAGED_SERVERS + " are loaded; have ours added there");
     }
     Path file = client.hooks().orElseThrow();
-    if (!Files.exists(Plan.MANAGED)
+    if (!Files.exists(ManagedHook.FILE)
         && new JsonText(file, Edits.read(file)).get(List.of("disableAllHooks")).booleanValue()) {
       lines.add("claude", "warning", "disableAllHooks turns the guard hook off in " + file);
     }
   }
 
   private static void reportManaged(Layout layout, Lines lines) {
-    lines.add("claude", "ok", "the guard hook is managed in " + Plan.MANAGED);
+    lines.add("claude", "ok", "the guard hook is managed in " + ManagedHook.FILE);
     try {
-      if (!new Plan(Client.of("claude", Optional.empty()), layout).manage(true).changeNothing()) {
+      if (!ManagedHook.edits(layout, true).changeNothing()) {
         lines.add(
             "claude",
             "warning",

@@ -1,6 +1,6 @@
 /**
- * Registers the server with agent clients. Runs as the caller, or as root for managed settings. It
- * distrusts the state of the files that it edits, and changes none unless it can change all.
+ * Registers the server with agent clients. Runs as the caller. It distrusts the state of the files
+ * that it edits, and changes none unless it can change all.
  */
 @NullMarked
 package securebrowser.cli.connect;

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.TestFactory;
 import securebrowser.cli.Cases;
 import securebrowser.config.json.JsonText;
 import securebrowser.config.json.Trees;
+import securebrowser.console.HookSettings;
 
 class SettingsTest {
   private static final Path FILE = Path.of("f");

@@ -1,4 +1,4 @@
-package securebrowser.cli.connect;
+package securebrowser.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,7 +17,7 @@ import securebrowser.common.TrustedFiles;
 import securebrowser.common.UserText;
 
 /** Changes to a user's files, worked out in full before the first is written. */
-final class Edits {
+public final class Edits {
   private static final int MAX_BYTES = 64 << 20;
 
   private final Path base;
@@ -25,11 +25,11 @@ final class Edits {
   private final Map<Path, String> after = new LinkedHashMap<>();
 
   /** Directories below {@code base} that a removal leaves empty go too. */
-  Edits(Path base) {
+  public Edits(Path base) {
     this.base = base;
   }
 
-  static String read(Path file) {
+  public static String read(Path file) {
     return Files.exists(file)
         ? UserText.decode(
             SafeFiles.orFail("read " + file, () -> TrustedFiles.readCapped(file, MAX_BYTES)))
@@ -37,16 +37,16 @@ final class Edits {
   }
 
   /** An empty text stands for no file. */
-  void change(Path file, UnaryOperator<String> edit) {
+  public void change(Path file, UnaryOperator<String> edit) {
     after.put(
         file, edit.apply(after.getOrDefault(file, before.computeIfAbsent(file, Edits::read))));
   }
 
-  boolean changeNothing() {
+  public boolean changeNothing() {
     return after.equals(before);
   }
 
-  void apply(boolean dryRun) throws IOException {
+  public void apply(boolean dryRun) throws IOException {
     after.entrySet().removeIf(edit -> edit.getValue().equals(before.get(edit.getKey())));
     for (Map.Entry<Path, String> edit : after.entrySet()) {
       Path file = edit.getKey();

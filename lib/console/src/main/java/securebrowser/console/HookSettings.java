@@ -1,4 +1,4 @@
-package securebrowser.cli.connect;
+package securebrowser.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -15,11 +15,11 @@ import securebrowser.config.json.Trees;
  *
  * @param versioned whether the file must name the version of its format
  */
-record HookSettings(Path path, List<String> events, boolean versioned) {
+public record HookSettings(Path path, List<String> events, boolean versioned) {
   private static final String GUARD = "/hooks/guard-playwright";
   private static final List<String> VERSION = List.of("version");
 
-  static HookSettings of(String client, Path path) {
+  public static HookSettings of(String client, Path path) {
     return switch (client) {
       case "gemini" -> new HookSettings(path, List.of("BeforeTool"), false);
       // Its preToolUse does not say which server a tool belongs to.
@@ -33,7 +33,7 @@ record HookSettings(Path path, List<String> events, boolean versioned) {
    * Our entry for one client, from the settings that are shipped for Claude Code. Their command
    * passes if the guard's file is gone, and blocks if the guard is there and fails.
    */
-  static JsonNode guardFor(String client, String shipped) {
+  public static JsonNode guardFor(String client, String shipped) {
     ObjectNode group = Trees.parse(shipped).withObject("/hooks/PreToolUse/0");
     ObjectNode hook = group.withObject("/hooks/0");
     if (!client.equals("claude")) {
@@ -53,7 +53,7 @@ record HookSettings(Path path, List<String> events, boolean versioned) {
     };
   }
 
-  String withGuard(String text, JsonNode guard) {
+  public String withGuard(String text, JsonNode guard) {
     String edited = text;
     for (String event : events) {
       JsonText file = new JsonText(path, edited);
@@ -69,7 +69,7 @@ record HookSettings(Path path, List<String> events, boolean versioned) {
         : edited;
   }
 
-  String withoutGuard(String text) {
+  public String withoutGuard(String text) {
     String edited = text;
     for (String event : events) {
       JsonText file = new JsonText(path, edited);
