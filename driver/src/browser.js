@@ -2,18 +2,16 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { ffmpegPath, onLaunch, processOf, startServer } = require('./playwright');
-const { pageScript } = require('./page-scripts');
+const { ffmpegPath, onLaunch, processOf } = require('./playwright');
 const { setInitScripts } = require('./enter');
-const { tabRules } = require('./tabs');
 const cookies = require('./cookies');
 const engine = require('./engine');
 const events = require('./events');
 const live = require('./live');
 const network = require('./network');
 const state = require('./state');
+const tabs = require('./tabs');
 const traffic = require('./traffic');
-require('./local-network');
 
 let launched;
 const answerPings = [];
@@ -32,28 +30,22 @@ const launch = options => void (launched ??= launchBrowser(options));
 
 async function start(options) {
   launch(options);
-  events.reserveFor(options.siteOrigins ?? []);
+  events.reserveFor(options.siteOrigins);
   const browser = await launched;
-  if (options.writeExceptions) await network.refuseWrites(browser, options.writeExceptions);
-
   if (options.holds) await traffic.start(options.holds);
   live.context = await engine.newContext(browser, {
     userAgent: options.defaultUserAgent?.replace('MAJOR', parseInt(browser.version())),
-    httpCredentials: options.httpLogins?.length ? options.httpLogins : undefined,
+    httpCredentials: options.httpLogins.length ? options.httpLogins : undefined,
     ...options.context,
     storageState: { ...options.state, cookies: [] },
   });
   if (options.bindsCookies) await cookies.bindIn(browser);
-  await cookies.write(options.state?.cookies ?? []);
+  await cookies.write(options.state.cookies);
   network.followCookies(live.context);
   state.follow(live.context);
   await setInitScripts(options.initScripts);
-  const config = {
-    webmcp: false,
-    timeouts: options.timeouts,
-    browser: { contextOptions: options.context, initScript: [pageScript('activity')] },
-  };
-  live.server = await startServer(config, live.context, tabRules(options.maxTabs));
+  live.timeouts = options.timeouts;
+  await tabs.start(options);
 }
 
 // Video needs ffmpeg where Playwright would have downloaded its own.

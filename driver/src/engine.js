@@ -1,6 +1,7 @@
 // What differs from one browser to another, as Chromium does it. Only signed-out.js replaces any of it.
 'use strict';
 const { chromium, downloadPdfs } = require('./playwright');
+const localNetwork = require('./local-network');
 
 // Playwright's options for any browser.
 const launchOptions = ({ executable, display }) => ({
@@ -11,6 +12,7 @@ const launchOptions = ({ executable, display }) => ({
 
 function launch(options) {
   downloadPdfs();
+  localNetwork.connectOnLaunch();
   return chromium.launch({ ...launchOptions(options), chromiumSandbox: options.sandbox, args: options.flags });
 }
 
@@ -21,11 +23,11 @@ async function stopLoading(page) {
 }
 
 // Playwright's own back and forward do not tell when there was nowhere to go.
-async function travel({ page, navigationTimeoutOptions }, way, step) {
+async function travel(page, way, limit, step) {
   const session = await page.context().newCDPSession(page);
   const { entries, currentIndex } = await session.send('Page.getNavigationHistory').finally(() => session.detach());
   if (!entries[currentIndex + step]) throw new Error('no history');
-  await page[way]({ waitUntil: 'commit', ...navigationTimeoutOptions });
+  await page[way]({ waitUntil: 'commit', ...limit });
 }
 
 module.exports = {

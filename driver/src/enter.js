@@ -27,7 +27,7 @@ async function writeStorage(origins) {
 // Playwright would wait for ever on a database that a tab has open, so Chromium closes it first.
 async function replaceDatabases(origins) {
   if (!origins.length) return;
-  const session = await live.context.newCDPSession((await live.server.ensureTab()).page);
+  const session = await live.context.newCDPSession((await live.ensureTab()).page);
   for (const { origin } of origins) await session.send('Storage.clearDataForOrigin', { origin, storageTypes: 'indexeddb' });
   await session.detach();
   await restoreOrigins(live.context, origins);

@@ -41,6 +41,7 @@ module.exports = {
   report,
   reportAuthorization,
   take,
-  forget: kinds => kinds.forEach(kind => rooms.delete(kind)),
+  // Those that only tell the agent what its tab did.
+  forgetOfTabs: () => rooms.forEach(room => room.forEach((event, key) => event.ofTab && room.delete(key))),
   authorized: () => [...authorized],
 };

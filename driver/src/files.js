@@ -18,6 +18,13 @@ function offer(file, name = path.basename(file)) {
   return { id: String(count), name };
 }
 
+// Offers the file that `write(path)` makes.
+async function make(name, write) {
+  const file = newPath(name);
+  await write(file);
+  return offer(file);
+}
+
 async function download(download) {
   const name = download.suggestedFilename();
   running.set(download, Date.now());
@@ -48,6 +55,7 @@ module.exports = {
   newPath,
   pathOf,
   offer,
+  make,
   download,
   nextDownload,
   downloading: since => [...running.values()].some(began => began >= since),

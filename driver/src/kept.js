@@ -1,14 +1,14 @@
-// Bounds what is kept of a tab's console, requests and dialogs. Text is kept whole or not at all,
+// Bounds what is kept of a tab's console and requests. Text is kept whole or not at all,
 // because the gate cannot mask a part of a secret.
 'use strict';
-const { keepConsoleAsText, onLaunch, release, requestLog } = require('./playwright');
+const { keepConsoleAsText, onLaunch, release } = require('./playwright');
 
 const MAX_MESSAGE_CHARS = 20_000;
 const MAX_REQUESTS = 2000;
 const MAX_REQUEST_BYTES = 16 << 20;
-const MAX_CHOOSERS = 10;
+// Each level of the console's tool adds these types of message to those of the one before. All other types are `info`.
+const LEVELS = { error: /^(error|assert)$/, warning: /^warning$/, info: /^$/, debug: /^(debug|clear|trace|profile.*|.*Group.*)$/ };
 
-const lostMessages = new WeakMap();
 // For each request that has ended, the ledger that counts it.
 const ledgers = new WeakMap();
 
@@ -28,7 +28,7 @@ const sizeOf = request =>
   JSON.stringify([request.headers(), request.existingResponse()?.headers()]).length;
 
 // Returns a function that counts bytes against a request, and drops the oldest requests that pass a limit.
-function newLedger(onDrop) {
+function newLedger(onDrop, page) {
   const sizes = new Map();
   let total = 0;
   return (request, bytes) => {
@@ -39,7 +39,7 @@ function newLedger(onDrop) {
       sizes.delete(oldest);
       total -= size;
       onDrop(oldest);
-      Promise.resolve(oldest.cookiesRead).then(() => release(oldest));
+      Promise.resolve(oldest.cookiesRead).then(() => release(oldest, page));
     }
   };
 }
@@ -56,20 +56,38 @@ function countEnded(emitter, ledger, wanted) {
 
 function follow(tab) {
   const { page } = tab;
-  const log = requestLog(tab);
-  lostMessages.set(tab, keepConsoleAsText(page, fit));
-  page.on('request', () => log.length > MAX_REQUESTS && log.shift());
+  tab.logged = keepConsoleAsText(page, fit);
+  page.on('request', () => tab.requests.length > MAX_REQUESTS && tab.requests.shift());
   // The number stays in the log, so that no later request takes it.
-  const blank = request => log.includes(request) && (log[log.indexOf(request)] = { number: request.number, dropped: true });
-  countEnded(page, newLedger(blank), () => true);
-  page.on('dialogclosed', release);
-  page.on('filechooser', () => {
-    const choosers = tab.modalStates().filter(state => state.type === 'fileChooser');
-    if (choosers.length > MAX_CHOOSERS) tab.clearModalState(choosers[0]);
-  });
+  const blank = request => tab.requests.includes(request) && (tab.requests[tab.requests.indexOf(request)] = { number: request.number, dropped: true });
+  countEnded(page, newLedger(blank, page), () => true);
 }
 
-const requestsOf = tab => requestLog(tab).filter(request => !request.dropped);
+const requestsOf = tab => tab.requests.filter(request => !request.dropped);
+
+// The console since the page loaded, or with `all` since the tab opened, down to a level.
+async function consoleText(tab, level, all) {
+  const read = filter => Promise.all([tab.page.consoleMessages({ filter }), tab.page.pageErrors({ filter })]);
+  const [recent, whole] = await Promise.all([read('since-navigation'), read('all')]);
+  tab.lostMessages = Math.max(0, tab.logged.count - whole.flat().length);
+  const names = Object.keys(LEVELS);
+  const levelOf = message => names.find(name => LEVELS[name].test(message.type())) ?? 'info';
+  const [messages, errors] = all ? whole : recent;
+  const lines = messages
+    .filter(message => names.indexOf(levelOf(message)) <= names.indexOf(level))
+    .map(message => `[${message.type().toUpperCase()}] ${message.text()} @ ${message.location().url}:${message.location().lineNumber}`)
+    .concat(errors.map(error => error.stack || error.message));
+  const total = recent.flat().length;
+  const counted = type => recent[0].filter(message => message.type() === type).length;
+  const shown = lines.length === total ? [] : [`Returning ${lines.length} messages for level "${level}"`];
+  return [`Total messages: ${total} (Errors: ${counted('error') + recent[1].length}, Warnings: ${counted('warning')})`, ...shown, '', ...lines].join('\n');
+}
+
+async function clear(tab) {
+  tab.requests = [];
+  await Promise.all([tab.page.clearConsoleMessages(), tab.page.clearPageErrors()]);
+  tab.logged.count = 0;
+}
 
 module.exports = {
   fit,
@@ -77,8 +95,10 @@ module.exports = {
   followWorkers: context => countEnded(context, newLedger(() => {}), request => request.serviceWorker()),
   countBody: (request, body) => ledgers.get(request)?.(request, body.length),
   requestsOf,
+  consoleText,
+  clear,
   dropped: tab => ({
-    messages: lostMessages.get(tab).count,
-    requests: Math.max(0, (requestLog(tab).at(-1)?.number ?? 0) - requestsOf(tab).length),
+    messages: tab.lostMessages ?? 0,
+    requests: Math.max(0, (tab.requests.at(-1)?.number ?? 0) - requestsOf(tab).length),
   }),
 };

@@ -71,9 +71,8 @@ async function guardNewPages(devtools, ask) {
   await devtools.send(own, 'Fetch.enable');
 }
 
-onLaunch(async (devtools, flags) => {
-  const port = flags.find(flag => flag.startsWith(FLAG))?.slice(FLAG.length);
-  if (!port) return; // The gate of 0.1.0 names none.
+async function connectToRelay(devtools, flags) {
+  const port = flags.find(flag => flag.startsWith(FLAG)).slice(FLAG.length);
   let guarding;
   const ask = remembering(await connect(Number(port), {
     async guard() {
@@ -90,8 +89,12 @@ onLaunch(async (devtools, flags) => {
     'socket-targets': sockets.targets,
     sockets: async origin => [...new Set((await senders.ofSockets(origin)).map(wordFor))],
   }));
-});
+}
 
-// For traffic.js, which holds every request anyway. It asks last, since the relay looks a host's name up,
-// and that would tell the name's server of a request which the gate may refuse.
-module.exports = { takeOver: () => (heldElsewhere = true), permits: paused => permits(paused) };
+module.exports = {
+  connectOnLaunch: () => onLaunch(connectToRelay),
+  // For traffic.js, which holds every request anyway. It asks last, since the relay looks a host's name up,
+  // and that would tell the name's server of a request which the gate may refuse.
+  takeOver: () => (heldElsewhere = true),
+  permits: paused => permits(paused),
+};

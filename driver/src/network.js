@@ -2,7 +2,6 @@
 'use strict';
 const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { requestLog } = require('./playwright');
 const engine = require('./engine');
 const events = require('./events');
 const files = require('./files');
@@ -11,12 +10,11 @@ const live = require('./live');
 const senders = require('./senders');
 const settle = require('./settle');
 
-const READS = ['GET', 'HEAD', 'OPTIONS'];
 const TOLD = ['document', 'xhr', 'fetch', 'script', 'stylesheet'];
 const reading = new Set();
 let logged = 0;
 
-const currentLog = async () => kept.requestsOf(await live.server.ensureTab());
+const currentLog = async () => kept.requestsOf(await live.ensureTab());
 const failureOf = request => (request.failure() ? engine.reword(request.failure().errorText) : undefined);
 
 senders.onRequest((origin, headers) => {
@@ -27,7 +25,7 @@ senders.onRequest((origin, headers) => {
 function follow(tab) {
   settle.follow(tab.page);
   tab.page.on('websocket', socket => events.report({ kind: 'socket', url: socket.url() }));
-  const ofTab = event => tab.isCurrentTab() && events.report(event);
+  const ofTab = event => tab === live.current && events.report({ ...event, ofTab: true });
   tab.page.on('requestfailed', request => {
     events.report({ kind: 'failed', url: request.url() });
     if (TOLD.includes(request.resourceType())) ofTab({ kind: 'unsent', url: request.url(), value: `${request.method()} ${failureOf(request)}` });
@@ -35,13 +33,18 @@ function follow(tab) {
   tab.page.on('response', response => {
     const request = response.request();
     const own = request.isNavigationRequest() && !request.frame().parentFrame();
+    if (own && !request.redirectedTo()) tab.status = response.status();
     if (response.status() >= 400 && !own && TOLD.includes(request.resourceType())) ofTab({ kind: 'status', url: request.url(), value: `${request.method()} ${response.status()}` });
   });
   tab.page.on('pageerror', ({ name, message }) => ofTab({ kind: 'error', url: '', value: kept.fit(name ? `${name}: ${message}` : message) }));
   tab.page.on('request', request => {
-    request.number = (requestLog(tab).at(-2)?.number ?? 0) + 1;
+    request.number = (tab.requests.at(-1)?.number ?? 0) + 1;
     request.serial = ++logged;
+    tab.requests.push(request);
   });
+  // A popup has loaded its first page before it becomes a tab.
+  const earlier = request => !request.number && (request.existingResponse() || request.failure());
+  tab.page.requests().then(all => tab.requests.unshift(...all.filter(earlier)));
 }
 
 // A cookie can be set and replaced between two calls, and still be on the page. The context hears
@@ -64,22 +67,6 @@ async function takeEvents() {
   return events.take();
 }
 
-// A gate of 0.1.0 that outlives an upgrade leaves its read_only to the driver.
-async function refuseWrites(browser, exceptions) {
-  const session = await browser.newBrowserCDPSession();
-  session.on('Fetch.requestPaused', ({ requestId, request: { method, url } }) => {
-    const { origin, pathname } = new URL(url);
-    const matches = rule =>
-      rule.method === method &&
-      rule.origin === origin &&
-      (rule.path.endsWith('*') ? pathname.startsWith(rule.path.slice(0, -1)) : pathname === rule.path);
-    if (READS.includes(method) || exceptions.some(matches)) return session.send('Fetch.continueRequest', { requestId });
-    events.report({ kind: 'write', url, value: method });
-    return session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
-  });
-  await session.send('Fetch.enable', { patterns: [{ urlPattern: '*' }] });
-}
-
 const summary = request => ({
   index: request.number ?? 0,
   serial: request.serial,
@@ -97,8 +84,6 @@ async function request({ index, withBody }) {
   if (!found) return null;
   const response = found.existingResponse();
   const body = withBody ? await response?.body().catch(() => undefined) : undefined;
-  const file = body && files.newPath('response');
-  if (file) fs.writeFileSync(file, body);
   if (body && !found.bodyCounted) kept.countBody(found, body); // Playwright keeps a body that it has fetched.
   found.bodyCounted ||= !!body;
   return {
@@ -106,16 +91,10 @@ async function request({ index, withBody }) {
     requestHeaders: found.headers(),
     responseHeaders: response?.headers(),
     requestBody: found.postData(),
-    responseBody: file && files.offer(file),
+    responseBody: body && (await files.make('response', file => fs.writeFileSync(file, body))),
   };
 }
 
 const requests = async () => (await currentLog()).map(summary);
 
-module.exports = {
-  follow,
-  followCookies,
-  takeEvents,
-  refuseWrites,
-  methods: { requests, request, authorized: events.authorized },
-};
+module.exports = { follow, followCookies, takeEvents, methods: { requests, request, authorized: events.authorized } };

@@ -1,12 +1,14 @@
 // Reports the page after a call. The session is read last, so that whatever was read before it can
 // be masked with values that are at least as new.
 'use strict';
-const { documentStatus, idOf, raceAgainstDialogs, snapshots } = require('./playwright');
+const { idOf, snapshots } = require('./playwright');
 const { answers, inFrame, sourceOf } = require('./page-scripts');
+const { locate } = require('./targets');
 const events = require('./events');
 const files = require('./files');
 const kept = require('./kept');
 const live = require('./live');
+const modals = require('./modals');
 const network = require('./network');
 const scripted = require('./scripted');
 const settle = require('./settle');
@@ -26,7 +28,6 @@ function flatten(tree, depth = 0, nodes = []) {
 // Of a tree that the gate has seen the last of, only what lies between their common start and end.
 let last = { serial: 0, lines: [], nodes: [] };
 function since(serial, nodes) {
-  if (serial === undefined) return { nodes };
   const old = serial === last.serial ? last.lines : [];
   const lines = nodes.map(node => JSON.stringify(node));
   const most = Math.min(old.length, lines.length);
@@ -48,8 +49,8 @@ function needsWholeReading(nodes) {
 async function snapshot(tab, { snapshot: { target, boxes, detailed }, lastTree, settle: afterAction }) {
   snapshots.script = `(found, options) => (\n${sourceOf('tree')})(found, options, \n${sourceOf('rows')}, \n${sourceOf('looks')})`;
   snapshots.options = { detailed, since: settle.began(), reuse: afterAction && !target && !detailed };
-  const options = { mode: 'ai', boxes, ...tab.navigationTimeoutOptions };
-  const root = target && (await tab.targetLocator({ target })).locator;
+  const options = { mode: 'ai', boxes, timeout: live.timeouts.navigation };
+  const root = target && (await locate(tab.page, target));
   const part = root && flatten(await root.ariaSnapshotJSON(options));
   // Refs resolve against the latest snapshot only, so the whole page comes last.
   let nodes = flatten(await tab.page.ariaSnapshotJSON(options));
@@ -69,16 +70,14 @@ async function reportLinks({ page }, own) {
 }
 
 async function observe(wanted) {
-  const seen = { settled: !wanted.settle || (await settle.wait(await live.server.ensureTab())) };
-  const tab = await live.server.ensureTab();
+  const seen = { settled: !wanted.settle || (await settle.wait(await live.ensureTab())) };
+  const tab = await live.ensureTab();
   // A snapshot would wait out its time-out for a page that does not answer. The gate asks again instead.
   const silent = wanted.snapshot && !(await answers(tab.page.mainFrame()));
-  await raceAgainstDialogs(tab, async () => {
-    if (wanted.snapshot && !silent) Object.assign(seen, await snapshot(tab, wanted));
-  });
-  const [modal] = tab.modalStates();
+  if (wanted.snapshot && !silent && !tab.modals.length) Object.assign(seen, await modals.untilOneOpens(tab, snapshot(tab, wanted)));
+  const [modal] = tab.modals;
   const links = wanted.links && !silent && reportLinks(tab, wanted.origins);
-  const frames = silent ? [null] : await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', wanted.hints ?? null)));
+  const frames = silent ? [null] : await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', wanted.hints)));
   await links;
   tabs.reportNew();
   const { closedTabs, crashedTabs, stopped } = live;
@@ -87,9 +86,9 @@ async function observe(wanted) {
     ...seen,
     frames: frames.filter(frame => frame !== undefined),
     url: tab.page.url(),
-    status: documentStatus(tab),
+    status: tab.status,
     modal: modal && { type: modal.type, description: modal.description },
-    tabs: live.server.tabs().filter(other => !other.crashed).map(other => ({
+    tabs: live.tabs.filter(other => !other.crashed).map(other => ({
       id: other.id,
       url: other.page.url(),
       current: other === tab,

@@ -6,10 +6,9 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { evaluateIsolated } = require('./playwright');
 
 const FRAME_MILLIS = 3000;
-const pageScript = name => path.join(__dirname, 'page', name + '.js');
 const sources = {};
 
-const sourceOf = name => (sources[name] ??= fs.readFileSync(pageScript(name), 'utf8'));
+const sourceOf = name => (sources[name] ??= fs.readFileSync(path.join(__dirname, 'page', name + '.js'), 'utf8'));
 
 // Runs page/NAME.js in a world of its own, which the page's script cannot alter.
 async function isolated(frame, name, argument) {
@@ -27,4 +26,4 @@ function inFrame(frame, script, argument) {
 const answers = frame =>
   Promise.race([evaluateIsolated(frame, 'true'), sleep(FRAME_MILLIS, false, { ref: false })]).catch(() => false);
 
-module.exports = { pageScript, sourceOf, isolated, inFrame, answers };
+module.exports = { sourceOf, isolated, inFrame, answers };

@@ -2,8 +2,8 @@
 'use strict';
 const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { codecs, evaluateIsolated } = require('./playwright');
-const { inFrame, isolated } = require('./page-scripts');
+const { evaluateIsolated } = require('./playwright');
+const { inFrame, isolated, sourceOf } = require('./page-scripts');
 const files = require('./files');
 const live = require('./live');
 
@@ -13,7 +13,7 @@ process.env.PW_TEST_SCREENSHOT_NO_FONTS_READY = '1';
 let covered = [];
 
 async function list() {
-  const { page } = await live.server.ensureTab();
+  const { page } = await live.ensureTab();
   const fonts = () => evaluateIsolated(page.mainFrame(), 'document.fonts.ready.then(() => {})').catch(() => {});
   if (!covered.length) await Promise.race([fonts(), sleep(FONT_MILLIS, null, { ref: false })]);
   covered = page.frames();
@@ -23,15 +23,20 @@ async function list() {
   }));
 }
 
-// Gives nothing for a picture that fits.
-function shrink({ id, type, pixels }) {
+// The longer side of a PNG or a JPEG, from its header.
+function sideOf(data, type) {
+  if (type === 'png') return Math.max(data.readUInt32BE(16), data.readUInt32BE(20));
+  let segment = 2;
+  while (![0xffc0, 0xffc2].includes(data.readUInt16BE(segment))) segment += 2 + data.readUInt16BE(segment + 2);
+  return Math.max(data.readUInt16BE(segment + 5), data.readUInt16BE(segment + 7));
+}
+
+// Gives nothing for a picture that fits. The browser scales it in a blank page of a new context, which no site can reach.
+async function shrink({ id, type, pixels }) {
   const data = fs.readFileSync(files.pathOf(id));
-  if (type === 'png' && Math.max(data.readUInt32BE(16), data.readUInt32BE(20)) <= pixels) return undefined;
-  const image = codecs[type].decode(data);
-  const ratio = pixels / Math.max(image.width, image.height);
-  if (ratio >= 1) return undefined;
-  const small = codecs.scale(image, { width: image.width * ratio, height: image.height * ratio });
-  return Buffer.from(codecs[type].encode({ ...small, data: Buffer.from(small.data) })).toString('base64');
+  if (type !== 'webp' && sideOf(data, type) <= pixels) return undefined;
+  const page = await live.context.browser().newPage();
+  return page.evaluate(`(\n${sourceOf('shrink')})(${JSON.stringify({ data: data.toString('base64'), type, pixels })})`).finally(() => page.close());
 }
 
 module.exports = {

@@ -3,11 +3,7 @@
 'use strict';
 const fs = require('node:fs');
 const core = require('../driver/package/lib/coreBundle');
-const { z, PNG, jpegjs } = require('../driver/package/lib/utilsBundle');
-
-const { chromium, firefox, webkit } = core.inprocess.playwright;
-const { BrowserBackend, Tab, browserTools } = core.tools;
-const nothing = () => {};
+const { chromium, firefox, webkit } = require('../driver/package');
 
 // Playwright's public objects stand for server-side ones, which live in this process too.
 const inner = object => object._connection.toImpl(object);
@@ -24,11 +20,11 @@ function replace(object, name, replacementFor) {
 
 // --- The browser
 
-// Calls `prepare(devtools, flags)` for each Chromium before its launch returns, whoever launches it.
+// Calls `prepare(devtools, flags, browser)` for each Chromium before its launch returns, whoever launches it.
 function onLaunch(prepare) {
-  replace(Object.getPrototypeOf(inner(chromium)), 'connectToTransport', connect => async function (transport, options, ...rest) {
-    const browser = await connect.call(this, transport, options, ...rest);
-    await prepare(devtoolsOf(browser._connection), options.originalLaunchOptions.args ?? []);
+  replace(Object.getPrototypeOf(inner(chromium)), 'connectToTransport', connect => async function (...args) {
+    const browser = await connect.apply(this, args);
+    await prepare(devtoolsOf(browser._connection), browser.options.browserProcess.process.spawnargs, browser);
     return browser;
   });
 }
@@ -43,18 +39,21 @@ function downloadPdfs() {
 
 // Chromium sometimes announces a response's raw headers and never sends them, and Playwright would wait for ever.
 // The response then counts as having set no cookie, so that its cookies are not taken for the site's own.
-function limitWaitForRawHeaders(millis) {
-  replace(Object.getPrototypeOf(inner(chromium)), 'launch', launch => async function (...args) {
-    const browser = await launch.apply(this, args);
-    browser.on('context', context => context.on('response', response => setTimeout(() => response.setRawResponseHeaders(null), millis).unref()));
-    return browser;
-  });
-}
+const limitWaitForRawHeaders = millis =>
+  onLaunch((devtools, flags, browser) =>
+    browser.on('context', context => context.on('response', response => setTimeout(() => response.setRawResponseHeaders(null), millis).unref())));
+
+// Playwright 1.64 reports a dropped request with exactly the status 204 as finished, and so waits for ever for the page
+// that such a load never brings. A boxed number escapes that comparison, and is unboxed before anyone else sees it.
+onLaunch(devtools =>
+  devtools.listen((session, method, params) => {
+    if (method === 'Network.responseReceived' && params.type === 'Document' && params.response.status === 204) params.response.status = Object(204);
+  }));
 
 // Chromium's DevTools protocol, for all sessions at once. The browser's own session is ''.
-function devtoolsOf({ _transport: transport, _sessions: sessions, rootSession }) {
+function devtoolsOf({ _transport: transport, _sessions: sessions }) {
   return {
-    send: (session, method, params) => (sessions.get(session) ?? rootSession.createChildSession(session)).send(method, params),
+    send: (session, method, params) => (sessions.get(session) ?? sessions.get('').createChildSession(session)).send(method, params),
     // A listener hears each event before Playwright does, and keeps it from Playwright by returning true.
     listen: listener =>
       replace(transport, 'onmessage', deliver => message =>
@@ -113,9 +112,8 @@ async function callOnElements(page, selector, source, argument) {
 function storageOfTabs(context, origins) {
   const open = origins.filter(origin => context.pages().some(page => page.url().startsWith(origin + '/')));
   const narrowed = Object.create(inner(context), { _origins: { value: new Set(open) } });
-  replace(narrowed, 'cookies', () => () => []);
-  replace(narrowed, 'visitOrigins', () => nothing);
-  return narrowed.storageState({ race: promise => promise }, { indexedDB: true });
+  replace(narrowed, 'visitOrigins', () => () => {});
+  return unhurried(progress => narrowed.storageState(progress, { indexedDB: true }));
 }
 
 // Evaluates a script on each origin, in a page that is no tab and sends no request.
@@ -146,15 +144,6 @@ async function withTouch(context, action) {
   await action().finally(() => (options.hasTouch = hasTouch));
 }
 
-// A snapshot would wait out its whole time-out for a frame that has never loaded, such as a lazy one.
-function skipUnloadedFrames(page) {
-  replace(Object.getPrototypeOf(inner(page.mainFrame()).selectors), 'callOnSelector', call => async function (target, ...rest) {
-    const ofFrame = target.selector.endsWith('enter-frame >> body,frameset');
-    const frames = ofFrame ? await this.resolveFramesForSelector(target) : [];
-    return frames.some(({ frame }) => !frame.url()) ? null : call.call(this, target, ...rest);
-  });
-}
-
 // Where Playwright's helpers in a page keep the latest tree, with its elements.
 const LAST_TREE = '_lastAriaSnapshotForQuery';
 
@@ -164,6 +153,9 @@ const snapshots = { script: '', options: {} };
 function takeOverSnapshots(page) {
   replace(Object.getPrototypeOf(inner(page.mainFrame()).selectors), 'callOnSelector', call => async function (target, script, argument) {
     if (typeof script === 'string' || !String(script).includes('injected.ariaSnapshotJSON(')) return call.call(this, target, script, argument);
+    // A snapshot would wait out its whole time-out for a frame that has never loaded, such as a lazy one.
+    const frames = target.selector.includes('internal:control=enter-frame') ? await this.resolveFramesForSelector(target) : [];
+    if (frames.some(({ frame }) => !frame.url())) return null;
     const found = await call.call(this, target, snapshots.script, { ...argument, ...snapshots.options, lastTree: LAST_TREE });
     return found && { ...found, result: JSON.parse(found.result) };
   });
@@ -177,115 +169,47 @@ function logKeys(page) {
   });
 }
 
-// Fails each call that is under way on the page or in its frames.
+// Fails each call that is under way on the page or in its frames. The mouse, the keyboard and scripts take no AbortSignal.
 const abortCalls = page => dispatcherOf(page)?.stopPendingOperations(new Error('aborted'));
 
 // The classes that these change can be reached only through a page.
 let mended = false;
 function mendPages(page) {
-  if (!mended) [skipUnloadedFrames, takeOverSnapshots, logKeys].forEach(mend => mend(page));
+  if (!mended) [takeOverSnapshots, logKeys].forEach(mend => mend(page));
   mended = true;
 }
 
 // --- What Playwright keeps
 
 // Playwright keeps a page's last 200 messages and 200 errors, but a handle to every value that was ever logged.
-// Here it gets only text, and that as `fit(text)` returns it. The result counts the entries that it has let go.
+// Here it gets only text, and that as `fit(text)` returns it. The result counts the entries that it was given.
 function keepConsoleAsText(page, fit) {
   const own = inner(page);
-  const kept = () => own.consoleMessages('all').length + own.pageErrors('all').length;
-  const lost = { count: 0 };
-  const counting = add => {
-    const before = kept();
-    add();
-    lost.count += before + 1 - kept();
-  };
+  const logged = { count: 0 };
   replace(own, 'addConsoleMessage', add => (worker, type, values, location, text, time) => {
-    const line = fit(text ?? values.map(value => value.preview()).join(' '));
-    counting(() => add.call(own, worker, type, [], { ...location, url: fit(location.url) }, line, time));
+    logged.count++;
+    add.call(own, worker, type, [], { ...location, url: fit(location.url) }, fit(text ?? values.map(value => value.preview()).join(' ')), time);
   });
   replace(own, 'addPageError', add => ({ name, message, stack }, location) => {
-    const error = Object.assign(new Error(fit(message)), { name: fit(name), stack: fit(stack) });
-    counting(() => add.call(own, error, { ...location, url: fit(location.url) }));
+    logged.count++;
+    add.call(own, Object.assign(new Error(fit(message)), { name: fit(name), stack: fit(stack) }), { ...location, url: fit(location.url) });
   });
-  // The tab's listener is idle, and would have each message copied for it.
-  page.listeners('console').forEach(listener => page.off('console', listener));
-  return lost;
+  return logged;
 }
 
 // Lets go of a request or a dialog that has ended. Playwright would keep 10,000 of each, whatever their size.
-function release(object) {
+function release(object, page) {
   const dispatcher = dispatcherOf(object);
-  const recent = dispatcher?._object.frame?.()?._page.networkRequests() ?? [];
+  const recent = page && !page.isClosed() ? inner(page).networkRequests() : [];
   if (recent.includes(dispatcher?._object)) recent.splice(recent.indexOf(dispatcher._object), 1);
   dispatcher?._dispose('gc');
 }
 
-// --- The official MCP server's tabs and tools
+// --- The descriptions of the official MCP server's tools, and its targets
 
-// Returns the object that holds the tabs. A new page becomes a tab only if `admit(page)` says so.
-async function startServer(config, context, { admit, beforeNewTab, onTab, replaced }) {
-  const backend = new BrowserBackend(config, context, []);
-  await backend.initialize({ cwd: process.cwd() });
-  const server = backend._context;
-  replace(server, 'newTab', newTab => async isolatedContext => {
-    beforeNewTab();
-    return newTab.call(server, isolatedContext);
-  });
-  replace(server, '_onPageCreated', register => (page, isolatedContext) => {
-    if (!admit(page)) return;
-    register.call(server, page, isolatedContext);
-    onTab(Tab.forPage(page));
-  });
-  // Its own answer to a crash is to close the tab in silence, and to open one at the end, in the signed-in context.
-  replace(server, 'ensureTab', ensureTab => async () => {
-    await server.ensureBrowserContext();
-    await replaced();
-    return ensureTab.call(server);
-  });
-  // It would keep each of these for a reply that it never writes.
-  process.on('unhandledRejection', () => server.drainPendingUnhandledRejections());
-  return server;
-}
-
-// Gives a tab's index, and its being the current one, to the tab of another page, which is returned.
-function swapTabs(server, tab, page) {
-  const tabs = server.tabs();
-  const other = Tab.forPage(page);
-  const [from, to] = [tabs.indexOf(tab), tabs.indexOf(other)];
-  if (from < 0 || to < 0) return undefined;
-  [tabs[from], tabs[to]] = [other, tab];
-  if (tab.isCurrentTab()) server._setCurrentTab(other);
-  return other;
-}
-
-// Tabs then write no log, leave downloads and targets to us, and do not wait by the clock.
-function takeOverTabs({ onDownload, locate }) {
-  replace(Tab.prototype, '_addLogEntry', () => nothing);
-  replace(Tab.prototype, '_handleConsoleMessage', () => nothing);
-  replace(Tab.prototype, '_downloadStarted', () => async download => onDownload(download));
-  replace(Tab.prototype, 'waitForCompletion', () => async function (action) {
-    await raceAgainstDialogs(this, action);
-  });
-  replace(Tab.prototype, 'targetLocators', () => function (wanted) {
-    return Promise.all(wanted.map(({ target }) => locate(this.page, target)));
-  });
-}
-
-// Ends when the action does, or as soon as a dialog or a file chooser opens.
-const raceAgainstDialogs = (tab, action) => tab._raceAgainstModalStates(action);
-// The tab's own list, not a copy.
-const requestLog = tab => tab._requests;
-const documentStatus = tab => tab._mainDocumentStatus?.status;
-
-const codecs = {
-  png: { decode: data => PNG.sync.read(data), encode: image => PNG.sync.write(image) },
-  jpeg: { decode: data => jpegjs.decode(data, { maxMemoryUsageInMB: 2048, maxResolutionInMP: 200 }), encode: image => jpegjs.encode(image, 80).data },
-  webp: { decode: core.utils.decodeWebp, encode: core.utils.encodeWebp },
-  scale: core.iso.scaleImageToSize,
-};
-
-const jsonSchema = schema => z.toJSONSchema(schema, { io: 'input' });
+const schemas = core.tools.browserTools.map(tool => tool.schema);
+const toolSchemas = () => schemas.map(schema => ({ ...schema, inputSchema: schema.inputSchema.toJSONSchema({ io: 'input' }) }));
+const parseArguments = (name, args) => schemas.find(schema => schema.name === name).inputSchema.parse(args);
 const toSelector = target => core.iso.locatorOrSelectorAsSelector('javascript', target, 'data-testid');
 
 module.exports = {
@@ -311,17 +235,10 @@ module.exports = {
   LAST_TREE,
   snapshots,
   downloadPdfs,
-  codecs,
   mendPages,
   keepConsoleAsText,
   release,
-  startServer,
-  swapTabs,
-  takeOverTabs,
-  raceAgainstDialogs,
-  requestLog,
-  documentStatus,
-  officialTools: browserTools,
-  jsonSchema,
+  toolSchemas,
+  parseArguments,
   toSelector,
 };

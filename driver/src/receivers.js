@@ -1,7 +1,7 @@
 // Tells which origins would get what the agent is about to type, upload or run.
 'use strict';
 const { callOnElements, idOf } = require('./playwright');
-const { selectorOf } = require('./tools');
+const { selectorOf } = require('./targets');
 const focused = require('./focus');
 const live = require('./live');
 const scripted = require('./scripted');
@@ -12,7 +12,7 @@ const UNKNOWN = 'http://unknown.invalid';
 
 async function framesFor(tab, { targets, toFocus }) {
   const { page } = tab;
-  const modal = tab.modalStates().at(-1);
+  const modal = tab.modals.at(-1);
   if (modal?.fileChooser) return [idOf(await modal.fileChooser.element().ownerFrame())];
   // No frame can be asked under a dialog.
   if (modal) return [senders.dialogFrame() ?? idOf(page.mainFrame())];
@@ -22,13 +22,13 @@ async function framesFor(tab, { targets, toFocus }) {
 }
 
 async function receivers(wanted) {
-  const tab = await live.server.ensureTab();
+  const tab = await live.ensureTab();
   const made = /^(blob|data):/.test(tab.page.url());
   const originsOf = ids => [...new Set(ids.map(id => senders.originOfFrame(id) ?? (made && UNKNOWN)))].filter(Boolean);
   const all = originsOf(tab.page.frames().map(idOf));
   return all.length <= 1 ? all : originsOf(await framesFor(tab, wanted));
 }
 
-const usedOrigins = async () => scripted.usedBy(idOf((await live.server.ensureTab()).page.mainFrame()));
+const usedOrigins = async () => scripted.usedBy(idOf((await live.ensureTab()).page.mainFrame()));
 
 module.exports = { methods: { receivers, usedOrigins } };

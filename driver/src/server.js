@@ -1,5 +1,5 @@
-// Runs as the browser user and answers the gate, one JSON object a line. It drives the tools of the
-// official Playwright MCP server and reports facts; what may be done or shown is decided in Java.
+// Runs as the browser user and answers the gate, one JSON object a line. It drives Playwright
+// and reports facts; what may be done or shown is decided in Java.
 'use strict';
 const readline = require('node:readline');
 const engine = require('./engine');
@@ -11,6 +11,7 @@ const methods = {
   ...require('./state').methods,
   ...require('./enter').methods,
   ...whereabouts.methods,
+  ...require('./targets').methods,
   ...require('./tools').methods,
   ...require('./actions').methods,
   ...require('./observe').methods,

@@ -10,7 +10,6 @@ const QUIET = 25;
 const REDRAW_CAP = 300;
 const POLL = 8;
 const AWAITED = ['document', 'xhr', 'fetch', 'script', 'stylesheet'];
-const FILE_TYPES = /^application\/(pdf|zip|octet-stream)\b/i;
 
 const inFlight = new Map();
 const action = { began: 0, lastWork: 0, counts: new Map(), downloadsDue: 0 };
@@ -50,16 +49,16 @@ function ended(request) {
 }
 
 // Chromium drops a tab's load that turns out to be a file, and tells of the download only some time later.
-function becameDownload(request) {
-  const response = request.existingResponse();
-  if (response?.status() !== 200 || request.failure().errorText !== 'net::ERR_ABORTED') return false;
-  const { 'content-disposition': disposition = '', 'content-type': type = '' } = response.headers();
-  return request.isNavigationRequest() && !request.frame().parentFrame() && (/^attachment/i.test(disposition) || FILE_TYPES.test(type));
+function followDownloads(page) {
+  let answered; // A load that has had its response, and has not become the tab's page.
+  page.on('response', response => response.status() === 200 && response.request().isNavigationRequest() && response.frame() === page.mainFrame() && (answered = response.request()));
+  page.on('framenavigated', frame => frame === page.mainFrame() && (answered = undefined));
+  page.on('requestfailed', request => request === answered && inFlight.get(request) && request.failure().errorText === 'net::ERR_ABORTED' && action.downloadsDue++);
+  page.on('download', download => (action.downloadsDue--, files.download(download)));
 }
 
 function follow(page) {
-  page.on('requestfailed', request => inFlight.get(request) && becameDownload(request) && action.downloadsDue++);
-  page.on('download', () => action.downloadsDue--);
+  followDownloads(page);
   const abandon = left => [...inFlight.keys()].filter(left).forEach(ended);
   page.on('request', started).on('requestfinished', ended).on('requestfailed', ended);
   page.on('response', response => {
@@ -84,7 +83,7 @@ async function activity(page) {
 // Returns false if the page was still working at the cap.
 async function wait(tab) {
   const start = (action.lastWork = Date.now());
-  while (!tab.page.isClosed() && !tab.modalStates().length) {
+  while (!tab.page.isClosed() && !tab.modals.length) {
     const { busy, changedAt, downloads } = await activity(tab.page);
     const now = Date.now();
     const loading = [...inFlight].some(([request, awaited]) => awaited && !traffic.waitsForPerson(request));

@@ -1,20 +1,35 @@
-// The server's tabs: which pages become one, and what follows each.
+// The tabs: which pages become one, what follows each, and which is the current one.
 'use strict';
-const { mendPages, swapTabs } = require('./playwright');
+const { mendPages } = require('./playwright');
+const { sourceOf } = require('./page-scripts');
 const engine = require('./engine');
 const events = require('./events');
+const extraTools = require('./extra-tools');
 const kept = require('./kept');
 const live = require('./live');
+const modals = require('./modals');
 const network = require('./network');
 const settle = require('./settle');
 const whereabouts = require('./whereabouts');
 
+const LOAD_MILLIS = 5000;
+const isolatedContexts = new Map(); // By the name that the agent gave. They have no login.
+let settings;
+let count = 0;
+
+const tabOf = page => live.tabs.find(tab => tab.page === page);
+const isFull = () => live.tabs.filter(tab => !tab.crashed).length >= settings.maxTabs;
+
 // Playwright cannot use a crashed page again, so a blank one takes its place, and is marked until it loads something.
 async function replaceCrashed(tab) {
   live.crashedTabs++;
+  tab.crashed = true;
   try {
-    const blank = swapTabs(live.server, tab, await tab.page.context().newPage());
-    if (!blank) return;
+    const blank = tabOf(await tab.page.context().newPage());
+    const [from, to] = [live.tabs.indexOf(tab), live.tabs.indexOf(blank)];
+    if (from < 0 || to < 0) return;
+    [live.tabs[from], live.tabs[to]] = [blank, tab];
+    if (live.current === tab) live.current = blank;
     blank.afterCrash = true;
     blank.page.once('framenavigated', () => (blank.afterCrash = false));
   } finally {
@@ -22,43 +37,79 @@ async function replaceCrashed(tab) {
   }
 }
 
-function tabRules(maxTabs) {
-  const full = () => live.server.tabs().filter(tab => !tab.crashed).length >= maxTabs;
-  let count = 0;
-  let replacing;
-  let asked = false;
-  return {
-    replaced: () => replacing,
-    beforeNewTab() {
-      if (full()) throw new Error(`max_tabs allows ${maxTabs} tabs; close one first`);
-      asked = true;
-    },
-    admit(page) {
-      settle.opened(page);
-      if (!full()) return true;
-      live.closedTabs++;
-      page.close();
-      return false;
-    },
-    onTab(tab) {
-      const { page } = tab;
-      tab.id = ++count;
-      tab.isNews = !asked;
-      asked = false;
-      mendPages(page);
-      network.follow(tab);
-      kept.follow(tab);
-      whereabouts.follow(page);
-      page.on('crash', () => (replacing = Promise.allSettled([replacing, replaceCrashed(tab)]).then(() => {})));
-      page.on('framenavigated', () => engine.mayShow(page.url()) || page.close());
-    },
-  };
+function remove(tab) {
+  const index = live.tabs.indexOf(tab);
+  live.tabs.splice(index, 1);
+  if (live.current === tab) live.current = live.tabs[index] ?? live.tabs.at(-1);
+}
+
+function add(page, isolatedContext) {
+  settle.opened(page);
+  if (isFull()) {
+    live.closedTabs++;
+    return page.close();
+  }
+  const tab = { id: ++count, page, isolatedContext, isNews: !!live.current, modals: [], requests: [] };
+  live.tabs.push(tab);
+  live.current ??= tab;
+  mendPages(page);
+  for (const follower of [modals, network, kept, whereabouts]) follower.follow(tab);
+  page.on('close', () => remove(tab));
+  page.on('crash', () => (live.replacing = Promise.allSettled([live.replacing, replaceCrashed(tab)]).then(() => {})));
+  page.on('framenavigated', () => engine.mayShow(page.url()) || page.close());
+}
+
+async function follow(context, name) {
+  await context.addInitScript(sourceOf('activity'));
+  context.pages().forEach(page => add(page, name));
+  await extraTools.follow(context.on('page', page => add(page, name)));
+  return context;
+}
+
+const start = options => ((settings = options), follow(live.context));
+
+async function open(contextName) {
+  if (isFull()) throw new Error(`max_tabs allows ${settings.maxTabs} tabs; close one first`);
+  const name = contextName === 'default' ? undefined : contextName;
+  if (name && !isolatedContexts.has(name)) isolatedContexts.set(name, await follow(await live.context.browser().newContext(settings.context), name));
+  const page = await (isolatedContexts.get(name) ?? live.context).newPage();
+  return (live.current = Object.assign(tabOf(page), { isNews: false }));
+}
+
+function tabAt(index) {
+  if (!live.tabs[index]) throw new Error(index === undefined ? 'Tab index is required' : `Tab ${index} not found`);
+  return live.tabs[index];
+}
+
+async function select(index) {
+  const tab = tabAt(index);
+  await tab.page.bringToFront();
+  live.current = tab;
+}
+
+const close = (index = live.tabs.indexOf(live.current)) => tabAt(index).page.close();
+
+// A page under a dialog cannot tell its title.
+async function lineOf(tab, index) {
+  const title = tab.crashed || tab.modals.length ? '' : await modals.untilOneOpens(tab, tab.page.title());
+  const marks = `${tab.crashed ? ' [crashed]' : ''}${tab.isolatedContext ? ` [isolatedContext: ${tab.isolatedContext}]` : ''}`;
+  return `- ${index}:${tab === live.current ? ' (current)' : ''} [${title ?? ''}](${tab.page.url()})${marks}`;
+}
+
+const list = async () => (await Promise.all(live.tabs.map(lineOf))).join('\n') || 'No open tabs. Navigate to a URL to create one.';
+
+// An address that turns out to be a file is no failure, and neither is a page whose pictures are slow.
+async function navigate(tab, url) {
+  Object.assign(tab, { requests: [], status: undefined, afterCrash: false });
+  await tab.page.goto(url, { waitUntil: 'domcontentloaded', timeout: live.timeouts.navigation }).then(
+    () => tab.page.waitForLoadState('load', { timeout: LOAD_MILLIS }).catch(() => {}),
+    error => error.message.includes('Download is starting') || Promise.reject(error));
 }
 
 // The tabs that a page has opened, each once.
 function reportNew() {
-  live.server.tabs().forEach((tab, index) => {
-    if (tab.isNews && !tab.afterCrash && !tab.isCurrentTab()) events.report({ kind: 'tab', url: tab.page.url(), value: String(index) });
+  live.tabs.forEach((tab, index) => {
+    if (tab.isNews && !tab.afterCrash && tab !== live.current) events.report({ kind: 'tab', url: tab.page.url(), value: String(index) });
     tab.isNews = false;
   });
   if (settle.isOpening()) events.report({ kind: 'opening', url: '' });
@@ -67,16 +118,16 @@ function reportNew() {
 async function reopen({ urls, current, timeout }) {
   const loads = [];
   for (const url of urls) {
-    const tab = await live.server.newTab();
+    const tab = await open();
     loads.push(tab.page.goto(url, { timeout }));
   }
   await Promise.allSettled(loads);
-  await live.server.selectTab(current);
+  await select(current);
 }
 
 async function stop() {
-  await engine.stopLoading((await live.server.ensureTab()).page);
+  await engine.stopLoading((await live.ensureTab()).page);
   live.stopped = true;
 }
 
-module.exports = { tabRules, reportNew, methods: { reopen, stop } };
+module.exports = { start, open, select, close, list, navigate, reportNew, methods: { reopen, stop } };

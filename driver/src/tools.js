@@ -1,160 +1,130 @@
-// Runs the official tools. Their own reply writer is left out: it saves files and waits by the clock.
+// The tools that have the names and arguments of Playwright's MCP server, done with its public API. That server's own
+// code is left out: it saves files unasked, and waits by the clock. A tool gives a text, files or nothing.
 'use strict';
-const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
-const { LAST_TREE, abortCalls, callOnElements, idOf, jsonSchema, officialTools, raceAgainstDialogs, takeOverTabs, toSelector } = require('./playwright');
-const { sourceOf } = require('./page-scripts');
+const { idOf, parseArguments, toolSchemas } = require('./playwright');
+const { locate, reportControl, runAction } = require('./targets');
+const extra = require('./extra-tools');
 const files = require('./files');
-const focused = require('./focus');
-const live = require('./live');
+const kept = require('./kept');
+const modals = require('./modals');
 const scripted = require('./scripted');
-const senders = require('./senders');
-const settle = require('./settle');
-const traffic = require('./traffic');
-const whereabouts = require('./whereabouts');
+const tabs = require('./tabs');
 
-const REF = /^(f\d+)?e\d+$/;
-const APPEAR_MILLIS = 2000;
-const NEED_NO_PAGE = ['browser_navigate', 'browser_tabs'];
-const ABORT_ROUNDS = 5;
-const nothing = () => {};
-const running = new Set();
-let aborted = false;
-let lastSelector;
-let cleared = {}; // { origins, types }: the only origins that the running action may work on, if the gate has named any.
+const MAX_WAIT_SECONDS = 30;
+const PICTURE_TYPES = { jpg: 'jpeg', jpeg: 'jpeg', webp: 'webp' };
 
-// A ref of an earlier page can stand for the same control on this one.
-const currentRef = ref => live.server.tabs().find(tab => tab.isCurrentTab())?.aliases?.[ref] ?? ref;
-const selectorOf = target => (REF.test(target) ? `aria-ref=${currentRef(target)}` : toSelector(target));
+// Runs in the page. The source is a function or an expression.
+const runScript = (element, source) => (value => (typeof value === 'function' ? value(element) : value))(eval(`(${source})`));
 
-// Before the action, so that the gate knows the control when a request comes.
-async function reportControl(page, selector) {
-  const acts = whereabouts.isActing();
-  const { result: control, frameId } = await callOnElements(page, selector, sourceOf('control'), acts).catch(() => ({}));
-  if (aborted) throw new Error('aborted');
-  if (control) traffic.say({ control });
-  if (control && acts) live.actedIn = frameId;
-  return frameId;
+function fillField(element, { type, value }, limit) {
+  if (type === 'combobox') return element.selectOption({ label: value }, limit);
+  return type === 'checkbox' || type === 'radio' ? element.setChecked(value === 'true', limit) : element.fill(value, limit);
 }
 
-function isCleared(frameId) {
-  const origin = senders.originOfFrame(frameId);
-  return !cleared.origins || !origin || cleared.origins.includes(origin);
-}
-
-async function locate(page, target) {
-  const selector = selectorOf(target);
-  lastSelector = selector;
-  const locator = page.locator(selector);
-  const appear = () => locator.first().waitFor({ state: 'attached', timeout: APPEAR_MILLIS });
-  const found = REF.test(target)
-    ? await locator.count().catch(() => 0)
-    : (await locator.count()) || (await appear().then(() => 1, () => 0));
-  if (!found) throw new Error(`no match: ${target}`);
-  if (!isCleared(await reportControl(page, selector))) throw new Error('the page was changing, so the target was left alone; try again');
-  // Keys go to the focus, which a target need not take.
-  if (cleared.types && !page.frames().map(idOf).every(isCleared)) {
-    await locator.focus();
-    if (!(await focused(page)).map(idOf).every(isCleared)) throw new Error('the keys would go to a frame of another origin; name a field as the target');
-  }
-  return { locator, selector, resolved: selector };
-}
-
-takeOverTabs({ onDownload: files.download, locate });
-
-const official = name => officialTools.find(tool => tool.schema.name === name);
-
-const replaced = {
-  // The official tool does not tell at which field it stopped.
-  async browser_fill_form(server, { fields }, response) {
+// These are refused while a dialog or a file chooser is open. `element` is the target, if the call names one.
+const ofPage = {
+  ...extra.ofPage,
+  browser_navigate: ({ tab }, { url }) => tabs.navigate(tab, url),
+  browser_navigate_back: async ({ page, loadLimit }) => void (await page.goBack({ waitUntil: 'commit', ...loadLimit })),
+  browser_click: ({ element, limit }, { doubleClick, button, modifiers }) => element[doubleClick ? 'dblclick' : 'click']({ button, modifiers, ...limit }),
+  browser_hover: ({ element, limit }) => element.hover(limit),
+  browser_select_option: async ({ element, limit }, { values }) => void (await element.selectOption(values, limit)),
+  async browser_type({ element, limit }, { text, slowly, submit }) {
+    await element[slowly ? 'pressSequentially' : 'fill'](text, limit);
+    if (submit) await element.press('Enter', limit);
+  },
+  async browser_fill_form({ page, limit }, { fields }) {
     for (const [index, field] of fields.entries()) {
-      await official('browser_fill_form').handle(server, { fields: [field] }, response).catch(error => {
+      await locate(page, field.target).then(element => fillField(element, field, limit)).catch(error => {
         throw new Error(`${error.message}\nat field ${index}`);
       });
     }
   },
-  // The official pair leaves a directory of parts; one archive can be carried to the exchange.
-  browser_start_tracing: () => live.context.tracing.start({ screenshots: true, snapshots: true }),
-  async browser_stop_tracing(server, args, response) {
-    const fileName = files.newPath('trace.zip');
-    await live.context.tracing.stop({ path: fileName });
-    response.addFileResult({ fileName }, null);
+  browser_press_key: ({ page }, { key }) => reportControl(page, '*:focus').then(() => page.keyboard.press(key)),
+  async browser_drag({ page, limit }, { startTarget, endTarget }) {
+    const [start, end] = await Promise.all([locate(page, startTarget), locate(page, endTarget)]);
+    await start.dragTo(end, limit);
+  },
+  browser_drop({ element, limit }, { paths, data }) {
+    if (!paths?.length && !data) throw new Error('At least one of "paths" or "data" must be provided.');
+    return element.drop({ files: paths?.length ? paths.map(files.pathOf) : undefined, data }, limit);
+  },
+  browser_mouse_click_xy: ({ page }, { x, y, ...options }) => page.mouse.click(x, y, options),
+  browser_mouse_move_xy: ({ page }, { x, y }) => page.mouse.move(x, y),
+  browser_mouse_down: ({ page }, options) => page.mouse.down(options),
+  browser_mouse_up: ({ page }, options) => page.mouse.up(options),
+  browser_mouse_wheel: ({ page }, { deltaX, deltaY }) => page.mouse.wheel(deltaX, deltaY),
+  async browser_mouse_drag_xy({ page }, { startX, startY, endX, endY }) {
+    await page.mouse.move(startX, startY);
+    await page.mouse.down();
+    await page.mouse.move(endX, endY);
+    await page.mouse.up();
+  },
+  browser_resize: ({ page }, size) => page.setViewportSize(size),
+  browser_emulate_media({ page }, features) {
+    if (!Object.keys(features).length) throw new Error('Specify at least one media feature to emulate.');
+    return page.emulateMedia(features);
+  },
+  async browser_evaluate({ page, element }, { function: source }) {
+    const evaluate = () => (element ? element.evaluate(runScript, source) : page.evaluate(`(${runScript})(undefined, ${JSON.stringify(source)})`));
+    return JSON.stringify(await scripted.during(idOf(page.mainFrame()), evaluate), null, 2) ?? 'undefined';
+  },
+  browser_take_screenshot({ page, element, limit }, { filename, type = PICTURE_TYPES[filename?.toLowerCase().split('.').slice(1).pop()] ?? 'png', fullPage, scale }) {
+    if (fullPage && element) throw new Error('fullPage cannot be used with element screenshots.');
+    const options = { type, quality: type === 'jpeg' ? 90 : undefined, scale, fullPage, ...limit };
+    return files.make(filename ?? `${element ? 'element' : 'page'}.${type}`, path => (element ?? page).screenshot({ ...options, path }));
+  },
+  browser_pdf_save: ({ page }, { filename = 'page.pdf' }) => files.make(filename, path => page.pdf({ path })),
+  browser_console_messages: ({ tab }, { level, all }) => kept.consoleText(tab, level, all),
+};
+
+function takeModal(tab, type, tool) {
+  const modal = tab.modals.find(each => each.type === type);
+  if (!modal) throw new Error(`The tool "${tool}" can only be used when there is related modal state present.`);
+  modals.clear(tab, modal);
+  return modal;
+}
+
+// These work under a dialog too.
+const ofBrowser = {
+  ...extra.ofBrowser,
+  browser_handle_dialog({ tab }, { accept, promptText }) {
+    const { dialog } = takeModal(tab, 'dialog', 'browser_handle_dialog');
+    return accept ? dialog.accept(promptText) : dialog.dismiss();
+  },
+  async browser_file_upload({ tab }, { paths }) {
+    const modal = takeModal(tab, 'fileChooser', 'browser_file_upload');
+    await (paths && modal.fileChooser.setFiles(paths.map(files.pathOf)).catch(error => {
+      tab.modals.push(modal);
+      throw error;
+    }));
+  },
+  async browser_wait_for({ page, limit }, { time, text, textGone }) {
+    if (!time && !text && !textGone) throw new Error('Either time, text or textGone must be provided');
+    const seconds = Math.min(time, MAX_WAIT_SECONDS);
+    const options = time ? { timeout: seconds * 1000 } : limit;
+    const waitFor = (words, state) => (words ? page.getByText(words).first().waitFor({ state, ...options }).then(() => `Waited for ${words}`) : []);
+    if (text || textGone) return Promise.race([waitFor(text, 'visible'), waitFor(textGone, 'hidden')].flat());
+    await sleep(seconds * 1000);
+    return `Waited for ${seconds} seconds${seconds < time ? ` (requested ${time}, maximum is ${MAX_WAIT_SECONDS})` : ''}`;
+  },
+  async browser_tabs(_, { action, index, url, isolatedContext }) {
+    if (action === 'select') await tabs.select(index);
+    if (action === 'close') await tabs.close(index);
+    const opened = action === 'new' && (await tabs.open(isolatedContext));
+    if (opened && url) await modals.untilOneOpens(opened, tabs.navigate(opened, url));
+    return tabs.list();
   },
 };
 
-function collector(reply) {
-  return {
-    addTextResult: text => reply.texts.push(text),
-    addResult: (title, text) => reply.texts.push(text),
-    addError(message) {
-      throw new Error(message);
-    },
-    resolveClientFilename: files.pathOf,
-    resolveClientOutputFile({ prefix, ext, suggestedFilename }) {
-      // The gate sends base names only. A whole path is one from here, which the video tools resolve twice.
-      const name = suggestedFilename ?? `${prefix}.${ext}`;
-      const fileName = name.startsWith(process.cwd() + '/') ? name : files.newPath(name);
-      return { fileName, relativeName: '' };
-    },
-    addFileResult({ fileName }, data) {
-      if (data !== null) fs.writeFileSync(fileName, data);
-      reply.files.push(files.offer(fileName));
-    },
-    addAction: nothing,
-    addCode: nothing,
-    registerImageResult: nothing,
-    setIncludeSnapshot: nothing,
-  };
-}
-
-// Returns early when a dialog opens, since the action cannot end until that is answered.
-async function untilDialog(action, { needsPage = true, origins, types } = {}) {
-  const tab = await live.server.ensureTab();
-  if (tab.afterCrash && needsPage) throw new Error('the tab has crashed');
-  settle.begin();
-  traffic.beginAction();
-  aborted = false;
-  if (tab.modalStates().length) return action(tab);
-  cleared = { origins, types };
-  let result;
-  await raceAgainstDialogs(tab, async () => {
-    const work = action(tab);
-    running.add(work);
-    result = await work.finally(() => running.delete(work));
-  }).finally(() => (cleared = {}));
-  return result;
-}
-
-// An action that outlived its call would go on typing, or click once it can. One with several steps may be between two.
-async function abort() {
-  aborted = true;
-  for (let round = 0; running.size && round < ABORT_ROUNDS; round++) {
-    live.server.tabs().forEach(tab => abortCalls(tab.page));
-    await sleep(20);
-  }
-}
-
 async function tool({ name, args, origins }) {
-  const { schema, handle } = official(name);
-  const reply = { texts: [], files: [] };
-  const run = replaced[name] ?? handle;
-  await untilDialog(async tab => {
-    if (name === 'browser_press_key' && !tab.modalStates().length) await reportControl(tab.page, '*:focus');
-    if (name === 'browser_navigate') {
-      // The official tool would load nothing, and report success.
-      if (tab.modalStates().length) throw new Error('does not handle the modal state');
-      tab.afterCrash = false;
-    }
-    const work = () => run(live.server, schema.inputSchema.parse(args), collector(reply));
-    return name === 'browser_evaluate' ? scripted.during(idOf(tab.page.mainFrame()), work) : work();
-  }, { needsPage: !NEED_NO_PAGE.includes(name), origins, types: name === 'browser_type' });
-  return reply;
+  const wanted = parseArguments(name, args);
+  // Where the target is optional, an empty one counts as none.
+  const target = /evaluate|screenshot/.test(name) ? wanted.target || undefined : wanted.target;
+  const needs = { origins, target, types: name === 'browser_type', underModal: name in ofBrowser, afterCrash: /navigate$|tabs/.test(name) };
+  const results = [(await runAction(needs, found => (ofPage[name] ?? ofBrowser[name])(found, wanted))) ?? []].flat();
+  return { texts: results.filter(result => typeof result === 'string'), files: results.filter(result => result.id) };
 }
 
-const culprits = async () => (await callOnElements((await live.server.ensureTab()).page, lastSelector, sourceOf('culprits'), LAST_TREE)).result ?? {};
-const alias = async ({ refs }) => void ((await live.server.ensureTab()).aliases = refs);
-
-const schemas = () =>
-  officialTools.map(({ schema }) => ({ ...schema, inputSchema: jsonSchema(schema.inputSchema) }));
-
-module.exports = { selectorOf, untilDialog, methods: { tool, schemas, abort, culprits, alias } };
+module.exports = { methods: { tool, schemas: toolSchemas } };

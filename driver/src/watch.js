@@ -6,7 +6,10 @@ const { evaluateIsolated, idOf, onLaunch } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const events = require('./events');
 const files = require('./files');
+const kept = require('./kept');
 const live = require('./live');
+const modals = require('./modals');
+const { select } = require('./tabs');
 
 const WAIT_MILLIS = 500;
 const MAX_FRAMES = 20;
@@ -16,9 +19,7 @@ const dialogUrls = new Map();
 const questions = new WeakSet();
 let cast;
 let serial = 0;
-let given = 0;
 
-const currentTab = () => live.server.tabs().find(tab => tab.isCurrentTab());
 const briefly = work => Promise.race([work, sleep(WAIT_MILLIS)]).catch(() => {});
 
 onLaunch(devtools =>
@@ -47,14 +48,13 @@ function castOf(page) {
   return (cast = started);
 }
 
-const command = (method, params) => castOf(currentTab().page).session.then(session => session.send(method, params));
+const command = (method, params) => castOf(live.current.page).session.then(session => session.send(method, params));
 
 // The newest picture, if one newer than `after` comes within a moment.
-async function frame({ after = given }) {
-  const current = castOf(currentTab().page);
+async function frame({ after }) {
+  const current = castOf(live.current.page);
   if (!(current.serial > after)) await briefly(new Promise(wake => (current.waiting = [...current.waiting.slice(-9), wake])));
   const fresh = current.serial > after;
-  if (fresh) given = current.serial;
   return { url: current.page.url(), frame: fresh ? current.frame : undefined, serial: current.serial ?? 0 };
 }
 
@@ -69,15 +69,15 @@ const run = (frame, script, argument) => evaluateIsolated(frame, `(\n${script})(
 
 const titleOf = page => Promise.race([page.title(), sleep(200, '')]).catch(() => '');
 const tabs = () =>
-  Promise.all(live.server.tabs().map(async tab => ({ url: tab.page.url(), title: await titleOf(tab.page), current: tab.isCurrentTab() })));
+  Promise.all(live.tabs.map(async tab => ({ url: tab.page.url(), title: await titleOf(tab.page), current: tab === live.current })));
 
 // A page that does not answer keeps its last title.
 async function shown(tab) {
   const main = tab.page.mainFrame();
   tab.title = (await ask(main, () => run(main, 'most => document.title.slice(0, most)', MAX_CHARS))) ?? tab.title ?? '';
   const opener = await tab.page.opener();
-  const fromCurrent = !!opener && opener === currentTab()?.page;
-  return { id: tab.id, url: tab.page.url().slice(0, MAX_CHARS), title: tab.title, current: tab.isCurrentTab(), fromCurrent };
+  const fromCurrent = !!opener && opener === live.current?.page;
+  return { id: tab.id, url: tab.page.url().slice(0, MAX_CHARS), title: tab.title, current: tab === live.current, fromCurrent };
 }
 
 // If the answer is late, the last one for this address stands, or Back would go off and on under a click.
@@ -99,7 +99,7 @@ async function outline(frame) {
 }
 
 async function modalOf(tab) {
-  const modal = tab.modalStates().find(state => state.dialog) ?? tab.modalStates().at(-1);
+  const modal = tab.modals.find(state => state.dialog) ?? tab.modals.at(-1);
   if (!modal) return undefined;
   const id = (modal.id ??= `modal ${++serial}`);
   const { dialog, fileChooser } = modal;
@@ -109,10 +109,10 @@ async function modalOf(tab) {
 }
 
 async function view({ script }) {
-  const tab = currentTab();
+  const tab = live.current;
   const frames = tab.page.frames();
   const acted = frames.find(each => idOf(each) === live.actedIn);
-  const seen = { tabs: await Promise.all(live.server.tabs().map(shown)), history: await history(tab), modal: await modalOf(tab) };
+  const seen = { tabs: await Promise.all(live.tabs.map(shown)), history: await history(tab), modal: await modalOf(tab) };
   seen.outline = acted && (await ask(acted, () => outline(acted)));
   const told = async each => ({ id: idOf(each), url: each.url().slice(0, MAX_CHARS), said: await ask(each, () => run(each, script)) });
   seen.frames = script ? await Promise.all(frames.slice(0, MAX_FRAMES).map(told)) : [];
@@ -120,32 +120,32 @@ async function view({ script }) {
 }
 
 async function answer({ id, accept, text, files: uploads }) {
-  const tab = currentTab();
-  const modal = tab.modalStates().find(state => state.id === id);
+  const tab = live.current;
+  const modal = tab.modals.find(state => state.id === id);
   if (!modal) return;
-  tab.clearModalState(modal);
+  modals.clear(tab, modal);
   if (modal.dialog) await (accept ? modal.dialog.accept(text) : modal.dialog.dismiss());
   else if (accept) modal.fileChooser.setFiles(uploads.map(({ name, type, data }) => ({ name, mimeType: type, buffer: Buffer.from(data, 'base64') })));
 }
 
 async function pick({ frame: id, first, script, answer: chosen }) {
-  const frame = currentTab().page.frames().find(each => idOf(each) === id);
+  const frame = live.current.page.frames().find(each => idOf(each) === id);
   await briefly(command(first.method, first.params));
   await briefly(run(frame, script, chosen));
 }
 
 function input({ method, params, url }) {
-  if (url && url !== currentTab().page.url()) throw new Error('the tab has moved on');
+  if (url && url !== live.current.page.url()) throw new Error('the tab has moved on');
   command(method, params);
 }
 
 async function clearLogs() {
   files.takeDownloads();
-  events.forget(['unsent', 'status', 'error']);
-  for (const tab of live.server.tabs()) await Promise.all([tab.clearRequests(), tab.clearConsoleMessages()]);
+  events.forgetOfTabs();
+  await Promise.all(live.tabs.map(kept.clear));
 }
 
-const indexOf = id => live.server.tabs().findIndex(tab => tab.id === id);
+const indexOf = id => live.tabs.findIndex(tab => tab.id === id);
 
 module.exports = {
   methods: {
@@ -154,11 +154,11 @@ module.exports = {
     'watch.tabs': tabs,
     'watch.stop': stop,
     'watch.clear': clearLogs,
-    'watch.url': () => currentTab().page.url(),
+    'watch.url': () => live.current.page.url(),
     'watch.input': input,
     'watch.answer': answer,
     'watch.pick': pick,
-    'watch.select': async ({ id, index = indexOf(id) }) => void (await live.server.selectTab(index)),
-    'watch.close': ({ id }) => void live.server.tabs()[indexOf(id)].page.close(),
+    'watch.select': ({ id }) => select(indexOf(id)),
+    'watch.close': ({ id }) => void live.tabs[indexOf(id)].page.close(),
   },
 };

@@ -14,10 +14,10 @@ const journeys = new WeakMap();
 let call = 0;
 let acting = false;
 
-const currentPage = async () => (await live.server.ensureTab()).page;
+const currentPage = async () => (await live.ensureTab()).page;
 
 // A tab's page loads and its writes.
-function follow(page) {
+function follow({ page }) {
   const steps = journeys.set(page, []).get(page);
   page.on('request', request => {
     const load = request.isNavigationRequest() && request.frame() === page.mainFrame();

@@ -9,115 +9,84 @@ const { after, before, test } = require('node:test');
 
 const [install, executablePath] = process.argv.slice(2);
 const core = require(path.join(install, 'driver/package/lib/coreBundle'));
-const utils = require(path.join(install, 'driver/package/lib/utilsBundle'));
+const { chromium } = require(path.join(install, 'driver/package'));
 const inner = object => object._connection.toImpl(object);
-let browser, context, backend, tab;
+let browser, page, response, helpers;
 
 // Each row: a name, the object, and its members with their types.
 const OBJECTS = [
   ['coreBundle', () => core, {
-    'inprocess.playwright.chromium': 'object',
     'iso.locatorOrSelectorAsSelector': 'function',
-    'iso.scaleImageToSize': 'function',
-    'utils.decodeWebp': 'function',
-    'utils.encodeWebp': 'function',
     'registry.registry.findExecutable': 'function',
     'server.nullProgress.race': 'function',
-    'tools.BrowserBackend': 'function',
-    'tools.Tab.forPage': 'function',
-    'tools.browserTools.0.handle': 'function',
     'tools.browserTools.0.schema.inputSchema.parse': 'function',
+    'tools.browserTools.0.schema.inputSchema.toJSONSchema': 'function',
   }],
-  ['utilsBundle', () => utils, { 'z.toJSONSchema': 'function', 'PNG.sync.read': 'function', 'jpegjs.decode': 'function' }],
   ['Browser', () => browser, { '_connection.toImpl': 'function', _guid: 'string' }],
-  ['the dispatcher of a request', () => browser._connection.toImpl(browser._connection)._dispatcherByGuid.get(tab._requests[0]._guid), {
+  ['the server-side connection', () => browser._connection.toImpl(browser._connection), { '_dispatcherByGuid.get': 'function' }],
+  ['the dispatcher of a request', () => browser._connection.toImpl(browser._connection)._dispatcherByGuid.get(response.request()._guid), {
     _dispose: 'function',
+    _object: 'object',
     stopPendingOperations: 'function',
-    '_object.frame': 'function',
-    'connection._dispatcherByGuid.get': 'function',
   }],
-  ['server-side Page', () => inner(tab.page), {
-    addConsoleMessage: 'function',
-    addPageError: 'function',
-    consoleMessages: 'function',
-    'keyboard.down': 'function',
-    'mouse._raw': 'object',
-    'mouse.click': 'function',
-    networkRequests: 'function',
-    pageErrors: 'function',
-  }],
-  ['server-side BrowserType', () => inner(browser.browserType()), { connectToTransport: 'function', launch: 'function', prepareUserDataDir: 'function' }],
+  ['server-side BrowserType', () => inner(chromium), { connectToTransport: 'function', prepareUserDataDir: 'function' }],
   ['server-side Browser', () => inner(browser), {
     'options.browserProcess.process.pid': 'number',
-    'options.originalLaunchOptions.args.length': 'number',
     '_connection._sessions.get': 'function',
     '_connection._transport.onmessage': 'function',
-    '_connection.rootSession.createChildSession': 'function',
-    '_connection.rootSession.send': 'function',
   }],
-  ['server-side BrowserContext', () => inner(context), {
+  ["the browser's own session", () => inner(browser)._connection._sessions.get(''), { createChildSession: 'function', send: 'function' }],
+  ['server-side BrowserContext', () => inner(page.context()), {
     '_options.hasTouch': 'boolean',
     '_origins.has': 'function',
-    cookies: 'function',
     newPage: 'function',
     setStorageState: 'function',
     setUserAgent: 'function',
     storageState: 'function',
     visitOrigins: 'function',
   }],
-  ['server-side Frame', () => inner(tab.page.mainFrame()), {
+  ['server-side Page', () => inner(page), {
+    addConsoleMessage: 'function',
+    addPageError: 'function',
+    'delegate.setInputFilePaths': 'function',
+    'keyboard.down': 'function',
+    'mouse._raw': 'object',
+    'mouse.click': 'function',
+    'mouse.move': 'function',
+    networkRequests: 'function',
+  }],
+  ['server-side Frame', () => inner(page.mainFrame()), {
     _id: 'string',
-    '_page.networkRequests': 'function',
     evaluateExpression: 'function',
     nonStallingEvaluateInExistingContext: 'function',
     'selectors.callOnSelector': 'function',
     'selectors.resolveFramesForSelector': 'function',
   }],
-  ['BrowserBackend', () => backend, {
-    '_context._onPageCreated': 'function',
-    '_context._setCurrentTab': 'function',
-    '_context.drainPendingUnhandledRejections': 'function',
-    '_context.ensureBrowserContext': 'function',
-    '_context.ensureTab': 'function',
-    '_context.newTab': 'function',
-    '_context.selectTab': 'function',
-    '_context.tabs': 'function',
-  }],
-  ['Tab.prototype', () => core.tools.Tab.prototype, {
-    _addLogEntry: 'function',
-    _downloadStarted: 'function',
-    _handleConsoleMessage: 'function',
-    _raceAgainstModalStates: 'function',
-    clearConsoleMessages: 'function',
-    clearModalState: 'function',
-    clearRequests: 'function',
-    isCurrentTab: 'function',
-    modalStates: 'function',
-    targetLocator: 'function',
-    targetLocators: 'function',
-    waitForCompletion: 'function',
-  }],
-  ['Tab', () => tab, {
-    '_mainDocumentStatus.status': 'number',
-    '_requests.0.existingResponse': 'function',
-    'actionTimeoutOptions.timeout': 'number',
-    'navigationTimeoutOptions.timeout': 'number',
-    'page.ariaSnapshotJSON': 'function',
-    crashed: 'boolean',
-    isolatedContext: 'string',
-  }],
+  ['server-side Response', () => inner(response), { setRawResponseHeaders: 'function' }],
 ];
+
+// What the scripts in page/ take from Playwright's helpers in a page.
+const IN_PAGE = {
+  ariaSnapshotJSON: 'function',
+  '_lastAriaSnapshotForQuery.info.set': 'function',
+  '_lastAriaSnapshotForQuery.refs.get': 'function',
+  '_lastAriaSnapshotForQuery.root.children': 'object',
+  'utils.getAriaRole': 'function',
+  'utils.getElementAccessibleNameText': 'function',
+  'utils.normalizeWhiteSpace': 'function',
+};
+const typeAt = (object, member) => typeof member.split('.').reduce((owner, key) => owner?.[key], object);
 
 // A failure here is left for the tests below to name.
 before(async () => {
   try {
-    browser = await core.inprocess.playwright.chromium.launch({ executablePath, args: [] });
-    context = await browser.newContext({ hasTouch: false });
-    backend = new core.tools.BrowserBackend({ timeouts: { action: 5000, navigation: 30_000 } }, context, []);
-    await backend.initialize({ cwd: process.cwd() });
-    tab = await backend._context.newTab('named');
-    await tab.page.route('**', route => route.fulfill({ body: 'a page' }));
-    await tab.page.goto('http://localhost/');
+    browser = await chromium.launch({ executablePath });
+    page = await browser.newPage({ hasTouch: false });
+    await page.route('**', route => route.fulfill({ body: 'a page' }));
+    response = await page.goto('http://localhost/');
+    await page.ariaSnapshotJSON({ mode: 'ai' });
+    const ask = `({ injected }, members) => members.map(member => (${typeAt})(injected, member))`;
+    helpers = (await inner(page.mainFrame()).selectors.callOnSelector({ selector: 'body' }, ask, Object.keys(IN_PAGE))).result;
   } catch (error) {
     console.error(error);
   }
@@ -126,18 +95,19 @@ after(() => browser?.close());
 
 for (const [name, object, members] of OBJECTS) {
   for (const [member, type] of Object.entries(members)) {
-    test(`${name} has ${member}`, () =>
-      assert.equal(typeof member.split('.').reduce((owner, key) => owner?.[key], object()), type));
+    test(`${name} has ${member}`, () => assert.equal(typeAt(object(), member), type));
   }
 }
+Object.entries(IN_PAGE).forEach(([member, type], i) => test(`the helpers in a page have ${member}`, () => assert.equal(helpers[i], type)));
 
 const PHRASES = {
-  skipUnloadedFrames: 'enter-frame >> body,frameset',
-  LAST_TREE: 'this._lastAriaSnapshotForQuery = ariaSnapshot',
+  'takeOverSnapshots, for a frame': '>> internal:control=enter-frame >>',
   'page/rows.js': 'if (!child.assignedSlot)',
   clickInOneCommand: 'this._performActions(progress2, [{ type: "pointerDown"',
-  setFilesInAnyFrame: 'this._session.send("input.setFiles", {\n          context: this._session.sessionId',
+  setFilesInAnyFrame: 'this._session.send("input.setFiles"',
   "setFilesInAnyFrame, for the input's frame": 'this._framePosition(handle._frame)',
+  keepConsoleAsText: '.preview()',
+  'tabs.js': 'Download is starting',
   'pictures.js': 'PW_TEST_SCREENSHOT_NO_FONTS_READY',
   takeOverSnapshots: 'return injected.ariaSnapshotJSON(elements[0]',
   "the gate's CallLog, for a click": 'performing ${action.name} action',
@@ -154,7 +124,7 @@ const sourceOf = script => fs.readFileSync(path.join(scripts, script), 'utf8');
 const underscored = source => source.match(/(?<![\w$])_[A-Za-z]\w*/g) ?? [];
 
 test('every underscore member in playwright.js is checked here', () => {
-  const checked = [...OBJECTS.flatMap(([, , members]) => Object.keys(members)), ...Object.values(PHRASES)].flatMap(underscored);
+  const checked = [...OBJECTS.flatMap(([, , members]) => Object.keys(members)), ...Object.keys(IN_PAGE), ...Object.values(PHRASES)].flatMap(underscored);
   assert.deepEqual(underscored(sourceOf('playwright.js')).filter(member => !checked.includes(member)), []);
 });
 

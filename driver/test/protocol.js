@@ -1,10 +1,11 @@
 // node protocol.js INSTALL CHROMIUM
-// What the driver reports of Authorization headers and cookies, asked for as the gate asks.
+// What the driver reports of Authorization headers and cookies, and what its tools answer, asked for as the gate asks.
 'use strict';
 const assert = require('node:assert/strict');
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const http = require('node:http');
+const net = require('node:net');
 const path = require('node:path');
 const readline = require('node:readline');
 const { after, before, test } = require('node:test');
@@ -13,13 +14,15 @@ const [install, executable] = process.argv.slice(2);
 const waiting = new Map();
 let driver;
 
-// /?TEXT is a page with that text, /script?TEXT a script, and /cookie?TEXT sets a cookie.
+// /?TEXT is a page with that text, /script?TEXT a script, /file a download, /nothing a 204, and /cookie?TEXT sets a cookie.
 const server = http.createServer((request, response) => {
   const { pathname, search } = new URL(request.url, 'http://localhost');
   const text = decodeURIComponent(search.slice(1));
   if (pathname === '/cookie') response.setHeader('Set-Cookie', text);
-  response.setHeader('Content-Type', pathname === '/script' ? 'text/javascript' : 'text/html').end(text);
+  if (pathname === '/nothing') response.statusCode = 204;
+  response.setHeader('Content-Type', { '/script': 'text/javascript', '/file': 'application/x-unheard-of' }[pathname] ?? 'text/html').end(text);
 });
+const silentRelay = net.createServer().unref();
 const originOf = name => `http://${name.toLowerCase()}.localhost:${server.address().port}`;
 
 function call(method, params) {
@@ -31,7 +34,12 @@ function call(method, params) {
 const open = name => call('tool', { name: 'browser_navigate', args: { url: originOf(name) } });
 const run = (script, argument) =>
   call('tool', { name: 'browser_evaluate', args: { function: `() => (${script})(${JSON.stringify(argument)})` } });
-const observe = () => call('observe', { origins: [], databases: [], settle: true });
+const observe = more => call('observe', { origins: [], databases: [], settle: true, hints: null, lastTree: 0, ...more });
+const tool = (name, args = {}) => call('tool', { name: 'browser_' + name, args });
+const text = async (name, args) => (await tool(name, args)).texts.join();
+const show = html => tool('navigate', { url: `${originOf('tools')}/?${encodeURIComponent(html)}` });
+const valueOf = async expression => JSON.parse(await text('evaluate', { function: expression }));
+const bytesOf = async ({ id }) => Buffer.from(await call('file.read', { id, offset: 0 }), 'base64');
 
 // Each runs in a page, and has `send` evaluated somewhere else. That script reports back when it is done.
 const SENDERS = {
@@ -57,13 +65,16 @@ function sendFrom(sender, name) {
 
 before(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(silentRelay.listen(0, '127.0.0.1'), 'listening');
   driver = spawn(process.execPath, [path.join(install, 'server/server.js')], { stdio: ['pipe', 'pipe', 'inherit'] });
   readline.createInterface({ input: driver.stdout }).on('line', line => waiting.get(JSON.parse(line).id)(JSON.parse(line)));
   await call('start', {
     executable,
     sandbox: false,
-    flags: ['--no-proxy-server', '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND'],
+    flags: ['--no-proxy-server', '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND', `--secure-browser-relay=${silentRelay.address().port}`],
     context: {},
+    httpLogins: [],
+    state: { cookies: [], origins: [] },
     initScripts: [],
     maxTabs: 5,
     timeouts: { action: 5000, navigation: 30_000 },
@@ -102,6 +113,126 @@ test('the list is cumulative, and is given under a dialog', async () => {
   assert.ok((await observe()).modal);
   assert.ok((await call('authorized')).includes(originOf('worker')));
   await call('tool', { name: 'browser_handle_dialog', args: { accept: true } });
+});
+
+test('a link that answers 204 leaves its page, which goes on working', async () => {
+  await show('<a href=/nothing>Mark</a><button onclick="innerText = 2">1</button>');
+  await tool('click', { target: 'a' });
+  const { settled, frames } = await observe();
+  assert.ok(settled && frames[0]);
+  assert.equal((await call('requests')).find(request => request.url.endsWith('/nothing')).status, 204);
+  await tool('click', { target: 'button' });
+  assert.equal(await call('read', { what: 'text', target: 'button' }), '2');
+});
+
+test('a download of any type comes with the report of its action', async () => {
+  await show('<a href=/file?content>File</a>');
+  for (const action of [() => tool('click', { target: 'a' }), () => tool('navigate', { url: originOf('tools') + '/file?content' })]) {
+    await action();
+    const { settled, downloads } = await observe();
+    assert.ok(settled);
+    assert.equal(String(await bytesOf(downloads.finished[0])), 'content');
+  }
+});
+
+test('fields are filled, and a failure names its field', async () => {
+  await show('<input id=a><input id=b type=checkbox><select><option>x<option>y</select><p ondrop="innerText = event.dataTransfer.getData(`text/plain`)" ondragover="return false">drop</p>');
+  const fields = [['#a', 'textbox', 'text'], ['#b', 'checkbox', 'true'], ['select', 'combobox', 'y'], ['e999', 'textbox', '']];
+  await assert.rejects(tool('fill_form', { fields: fields.map(([target, type, value]) => ({ name: '', target, type, value })) }), /no match: e999\nat field 3$/);
+  await call('act', { action: 'type', target: '#a', text: ' é😀' });
+  await tool('drop', { target: 'p', data: { 'text/plain': 'dropped' } });
+  assert.deepEqual(await valueOf('[a.value, b.checked, document.querySelector("select").value, document.querySelector("p").innerText]'), ['text é😀', true, 'y', 'dropped']);
+  assert.equal(await text('evaluate', { target: '#a', function: 'field => field.id' }), '"a"');
+  assert.equal(await text('evaluate', { function: '() => {}' }), 'undefined');
+});
+
+test('the mouse goes where it is sent', async () => {
+  await show('<script>seen = []; for (const type of ["mousedown", "mouseup"]) addEventListener(type, event => seen.push(`${event.button} ${event.x}`))</script>');
+  await tool('mouse_click_xy', { x: 5, y: 5, button: 'middle' });
+  await tool('mouse_drag_xy', { startX: 10, startY: 5, endX: 20, endY: 5 });
+  await tool('mouse_move_xy', { x: 30, y: 5 });
+  await tool('mouse_down');
+  await tool('mouse_up');
+  assert.deepEqual(await valueOf('seen'), ['1 5', '1 5', '0 10', '0 20', '0 30', '0 30']);
+});
+
+test('a dialog or a file chooser blocks the page until it is answered', async () => {
+  await show('<button onclick="innerText = prompt(`Name`)">Ask</button><input type=file>');
+  await assert.rejects(tool('handle_dialog', { accept: true }), /can only be used when there is related modal state/);
+  await tool('click', { target: 'button' });
+  assert.equal((await observe()).modal.description, '"prompt" dialog with message "Name"');
+  await assert.rejects(tool('hover', { target: 'button' }), /does not handle the modal state/);
+  await tool('handle_dialog', { accept: true, promptText: 'Ann' });
+  assert.equal(await text('wait_for', { text: 'Ann' }), 'Waited for Ann');
+  await tool('click', { target: 'input' });
+  assert.equal((await observe()).modal.type, 'fileChooser');
+  const id = await call('file.create', { name: 'note.txt' });
+  await call('file.append', { id, data: btoa('note') });
+  await tool('file_upload', { paths: [id] });
+  assert.equal(await valueOf('document.querySelector("input").files[0].name'), 'note.txt');
+});
+
+test('an aborted click does not happen later', async () => {
+  await show('<button disabled onclick="innerText = `clicked`">waiting</button>');
+  const failed = assert.rejects(tool('click', { target: 'button' }), /abort/);
+  await observe({ snapshot: {} });
+  await call('abort');
+  await failed;
+  await valueOf('document.querySelector("button").disabled = false');
+  await tool('wait_for', { time: 1 });
+  assert.equal(await call('read', { what: 'text', target: 'button' }), 'waiting');
+});
+
+test('the console is listed down to a level', async () => {
+  await show('<script>console.debug("d"); console.log("i", {a: 1}); console.warn("w"); throw new Error("e")</script>');
+  const lines = async level => (await text('console_messages', { level })).replace(/ @ .*:0$|\n +at .*/gm, '').split('\n');
+  assert.deepEqual(await lines('debug'), ['Total messages: 4 (Errors: 1, Warnings: 1)', '', '[DEBUG] d', '[LOG] i {a: 1}', '[WARNING] w', 'Error: e']);
+  assert.deepEqual((await lines('warning')).slice(1), ['Returning 2 messages for level "warning"', '', '[WARNING] w', 'Error: e']);
+});
+
+test('a picture is scaled down only if it is too large', async () => {
+  await show('<body style="margin: 0; height: 2560px">');
+  for (const type of ['png', 'jpeg', 'webp']) {
+    const [{ id, name }] = (await tool('take_screenshot', { type, fullPage: true })).files;
+    assert.equal(name, 'page.' + type);
+    assert.equal(await call('picture.shrink', { id, type, pixels: 2560 }), undefined);
+    const small = await call('picture.shrink', { id, type, pixels: 100 });
+    const size = `Object.assign(new Image(), {src: 'data:image/${type};base64,${small}'})`;
+    assert.deepEqual(await valueOf(`async () => { const image = ${size}; await image.decode(); return [image.width, image.height]; }`), [50, 100]);
+  }
+  assert.equal((await bytesOf((await tool('take_screenshot', { filename: 'a.JPG' })).files[0])).readUInt16BE(), 0xffd8);
+  assert.match(String(await bytesOf((await tool('pdf_save')).files[0])), /^%PDF/);
+});
+
+test('cookies and storage are set, listed and removed', async () => {
+  await show('');
+  await tool('cookie_clear');
+  await tool('cookie_set', { name: 'a', value: '1', httpOnly: true });
+  assert.equal(await text('cookie_list'), 'a=1 (domain: tools.localhost, path: /)');
+  assert.equal(await text('cookie_get', { name: 'a' }), 'a=1 (domain: tools.localhost, path: /, httpOnly: true, secure: false, sameSite: Lax)');
+  const [saved] = (await tool('storage_state')).files;
+  await tool('cookie_delete', { name: 'a' });
+  assert.equal(await text('cookie_get', { name: 'a' }), "Cookie 'a' not found");
+  await tool('set_storage_state', { filename: saved.id });
+  assert.equal(await text('cookie_list', { domain: 'tools' }), 'a=1 (domain: tools.localhost, path: /)');
+  await tool('localstorage_set', { key: 'k', value: 'v' });
+  assert.equal(await text('localstorage_list'), 'k=v');
+  assert.equal(await text('sessionstorage_get', { key: 'k' }), "sessionStorage key 'k' not found");
+  await tool('localstorage_delete', { key: 'k' });
+  assert.equal(await text('localstorage_list'), 'No localStorage items found');
+});
+
+test('an isolated tab has no cookie, and has the routes', async () => {
+  await show('<title>Own</title>');
+  await tool('cookie_set', { name: 'a', value: '1' });
+  await tool('route', { pattern: '**/mock', body: '<title>Mock</title>', contentType: 'text/html' });
+  assert.equal(await text('route_list'), '1. **/mock (body=<title>Mock</title>, contentType=text/html)');
+  const list = await text('tabs', { action: 'new', url: originOf('tools') + '/mock', isolatedContext: 'other' });
+  assert.match(list, /^- 0: \[Own].*\n- \d: \(current\) \[Mock]\(http:.*\/mock\) \[isolatedContext: other]$/s);
+  assert.equal(await text('cookie_list'), 'No cookies found');
+  assert.equal(await text('unroute'), 'Removed all 1 route(s)');
+  await assert.rejects(tool('tabs', { action: 'select', index: 9 }), /Tab 9 not found/);
+  assert.doesNotMatch(await text('tabs', { action: 'close' }), /Mock/);
 });
 
 test('no flood displaces what a site did', () => {

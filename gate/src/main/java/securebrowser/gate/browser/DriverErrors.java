@@ -31,7 +31,7 @@ final class DriverErrors {
             .lines()
             .findFirst()
             .orElse("")
-            .replaceFirst("^(\\w+\\.\\w+: |async \\w+: |handle: )?(Error: )?", "");
+            .replaceFirst("^(\\w+\\.\\w+: |async \\w+: )?(Error: )?", "");
     CallLog log = new CallLog(message);
     if (log.sentInput() && first.matches(".*(Timeout \\d+ms exceeded|has been closed|crashed).*")) {
       return ToolError.unanswered();
