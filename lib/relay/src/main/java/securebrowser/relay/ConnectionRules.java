@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 import securebrowser.common.Origin;
 
 /**
- * Judges what the browser cannot hold as it holds a request, so that the relay does: a WebSocket,
+ * Judges the traffic that the browser cannot hold, and that the relay therefore holds: a WebSocket,
  * and a connection that is made with no request.
  */
 public interface ConnectionRules {

@@ -79,12 +79,9 @@ public final class Dialer {
   Socket connect(Origin origin, OpenSockets sockets) throws IOException {
     if (proxy == null || !isProxied(origin.host())) {
       AddressSpace space = spaceOf(origin.host());
-      return direct(
-          addressesOf(origin.host()).stream()
-              .filter(address -> AddressSpace.of(address) == space)
-              .toList(),
-          origin.port(),
-          sockets);
+      List<InetAddress> addresses = new ArrayList<>(addressesOf(origin.host()));
+      addresses.removeIf(address -> AddressSpace.of(address) != space);
+      return direct(addresses, origin.port(), sockets);
     }
     Socket socket = null;
     try {
@@ -102,21 +99,13 @@ public final class Dialer {
   }
 
   private void tunnel(Socket socket, String target, String username) throws IOException {
-    String authorization =
-        password
-            .map(secret -> (username + ":" + secret.reveal()).getBytes(UTF_8))
-            .map(
-                pair ->
-                    "Proxy-Authorization: Basic "
-                        + Base64.getEncoder().encodeToString(pair)
-                        + "\r\n")
-            .orElse("");
+    String request = "CONNECT " + target + " HTTP/1.1\r\nHost: " + target + "\r\n";
+    if (password.isPresent()) {
+      byte[] pair = (username + ":" + password.get().reveal()).getBytes(UTF_8);
+      request += "Proxy-Authorization: Basic " + Base64.getEncoder().encodeToString(pair) + "\r\n";
+    }
     socket.setSoTimeout(CONNECT_MILLIS);
-    socket
-        .getOutputStream()
-        .write(
-            ("CONNECT " + target + " HTTP/1.1\r\nHost: " + target + "\r\n" + authorization + "\r\n")
-                .getBytes(UTF_8));
+    socket.getOutputStream().write((request + "\r\n").getBytes(UTF_8));
     // The proxy's answer never reaches the page: an error page could quote the credentials.
     if (!HttpHead.read(socket.getInputStream(), MAX_PROXY_HEAD)
         .matches("(?s)HTTP/1\\.[01] 2\\d\\d.*")) {

@@ -29,6 +29,19 @@ final class LocalNetwork {
   /** The questions that only the browser can answer. */
   interface Browser {
     List<String> ask(String question) throws IOException;
+
+    /** Empty if the browser does not answer. */
+    default List<String> tryAsk(String question) {
+      try {
+        return ask(question);
+      } catch (IOException noAnswer) {
+        return List.of();
+      }
+    }
+
+    default boolean confirms(String question) {
+      return tryAsk(question).equals(YES);
+    }
   }
 
   private final Supplier<NetworkPolicy> policy;
@@ -71,14 +84,14 @@ final class LocalNetwork {
     return refuse(to, space);
   }
 
-  /** A caller with no shell here gets no more of this host's networks than the owner has named. */
+  /** Of this host's own networks, a remote caller reaches only the origins that the owner named. */
   boolean isOpenToTheCaller(Origin to) throws IOException {
     Optional<String> refusal = remoteRefusal(to);
     refusal.ifPresent(words -> note(to, words));
     return refusal.isEmpty();
   }
 
-  /** The same refusal, where it needs no name to be looked up. */
+  /** The same refusal, if it needs no name lookup. */
   Optional<String> plainRefusal(Origin to) {
     return Dialer.needsNoLookup(to.host())
         ? SafeFiles.orFail("read an address", () -> remoteRefusal(to))

@@ -60,17 +60,12 @@ public record NetworkPolicy(
               + " cookies, which ignore port and scheme. Use another host name for it, or the"
               + " anonymous profile");
     }
-    return profile.flatMap(
-        rules ->
-            settingAgainst(rules, origin)
-                .map(
-                    setting ->
-                        "%s%s is refused by %s in the profile %s"
-                            .formatted(
-                                webSocket ? "a WebSocket to " : "",
-                                origin,
-                                setting,
-                                rules.name())));
+    if (profile.isEmpty()) {
+      return Optional.empty();
+    }
+    String what = (webSocket ? "a WebSocket to " : "") + origin;
+    return settingAgainst(profile.get(), origin)
+        .map(key -> what + " is refused by " + key + " in the profile " + profile.get().name());
   }
 
   /** Whether the owner has named the origin, as a site's or in {@code allowed_origins}. */

@@ -1,6 +1,5 @@
 package securebrowser.relay;
 
-import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,12 +22,8 @@ final class OtherPorts {
 
   /** Whether the origin would get a login's cookies. With no answer from the browser, it would. */
   boolean leaks(NetworkPolicy policy, Origin to) {
-    try {
-      return policy.leaksCookiesTo(to)
-          || (policy.needsBoundCookies(to) && !browser.ask("apart " + to).equals(List.of("yes")));
-    } catch (IOException noAnswer) {
-      return true;
-    }
+    return policy.leaksCookiesTo(to)
+        || (policy.needsBoundCookies(to) && !browser.confirms("apart " + to));
   }
 
   /** Whether the policy lets a connection be made, given the evidence. */

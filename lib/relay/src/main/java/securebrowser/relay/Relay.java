@@ -9,11 +9,13 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
@@ -31,24 +33,28 @@ import securebrowser.common.Threads;
  */
 public final class Relay implements Egress {
   private static final int HANDSHAKE_MILLIS = 10_000;
+  private static final int MAX_REACHED = 100_000;
   private static final int GRANTED = 0;
   private static final int REFUSED = 2;
   private static final int UNREACHABLE = 4;
 
   private volatile NetworkPolicy policy;
-  private volatile Set<Origin> shownApart = Set.of();
+  private volatile Set<Origin> provedBound = Set.of();
   private volatile @Nullable ConnectionRules connectionRules;
   private final Dialer dialer;
   private final int browserUid;
   private final OpenSockets listeners = new OpenSockets();
   private final OpenSockets sockets = new OpenSockets();
-  private final Destinations destinations = new Destinations();
+  private final Map<Socket, Destination> destinations = new ConcurrentHashMap<>();
+  private final Set<Origin> reached = ConcurrentHashMap.newKeySet();
   private final ConnectionFailures unreached = new ConnectionFailures();
   private final BrowserLine line = new BrowserLine();
   private final OtherPorts otherPorts = new OtherPorts(line);
   private final LocalNetwork localNetwork;
-  private final String rules;
+  private final String proxyServers;
   private final int linePort;
+
+  private record Destination(Origin origin, boolean webSocket) {}
 
   /** What one of the ports does with a connection. */
   private interface Service {
@@ -63,7 +69,7 @@ public final class Relay implements Egress {
     this.browserUid = SocketOwner.uidOf(browserUser);
     this.localNetwork = new LocalNetwork(() -> this.policy, dialer, line, remote);
     // Chromium sends WebSockets to the entry named socks.
-    this.rules =
+    this.proxyServers =
         "http=socks5://127.0.0.1:"
             + listen(client -> serveWeb(client, "http"))
             + ";https=socks5://127.0.0.1:"
@@ -80,7 +86,7 @@ public final class Relay implements Egress {
   @Override
   public List<String> chromiumFlags() {
     return List.of(
-        "--proxy-server=" + rules,
+        "--proxy-server=" + proxyServers,
         "--proxy-bypass-list=<-loopback>",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
         "--webrtc-ip-handling-policy=disable_non_proxied_udp",
@@ -90,45 +96,44 @@ public final class Relay implements Egress {
   }
 
   /**
-   * Goes by {@code next} from now on. It ends the connections that this refuses, or wants evidence
-   * for that {@link #hasReachedALeakOf} has not just had, and does not wait for the browser, which
-   * is asked when it connects again.
+   * Uses {@code next} from now on. It ends each connection that this policy refuses, and each that
+   * now needs bound cookies unless {@link #hasReachedALeakOf} has just seen them bound. It does not
+   * wait for the browser, which is asked when it connects again.
    */
   @Override
   public synchronized void apply(NetworkPolicy next) {
     NetworkPolicy old = policy;
     policy = next;
-    destinations
-        .failing(
-            (origin, webSocket) ->
-                next.refusal(origin, webSocket).isEmpty()
-                    && (old.needsBoundCookies(origin)
-                        || !next.needsBoundCookies(origin)
-                        || shownApart.contains(origin)))
-        .forEach(sockets::close);
-    shownApart = Set.of();
+    closeWhere(
+        to ->
+            next.refusal(to.origin(), to.webSocket()).isPresent()
+                || (next.needsBoundCookies(to.origin())
+                    && !old.needsBoundCookies(to.origin())
+                    && !provedBound.contains(to.origin())));
+    provedBound = Set.of();
   }
 
   /** Ends the open WebSockets that these rules cover, since they were opened under others. */
   @Override
   public synchronized void apply(ConnectionRules next) {
     connectionRules = next;
-    destinations
-        .failing((origin, webSocket) -> !(webSocket && next.coversSockets(origin)))
-        .forEach(sockets::close);
+    closeWhere(to -> to.webSocket() && next.coversSockets(to.origin()));
   }
 
-  /** Whether the browser has ever been to an origin to which {@code next} would leak cookies. */
+  /**
+   * Whether the browser has ever been to an origin to which {@code next} would leak cookies. With
+   * too many to remember, the answer is yes. It may wait for the browser, so it holds no lock.
+   */
   @Override
   public boolean hasReachedALeakOf(NetworkPolicy next) {
-    Set<Origin> asked = new HashSet<>();
+    Set<Origin> all = Set.copyOf(reached);
     boolean leak =
-        destinations.anyEver(origin -> asked.add(origin) && otherPorts.leaks(next, origin));
-    shownApart = leak ? Set.of() : asked.stream().filter(next::needsBoundCookies).collect(toSet());
+        all.size() >= MAX_REACHED || all.stream().anyMatch(to -> otherPorts.leaks(next, to));
+    provedBound = leak ? Set.of() : all.stream().filter(next::needsBoundCookies).collect(toSet());
     return leak;
   }
 
-  /** Why a remote caller may not go there, where that is plain without looking a name up. */
+  /** Why a remote caller may not go there, if that is known without a name lookup. */
   @Override
   public Optional<String> remoteRefusal(Origin origin) {
     return localNetwork.plainRefusal(origin);
@@ -160,6 +165,15 @@ public final class Relay implements Egress {
   public void close() {
     cut();
     listeners.cutAll();
+  }
+
+  private void closeWhere(Predicate<Destination> refused) {
+    destinations.forEach(
+        (client, to) -> {
+          if (refused.test(to)) {
+            sockets.close(client);
+          }
+        });
   }
 
   private int listen(Service service) throws IOException {
@@ -253,7 +267,9 @@ public final class Relay implements Egress {
             // Until its request is written, Chromium may give the connection to another socket.
             if (judge.isPresent() && opening.isEncrypted()) {
               opening.shakeHandsWith(server);
-              requireAdmitted(judge.get(), origin, targetsOf(opening, origin), opening);
+              List<String> targets =
+                  line.tryAsk("socket-targets " + origin + " " + opening.ageMillis());
+              requireAdmitted(judge.get(), origin, targets, opening);
             }
             opening.sendTo(server);
           });
@@ -264,16 +280,9 @@ public final class Relay implements Egress {
 
   private boolean mayConnect(Origin to, boolean webSocket, BooleanSupplier wanted) {
     ConnectionRules judge = connectionRules;
+    String question = "own " + to + (webSocket ? " socket" : " web");
     return judge == null
-        || judge.admitConnection(to, webSocket, () -> isPagesOwn(to, webSocket), wanted);
-  }
-
-  private boolean isPagesOwn(Origin to, boolean webSocket) {
-    try {
-      return line.ask("own " + to + (webSocket ? " socket" : " web")).equals(List.of("yes"));
-    } catch (IOException noAnswer) {
-      return false;
-    }
+        || judge.admitConnection(to, webSocket, () -> line.confirms(question), wanted);
   }
 
   /** A client that waits for its SOCKS reply sends nothing, unless it gives up. */
@@ -297,14 +306,6 @@ public final class Relay implements Egress {
             : localNetwork.allReach(opening.senders(), to));
   }
 
-  private List<String> targetsOf(SocketOpening opening, Origin to) {
-    try {
-      return line.ask("socket-targets " + to + " " + opening.ageMillis());
-    } catch (IOException noAnswer) {
-      return List.of();
-    }
-  }
-
   private static void requireAdmitted(
       ConnectionRules judge, Origin to, List<String> targets, SocketOpening opening)
       throws IOException {
@@ -322,7 +323,10 @@ public final class Relay implements Egress {
       }
       synchronized (this) {
         if (judge.equals(policy)) {
-          destinations.add(client, origin, webSocket);
+          destinations.put(client, new Destination(origin, webSocket));
+          if (reached.size() < MAX_REACHED) {
+            reached.add(origin);
+          }
           return true;
         }
       }

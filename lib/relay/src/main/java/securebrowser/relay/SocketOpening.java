@@ -44,7 +44,10 @@ final class SocketOpening {
     return encrypted;
   }
 
-  /** Of a plain one. Chromium writes this header, and a page's script cannot change it. */
+  /**
+   * The Origin headers of a plain WebSocket. Chromium writes them, and a page's script cannot
+   * change them.
+   */
   List<String> senders() throws IOException {
     return head()
         .lines()
@@ -53,7 +56,7 @@ final class SocketOpening {
         .toList();
   }
 
-  /** The path and query of a plain one. */
+  /** The path and query of a plain WebSocket. */
   List<String> target() throws IOException {
     return Stream.of(head().split(" ", 3))
         .skip(1)
@@ -63,8 +66,8 @@ final class SocketOpening {
   }
 
   /**
-   * Of an encrypted one: lets the TLS handshake through, and keeps the record that begins the
-   * request.
+   * For an encrypted WebSocket: lets the TLS handshake through, and keeps the record that begins
+   * the request.
    */
   void shakeHandsWith(Socket server) throws IOException {
     DataInputStream in = new DataInputStream(client.getInputStream());

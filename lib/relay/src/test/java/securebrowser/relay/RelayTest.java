@@ -14,9 +14,12 @@ import java.net.StandardProtocolFamily;
 import java.nio.channels.SocketChannel;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import securebrowser.common.Origin;
+import securebrowser.common.Secret;
+import securebrowser.common.Threads;
 
 /** What logout relies on. */
 @Timeout(value = 30, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -63,6 +66,46 @@ class RelayTest {
               Set.of("127.0.0.1"),
               Optional.of(Fixtures.profile("{}"))));
       assertThat(browser.getInputStream().read()).isEqualTo(-1);
+    }
+  }
+
+  @Test
+  void originThatWasReachedCountsAsALeakAfterItsConnectionHasEnded() throws IOException {
+    NetworkPolicy signedIn =
+        new NetworkPolicy(
+            Set.of(Origin.parse("http://127.0.0.1")), Set.of("127.0.0.1"), Optional.empty());
+    try (Relay relay =
+            new Relay(
+                Fixtures.policy("{}"),
+                Fixtures.dialer("{}"),
+                System.getProperty("user.name"),
+                false);
+        ServerSocket site = new ServerSocket(0, 1, LOOPBACK)) {
+      assertThat(relay.hasReachedALeakOf(signedIn)).isFalse();
+      socksTo(portOf(relay), site.getLocalPort()).close();
+      assertThat(relay.hasReachedALeakOf(signedIn)).isTrue();
+      assertThat(relay.hasReachedALeakOf(Fixtures.policy("{}"))).isFalse();
+    }
+  }
+
+  @Test
+  void proxyIsAskedForATunnelWithItsPassword() throws Exception {
+    try (ServerSocket proxy = new ServerSocket(0, 1, LOOPBACK)) {
+      String settings =
+          "{\"proxy\": {\"server\": \"http://127.0.0.1:%d\", \"username\": \"u\", \"password\": \"op://V/I/p\"}}";
+      Dialer dialer =
+          new Dialer(
+              Fixtures.profile(settings.formatted(proxy.getLocalPort())), () -> new Secret("p"));
+      Future<Socket> tunnel =
+          Threads.submit(
+              "dial", () -> dialer.connect(Origin.parse("https://app.test"), new OpenSockets()));
+      try (Socket atProxy = proxy.accept()) {
+        assertThat(HttpHead.read(atProxy.getInputStream(), 1000))
+            .isEqualTo(
+                "CONNECT app.test:443 HTTP/1.1\r\nHost: app.test:443\r\nProxy-Authorization: Basic dTpw\r\n\r\n");
+        atProxy.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(US_ASCII));
+        tunnel.get().close();
+      }
     }
   }
 
