@@ -24,7 +24,7 @@ public record Accounts(List<Site> sites, SavedLogins saved) {
         kept = kept.without(site.name());
       }
     }
-    return new SavedLogins(kept.state().filter(item -> !misleads(item)), kept.signIns());
+    return new SavedLogins(kept.state().filter(item -> !signsInAsAnother(item)), kept.signIns());
   }
 
   /** Root may have edited the site file by hand since. */
@@ -38,16 +38,14 @@ public record Accounts(List<Site> sites, SavedLogins saved) {
 
   private boolean displaces(Site later, Site site) {
     Optional<Instant> time = saved.signIn(later.name()).map(SignIn::signedInAt);
-    if (saved
-        .signIn(site.name())
-        .flatMap(old -> time.filter(old.signedInAt()::isBefore))
-        .isEmpty()) {
+    Optional<Instant> earlier = saved.signIn(site.name()).map(SignIn::signedInAt);
+    if (time.isEmpty() || earlier.isEmpty() || !earlier.get().isBefore(time.get())) {
       return false;
     }
     if (later.origin().equals(site.origin())) {
       return !sameName(site, later).orElse(site.hasSameSecrets(later));
     }
-    // A provider's cookie for a whole domain can be all that either site goes by.
+    // A provider's cookie for a whole domain can be the only session cookie of both sites.
     return differ(site, later)
         && saved.stateOf(site.name()).items().stream()
             .filter(item -> item.isHttpOnly() && item.belongsTo(site.origin()))
@@ -55,7 +53,7 @@ public record Accounts(List<Site> sites, SavedLogins saved) {
             .anyMatch(item -> wrote(later, item));
   }
 
-  private boolean misleads(StateItem item) {
+  private boolean signsInAsAnother(StateItem item) {
     return sites.stream()
         .filter(site -> !item.belongsTo(site.origin()) && wrote(site, item))
         .flatMap(site -> sites.stream().filter(other -> differ(site, other)))

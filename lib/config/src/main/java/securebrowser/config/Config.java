@@ -67,7 +67,7 @@ public record Config(Layout layout) {
   }
 
   /**
-   * The origin that a broken site file names, if the file speaks of rules. It may not even be JSON.
+   * The origin that a broken site file names, if the file mentions rules. It may not even be JSON.
    */
   public Optional<Origin> ruledOriginIn(String brokenSite) {
     try {
@@ -100,7 +100,7 @@ public record Config(Layout layout) {
     return orEmpty(fileOf(name), content);
   }
 
-  /** config.json, likewise. */
+  /** config.json. Its keys too are checked by those who use them. */
   public UserJson settings() {
     return orEmpty(layout.settings(), TrustedFiles.read(layout.settings()));
   }
@@ -122,7 +122,7 @@ public record Config(Layout layout) {
     return Store.parseAll(settings().get("stores"));
   }
 
-  /** Checks a site's file and its references. Returns what {@code references} is in doubt of. */
+  /** Checks a site's file and its references. Returns the warnings about those. */
   public List<String> check(SiteName name, StoreReferences references) {
     site(name);
     return references.check(UserJson.parse(fileOf(name).toString(), siteFile(name)));

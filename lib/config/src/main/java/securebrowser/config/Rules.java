@@ -33,7 +33,7 @@ public record Rules(List<Rule> list, Writes writes) {
     return parse(file, Rule::parse, Writes.CAREFUL);
   }
 
-  /** A profile has no site of its own for a path to be on. */
+  /** A profile belongs to no one site, so its rules need a whole URL. */
   public static Rules ofProfile(UserJson file) {
     return parse(
         file,
@@ -52,7 +52,7 @@ public record Rules(List<Rule> list, Writes writes) {
     return list.isEmpty() && writes == Writes.ALLOW;
   }
 
-  /** Whether they plainly take nothing away: they are empty, or only have more allow rules. */
+  /** Whether they are no stricter than before: they are empty, or only add allow rules. */
   public boolean allowAsMuchAs(Rules before) {
     Predicate<Rule> added =
         rule -> rule.effect() == Rule.Effect.ALLOW && !before.list.contains(rule);

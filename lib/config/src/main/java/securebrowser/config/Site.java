@@ -135,13 +135,27 @@ public record Site(
     return !checkUrl.equals(origin + "/");
   }
 
-  /** Whether both files lead to one account for certain. A person may sign in as anyone. */
+  /** Whether both files certainly sign in to one account. Without secrets, that is unknown. */
   public boolean hasSameSecrets(Site other) {
     return secrets.isPresent() && identity().equals(other.identity());
   }
 
   /** This site, with the identity provider's session kept from the agent. */
   public Site unshared() {
+    return with(loginOrigins, selectors, success, false, steps);
+  }
+
+  /** This site with no steps and no selectors, as a lesson sees it. */
+  public Site untaught(List<Origin> otherOrigins, Optional<String> mark) {
+    return with(otherOrigins, Map.of(), mark, shareLoginOrigins, List.of());
+  }
+
+  private Site with(
+      List<Origin> loginOrigins,
+      Map<String, String> selectors,
+      Optional<String> success,
+      boolean shareLoginOrigins,
+      List<SiteStep> steps) {
     return new Site(
         name,
         origin,
@@ -154,30 +168,8 @@ public record Site(
         humanSignals,
         evaluate,
         profile,
-        false,
-        steps,
-        httpAuth,
-        autoLogin,
-        rules,
-        fill);
-  }
-
-  /** This site with no steps and no selectors, as a lesson sees it. */
-  public Site untaught(List<Origin> otherOrigins, Optional<String> mark) {
-    return new Site(
-        name,
-        origin,
-        loginUrl,
-        otherOrigins,
-        checkUrl,
-        secrets,
-        Map.of(),
-        mark,
-        humanSignals,
-        evaluate,
-        profile,
         shareLoginOrigins,
-        List.of(),
+        steps,
         httpAuth,
         autoLogin,
         rules,

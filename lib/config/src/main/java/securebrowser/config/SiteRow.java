@@ -102,20 +102,8 @@ public record SiteRow(
   }
 
   private static SiteRow broken(String name, String problem) {
-    return new SiteRow(
-        name,
-        Optional.empty(),
-        Optional.empty(),
-        "broken",
-        null,
-        Optional.empty(),
-        List.of(),
-        Optional.of(problem),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        List.of());
+    Map<String, String> row = Map.of("name", name, "state", "broken", "problem", problem);
+    return Records.read(Records.tree(row), SiteRow.class);
   }
 
   private static SiteRow of(Site site, SavedLogins logins, Notes notes, Instant now) {
@@ -123,7 +111,7 @@ public record SiteRow(
         Optional.ofNullable(notes.failures().get(site.name().value())).flatMap(Failed::of);
     Optional<SignIn> signIn = logins.signIn(site.name());
     Collection<StateItem> items = logins.stateOf(site.name()).items();
-    boolean lapsed =
+    boolean expired =
         items.stream()
             .map(item -> item.content().expires().map(BigDecimal::doubleValue).orElse(-1.0))
             .allMatch(expires -> expires > 0 && expires < (double) now.getEpochSecond());
@@ -131,7 +119,7 @@ public record SiteRow(
         site.name().value(),
         Optional.of(site.origin().toString()),
         Optional.of(site.profile().value()),
-        signIn.isEmpty() ? "signed out" : lapsed ? "expired" : "signed in",
+        signIn.isEmpty() ? "signed out" : expired ? "expired" : "signed in",
         signIn
             .map(known -> Records.tree(known.signedInAt().truncatedTo(ChronoUnit.SECONDS)))
             .orElse(NullNode.instance),

@@ -24,11 +24,11 @@ public record StoreReferences(Set<String> stores, Predicate<SecretRef> mayBeInPa
 
   /** Fails at a mistake, and returns a line for each reference that is taken for a pass entry. */
   public List<String> check(UserJson file) {
-    List<String> doubts = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     for (UserJson place : placesIn(file)) {
-      place.optional(SecretRef::new).flatMap(ref -> check(place, ref)).ifPresent(doubts::add);
+      place.optional(SecretRef::new).flatMap(ref -> check(place, ref)).ifPresent(warnings::add);
     }
-    return doubts;
+    return warnings;
   }
 
   private Optional<String> check(UserJson place, SecretRef ref) {

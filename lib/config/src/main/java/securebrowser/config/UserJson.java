@@ -60,13 +60,8 @@ public final class UserJson {
   }
 
   public UserJson get(String name) {
-    return new UserJson(
-        file,
-        lines,
-        Trees.below(pointer, name),
-        key.isEmpty() ? name : key + "." + name,
-        value.path(name),
-        line);
+    String dotted = key.isEmpty() ? name : key + "." + name;
+    return new UserJson(file, lines, Trees.below(pointer, name), dotted, value.path(name), line);
   }
 
   /** This object's member if it is there, even as null, and else that of {@code defaults}. */
@@ -81,8 +76,8 @@ public final class UserJson {
     if (isPresent() && !value.isObject()) {
       throw error("must be an object, in { }");
     }
-    for (String name : value.propertyStream().map(Map.Entry::getKey).toList()) {
-      if (!name.startsWith("_") && !known.contains(name)) {
+    for (String name : keys()) {
+      if (!known.contains(name)) {
         throw get(name)
             .error("unknown key; the nearest known key is " + Text.quote(nearest(name, known)));
       }
@@ -99,6 +94,10 @@ public final class UserJson {
     if (isPresent() && (!value.isObject() || value.size() > max)) {
       throw error("must be an object of at most " + max + " keys, in { }");
     }
+    return keys();
+  }
+
+  private List<String> keys() {
     return value
         .propertyStream()
         .map(Map.Entry::getKey)

@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Origin;
+import securebrowser.common.Records;
+import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
 
 class SiteTest {
@@ -29,6 +34,29 @@ class SiteTest {
             messy.getBytes(StandardCharsets.UTF_16LE))) {
       assertThat(Site.parse(new SiteName("s"), "s.json", bytes)).isEqualTo(parse(CLEAN));
     }
+  }
+
+  @Test
+  void copiesDifferOnlyInTheKeysThatTheyDrop() {
+    String shared = CLEAN.replace("\n}", ", \"share_login_origins\": true\n}");
+    String taught =
+        ", \"selectors\": {\"user\": \"#u\"}, \"steps\": [{\"click\": \"#a\"}], \"success\": \"#in\", \"login_origins\": [\"https://id.example.com\"]\n}";
+    Site site = parse(shared.replace("\n}", taught));
+    assertThat(site.unshared()).isEqualTo(parse(CLEAN.replace("\n}", taught)));
+    assertThat(site.untaught(List.of(), Optional.empty())).isEqualTo(parse(shared));
+  }
+
+  @Test
+  void brokenSiteIsListedWithOnlyItsNameStateAndProblem() {
+    List<SiteRow> rows =
+        SiteRow.list(
+            List.of(),
+            Map.of("s", "why"),
+            any -> SavedLogins.NOTHING,
+            SiteRow.Notes.NONE,
+            Instant.EPOCH);
+    assertThat(new String(Records.bytes(rows), UTF_8))
+        .isEqualTo("[{\"name\":\"s\",\"state\":\"broken\",\"problem\":\"why\"}]");
   }
 
   @Test

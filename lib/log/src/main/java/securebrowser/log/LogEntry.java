@@ -18,7 +18,7 @@ public record LogEntry(JsonNode json) {
         return new LogEntry(json);
       }
     } catch (Failure cutShort) {
-      // It is shown as what it is.
+      // It is shown as a damaged line.
     }
     return new LogEntry(Trees.object().put("time", "").put("event", "damaged line"));
   }
@@ -49,7 +49,7 @@ public record LogEntry(JsonNode json) {
     return event().equals("write") || event().equals("sending");
   }
 
-  /** A write, a read that a rule had a say in, or a call's way to another site. */
+  /** A write, a read that a rule matched, or a call that went to another site. */
   public boolean isRequest() {
     return isWrite() || event().equals("read") || event().equals("departure");
   }

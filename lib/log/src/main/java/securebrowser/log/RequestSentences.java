@@ -2,7 +2,7 @@ package securebrowser.log;
 
 import java.util.Map;
 
-/** Words an entry about a request. */
+/** Turns an entry about a request into a sentence. */
 final class RequestSentences {
   private static final Map<String, String> NOT_SENT =
       Map.of(
@@ -13,13 +13,13 @@ final class RequestSentences {
           "outdated", "it was refused, since the rules had changed");
 
   /** What was done, and the same after "did not". */
-  private record Deed(String past, String plain, String object) {}
+  private record Phrase(String past, String plain, String object) {}
 
   private RequestSentences() {}
 
-  /** To follow the session's name. What deserves a look gets a sentence of its own. */
+  /** The text after the session's name. A take-over or a warning gets a sentence of its own. */
   static String of(LogEntry entry) {
-    return story(entry)
+    return outcomeOf(entry)
         + "."
         + entry.fact("by").map(any -> " A person had taken the browser over.").orElse("")
         + entry.fact("sensitive").map(words -> " Sensitive: it " + words + ".").orElse("")
@@ -29,19 +29,22 @@ final class RequestSentences {
             .orElse("");
   }
 
-  private static String story(LogEntry entry) {
-    Deed deed = deedOf(entry);
+  private static String outcomeOf(LogEntry entry) {
+    Phrase phrase = phraseOf(entry);
     String rule = entry.fact("rule").map(text -> "the rule \"" + text + "\"").orElse("no rule");
     String outcome = entry.text("outcome");
     if (entry.isRefusal()) {
       return "did not %s %s: %s, under %s"
           .formatted(
-              deed.plain(), deed.object(), NOT_SENT.getOrDefault(outcome, "it was refused"), rule);
+              phrase.plain(),
+              phrase.object(),
+              NOT_SENT.getOrDefault(outcome, "it was refused"),
+              rule);
     }
     boolean unanswered = entry.isWrite() && entry.fact("status").isEmpty();
-    return (unanswered ? "tried to " + deed.plain() : deed.past())
+    return (unanswered ? "tried to " + phrase.plain() : phrase.past())
         + " "
-        + deed.object()
+        + phrase.object()
         + (outcome.equals("approved") ? " with a person's approval" : "")
         + ", under "
         + rule
@@ -51,22 +54,22 @@ final class RequestSentences {
             .orElse(unanswered ? "; no answer was seen" : "");
   }
 
-  private static Deed deedOf(LogEntry entry) {
+  private static Phrase phraseOf(LogEntry entry) {
     String origin = entry.text("origin");
     String method = entry.text("method");
     if (entry.event().equals("departure")) {
       return method.equals("GET")
-          ? new Deed("was free to open", "open", origin + entry.text("path"))
-          : new Deed(
+          ? new Phrase("was free to open", "open", origin + entry.text("path"))
+          : new Phrase(
               "was free to type, upload or run script on", "type, upload or run script on", origin);
     }
     if (method.equals("CONNECT")) {
-      return new Deed("connected to", "connect to", origin);
+      return new Phrase("connected to", "connect to", origin);
     }
     String overrides =
         entry.fact("overrides").map(all -> " (or " + all.replace(" ", ", ") + ")").orElse("");
     String route = entry.fact("route").map(conditions -> " " + conditions).orElse("");
-    return new Deed(
+    return new Phrase(
         "sent", "send", method + overrides + " " + entry.text("path") + route + " to " + origin);
   }
 }

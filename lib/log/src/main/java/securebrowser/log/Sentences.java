@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import securebrowser.config.json.Trees;
 
 /** An entry as a sentence. */
@@ -51,10 +50,7 @@ public final class Sentences {
       """;
 
   private static final List<List<String>> VERB_ROWS =
-      VERBS
-          .lines()
-          .map(line -> Stream.of(line.split("\\|", -1)).map(String::strip).toList())
-          .toList();
+      VERBS.lines().map(line -> List.of(line.split(" *\\| ", -1))).toList();
 
   private Sentences() {}
 
@@ -62,7 +58,7 @@ public final class Sentences {
     String time = entry.start().map(at -> TIME.format(at.atZone(zone)) + "  ").orElse("");
     String tool = entry.isRequest() || !isCall(entry) ? "" : " [" + entry.text("tool") + "]";
     return time
-        + deed(entry)
+        + callOrRequest(entry)
             .map(words -> who(entry) + onSite(entry) + " " + words + tool)
             .orElseGet(() -> other(entry, who(entry)));
   }
@@ -70,7 +66,7 @@ public final class Sentences {
   /** The same for a list of one session's entries, without the time and the session. */
   public static String withinSession(LogEntry entry) {
     String who = who(entry);
-    return deed(entry)
+    return callOrRequest(entry)
         .orElseGet(() -> other(entry, who).replaceFirst("^" + Pattern.quote(who) + ",? ", ""));
   }
 
@@ -81,7 +77,7 @@ public final class Sentences {
         .orElse(entry.text("caller"));
   }
 
-  private static Optional<String> deed(LogEntry entry) {
+  private static Optional<String> callOrRequest(LogEntry entry) {
     if (entry.isRequest()) {
       return Optional.of(RequestSentences.of(entry));
     }
@@ -104,21 +100,20 @@ public final class Sentences {
             .orElse(List.of(tool, name, name.replaceFirst("used", "use")));
     String here = entry.text("origin") + entry.text("path");
     String object = object(entry, verbs.get(1), here);
-    boolean moved =
-        entry
-            .fact("asked")
-            .or(() -> entry.fact("from"))
-            .filter(url -> !url.equals(here))
-            .isPresent();
+    String attempt = verbs.get(2) + object;
+    boolean moved = !here.isEmpty() && !pageOf(entry, here).equals(here);
     return switch (entry.event()) {
-      case "done" ->
-          verbs.get(1) + object + (moved && !here.isEmpty() ? ", and came to " + here : "");
-      case "call" -> "began to " + verbs.get(2) + object + ", and no result is recorded";
-      case "needs_approval" ->
-          "tried to " + verbs.get(2) + object + ", which waited for a person's approval";
-      case "refused" -> "tried to " + verbs.get(2) + object + ", which was refused";
-      default -> "tried to " + verbs.get(2) + object + ", which failed with " + entry.event();
+      case "done" -> verbs.get(1) + object + (moved ? ", and came to " + here : "");
+      case "call" -> "began to " + attempt + ", and no result is recorded";
+      case "needs_approval" -> "tried to " + attempt + ", which waited for a person's approval";
+      case "refused" -> "tried to " + attempt + ", which was refused";
+      default -> "tried to " + attempt + ", which failed with " + entry.event();
     };
+  }
+
+  /** The page that a call asked for or began on. It ended on the page {@code here}. */
+  private static String pageOf(LogEntry entry, String here) {
+    return entry.fact("asked").or(() -> entry.fact("from")).orElse(here);
   }
 
   private static String object(LogEntry entry, String verb, String here) {
@@ -127,17 +122,13 @@ public final class Sentences {
     }
     boolean takesObject =
         verb.matches("\\w+|.* (into|from|over)") && !verb.matches("waited|reloaded");
+    String name = entry.fact("name").map(text -> " " + Trees.quote(text)).orElse("");
     String control =
         entry
             .fact("role")
-            .map(
-                role ->
-                    " the "
-                        + role
-                        + entry.fact("name").map(name -> " " + Trees.quote(name)).orElse(""))
-            .map(words -> takesObject ? words : " in" + words)
+            .map(role -> (takesObject ? " the " : " in the ") + role + name)
             .orElse(takesObject ? " an element" : "");
-    String page = entry.fact("asked").or(() -> entry.fact("from")).orElse(here);
+    String page = pageOf(entry, here);
     return control + (page.isEmpty() ? "" : " at " + page);
   }
 
@@ -147,16 +138,13 @@ public final class Sentences {
 
   private static String other(LogEntry entry, String who) {
     String site = entry.text("site");
+    String atOrigin = entry.fact("origin").map(origin -> " at " + origin).orElse("");
     String detail =
         entry.fact("result").or(() -> entry.fact("reason")).map(text -> ": " + text).orElse("");
     String words =
         switch (entry.event()) {
           case "damaged line" -> "A damaged line stands here";
-          case "login" ->
-              who
-                  + " began a login to "
-                  + site
-                  + entry.fact("origin").map(at -> " at " + at).orElse("");
+          case "login" -> who + " began a login to " + site + atOrigin;
           case "settings changed" -> who + " " + entry.text("change");
           case "logout" -> who + " began a logout from " + site;
           case "check-secrets" -> who + " began to check the secrets of " + site;

@@ -3,6 +3,7 @@ package securebrowser.config.browser;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import securebrowser.common.Failure;
@@ -51,12 +52,10 @@ public record ContextOptions(
             .map(Trees::parse)
             .orElseGet(Trees::object);
     if (!devices.has(device)) {
+      List<String> known = devices.propertyStream().map(Map.Entry::getKey).toList();
       throw new Failure(
           "unknown device %s in the settings; the nearest known device is '%s'"
-              .formatted(
-                  Text.quote(device),
-                  UserJson.nearest(
-                      device, devices.propertyStream().map(Map.Entry::getKey).toList())));
+              .formatted(Text.quote(device), UserJson.nearest(device, known)));
     }
     return devices.path(device);
   }

@@ -25,12 +25,8 @@ public final class Profiles {
         throw json.get("logins_from")
             .error("unknown profile " + lender + "; list them with: secure-browser profile ls");
       }
-      if (!config
-          .profileFile(profile.logins())
-          .get("logins_from")
-          .text()
-          .orElse(lender)
-          .equals(lender)) {
+      UserJson lendersOwn = config.profileFile(profile.logins()).get("logins_from");
+      if (!lendersOwn.text().orElse(lender).equals(lender)) {
         throw json.get("logins_from")
             .error(lender + " has no logins of its own; name the profile that it takes them from");
       }

@@ -21,17 +21,7 @@ public final class Spellings {
   public static Stream<String> encoded(String value) {
     byte[] bytes = value.getBytes(UTF_8);
     String hex = HexFormat.of().formatHex(bytes);
-    Stream<String> base64 =
-        IntStream.range(0, 3)
-            .mapToObj(
-                shift -> {
-                  byte[] shifted = new byte[shift + bytes.length];
-                  System.arraycopy(bytes, 0, shifted, shift, bytes.length);
-                  int from = (shift * 8 + 5) / 6;
-                  return Base64.getEncoder()
-                      .encodeToString(shifted)
-                      .substring(from, Math.max(from, shifted.length * 8 / 6));
-                });
+    Stream<String> base64 = IntStream.range(0, 3).mapToObj(shift -> base64(bytes, shift));
     return Stream.concat(
             Stream.of(value, hex, hex.toUpperCase(Locale.ROOT)),
             base64.flatMap(text -> Stream.of(text, text.replace('+', '-').replace('/', '_'))))
@@ -41,14 +31,21 @@ public final class Spellings {
 
   /** The same, as they appear in a state file: inside a URL-encoded cookie, or JSON within JSON. */
   public static Stream<String> inStorage(String value) {
-    return Stream.of(
-            value,
-            escaped(value),
-            URLEncoder.encode(value, UTF_8),
-            URLEncoder.encode(value, UTF_8).replace("+", "%20"))
+    return Stream.of(value, escaped(value), URLEncoder.encode(value, UTF_8), percentEncoded(value))
         .flatMap(Spellings::encoded)
-        .flatMap(
-            text -> Stream.of(escaped(text), URLEncoder.encode(text, UTF_8).replace("+", "%20")));
+        .flatMap(text -> Stream.of(escaped(text), percentEncoded(text)));
+  }
+
+  private static String base64(byte[] bytes, int shift) {
+    byte[] shifted = new byte[shift + bytes.length];
+    System.arraycopy(bytes, 0, shifted, shift, bytes.length);
+    int from = (shift * 8 + 5) / 6;
+    int to = Math.max(from, shifted.length * 8 / 6);
+    return Base64.getEncoder().encodeToString(shifted).substring(from, to);
+  }
+
+  private static String percentEncoded(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
   private static String escaped(String value) {
