@@ -15,7 +15,10 @@ import java.util.Set;
 import securebrowser.log.LogEntry;
 import securebrowser.log.Sentences;
 
-/** What each running session has done. It remembers, since a busy one crowds the trail's end. */
+/**
+ * What each running session has done. Entries are kept here, since a busy session pushes the others
+ * out of the trail's end.
+ */
 final class Activity {
   private static final int MAX_ENTRIES = 400;
   private static final int MAX_SHOWN = 100;

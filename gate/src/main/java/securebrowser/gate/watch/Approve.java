@@ -19,6 +19,7 @@ import securebrowser.common.Text;
 import securebrowser.config.Layout;
 import securebrowser.gate.traffic.Approvers;
 import securebrowser.gate.traffic.Card;
+import securebrowser.gate.watch.WatchRequest.Ask;
 
 /**
  * {@code sudo secure-browser approve}: shows each held request of every session, and reads one line
@@ -49,7 +50,7 @@ public final class Approve {
         // One from each session in turn, so that none can keep the others waiting.
         for (RunningGate gate : RunningGate.list(layout)) {
           if (!isOver()) {
-            heldBy(gate).stream().findFirst().ifPresent(number -> put(gate, number));
+            heldBy(gate).stream().findFirst().ifPresent(number -> askPerson(gate, number));
           }
         }
         pause();
@@ -57,37 +58,36 @@ public final class Approve {
     }
   }
 
-  private void put(RunningGate gate, int number) {
+  private void askPerson(RunningGate gate, int number) {
     Optional<Card> card =
-        ask(gate, WatchRequest.Ask.SHOW, number, WatchRequest.Shown.class)
-            .flatMap(WatchRequest.Shown::card);
+        ask(gate, Ask.SHOW, number, WatchRequest.Shown.class).flatMap(WatchRequest.Shown::card);
     if (card.isEmpty()) {
       return;
     }
     discardTyping();
     say(Prompt.of(gate, card.get()));
-    Optional<WatchRequest.Ask> answer = answerTo(gate, number, card.get());
-    // Neither a yes nor a no is what was meant.
-    while (answer.equals(Optional.of(WatchRequest.Ask.ALWAYS)) && card.get().always().isEmpty()) {
+    Optional<Ask> answer = answerTo(gate, number, card.get());
+    // An "always" that cannot be kept counts as neither a yes nor a no, so ask again.
+    while (answer.equals(Optional.of(Ask.ALWAYS)) && card.get().always().isEmpty()) {
       say(
           "No one rule would let this through, so there is no always.\n"
               + Prompt.question(card.get()));
       answer = answerTo(gate, number, card.get());
     }
     if (answer.isEmpty()) {
-      withdraw();
+      acknowledgeWithdrawal();
       return;
     }
     Optional<Boolean> took = ask(gate, answer.get(), number, Boolean.class);
     say(Prompt.outcome(answer.get(), took));
-    if (answer.get() == WatchRequest.Ask.ALWAYS && took.orElse(false)) {
+    if (answer.get() == Ask.ALWAYS && took.orElse(false)) {
       keeper.ask(Request.PERMIT, Records.tree(card.get().always().orElseThrow()));
     }
     listen();
   }
 
   /** Empty if the request stops waiting first. */
-  private Optional<WatchRequest.Ask> answerTo(RunningGate gate, int number, Card card) {
+  private Optional<Ask> answerTo(RunningGate gate, int number, Card card) {
     while (lines.isEmpty() && !ended) {
       if (!heldBy(gate).contains(number)) {
         return Optional.empty();
@@ -96,15 +96,15 @@ public final class Approve {
     }
     return Optional.of(
         switch (Text.strip(Objects.requireNonNullElse(lines.poll(), "")).toLowerCase(Locale.ROOT)) {
-          case "y", "yes" -> WatchRequest.Ask.YES;
-          case "a" -> card.ofOrigin() ? WatchRequest.Ask.YES : WatchRequest.Ask.FOR_NOW;
-          case "always" -> WatchRequest.Ask.ALWAYS;
-          default -> WatchRequest.Ask.NO;
+          case "y", "yes" -> Ask.YES;
+          case "a" -> card.ofOrigin() ? Ask.YES : Ask.FOR_NOW;
+          case "always" -> Ask.ALWAYS;
+          default -> Ask.NO;
         });
   }
 
   // Otherwise an agent could swap the question for another just as the person answers.
-  private void withdraw() {
+  private void acknowledgeWithdrawal() {
     say("That request no longer waits." + (terminal ? " Press Enter to go on." : ""));
     while (terminal && lines.isEmpty() && !ended) {
       pause();
@@ -112,12 +112,12 @@ public final class Approve {
   }
 
   private List<Integer> heldBy(RunningGate gate) {
-    return ask(gate, WatchRequest.Ask.HELD, 0, WatchRequest.Held.class)
+    return ask(gate, Ask.HELD, 0, WatchRequest.Held.class)
         .map(WatchRequest.Held::numbers)
         .orElse(List.of());
   }
 
-  private <T> Optional<T> ask(RunningGate gate, WatchRequest.Ask ask, int number, Class<T> type) {
+  private <T> Optional<T> ask(RunningGate gate, Ask ask, int number, Class<T> type) {
     return GateLine.askOnce(gate.socket(layout), WatchRequest.of(ask, number), type);
   }
 

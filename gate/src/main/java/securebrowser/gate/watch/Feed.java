@@ -4,9 +4,8 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
@@ -23,7 +22,7 @@ final class Feed implements AutoCloseable {
 
   private final Path socket;
   private final ViewerState board;
-  private final Set<GateLine> lines = new HashSet<>();
+  private List<Thread> threads = List.of();
   private boolean closed;
 
   Feed(Path socket, ViewerState board) {
@@ -37,16 +36,17 @@ final class Feed implements AutoCloseable {
 
   void start() {
     // Each has a line of its own, so that a page which is slow to answer holds up no picture.
-    Threads.start("pictures", () -> keep(this::pictures));
-    Threads.start("views", () -> keep(this::views));
+    threads =
+        List.of(
+            Threads.start("pictures", () -> reconnect(this::pictures)),
+            Threads.start("views", () -> reconnect(this::views)));
   }
 
+  /** An interrupt closes the channel that its thread is using. */
   @Override
-  public synchronized void close() throws IOException {
+  public synchronized void close() {
     closed = true;
-    for (GateLine line : lines) {
-      line.close();
-    }
+    threads.forEach(Thread::interrupt);
   }
 
   private void pictures(GateLine line) throws IOException {
@@ -75,27 +75,16 @@ final class Feed implements AutoCloseable {
     }
   }
 
-  private void keep(Poll poll) {
-    for (boolean open = true; open; pause()) {
+  private void reconnect(Poll poll) {
+    while (!Thread.currentThread().isInterrupted()) {
       try (GateLine line = GateLine.to(socket)) {
-        if (adopt(line)) {
-          poll.run(line);
-        }
+        poll.run(line);
       } catch (IOException | Failure goneOrClosed) {
         // An old picture must not pass for a live one.
         show("picture", Optional.empty());
       }
-      open = isOpen();
+      pause();
     }
-  }
-
-  private synchronized boolean adopt(GateLine line) {
-    lines.removeIf(old -> !old.isOpen());
-    return !closed && lines.add(line);
-  }
-
-  private synchronized boolean isOpen() {
-    return !closed;
   }
 
   private synchronized void show(String part, Optional<?> value) {

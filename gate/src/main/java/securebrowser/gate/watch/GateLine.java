@@ -70,10 +70,6 @@ final class GateLine implements AutoCloseable {
     return Records.read(lines.next().orElseThrow(EOFException::new), type);
   }
 
-  boolean isOpen() {
-    return channel.isOpen();
-  }
-
   @Override
   public void close() throws IOException {
     channel.close();

@@ -5,13 +5,14 @@ import java.util.List;
 import java.util.Optional;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
+import securebrowser.config.Permit;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.traffic.Card;
 import securebrowser.rules.Parameter;
 
 /**
  * The question about one held request. A page's text only ever stands right of the bar, on lines
- * that are too short for a terminal of 80 columns to wrap, and without a character that steers one.
+ * that are too short for a terminal of 80 columns to wrap, and without control characters.
  */
 final class Prompt {
   private static final int COLUMNS = 64;
@@ -20,11 +21,9 @@ final class Prompt {
   private static final int MAX_PATH_LINES = 16;
   private static final String CUT = "[cut: more follows, and is not shown]";
 
-  private final List<String> lines = new ArrayList<>();
-
   private Prompt() {}
 
-  /** One fact about a request, with no character that steers a terminal or a line of text. */
+  /** One fact about a request, with no control or text-direction character. */
   record Row(String label, String text) {
     Row {
       // A pile of accents would be drawn over the lines above it.
@@ -33,38 +32,33 @@ final class Prompt {
   }
 
   static String of(RunningGate gate, Card card) {
-    Prompt prompt = new Prompt();
     List<Row> rows = rows(gate, card);
-    prompt.lines.addAll(List.of("", "A request waits for your answer."));
-    rows.forEach(prompt::add);
+    List<String> lines = new ArrayList<>(List.of("", "A request waits for your answer."));
+    rows.forEach(row -> add(row, lines));
     // Many fields must not scroll the request itself away.
-    if (prompt.lines.size() > SCREEN) {
-      rows.stream().filter(row -> row.label().matches("To|Request")).forEach(prompt::add);
+    if (lines.size() > SCREEN) {
+      rows.stream()
+          .filter(row -> row.label().matches("To|Request"))
+          .forEach(row -> add(row, lines));
     }
-    prompt.lines.add(question(card));
-    return String.join("\n", prompt.lines);
+    lines.add(question(card));
+    return String.join("\n", lines);
   }
 
   static String question(Card card) {
-    boolean always = card.always().isPresent();
+    String end = card.always().isPresent() ? "/always]" : "]";
     return card.ofOrigin()
-        ? "Send it? y: yes, for this origin and session; n: no. [y/N" + (always ? "/always]" : "]")
-        : "Send it? y: yes; n: no; a: this kind, for 15 minutes. [y/N/a"
-            + (always ? "/always]" : "]");
+        ? "Send it? y: yes, for this origin and session; n: no. [y/N" + end
+        : "Send it? y: yes; n: no; a: this kind, for 15 minutes. [y/N/a" + end;
   }
 
   /** What a person is shown, in the terminal and in the live view alike. */
   static List<Row> rows(RunningGate gate, Card card) {
     String site = card.site().map(SiteName::value).orElse("none that is registered");
     String task = gate.task().map(name -> ", task " + name).orElse("");
-    String page =
-        card.page()
-            .map(
-                url ->
-                    url.startsWith(card.origin() + "/")
-                        ? url.substring(card.origin().length())
-                        : url)
-            .orElse("not known");
+    String url = card.page().orElse("not known");
+    String page = url.startsWith(card.origin() + "/") ? url.substring(card.origin().length()) : url;
+    String control = card.control().orElse("none is known; the page seems to send it by itself");
     List<Row> rows = new ArrayList<>();
     rows.add(new Row("Site", site + card.account().map(name -> ", as " + name).orElse("")));
     rows.add(new Row("Session", gate.session() + ", of " + gate.caller() + task));
@@ -73,10 +67,7 @@ final class Prompt {
     card.concern().ifPresent(words -> rows.add(new Row("Why", "It " + words + ".")));
     rows.add(new Row("Rule", card.rule()));
     rows.add(new Row("Page", page));
-    rows.add(
-        new Row(
-            "Control",
-            card.control().orElse("none is known; the page seems to send it by itself")));
+    rows.add(new Row("Control", control));
     for (Parameter field : card.fields()) {
       String name =
           field.name().matches("[\\w.?()\\[\\]-]{1,40}")
@@ -90,20 +81,16 @@ final class Prompt {
     if (!card.whole()) {
       rows.add(new Row("Warning", "It also sends content that cannot be shown, such as a file."));
     }
-    card.always()
-        .ifPresent(
-            permit -> {
-              rows.add(
-                  new Row(
-                      "Always",
-                      (permit.addsARule() ? "adds this rule to %s:" : "has %s trust this origin:")
-                          .formatted(permit.place())));
-              rows.add(new Row("", permit.text()));
-            });
+    if (card.always().isPresent()) {
+      Permit permit = card.always().get();
+      String change = permit.addsARule() ? "adds this rule to %s:" : "has %s trust this origin:";
+      rows.add(new Row("Always", change.formatted(permit.place())));
+      rows.add(new Row("", permit.text()));
+    }
     return rows;
   }
 
-  /** {@code took} is the gate's word on whether the answer took effect. */
+  /** {@code took} says whether the answer took effect, and is empty if the gate did not reply. */
   static String outcome(WatchRequest.Ask answer, Optional<Boolean> took) {
     if (took.isEmpty()) {
       return "The session did not confirm your answer; see: secure-browser log --writes";
@@ -118,7 +105,7 @@ final class Prompt {
     };
   }
 
-  private void add(Row fact) {
+  private static void add(Row fact, List<String> lines) {
     int maxLines = fact.label().matches("Request|") ? MAX_PATH_LINES : MAX_LINES;
     String rest = fact.text();
     for (int row = 0; row == 0 || !rest.isEmpty(); row++) {

@@ -23,21 +23,21 @@ final class Screen {
   private record After(int after) {}
 
   @JsonIgnoreProperties(ignoreUnknown = true)
-  private record Cast(int serial, Optional<Picture.Frame> frame) {}
+  private record LatestFrame(int serial, Optional<Picture.Frame> frame) {}
 
   private record Probe(Optional<String> script) {}
 
-  private record Seen(
+  private record BrowserView(
       String url,
       List<Tab> tabs,
       Optional<Caption.History> history,
       Optional<Modal> modal,
       Optional<WatchRequest.Box> outline,
-      List<Said> frames) {}
+      List<FrameReply> frames) {}
 
   private record Tab(int id, String url, String title, boolean current, boolean fromCurrent) {}
 
-  private record Said(String id, String url, Optional<String> said) {}
+  private record FrameReply(String id, String url, Optional<String> said) {}
 
   private record Modal(
       String id,
@@ -57,10 +57,10 @@ final class Screen {
 
   private record Pick(String frame, Input first, String script, ViewerEvent answer) {}
 
-  private record OfTab(int id) {}
+  private record TabId(int id) {}
 
   /** The driver refuses it if the tab is no longer at that {@code url}. */
-  private record Aimed(String method, JsonNode params, String url) {}
+  private record InputAtUrl(String method, JsonNode params, String url) {}
 
   private final AgentBrowser agent;
   private volatile WatchRequest.View last = WatchRequest.View.NO_BROWSER;
@@ -76,7 +76,7 @@ final class Screen {
       return new WatchRequest.Frame(0, Optional.empty());
     }
     return peek("watch.frame", new After(after))
-        .map(answer -> answer.as(Cast.class))
+        .map(answer -> answer.as(LatestFrame.class))
         .map(
             cast -> new WatchRequest.Frame(cast.serial(), cast.frame().map(Picture.Frame::picture)))
         .orElseThrow(() -> new Failure("no picture can be asked for just now"));
@@ -87,17 +87,15 @@ final class Screen {
     Optional<RunningBrowser> browser = agent.running();
     if (browser.isEmpty()) {
       last = WatchRequest.View.NO_BROWSER;
+      return last;
     }
     Probe probe = new Probe(Optional.of(Focus.SCRIPT).filter(any -> driven));
-    browser.ifPresent(
-        open ->
-            open.peek("watch.view", probe)
-                .map(answer -> answer.as(Seen.class))
-                .ifPresent(
-                    seen -> {
-                      last = viewOf(seen, open.plan().network().registered());
-                      followPopUp(seen, driven);
-                    }));
+    Optional<BrowserView> seen =
+        browser.get().peek("watch.view", probe).map(it -> it.as(BrowserView.class));
+    if (seen.isPresent()) {
+      last = viewOf(seen.get(), browser.get().plan().network().registered());
+      followPopUp(seen.get(), driven);
+    }
     return last;
   }
 
@@ -105,17 +103,9 @@ final class Screen {
   boolean obey(ViewerEvent event) {
     Optional<Answer> done =
         switch (event.type()) {
-          case TAB -> peek("watch.select", new OfTab(event.index()));
-          case CLOSE_TAB -> peek("watch.close", new OfTab(event.index()));
-          case ANSWER ->
-              picker
-                  .filter(open -> open.question().takes(event))
-                  .map(
-                      open ->
-                          peek(
-                              "watch.pick",
-                              new Pick(open.frame(), Input.ESCAPE, Focus.PICK, event)))
-                  .orElseGet(() -> peek("watch.answer", event));
+          case TAB -> peek("watch.select", new TabId(event.index()));
+          case CLOSE_TAB -> peek("watch.close", new TabId(event.index()));
+          case ANSWER -> answer(event);
           default -> Input.of(event).flatMap(input -> deliver(input, event));
         };
     return done.isPresent();
@@ -125,19 +115,27 @@ final class Screen {
     peek("watch.stop", Driver.NOTHING);
   }
 
+  private Optional<Answer> answer(ViewerEvent event) {
+    return picker
+        .filter(open -> open.question().takes(event))
+        .map(open -> peek("watch.pick", new Pick(open.frame(), Input.ESCAPE, Focus.PICK, event)))
+        .orElseGet(() -> peek("watch.answer", event));
+  }
+
   private Optional<Answer> deliver(Input input, ViewerEvent event) {
     return event.carriesText()
         ? peek("watch.url", Driver.NOTHING)
             .map(answer -> answer.as(String.class))
             .filter(url -> !event.misses(url))
-            .flatMap(url -> peek("watch.input", new Aimed(input.method(), input.params(), url)))
+            .flatMap(
+                url -> peek("watch.input", new InputAtUrl(input.method(), input.params(), url)))
         : peek("watch.input", input);
   }
 
-  private WatchRequest.View viewOf(Seen seen, Set<Origin> registered) {
+  private WatchRequest.View viewOf(BrowserView seen, Set<Origin> registered) {
     boolean typing = false;
     Optional<Picker> open = Optional.empty();
-    for (Said frame : seen.frames()) {
+    for (FrameReply frame : seen.frames()) {
       Focus focus = frame.said().map(json -> Focus.parse(json, frame.url())).orElse(Focus.NONE);
       typing |= focus.typing();
       // A frame that is slow to answer keeps its list open.
@@ -163,11 +161,11 @@ final class Screen {
   /**
    * A pop-up of the person's tab comes to the front. One of another tab may be the agent's bait.
    */
-  private void followPopUp(Seen seen, boolean driven) {
+  private void followPopUp(BrowserView seen, boolean driven) {
     int newest = seen.tabs().stream().mapToInt(Tab::id).max().orElse(0);
     seen.tabs().stream()
         .filter(tab -> driven && tab.id() > newestTab && tab.fromCurrent())
-        .forEach(tab -> peek("watch.select", new OfTab(tab.id())));
+        .forEach(tab -> peek("watch.select", new TabId(tab.id())));
     newestTab = driven ? Math.max(newest, newestTab) : newest;
   }
 

@@ -30,16 +30,16 @@ public final class TakeOver {
 
   private final Call.Context context;
   private final ReentrantLock turn;
-  private final SessionSlot place;
+  private final SessionSlot slot;
   private final AtomicReference<State> state = new AtomicReference<>(State.AGENT);
   private volatile CompletableFuture<Boolean> running = new CompletableFuture<>();
   private volatile long watchedAt;
   private volatile boolean used;
 
-  public TakeOver(Call.Context context, ReentrantLock turn, SessionSlot place) {
+  public TakeOver(Call.Context context, ReentrantLock turn, SessionSlot slot) {
     this.context = context;
     this.turn = turn;
-    this.place = place;
+    this.slot = slot;
   }
 
   public boolean isTaken() {
@@ -51,9 +51,9 @@ public final class TakeOver {
       CompletableFuture<Boolean> cancelled, boolean actsOnThePage) {
     running = cancelled.copy();
     requireFree();
-    boolean unseen = used;
+    boolean usedSinceLastCall = used;
     used = false;
-    if (unseen && actsOnThePage) {
+    if (usedSinceLastCall && actsOnThePage) {
       throw new ToolError(
           ToolError.Code.TAKEN_OVER,
           "a person has used this browser and handed it back, so the page may be another; nothing was done. Take a new snapshot");
@@ -61,7 +61,7 @@ public final class TakeOver {
     return running;
   }
 
-  /** After a call, whose reply may hold what the person has begun to do. */
+  /** Checked after a call, since its reply could show what the person has begun to do. */
   public void requireUninterrupted() {
     if (isTaken()) {
       throw new ToolError(
@@ -82,7 +82,7 @@ public final class TakeOver {
     }
   }
 
-  /** Hands back for a person who has gone. */
+  /** Gives control back to the agent if the viewer has been gone for too long. */
   public void review() {
     if (System.nanoTime() - watchedAt > GRACE.toNanos()) {
       handBack("no viewer was connected for " + GRACE.toSeconds() + " seconds");
@@ -102,8 +102,8 @@ public final class TakeOver {
   }
 
   /**
-   * The person gets control only once the running call has stopped, so that it sees nothing of
-   * theirs.
+   * The person gets control only once the running call has stopped, so that it sees nothing of the
+   * person's input.
    */
   void take() {
     noteViewer();
@@ -113,7 +113,7 @@ public final class TakeOver {
     context.keeper().record("taken over");
     if (state.compareAndSet(State.AGENT, State.TAKING)) {
       running.complete(true);
-      Threads.start("take", () -> inTurn(this::stopAndGive));
+      Threads.start("take", () -> inTurn(this::abortCallAndGiveControl));
     }
   }
 
@@ -124,16 +124,16 @@ public final class TakeOver {
     }
   }
 
-  /** The process stays, with neither a browser nor a place, until the agent has been told. */
+  /** The process stays, with neither a browser nor a slot, until the agent has been told. */
   void end() throws IOException {
     state.set(State.ENDED);
     running.complete(true);
     context.browser().running().ifPresent(browser -> browser.cutOff(ToolError.ended()));
     Threads.start("end", () -> inTurn(context.browser()::close));
-    place.leave();
+    slot.leave();
   }
 
-  private void stopAndGive() {
+  private void abortCallAndGiveControl() {
     while (state() == State.TAKING
         && context
             .browser()

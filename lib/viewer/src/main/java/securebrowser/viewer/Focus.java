@@ -20,12 +20,12 @@ public record Focus(boolean typing, Optional<Question> picker) {
   public static final Focus NONE = new Focus(false, Optional.empty());
   private static final int MAX_CHARS = 4 << 20;
 
-  /** {@code url} is the browser's word on the frame. */
+  /** {@code json} comes from the page, and the frame's {@code url} from the browser. */
   public static Focus parse(String json, String url) {
     try {
-      Focus said =
+      Focus reported =
           json.length() > MAX_CHARS ? NONE : Records.read(json.getBytes(UTF_8), Focus.class);
-      return new Focus(said.typing, said.picker.flatMap(picker -> picker.asPickerOf(url)));
+      return new Focus(reported.typing, reported.picker.flatMap(picker -> picker.asPickerOf(url)));
     } catch (Failure tamperedWith) {
       return NONE;
     }

@@ -43,7 +43,7 @@ public record Input(String method, JsonNode params) {
 
   private record Composition(String text, int selectionStart, int selectionEnd) {}
 
-  private record Travel(int entryId) {}
+  private record HistoryEntry(int entryId) {}
 
   /** Empty for an event that is meant for us, not for the page. */
   public static Optional<Input> of(ViewerEvent event) {
@@ -56,7 +56,7 @@ public record Input(String method, JsonNode params) {
           command(
               "Input.imeSetComposition",
               new Composition(event.text(), event.text().length(), event.text().length()));
-      case BACK, FORWARD -> command("Page.navigateToHistoryEntry", new Travel(event.index()));
+      case BACK, FORWARD -> command("Page.navigateToHistoryEntry", new HistoryEntry(event.index()));
       case RELOAD -> command("Page.reload", Messages.NONE);
       default -> Optional.empty();
     };

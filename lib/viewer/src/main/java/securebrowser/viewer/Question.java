@@ -11,7 +11,8 @@ import securebrowser.common.Origin;
 import securebrowser.config.Urls;
 
 /**
- * What a page asks of a person outside its picture. All but the origin is the page's own word.
+ * What a page asks of a person outside its picture. All but the origin comes from the page, and is
+ * untrusted.
  *
  * @param id an answer counts only for the question with this id
  * @param value what the field starts with; for a list, the index of its option
@@ -74,9 +75,7 @@ public record Question(
     return event.type() == ViewerEvent.Type.ANSWER && event.id().equals(id);
   }
 
-  /**
-   * Only the browser can say that a dialog or a file chooser is open; a page's word is not enough.
-   */
+  /** Only the browser can say that a dialog or a file chooser is open; a page cannot claim one. */
   Optional<Question> asPickerOf(String url) {
     return Optional.of(
             new Question(id, kind, originOf(url), cut(text), cut(value), limits, options, false))

@@ -14,7 +14,6 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -48,7 +47,7 @@ public final class ViewerServer implements AutoCloseable {
   private static final Duration TERMINAL_POLL = Duration.ofMillis(100);
   private static final Duration LINK_LIFE = Duration.ofMinutes(5);
   private static final long ABSENT_MILLIS = 3000;
-  private static final String LAST_WORDS = "done";
+  private static final String FINAL_MESSAGE = "done";
   private static final int MAX_SMALL_BODY = 256;
   // Room for 10 MiB of files in Base64.
   private static final int MAX_INPUT_BODY = 16 << 20;
@@ -65,8 +64,8 @@ public final class ViewerServer implements AutoCloseable {
   private final BlockingQueue<ViewerEvent> inputs = new ArrayBlockingQueue<>(4096);
   private final long expiresAt = System.nanoTime() + LINK_LIFE.toNanos();
   private final ViewerState board = new ViewerState();
-  private final CompletableFuture<Boolean> lastWordsSent = new CompletableFuture<>();
-  private volatile long askedAt;
+  private final CompletableFuture<Boolean> finalMessageSent = new CompletableFuture<>();
+  private volatile long polledAtMillis;
   private volatile boolean terminalClosed;
   private volatile boolean closed;
 
@@ -79,15 +78,11 @@ public final class ViewerServer implements AutoCloseable {
     server.createContext("/", this::handle);
     server.setExecutor(work -> Threads.start("viewer", work));
     server.start();
+    String machine = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
     System.err.println(
         "Open http://" + host + prefix + " within " + LINK_LIFE.toMinutes() + " minutes.");
     System.err.println(
-        "From another machine, first run: ssh -L "
-            + port
-            + ":"
-            + host
-            + " "
-            + Files.readString(Path.of("/proc/sys/kernel/hostname")).strip());
+        "From another machine, first run: ssh -L " + port + ":" + host + " " + machine);
     Threads.start("admission", () -> askForCode(terminal));
   }
 
@@ -99,7 +94,8 @@ public final class ViewerServer implements AutoCloseable {
               ? "there is no terminal to type the viewer's code into"
               : "the link expired");
     }
-    return askedAt > 0 && NANOSECONDS.toMillis(System.nanoTime()) - askedAt < ABSENT_MILLIS;
+    return polledAtMillis > 0
+        && NANOSECONDS.toMillis(System.nanoTime()) - polledAtMillis < ABSENT_MILLIS;
   }
 
   /** Takes the viewer's next event, waiting a moment for one. */
@@ -116,11 +112,11 @@ public final class ViewerServer implements AutoCloseable {
     return board;
   }
 
-  /** Shows the last words, and waits until they have been sent, unless the viewer has gone. */
+  /** Shows a final message, and waits until it has been sent, unless the viewer has gone. */
   public void finish(String words) {
-    board.show(LAST_WORDS, words);
-    if (askedAt > 0) {
-      lastWordsSent.completeOnTimeout(false, ABSENT_MILLIS, MILLISECONDS).join();
+    board.show(FINAL_MESSAGE, words);
+    if (polledAtMillis > 0) {
+      finalMessageSent.completeOnTimeout(false, ABSENT_MILLIS, MILLISECONDS).join();
     }
   }
 
@@ -164,35 +160,36 @@ public final class ViewerServer implements AutoCloseable {
       if (!host.equals(headers.getFirst("Host")) || !ownOrigin) {
         send(exchange, 403, "text/plain", "Use the link as it was printed.");
       } else if (!path.startsWith(prefix) || (!post && !FILES.matcher(route).matches())) {
-        send(
-            exchange,
-            404,
-            "text/plain",
-            "This link is not valid. Run the command again for a new one.");
-      } else if (!post) {
-        send(
-            exchange,
-            200,
-            route.isEmpty() ? "text/html" : route.endsWith(".css") ? "text/css" : "text/javascript",
-            Resources.text(
-                ViewerServer.class, "page/" + (route.isEmpty() ? "viewer.html" : route)));
+        String advice = "This link is not valid. Run the command again for a new one.";
+        send(exchange, 404, "text/plain", advice);
+      } else if (post) {
+        serveCall(exchange, route);
       } else {
-        String token = Objects.requireNonNullElse(headers.getFirst("X-Viewer"), "");
-        exchange.getResponseHeaders().set("X-Mark", admission.markOf(token));
-        Optional<?> answer = answer(route, token, exchange.getRequestBody());
-        send(
-            exchange,
-            answer.isPresent() ? 200 : admission.isSettled() ? 403 : 401,
-            "application/json",
-            answer.map(value -> new String(Records.bytes(value), UTF_8)).orElse("null"));
-        if (answer.orElse(null) instanceof ViewerState.News news
-            && news.parts().containsKey(LAST_WORDS)) {
-          exchange.getResponseBody().flush();
-          lastWordsSent.complete(true);
-        }
+        serveFile(exchange, route.isEmpty() ? "viewer.html" : route);
       }
     } catch (InterruptedException | Failure e) {
       // The connection is closed, and the page says so.
+    }
+  }
+
+  private static void serveFile(HttpExchange exchange, String name) throws IOException {
+    String type =
+        name.endsWith(".js") ? "text/javascript" : name.endsWith(".css") ? "text/css" : "text/html";
+    send(exchange, 200, type, Resources.text(ViewerServer.class, "page/" + name));
+  }
+
+  private void serveCall(HttpExchange exchange, String route)
+      throws IOException, InterruptedException {
+    String token =
+        Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("X-Viewer"), "");
+    exchange.getResponseHeaders().set("X-Mark", admission.markOf(token));
+    Optional<?> answer = answer(route, token, exchange.getRequestBody());
+    int status = answer.isPresent() ? 200 : admission.isSettled() ? 403 : 401;
+    send(exchange, status, "application/json", new String(Records.bytes(answer), UTF_8));
+    if (answer.orElse(null) instanceof ViewerState.News news
+        && news.parts().containsKey(FINAL_MESSAGE)) {
+      exchange.getResponseBody().flush();
+      finalMessageSent.complete(true);
     }
   }
 
@@ -211,26 +208,19 @@ public final class ViewerServer implements AutoCloseable {
       ViewerEvent[] events = Records.read(body.readNBytes(MAX_INPUT_BODY), ViewerEvent[].class);
       return Optional.of(Stream.of(events).allMatch(inputs::offer));
     }
-    askedAt = NANOSECONDS.toMillis(System.nanoTime());
+    polledAtMillis = NANOSECONDS.toMillis(System.nanoTime());
     return Optional.of(board.since(Records.read(body.readNBytes(MAX_SMALL_BODY), Long.class)));
   }
 
   private static void send(HttpExchange exchange, int status, String type, String body)
       throws IOException {
-    Map.of(
-            "Content-Type",
-            type + "; charset=utf-8",
-            "Content-Security-Policy",
-            POLICY,
-            "Cache-Control",
-            "no-store",
-            "X-Content-Type-Options",
-            "nosniff",
-            "Referrer-Policy",
-            "same-origin",
-            "Cross-Origin-Opener-Policy",
-            "same-origin")
-        .forEach(exchange.getResponseHeaders()::set);
+    Headers headers = exchange.getResponseHeaders();
+    headers.set("Content-Type", type + "; charset=utf-8");
+    headers.set("Content-Security-Policy", POLICY);
+    headers.set("Cache-Control", "no-store");
+    headers.set("X-Content-Type-Options", "nosniff");
+    headers.set("Referrer-Policy", "same-origin");
+    headers.set("Cross-Origin-Opener-Policy", "same-origin");
     byte[] bytes = body.getBytes(UTF_8);
     exchange.sendResponseHeaders(status, bytes.length);
     exchange.getResponseBody().write(bytes);

@@ -1,0 +1,71 @@
+package securebrowser.viewer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import securebrowser.common.Messages;
+import securebrowser.common.Records;
+
+class ViewerServerTest {
+  private final HttpClient client =
+      HttpClient.newBuilder()
+          .proxy(HttpClient.Builder.NO_PROXY)
+          .version(HttpClient.Version.HTTP_1_1)
+          .build();
+
+  @Test
+  void linkGivesThePageAndACode_butNoUpdates() throws Exception {
+    PrintStream terminal = System.err;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(printed, true, UTF_8));
+    try (ViewerServer server =
+        new ViewerServer(() -> new Messages.Typed(Optional.empty(), false))) {
+      URI link = URI.create(printed.toString(UTF_8).split(" ", 3)[1]);
+      assertThat(get(link, "").headers().firstValue("Content-Type"))
+          .contains("text/html; charset=utf-8");
+      assertThat(get(link, "viewer.css").headers().firstValue("Content-Type"))
+          .contains("text/css; charset=utf-8");
+      assertThat(get(link, "dom.js").headers().firstValue("Content-Type"))
+          .contains("text/javascript; charset=utf-8");
+      assertThat(get(link, "").headers().firstValue("Content-Security-Policy").orElseThrow())
+          .startsWith("default-src 'none'");
+      assertThat(get(link, "other.js").statusCode()).isEqualTo(404);
+
+      Admission.Visitor visitor =
+          Records.read(post(link, "hello", "").body().getBytes(UTF_8), Admission.Visitor.class);
+      assertThat(post(link, "prove", "\"" + visitor.code() + " nonce\"").body())
+          .matches("\"[\\w+/]{43}=\"");
+      HttpResponse<String> update = post(link, "next", "0");
+      assertThat(update.statusCode()).isEqualTo(401);
+      assertThat(update.body()).isEqualTo("null");
+      assertThat(server.isWatched()).isFalse();
+    } finally {
+      System.setErr(terminal);
+    }
+  }
+
+  private HttpResponse<String> get(URI link, String route)
+      throws IOException, InterruptedException {
+    return client.send(
+        HttpRequest.newBuilder(link.resolve(route)).build(), HttpResponse.BodyHandlers.ofString());
+  }
+
+  private HttpResponse<String> post(URI link, String route, String body)
+      throws IOException, InterruptedException {
+    HttpRequest request =
+        HttpRequest.newBuilder(link.resolve(route))
+            .header("Origin", "http://" + link.getAuthority())
+            .POST(HttpRequest.BodyPublishers.ofString(body))
+            .build();
+    return client.send(request, HttpResponse.BodyHandlers.ofString());
+  }
+}
