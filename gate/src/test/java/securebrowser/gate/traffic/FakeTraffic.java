@@ -125,7 +125,9 @@ abstract class FakeTraffic {
 
   /** Answers the first question, and returns whether the answer took effect. */
   boolean answer(Holds.Answer answer) {
-    return traffic.holds().answer(traffic.holds().numbers().get(0), answer);
+    boolean taken = traffic.holds().answer(traffic.holds().numbers().get(0), answer);
+    settle();
+    return taken;
   }
 
   /** The ids of the requests that the driver has been told to send. */
