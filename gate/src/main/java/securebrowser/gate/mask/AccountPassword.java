@@ -1,40 +1,37 @@
 package securebrowser.gate.mask;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Tells a field that says it holds the account's own password. A bare "Password" does not say so,
- * since a page that hands out a new one labels it the same.
+ * Recognises a field that says it holds the account's own password. A bare "Password" does not say
+ * so, since a page that hands out a new one labels it the same.
  */
 final class AccountPassword {
   private static final int MAX_CAPTION = 40;
   private static final Pattern WORDS =
       Pattern.compile(
-          Stream.of(
-                  both(
-                      "cur|curr|current|old|existing|present|previous|your|my|account|log.?in|sign.?in|master",
-                      "pass(.?word|wd|phrase)?|pwd?"),
-                  "(?<!\\p{L})(current|old|existing) (?!new|app)\\p{L}+ password",
-                  both("(aktuell|alt|bisherig|derzeitig|jetzig)es|ihr|dein", "passwort|kennwort"),
-                  both("actuel|ancien|votre", "mot.de.passe"),
-                  both("actual|anterior|antigua|tu|su", "contrase[ñn]a"),
-                  both("atual|antiga|sua", "senha|palavra.passe"),
-                  both("attuale|corrente|vecchia|tua", "password"),
-                  both("huidige?|oude?|je|uw", "wachtwoord"),
-                  both(
-                      "nuvarande|nuværende|nåværende|gammalt|gammelt?",
-                      "lösenord|adgangskode|passord"),
-                  both("obecne|aktualne|bieżące|stare|současné|aktuální|staré", "has[łl]o|heslo"),
-                  both("mevcut|eski|geçerli", "(şifre|parola)\\p{L}{0,4}"),
-                  both("текущий|старый|ваш|поточний|старий", "пароль"),
-                  "(当前|當前|目前|现有|原|旧|舊|登录|登入)的?密[码碼]",
-                  "(現在の|古い|旧|ログイン)パスワード",
-                  "(현재|기존|이전) ?비밀번호",
-                  "كلمة (المرور|السر) (الحالية|القديمة)")
-              .collect(joining("|")),
+          String.join(
+              "|",
+              both(
+                  "cur|curr|current|old|existing|present|previous|your|my|account|log.?in|sign.?in|master",
+                  "pass(.?word|wd|phrase)?|pwd?"),
+              "(?<!\\p{L})(current|old|existing) (?!new|app)\\p{L}+ password",
+              both("(aktuell|alt|bisherig|derzeitig|jetzig)es|ihr|dein", "passwort|kennwort"),
+              both("actuel|ancien|votre", "mot.de.passe"),
+              both("actual|anterior|antigua|tu|su", "contrase[ñn]a"),
+              both("atual|antiga|sua", "senha|palavra.passe"),
+              both("attuale|corrente|vecchia|tua", "password"),
+              both("huidige?|oude?|je|uw", "wachtwoord"),
+              both(
+                  "nuvarande|nuværende|nåværende|gammalt|gammelt?", "lösenord|adgangskode|passord"),
+              both("obecne|aktualne|bieżące|stare|současné|aktuální|staré", "has[łl]o|heslo"),
+              both("mevcut|eski|geçerli", "(şifre|parola)\\p{L}{0,4}"),
+              both("текущий|старый|ваш|поточний|старий", "пароль"),
+              "(当前|當前|目前|现有|原|旧|舊|登录|登入)的?密[码碼]",
+              "(現在の|古い|旧|ログイン)パスワード",
+              "(현재|기존|이전) ?비밀번호",
+              "كلمة (المرور|السر) (الحالية|القديمة)"),
           Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
 
   private AccountPassword() {}

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 final class Assignments {
   private static final int MAX_NAME = 64;
   private static final int MAX_VALUE = 4096;
-  // So that most of the signs in a text cost no regular expression.
+  // A quick test of the name, so that most = and : in a text cost no regular expression.
   private static final List<String> ENDINGS =
       List.of(
           "key",
@@ -78,7 +78,7 @@ final class Assignments {
     }
   }
 
-  /** A letter means a password only to some commands. */
+  /** An option such as -p gives a password only to some commands. */
   private static void shortOption(String text, int at, Consumer<Span> found) {
     Matcher option = SHORT_OPTION.matcher(text).region(at, text.length());
     if (option.lookingAt()
@@ -94,16 +94,16 @@ final class Assignments {
     if (user.lookingAt()) {
       int group = user.group(1) == null ? 2 : 1;
       if (group == 1
-          ? !Shape.standsIn(user.group(1))
+          ? !Shape.isPlaceholder(user.group(1))
               && !user.group(1).matches("(?i)pass(word)?|x-oauth-basic")
-          : Shape.jumbled(user.group(2))) {
+          : Shape.looksRandom(user.group(2))) {
         found.accept(new Span(user.start(group), user.end(group), Span.Kind.PASSWORD));
       }
     }
     Matcher path = SECRET_PATH.matcher(text).region(at, text.length());
     if (path.lookingAt()
         && Shape.likeAToken(path.group(1))
-        && !Shape.standsIn(path.group(1))
+        && !Shape.isPlaceholder(path.group(1))
         && !text.substring(at, path.start(1))
             .matches(".*/(commits?|blob|tree|settings|deliveries|events)/.*")) {
       found.accept(new Span(path.start(1), path.end(1), Span.Kind.KEY));
@@ -161,11 +161,11 @@ final class Assignments {
       return (name.equalsIgnoreCase("key") ? Naming.SECRET : Naming.SOME_KEY).fits(value);
     }
     if (naming == Naming.SECRET || naming == Naming.PASSWORD) {
-      // Nothing but the value itself can stand after a variable of the environment.
+      // What follows an environment variable is its value and never prose, so any text counts.
       boolean plain =
           (variable || inQuery)
               && value.length() >= ValueMatcher.WINDOW
-              && !Shape.standsIn(value)
+              && !Shape.isPlaceholder(value)
               && !Shape.likeAnAddress(value)
               && !value.matches(
                   "(?i)\\d{1,9}|[\\w.$]+[(\\[].*|enabled|disabled|required|optional|default|undefined|bearer|password");

@@ -5,8 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Values within a fixed room. The earliest stay for good, so that no flood pushes them out. Once
- * their part is full, the newest take turns in the rest.
+ * A set of values with a size limit. The earliest are never dropped, so a flood cannot push them
+ * out. Once their share is full, later values go into a second share, which drops its oldest.
  */
 final class BoundedValues {
   static final int EARLIEST_CHARS = 256 << 10;
@@ -17,7 +17,7 @@ final class BoundedValues {
   private final Map<String, Span.Kind> newest = new LinkedHashMap<>();
   private int earliestChars;
   private int newestChars;
-  private boolean spent;
+  private boolean dropped;
 
   /** Returns whether the value is new. */
   boolean add(String value, Span.Kind kind) {
@@ -34,7 +34,7 @@ final class BoundedValues {
       String oldest = newest.keySet().iterator().next();
       newest.remove(oldest);
       newestChars -= cost(oldest);
-      spent = true;
+      dropped = true;
     }
     return added;
   }
@@ -49,8 +49,8 @@ final class BoundedValues {
   }
 
   /** Whether a value has ever been dropped. */
-  boolean isSpent() {
-    return spent;
+  boolean hasDropped() {
+    return dropped;
   }
 
   Map<String, Span.Kind> values() {

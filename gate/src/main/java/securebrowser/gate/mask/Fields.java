@@ -21,7 +21,7 @@ final class Fields {
 
   private Fields() {}
 
-  /** Split boxes give their parts and their whole. */
+  /** A value that is split over several boxes is noted both whole and box by box. */
   static void find(List<InspectedField> fields, Findings found) {
     // Fields with no words between them form a run.
     for (List<InspectedField> run :
@@ -49,7 +49,7 @@ final class Fields {
             || (Shape.isAwsId(field.value()) && namingOf(field) == Naming.SECRET)) {
           found.ordinary().add(field.value());
         } else if (!field.type().equals("hidden") && !NO_TEXT.matcher(field.type()).matches()) {
-          TextSecrets.find(field, found);
+          new TextSecrets(field, found).find();
         }
       }
     }
@@ -100,7 +100,7 @@ final class Fields {
     }
     Naming naming =
         box && namingOf(field) == Naming.NOTHING ? Naming.of(field.before()) : namingOf(field);
-    // What is typed under a secret's name can be any text. Under other words it must look like one.
+    // A field that is named as a secret may hold any text. In another, the value must look secret.
     boolean named =
         !type.equals("hidden")
             && (naming == Naming.SECRET
@@ -109,7 +109,7 @@ final class Fields {
                     && !ABOUT_A_KEY.matcher(words).find()
                     && !value.matches("(?s).*\\s.*")));
     boolean plain =
-        Shape.standsIn(value)
+        Shape.isPlaceholder(value)
             || Shape.isAwsId(value)
             || value.matches("(ssh|ecdsa)-(?s).*")
             || (naming != Naming.PASSWORD

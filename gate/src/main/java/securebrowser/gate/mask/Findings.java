@@ -8,18 +8,27 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What one look at a page has found.
+ * The secrets and the look-alikes in one frame.
  *
- * @param certain what a field itself says is a password or a one-time code
- * @param guessed what only a label makes a secret, which holds for that page alone
- * @param ordinary what a label says is none
+ * @param certain the values of fields that are marked as a password or a one-time code
+ * @param guessed values that only a label calls secret; they are masked on that page alone
+ * @param ordinary values that a label says are not secret
+ * @param headers the column header over each listed table cell, by the cell's id
  */
 record Findings(
-    Map<String, Span.Kind> certain, Map<String, Span.Kind> guessed, Set<String> ordinary) {
-  static Findings in(List<InspectedField> fields) {
-    Findings found = new Findings(new HashMap<>(), new HashMap<>(), new HashSet<>());
+    Map<String, Span.Kind> certain,
+    Map<String, Span.Kind> guessed,
+    Set<String> ordinary,
+    Map<Integer, String> headers) {
+  static Findings in(Frame frame) {
+    List<InspectedField> fields = frame.fields();
+    Findings found =
+        new Findings(new HashMap<>(), new HashMap<>(), new HashSet<>(), new HashMap<>());
+    frame.tables().forEach(table -> table.addHeadersTo(found.headers));
     Fields.find(fields.stream().filter(field -> !field.isWord()).toList(), found);
-    fields.stream().filter(InspectedField::isWord).forEach(word -> TextSecrets.find(word, found));
+    fields.stream()
+        .filter(InspectedField::isWord)
+        .forEach(word -> new TextSecrets(word, found).find());
     for (Map<String, Span.Kind> secrets : List.of(found.certain, found.guessed)) {
       secrets.keySet().removeAll(Set.of("", Masker.COVER));
     }

@@ -17,4 +17,5 @@ public record Frame(
     double document,
     int passwords,
     List<InspectedField> fields,
+    List<InspectedTable> tables,
     Optional<PageText> beside) {}

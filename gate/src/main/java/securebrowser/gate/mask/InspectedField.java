@@ -32,14 +32,14 @@ record InspectedField(
   }
 
   NearbyText surroundings() {
-    return around.orElse(new NearbyText(List.of(before), "", "", "", false));
+    return around.orElse(new NearbyText(List.of(before), "", "", Optional.empty(), false, false));
   }
 
   String value() {
     return values.isEmpty() ? "" : values.get(0);
   }
 
-  /** Its name and id, with the words of a camelCase one apart. */
+  /** Its name and id, with a space between the words of a camelCase name. */
   String spelledName() {
     return name.replaceAll("([a-z])([A-Z])", "$1 $2");
   }

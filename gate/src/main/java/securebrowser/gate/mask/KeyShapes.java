@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Keys that can be told by their look. */
+/** Finds keys by their known formats. */
 final class KeyShapes {
   private static final List<String> SHAPES =
       List.of(

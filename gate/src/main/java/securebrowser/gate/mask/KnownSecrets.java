@@ -15,7 +15,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.BrowserState;
 import securebrowser.common.StateItem;
@@ -58,7 +57,7 @@ public final class KnownSecrets {
   /** For the driver: a text that is near none of these words need not be listed. */
   public static final String HINTS = Naming.HINTS;
 
-  private final Map<Pool, BoundedValues> budgets = new HashMap<>();
+  private final Map<Pool, BoundedValues> pools = new HashMap<>();
   private final Set<String> incomplete = new HashSet<>();
   private final List<String> warnings = new ArrayList<>();
   private Map<String, Pool> pinned = Map.of();
@@ -69,9 +68,9 @@ public final class KnownSecrets {
   private Set<String> ordinary = Set.of();
   private String page = "";
   private boolean enrols;
-  private boolean blind;
-  private @Nullable ValueMatcher sessionNeedles;
-  private @Nullable ValueMatcher shownNeedles;
+  private boolean unchecked;
+  private @Nullable ValueMatcher sessionMatcher;
+  private @Nullable ValueMatcher shownMatcher;
 
   /** Takes the current values of what the sign-ins saved. Those that they replace are kept too. */
   public void pin(BrowserState saved, Function<StateItem, String> ownerOf) {
@@ -88,7 +87,7 @@ public final class KnownSecrets {
           value -> {
             if (chars.addAndGet(value.length()) <= MAX_CHARS_OF_SAVED_ITEM) {
               pinned.put(value, pool);
-              budgetOf(pool).reserve(value, Span.Kind.SESSION);
+              valuesOf(pool).reserve(value, Span.Kind.SESSION);
             } else {
               missed(pool.owner());
             }
@@ -100,7 +99,7 @@ public final class KnownSecrets {
             add(pool, value, Span.Kind.SESSION);
           }
         });
-    sessionNeedles = before.keySet().equals(pinned.keySet()) ? sessionNeedles : null;
+    sessionMatcher = before.keySet().equals(pinned.keySet()) ? sessionMatcher : null;
   }
 
   /** Takes a cookie or stored item that no sign-in saved. */
@@ -130,57 +129,45 @@ public final class KnownSecrets {
 
   /** Takes a secret that is about to be typed for the agent. It is kept as a session value is. */
   public void learnFilled(String owner, PageText secret) {
-    Stream.concat(
-            Stream.of(secret.raw()),
-            secret
-                .raw()
-                .lines()
-                .map(String::strip)
-                .filter(line -> line.length() >= MIN_LINE && !line.startsWith("-----")))
-        .forEach(value -> add(new Pool(owner, Source.FILLED), value, Span.Kind.KEY));
+    Pool pool = new Pool(owner, Source.FILLED);
+    add(pool, secret.raw(), Span.Kind.KEY);
+    for (String line : secret.raw().lines().map(String::strip).toList()) {
+      if (line.length() >= MIN_LINE && !line.startsWith("-----")) {
+        add(pool, line, Span.Kind.KEY);
+      }
+    }
   }
 
-  /** Takes the current page's frames; an empty one could not be asked, so no field is trusted. */
+  /** Takes the page's frames. If one did not answer and so is empty, all fields are masked. */
   public void inspect(String owner, PageText url, List<Optional<Frame>> frames) {
-    blind = frames.stream().anyMatch(Optional::isEmpty);
+    unchecked = frames.stream().anyMatch(Optional::isEmpty);
     frames.stream()
         .findFirst()
         .flatMap(main -> main)
-        .ifPresent(main -> turnTo(main.document() + " " + url.raw()));
+        .ifPresent(main -> enterPage(main.document() + " " + url.raw()));
     fields = new HashMap<>();
     passwordsOnPage = new HashSet<>();
     ordinary = new HashSet<>();
     enrols = false;
+    PageText path = url.path().orElse(PageText.EMPTY);
     for (Frame frame : frames.stream().flatMap(Optional::stream).toList()) {
-      Findings found = Findings.in(frame.fields());
-      // What the page's own address is made of names that page.
+      Findings found = Findings.in(frame);
+      // A value in the page's own path is the page's id, and no secret.
       found
           .guessed()
           .keySet()
-          .removeIf(
-              value ->
-                  value.length() >= ValueMatcher.WINDOW
-                      && url.path().filter(path -> path.raw().contains(value)).isPresent());
+          .removeIf(value -> value.length() >= ValueMatcher.WINDOW && path.contains(value));
       fields.putAll(found.guessed());
       fields.putAll(found.certain());
-      found
-          .certain()
-          .forEach(
-              (value, kind) -> {
-                if (isNeedle(value)) {
-                  add(new Pool(owner, Source.FIELD), value, kind);
-                }
-              });
-      found
-          .guessed()
-          .forEach(
-              (value, kind) ->
-                  shownNeedles = isNeedle(value) && guesses.add(value, kind) ? null : shownNeedles);
+      searchable(found.certain())
+          .forEach((value, kind) -> add(new Pool(owner, Source.FIELD), value, kind));
+      searchable(found.guessed())
+          .forEach((value, kind) -> shownMatcher = guesses.add(value, kind) ? null : shownMatcher);
       ordinary.addAll(found.ordinary());
       enrols |= frame.beside().map(PageText::raw).filter(TextSecrets::enrols).isPresent();
       passwordsOnPage.addAll(Fields.accountPasswordsIn(frame.fields()));
     }
-    if (guesses.isSpent()) {
+    if (guesses.hasDropped()) {
       missed(owner);
     }
     passwordsOnPage.stream()
@@ -213,45 +200,49 @@ public final class KnownSecrets {
   }
 
   public Masker masker() {
-    if (sessionNeedles == null) {
+    if (sessionMatcher == null) {
       Map<String, Span.Kind> values = valuesFrom(Source::isSession);
       pinned.keySet().forEach(value -> values.put(value, Span.Kind.SESSION));
-      sessionNeedles = new ValueMatcher(values);
+      sessionMatcher = new ValueMatcher(values);
     }
-    if (shownNeedles == null) {
+    if (shownMatcher == null) {
       Map<String, Span.Kind> values = guesses.values();
       values.putAll(valuesFrom(source -> source == Source.FIELD));
-      shownNeedles = new ValueMatcher(values);
+      shownMatcher = new ValueMatcher(values);
     }
     return new Masker(
-        sessionNeedles,
-        List.of(sessionNeedles, shownNeedles),
-        new Masker.Page(fields, ordinary, enrols, blind));
+        sessionMatcher,
+        List.of(sessionMatcher, shownMatcher),
+        new Masker.Page(fields, ordinary, enrols, unchecked));
   }
 
-  /** A masker that also hides every text in a state, credential or not by its look. */
+  /** A masker that also hides every text in a state, whether or not it looks like a credential. */
   public Masker alsoHiding(BrowserState state) {
     BoundedValues texts = new BoundedValues();
     for (StateItem item : state.items()) {
       SessionValues.everyText(item.value(), text -> texts.add(text, Span.Kind.SESSION));
     }
-    if (texts.isSpent()) {
+    if (texts.hasDropped()) {
       missed("the browser's storage");
     }
     return masker().with(new ValueMatcher(texts.values()));
   }
 
-  /** A guess does not follow its value to another page. */
-  private void turnTo(String next) {
+  /** Guessed secrets are forgotten when another page loads. */
+  private void enterPage(String next) {
     if (!page.equals(next)) {
-      shownNeedles = guesses.values().isEmpty() ? shownNeedles : null;
+      shownMatcher = guesses.values().isEmpty() ? shownMatcher : null;
       guesses = new BoundedValues();
       page = next;
     }
   }
 
-  private static boolean isNeedle(String value) {
-    return value.length() >= ValueMatcher.WINDOW && value.length() <= MAX_SHOWN_LENGTH;
+  /** The values that are neither too short nor too long to search for in other texts. */
+  private static Map<String, Span.Kind> searchable(Map<String, Span.Kind> values) {
+    Map<String, Span.Kind> kept = new HashMap<>(values);
+    kept.keySet()
+        .removeIf(it -> it.length() < ValueMatcher.WINDOW || it.length() > MAX_SHOWN_LENGTH);
+    return kept;
   }
 
   private void learn(Pool pool, String name, JsonNode value, boolean httpOnly) {
@@ -259,24 +250,24 @@ public final class KnownSecrets {
   }
 
   private void add(Pool pool, String value, Span.Kind kind) {
-    BoundedValues budget = budgetOf(pool);
-    if (budget.add(value, kind)) {
-      sessionNeedles = pool.source().isSession() ? null : sessionNeedles;
-      shownNeedles = pool.source().isSession() ? shownNeedles : null;
+    BoundedValues kept = valuesOf(pool);
+    if (kept.add(value, kind)) {
+      sessionMatcher = pool.source().isSession() ? null : sessionMatcher;
+      shownMatcher = pool.source().isSession() ? shownMatcher : null;
     }
-    if (budget.isSpent()) {
+    if (kept.hasDropped()) {
       missed(pool.owner());
     }
   }
 
-  private BoundedValues budgetOf(Pool pool) {
-    return budgets.computeIfAbsent(pool, any -> new BoundedValues());
+  private BoundedValues valuesOf(Pool pool) {
+    return pools.computeIfAbsent(pool, any -> new BoundedValues());
   }
 
   private Map<String, Span.Kind> valuesFrom(Predicate<Source> wanted) {
     Map<String, Span.Kind> values = new HashMap<>();
-    budgets.forEach(
-        (pool, budget) -> values.putAll(wanted.test(pool.source()) ? budget.values() : Map.of()));
+    pools.forEach(
+        (pool, kept) -> values.putAll(wanted.test(pool.source()) ? kept.values() : Map.of()));
     return values;
   }
 

@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import securebrowser.config.json.Trees;
 
 /**
- * The one masking step, and the only way from {@link PageText} to a string. It is immutable: {@link
- * KnownSecrets} makes a new one when it learns.
+ * The one masking step, which turns a {@link PageText} into a string that can be shown. It is
+ * immutable: {@link KnownSecrets} makes a new one when it learns.
  */
 public final class Masker {
   /** What a screenshot shows in place of a secret. */
@@ -49,11 +49,12 @@ public final class Masker {
    * What holds for the current page alone.
    *
    * @param fields the whole contents of its secret fields
-   * @param ordinary what its labels say is no secret
+   * @param ordinary the values that its labels say are not secret
    * @param enrols whether it seems to show a QR code for an authenticator
-   * @param blind whether one of its frames could not be asked
+   * @param unchecked whether one of its frames could not be asked
    */
-  record Page(Map<String, Span.Kind> fields, Set<String> ordinary, boolean enrols, boolean blind) {}
+  record Page(
+      Map<String, Span.Kind> fields, Set<String> ordinary, boolean enrols, boolean unchecked) {}
 
   private final ValueMatcher session;
   private final List<ValueMatcher> all;
@@ -76,7 +77,7 @@ public final class Masker {
   /** For a field's whole content, which is hidden however short it is. */
   public String fieldValue(PageText value) {
     Span.Kind kind =
-        page.blind() && !value.isEmpty()
+        page.unchecked() && !value.isEmpty()
             ? Span.Kind.UNCHECKED
             : page.fields().get(value.raw().strip());
     return kind == null ? text(value) : kind.mask();
@@ -178,7 +179,7 @@ public final class Masker {
   private List<Span> spans(String text) {
     List<Span> spans = new ArrayList<>();
     inEveryLayer(text, ESCAPE_LAYERS, spans::add, all);
-    // A piece of a key is too short for a needle, and is hidden where it stands alone.
+    // A piece of a key is too short to search for, so it is hidden only as a whole text.
     if (text.length() < ValueMatcher.WINDOW && page.fields().get(text) == Span.Kind.KEY) {
       spans.add(new Span(0, text.length(), Span.Kind.KEY));
     }

@@ -9,7 +9,7 @@ enum Naming {
   NOTHING,
   /** It names an id, a count, a checksum or a public key. */
   ORDINARY,
-  /** It speaks of a secret, without being its name. */
+  /** It mentions a secret, but does not name the value as one. */
   MENTION,
   /** A key of no stated kind, such as an object's. */
   SOME_KEY,
@@ -21,7 +21,7 @@ enum Naming {
   private static final String FOREIGN_SECRET =
       "schlüssel|geheim|clé|clave|chiave|chave|jeton|secreto|segredo|segreto|sleutel|nyckel|klucz|ключ|токен|секрет|密钥|密鑰|金鑰|令牌|トークン|キー|シークレット|토큰|키";
 
-  /** Some word of every label that matters here. A page lists only the texts near one. */
+  /** Every label that matters here has one of these words. A page lists only the texts near one. */
   static final String HINTS =
       "pass|pwd|secret|token|key|cod|cód|credential|auth|hook|seed|phrase|2fa|factor|bearer|\\bpin\\b|码|コード|код|"
           + FOREIGN_PASSWORD
@@ -36,7 +36,7 @@ enum Naming {
   private static final Pattern TAIL =
       Pattern.compile(
           " (for|of|to|used|from|in|on|für|von) .*|(?<=token|secret) d[aeiou]? .*|( (value|base|prod|production|live|test|dev|staging|is|now|was|generated|created|v|\\d+))+$");
-  private static final Pattern ORDER =
+  private static final Pattern IMPERATIVE =
       Pattern.compile(
           "(fix|add|updat|remov|rotat|us|bump|support|handl|validat|renam|revok|delet|check|allow|mov|drop|refactor|revert|merg|pars|test|document|read|load|hid|mask|log|implement|improv|expir|forgot|feat|chore|docs|invalid|missing)(e|es|s|ed|ing)? .*");
   private static final Pattern PLAIN_NOUN =
@@ -69,7 +69,7 @@ enum Naming {
   static Naming of(String label) {
     String all = wordsOf(label);
     String words = TAIL.matcher(all).replaceFirst("");
-    if (words.split(" ", -1).length <= MAX_WORDS && !ORDER.matcher(words).matches()) {
+    if (words.split(" ", -1).length <= MAX_WORDS && !IMPERATIVE.matcher(words).matches()) {
       if (PLAIN_KEY.matcher(words).matches()
           || (PLAIN_NOUN.matcher(words).matches()
               && !words.matches(".*(" + FOREIGN_SECRET + ") .*"))) {
@@ -102,12 +102,12 @@ enum Naming {
 
   /** Whether a value under such a name is taken for a secret. */
   boolean fits(String value) {
-    return !Shape.standsIn(value)
+    return !Shape.isPlaceholder(value)
         && switch (this) {
           case PASSWORD -> Shape.likeAPassword(value);
           case SECRET -> Shape.likeAToken(value);
           case SOME_KEY, MENTION ->
-              value.length() >= 20 && Shape.jumbled(value) && !Shape.likeAnAddress(value);
+              value.length() >= 20 && Shape.looksRandom(value) && !Shape.likeAnAddress(value);
           case NOTHING, ORDINARY -> false;
         };
   }

@@ -2,6 +2,7 @@ package securebrowser.gate.mask;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -9,11 +10,18 @@ import java.util.regex.Pattern;
  *
  * @param recent the last few texts ahead of it, in order
  * @param prose the last sentence since the heading
- * @param column the header of its column in a table
+ * @param cell the id of its cell in an {@link InspectedTable}
  * @param code whether it is set as code, or as a definition
+ * @param unhinted whether it is listed only because some header of its table has a hint
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
-record NearbyText(List<String> recent, String heading, String prose, String column, boolean code) {
+record NearbyText(
+    List<String> recent,
+    String heading,
+    String prose,
+    Optional<Integer> cell,
+    boolean code,
+    boolean unhinted) {
 
   private static final int SENTENCE_WORDS = 6;
   private static final Pattern FILLER =
@@ -21,22 +29,23 @@ record NearbyText(List<String> recent, String heading, String prose, String colu
           "value|current value|wert|valeur|valor|copy|copied|show|hide|reveal|new|active|required|optional|");
 
   /**
-   * What its column says, or else the nearest text that is more than a filler or a sentence of
-   * help.
+   * What the header of its column says, or else the nearest text that is neither a filler word nor
+   * a sentence of help.
    */
-  Naming naming() {
+  Naming naming(String column) {
     if (!isFiller(column)) {
       return Naming.of(column);
     }
     Naming near = nearest();
-    // A value with no label of its own is one of what the heading lists.
+    // A value with no label of its own takes a plural heading, such as "API keys", as its label.
     boolean bare =
         !column.isEmpty()
             || (code
                 && recent.stream()
                     .skip(Math.max(0, recent.size() - 1))
                     .allMatch(
-                        text -> text.equals(heading) || text.equals(prose) || Shape.jumbled(text)));
+                        text ->
+                            text.equals(heading) || text.equals(prose) || Shape.looksRandom(text)));
     boolean listed =
         bare
             && (near == Naming.NOTHING
@@ -62,7 +71,7 @@ record NearbyText(List<String> recent, String heading, String prose, String colu
     return said;
   }
 
-  String all() {
+  String all(String column) {
     return heading + " " + prose + " " + String.join(" ", recent) + " " + column;
   }
 

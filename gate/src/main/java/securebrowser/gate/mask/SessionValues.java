@@ -9,9 +9,7 @@ import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.config.json.Trees;
 
-/**
- * Tells the credentials among cookies and storage from ordinary values, which must stay readable.
- */
+/** Picks the credentials among cookies and storage. Ordinary values must stay readable. */
 final class SessionValues {
   private static final int MAX_LENGTH = 16 << 10;
   private static final int MAX_NESTING = 3;
@@ -89,7 +87,7 @@ final class SessionValues {
       found.accept(text);
       // A signed cookie wraps the id that a site would show.
       Stream.of(decoded.split("[.|:&=,; \"]", -1))
-          .filter(part -> part.length() >= 16 && looksRandom(part))
+          .filter(part -> part.length() >= 16 && looksLikeAToken(part))
           .forEach(found);
     }
   }
@@ -101,25 +99,25 @@ final class SessionValues {
     if (text.length() < 8
         || PLAIN.matcher(text).matches()
         || DESCRIBES_CREDENTIAL.matcher(name).find()) {
-      return httpOnly && text.length() >= 32 && looksRandom(text);
+      return httpOnly && text.length() >= 32 && looksLikeAToken(text);
     }
     if (CREDENTIAL.matcher(name).find()) {
       return true;
     }
-    // A message on its way to the next page, which may well hold a new API key.
+    // A flash message for the next page is no session value, though it may hold a new API key.
     if (PROSE.matcher(text).find() || name.toLowerCase(Locale.ROOT).contains("flash")) {
       return false;
     }
     if (ORDINARY.matcher(name).find()) {
-      return httpOnly && text.length() > 40 && looksRandom(text);
+      return httpOnly && text.length() > 40 && looksLikeAToken(text);
     }
     return httpOnly
-        ? text.length() >= 12 || looksRandom(text)
-        : text.length() >= 16 && looksRandom(text);
+        ? text.length() >= 12 || looksLikeAToken(text)
+        : text.length() >= 16 && looksLikeAToken(text);
   }
 
   /** Whether digits, small and capital letters alternate as they do in no word or slug. */
-  static boolean looksRandom(String text) {
+  static boolean looksLikeAToken(String text) {
     int changes = 0;
     for (int i = 1; i < text.length(); i++) {
       char before = text.charAt(i - 1);

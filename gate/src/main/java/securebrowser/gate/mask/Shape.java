@@ -2,11 +2,11 @@ package securebrowser.gate.mask;
 
 import java.util.regex.Pattern;
 
-/** What a value's own characters say of it. */
+/** Classifies a value by its characters alone. */
 final class Shape {
   // A page chooses the value, and some of these patterns take more than linear time.
   private static final int MAX_PLAIN = 300;
-  private static final Pattern STAND_IN =
+  private static final Pattern PLACEHOLDER =
       Pattern.compile(
           "[<\\[{(].*[>\\]})]|\\$[{(].*|\\$[A-Z_a-z][A-Z_]*\\d?|%\\w+%|\\{\\{.*|\\[masked.*|.*(\\*{3}|•|●|…|\\.{3}|[xX]{5}).*|(?i:(.*[\\W_])?(your|my|example|sample|change.?me|placeholder|redacted|replace|insert|dummy|here|todo)([\\W_].*|[a-z]*))");
   private static final Pattern ADDRESS =
@@ -25,8 +25,8 @@ final class Shape {
   private Shape() {}
 
   /** A placeholder in a manual, or a value that the site has hidden already. */
-  static boolean standsIn(String value) {
-    return value.length() <= MAX_PLAIN && STAND_IN.matcher(value).matches();
+  static boolean isPlaceholder(String value) {
+    return value.length() <= MAX_PLAIN && PLACEHOLDER.matcher(value).matches();
   }
 
   /** A URL, a path, a file, a date or a version. */
@@ -47,18 +47,18 @@ final class Shape {
   static boolean likeAPassword(String value) {
     return value.length() >= ValueMatcher.WINDOW
         && !likeAnAddress(value)
-        && (PASSWORD.matcher(value).find() || jumbled(value));
+        && (PASSWORD.matcher(value).find() || looksRandom(value));
   }
 
   static boolean likeAToken(String value) {
     return value.length() >= 10
         && !likeAnAddress(value)
         && !value.matches("\\d{1,15}")
-        && (jumbled(value) || value.matches("\\p{XDigit}{16,}"));
+        && (looksRandom(value) || value.matches("\\p{XDigit}{16,}"));
   }
 
   /** Whether its letters and digits alternate as they do in no word, slug or identifier. */
-  static boolean jumbled(String value) {
+  static boolean looksRandom(String value) {
     int turns = 0;
     boolean digits = false;
     for (int i = 1; i < value.length(); i++) {

@@ -30,20 +30,32 @@ final class TextSecrets {
   private static final Pattern GROUPS =
       Pattern.compile("[A-Za-z0-9]{3,8}(?:[ -][A-Za-z0-9]{3,8}){1,11}");
 
-  private TextSecrets() {}
+  private static final Pattern HINTS = words(Naming.HINTS);
+
+  private final InspectedField word;
+  private final NearbyText around;
+  private final String text;
+  private final String column;
+  private final Findings found;
+
+  TextSecrets(InspectedField word, Findings found) {
+    this.word = word;
+    this.found = found;
+    around = word.surroundings();
+    text = word.value();
+    column = around.cell().map(found.headers()::get).orElse("");
+  }
 
   /** Whether the words beside a square picture say that it enrols an authenticator. */
   static boolean enrols(String text) {
     return ENROLS.matcher(text.replaceAll("(?i)qr.?code", "")).find() && SCANS.matcher(text).find();
   }
 
-  static void find(InspectedField word, Findings found) {
-    NearbyText around = word.surroundings();
-    String text = word.value();
-    if (text.length() > MAX_CHARS) {
+  void find() {
+    if (text.length() > MAX_CHARS || (around.unhinted() && !HINTS.matcher(column).find())) {
       return;
     }
-    Naming label = around.naming();
+    Naming label = around.naming(column);
     if (label == Naming.ORDINARY
         || (Shape.isAwsId(text) && label != Naming.NOTHING && label != Naming.MENTION)) {
       found.ordinary().add(text);
@@ -51,24 +63,22 @@ final class TextSecrets {
     if (text.startsWith("http")
         && SECRET_ADDRESS.matcher(word.label() + " " + word.before()).find()) {
       Stream.of(text.replaceFirst("^\\w+://[^/]*", "").split("[/?&=.-]", -1))
-          .filter(part -> part.length() >= 16 && Shape.jumbled(part))
+          .filter(part -> part.length() >= 16 && Shape.looksRandom(part))
           .forEach(part -> found.guess(part, Span.Kind.KEY));
     }
     if (word.linked()) {
       return;
     }
     if (label != Naming.ORDINARY) {
-      seeds(text, around, found);
-      codes(text, around, found);
+      findSeeds();
+      findRecoveryCodes();
     }
     boolean alone = !text.contains(" ") && !text.contains("\n");
-    if (alone
-        || (GROUPS.matcher(text).matches() && hasEvenGroups(text))
-        || (around.code() && label == Naming.PASSWORD)) {
-      if (((alone || hasEvenGroups(text))
-              && isSecret(
-                  text, label, around, around.prose() + " " + String.join(" ", around.recent())))
-          || (around.code() && label == Naming.PASSWORD && isChosen(text))) {
+    boolean password = around.code() && label == Naming.PASSWORD;
+    if (alone || (GROUPS.matcher(text).matches() && hasEvenGroups(text)) || password) {
+      String notice = around.prose() + " " + String.join(" ", around.recent());
+      if (((alone || hasEvenGroups(text)) && isSecret(text, label, notice))
+          || (password && mayBeAPassword(text))) {
         found.guess(text, label.kind());
       }
       return;
@@ -83,24 +93,24 @@ final class TextSecrets {
           && naming != Naming.ORDINARY) {
         found.guess(token.group(), Span.Kind.KEY);
       }
-      if (isSecret(token.group(), naming, around, text)
-          && (Shape.jumbled(token.group()) || ahead.matches("(?s).*(:|\\bis)"))) {
+      if (isSecret(token.group(), naming, text)
+          && (Shape.looksRandom(token.group()) || ahead.matches("(?s).*(:|\\bis)"))) {
         found.guess(token.group(), naming.kind());
       }
     }
   }
 
   /** An id is a secret only under a label that says so, or in a notice that hands it out. */
-  private static boolean isSecret(String value, Naming label, NearbyText around, String notice) {
+  private boolean isSecret(String value, Naming label, String notice) {
     if (Shape.isAwsId(value) || value.matches("pk_(live|test)_\\w+|ssh-\\w+|\\w+=[^=].*")) {
       return false;
     }
     return switch (label) {
       case SECRET, PASSWORD -> label.fits(value) && !value.matches("[0-9a-f]{7,12}");
-      case SOME_KEY -> label.fits(value) && OF_ACCESS.matcher(around.all()).find();
+      case SOME_KEY -> label.fits(value) && OF_ACCESS.matcher(around.all(column)).find();
       case MENTION ->
           label.fits(value)
-              && around.column().isEmpty()
+              && column.isEmpty()
               && ANNOUNCES.matcher(notice).find()
               && (!Shape.likeAnId(value)
                   || notice.matches("(?is).*\\b(your|copy|again|once)\\b.*"));
@@ -108,11 +118,9 @@ final class TextSecrets {
     };
   }
 
-  /**
-   * A password can be any word, so one that is set apart as a value counts unless it is a state.
-   */
-  private static boolean isChosen(String text) {
-    return !Shape.standsIn(text)
+  /** A password can be any word, but not one that describes a state, such as "expired". */
+  private static boolean mayBeAPassword(String text) {
+    return !Shape.isPlaceholder(text)
         && !Shape.likeAnAddress(text)
         && (text.contains(" ")
             ? text.matches("[a-z]+( [a-z]+){3,}")
@@ -121,18 +129,19 @@ final class TextSecrets {
                 "(?i)\\p{L}+(ed|ing)|optional|default|hidden|unknown|password|strong|string"));
   }
 
-  private static void seeds(String text, NearbyText around, Findings found) {
-    if (ENROLS.matcher(around.all() + " " + text).find() || SCANS.matcher(around.prose()).find()) {
+  private void findSeeds() {
+    if (ENROLS.matcher(around.all(column) + " " + text).find()
+        || SCANS.matcher(around.prose()).find()) {
       for (Matcher seed = SEED.matcher(text); seed.find(); ) {
-        if (seed.group().matches(".*\\d.*|[^a-z]*") && !Shape.standsIn(seed.group())) {
+        if (seed.group().matches(".*\\d.*|[^a-z]*") && !Shape.isPlaceholder(seed.group())) {
           found.guess(seed.group(), Span.Kind.KEY);
         }
       }
     }
   }
 
-  private static void codes(String text, NearbyText around, Findings found) {
-    if (!RECOVERS.matcher(around.all()).find() || Shape.standsIn(text)) {
+  private void findRecoveryCodes() {
+    if (!RECOVERS.matcher(around.all(column)).find() || Shape.isPlaceholder(text)) {
       return;
     }
     List<String> pieces =

@@ -7,7 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Text with one layer of URL, JSON and HTML escapes and its line breaks removed, and the way back.
+ * Text with one layer of URL, JSON and HTML escapes and its line breaks removed. It maps a span
+ * back to the original text.
  */
 final class Unescaped {
   private static final Pattern ESCAPE =

@@ -1,7 +1,5 @@
 package securebrowser.gate.reply;
 
-import static java.util.stream.Collectors.toSet;
-
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -12,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Node;
@@ -36,11 +33,11 @@ public final class Changes {
   /**
    * What else is known of the action.
    *
-   * @param anything whether the reply tells of some effect already
+   * @param hasEffect whether the reply already reports some effect
    * @param byKey whether it was a key, which may just move the focus
    * @param loads whether it asked for a page, which is shown whole if it is the same again
    */
-  public record Besides(boolean anything, boolean byKey, boolean loads) {}
+  public record ActionFacts(boolean hasEffect, boolean byKey, boolean loads) {}
 
   private record Seen(Source source, Snapshot page) {}
 
@@ -48,67 +45,61 @@ public final class Changes {
   // The refs that were cut from a reply.
   private final Set<String> unseen = new HashSet<>();
   private Map<String, String> aliases = Map.of();
-  private boolean aliasesAreNews;
+  private boolean aliasesChanged;
   private boolean explained;
 
   public void forget() {
     last = Optional.empty();
   }
 
-  /**
-   * For a snapshot, which may have been cut or narrowed. So on a new page, no menu counts as seen.
-   */
+  /** Notes a snapshot. It may have been cut or narrowed, so no ref of a new page counts as seen. */
   public void remember(Source source, Snapshot page) {
-    if (last.filter(seen -> seen.source().document().equals(source.document())).isEmpty()) {
+    if (!isSameDocument(last, source)) {
       aliases = Map.of();
       unseen.clear();
-      page.lines().forEach(line -> unseen.add(line.ref()));
-      unseen.remove("");
+      unseen.addAll(page.refs());
     }
     last = Optional.of(new Seen(source, page));
   }
 
-  /** For each earlier ref that must go on working, the current one; if that is news. */
+  /** The current ref for each earlier one that must go on working; empty if unchanged. */
   public Optional<Map<String, String>> takeAliases() {
-    boolean news = aliasesAreNews;
-    aliasesAreNews = false;
+    boolean news = aliasesChanged;
+    aliasesChanged = false;
     return Optional.of(aliases).filter(any -> news);
   }
 
-  Section since(Source source, Snapshot page, Besides besides) {
+  Section since(Source source, Snapshot page, ActionFacts action) {
     Optional<Seen> before = last;
     last = Optional.of(new Seen(source, page));
-    if (before.filter(seen -> seen.source().document().equals(source.document())).isEmpty()) {
-      return newPage(
-          before.filter(
-              seen ->
-                  seen.source().tab().equals(source.tab())
-                      && !(besides.loads() && seen.source().url().equals(source.url()))),
-          page);
+    if (!isSameDocument(before, source)) {
+      boolean comparable =
+          before
+              .map(Seen::source)
+              .filter(old -> old.tab().equals(source.tab()))
+              .filter(old -> !(action.loads() && old.url().equals(source.url())))
+              .isPresent();
+      return newPage(comparable ? before : Optional.empty(), page);
     }
-    return Difference.between(before.orElseThrow().page(), page)
-        .map(
-            difference ->
-                changed(difference, besides, moves(before.orElseThrow().source(), source)))
+    Seen old = before.orElseThrow();
+    return Difference.between(old.page(), page)
+        .map(difference -> changed(difference, action, old.source(), source))
         .orElseGet(() -> section("Snapshot", page.lines(), List.of()));
   }
 
+  private static boolean isSameDocument(Optional<Seen> before, Source now) {
+    return before.filter(seen -> seen.source().document().equals(now.document())).isPresent();
+  }
+
   private Section newPage(Optional<Seen> before, Snapshot page) {
-    Set<String> refs =
-        page.lines().stream()
-            .map(Snapshot.Line::ref)
-            .filter(ref -> !ref.isEmpty())
-            .collect(toSet());
+    Set<String> refs = page.refs();
     // A browser that was replaced gives out the same refs again.
     Optional<Repeats> repeats =
         before
             .filter(
                 seen ->
-                    aliases.size() < MAX_ALIASES
-                        && seen.page().lines().stream()
-                            .map(Snapshot.Line::ref)
-                            .noneMatch(refs::contains)
-                        && Collections.disjoint(aliases.keySet(), refs))
+                    aliases.size() < MAX_ALIASES && Collections.disjoint(aliases.keySet(), refs))
+            .filter(seen -> Collections.disjoint(seen.page().refs(), refs))
             .map(seen -> new Repeats(seen.page(), unseen, page));
     Map<String, String> moved = repeats.map(Repeats::aliases).orElse(Map.of());
     Map<String, String> next = new HashMap<>(moved);
@@ -116,28 +107,28 @@ public final class Changes {
         (earlier, later) ->
             Optional.ofNullable(moved.get(later)).ifPresent(now -> next.put(earlier, now)));
     aliases = next;
-    aliasesAreNews = !next.isEmpty();
+    aliasesChanged = !next.isEmpty();
     unseen.clear();
     List<String> key =
-        aliasesAreNews && !explained
+        aliasesChanged && !explained
             ? List.of(
                 "What is " + Repeats.MARK + "] is as on the last page, and its earlier refs work.")
             : List.of();
-    explained |= aliasesAreNews;
+    explained |= aliasesChanged;
     return section("Snapshot", repeats.map(Repeats::lines).orElse(page.lines()), key);
   }
 
-  private Section changed(Difference difference, Besides besides, List<String> moves) {
+  private Section changed(Difference difference, ActionFacts action, Source before, Source now) {
     Snapshot page = difference.after();
     List<String> after = new ArrayList<>(difference.gone());
     List<String> looks = looksOf(difference);
     looks.addAll(objectionsOn(page));
     if (difference.isEmpty()) {
-      List<String> others = new ArrayList<>(moves);
+      List<String> others = addressAndTitle(before, now);
       focusOf(page)
-          .filter(now -> besides.byKey() && !focusOf(difference.before()).equals(Optional.of(now)))
-          .ifPresent(now -> others.add("The focus is on " + now + "."));
-      after.add(noChange(page.tree(), besides.anything() || !others.isEmpty() || !looks.isEmpty()));
+          .filter(it -> action.byKey() && !focusOf(difference.before()).equals(Optional.of(it)))
+          .ifPresent(it -> others.add("The focus is on " + it + "."));
+      after.add(noChange(page.tree(), action.hasEffect() || !others.isEmpty() || !looks.isEmpty()));
       after.addAll(others);
     } else if (difference.added().isEmpty() && after.isEmpty()) {
       after.add("Only the grouping of the page changed.");
@@ -146,42 +137,46 @@ public final class Changes {
     return section("Changed", page.excerpt(difference.added()), after);
   }
 
-  private static List<String> moves(Source before, Source now) {
+  private static List<String> addressAndTitle(Source before, Source now) {
     List<String> moves = new ArrayList<>();
     if (!now.url().equals(before.url())) {
       moves.add("The address is now " + Text.oneLine(now.url(), MAX_QUOTE));
     }
     if (!now.title().isEmpty() && !now.title().equals(before.title())) {
-      moves.add("The title is now " + Trees.quote(Text.oneLine(now.title(), MAX_QUOTE)) + ".");
+      moves.add("The title is now " + quote(now.title()) + ".");
     }
     return moves;
   }
 
   private static List<String> objectionsOn(Snapshot page) {
     Tree tree = page.tree();
-    return IntStream.range(0, tree.size())
-        .boxed()
-        .flatMap(
-            i ->
-                tree.at(i).more().flatMap(Node.More::objection).stream()
-                    .map(why -> Trees.quote(Text.oneLine(tree.masker().text(why), MAX_QUOTE)))
-                    .map(why -> "The form refuses " + page.describe(i) + ": " + why))
-        .toList();
+    List<String> objections = new ArrayList<>();
+    for (int i = 0; i < tree.size(); i++) {
+      Optional<String> why = tree.more(i, Node.More::objection).map(tree.masker()::text);
+      if (why.isPresent()) {
+        objections.add("The form refuses " + page.describe(i) + ": " + quote(why.get()));
+      }
+    }
+    return objections;
+  }
+
+  private static String quote(String text) {
+    return Trees.quote(Text.oneLine(text, MAX_QUOTE));
   }
 
   private static String noChange(Tree tree, boolean otherEffect) {
-    List<Node.More> marks =
-        IntStream.range(0, tree.size()).boxed().flatMap(i -> tree.at(i).more().stream()).toList();
-    if (marks.stream().anyMatch(Node.More::partial)) {
+    if (tree.indexes().anyMatch(i -> tree.has(i, Node.More::partial))) {
       return "No change of a text or a control was found. Of this many rows, only those that were touched are read again; a snapshot reads them all.";
     }
-    if (marks.stream().anyMatch(Node.More::unsure)) {
+    if (tree.indexes().anyMatch(i -> tree.has(i, Node.More::unsure))) {
       return "No text or control changed. A canvas or an animation may have; a screenshot would show it.";
     }
     return otherEffect ? "No text or control changed." : "Nothing on the page changed.";
   }
 
-  /** Beside other changes, only a new class on an element in which nothing else is new. */
+  /**
+   * Changes of appearance. If lines changed too, only a new class on an element with no new line.
+   */
   private static List<String> looksOf(Difference difference) {
     Snapshot page = difference.after();
     Tree tree = page.tree();
@@ -189,7 +184,7 @@ public final class Changes {
     difference.added().stream().forEach(line -> news.set(page.lines().get(line).node()));
     List<String> looks = new ArrayList<>();
     for (int i = 0; i < tree.size() && looks.size() < MAX_LOOKS; i++) {
-      Optional<String> look = tree.at(i).more().flatMap(Node.More::look).map(tree.masker()::text);
+      Optional<String> look = tree.more(i, Node.More::look).map(tree.masker()::text);
       if (look.isPresent()
           && (difference.isEmpty()
               || (look.get().contains("class ") && news.get(i, tree.end(i)).isEmpty()))) {
@@ -204,7 +199,8 @@ public final class Changes {
   }
 
   private static Optional<String> focusOf(Snapshot page) {
-    return IntStream.range(0, page.tree().size())
+    return page.tree()
+        .indexes()
         .filter(i -> page.tree().at(i).other().containsKey("active"))
         .boxed()
         .reduce((outer, inner) -> inner)

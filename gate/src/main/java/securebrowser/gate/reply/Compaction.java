@@ -11,8 +11,8 @@ import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.PageText;
 
 /**
- * Which nodes a compact snapshot keeps: every text, state and control, and whatever says what
- * belongs together.
+ * Which nodes a compact snapshot keeps: every text, state and control, and the containers that show
+ * what belongs together.
  */
 final class Compaction {
   static final Set<String> WRAPPERS =
@@ -27,19 +27,11 @@ final class Compaction {
           "separator",
           "none",
           "presentation");
+  private static final Set<String> GROUPS = Set.of("listitem", "list", "paragraph", "group");
   private static final Set<String> LABEL_PARTS =
       Set.of("generic", "text", "img", "strong", "emphasis");
-  private static final Set<String> LABELLED =
-      Set.of(
-          "textbox",
-          "searchbox",
-          "spinbutton",
-          "combobox",
-          "checkbox",
-          "radio",
-          "switch",
-          "slider");
-  private static final Set<String> TELLS_WHEN_EMPTY =
+
+  private static final Set<String> KEPT_WHEN_EMPTY =
       Set.of(
           "row",
           "definition",
@@ -71,7 +63,8 @@ final class Compaction {
       }
     }
     for (int i = 0; i < tree.size(); i++) {
-      if (LABELLED.contains(tree.role(i))) {
+      String role = tree.role(i);
+      if (Tree.FIELDS.contains(role) || Tree.TICKS.contains(role) || role.equals("slider")) {
         findLabelBeside(i);
       }
     }
@@ -87,7 +80,7 @@ final class Compaction {
       for (int child = i + 1; child < tree.end(i); child = tree.end(child)) {
         below[i] += kept.get(child) ? 1 : below[child];
       }
-      kept.set(i, !labels.get(i) && tells(i));
+      kept.set(i, !labels.get(i) && isInformative(i));
     }
   }
 
@@ -108,11 +101,7 @@ final class Compaction {
   private void findLabel(int control) {
     Optional<PageText> name = tree.at(control).name();
     IntPredicate part =
-        i ->
-            LABEL_PARTS.contains(tree.role(i))
-                && !tree.hasState(i)
-                && !tree.isControl(i)
-                && tree.at(i).text().filter(text -> text.contains("\n")).isEmpty();
+        i -> mayBeLabel(i) && tree.at(i).text().filter(text -> text.contains("\n")).isEmpty();
     IntStream inside = IntStream.range(control + 1, tree.end(control));
     if (name.isPresent()) {
       inside
@@ -139,9 +128,7 @@ final class Compaction {
           && i >= 0
           && i < tree.size()
           && tree.isLeaf(i)
-          && LABEL_PARTS.contains(tree.role(i))
-          && !tree.isControl(i)
-          && !tree.hasState(i)
+          && mayBeLabel(i)
           && !labels.get(i)
           && tree.at(i).name().isEmpty()
           && tree.at(i)
@@ -154,7 +141,11 @@ final class Compaction {
     }
   }
 
-  private boolean tells(int i) {
+  private boolean mayBeLabel(int i) {
+    return LABEL_PARTS.contains(tree.role(i)) && !tree.isControl(i) && !tree.hasState(i);
+  }
+
+  private boolean isInformative(int i) {
     Node node = tree.at(i);
     String role = node.role();
     if (tree.isControl(i)
@@ -165,32 +156,28 @@ final class Compaction {
       return true;
     }
     if (!WRAPPERS.contains(role)) {
-      return below[i] > 0 || folded.get(i) || TELLS_WHEN_EMPTY.contains(role);
+      return below[i] > 0 || folded.get(i) || KEPT_WHEN_EMPTY.contains(role);
     }
-    return below[i] > 1
-        && (role.equals("listitem")
-            || role.equals("list")
-            || role.equals("paragraph")
-            || role.equals("group"));
+    return below[i] > 1 && GROUPS.contains(role);
   }
 
   /**
-   * Two plain boxes that begin alike are cards or rows, whose contents must not run together. A
-   * mere row of buttons is none.
+   * Two plain boxes that begin alike are cards or rows, whose contents must not run together. A row
+   * of buttons does not count.
    */
   private boolean areAlike(int one, int other) {
-    return tree.role(one).equals("generic")
-        && tree.role(other).equals("generic")
-        && below[one] > 1
-        && below[other] > 1
-        && !labels.get(one)
-        && tree.role(kept.nextSetBit(one + 1)).equals(tree.role(kept.nextSetBit(other + 1)))
+    if (!tree.role(one).equals("generic")
+        || !tree.role(other).equals("generic")
+        || below[one] <= 1
+        || below[other] <= 1
+        || labels.get(one)) {
+      return false;
+    }
+    String first = tree.role(kept.nextSetBit(one + 1));
+    return first.equals(tree.role(kept.nextSetBit(other + 1)))
         && kept.get(one + 1, tree.end(one)).stream()
             .mapToObj(i -> tree.role(one + 1 + i))
-            .anyMatch(
-                role ->
-                    !role.equals(tree.role(kept.nextSetBit(one + 1)))
-                        || !Tree.CONTROLS.contains(role));
+            .anyMatch(role -> !role.equals(first) || !Tree.CONTROLS.contains(role));
   }
 
   private static boolean hasWords(Optional<PageText> text) {

@@ -16,7 +16,7 @@ import securebrowser.common.Text;
 record Difference(Snapshot before, Snapshot after, BitSet added, BitSet removed) {
   private static final int MAX_REMOVED = 8;
 
-  /** Empty where the whole page says it better: most of it was replaced, or its order changed. */
+  /** Empty if the whole page should be shown: most of it was replaced, or its order changed. */
   static Optional<Difference> between(Snapshot before, Snapshot after) {
     List<Snapshot.Key> old = before.keys();
     List<Snapshot.Key> now = after.keys();

@@ -3,7 +3,6 @@ package securebrowser.gate.reply;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,10 +12,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import securebrowser.gate.browser.Node;
+import securebrowser.gate.mask.CellPlacer;
 
 /** Where each cell of one table lies, once its spans are resolved. */
 final class Grid {
-  static final int MAX_COLUMNS = 2000;
 
   /** {@code node} is its index in the tree, and the others count from 0. */
   record Cell(int node, int row, int column, int rows, int columns) {}
@@ -35,7 +34,7 @@ final class Grid {
       }
       i = row || Tree.TABLES.contains(tree.role(i)) ? tree.end(i) : i + 1;
     }
-    int[] freeFrom = new int[MAX_COLUMNS];
+    CellPlacer placer = new CellPlacer();
     for (int first = 0, last = 0; first < rows.size(); first = last) {
       // A span ends with its group of rows.
       int group = tree.enclosing(rows.get(first), Set.of("rowgroup"));
@@ -43,7 +42,7 @@ final class Grid {
         last++;
       }
       for (int row = first; row < last; row++) {
-        place(row, last, freeFrom);
+        place(row, last, placer);
       }
     }
   }
@@ -94,31 +93,25 @@ final class Grid {
         .toList();
   }
 
-  private void place(int row, int limit, int[] freeFrom) {
-    int column = 0;
+  private void place(int row, int limit, CellPlacer placer) {
     for (int i = rows.get(row) + 1;
         i < tree.end(rows.get(row));
         i = Tree.CELLS.contains(tree.role(i)) ? tree.end(i) : i + 1) {
       if (!Tree.CELLS.contains(tree.role(i))) {
         continue;
       }
-      Optional<Node.More> more = tree.at(i).more();
-      column = Math.max(column, more.flatMap(Node.More::column).orElse(0) - 1);
-      for (int gap = more.flatMap(Node.More::gap).orElse(0);
-          column < MAX_COLUMNS && (freeFrom[column] > row || gap-- > 0); ) {
-        column++;
+      int down = Math.max(1, Math.min(tree.more(i, Node.More::rows).orElse(1), limit - row));
+      int column =
+          placer.place(
+              row,
+              tree.more(i, Node.More::column).orElse(0),
+              tree.more(i, Node.More::gap).orElse(0),
+              tree.more(i, Node.More::columns).orElse(1),
+              down);
+      width = Math.max(width, placer.end());
+      if (column < CellPlacer.MAX_COLUMNS) {
+        cells.put(i, new Cell(i, row, column, down, placer.end() - column));
       }
-      if (column >= MAX_COLUMNS) {
-        width = MAX_COLUMNS;
-        return;
-      }
-      int down = Math.max(1, Math.min(more.flatMap(Node.More::rows).orElse(1), limit - row));
-      int across =
-          Math.max(1, Math.min(more.flatMap(Node.More::columns).orElse(1), MAX_COLUMNS - column));
-      cells.put(i, new Cell(i, row, column, down, across));
-      Arrays.fill(freeFrom, column, column + across, row + down);
-      column += across;
-      width = Math.max(width, column);
     }
   }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,14 +32,7 @@ public final class Markdown {
           "insertion",
           "subscript",
           "superscript",
-          "button",
-          "checkbox",
-          "radio",
-          "switch",
-          "textbox",
-          "searchbox",
-          "spinbutton",
-          "combobox");
+          "button");
   private static final Pattern SPECIAL =
       Pattern.compile(
           "\\[masked: [a-z -]+]|([\\\\`*\\[\\]<|]|(?<![\\p{L}\\p{N}])_|_(?![\\p{L}\\p{N}]))");
@@ -76,7 +68,7 @@ public final class Markdown {
 
   private List<String> block(int i) {
     String role = tree.role(i);
-    if (has(i, Node.More::preformatted)
+    if (tree.has(i, Node.More::preformatted)
         || (tree.text(i).contains("\n") && Tree.FIELDS.contains(role))) {
       String fence = fence(tree.text(i), 3);
       return List.of(fence + "\n" + tree.text(i) + "\n" + fence);
@@ -111,7 +103,7 @@ public final class Markdown {
     StringJoiner items = new StringJoiner("\n");
     int number = 0;
     for (int i = list + 1; i < tree.end(list); i = tree.end(i)) {
-      String bullet = has(list, Node.More::ordered) ? ++number + ". " : "- ";
+      String bullet = tree.has(list, Node.More::ordered) ? ++number + ". " : "- ";
       String item = String.join("\n", blocks(i, tree.end(i)));
       if (!item.isEmpty()) {
         items.add(bullet + item.replace("\n", "\n" + " ".repeat(bullet.length())));
@@ -162,20 +154,17 @@ public final class Markdown {
     String role = tree.role(i);
     if (role.equals("code")) {
       String code = tree.words(i).replace("\n", " ");
-      return code.isEmpty()
-          ? ""
-          : code.contains("`")
-              ? fence(code, 1) + " " + code + " " + fence(code, 1)
-              : "`" + code + "`";
+      String space = code.contains("`") ? " " : "";
+      return code.isEmpty() ? "" : fence(code, 1) + space + code + space + fence(code, 1);
     }
     if (Tree.FIELDS.contains(role)) {
       return escape(tree.words(i));
     }
-    if (role.matches("checkbox|radio|switch")) {
+    if (Tree.TICKS.contains(role)) {
       return tree.words(i).substring(0, 3);
     }
     String content = content(i);
-    Optional<String> address = tree.at(i).more().flatMap(Node.More::href).map(tree.masker()::text);
+    Optional<String> address = tree.more(i, Node.More::href).map(tree.masker()::text);
     if (address.isPresent()) {
       return "[" + content + "](" + address.get().replace("(", "%28").replace(")", "%29") + ")";
     }
@@ -193,13 +182,14 @@ public final class Markdown {
 
   /** A custom element or a frame is inline too, by its style, and may hold the whole page. */
   private boolean isInline(int i) {
-    boolean byRole = INLINE.contains(tree.role(i));
-    return (byRole || has(i, Node.More::inline))
-        && !has(i, Node.More::preformatted)
+    boolean byRole =
+        Stream.of(INLINE, Tree.TICKS, Tree.FIELDS).anyMatch(it -> it.contains(tree.role(i)));
+    return (byRole || tree.has(i, Node.More::inline))
+        && !tree.has(i, Node.More::preformatted)
         && tree.at(i).text().filter(text -> text.contains("\n")).isEmpty()
         && (tree.role(i).equals("link")
             || tree.at(i).depth() > MAX_DEPTH
-            || IntStream.iterate(i + 1, child -> child < tree.end(i), tree::end)
+            || tree.children(i)
                 .allMatch(
                     child ->
                         isInline(child) || (byRole && tree.role(child).matches("generic|option"))));
@@ -210,19 +200,10 @@ public final class Markdown {
     return level == null ? 2 : Math.max(1, Math.min(6, tree.masker().json(level).asInt()));
   }
 
-  private boolean has(int i, Predicate<Node.More> flag) {
-    return tree.at(i).more().filter(flag).isPresent();
-  }
-
   /** More backticks than the text has in a row. */
   private static String fence(String text, int least) {
-    return "`"
-        .repeat(
-            Pattern.compile("`+")
-                .matcher(text)
-                .results()
-                .mapToInt(run -> run.group().length() + 1)
-                .reduce(least, Math::max));
+    int longest = Stream.of(text.split("[^`]+", -1)).mapToInt(String::length).max().orElse(0);
+    return "`".repeat(Math.max(least, longest + 1));
   }
 
   private static String paragraph(String text) {

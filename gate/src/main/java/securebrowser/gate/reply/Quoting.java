@@ -26,7 +26,7 @@ final class Quoting {
 
   /**
    * The text as it is, or as a quotation if one of its lines looks like a heading. Markdown has
-   * headings of its own, so there it takes one of the reply's.
+   * headings of its own, so there only the names of the reply's headings count.
    */
   static String of(String text, boolean markdown) {
     boolean forges =

@@ -11,7 +11,7 @@ import java.util.Set;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
 
-/** A new page, in which each menu that is as on the last page is one line. */
+/** Folds each menu that a new page repeats from the last page into one line. */
 final class Repeats {
   static final String MARK = "[as before";
   private static final int MIN_LINES = 3;
@@ -40,7 +40,7 @@ final class Repeats {
   private final Snapshot page;
   private final List<String> oldShapes;
   private final List<String> shapes;
-  private final BitSet spent = new BitSet();
+  private final BitSet unavailable = new BitSet();
   private final List<Snapshot.Line> lines = new ArrayList<>();
   private final Map<String, String> aliases = new HashMap<>();
 
@@ -52,7 +52,7 @@ final class Repeats {
     shapes = shapesOf(page);
     Map<String, List<Integer>> known = new HashMap<>();
     for (int i = 0; i < oldShapes.size(); i++) {
-      spent.set(i, unseen.contains(before.lines().get(i).ref()));
+      unavailable.set(i, unseen.contains(before.lines().get(i).ref()));
       known.computeIfAbsent(oldShapes.get(i), any -> new ArrayList<>()).add(i);
     }
     for (int i = 0; i < shapes.size(); ) {
@@ -81,8 +81,8 @@ final class Repeats {
   }
 
   /**
-   * How many lines from here on are whole siblings, as before, and a landmark or mostly links; or
-   * 0.
+   * The length of the repeated menu that starts here, or 0. A menu is a run of whole subtrees that
+   * is a landmark or mostly links.
    */
   private int menuLength(int old, int first) {
     int top = page.lines().get(first).depth();
@@ -94,7 +94,7 @@ final class Repeats {
       int depth = page.lines().get(first + n).depth();
       if (depth < top
           || (landmark && n > 0 && depth == top)
-          || spent.get(old + n)
+          || unavailable.get(old + n)
           || !shapes.get(first + n).equals(oldShapes.get(old + n))
           || before.lines().get(old + n).depth() != depth + shift
           || (!landmark && CONTENT.contains(roleAt(first + n)))) {
@@ -109,7 +109,7 @@ final class Repeats {
   }
 
   private void fold(int old, int first, int length) {
-    spent.set(old, old + length);
+    unavailable.set(old, old + length);
     List<String> names = new ArrayList<>();
     for (int n = 0; n < length; n++) {
       Snapshot.Line line = page.lines().get(first + n);
@@ -138,7 +138,7 @@ final class Repeats {
     return line < page.lines().size() ? page.lines().get(line).depth() : -1;
   }
 
-  /** With a link's address, since one that now leads elsewhere is not as before. */
+  /** Each line for comparison. A link includes its address, which may have changed. */
   private static List<String> shapesOf(Snapshot page) {
     return page.lines().stream()
         .map(

@@ -41,7 +41,7 @@ public final class Reply {
   // For the headings, and the line that says where the rest is.
   private static final int SPARE_BYTES = 1000;
   private static final int MAX_LINE = 500;
-  // Above all that a page can cause, so that it cannot crowd out what became of an action.
+  // More than a page can cause, so that a page cannot crowd out the outcome of an action.
   private static final int MAX_NOTES = 50;
 
   private final Exchange exchange;
@@ -55,8 +55,7 @@ public final class Reply {
   private String text = "";
   private boolean markdown;
   private @Nullable JsonNode value;
-  private Optional<String> url = Optional.empty();
-  private Optional<String> title = Optional.empty();
+  private Optional<Changes.Source> source = Optional.empty();
   private Optional<String> dialog = Optional.empty();
   private Optional<String> changed = Optional.empty();
   private Optional<String> code = Optional.empty();
@@ -73,7 +72,7 @@ public final class Reply {
     return masker;
   }
 
-  /** Goes on with a masker that knows more. */
+  /** Switches to a masker that has learnt more secrets. */
   public void renew(Masker newer) {
     masker = newer;
   }
@@ -118,7 +117,7 @@ public final class Reply {
     return this;
   }
 
-  /** Makes an error of a call that has otherwise ended, and keeps what it had to say. */
+  /** Turns a finished call into an error, and keeps its result as part of the text. */
   public Reply overrule(ToolError error) {
     String result =
         code.isPresent() || text.matches("|undefined") ? "" : "\nThe call itself returned: " + text;
@@ -129,14 +128,14 @@ public final class Reply {
   }
 
   public void page(PageReport seen) {
-    url = Optional.of(masker.text(seen.url()));
-    title = Optional.of(masker.text(seen.title()));
+    Changes.Source page = sourceOf(seen);
+    source = Optional.of(page);
     sections.put(
         "Page",
         "- Page URL: "
-            + Text.oneLine(url.get(), 2000)
+            + Text.oneLine(page.url(), 2000)
             + "\n- Page Title: "
-            + Text.oneLine(title.get(), 300)
+            + Text.oneLine(page.title(), 300)
             + seen.status()
                 .filter(status -> status >= 400)
                 .map(status -> "\n- HTTP status: " + status)
@@ -149,9 +148,9 @@ public final class Reply {
   public void changes(Changes changes, PageReport seen, List<Node> nodes, String action) {
     Changes.Section section =
         changes.since(
-            sourceOf(seen),
+            source.orElseGet(() -> sourceOf(seen)),
             new Snapshot(nodes, masker, Snapshot.Detail.COMPACT),
-            new Changes.Besides(
+            new Changes.ActionFacts(
                 !notes.isEmpty() || !files.isEmpty(),
                 action.matches("browser_press_key|press"),
                 action.matches("browser_navigate|reload")));
@@ -223,6 +222,8 @@ public final class Reply {
 
   public ToolResult toResult() {
     if (structured) {
+      Optional<String> url = source.map(Changes.Source::url);
+      Optional<String> title = source.map(Changes.Source::title);
       ToolResult.Data data =
           new ToolResult.Data(
               text, files, List.copyOf(notes), url, title, dialog, value, code, changed, messages);

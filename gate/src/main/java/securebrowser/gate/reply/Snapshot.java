@@ -1,6 +1,7 @@
 package securebrowser.gate.reply;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ public final class Snapshot {
   /** How much of the tree is shown. */
   public enum Detail {
     FULL,
-    /** Without idle containers, repeated labels, link URLs, levels and focus. */
+    /** Without plain containers, repeated labels, link URLs, levels and focus. */
     COMPACT,
     /** Only what can be acted on, as a flat list. */
     INTERACTIVE
@@ -50,8 +51,8 @@ public final class Snapshot {
   }
 
   /**
-   * A line is the same only in the same place: at its depth, and if it has no ref, under the same
-   * one.
+   * What makes two lines equal: their text, their depth and, with no ref of their own, the nearest
+   * ref above them.
    */
   record Key(int depth, String owner, String text) {}
 
@@ -90,6 +91,10 @@ public final class Snapshot {
 
   List<Line> lines() {
     return lines;
+  }
+
+  Set<String> refs() {
+    return lines.stream().map(Line::ref).filter(ref -> !ref.isEmpty()).collect(toSet());
   }
 
   Tree tree() {
@@ -217,16 +222,10 @@ public final class Snapshot {
             false));
     properties.forEach(property -> lines.add(new Line(depth + 1, property, index, "", false)));
     if (block) {
-      text.lines()
-          .forEach(
-              line ->
-                  lines.add(
-                      new Line(
-                          depth + 1,
-                          line.contains("[ref=") ? Trees.quote(line) : line,
-                          index,
-                          "",
-                          true)));
+      for (String line : text.lines().toList()) {
+        String safe = line.contains("[ref=") ? Trees.quote(line) : line;
+        lines.add(new Line(depth + 1, safe, index, "", true));
+      }
     }
   }
 
@@ -264,10 +263,8 @@ public final class Snapshot {
       head.append(" [cursor=pointer]");
     }
     node.box()
-        .ifPresent(
-            box ->
-                head.append(
-                    " [box=%s,%s,%s,%s]".formatted(box.x(), box.y(), box.width(), box.height())));
+        .map(box -> " [box=%s,%s,%s,%s]".formatted(box.x(), box.y(), box.width(), box.height()))
+        .ifPresent(head::append);
     return head.toString();
   }
 
@@ -308,7 +305,7 @@ public final class Snapshot {
         && node.name().isEmpty()
         && !tree.isControl(index)
         && !tree.hasState(index)
-        && node.more().filter(Node.More::handled).isEmpty()
+        && !tree.has(index, Node.More::handled)
         && !tree.text(index).contains("[masked");
   }
 

@@ -7,10 +7,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Node;
+import securebrowser.gate.mask.CellPlacer;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.policy.ToolError;
 
@@ -23,11 +23,11 @@ public record Table(List<String> columns, List<List<String>> rows) {
   private static final int MAX_CELLS = 1_000_000;
   private static final long MAX_CHARS = 32 << 20;
 
-  /** The first table among the nodes. What the client should know besides goes to {@code notes}. */
+  /** The first table among the nodes. Remarks for the client go to {@code notes}. */
   public static Table in(List<Node> nodes, Masker masker, Consumer<String> notes) {
     Tree tree = new Tree(nodes, masker);
     int[] tables =
-        IntStream.range(0, tree.size())
+        tree.indexes()
             .filter(i -> Tree.TABLES.contains(tree.role(i)))
             .filter(i -> tree.parent(i) < 0 || tree.enclosing(tree.parent(i), Tree.TABLES) < 0)
             .toArray();
@@ -41,9 +41,7 @@ public record Table(List<String> columns, List<List<String>> rows) {
           "This is the first of " + tables.length + " tables; name another as the target.");
     }
     Grid grid = new Grid(tree, tables[0]);
-    tree.at(tables[0])
-        .more()
-        .flatMap(Node.More::statedRows)
+    tree.more(tables[0], Node.More::statedRows)
         .filter(stated -> stated > grid.height())
         .ifPresent(
             stated ->
@@ -54,7 +52,7 @@ public record Table(List<String> columns, List<List<String>> rows) {
   }
 
   static Table of(Grid grid, IntFunction<String> wordsOf) {
-    if (grid.width() >= Grid.MAX_COLUMNS || (long) grid.width() * grid.height() > MAX_CELLS) {
+    if (grid.width() >= CellPlacer.MAX_COLUMNS || (long) grid.width() * grid.height() > MAX_CELLS) {
       throw tooLarge();
     }
     List<List<String>> rows =

@@ -5,9 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
+import securebrowser.gate.browser.Node;
 
 /** Says where in its table a cell or a row is, for a line that would not show that by itself. */
 final class TablePositions {
@@ -21,15 +22,9 @@ final class TablePositions {
 
   TablePositions(Tree tree) {
     this.tree = tree;
-    spans =
-        IntStream.range(0, tree.size())
-            .anyMatch(
-                i ->
-                    tree.at(i)
-                        .more()
-                        .flatMap(
-                            more -> more.columns().or(more::rows).or(more::column).or(more::gap))
-                        .isPresent());
+    Predicate<Node.More> placed =
+        more -> more.columns().or(more::rows).or(more::column).or(more::gap).isPresent();
+    spans = tree.indexes().anyMatch(i -> tree.has(i, placed));
   }
 
   /**
@@ -56,25 +51,21 @@ final class TablePositions {
   /** For a line that is shown without its neighbours. */
   String alone(int node) {
     if (tree.role(node).equals("row") && !tree.isLeaf(node)) {
-      return IntStream.iterate(node + 1, child -> child < tree.end(node), tree::end)
+      return tree.children(node)
           .mapToObj(tree::words)
           .filter(words -> !words.isEmpty() && !words.matches("\\[.]"))
           .findFirst()
           .map(words -> " [starts=" + quote(words) + "]")
           .orElse("");
     }
-    return cellAt(node)
-        .filter(any -> !tree.role(node).equals("columnheader"))
-        .map(
-            cell -> {
-              int table = tree.enclosing(node, Tree.TABLES);
-              String header =
-                  headers.computeIfAbsent(table, any -> gridOf(table).headers()).get(cell.column());
-              return header.isEmpty()
-                  ? " [column=" + (cell.column() + 1) + "]"
-                  : " [under=" + quote(header) + "]";
-            })
-        .orElse("");
+    Optional<Grid.Cell> cell = cellAt(node);
+    if (cell.isEmpty() || tree.role(node).equals("columnheader")) {
+      return "";
+    }
+    int table = tree.enclosing(node, Tree.TABLES);
+    int column = cell.get().column();
+    String header = headers.computeIfAbsent(table, any -> gridOf(table).headers()).get(column);
+    return header.isEmpty() ? " [column=" + (column + 1) + "]" : " [under=" + quote(header) + "]";
   }
 
   private Optional<Grid.Cell> cellAt(int node) {

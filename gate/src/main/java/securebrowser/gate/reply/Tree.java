@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import securebrowser.common.Text;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.Masker;
@@ -15,6 +17,7 @@ import securebrowser.gate.mask.PageValue;
 /** A page's nodes in document order, with where each one's subtree ends. */
 final class Tree {
   static final Set<String> FIELDS = Set.of("textbox", "searchbox", "spinbutton", "combobox");
+  static final Set<String> TICKS = Set.of("checkbox", "radio", "switch");
   static final Set<String> CONTROLS =
       Set.of(
           "link",
@@ -73,6 +76,23 @@ final class Tree {
     return nodes.size();
   }
 
+  IntStream indexes() {
+    return IntStream.range(0, nodes.size());
+  }
+
+  IntStream children(int index) {
+    return IntStream.iterate(index + 1, child -> child < ends[index], this::end);
+  }
+
+  /** One of the facts that the driver has added to a node. */
+  <T> Optional<T> more(int index, Function<Node.More, Optional<T>> which) {
+    return at(index).more().flatMap(which);
+  }
+
+  boolean has(int index, Predicate<Node.More> flag) {
+    return at(index).more().filter(flag).isPresent();
+  }
+
   Node at(int index) {
     return nodes.get(index);
   }
@@ -125,7 +145,7 @@ final class Tree {
     return masker;
   }
 
-  /** Masked, as all that follows is. */
+  /** This and all the texts below are masked. */
   String name(int index) {
     return at(index).name().map(masker::text).map(Tree::withoutGlyphs).orElse("");
   }
@@ -139,18 +159,15 @@ final class Tree {
         enclosing(index, FIELDS) >= 0 ? masker.fieldValue(own.get()) : masker.text(own.get()));
   }
 
-  /**
-   * What a person reads in a node and below it. A name stands in only where there is nothing else.
-   */
+  /** What a person reads in a node and below it. A name is used only where there is no text. */
   String words(int index) {
     StringJoiner words = new StringJoiner(" ");
     for (int i = index; i < ends[index]; i++) {
-      boolean ticks =
-          role(i).equals("checkbox") || role(i).equals("radio") || role(i).equals("switch");
+
       boolean unchosen =
           role(i).equals("option") && !at(i).other().containsKey("selected") && i > index;
       String own =
-          ticks
+          TICKS.contains(role(i))
               ? (at(i).other().containsKey("checked") ? "[x]" : "[ ]")
               : at(i).text().isPresent()
                   ? text(i)
@@ -164,10 +181,10 @@ final class Tree {
 
   /** A short text that the driver has added to a node. */
   Optional<String> remark(int index, Function<Node.More, Optional<PageText>> which) {
-    return at(index).more().flatMap(which).map(text -> Text.oneLine(masker.text(text), MAX_REMARK));
+    return more(index, which).map(text -> Text.oneLine(masker.text(text), MAX_REMARK));
   }
 
-  /** Its words, or what stands for a picture that is all of it. */
+  /** A cell's words, or the name of its icon if it shows nothing else. */
   String shown(int cell) {
     return remark(cell, Node.More::icon)
         .map(icon -> "[icon: " + icon + "]")

@@ -23,7 +23,8 @@ class MaskCasesTest {
   record Capture(InspectedField field, boolean refused) {}
 
   private static List<Optional<Frame>> page(List<InspectedField> fields) {
-    return List.of(Optional.of(new Frame(PageText.EMPTY, 0, 0, fields, Optional.empty())));
+    return List.of(
+        Optional.of(new Frame(PageText.EMPTY, 0, 0, fields, List.of(), Optional.empty())));
   }
 
   @TestFactory
