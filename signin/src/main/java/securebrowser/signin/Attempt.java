@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import securebrowser.common.BrowserState;
@@ -52,14 +53,14 @@ import securebrowser.viewer.Sentence;
 final class Attempt {
   private final KeeperLine keeper;
   private final Briefing briefing;
-  private final Supplier<Playwright> playwright;
+  private final Future<Playwright> playwright;
   private boolean secretTyped;
   private boolean passwordProved;
   private boolean probed;
   private String aside = "";
   private Optional<String> picture = Optional.empty();
 
-  Attempt(KeeperLine keeper, Briefing briefing, Supplier<Playwright> playwright) {
+  Attempt(KeeperLine keeper, Briefing briefing, Future<Playwright> playwright) {
     this.keeper = keeper;
     this.briefing = briefing;
     this.playwright = playwright;
@@ -145,7 +146,7 @@ final class Attempt {
     return trial.signedIn();
   }
 
-  /** Another account has since set the provider's cookie that this site gets too. */
+  /** Whether another account's login has replaced a provider's cookie that this site also gets. */
   private boolean isDisplaced(Site site) {
     return briefing.last().stream()
         .flatMap(last -> last.keys().stream())
@@ -158,7 +159,7 @@ final class Attempt {
                         .anyMatch(provider -> Hosts.cookieReaches(domain, provider.host())));
   }
 
-  /** Our session at the provider would take the place of that other account's. */
+  /** Whether another account is signed in at our provider, where our session would replace it. */
   private boolean sharesAProviderWithAnother(Config config, Site site, Credentials credentials) {
     return site.shareLoginOrigins()
         && site.secrets().flatMap(Site.Secrets::username).isPresent()
@@ -186,16 +187,16 @@ final class Attempt {
     if (authenticator.hasPasskey() || mode.attended()) {
       window.offer(authenticator);
     }
-    Capabilities means =
+    Capabilities capabilities =
         new Capabilities(
             site,
             mode.codeWait() > 0,
             authenticator.hasPasskey(),
             authenticator.canStandAlone(),
             !remembered.isEmpty());
-    LoginExtractor harvest = new LoginExtractor(site, proof, chromium.authorizations());
+    LoginExtractor extractor = new LoginExtractor(site, proof, chromium.authorizations());
     Filler filler = new Filler(site, window, credentials);
-    Steps steps = new Steps(means, window, harvest, filler, authenticator, explanation);
+    Steps steps = new Steps(capabilities, window, extractor, filler, authenticator, explanation);
     String why = "add a passkey in the site's settings";
     try {
       if (site.secrets().isEmpty() && !authenticator.hasPasskey()) {
@@ -230,9 +231,7 @@ final class Attempt {
     // Unless the site took the stored secrets, the person may sign in as anyone.
     boolean byHand = !steps.wasAccepted();
     authenticator.enrolsByHand(byHand);
-    AssistingTask assistant =
-        new AssistingTask(
-            means, window, harvest, filler, authenticator, steps.progress(), enrols());
+    AssistingTask assistant = new AssistingTask(steps, enrols());
     if (window.origin().isEmpty()) {
       window.visit(site.loginUrl());
     }
@@ -245,7 +244,7 @@ final class Attempt {
                 + (site.canBeTaught()
                     ? "sudo secure-browser login " + site.name() + " --teach"
                     : site.setCommand("success", "'SELECTOR'")));
-    HandOff<ProvedLogin> handOff = new HandOff<>(window, words, board -> assistant);
+    HandOff<ProvedLogin> handOff = new HandOff<>(window, words, viewerState -> assistant);
     Consumer<ProvedLogin> keep = login -> save(login, byHand, !enrols());
     if (mode.human()) {
       handOff.run(this::typed, keep);
@@ -260,13 +259,13 @@ final class Attempt {
   private void teach(
       Site site, Chromium chromium, KeeperCredentials credentials, Explanation explanation)
       throws IOException {
-    LessonOrigins registrar = new LessonOrigins(site, this::typed);
+    LessonOrigins lessonOrigins = new LessonOrigins(site, this::typed);
     TeachingTask.Room room =
         new TeachingTask.Room(
             chromium,
             chromium.open(BrowserState.EMPTY, Set.of()),
             credentials,
-            authenticator(registrar::site, credentials));
+            authenticator(lessonOrigins::site, credentials));
     room.window().offer(room.authenticator());
     room.window().visit(site.loginUrl());
     HandOff.Words words =
@@ -279,7 +278,7 @@ final class Attempt {
     new HandOff<>(
             room.window(),
             words,
-            board -> new TeachingTask(site, room, registrar, explanation, board))
+            viewerState -> new TeachingTask(site, room, lessonOrigins, explanation, viewerState))
         .run(this::typed, lesson -> keeper.ask(Request.LESSON, Records.tree(lesson)));
   }
 
@@ -330,12 +329,9 @@ final class Attempt {
   }
 
   private void requireNoBackOff() {
-    briefing
-        .backOff()
-        .ifPresent(
-            why -> {
-              throw new Failure(why);
-            });
+    if (briefing.backOff().isPresent()) {
+      throw new Failure(briefing.backOff().get());
+    }
   }
 
   private Typed typed() {

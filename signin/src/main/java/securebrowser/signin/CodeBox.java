@@ -1,6 +1,10 @@
 package securebrowser.signin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -36,13 +39,7 @@ final class CodeBox implements AutoCloseable {
   CodeBox(Layout layout, SiteName site, Duration wait) throws IOException {
     this.file = directory(layout).resolve(site.value());
     this.wait = wait;
-    channel =
-        FileChannel.open(
-            file,
-            StandardOpenOption.CREATE,
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.TRUNCATE_EXISTING);
+    channel = FileChannel.open(file, CREATE, READ, WRITE, TRUNCATE_EXISTING);
     channel.lock();
   }
 
@@ -68,9 +65,8 @@ final class CodeBox implements AutoCloseable {
     try (Stream<Path> files = Files.list(directory(layout))) {
       waiting =
           files
-              .filter(
-                  file ->
-                      site.map(name -> file.endsWith(name.value())).orElse(true) && isHeld(file))
+              .filter(file -> site.isEmpty() || file.endsWith(site.get().value()))
+              .filter(CodeBox::isHeld)
               .toList();
     }
     if (waiting.size() != 1) {
@@ -79,8 +75,7 @@ final class CodeBox implements AutoCloseable {
               ? "no login is waiting for a code; start one with: secure-browser login SITE --code-wait 120"
               : "several logins are waiting; add --site SITE");
     }
-    Files.writeString(
-        waiting.get(0), code, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING);
+    Files.writeString(waiting.get(0), code, WRITE, TRUNCATE_EXISTING);
     return waiting.get(0).getFileName().toString();
   }
 
@@ -91,7 +86,7 @@ final class CodeBox implements AutoCloseable {
   }
 
   private static boolean isHeld(Path file) {
-    try (FileChannel probe = FileChannel.open(file, StandardOpenOption.WRITE)) {
+    try (FileChannel probe = FileChannel.open(file, WRITE)) {
       return probe.tryLock() == null;
     } catch (IOException gone) {
       return false;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import securebrowser.config.Urls;
 
-/** What a failed login leaves for the one who looks into it. The keeper decides where it goes. */
+/** The screenshot of a failed login. The keeper decides where it goes. */
 final class Evidence {
 
   private Evidence() {}

@@ -40,22 +40,22 @@ final class HandOff<T> {
 
   private final Window window;
   private final Words words;
-  private final Function<ViewerState, HandOffTask<T>> companions;
+  private final Function<ViewerState, HandOffTask<T>> tasks;
   private final Queue<ViewerEvent> events = new ArrayBlockingQueue<>(MAX_EVENTS);
   private volatile boolean attended;
 
-  HandOff(Window window, Words words, Function<ViewerState, HandOffTask<T>> companions) {
+  HandOff(Window window, Words words, Function<ViewerState, HandOffTask<T>> tasks) {
     this.window = window;
     this.words = words;
-    this.companions = companions;
+    this.tasks = tasks;
   }
 
   /** For a person who has the browser's own window. */
   void runHeaded(Consumer<T> keep) throws IOException {
     attended = true;
     window.leaveDialogs();
-    HandOffTask<T> companion = companions.apply(new ViewerState());
-    Future<T> work = Threads.submit("browser", () -> work(companion, () -> false, true));
+    HandOffTask<T> task = tasks.apply(new ViewerState());
+    Future<T> work = Threads.submit("browser", () -> work(task, () -> false, true));
     if (!Futures.await(work, (int) LIMIT.toSeconds())) {
       throw timeIsUp();
     }
@@ -81,20 +81,19 @@ final class HandOff<T> {
   }
 
   private T attend(ViewerServer viewer) throws IOException, InterruptedException {
-    ViewerState board = viewer.board();
-    board.show("handOff", Map.of("heading", words.heading(), "why", words.why()));
-    HandOffTask<T> companion = companions.apply(board);
+    ViewerState viewerState = viewer.board();
+    viewerState.show("handOff", Map.of("heading", words.heading(), "why", words.why()));
+    HandOffTask<T> task = tasks.apply(viewerState);
     Future<T> work =
         Threads.submit(
             "browser",
-            () ->
-                work(companion, new RemoteWindow(window, board, events, companion)::relay, false));
+            () -> work(task, new RemoteWindow(window, viewerState, events, task)::relay, false));
     for (long end = System.nanoTime() + LIMIT.toNanos(); !work.isDone(); ) {
       long left = NANOSECONDS.toSeconds(end - System.nanoTime());
       if (left < 0) {
         throw timeIsUp();
       }
-      board.show("secondsLeft", left);
+      viewerState.show("secondsLeft", left);
       if (viewer.isWatched()) {
         attended = true;
       }
@@ -108,9 +107,9 @@ final class HandOff<T> {
   }
 
   /**
-   * {@code relay} says whether the person is busy. A proof holds up input, so it waits for a rest.
+   * {@code relay} says whether the person is busy. A proof blocks input, so it waits for a pause.
    */
-  private T work(HandOffTask<T> companion, BooleanSupplier relay, boolean actsUnseen) {
+  private T work(HandOffTask<T> task, BooleanSupplier relay, boolean actsUnseen) {
     boolean acted = actsUnseen;
     for (long restsSince = System.nanoTime(); ; window.pause()) {
       try {
@@ -120,7 +119,7 @@ final class HandOff<T> {
         } else if (attended
             && NANOSECONDS.toMillis(System.nanoTime() - restsSince) >= REST_MILLIS) {
           restsSince = System.nanoTime();
-          Optional<T> result = companion.help(acted);
+          Optional<T> result = task.help(acted);
           if (result.isPresent()) {
             return result.get();
           }

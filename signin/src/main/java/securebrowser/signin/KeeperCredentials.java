@@ -64,12 +64,12 @@ final class KeeperCredentials implements Credentials {
 
   @Override
   public Secret newCode() {
-    return once("code " + answers.size(), () -> ask(Request.NEW_CODE, Messages.NONE));
+    return once("code " + answers.size(), () -> new Secret(ask(Request.NEW_CODE, Messages.NONE)));
   }
 
   @Override
   public Secret ofStep(int step) {
-    return once("step " + step, () -> ask(Request.STEP_SECRET, step));
+    return once("step " + step, () -> new Secret(ask(Request.STEP_SECRET, step)));
   }
 
   @Override
@@ -86,24 +86,20 @@ final class KeeperCredentials implements Credentials {
   }
 
   List<Messages.Passkey> passkeys() {
-    try {
-      return List.of(keeper.ask(Request.PASSKEYS));
-    } catch (Failure e) {
-      throw new StoreFailure(e);
-    }
+    return List.of(ask(Request.PASSKEYS, Messages.NONE));
   }
 
   private Secret once(Request<None, String> request) {
-    return once(request.name(), () -> ask(request, Messages.NONE));
+    return once(request.name(), () -> new Secret(ask(request, Messages.NONE)));
   }
 
   private Secret once(String name, Supplier<Secret> read) {
     return answers.computeIfAbsent(name, any -> read.get());
   }
 
-  private <Q> Secret ask(Request<Q, String> request, Q question) {
+  private <Q, A> A ask(Request<Q, A> request, Q question) {
     try {
-      return new Secret(keeper.ask(request, question));
+      return keeper.ask(request, question);
     } catch (Failure e) {
       throw new StoreFailure(e);
     }

@@ -9,8 +9,7 @@ import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.KeeperLine;
@@ -56,11 +55,10 @@ public final class SignInMain {
     // Whatever a library prints must not pass for a request.
     System.setOut(System.err);
     // Node starts while the mapper loads, and while the keeper waits for another login of the site.
-    CompletableFuture<Playwright> playwright =
-        CompletableFuture.supplyAsync(SignInMain::startNode, work -> Threads.start("node", work));
+    Future<Playwright> playwright = Threads.submit("node", SignInMain::startNode);
     int status = 1;
     try {
-      new Attempt(keeper, keeper.ask(Request.BEGIN), () -> await(playwright)).run();
+      new Attempt(keeper, keeper.ask(Request.BEGIN), playwright).run();
       status = 0;
     } catch (Failure unheard) {
       // The keeper has refused or is gone, and prints the one line itself.
@@ -106,13 +104,5 @@ public final class SignInMain {
   private static void exit(int status) {
     ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
     Runtime.getRuntime().halt(status);
-  }
-
-  private static Playwright await(CompletableFuture<Playwright> playwright) {
-    try {
-      return playwright.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
   }
 }

@@ -41,9 +41,11 @@ public final class Recordings {
 
   /** {@code load} is a status, which "diverted" may follow. */
   public static Survey read(String name, String load) {
-    return read(name)
-        .with(
-            new Load(Integer.parseInt(load.substring(0, 3)), "", "", 0, load.endsWith("diverted")));
+    Survey page = read(name);
+    Load other =
+        new Load(Integer.parseInt(load.substring(0, 3)), "", "", 0, load.endsWith("diverted"));
+    return new Survey(
+        page.url(), page.all(), page.text(), page.signs(), other, page.matches(), page.malformed());
   }
 
   public static Survey read(String name) {

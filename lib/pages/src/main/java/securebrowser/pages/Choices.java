@@ -63,8 +63,7 @@ public record Choices(Survey survey) {
     if (SignInPhrases.STAY.in(prose)
         && survey.hasFewLinks()
         && survey.fields().allMatch(Control::isTick)) {
-      List<Control> pressed =
-          buttons.stream().filter(button -> button.facts().link().isEmpty()).toList();
+      List<Control> pressed = buttons.stream().filter(button -> !button.isLink()).toList();
       return buttons.stream()
           .filter(button -> SignInPhrases.NO.in(button.facts().text()) || isLater(button))
           .findFirst()
@@ -94,9 +93,7 @@ public record Choices(Survey survey) {
             .anyMatch(way -> offer(way).isPresent())
         && (!survey.offersSignOut()
             || (survey.load().diverted()
-                && offer(Way.AUTHENTICATOR)
-                    .filter(offer -> offer.control().facts().link().isEmpty())
-                    .isPresent())
+                && offer(Way.AUTHENTICATOR).filter(offer -> !offer.control().isLink()).isPresent())
             || SignInPhrases.CHALLENGE.in(survey.heading())
             || SignInPhrases.WHICH_WAY.in(survey.prose()));
   }

@@ -48,6 +48,20 @@ public record Control(int frame, int index, ControlFacts facts) {
     return facts.type().equals("checkbox");
   }
 
+  boolean isLink() {
+    return !facts.link().isEmpty();
+  }
+
+  /** A button that is neither a link nor a sign-out. */
+  boolean isAction() {
+    return isClickable() && !isLink() && !signsOut();
+  }
+
+  /** Whether the text that a person reads on it has one of the words. */
+  boolean says(Keywords words) {
+    return words.in(facts.text());
+  }
+
   boolean signsOut() {
     return isClickable() && Keywords.SIGN_OUT.in(words() + " " + facts.formNames());
   }

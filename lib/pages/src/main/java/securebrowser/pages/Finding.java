@@ -14,14 +14,14 @@ public record Finding(Verdict verdict, Set<Mark> marks, Optional<Need> need) {
       new Finding(Verdict.SIGNED_OUT, Set.of(), Optional.empty());
   public static final Finding UNSURE = new Finding(Verdict.UNSURE, Set.of(), Optional.empty());
 
-  /** Of several pages' verdicts, an earlier one here says more. */
+  /** In order of strength, for comparing the verdicts of several pages. */
   public enum Verdict {
     SIGNED_IN,
     /** The site wants a further step. */
     HALF_WAY,
     /** The site asks for a sign-in, or refuses. */
     SIGNED_OUT,
-    /** The page is as a stranger gets it. */
+    /** The page is the same as its signed-out view. */
     ALIKE,
     UNSURE
   }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * How a site took a secret, when it shows the form again.
+ * What a site says of a secret, when it shows the form again.
  *
  * @param message what the page says now and did not say before; or empty
  */

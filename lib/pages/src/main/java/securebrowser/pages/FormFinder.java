@@ -22,6 +22,11 @@ public record FormFinder(Survey survey, Site site, Optional<String> passwordFiel
   private static final int MIN_BOXES = 4;
   private static final int MAX_PROBED = 4;
 
+  /** Before any password has been sent. */
+  public FormFinder(Survey survey, Site site) {
+    this(survey, site, Optional.empty());
+  }
+
   /** The likeliest sign-in form with a password field; not one that sets a new password. */
   public Optional<Form> passwordForm() {
     return chosen(
@@ -371,15 +376,7 @@ public record FormFinder(Survey survey, Site site, Optional<String> passwordFiel
       return false;
     }
     // Alone and before any password, a "passcode" or a "token" is the password.
-    boolean second =
-        survey
-            .shown()
-            .anyMatch(
-                other ->
-                    other.isMasked()
-                        && other.sharesFormWith(field)
-                        && other.index() < field.index()
-                        && other.facts().maxLength() != 1);
+    boolean second = maskedBefore(field).anyMatch(other -> other.facts().maxLength() != 1);
     String own = field.facts().text() + " " + field.facts().name();
     boolean codeLike =
         Keywords.SOME_CODE.in(own)
@@ -402,13 +399,15 @@ public record FormFinder(Survey survey, Site site, Optional<String> passwordFiel
         && Keywords.SOME_CODE.in(own)
         && !Keywords.NO_CODE.in(own)
         && !isTenant(field)
-        && survey
-            .shown()
-            .anyMatch(
-                other ->
-                    other.isMasked()
-                        && other.sharesFormWith(field)
-                        && other.index() < field.index());
+        && maskedBefore(field).findAny().isPresent();
+  }
+
+  private Stream<Control> maskedBefore(Control field) {
+    return survey
+        .shown()
+        .filter(
+            other ->
+                other.isMasked() && other.sharesFormWith(field) && other.index() < field.index());
   }
 
   private static boolean isMarkedAsCode(Control field) {

@@ -12,12 +12,12 @@ import securebrowser.config.Site;
 
 /**
  * Decides whether a finished page is an account's. That takes a {@link Mark} which the signed-out
- * view of the same address lacks: no lack of a form, and no passing of time, is evidence.
+ * view of the same address lacks: a missing form is no evidence, and nor is the passing of time.
  */
 public record Judge(Site site) {
   public Finding compare(Survey page, Survey signedOut) {
     Reading reading = read(page);
-    Reading stranger = read(signedOut);
+    Reading signedOutReading = read(signedOut);
     Set<Mark> marks = plainMarks(page, reading);
     boolean marked = !marks.isEmpty();
     marks.removeAll(signOutMarks(signedOut));
@@ -25,15 +25,15 @@ public record Judge(Site site) {
       marks.clear();
     }
     if (marks.isEmpty() && site.success().isEmpty() && mayBeAnAccount(page, reading)) {
-      marks = faintMarks(page, signedOut, isWall(signedOut, stranger));
+      marks = weakMarks(page, signedOut, demandsSignIn(signedOut, signedOutReading));
     }
-    // A view that failed lacks everything, which proves nothing.
+    // A signed-out view that failed to load lacks every mark, so it proves nothing.
     if (!marks.isEmpty()) {
-      return isSound(signedOut) && !stranger.is(Reading.Kind.LOADING)
+      return hasLoaded(signedOut) && !signedOutReading.is(Reading.Kind.LOADING)
           ? new Finding(Finding.Verdict.SIGNED_IN, marks, Optional.empty())
           : Finding.UNSURE;
     }
-    if (isWall(page, reading)) {
+    if (demandsSignIn(page, reading)) {
       // An account page can ask for the current password.
       return page.offersSignOut() && !signedOut.offersSignOut() && reading.is(Reading.Kind.FORM)
           ? Finding.UNSURE
@@ -41,7 +41,7 @@ public record Judge(Site site) {
     }
     if ((reading.is(Reading.Kind.PERSON, Reading.Kind.CODE, Reading.Kind.CHOICE)
             || (reading.is(Reading.Kind.PROMPT) && page.load().diverted()))
-        && reading.kind() != stranger.kind()) {
+        && reading.kind() != signedOutReading.kind()) {
       return new Finding(Finding.Verdict.HALF_WAY, Set.of(), reading.need());
     }
     boolean alike =
@@ -54,7 +54,7 @@ public record Judge(Site site) {
             : Finding.Verdict.UNSURE);
   }
 
-  /** The marks that need no comparison again, once one has shown that a stranger lacks them. */
+  /** The strong marks. Once the signed-out view is known to lack them, no comparison is needed. */
   public Set<Mark> plainMarks(Survey page) {
     return plainMarks(page, read(page));
   }
@@ -75,7 +75,7 @@ public record Judge(Site site) {
     Reading reading = read(page);
     return reading.is(Reading.Kind.FORM, Reading.Kind.NAME)
         || asksAPersonForThePassword(page, reading)
-        || (!page.offersSignOut() && offersOnlyTheWayIn(page));
+        || (!page.offersSignOut() && offersOnlySignIn(page));
   }
 
   /** Whether a request to this URL asks to be signed out. */
@@ -85,7 +85,7 @@ public record Judge(Site site) {
   }
 
   public Reading read(Survey page) {
-    return Reading.of(new FormFinder(page, site, Optional.empty()));
+    return Reading.of(new FormFinder(page, site));
   }
 
   private Set<Mark> plainMarks(Survey page, Reading reading) {
@@ -94,7 +94,7 @@ public record Judge(Site site) {
       marks.add(new Mark(Mark.Kind.SUCCESS));
     } else if (site.success().isEmpty() && mayBeAnAccount(page, reading)) {
       marks.addAll(signOutMarks(page));
-      // A page for everyone keeps its menu hidden, and offers the way in.
+      // A public page can have a hidden sign-out link, but then it also offers to sign in.
       marks.removeIf(mark -> mark.kind() == Mark.Kind.SIGN_OUT_IN_MENU && !openers(page).isEmpty());
     }
     return marks;
@@ -112,12 +112,13 @@ public record Judge(Site site) {
   }
 
   /**
-   * For an account with no sign-out control, where the stranger meets a wall or a sign-in button.
+   * For an account with no sign-out control, where the signed-out view is refused or offers to sign
+   * in.
    */
-  private static Set<Mark> faintMarks(Survey page, Survey signedOut, boolean wall) {
+  private static Set<Mark> weakMarks(Survey page, Survey signedOut, boolean refused) {
     Set<Mark> marks = new HashSet<>();
     if (!openers(page).isEmpty()
-        || (!wall && openers(signedOut).isEmpty())
+        || (!refused && openers(signedOut).isEmpty())
         || page.asksForPatience()
         || isOneTask(page)) {
       return marks;
@@ -137,7 +138,7 @@ public record Judge(Site site) {
     }
     boolean samePage =
         page.url().equals(signedOut.url()) && page.heading().equals(signedOut.heading());
-    if (!wall && samePage && !news.isEmpty()) {
+    if (!refused && samePage && !news.isEmpty()) {
       marks.add(new Mark(Mark.Kind.IN_PLACE_OF_SIGN_IN));
     }
     return marks;
@@ -149,7 +150,7 @@ public record Judge(Site site) {
             || (reading.is(Reading.Kind.PROMPT) && !page.load().diverted()));
   }
 
-  private boolean isWall(Survey page, Reading reading) {
+  private boolean demandsSignIn(Survey page, Reading reading) {
     return !page.isOn(site.origin())
         || List.of(401, 403).contains(page.load().status())
         || page.load().error().contains("REDIRECTS")
@@ -159,18 +160,17 @@ public record Judge(Site site) {
   }
 
   private boolean asksAPersonForThePassword(Survey page, Reading reading) {
-    return reading.is(Reading.Kind.PERSON)
-        && new FormFinder(page, site, Optional.empty()).passwordForm().isPresent();
+    return reading.is(Reading.Kind.PERSON) && new FormFinder(page, site).passwordForm().isPresent();
   }
 
-  private static boolean offersOnlyTheWayIn(Survey page) {
+  private static boolean offersOnlySignIn(Survey page) {
     return page.isShort()
         && page.hasFewLinks()
         && (page.load().diverted() || page.load().status() == 401)
         && !openers(page).isEmpty();
   }
 
-  private boolean isSound(Survey signedOut) {
+  private boolean hasLoaded(Survey signedOut) {
     int status = signedOut.load().status();
     return !signedOut.isOn(site.origin())
         || (signedOut.load().error().isEmpty() && status < 500 && status != 429);
@@ -186,7 +186,7 @@ public record Judge(Site site) {
 
   private static boolean isAnAction(Control button) {
     String label = button.facts().text();
-    return button.facts().link().isEmpty()
+    return !button.isLink()
         && !(button.isSubmit() && button.inForm())
         && !SignInPhrases.ANY_PAGE.in(label)
         && !Keywords.ACCEPT.in(label)
@@ -197,10 +197,10 @@ public record Judge(Site site) {
     return page.buttons()
         .filter(
             button ->
-                Keywords.SIGN_IN.in(button.facts().text())
+                button.says(Keywords.SIGN_IN)
                     || Keywords.SIGN_IN.in(Survey.pathOf(button.facts().link()))
-                    || Keywords.PROVIDER.in(button.facts().text()))
-        .filter(button -> !button.signsOut() && !Keywords.RECORDS.in(button.facts().text()))
+                    || button.says(Keywords.PROVIDER))
+        .filter(button -> !button.signsOut() && !button.says(Keywords.RECORDS))
         .map(Control::signature)
         .collect(toSet());
   }

@@ -10,11 +10,6 @@ package securebrowser.pages;
  * @param diverted a proof asked for another page, and got this one
  */
 public record Load(int status, String challenge, String error, int answer, boolean diverted) {
-  public static final Load FINE = of(200);
-
-  public static Load of(int status) {
-    return new Load(status, "", "", 0, false);
-  }
 
   /** The status that tells how the site took our last action. */
   public int outcome() {

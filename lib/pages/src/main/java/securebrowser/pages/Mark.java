@@ -1,7 +1,7 @@
 package securebrowser.pages;
 
 /**
- * Something that a page shows, and that is evidence of an account if a stranger is not shown it.
+ * Something that a page shows, and that is evidence of an account if the signed-out view lacks it.
  */
 public record Mark(Kind kind, String text) {
   /** From the strongest down. */

@@ -1,6 +1,6 @@
 package securebrowser.pages;
 
-/** A step that is a person's to take. */
+/** A step that needs a person. */
 public enum Need {
   SIGNAL("the page shows one of human_signals"),
   CAPTCHA("a captcha"),

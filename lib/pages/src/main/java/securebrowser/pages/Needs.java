@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Recognises the steps that are a person's. An account has the same fields on its settings pages,
- * so a page that offers to sign out must also say what it wants, or have been put in our way.
+ * Recognises the steps that need a person. An account has the same fields on its settings pages, so
+ * a page that offers to sign out must also say what it wants, or have been reached by a redirect.
  */
 final class Needs {
   private final Survey survey;
@@ -32,9 +32,7 @@ final class Needs {
             || (survey.signs().headings().stream().anyMatch(SignInPhrases.TERMS::in)
                 && (survey.load().diverted() || survey.hasFewLinks())
                 && (has(SignInPhrases.GO_ON)
-                    || survey
-                        .buttons()
-                        .anyMatch(button -> Keywords.ACCEPT.in(button.facts().text())))
+                    || survey.buttons().anyMatch(button -> button.says(Keywords.ACCEPT)))
                 && !SignInPhrases.COOKIES.in(prose));
     boolean banner = SignInPhrases.COOKIES.in(prose);
     boolean accepts =
@@ -42,7 +40,7 @@ final class Needs {
             .buttons()
             .anyMatch(
                 button ->
-                    Keywords.ACCEPT.in(button.facts().text())
+                    button.says(Keywords.ACCEPT)
                         && !SignInPhrases.TERMS.in(button.facts().link())
                         && (titled
                             || (!banner && (button.facts().overlay() || survey.hasFewLinks()))));
@@ -66,7 +64,7 @@ final class Needs {
         || (titled && survey.hasFewLinks() && hasSubmit());
   }
 
-  /** The steps that a site may also let us put off. */
+  /** The steps that a site may offer to postpone. */
   Optional<Need> other() {
     if ((survey.showsCaptcha() && (imposed || survey.hasFewLinks())) || puzzle()) {
       return Optional.of(Need.CAPTCHA);
@@ -87,11 +85,7 @@ final class Needs {
     return survey.offersSignOut()
         && survey.links().findAny().isEmpty()
         && survey.isShort()
-        && survey
-                .buttons()
-                .filter(button -> button.facts().link().isEmpty() && !button.signsOut())
-                .count()
-            <= 2
+        && survey.buttons().filter(Control::isAction).count() <= 2
         && ((has(SignInPhrases.GO_ON) && (due || survey.load().diverted()))
             || (has(SignInPhrases.SAVE) && due && survey.load().diverted()));
   }
@@ -189,16 +183,10 @@ final class Needs {
   }
 
   private boolean has(SignInPhrases label) {
-    return survey
-        .buttons()
-        .anyMatch(button -> button.facts().link().isEmpty() && label.in(button.facts().text()));
+    return survey.buttons().anyMatch(button -> !button.isLink() && label.in(button.facts().text()));
   }
 
   private boolean hasSubmit() {
-    return survey
-        .shown()
-        .anyMatch(
-            button ->
-                button.isClickable() && button.facts().link().isEmpty() && !button.signsOut());
+    return survey.shown().anyMatch(Control::isAction);
   }
 }

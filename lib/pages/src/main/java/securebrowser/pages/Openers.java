@@ -25,9 +25,9 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
                     (button.facts().overlay() || !button.inTopFrame())
                         && Keywords.REFUSE.in(button.words())),
         button ->
-            (Keywords.ACCEPT.in(button.facts().text()) ? 0 : 2)
-                + (button.facts().link().isEmpty() ? 4 : 0)
-                + (Keywords.REFUSE.in(button.facts().text()) ? 1 : 0));
+            (button.says(Keywords.ACCEPT) ? 0 : 2)
+                + (!button.isLink() ? 4 : 0)
+                + (button.says(Keywords.REFUSE) ? 1 : 0));
   }
 
   /**
@@ -36,9 +36,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
    */
   public Optional<Control> dismissal() {
     List<Control> buttons =
-        untried()
-            .filter(button -> button.facts().overlay() && button.facts().link().isEmpty())
-            .toList();
+        untried().filter(button -> button.facts().overlay() && !button.isLink()).toList();
     List<Control> others =
         buttons.stream().filter(button -> !Keywords.ACCEPT.in(button.words())).toList();
     return buttons.size() == 1
@@ -60,14 +58,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
     }
     return openers()
         .filter(
-            button ->
-                isProviders(button)
-                    || (leadsToLoginOrigin(button)
-                        && (Keywords.SIGN_IN.in(button.words())
-                            || button
-                                .facts()
-                                .text()
-                                .matches("(?is).* (with|mit|avec|con|com|met) .*"))))
+            button -> isProviders(button) || (leadsToLoginOrigin(button) && offersSignIn(button)))
         .filter(
             button ->
                 Urls.originOf(button.facts().link()).map(site.origins()::contains).orElse(true))
@@ -91,19 +82,18 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
   }
 
   private int score(Control button) {
-    return (Keywords.SIGN_IN.in(button.facts().text()) ? 4 : 0)
+    return (button.says(Keywords.SIGN_IN) ? 4 : 0)
         + (Keywords.SIGN_IN.in(button.words()) || isProviders(button) ? 2 : 0)
         + (leadsToLoginOrigin(button) ? 3 : 0)
-        + (button.facts().link().isEmpty() ? 1 : 0);
+        + (!button.isLink() ? 1 : 0);
   }
 
   private Stream<Control> openers() {
     return untried()
         .filter(
             button ->
-                !Keywords.ACCEPT.in(button.facts().text())
-                    && (Keywords.SIGN_IN.in(button.facts().text())
-                        || !Keywords.SIGN_UP.in(button.words())))
+                !button.says(Keywords.ACCEPT)
+                    && (button.says(Keywords.SIGN_IN) || !Keywords.SIGN_UP.in(button.words())))
         .filter(
             button ->
                 !button.isSubmit()
@@ -114,11 +104,13 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
         .filter(
             button ->
                 Urls.originOf(button.facts().link())
-                    .map(
-                        origin ->
-                            site.origins().contains(origin)
-                                || Keywords.SIGN_IN.in(button.facts().text()))
+                    .map(origin -> site.origins().contains(origin) || button.says(Keywords.SIGN_IN))
                     .orElse(button.facts().link().matches("|javascript:.*")));
+  }
+
+  private static boolean offersSignIn(Control button) {
+    return Keywords.SIGN_IN.in(button.words())
+        || button.facts().text().matches("(?is).* (with|mit|avec|con|com|met) .*");
   }
 
   private static boolean isProviders(Control button) {
@@ -143,12 +135,6 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
   }
 
   private Stream<Control> untried() {
-    return survey
-        .shown()
-        .filter(
-            button ->
-                button.isClickable()
-                    && !button.facts().disabled()
-                    && !tried.contains(button.signature()));
+    return survey.buttons().filter(button -> !tried.contains(button.signature()));
   }
 }

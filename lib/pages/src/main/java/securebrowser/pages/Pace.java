@@ -11,9 +11,9 @@ public enum Pace {
   WAITING,
   /** It waits for nothing that we can see. */
   FINISHED,
-  /** It has stayed so. Only now does the lack of something count. */
+  /** It has stayed finished. Only now does it count that something is missing. */
   SETTLED,
-  /** It has stayed so for much longer, as a page may that waits for a person elsewhere. */
+  /** It has stayed finished for much longer, as a page does that waits for an approval. */
   STALE;
 
   public boolean isAtLeast(Pace other) {

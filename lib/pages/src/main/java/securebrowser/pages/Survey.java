@@ -34,10 +34,6 @@ public record Survey(
   private static final int SHORT_TEXT = 600;
   private static final int FEW_LINKS = 4;
 
-  public Survey with(Load other) {
-    return new Survey(url, all, text, signs, other, matches, malformed);
-  }
-
   public Stream<Control> shown() {
     return all.stream().filter(control -> control.facts().shown());
   }
@@ -117,11 +113,11 @@ public record Survey(
     return shown().filter(Control::isField);
   }
 
-  /** Whether there is anything to fill in, drag or press, but for links and a way out. */
+  /** Whether there is anything to fill in, drag or press, apart from links and a sign-out. */
   public boolean asksSomething() {
     return signs.slider()
         || fields().anyMatch(field -> !field.facts().aside())
-        || buttons().anyMatch(button -> button.facts().link().isEmpty() && !button.signsOut());
+        || buttons().anyMatch(Control::isAction);
   }
 
   /** The text without what its links and buttons say. */
@@ -183,12 +179,10 @@ public record Survey(
     List<String> lines =
         prose().lines().map(String::strip).filter(line -> !line.isEmpty()).toList();
     // In a longer text, an ellipsis marks what was cut.
+    boolean few = lines.size() <= (offersSignOut() ? 1 : 3);
     return lines.stream()
+        .filter(line -> line.length() < 60)
         .anyMatch(
-            line ->
-                line.length() < 60
-                    && (SignInPhrases.PATIENCE.in(line)
-                        || (lines.size() <= (offersSignOut() ? 1 : 3)
-                            && line.matches(".*(…|\\.\\.\\.)"))));
+            line -> SignInPhrases.PATIENCE.in(line) || (few && line.matches(".*(…|\\.\\.\\.)")));
   }
 }

@@ -17,19 +17,19 @@ public record AccessChange(String kind, String words, List<Sign> signs, Optional
   /** A method, a segment of a path, a routing value or a field's name, and the term in it. */
   public record Sign(String text, String term) {
     /** One that no rule can spell. */
-    static final Sign UNSPEAKABLE = new Sign("/", "");
+    static final Sign UNMATCHABLE = new Sign("/", "");
 
-    /** A piece of a rule spells it if it is this text, or a glob for it with a telling term. */
+    /** Whether a piece of a rule is this text, or a glob for it that has a sensitive term. */
     boolean isSpeltBy(String piece) {
-      return !equals(UNSPEAKABLE)
+      return !equals(UNMATCHABLE)
           && Glob.of(PathReadings.fold(piece), Rule.ANY).matches(PathReadings.fold(text))
           && (!piece.contains(Rule.ANY)
-              || Vocabulary.get().terms(piece).stream()
+              || Vocabulary.terms(piece).stream()
                   .anyMatch(word -> word.equals(term) || new Phrase.Term(word, 0).isSensitive()));
     }
   }
 
   static AccessChange of(String kind, Sign... signs) {
-    return new AccessChange(kind, Vocabulary.get().says(kind), List.of(signs), Optional.empty());
+    return new AccessChange(kind, Vocabulary.says(kind), List.of(signs), Optional.empty());
   }
 }

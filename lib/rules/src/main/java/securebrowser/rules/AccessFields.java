@@ -40,15 +40,10 @@ final class AccessFields {
     for (Parameter field : fieldsOf(parameters)) {
       List<String> steps = field.steps();
       for (String step : EMPTY.matcher(field.value()).matches() ? List.<String>of() : steps) {
-        boolean leaf = step.equals(steps.get(steps.size() - 1));
-        headOf(step)
-            .forEach(
-                term ->
-                    clues.add(
-                        new Clue(
-                            new Parameter(field.dottedName(), shortened(field.value())),
-                            term,
-                            leaf)));
+        for (String term : headOf(step)) {
+          Parameter shown = new Parameter(field.dottedName(), shortened(field.value()));
+          clues.add(new Clue(shown, term, step.equals(steps.get(steps.size() - 1))));
+        }
       }
       Buttons.pressed(field).ifPresent(buttons::add);
     }
@@ -74,46 +69,40 @@ final class AccessFields {
     String term = clue.term();
     String value = field.value();
     boolean leaf = clue.leaf();
-    Vocabulary vocabulary = Vocabulary.get();
-    Predicate<String> onlyAbout = kind -> givesNothing(kind, clue);
-    Optional<String> always = vocabulary.kindOf("always-field", term).filter(onlyAbout.negate());
+    Predicate<String> sets = kind -> !setsNothing(kind, clue);
+    Optional<String> always = Vocabulary.kindOf("always-field", term).filter(sets);
     if (always.isPresent()) {
       return always;
     }
-    if (vocabulary.has("visibility-field", term)) {
-      return Optional.of("sharing")
-          .filter(
-              any ->
-                  leaf
-                      && !value.equals("null")
-                      && changesVisibility(term, value, field.steps().size(), about));
+    if (Vocabulary.has("visibility-field", term)) {
+      boolean shares =
+          leaf
+              && !value.equals("null")
+              && changesVisibility(term, value, field.steps().size(), about);
+      return shares ? Optional.of("sharing") : Optional.empty();
     }
     if (about.isAboutContent() || about.isAbout("sign-in") || isInContent(field)) {
       return Optional.empty();
     }
-    if (vocabulary.has("choice-field", term)) {
-      return vocabulary.kindOf("value", wordsOf(value));
+    if (Vocabulary.has("choice-field", term)) {
+      return Vocabulary.kindOf("value", wordsOf(value));
     }
     boolean ofPerson = about.isAbout("account") || about.isAbout("person");
     boolean ofAccount = ofPerson || about.isAbout("settings");
+    boolean own = leaf || Vocabulary.has("group", term);
     boolean ofGroup = about.isAbout("group");
     boolean edits = about.isAbout("project") && !about.creates();
-    return vocabulary
-        .kindOf("field", term)
-        .filter(any -> !vocabulary.has("idle-value", wordsOf(value)))
-        .or(() -> vocabulary.kindOf("account-field", term).filter(any -> ofAccount && leaf))
-        .or(
-            () ->
-                vocabulary
-                    .kindOf("person-field", term)
-                    .filter(any -> ofPerson && (leaf || vocabulary.has("group", term))))
-        .or(() -> vocabulary.kindOf("group-field", term).filter(any -> ofGroup))
-        .or(() -> vocabulary.kindOf("edit-field", term).filter(any -> edits && leaf))
-        .filter(onlyAbout.negate());
+    return Vocabulary.kindOf("field", term)
+        .filter(any -> !Vocabulary.has("idle-value", wordsOf(value)))
+        .or(() -> Vocabulary.kindOf("account-field", term).filter(any -> ofAccount && leaf))
+        .or(() -> Vocabulary.kindOf("person-field", term).filter(any -> ofPerson && own))
+        .or(() -> Vocabulary.kindOf("group-field", term).filter(any -> ofGroup))
+        .or(() -> Vocabulary.kindOf("edit-field", term).filter(any -> edits && leaf))
+        .filter(sets);
   }
 
   /** As in show_password=true. But a password can also be the word "true". */
-  private boolean givesNothing(String kind, Clue clue) {
+  private boolean setsNothing(String kind, Clue clue) {
     String value = clue.field().value();
     if (!kind.matches("password|email")) {
       return value.equals("null");
@@ -121,8 +110,7 @@ final class AccessFields {
     boolean literal = value.equals("null") || FLAG.matcher(value).matches();
     return !clue.leaf()
         || (literal
-            && (Vocabulary.get().fieldTerms(clue.field().leaf()).size() > 1
-                || hasOnlyTrueLiterals()));
+            && (Vocabulary.fieldTerms(clue.field().leaf()).size() > 1 || hasOnlyTrueLiterals()));
   }
 
   /** Whether the body is JSON in which no text looks like null or a flag. */
@@ -134,15 +122,14 @@ final class AccessFields {
     return literals;
   }
 
-  /** All long values say the same. */
+  /** The content of a long value does not matter, so all of them are made equal. */
   private static String shortened(String value) {
     return value.length() > MAX_VALUE_CHARS ? "..." : value;
   }
 
   /** A new thing's visibility changes nothing, and a comment's is a part of writing it. */
   private static boolean changesVisibility(String term, String value, int depth, Phrase about) {
-    boolean opens =
-        Vocabulary.get().has("open-value", value.equals("true") ? term : wordsOf(value));
+    boolean opens = Vocabulary.has("open-value", value.equals("true") ? term : wordsOf(value));
     return about.isAboutContent()
         ? opens
             && (about.isAbout("document")
@@ -152,7 +139,7 @@ final class AccessFields {
   }
 
   private static String wordsOf(String value) {
-    return String.join(" ", Vocabulary.get().terms(value));
+    return String.join(" ", Vocabulary.terms(value));
   }
 
   /** As in events[0].role, whatever the route is. */
@@ -160,7 +147,7 @@ final class AccessFields {
     List<String> steps = field.steps();
     return steps.size() > 1
         && headOf(steps.get(steps.size() - 2)).stream()
-            .anyMatch(term -> Vocabulary.get().has("content", term));
+            .anyMatch(term -> Vocabulary.has("content", term));
   }
 
   /** The last term of a name says what it holds: email_format is a format. */
@@ -169,13 +156,13 @@ final class AccessFields {
   }
 
   private static List<String> lastTermOf(String name) {
-    List<String> terms = new ArrayList<>(Vocabulary.get().fieldTerms(name));
-    while (terms.size() > 1 && Vocabulary.get().has("field-ending", terms.get(terms.size() - 1))) {
+    List<String> terms = new ArrayList<>(Vocabulary.fieldTerms(name));
+    while (terms.size() > 1 && Vocabulary.has("field-ending", terms.get(terms.size() - 1))) {
       terms.remove(terms.size() - 1);
     }
     return terms.isEmpty()
-            || Vocabulary.get().has("field-beginning", terms.get(0))
-            || !Vocabulary.get().knows(terms.get(terms.size() - 1))
+            || Vocabulary.has("field-beginning", terms.get(0))
+            || !Vocabulary.knows(terms.get(terms.size() - 1))
         ? List.of()
         : List.of(terms.get(terms.size() - 1));
   }
@@ -188,12 +175,12 @@ final class AccessFields {
       Parameter field = given.get(i);
       if (i > 0
           && field.leaf().equals("value")
-          && Vocabulary.get().matches("naming", given.get(i - 1).leaf())) {
+          && Vocabulary.matches("naming", given.get(i - 1).leaf())) {
         fields.add(
             new Parameter(given.get(i - 1).value(), field.value())); // As in key=email&value=...
       } else if (field.value().length() <= MAX_NESTED_CHARS
           && field.value().startsWith("{")
-          && !Vocabulary.get().matches("text", field.leaf())) {
+          && !Vocabulary.matches("text", field.leaf())) {
         Body.parsed(field.value())
             .ifPresent(json -> fields.addAll(Parameter.leaves(field.name(), json).toList()));
       }
@@ -202,10 +189,7 @@ final class AccessFields {
   }
 
   private static AccessChange change(String kind, String term, String name) {
-    return new AccessChange(
-        kind,
-        Vocabulary.get().says(kind),
-        List.of(new AccessChange.Sign(name, term)),
-        Optional.of(name));
+    List<AccessChange.Sign> signs = List.of(new AccessChange.Sign(name, term));
+    return new AccessChange(kind, Vocabulary.says(kind), signs, Optional.of(name));
   }
 }

@@ -15,8 +15,8 @@ record AccessRoutes(Phrase phrase) {
     List<AccessChange> changes = namedAnywhere();
     phrase
         .subject()
-        .filter(any -> isTheEnd() && !phrase.belongsToContent())
-        .flatMap(noun -> ofAThing(noun).or(() -> ofAPerson(noun)).or(() -> ofAWhole(noun)))
+        .filter(any -> endsWithSubject() && !phrase.belongsToContent())
+        .flatMap(noun -> ofAResource(noun).or(() -> ofAPerson(noun)).or(() -> ofADeletion(noun)))
         .or(this::bareDeletion)
         .filter(change -> changes.stream().noneMatch(other -> other.kind().equals(change.kind())))
         .ifPresent(changes::add);
@@ -33,7 +33,7 @@ record AccessRoutes(Phrase phrase) {
             .orElse(-1);
     boolean assigns = false;
     for (Phrase.Term term : phrase.terms) {
-      // A card's members are who works on it.
+      // The members of a card or an issue are its assignees, and gain no access.
       if (term.at() >= lastContent && !(assigns && term.is("assignee"))) {
         // The address in updateContactEmail is nobody's login.
         boolean ofContent = term.at() == lastContent;
@@ -46,26 +46,22 @@ record AccessRoutes(Phrase phrase) {
     return changes;
   }
 
-  /**
-   * Whether no more than its name and verbs follow the subject, so that nothing unknown is meant.
-   */
-  private boolean isTheEnd() {
+  /** Whether only a name and verbs follow the subject. Anything else may be the true subject. */
+  private boolean endsWithSubject() {
     return !phrase.subjectIsAnAdjective()
         && phrase.rest().size() <= (phrase.isAbout("two-names-follow") ? 2 : 1);
   }
 
-  private Optional<AccessChange> ofAThing(Phrase.Term noun) {
+  private Optional<AccessChange> ofAResource(Phrase.Term noun) {
     boolean ofSomeone = phrase.mentions("account") || phrase.mentions("person");
     boolean ofAccount = ofSomeone || phrase.mentions("settings") || phrase.mentions("sign-on");
+    boolean enables = phrase.verb("enable").isPresent();
     return noun.kind("subject")
         .filter(any -> !(noun.is("preference") && ofSomeone))
         .or(
             () ->
                 noun.kind("of-account")
-                    .filter(
-                        kind ->
-                            ofAccount
-                                || (kind.equals("code") && phrase.verb("enable").isPresent())))
+                    .filter(kind -> ofAccount || (kind.equals("code") && enables)))
         .or(() -> noun.kind("new").filter(any -> phrase.creates()))
         .map(kind -> AccessChange.of(kind, signOf(noun)));
   }
@@ -88,7 +84,7 @@ record AccessRoutes(Phrase phrase) {
     return Optional.of(AccessChange.of("member", signOf(noun))).filter(any -> changes);
   }
 
-  private Optional<AccessChange> ofAWhole(Phrase.Term noun) {
+  private Optional<AccessChange> ofADeletion(Phrase.Term noun) {
     boolean bare = phrase.rest().stream().allMatch(Segment::isName);
     Optional<AccessChange.Sign> verb =
         noun.is("project") || (noun.is("account") && bare)

@@ -24,6 +24,7 @@ import securebrowser.config.json.Trees;
  *
  * @param text the content, where it is no multipart form
  * @param whole false if a part could not be seen, such as a file on disk or a stream
+ * @param parts the fields of a form of either kind
  */
 public record Body(Kind kind, String text, boolean whole, List<Parameter> parts, JsonNode json) {
   /** How it is read. */
@@ -37,7 +38,7 @@ public record Body(Kind kind, String text, boolean whole, List<Parameter> parts,
     UNREADABLE
   }
 
-  /** Stands for a piece that could not be seen, among characters that each stand for a byte. */
+  /** Marks a piece that could not be seen, in a string that holds one byte in each character. */
   static final String UNSEEN = "\uffff";
 
   private static final int MAX_INFLATED_BYTES = 24 << 20;
@@ -45,14 +46,9 @@ public record Body(Kind kind, String text, boolean whole, List<Parameter> parts,
   private static final Pattern ODD_CHARSET =
       Pattern.compile("(?i)charset\\s*+=(?!\"?(utf-8|iso-8859-1|us-ascii)\"?\\s*(;|$))");
 
-  /** Its fields, as its type has them read. */
+  /** Its fields, read as its content type says. */
   public Stream<Parameter> fields() {
-    return switch (kind) {
-      case FORM -> Parameter.in(text);
-      case MULTIPART -> parts.stream();
-      case JSON -> Parameter.leaves("", json);
-      case OTHER, UNREADABLE -> Stream.empty();
-    };
+    return kind == Kind.JSON ? Parameter.leaves("", json) : parts.stream();
   }
 
   /** Empty unless the text is a JSON object or list. */
@@ -89,15 +85,9 @@ public record Body(Kind kind, String text, boolean whole, List<Parameter> parts,
       return plain(Kind.UNREADABLE, bytes);
     }
     if (claimed.contains(Kind.MULTIPART)) {
+      boolean whole = !bytes.contains(UNSEEN);
       return Multipart.fields(type, bytes)
-          .map(
-              parts ->
-                  new Body(
-                      Kind.MULTIPART,
-                      "",
-                      !bytes.contains(UNSEEN),
-                      parts,
-                      MissingNode.getInstance()))
+          .map(parts -> new Body(Kind.MULTIPART, "", whole, parts, MissingNode.getInstance()))
           .orElseGet(() -> plain(Kind.UNREADABLE, bytes));
     }
     if (bytes.contains(UNSEEN)) {
@@ -144,11 +134,8 @@ public record Body(Kind kind, String text, boolean whole, List<Parameter> parts,
   }
 
   private static Body plain(Kind kind, String bytes) {
-    return new Body(
-        kind,
-        asText(bytes.replace(UNSEEN, "")),
-        !bytes.contains(UNSEEN),
-        List.of(),
-        MissingNode.getInstance());
+    String text = asText(bytes.replace(UNSEEN, ""));
+    List<Parameter> parts = kind == Kind.FORM ? Parameter.in(text).toList() : List.of();
+    return new Body(kind, text, !bytes.contains(UNSEEN), parts, MissingNode.getInstance());
   }
 }

@@ -12,12 +12,12 @@ final class Buttons {
 
   private Buttons() {}
 
-  /** Its name, if the field is such a one. */
+  /** The field's name, if it is a pressed button or a ticked box. */
   static Optional<Segment> pressed(Parameter field) {
     if (!NAME.matcher(field.name()).matches() || OFF.matcher(field.value()).matches()) {
       return Optional.empty();
     }
-    Segment name = new Segment(field.name(), Vocabulary.get().terms(field.name()));
+    Segment name = new Segment(field.name(), Vocabulary.terms(field.name()));
     boolean pressed =
         name.isVerb()
             ? name.has("delete") || name.has("enable")

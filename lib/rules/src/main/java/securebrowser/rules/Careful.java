@@ -12,7 +12,7 @@ import java.util.Set;
 final class Careful {
   private Careful() {}
 
-  /** The most telling first. */
+  /** The most significant first. */
   static List<AccessChange> changesIn(
       Parameters parameters, RoutePhrases phrases, boolean refreshes) {
     Set<AccessChange> changes = new LinkedHashSet<>();
@@ -27,23 +27,25 @@ final class Careful {
     if (!phrases.areWhole() || (changes.isEmpty() && hidesFields(parameters.request))) {
       changes.add(unreadable(parameters.request, phrases));
     }
-    List<String> kinds = Vocabulary.get().kinds();
+    List<String> kinds = Vocabulary.kinds();
     return changes.stream()
         .sorted(Comparator.comparingInt(it -> kinds.indexOf(it.kind())))
         .toList();
   }
 
-  /** A token that is made for keeps has a name. One of OAuth's grants is a sign-in's own. */
+  /**
+   * Whether a request for a token only renews the session: it is an OAuth grant, or gives the token
+   * no name, as a lasting one would have.
+   */
   static boolean refreshesTheSession(
       Parameters parameters, List<String> methods, PathReadings path, Route route) {
-    Vocabulary vocabulary = Vocabulary.get();
     return methods.equals(List.of("POST"))
         && route.values().isEmpty()
-        && path.all().stream().allMatch(reading -> vocabulary.matches("session-token", reading))
+        && path.all().stream().allMatch(reading -> Vocabulary.matches("session-token", reading))
         && (parameters.all().anyMatch(field -> field.name().equals("grant_type"))
             || parameters
                 .all()
-                .noneMatch(field -> vocabulary.matches("token-label", field.dottedName())));
+                .noneMatch(field -> Vocabulary.matches("token-label", field.dottedName())));
   }
 
   /** A form or JSON that cannot be read. A file that a page puts as it is has no fields to hide. */
@@ -52,15 +54,15 @@ final class Careful {
     boolean file = request.method().equals("PUT") && !body.whole() && !request.deliberate();
     return body.kind() == Body.Kind.UNREADABLE
         && !file
-        && Vocabulary.get().matches("field-types", request.header("content-type"));
+        && Vocabulary.matches("field-types", request.header("content-type"));
   }
 
-  /** A rule lifts it by spelling out the path's end, unless that path can stand for any action. */
+  /** A rule that names the path's last segment allows it, unless that path serves many actions. */
   private static AccessChange unreadable(WebRequest request, RoutePhrases phrases) {
     String path = Escapes.decode(request.path()).replaceFirst("/$", "");
     String end = path.substring(path.lastIndexOf('/') + 1);
     boolean liftable = phrases.areWhole() && !phrases.haveADispatcher();
     return AccessChange.of(
-        "unreadable", liftable ? new AccessChange.Sign(end, "") : AccessChange.Sign.UNSPEAKABLE);
+        "unreadable", liftable ? new AccessChange.Sign(end, "") : AccessChange.Sign.UNMATCHABLE);
   }
 }

@@ -3,8 +3,8 @@ package securebrowser.rules;
 import java.util.List;
 
 /**
- * Tells the segments of a path that users named, such as a repository, a branch or a file, from
- * those of the application. It goes by their place, since a name can be any word.
+ * Finds the segments of a path that users named, such as a repository, a branch or a file. It goes
+ * by their place, since a name can be any word.
  */
 record ChosenNames(List<Segment> segments, boolean edits) {
   /** Turns each into a segment with no terms. */

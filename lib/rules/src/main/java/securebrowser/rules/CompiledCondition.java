@@ -86,7 +86,7 @@ final class CompiledCondition {
 
   private boolean mayFit(String value, Parameters parameters) {
     Optional<PathReadings> readings = parameters.readingsOf(value);
-    // What is too long for that could be padded with anything.
+    // A value that is too long to read may be a match with padding, so it counts as one.
     return readings.isEmpty()
         || readings.get().all().stream()
             .flatMap(reading -> Stream.of(reading, TAG.matcher(reading).replaceAll("")))

@@ -13,10 +13,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Tells a GraphQL request that only reads. Any other endpoint would act on a POST whatever its body
- * looks like, so the address and everything beside the document must fit as well.
+ * Recognises a GraphQL request that only reads. Any other endpoint would act on a POST whatever its
+ * body looks like, so the address and everything beside the document must fit as well.
  */
-final class GraphQl {
+record GraphQl(Parameters parameters) {
   // Many servers ignore the end of a path, so only the application's own name may come before
   // these.
   private static final Pattern ENDPOINT =
@@ -28,13 +28,12 @@ final class GraphQl {
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}&&[^\\t\\r\\n]]|\\r(?!\\n)");
   private static final int MAX_BATCH = 100;
 
-  private GraphQl() {}
-
-  static boolean onlyReads(WebRequest request, PathReadings path) {
+  boolean onlyReads(PathReadings path) {
+    WebRequest request = parameters.request;
     if (!request.method().equals("POST")
         || !request.body().whole()
         || !path.all().stream().allMatch(reading -> ENDPOINT.matcher(reading).matches())
-        || !Parameter.onAnyServer(request.query()).allMatch(GraphQl::isALabel)) {
+        || !parameters.splitQuery.stream().allMatch(GraphQl::isALabel)) {
       return false;
     }
     if (request.header("content-type").matches("application/graphql(; ?charset=(utf|UTF)-8)?")) {
@@ -44,7 +43,7 @@ final class GraphQl {
     return json.isArray()
         ? !json.isEmpty()
             && json.size() <= MAX_BATCH
-            && json.valueStream().allMatch(GraphQl::isQueryCall)
+            && json.valueStream().allMatch(this::isQueryCall)
         : isQueryCall(json);
   }
 
@@ -54,7 +53,7 @@ final class GraphQl {
         || (field.value().isEmpty() && field.name().matches("[A-Z]\\w*"));
   }
 
-  private static boolean isQueryCall(JsonNode call) {
+  private boolean isQueryCall(JsonNode call) {
     return call.path("query").isTextual()
         && call.propertyStream().allMatch(it -> MEMBERS.contains(it.getKey()) || isInert(it))
         && isQueries(call.path("query").asText());
@@ -67,8 +66,9 @@ final class GraphQl {
         && member.getValue().propertyStream().allMatch(it -> it.getKey().equals("clientLibrary"));
   }
 
-  private static boolean isQueries(String text) {
-    return parse(text)
+  private boolean isQueries(String text) {
+    return parameters
+        .document(text)
         .filter(document -> !document.getDefinitionsOfType(OperationDefinition.class).isEmpty())
         .filter(document -> document.getDefinitions().stream().allMatch(GraphQl::reads))
         .isPresent();

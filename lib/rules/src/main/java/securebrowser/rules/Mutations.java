@@ -1,10 +1,13 @@
 package securebrowser.rules;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toList;
 
 import graphql.language.ArrayValue;
 import graphql.language.AstPrinter;
 import graphql.language.Document;
+import graphql.language.Field;
 import graphql.language.FragmentDefinition;
 import graphql.language.FragmentSpread;
 import graphql.language.InlineFragment;
@@ -24,8 +27,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What a request's GraphQL documents would change. An alias and {@code operationName} are the
- * sender's own words, so every mutation in a document counts, under its fields' true names.
+ * What a request's GraphQL documents would change. An alias and {@code operationName} are chosen by
+ * the sender, so every mutation in a document counts, under its fields' true names.
  *
  * @param roots the root fields
  * @param calls the same, or where one only groups others, as in users { create }, a path to each
@@ -42,10 +45,11 @@ record Mutations(
   static Mutations in(Parameters parameters) {
     WebRequest request = parameters.request;
     List<Parameter> fields = withOperations(parameters);
-    List<String> documents = new ArrayList<>();
-    fields.stream()
-        .filter(field -> field.dottedName().equalsIgnoreCase("query"))
-        .forEach(field -> documents.add(field.value()));
+    List<String> documents =
+        fields.stream()
+            .filter(field -> field.dottedName().equalsIgnoreCase("query"))
+            .map(Parameter::value)
+            .collect(toCollection(ArrayList::new));
     if (request.header("content-type").toLowerCase(Locale.ROOT).contains("graphql")
         && request.body().kind() == Body.Kind.OTHER) {
       documents.add(request.body().text());
@@ -60,11 +64,11 @@ record Mutations(
     List<Parameter> arguments = new ArrayList<>();
     // The keyword cannot be escaped, and the parser is costly to load.
     for (String text : documents.stream().filter(it -> it.contains(KEYWORD)).toList()) {
-      Optional<Document> document = GraphQl.parse(text);
+      Optional<Document> document = parameters.document(text);
       inDoubt |= document.isEmpty();
-      for (graphql.language.Field root : document.map(Mutations::rootsOf).orElse(List.of())) {
+      for (Field root : document.map(Mutations::rootsOf).orElse(List.of())) {
         roots.add(root.getName());
-        for (graphql.language.Field call : callsBelow(root)) {
+        for (Field call : callsBelow(root)) {
           calls.add(call.equals(root) ? root.getName() : root.getName() + "/" + call.getName());
           call.getArguments().forEach(it -> flatten(it.getName(), it.getValue(), arguments));
         }
@@ -88,19 +92,18 @@ record Mutations(
     return Stream.concat(parameters.all(), operations).toList();
   }
 
-  private static List<graphql.language.Field> rootsOf(Document document) {
+  private static List<Field> rootsOf(Document document) {
     Deque<SelectionSet> unread = new ArrayDeque<>();
     document.getDefinitionsOfType(OperationDefinition.class).stream()
         .filter(operation -> operation.getOperation() == OperationDefinition.Operation.MUTATION)
         .forEach(operation -> unread.add(operation.getSelectionSet()));
     Map<String, List<FragmentDefinition>> fragments =
-        new HashMap<>(
-            document.getDefinitionsOfType(FragmentDefinition.class).stream()
-                .collect(groupingBy(FragmentDefinition::getName)));
-    List<graphql.language.Field> roots = new ArrayList<>();
+        document.getDefinitionsOfType(FragmentDefinition.class).stream()
+            .collect(groupingBy(FragmentDefinition::getName, HashMap::new, toList()));
+    List<Field> roots = new ArrayList<>();
     while (!unread.isEmpty()) {
       SelectionSet set = unread.remove();
-      roots.addAll(set.getSelectionsOfType(graphql.language.Field.class));
+      roots.addAll(set.getSelectionsOfType(Field.class));
       set.getSelectionsOfType(InlineFragment.class).forEach(it -> unread.add(it.getSelectionSet()));
       for (FragmentSpread spread : set.getSelectionsOfType(FragmentSpread.class)) {
         Optional.ofNullable(fragments.remove(spread.getName()))
@@ -111,10 +114,10 @@ record Mutations(
     return roots;
   }
 
-  private static List<graphql.language.Field> callsBelow(graphql.language.Field root) {
-    List<graphql.language.Field> inner =
+  private static List<Field> callsBelow(Field root) {
+    List<Field> inner =
         Stream.ofNullable(root.getSelectionSet())
-            .flatMap(set -> set.getSelectionsOfType(graphql.language.Field.class).stream())
+            .flatMap(set -> set.getSelectionsOfType(Field.class).stream())
             .filter(field -> root.getArguments().isEmpty() && !field.getArguments().isEmpty())
             .toList();
     return inner.isEmpty() ? List.of(root) : inner;

@@ -19,13 +19,10 @@ final class Overrides {
   private Overrides() {}
 
   /** Every method that an override names. One that names no method might stand for any. */
-  static SortedSet<String> in(WebRequest request) {
-    Stream<Parameter> headers =
-        request.headers().entrySet().stream().map(it -> new Parameter(it.getKey(), it.getValue()));
+  static SortedSet<String> in(Parameters parameters) {
     SortedSet<String> methods = new TreeSet<>();
-    Stream.concat(
-            Stream.concat(headers, Parameter.onAnyServer(request.query())),
-            request.method().equals("POST") ? fields(request.body()) : Stream.empty())
+    Stream.of(parameters.headers(), parameters.splitQuery.stream(), inBody(parameters))
+        .flatMap(fields -> fields)
         .filter(field -> NAME.matcher(Escapes.decode(field.name())).matches())
         .map(field -> field.value().strip().toUpperCase(Locale.ROOT))
         .filter(named -> !named.isEmpty())
@@ -40,17 +37,20 @@ final class Overrides {
         : List.of();
   }
 
-  private static Stream<Parameter> fields(Body body) {
-    return switch (body.kind()) {
-      case FORM -> Parameter.onAnyServer(body.text());
-      case JSON ->
-          body.json()
-              .propertyStream()
-              .map(
-                  it ->
-                      new Parameter(
-                          it.getKey(), it.getValue().isTextual() ? it.getValue().asText() : "?"));
-      default -> body.parts().stream();
-    };
+  /** Of JSON, only the members at the top count, and one that is no text names no method. */
+  private static Stream<Parameter> inBody(Parameters parameters) {
+    Stream<Parameter> members =
+        parameters
+            .request
+            .body()
+            .json()
+            .propertyStream()
+            .map(
+                it ->
+                    new Parameter(
+                        it.getKey(), it.getValue().isTextual() ? it.getValue().asText() : "?"));
+    return parameters.request.method().equals("POST")
+        ? Stream.concat(parameters.splitForm.stream(), members)
+        : Stream.empty();
   }
 }

@@ -64,7 +64,7 @@ public record Parameter(String name, String value) {
     return String.join(".", steps());
   }
 
-  /** The same as {@link #in}, parted at a semicolon too, as older servers do. */
+  /** The same as {@link #in}, but split at a semicolon too, as older servers do. */
   static Stream<Parameter> onAnyServer(String encoded) {
     return in(encoded.replace(';', '&'));
   }

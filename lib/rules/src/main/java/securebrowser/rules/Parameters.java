@@ -1,5 +1,6 @@
 package securebrowser.rules;
 
+import graphql.language.Document;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,13 +9,22 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A request's parameters, in each way that a server may read them. Nothing is read until asked. */
+/** A request's parameters, in each way that a server may read them. Each reading is made once. */
 final class Parameters {
   private static final Pattern XML_RPC = Pattern.compile("<methodName>([^<]{1,200})<");
 
   private static final Pattern ODD_TO_PHP = Pattern.compile("[ .\\x00]|\\[(?![^\\[\\]]{0,200}])");
 
   final WebRequest request;
+
+  /** The pairs of the query, split at semicolons too. */
+  final List<Parameter> splitQuery;
+
+  /** The fields of a form, split at semicolons too unless it is multipart. */
+  final List<Parameter> splitForm;
+
+  private final List<Parameter> query;
+  private final Map<String, Optional<Document>> documents = new HashMap<>();
   private final Map<String, Optional<PathReadings>> readings = new HashMap<>();
   private @Nullable List<Parameter> plain;
   private @Nullable List<Parameter> disguised;
@@ -22,19 +32,23 @@ final class Parameters {
 
   Parameters(WebRequest request) {
     this.request = request;
+    Body body = request.body();
+    query = Parameter.in(request.query()).toList();
+    splitQuery = split(request.query(), query);
+    splitForm = split(body.kind() == Body.Kind.FORM ? body.text() : "", body.parts());
   }
 
-  /** Those of the query, and of the body as its type has it read. */
+  /** Those of the query, and of the body as its content type says. */
   List<Parameter> plain() {
     if (plain == null) {
-      plain = Stream.concat(Parameter.in(request.query()), request.body().fields()).toList();
+      plain = Stream.concat(query.stream(), request.body().fields()).toList();
     }
     return plain;
   }
 
   /**
-   * Those that only some servers see, which change a name, part at a semicolon or ignore the body's
-   * type.
+   * Those that only some servers see, which change a name, split at a semicolon or ignore the
+   * body's type.
    */
   List<Parameter> disguised() {
     if (disguised == null) {
@@ -42,9 +56,9 @@ final class Parameters {
       boolean json = body.kind() == Body.Kind.JSON;
       disguised =
           Stream.of(
-                  asPhpReadsThem(json ? Parameter.in(request.query()) : plain().stream()),
-                  partedAtSemicolons(request.query()),
-                  partedAtSemicolons(body.kind() == Body.Kind.FORM ? body.text() : ""),
+                  asPhpReadsThem(json ? query.stream() : plain().stream()),
+                  splitQuery.equals(query) ? Stream.<Parameter>empty() : splitQuery.stream(),
+                  splitForm.equals(body.parts()) ? Stream.<Parameter>empty() : splitForm.stream(),
                   Body.parsed(json ? "" : body.text()).stream()
                       .flatMap(it -> Parameter.leaves("", it)),
                   XML_RPC
@@ -60,6 +74,11 @@ final class Parameters {
   /** The plain and the disguised ones. */
   Stream<Parameter> all() {
     return Stream.concat(plain().stream(), disguised().stream());
+  }
+
+  Stream<Parameter> headers() {
+    return request.headers().entrySet().stream()
+        .map(it -> new Parameter(it.getKey(), it.getValue()));
   }
 
   /** Some frameworks take a cookie for a parameter that the request lacks. */
@@ -80,6 +99,11 @@ final class Parameters {
     return mutations;
   }
 
+  /** One of the request's GraphQL documents, as {@link GraphQl#parse} reads it. */
+  Optional<Document> document(String text) {
+    return documents.computeIfAbsent(text, GraphQl::parse);
+  }
+
   /** The ways to read a value as a path. They are kept, since each rule would ask again. */
   Optional<PathReadings> readingsOf(String value) {
     return readings.computeIfAbsent(value, PathReadings::of);
@@ -89,16 +113,14 @@ final class Parameters {
   private static Stream<Parameter> asPhpReadsThem(Stream<Parameter> fields) {
     return fields
         .filter(field -> ODD_TO_PHP.matcher(field.name()).find())
-        .map(
-            field ->
-                new Parameter(
-                    ODD_TO_PHP
-                        .matcher(field.name().split("\0", 2)[0].stripLeading())
-                        .replaceAll("_"),
-                    field.value()));
+        .map(field -> new Parameter(phpName(field.name()), field.value()));
   }
 
-  private static Stream<Parameter> partedAtSemicolons(String encoded) {
-    return encoded.contains(";") ? Parameter.onAnyServer(encoded) : Stream.empty();
+  private static String phpName(String name) {
+    return ODD_TO_PHP.matcher(name.split("\0", 2)[0].stripLeading()).replaceAll("_");
+  }
+
+  private static List<Parameter> split(String encoded, List<Parameter> unsplit) {
+    return encoded.contains(";") ? Parameter.onAnyServer(encoded).toList() : unsplit;
   }
 }

@@ -23,7 +23,7 @@ final class Permits {
                 site ->
                     reason.site().equals(Optional.of(site.name()))
                         && site.origin().equals(request.origin()));
-    // Behind every other rule, a wildcard can hide none that denies.
+    // If no rule matched, the new one goes last, where its wildcards cannot hide one that denies.
     boolean wide = reason.matched().isEmpty() && asked.changes().isEmpty();
     // Before another rule, it must match no more than that one does.
     Optional<Rule> next = reason.matched().map(Rule::parse);
@@ -51,7 +51,7 @@ final class Permits {
     try {
       return Optional.of(
           new Permit(profile.name(), reason.site(), Rule.parse(text).text(), reason.matched()));
-    } catch (Failure unspeakable) {
+    } catch (Failure notARule) {
       return Optional.empty();
     }
   }

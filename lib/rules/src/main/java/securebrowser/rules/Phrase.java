@@ -17,11 +17,11 @@ final class Phrase {
   /** A term, and the index of its segment. */
   record Term(String word, int at) {
     boolean is(String list) {
-      return Vocabulary.get().has(list, word);
+      return Vocabulary.has(list, word);
     }
 
     Optional<String> kind(String part) {
-      return Vocabulary.get().kindOf(part, word);
+      return Vocabulary.kindOf(part, word);
     }
 
     boolean isContent() {
@@ -50,19 +50,14 @@ final class Phrase {
         terms.add(term);
         // In removeLabelFromProject, the subject stands before the preposition.
         open &= !(term.is("preposition") && nouns.size() > before);
-        // In /themes/upload, the upload is no thing of its own.
-        boolean verb = isVerb(word) && subject().filter(Term::isSensitive).isPresent();
-        // Nor are the settings in pluginSettings.
-        boolean ending =
-            term.is("settings")
-                && nouns.size() > before
-                && subject().filter(Term::isSensitive).isPresent();
-        if (open
-            && !verb
-            && !ending
-            && (term.isContent()
-                || term.isSensitive()
-                || OTHER_NOUNS.stream().anyMatch(term::is))) {
+        // In /themes/upload, "upload" is a verb and not the subject.
+        boolean afterSensitive = subject().filter(Term::isSensitive).isPresent();
+        boolean verb = isVerb(word) && afterSensitive;
+        // In pluginSettings, the subject is the plugin.
+        boolean ending = term.is("settings") && nouns.size() > before && afterSensitive;
+        boolean noun =
+            term.isContent() || term.isSensitive() || OTHER_NOUNS.stream().anyMatch(term::is);
+        if (noun && open && !verb && !ending) {
           nouns.add(term);
         }
       }
@@ -70,7 +65,7 @@ final class Phrase {
   }
 
   static boolean isVerb(String term) {
-    return Vocabulary.get().has("read", term) || new Segment(term, List.of(term)).writes();
+    return Vocabulary.has("read", term) || new Segment(term, List.of(term)).writes();
   }
 
   /** Whether one of the methods says by itself that a thing is changed. */
@@ -146,6 +141,6 @@ final class Phrase {
     return terms.stream()
         .skip(terms.lastIndexOf(noun) + 1L)
         .takeWhile(term -> term.at() == noun.at() && !term.is("preposition"))
-        .anyMatch(term -> !Vocabulary.get().knows(term.word()));
+        .anyMatch(term -> !Vocabulary.knows(term.word()));
   }
 }

@@ -6,19 +6,19 @@ import java.util.SortedSet;
 import java.util.stream.Stream;
 import securebrowser.config.Rule;
 
-/** What a request is for, before any rule has its say: whether it writes, and what it changes. */
+/** What a request is for, before any rule is applied: whether it writes, and what it changes. */
 final class RequestPurpose {
   private RequestPurpose() {}
 
   /** {@code signedIn} is false where no account of ours is at stake. */
   static Verdict of(Parameters parameters, Optional<PathReadings> path, boolean signedIn) {
     WebRequest request = parameters.request;
-    SortedSet<String> overrides = Overrides.in(request);
+    SortedSet<String> overrides = Overrides.in(parameters);
     List<String> methods =
         Stream.concat(Stream.of(request.method()), overrides.stream()).distinct().toList();
     boolean gets = overrides.isEmpty() && request.hasReadingMethod();
     boolean queries =
-        overrides.isEmpty() && path.filter(it -> GraphQl.onlyReads(request, it)).isPresent();
+        overrides.isEmpty() && path.filter(new GraphQl(parameters)::onlyReads).isPresent();
     if (queries || (gets && !(signedIn && mayAct(parameters)))) {
       return Verdict.plain(request.method());
     }
@@ -26,16 +26,11 @@ final class RequestPurpose {
     Optional<RoutePhrases> phrases =
         path.filter(any -> signedIn && !request.method().equals(Rule.WEBSOCKET))
             .map(readings -> new RoutePhrases(readings, route, methods));
+    boolean refreshes =
+        phrases.isPresent()
+            && Careful.refreshesTheSession(parameters, methods, path.orElseThrow(), route);
     List<AccessChange> changes =
-        phrases
-            .map(
-                all ->
-                    Careful.changesIn(
-                        parameters,
-                        all,
-                        Careful.refreshesTheSession(
-                            parameters, methods, path.orElseThrow(), route)))
-            .orElse(List.of());
+        phrases.map(all -> Careful.changesIn(parameters, all, refreshes)).orElse(List.of());
     boolean write =
         !gets
             || (!changes.isEmpty() && phrases.filter(RoutePhrases::sayToWrite).isPresent())
@@ -61,6 +56,6 @@ final class RequestPurpose {
     return parameters
         .all()
         .filter(field -> !field.value().isEmpty() && !(signOn && field.name().equals("nonce")))
-        .anyMatch(field -> Vocabulary.get().matches(list, Escapes.decode(field.name())));
+        .anyMatch(field -> Vocabulary.matches(list, Escapes.decode(field.name())));
   }
 }

@@ -19,7 +19,7 @@ import securebrowser.config.json.Trees;
 public record Route(List<Parameter> shown, List<String> values, boolean inDoubt) {
   static final Route NONE = new Route(List.of(), List.of(), false);
 
-  /** Stands for a value that may be content, or for the parameters that find no room. */
+  /** Stands for a value that may be content, or for the parameters beyond the limit. */
   static final String UNSHOWN = "[other]";
 
   private static final int MAX_DEPTH = 2;
@@ -38,7 +38,6 @@ public record Route(List<Parameter> shown, List<String> values, boolean inDoubt)
   }
 
   static Route of(Parameters parameters) {
-    Vocabulary vocabulary = Vocabulary.get();
     Set<Parameter> shown = new LinkedHashSet<>();
     Set<String> values = new LinkedHashSet<>();
     Mutations mutations = parameters.mutations();
@@ -53,7 +52,7 @@ public record Route(List<Parameter> shown, List<String> values, boolean inDoubt)
         values.add(field.value());
       } else if (mayRoute(field, steps, leaf, mutations.inDoubt())) {
         values.add(field.value());
-      } else if (steps.size() == 2 && vocabulary.matches("routing", steps.get(0))) {
+      } else if (steps.size() == 2 && Vocabulary.matches("routing", steps.get(0))) {
         values.add(leaf); // A button, as in do[save].
       }
     }
@@ -73,11 +72,10 @@ public record Route(List<Parameter> shown, List<String> values, boolean inDoubt)
   }
 
   private static boolean routes(String name, String value) {
-    Vocabulary vocabulary = Vocabulary.get();
-    return vocabulary.matches("routing", name)
-        || (vocabulary.matches("routing-by-verb", name)
+    return Vocabulary.matches("routing", name)
+        || (Vocabulary.matches("routing-by-verb", name)
             && WORD.matcher(value).matches()
-            && vocabulary.terms(value).stream().anyMatch(Phrase::isVerb));
+            && Vocabulary.terms(value).stream().anyMatch(Phrase::isVerb));
   }
 
   private static List<Parameter> withoutContent(Set<Parameter> routing) {
@@ -95,15 +93,14 @@ public record Route(List<Parameter> shown, List<String> values, boolean inDoubt)
             .toList();
   }
 
-  /** What routes in one application and is content in another, so that free text must not count. */
+  /** A name that routes in one application and holds content in another. Only a word counts. */
   private static boolean mayRoute(
       Parameter field, List<String> steps, String leaf, boolean storedQuery) {
-    Vocabulary vocabulary = Vocabulary.get();
     if (!WORD.matcher(field.value()).matches() || field.value().startsWith("/")) {
       return false;
     }
-    return (steps.size() <= MAX_DEPTH && vocabulary.matches("perhaps-routing", leaf))
-        || (storedQuery && vocabulary.matches("stored-query", leaf))
+    return (steps.size() <= MAX_DEPTH && Vocabulary.matches("perhaps-routing", leaf))
+        || (storedQuery && Vocabulary.matches("stored-query", leaf))
         || (leaf.equals("methodCalls") && CALL.matcher(field.value()).matches());
   }
 
@@ -114,11 +111,8 @@ public record Route(List<Parameter> shown, List<String> values, boolean inDoubt)
     Stream.of(request.query().split("&", -1))
         .filter(pair -> !pair.contains("="))
         .forEach(word -> values.add(Escapes.decode(word)));
-    Stream.concat(
-            request.headers().entrySet().stream()
-                .map(it -> new Parameter(it.getKey(), it.getValue())),
-            parameters.cookies())
-        .filter(field -> Vocabulary.get().matches("routing", field.name()))
+    Stream.concat(parameters.headers(), parameters.cookies())
+        .filter(field -> Vocabulary.matches("routing", field.name()))
         .forEach(field -> values.add(field.value()));
     return values;
   }
@@ -139,7 +133,7 @@ public record Route(List<Parameter> shown, List<String> values, boolean inDoubt)
                 .flatMap(JsonNode::valueStream)
                 .filter(call -> call.path("method").asText().matches("(?i)POST|PUT|PATCH|DELETE")))
         .flatMap(JsonNode::propertyStream)
-        .filter(member -> Vocabulary.get().matches("batched", member.getKey()))
+        .filter(member -> Vocabulary.matches("batched", member.getKey()))
         .map(member -> member.getValue().asText())
         .toList();
   }

@@ -50,7 +50,7 @@ final class RoutePhrases {
     return paths.stream().anyMatch(RoutePhrases::isADispatcher);
   }
 
-  /** Each that may name a change by itself. */
+  /** The phrases that may name a change by themselves. */
   Stream<Phrase> all() {
     Set<List<Segment>> all = new LinkedHashSet<>(paths);
     for (List<Segment> second : values) {
@@ -69,7 +69,7 @@ final class RoutePhrases {
     return all.stream().map(this::phrase);
   }
 
-  /** Each that may say what the fields are written to. */
+  /** The phrases that may say what the fields are written to. */
   Stream<Phrase> subjects() {
     Set<List<Segment>> subjects = new LinkedHashSet<>(routes);
 
@@ -140,7 +140,9 @@ final class RoutePhrases {
             || first.stream().allMatch(it -> it.is("settings") || it.is("account")));
   }
 
-  /** As in view=users, which needs a verb: unlike a POST to /users, it makes nobody. */
+  /**
+   * As in view=users, which counts only with a verb: unlike a POST to /users, it creates no user.
+   */
   private static boolean isAScreen(List<Segment> value) {
     return value.size() == 1 && value.get(0).is("person");
   }

@@ -46,7 +46,8 @@ final class RuleSet {
   }
 
   /**
-   * Its exceptions, and then no write. The last rule stops a GraphQL query too, which is a POST.
+   * The profile's exceptions, and then a denial of all writes. The last rule stops a GraphQL query
+   * too, which is a POST.
    */
   static RuleSet readOnly(Profile profile) {
     List<Rule> list = new ArrayList<>(profile.readOnlyExceptions());
@@ -77,29 +78,29 @@ final class RuleSet {
   }
 
   /**
-   * For a request that it covers. {@code silent} is the verdict if nothing here has a say, and
+   * For a request that it covers. {@code unruled} is the verdict if nothing here applies, and
    * {@code method} one of its methods.
    */
-  Verdict judge(Parameters parameters, String method, PathReadings path, Verdict silent) {
+  Verdict judge(Parameters parameters, String method, PathReadings path, Verdict unruled) {
     Optional<CompiledRule> first = firstMatch(parameters, method, path);
-    if (first.isEmpty() && !silent.write()) {
-      return silent;
+    if (first.isEmpty() && !unruled.write()) {
+      return unruled;
     }
     Rule.Effect effect = first.map(it -> it.rule.effect()).orElse(usualEffect());
     if (readOnly) {
-      return silent.decided(effect, new Verdict.Reason(READ_ONLY, READ_ONLY + place));
+      return unruled.decided(effect, new Verdict.Reason(READ_ONLY, READ_ONLY + place));
     }
     Optional<String> matched = first.map(it -> it.rule.text());
     // Only a rule that spells out a change of access lets it through.
     boolean asks =
         effect == Rule.Effect.ALLOW
             && writes != Rules.Writes.ALLOW
-            && !silent.changes().stream()
+            && !unruled.changes().stream()
                 .allMatch(change -> first.filter(rule -> rule.spellsOut(change)).isPresent());
     boolean byRule = matched.isPresent() && !asks;
     String rule = byRule ? matched.get() : "writes: " + writes.word();
     String words = (byRule ? "the rule \"" : "\"") + rule + "\"" + place;
-    return silent.decided(
+    return unruled.decided(
         asks ? Rule.Effect.ASK : effect,
         new Verdict.Reason(rule, words, site.map(Site::name), matched));
   }

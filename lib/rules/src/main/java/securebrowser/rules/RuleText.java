@@ -8,8 +8,7 @@ import java.util.stream.Stream;
 import securebrowser.config.Rule;
 
 /**
- * Spells the parts of a request for a rule. The agent chose them, so none becomes a wildcard but an
- * id.
+ * Writes the parts of a request as a rule. The agent chose them, so only an id becomes a wildcard.
  */
 public final class RuleText {
   // A number, a UUID or hash, a long mixed token, or what the log has masked or cut.
@@ -32,7 +31,7 @@ public final class RuleText {
         .collect(joining("/"));
   }
 
-  /** A wildcard at either end of a path would cover far more than its like. */
+  /** Whether a path has a wildcard at either end, which would cover unrelated requests. */
   public static boolean isOpenEnded(String glob) {
     return glob.matches("/?\\*.*|.*\\*/?");
   }

@@ -15,7 +15,7 @@ import securebrowser.config.browser.Profile;
 
 /** All that limits the requests of one profile's browser. It is immutable. */
 public final class Rulebook {
-  private static final Verdict.Reason TANGLED =
+  private static final Verdict.Reason UNREADABLE_PATH =
       new Verdict.Reason(
           "unreadable path",
           "the limit on a path, which is %d characters that can be read in %d ways"
@@ -63,7 +63,9 @@ public final class Rulebook {
     return sets.stream().anyMatch(RuleSet::canStopARead);
   }
 
-  /** Whether a rule could stop a WebSocket to that origin. To open one changes no access. */
+  /**
+   * Whether a rule could stop a WebSocket to that origin. Opening one is never a change of access.
+   */
   public boolean judgesSocketsTo(Origin origin) {
     return sets.stream().anyMatch(set -> set.hasRulesOrAsks() && set.covers(origin));
   }
@@ -79,14 +81,14 @@ public final class Rulebook {
     boolean signedIn =
         !covering.isEmpty()
             || sites.stream().anyMatch(site -> site.origin().equals(request.origin()));
-    Verdict silent = RequestPurpose.of(parameters, path, signedIn);
+    Verdict unruled = RequestPurpose.of(parameters, path, signedIn);
     if (path.isEmpty()) {
-      return covering.isEmpty() ? silent : silent.decided(Rule.Effect.DENY, TANGLED);
+      return covering.isEmpty() ? unruled : unruled.decided(Rule.Effect.DENY, UNREADABLE_PATH);
     }
-    Verdict verdict = silent;
+    Verdict verdict = unruled;
     for (RuleSet set : covering) {
-      for (String method : silent.methods()) {
-        verdict = verdict.stricter(set.judge(parameters, method, path.get(), silent));
+      for (String method : unruled.methods()) {
+        verdict = verdict.stricter(set.judge(parameters, method, path.get(), unruled));
       }
     }
     // A method that the body may hide is named only where it decides.
@@ -94,7 +96,7 @@ public final class Rulebook {
       for (String method : Overrides.hiddenIn(request)) {
         verdict =
             verdict.stricter(
-                set.judge(parameters, method, path.get(), silent).alsoTakenFor(method));
+                set.judge(parameters, method, path.get(), unruled).alsoTakenFor(method));
       }
     }
     return verdict;

@@ -38,7 +38,7 @@ record Segment(String text, List<String> terms) {
   }
 
   boolean has(String list) {
-    return terms.stream().anyMatch(term -> Vocabulary.get().has(list, term));
+    return terms.stream().anyMatch(term -> Vocabulary.has(list, term));
   }
 
   /** Whether it is that list's term, and nothing else. */
@@ -51,11 +51,11 @@ record Segment(String text, List<String> terms) {
   }
 
   boolean isUnknown() {
-    return terms.stream().noneMatch(Vocabulary.get()::knows);
+    return terms.stream().noneMatch(Vocabulary::knows);
   }
 
   boolean isKnown() {
-    return terms.stream().allMatch(Vocabulary.get()::knows);
+    return terms.stream().allMatch(Vocabulary::knows);
   }
 
   boolean isPlural() {
@@ -64,16 +64,14 @@ record Segment(String text, List<String> terms) {
 
   /** Whether it only says what to do with the thing before it. */
   boolean isVerb() {
-    return !isName()
-        && terms.stream()
-            .allMatch(
-                term ->
-                    Phrase.isVerb(term)
-                        || Vocabulary.get().has("filler", term)
-                        || Vocabulary.get().has("close", term));
+    return !isName() && terms.stream().allMatch(Segment::isVerbOrFiller);
+  }
+
+  private static boolean isVerbOrFiller(String term) {
+    return Phrase.isVerb(term) || Vocabulary.has("filler", term) || Vocabulary.has("close", term);
   }
 
   private static Segment of(String text) {
-    return new Segment(text, ID.matcher(text).matches() ? List.of() : Vocabulary.get().terms(text));
+    return new Segment(text, ID.matcher(text).matches() ? List.of() : Vocabulary.terms(text));
   }
 }

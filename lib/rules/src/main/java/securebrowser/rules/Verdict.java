@@ -9,7 +9,7 @@ import securebrowser.config.Rule;
 /**
  * The answer for one request.
  *
- * @param reason empty if nothing has a say on the request
+ * @param reason empty if no rule or setting applies to the request
  * @param methods its own, and those that a server may take it for
  * @param route the parameters that choose what a write does; none for a read
  * @param changes the changes of access that it seems to make, whatever the answer is
@@ -31,13 +31,13 @@ public record Verdict(
    */
   public record Reason(
       String rule, String words, Optional<SiteName> site, Optional<String> matched) {
-    /** A setting that is no site's. */
+    /** For a setting that does not belong to a site. */
     public Reason(String rule, String words) {
       this(rule, words, Optional.empty(), Optional.empty());
     }
   }
 
-  /** For a read on which nothing has a say, and whose content does not matter. */
+  /** For a read to which no rule or setting applies, and whose content does not matter. */
   public static Verdict plain(String method) {
     return new Verdict(
         Rule.Effect.ALLOW, Optional.empty(), List.of(method), false, Route.NONE, List.of());

@@ -30,79 +30,76 @@ final class Vocabulary {
   private static final int MIN_GLUED_CHARS = 2;
   private static final int MIN_PREFIXED_CHARS = 8;
   private static final int MAX_GLUED_CHARS = 40;
-  private static final Vocabulary INSTANCE = new Vocabulary();
 
-  private final Properties file = new Properties();
-  private final Map<String, Set<String>> listsOf = new HashMap<>();
-  private final Set<String> words = new HashSet<>();
-  private final Map<String, Pattern> patterns = new HashMap<>();
+  private static final Properties FILE = new Properties();
+  private static final Map<String, Set<String>> LISTS_OF = new HashMap<>();
+  private static final Set<String> WORDS = new HashSet<>();
+  private static final Map<String, Pattern> PATTERNS = new HashMap<>();
 
-  private Vocabulary() {
+  static {
     try {
-      file.load(new StringReader(Resources.text(Vocabulary.class, "vocabulary.properties")));
+      FILE.load(new StringReader(Resources.text(Vocabulary.class, "vocabulary.properties")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    for (String key : file.stringPropertyNames()) {
+    for (String key : FILE.stringPropertyNames()) {
       if (key.startsWith("names.")) {
-        patterns.put(
-            key.substring("names.".length()), Pattern.compile("(?ix)" + file.getProperty(key)));
+        PATTERNS.put(
+            key.substring("names.".length()), Pattern.compile("(?ix)" + FILE.getProperty(key)));
       } else if (!key.endsWith(".says") && !key.equals("kinds")) {
         for (String entry : entries(key)) {
           List<String> term = Stream.of(entry.split(" ", -1)).map(Vocabulary::singular).toList();
-          words.addAll(term);
-          listsOf.computeIfAbsent(String.join(" ", term), any -> new HashSet<>()).add(key);
+          WORDS.addAll(term);
+          LISTS_OF.computeIfAbsent(String.join(" ", term), any -> new HashSet<>()).add(key);
         }
       }
     }
   }
 
-  static Vocabulary get() {
-    return INSTANCE;
-  }
+  private Vocabulary() {}
 
-  /** The kinds of change, the most telling first. */
-  List<String> kinds() {
+  /** The kinds of change, the most significant first. */
+  static List<String> kinds() {
     return entries("kinds");
   }
 
-  String says(String kind) {
-    return Objects.requireNonNull(file.getProperty(kind + ".says"), kind);
+  static String says(String kind) {
+    return Objects.requireNonNull(FILE.getProperty(kind + ".says"), kind);
   }
 
   /** Whether a parameter's whole name is one of those that {@code names.LIST} describes. */
-  boolean matches(String list, String name) {
-    return Objects.requireNonNull(patterns.get(list), list).matcher(name).matches();
+  static boolean matches(String list, String name) {
+    return Objects.requireNonNull(PATTERNS.get(list), list).matcher(name).matches();
   }
 
-  boolean has(String list, String term) {
-    return listsOf.getOrDefault(term, Set.of()).contains(list);
+  static boolean has(String list, String term) {
+    return LISTS_OF.getOrDefault(term, Set.of()).contains(list);
   }
 
-  boolean knows(String term) {
-    return listsOf.containsKey(term);
+  static boolean knows(String term) {
+    return LISTS_OF.containsKey(term);
   }
 
   /** The kind whose list {@code KIND.part} has the term. */
-  Optional<String> kindOf(String part, String term) {
-    return listsOf.getOrDefault(term, Set.of()).stream()
+  static Optional<String> kindOf(String part, String term) {
+    return LISTS_OF.getOrDefault(term, Set.of()).stream()
         .filter(list -> list.endsWith("." + part))
         .map(list -> list.substring(0, list.lastIndexOf('.')))
         .min(Comparator.naturalOrder());
   }
 
   /** A route's name, in any usual spelling, as terms. An unknown word is a term too. */
-  List<String> terms(String name) {
+  static List<String> terms(String name) {
     return terms(name, list -> !list.endsWith("field"));
   }
 
   /** The same for a field's name. */
-  List<String> fieldTerms(String name) {
+  static List<String> fieldTerms(String name) {
     return terms(name, list -> list.endsWith("field") || list.equals("content"));
   }
 
   /** The longest term of the {@code wanted} lists wins. */
-  private List<String> terms(String name, Predicate<String> wanted) {
+  private static List<String> terms(String name, Predicate<String> wanted) {
     List<String> all = new ArrayList<>();
     WORD.matcher(name)
         .results()
@@ -111,7 +108,7 @@ final class Vocabulary {
     for (int from = 0; from < all.size(); ) {
       int to = Math.min(all.size(), from + MAX_TERM_WORDS);
       while (to > from + 1
-          && listsOf.getOrDefault(String.join(" ", all.subList(from, to)), Set.of()).stream()
+          && LISTS_OF.getOrDefault(String.join(" ", all.subList(from, to)), Set.of()).stream()
               .noneMatch(wanted)) {
         to--;
       }
@@ -122,8 +119,8 @@ final class Vocabulary {
   }
 
   /** The fewest known words that a word such as changepassword is made of, or else that word. */
-  private List<String> unglued(String word) {
-    if (words.contains(singular(word)) || word.length() > MAX_GLUED_CHARS) {
+  private static List<String> unglued(String word) {
+    if (WORDS.contains(singular(word)) || word.length() > MAX_GLUED_CHARS) {
       return List.of(singular(word));
     }
     Map<Integer, List<String>> upTo = new HashMap<>(Map.of(0, List.of()));
@@ -131,7 +128,7 @@ final class Vocabulary {
       for (int start = 0; start <= end - MIN_GLUED_CHARS; start++) {
         List<String> before = upTo.get(start);
         String last = before == null ? "" : singular(word.substring(start, end));
-        if (before != null && words.contains(last) && last.length() >= MIN_GLUED_CHARS) {
+        if (before != null && WORDS.contains(last) && last.length() >= MIN_GLUED_CHARS) {
           List<String> found = Stream.concat(before.stream(), Stream.of(last)).toList();
           upTo.merge(end, found, (one, other) -> one.size() <= other.size() ? one : other);
         }
@@ -141,9 +138,9 @@ final class Vocabulary {
   }
 
   /** A long word may follow an application's own prefix, as in wikipassword. */
-  private List<String> withoutPrefix(String word) {
+  private static List<String> withoutPrefix(String word) {
     return IntStream.rangeClosed(MIN_GLUED_CHARS, word.length() - MIN_PREFIXED_CHARS)
-        .filter(start -> words.contains(singular(word.substring(start))))
+        .filter(start -> WORDS.contains(singular(word.substring(start))))
         .mapToObj(start -> List.of(word.substring(0, start), singular(word.substring(start))))
         .findFirst()
         .orElse(List.of(singular(word)));
@@ -162,7 +159,7 @@ final class Vocabulary {
         : word;
   }
 
-  private List<String> entries(String key) {
-    return Stream.of(file.getProperty(key).split(",", -1)).map(String::strip).toList();
+  private static List<String> entries(String key) {
+    return Stream.of(FILE.getProperty(key).split(",", -1)).map(String::strip).toList();
   }
 }

@@ -46,7 +46,7 @@ public final class Narrowing {
     } else {
       dropHalves(parts);
     }
-    // A trial that failed may have upset the site.
+    // A failed trial may have ended the session, so after one the result is tried again.
     return lastSignedIn ? new Trial(true, false, without(leftOut), widest) : tryWithout(leftOut);
   }
 

@@ -14,8 +14,8 @@ import securebrowser.config.Site;
 import securebrowser.config.Urls;
 
 /**
- * Tells whose each item in a window is. Cookies ignore ports and can span a domain, so who set one
- * tells more than where it goes.
+ * Works out which host each item in a window belongs to. Cookies ignore ports and can span a
+ * domain, so who set one tells more than where it goes.
  *
  * @param initial what the window began with
  * @param headers the cookies that its responses set

@@ -3,65 +3,49 @@ package securebrowser.signin.page;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages.ProvedLogin;
 import securebrowser.common.Origin;
 import securebrowser.config.Site;
 import securebrowser.pages.Choices;
+import securebrowser.pages.Control;
 import securebrowser.pages.Form;
 import securebrowser.pages.FormFinder;
 import securebrowser.pages.Judge;
 import securebrowser.pages.Need;
 import securebrowser.pages.Pace;
 import securebrowser.pages.Reading;
-import securebrowser.signin.plan.Capabilities;
-import securebrowser.signin.plan.MoveHistory;
 import securebrowser.signin.plan.Situation;
 
 /** What the helper does while a person has the browser. It sends no form. */
 public final class AssistingTask implements HandOffTask<ProvedLogin> {
   private static final int MAX_MISSES = 4;
 
-  private final Capabilities means;
-  private final Window window;
-  private final LoginExtractor harvest;
-  private final Filler filler;
-  private final Authenticator authenticator;
-  private final MoveHistory progress;
+  private final Steps steps;
+  private final Site site;
   private final boolean awaitsPasskey;
   private Optional<Integer> writesAtEnrolment = Optional.empty();
   private int misses;
 
   /** With {@code awaitsPasskey}, there is no login until a passkey has been made and sent. */
-  public AssistingTask(
-      Capabilities means,
-      Window window,
-      LoginExtractor harvest,
-      Filler filler,
-      Authenticator authenticator,
-      MoveHistory progress,
-      boolean awaitsPasskey) {
-    this.means = means;
-    this.window = window;
-    this.harvest = harvest;
-    this.filler = filler;
-    this.authenticator = authenticator;
-    this.progress = progress;
+  public AssistingTask(Steps steps, boolean awaitsPasskey) {
+    this.steps = steps;
+    this.site = steps.capabilities.site();
     this.awaitsPasskey = awaitsPasskey;
   }
 
-  /**
-   * A page gets a new passkey only of a person who has asked for one, or has {@code acted} in it.
-   */
+  /** A passkey is made only if the person asked for one, or has {@code acted} in the page. */
   @Override
   public Optional<ProvedLogin> help(boolean acted) {
-    window.keepWaiting();
-    Optional<PageState> look = window.look().filter(it -> it.pace() != Pace.BUSY);
+    steps.window.keepWaiting();
+    Optional<PageState> look = steps.window.look(Pace.WAITING);
     if (look.isEmpty()) {
       return Optional.empty();
     }
     SurveyedPage page = look.get().page();
-    Situation now = Situation.of(means, progress, page.survey(), look.get().pace());
+    Situation now =
+        Situation.of(steps.capabilities, steps.progress(), page.survey(), look.get().pace());
     try {
       if (misses <= MAX_MISSES) {
         fillIn(now, page);
@@ -71,61 +55,56 @@ public final class AssistingTask implements HandOffTask<ProvedLogin> {
       misses++; // The person does it.
     }
     boolean due =
-        !awaitsPasskey || writesAtEnrolment.filter(then -> window.writes() > then).isPresent();
-    return due && new Judge(means.site()).mayBeAnAccount(page.survey())
-        ? harvest.from(window, now, filler.password())
+        !awaitsPasskey
+            || writesAtEnrolment.filter(then -> steps.window.writes() > then).isPresent();
+    return due && new Judge(site).mayBeAnAccount(page.survey())
+        ? steps.extractor.from(steps.window, now, steps.filler.password())
         : Optional.empty();
   }
 
   @Override
   public Set<Origin> origins() {
-    return means.site().origins();
+    return site.origins();
   }
 
   /** Fills in a password or a code that is asked for, once each. */
   private void fillIn(Situation now, SurveyedPage page) {
-    Optional<Site.Secrets> secrets = means.site().secrets();
-    Optional<Form> form =
-        filler.password().isEmpty()
-            ? new FormFinder(page.survey(), means.site(), Optional.empty())
-                .passwordForm()
-                .map(
-                    found ->
-                        new Form(
-                            found
-                                .user()
-                                .filter(any -> secrets.flatMap(Site.Secrets::username).isPresent()),
-                            found.password(),
-                            List.of(),
-                            found.certain()))
-            : now.reading()
-                .form()
-                .filter(
-                    found ->
-                        now.reading().is(Reading.Kind.CODE)
-                            && !filler.codeTyped()
-                            && !means.codeWait()
-                            && secrets.flatMap(Site.Secrets::totp).isPresent()
-                            && !new Choices(page.survey()).codeWasSent());
-    form.filter(
-            found ->
-                secrets.isPresent()
-                    && !means.site().httpAuth()
-                    && found.certain()
-                    && !found.last().facts().filled())
-        .filter(found -> !now.reading().need().equals(Optional.of(Need.CHARACTERS)))
-        .ifPresent(found -> filler.fill(found, page, progress.sentName()));
+    (steps.filler.password().isEmpty() ? passwordForm(page) : codeForm(now))
+        .filter(
+            form ->
+                steps.capabilities.password() && form.certain() && !form.last().facts().filled())
+        .filter(form -> !now.reading().need().equals(Optional.of(Need.CHARACTERS)))
+        .ifPresent(form -> steps.filler.fill(form, page, steps.progress().sentName()));
+  }
+
+  private Optional<Form> passwordForm(SurveyedPage page) {
+    Predicate<Control> stored = any -> steps.capabilities.username();
+    return new FormFinder(page.survey(), site)
+        .passwordForm()
+        .map(
+            form ->
+                new Form(form.user().filter(stored), form.password(), List.of(), form.certain()));
+  }
+
+  private Optional<Form> codeForm(Situation now) {
+    boolean due =
+        now.reading().is(Reading.Kind.CODE)
+            && !steps.filler.codeTyped()
+            && !steps.capabilities.codeWait()
+            && steps.capabilities.seed()
+            && !new Choices(now.page()).codeWasSent();
+    return due ? now.reading().form() : Optional.empty();
   }
 
   private void answerPasskeyRequest(SurveyedPage page, boolean mayEnrol) {
     String request = page.survey().signs().passkey();
     if (request.equals("get")) {
-      authenticator.sign(page.passkeyFrame());
+      steps.authenticator.sign(page.passkeyFrame());
     } else if (request.equals("create") && mayEnrol) {
-      int writes = window.writes();
-      if (authenticator.enrol(page.passkeyFrame())) {
+      int writes = steps.window.writes();
+      if (steps.authenticator.enrol(page.passkeyFrame())) {
         writesAtEnrolment = Optional.of(writes);
-        System.err.println("A passkey for " + means.site().name() + " is stored.");
+        System.err.println("A passkey for " + site.name() + " is stored.");
       }
     }
   }

@@ -15,9 +15,11 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Futures;
 import securebrowser.common.Messages.Display;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
@@ -77,7 +79,7 @@ public final class Chromium {
 
   /** With a {@code display}, the browser has a window on a person's screen. */
   public Chromium(
-      Supplier<Playwright> playwright,
+      Future<Playwright> playwright,
       Config config,
       Site site,
       Supplier<Secret> proxyPassword,
@@ -108,7 +110,7 @@ public final class Chromium {
                     .toList())
             .setEnv(display.isPresent() ? environmentFor(display.get()) : ENVIRONMENT);
     try {
-      browser = playwright.get().chromium().launch(launch);
+      browser = Futures.resultOf(playwright).chromium().launch(launch);
     } catch (PlaywrightException e) {
       throw BrowserSettings.startFailure(String.valueOf(e.getMessage()));
     }

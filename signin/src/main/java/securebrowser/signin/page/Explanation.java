@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import securebrowser.common.Origin;
 import securebrowser.common.Secret;
 import securebrowser.common.Text;
 import securebrowser.config.Site;
@@ -23,13 +24,21 @@ import securebrowser.signin.plan.Move;
 import securebrowser.signin.plan.Situation;
 
 /**
- * Words what pages showed, for the last line and for {@code --explain}. The agent reads both, so
- * neither holds a value: no query, nothing that was typed, and nothing that looks random.
+ * Describes what pages showed, for the last line and for {@code --explain}. The agent reads both,
+ * so neither holds a value: no query, nothing that was typed, and nothing that looks random.
  */
 public final class Explanation {
   private static final Pattern RANDOM =
       Pattern.compile(
           "(?=[\\w+=%.-]*\\d)[\\w+=%.-]{10,}|[\\w+=%-]{24,}|\\d{6,}|\\b([A-Z2-7]{4} ){3,}[A-Z2-7]*");
+  private static final Map<Class<?>, String> PLAIN_MOVES =
+      Map.of(
+          Move.Wait.class, "wait",
+          Move.Prove.class, "try its state in a new window",
+          Move.UsePasskey.class, "use the passkey",
+          Move.Restart.class, "start again",
+          Move.Touch.class, "put the focus in a field",
+          Move.Submit.class, "send the form");
   private static final int MAX_QUOTE = 100;
   private static final int PIECE = 8;
 
@@ -53,21 +62,15 @@ public final class Explanation {
 
   void move(Situation now, Move move) {
     if (wanted) {
-      print("", now.page(), now.reading(), wordsFor(move, now.means().site()));
+      print("", now.page(), now.reading(), wordsFor(move, now.capabilities().site()));
     }
   }
 
   void proof(Survey page, Reading reading, Finding finding) {
+    Optional<Mark.Kind> strongest = finding.marks().stream().map(Mark::kind).sorted().findFirst();
     String verdict =
         switch (finding.verdict()) {
-          case SIGNED_IN ->
-              "signed in, by "
-                  + finding.marks().stream()
-                      .map(Mark::kind)
-                      .sorted()
-                      .findFirst()
-                      .orElseThrow()
-                      .words();
+          case SIGNED_IN -> "signed in, by " + strongest.orElseThrow().words();
           case HALF_WAY -> "not yet signed in";
           case SIGNED_OUT -> "signed out";
           case ALIKE -> "the same as for a stranger";
@@ -93,12 +96,8 @@ public final class Explanation {
     }
     if (move instanceof Move.Take take) {
       SiteStep step = site.steps().get(take.step());
-      return "step "
-          + (take.step() + 1)
-          + ": "
-          + step.action().key()
-          + " "
-          + Text.quote(step.selector());
+      return "step %s: %s %s"
+          .formatted(take.step() + 1, step.action().key(), Text.quote(step.selector()));
     }
     if (move instanceof Move.Click click) {
       return "click " + quote(click.control().label()) + (click.guess() ? ", as a guess" : "");
@@ -106,20 +105,7 @@ public final class Explanation {
     if (move instanceof Move.Pick pick) {
       return "choose " + quote(pick.offer().label());
     }
-    return Map.<Class<?>, String>of(
-            Move.Wait.class,
-            "wait",
-            Move.Prove.class,
-            "try its state in a new window",
-            Move.UsePasskey.class,
-            "use the passkey",
-            Move.Restart.class,
-            "start again",
-            Move.Touch.class,
-            "put the focus in a field",
-            Move.Submit.class,
-            "send the form")
-        .getOrDefault(move.getClass(), "stop");
+    return PLAIN_MOVES.getOrDefault(move.getClass(), "stop");
   }
 
   private void print(String prefix, Survey page, Reading reading, String action) {
@@ -143,20 +129,16 @@ public final class Explanation {
   }
 
   private String address(String url) {
-    return Urls.originOf(url)
-        .map(
-            origin -> {
-              String path = withoutName(Urls.restOf(url).replaceFirst("(?s)[?#;].*", ""));
-              return origin
-                  + Text.oneLine(
-                      Stream.of(path.split("/", -1))
-                          .map(
-                              part ->
-                                  holdsASecret(part) || RANDOM.matcher(part).find() ? "..." : part)
-                          .collect(joining("/")),
-                      200);
-            })
-        .orElse("a page with no web origin");
+    Optional<Origin> origin = Urls.originOf(url);
+    if (origin.isEmpty()) {
+      return "a page with no web origin";
+    }
+    String path = withoutName(Urls.restOf(url).replaceFirst("(?s)[?#;].*", ""));
+    String safe =
+        Stream.of(path.split("/", -1))
+            .map(part -> holdsASecret(part) || RANDOM.matcher(part).find() ? "..." : part)
+            .collect(joining("/"));
+    return origin.get() + Text.oneLine(safe, 200);
   }
 
   private String withoutName(String text) {
@@ -176,13 +158,13 @@ public final class Explanation {
         .flatMap(secret -> Stream.concat(Stream.of(secret), Spellings.inStorage(secret)))
         .map(Explanation::bare)
         .filter(secret -> !secret.isEmpty())
-        .anyMatch(
-            secret ->
-                IntStream.rangeClosed(0, Math.max(0, secret.length() - PIECE))
-                    .anyMatch(
-                        at ->
-                            bare.contains(
-                                secret.substring(at, Math.min(secret.length(), at + PIECE)))));
+        .flatMap(Explanation::piecesOf)
+        .anyMatch(bare::contains);
+  }
+
+  private static Stream<String> piecesOf(String secret) {
+    return IntStream.rangeClosed(0, Math.max(0, secret.length() - PIECE))
+        .mapToObj(at -> secret.substring(at, Math.min(secret.length(), at + PIECE)));
   }
 
   // A page's layout can change the spaces and the letter case of what it shows.

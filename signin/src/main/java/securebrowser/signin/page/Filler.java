@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import securebrowser.common.Failure;
 import securebrowser.common.Secret;
 import securebrowser.common.Text;
@@ -89,10 +90,9 @@ public final class Filler {
       LiveControl user = page.field(form.user().get());
       Optional<String> held = foreignValue(user, "user");
       // After the name step, a site may show the name in its own spelling.
-      if (held.filter(
-              name ->
-                  !nameWasSent && !name.strip().equalsIgnoreCase(credentials.username().reveal()))
-          .isPresent()) {
+      if (held.isPresent()
+          && !nameWasSent
+          && !held.get().strip().equalsIgnoreCase(credentials.username().reveal())) {
         throw occupied(user, "user");
       }
       if (held.isEmpty() && !type(user, credentials.username())) {
@@ -121,15 +121,13 @@ public final class Filler {
     }
     typist.check(field);
     if (step.action() == SiteStep.Action.SELECT) {
+      String option = step.value().orElseThrow();
       try {
-        field.element().selectOption(step.value().orElseThrow());
+        field.element().selectOption(option);
       } catch (PlaywrightException e) {
         throw new Failure(
             "step %d cannot select %s in %s; correct it"
-                .formatted(
-                    number + 1,
-                    Text.quote(step.value().orElseThrow()),
-                    Text.quote(step.selector())));
+                .formatted(number + 1, Text.quote(option), Text.quote(step.selector())));
       }
       return true;
     }
@@ -229,7 +227,7 @@ public final class Filler {
   // Looked for after typing, since typing can bring it about. A selector for a field means Enter.
   private Optional<ElementHandle> buttonFor(LiveControl field) {
     SurveyedPage page = window.survey();
-    return new FormFinder(page.survey(), site, Optional.empty())
+    return new FormFinder(page.survey(), site)
         .submitFor(page.controlFor(field))
         .filter(button -> !button.isField())
         .map(button -> page.field(button).element());
@@ -249,19 +247,13 @@ public final class Filler {
   private void awaitReaction(int writes, Survey before) {
     Set<String> earlier =
         before.signs().timers().stream().map(PageFacts.Timer::key).collect(toSet());
+    Predicate<PageFacts.Timer> isNew =
+        timer -> !timer.again() && timer.millis() < 5000 && !earlier.contains(timer.key());
     for (int quiet = 0; quiet < QUIET_LOOKS && window.writes() == writes && !window.isOverdue(); ) {
       boolean pending =
           window
-              .look()
-              .map(
-                  look ->
-                      look.pace() == Pace.BUSY
-                          || look.survey().signs().timers().stream()
-                              .anyMatch(
-                                  timer ->
-                                      !timer.again()
-                                          && timer.millis() < 5000
-                                          && !earlier.contains(timer.key())))
+              .look(Pace.WAITING)
+              .map(look -> look.survey().signs().timers().stream().anyMatch(isNew))
               .orElse(true);
       quiet = pending ? 0 : quiet + 1;
     }

@@ -9,7 +9,7 @@ import securebrowser.viewer.ViewerEvent;
 
 /** What the helper does while a person has the browser, until that leads to a {@code T}. */
 public interface HandOffTask<T> {
-  /** Called while the person rests; {@code acted} once they have done anything. */
+  /** Called while the person pauses; {@code acted} once they have done anything. */
   Optional<T> help(boolean acted);
 
   /** Those on which a password may be typed. */

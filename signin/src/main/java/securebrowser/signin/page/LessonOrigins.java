@@ -35,7 +35,7 @@ public final class LessonOrigins {
     return Set.copyOf(refused);
   }
 
-  Optional<Origin> firstStranger(List<String> urls) {
+  Optional<Origin> firstUnregistered(List<String> urls) {
     return urls.stream()
         .flatMap(url -> Urls.originOf(url).stream())
         .filter(origin -> !site.origins().contains(origin))

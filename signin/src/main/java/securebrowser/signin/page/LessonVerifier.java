@@ -36,15 +36,15 @@ final class LessonVerifier {
   }
 
   /** Whether the page may be an account's, and has not been tried as it is. */
-  boolean hasNews(Site site, Survey page) {
+  boolean isWorthTrying(Site site, Survey page) {
     Judge judge = new Judge(site);
     return judge.mayBeAnAccount(page)
         && !judge.read(page).is(Reading.Kind.PROMPT)
         && !(triedAt.equals(Optional.of(moment())) && window.state().changedSince(tried).isEmpty());
   }
 
-  /** If the person has {@code claimed} the login, it need not be one that the helper would know. */
-  Optional<Passed> examine(Site site, Supplier<TypedTexts> entries, boolean claimed) {
+  /** If the person has {@code claimed} to be signed in, a {@code success} alone can prove it. */
+  Optional<Passed> examine(Site site, Supplier<TypedTexts> typedTexts, boolean claimed) {
     BrowserState now = window.state();
     // An earlier proof may have spent the window's own token.
     latest = now.changedSince(tried).isEmpty() ? latest : now;
@@ -57,7 +57,8 @@ final class LessonVerifier {
       return Optional.empty();
     }
     Optional<String> success =
-        SuccessSelectors.of(account, strangersView(landing.orElse(site.checkUrl())), entries.get())
+        SuccessSelectors.of(
+                account, signedOutScene(landing.orElse(site.checkUrl())), typedTexts.get())
             .stream()
             .filter(mark -> proves(site.untaught(site.loginOrigins(), Optional.of(mark)), landing))
             .findFirst();
@@ -72,11 +73,10 @@ final class LessonVerifier {
     return trial.signedIn();
   }
 
-  private Scene strangersView(String url) {
-    try (Window stranger = chromium.open(BrowserState.EMPTY, Set.of()).probe(url)) {
-      while (!stranger.isOverdue()
-          && stranger.look().filter(look -> look.pace().isAtLeast(Pace.FINISHED)).isEmpty()) {}
-      return TargetFinder.sceneOf(stranger.page().frames());
+  private Scene signedOutScene(String url) {
+    try (Window signedOut = chromium.open(BrowserState.EMPTY, Set.of()).probe(url)) {
+      while (!signedOut.isOverdue() && signedOut.look(Pace.FINISHED).isEmpty()) {}
+      return TargetFinder.sceneOf(signedOut.page().frames());
     }
   }
 

@@ -46,12 +46,10 @@ public final class LoginExtractor {
 
   /** Tries the window's state, unless that very state has failed before. */
   Optional<ProvedLogin> from(Window window, Situation now, Optional<Secret> password) {
+    boolean mayBeAnAccount =
+        new Judge(site).mayBeAnAccount(now.page()) && !now.reading().is(Reading.Kind.PROMPT);
     Optional<String> landing =
-        Optional.of(now.page())
-            .filter(
-                page ->
-                    new Judge(site).mayBeAnAccount(page) && !now.reading().is(Reading.Kind.PROMPT))
-            .flatMap(page -> addressOf(page.url(), window));
+        mayBeAnAccount ? addressOf(now.page().url(), window) : Optional.empty();
     BrowserState all = window.state();
     // A server can promote a session without changing its cookie, but not without hearing from the
     // page.
@@ -77,7 +75,7 @@ public final class LoginExtractor {
     return narrowest.signedIn() ? classify(narrowest.state(), all, password) : Optional.empty();
   }
 
-  /** What the last proof found. With no state to try, that is a stranger's view. */
+  /** What the last proof found. With no state to try, that is "signed out". */
   Finding finding() {
     return finding;
   }
@@ -105,7 +103,7 @@ public final class LoginExtractor {
       return Optional.of(login(proved, all, true));
     }
     Trial alone = proof.of(readable, false);
-    // That trial may have rotated a token, or upset the site.
+    // That trial may have rotated a token, or ended the session.
     Trial again =
         proof.of(
             proved.with(alone.state().filter(item -> readable.keys().contains(item.key()))), false);

@@ -12,7 +12,7 @@ import securebrowser.pages.Pace;
 import securebrowser.pages.PageFacts;
 import securebrowser.pages.Survey;
 
-/** Tells from look to look how far a page is from finished. */
+/** Compares successive surveys to tell how far a page is from finished. */
 final class Pacer {
   private static final int SETTLED_LOOKS = 25;
   private static final int SETTLED_LOOKS_WITH_SOCKET = 100;
@@ -31,7 +31,7 @@ final class Pacer {
   private int rest;
   private boolean socket;
 
-  /** {@code harmless} names what need not be waited for, as {@link #habits} found it. */
+  /** {@code harmless} names what need not be waited for, as {@link #backgroundWork} found it. */
   Pacer(PendingRequests requests, Set<String> harmless) {
     this.requests = requests;
     this.harmless = harmless;
@@ -70,16 +70,14 @@ final class Pacer {
   }
 
   /**
-   * The polls, the open lines and the timers that ran without a request, each with the page as it
-   * last was while we waited for it.
+   * The page's background work: polls, long-lived requests, and timers that sent no request. Each
+   * comes with the last survey that was taken while we waited for it.
    */
-  Map<String, Survey> habits() {
+  Map<String, Survey> backgroundWork() {
+    Set<String> names = new HashSet<>(idleTimers);
+    requests.longLived().forEach(kind -> names.add(nameOf(kind)));
     Map<String, Survey> habits = new HashMap<>(lastAwaited);
-    habits
-        .keySet()
-        .retainAll(
-            Stream.concat(idleTimers.stream(), requests.standing().stream().map(Pacer::nameOf))
-                .collect(toSet()));
+    habits.keySet().retainAll(names);
     return habits;
   }
 
@@ -92,7 +90,7 @@ final class Pacer {
     socket = true;
   }
 
-  /** Something has happened that the next look has yet to take in. */
+  /** Starts the count again, because something has happened since the last survey. */
   void reset() {
     requestsBefore = -1;
     rest = 0;

@@ -9,7 +9,7 @@ record PageState(SurveyedPage page, Pace pace) {
     return page.survey();
   }
 
-  /** Whether the page has had its chance to turn into another. */
+  /** Whether we have waited long enough for the page to change. */
   boolean isOver() {
     return pace.isAtLeast(survey().looksUnready() ? Pace.STALE : Pace.SETTLED);
   }

@@ -17,7 +17,7 @@ final class PendingRequests {
   private static final List<String> PARTS = List.of("document", "script", "stylesheet");
   private static final List<String> CALLS = List.of("xhr", "fetch");
 
-  // Nothing tells a slow answer from a line that is kept open, so each kind has a limit.
+  // A slow answer looks like a request that is kept open, so each kind has a limit.
   private static final Duration PART_LIMIT = Duration.ofSeconds(45);
   private static final Duration CALL_LIMIT = Duration.ofSeconds(20);
   private static final Duration LONG_CALL = Duration.ofSeconds(5);
@@ -34,7 +34,7 @@ final class PendingRequests {
   private final Map<Request, Awaited> inFlight = new HashMap<>();
   private final Map<String, Integer> repeats = new HashMap<>();
   private final Map<String, Integer> slow = new HashMap<>();
-  private final Set<String> standing = new HashSet<>();
+  private final Set<String> longLived = new HashSet<>();
   private int awaited;
   private int writes;
 
@@ -49,10 +49,10 @@ final class PendingRequests {
   Set<String> pending() {
     inFlight.values().stream()
         .filter(request -> request.isOlderThan(request.limit()))
-        .forEach(request -> standing.add(request.kind()));
+        .forEach(request -> longLived.add(request.kind()));
     return inFlight.values().stream()
         .map(Awaited::kind)
-        .filter(kind -> !standing.contains(kind))
+        .filter(kind -> !longLived.contains(kind))
         .collect(toSet());
   }
 
@@ -62,9 +62,9 @@ final class PendingRequests {
         .anyMatch(request -> !request.isOlderThan(Duration.ofSeconds(1)));
   }
 
-  /** The kinds that have turned out to be lines which the page keeps open. */
-  Set<String> standing() {
-    return standing;
+  /** The kinds of request that the page has turned out to keep open. */
+  Set<String> longLived() {
+    return longLived;
   }
 
   /** How many requests have been waited for. */
@@ -93,13 +93,13 @@ final class PendingRequests {
             && request.headers().containsKey("accept")
             && !request.headers().containsKey("referer");
     String path = request.method() + " " + request.url().replaceFirst("[?#].*", "");
-    // One address can take many kinds of question.
+    // One address can serve many kinds of call, so the body is part of the kind.
     String kind = path + " " + String.valueOf(request.postData()).replaceAll("\\d+", "").hashCode();
     if (call && slow.getOrDefault(kind, 0) >= SAME_CALLS) {
-      standing.add(kind);
+      longLived.add(kind);
     }
     if (call ? !isPoll(request, path) : PARTS.contains(type) && !worker) {
-      awaited += standing.contains(kind) ? 0 : 1;
+      awaited += longLived.contains(kind) ? 0 : 1;
       inFlight.put(request, new Awaited(kind, System.nanoTime(), call ? CALL_LIMIT : PART_LIMIT));
     }
   }

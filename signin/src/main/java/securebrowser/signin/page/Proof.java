@@ -34,7 +34,7 @@ public final class Proof {
   private final Site site;
   private final Judge judge;
   private final Explanation explanation;
-  private final Map<String, SignedOutView> strangers = new HashMap<>();
+  private final Map<String, SignedOutView> signedOutViews = new HashMap<>();
   private final Set<String> harmless = new HashSet<>();
   private Optional<ProofNote> note = Optional.empty();
   private List<String> pages = List.of();
@@ -113,7 +113,7 @@ public final class Proof {
           }
           return proved(latest, window);
         }
-        // A page that cannot tell may still have spent a token. One that refuses may have reset it.
+        // Keep a token that an undecided page rotated. A page that refuses may have reset it.
         latest =
             last.is(Verdict.SIGNED_OUT) ? latest : latest.with(rotated(latest, window.state()));
       }
@@ -133,10 +133,10 @@ public final class Proof {
   /** Watches a page until it has finished with a mark, or has settled without one. */
   private Finding watch(Window window, String url) {
     if (note.isEmpty()) {
-      stranger(url);
+      signedOutView(url);
     }
     while (!window.isOverdue()) {
-      Optional<PageState> look = window.look().filter(it -> it.pace().isAtLeast(Pace.FINISHED));
+      Optional<PageState> look = window.look(Pace.FINISHED);
       Optional<Finding> finding = look.flatMap(it -> judge(it, window, url));
       if (finding.isPresent()) {
         Survey page = look.orElseThrow().survey();
@@ -162,14 +162,11 @@ public final class Proof {
     Set<Mark> plain = judge.plainMarks(page);
     if (note.filter(known -> known.knowsAnyOf(plain)).isPresent()) {
       Predicate<Mark> known = mark -> note.orElseThrow().knowsAnyOf(Set.of(mark));
+      Predicate<Survey> showed = earlier -> judge.plainMarks(earlier).stream().anyMatch(known);
       return Optional.of(
-          accept(
-              plain.stream().filter(known).collect(toSet()),
-              window,
-              url,
-              earlier -> judge.plainMarks(earlier).stream().anyMatch(known)));
+          accept(plain.stream().filter(known).collect(toSet()), window, url, showed));
     }
-    Optional<Survey> signedOut = stranger(url).view();
+    Optional<Survey> signedOut = signedOutView(url).view();
     if (signedOut.isEmpty()) {
       return Optional.empty();
     }
@@ -182,27 +179,24 @@ public final class Proof {
             || note.map(known -> known.knowsAnyOf(finding.marks()))
                 .orElse(look.isOver() && !onlyPlainMarks);
     if (enough) {
-      return Optional.of(
-          accept(
-              finding.marks(),
-              window,
-              url,
-              earlier -> judge.compare(earlier, signedOut.get()).is(Verdict.SIGNED_IN)));
+      Predicate<Survey> showed =
+          earlier -> judge.compare(earlier, signedOut.get()).is(Verdict.SIGNED_IN);
+      return Optional.of(accept(finding.marks(), window, url, showed));
     }
     return Optional.of(Finding.UNSURE).filter(any -> look.isOver());
   }
 
-  /** What the page waited for while it already showed its marks cannot have brought them about. */
+  /**
+   * Notes the proof. A timer or request that was pending while the marks already showed did not
+   * cause them, so later proofs need not wait for it.
+   */
   private Finding accept(
       Set<Mark> marks, Window window, String url, Predicate<Survey> showedMarks) {
-    window
-        .habits()
-        .forEach(
-            (name, page) -> {
-              if (!harmless.contains(name) && showedMarks.test(page)) {
-                harmless.add(name);
-              }
-            });
+    for (Map.Entry<String, Survey> habit : window.backgroundWork().entrySet()) {
+      if (!harmless.contains(habit.getKey()) && showedMarks.test(habit.getValue())) {
+        harmless.add(habit.getKey());
+      }
+    }
     note = Optional.of(ProofNote.of(site, url, marks, harmless, window.unauthorized()));
     return new Finding(Verdict.SIGNED_IN, marks, Optional.empty());
   }
@@ -230,8 +224,8 @@ public final class Proof {
     return after.filter(item -> before.keys().contains(item.key()));
   }
 
-  private SignedOutView stranger(String url) {
-    return strangers.computeIfAbsent(
+  private SignedOutView signedOutView(String url) {
+    return signedOutViews.computeIfAbsent(
         url,
         page ->
             new SignedOutView(

@@ -15,10 +15,10 @@ import securebrowser.pages.Mark;
 
 /**
  * What proved a login, kept with it so that the next proof is quick. Marks, habits and paths are
- * kept as {@link Pacer#nameOf names}.
+ * kept as {@link Pacer#nameOf hashes}.
  *
  * @param basis stands for the site file's keys under which it holds
- * @param habits the timers and open lines that the page was found not to depend on
+ * @param habits the timers and long-lived requests that the page was found not to depend on
  * @param unauthorized the calls that got a 401 even then
  */
 record ProofNote(

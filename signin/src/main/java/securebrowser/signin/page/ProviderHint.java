@@ -34,7 +34,7 @@ public record ProviderHint(Chromium chromium, Site site, Explanation explanation
   private Optional<Origin> follow(String url) {
     try (Window window = chromium.open(BrowserState.EMPTY, Set.of()).visit(url)) {
       for (boolean clicked = false; !window.isOverdue(); ) {
-        Optional<PageState> look = window.look().filter(it -> it.pace() != Pace.BUSY);
+        Optional<PageState> look = window.look(Pace.WAITING);
         Optional<Origin> reached = look.flatMap(it -> foreign(it.survey().url()));
         if (reached.isPresent() || look.filter(PageState::isOver).isPresent()) {
           return reached;

@@ -22,15 +22,18 @@ import securebrowser.viewer.Question;
 import securebrowser.viewer.ViewerEvent;
 import securebrowser.viewer.ViewerState;
 
-/** Puts to the person what the sign-in's pages ask outside their picture, and brings the answer. */
+/**
+ * Shows the person the dialogs, file choosers and lists that a screencast lacks, and passes on the
+ * answer.
+ */
 final class Questions {
   private record Open(Question question, Frame frame, Consumer<ViewerEvent> answer) {}
 
   private final Window window;
-  private final ViewerState board;
+  private final ViewerState viewerState;
   private final Queue<ViewerEvent> events;
   private final Supplier<Optional<Screencast>> cast;
-  private final HandOffTask<?> companion;
+  private final HandOffTask<?> task;
   private final Set<Dialog> dialogs = new HashSet<>();
   private Optional<Open> chooser = Optional.empty();
   private Optional<Open> picker = Optional.empty();
@@ -38,13 +41,13 @@ final class Questions {
 
   Questions(
       Window window,
-      ViewerState board,
+      ViewerState viewerState,
       Queue<ViewerEvent> events,
       Supplier<Optional<Screencast>> cast,
-      HandOffTask<?> companion) {
-    this.companion = companion;
+      HandOffTask<?> task) {
+    this.task = task;
     this.window = window;
-    this.board = board;
+    this.viewerState = viewerState;
     this.events = events;
     this.cast = cast;
   }
@@ -64,15 +67,13 @@ final class Questions {
         picker.filter(
             open ->
                 !frames.containsKey(open.frame()) && window.page().frames().contains(open.frame()));
-    frames.forEach(
-        (frame, focus) ->
-            focus
-                .picker()
-                .ifPresent(
-                    question ->
-                        picker =
-                            Optional.of(new Open(question, frame, event -> pick(frame, event)))));
-    board.show("question", current().map(Open::question));
+    for (Map.Entry<Frame, Focus> each : frames.entrySet()) {
+      Consumer<ViewerEvent> answer = event -> pick(each.getKey(), event);
+      each.getValue()
+          .picker()
+          .ifPresent(it -> picker = Optional.of(new Open(it, each.getKey(), answer)));
+    }
+    viewerState.show("question", current().map(Open::question));
   }
 
   boolean isOpen() {
@@ -84,7 +85,7 @@ final class Questions {
     if (asked.isPresent()) {
       chooser = Optional.empty();
       picker = Optional.empty();
-      board.show("question", null);
+      viewerState.show("question", null);
       asked.get().answer().accept(event);
     }
   }
@@ -104,7 +105,7 @@ final class Questions {
         Question question =
             Question.dialog(
                 id, dialog.type(), urlOf(dialog), dialog.message(), dialog.defaultValue());
-        board.show("question", question);
+        viewerState.show("question", question);
         Optional<ViewerEvent> answer =
             Stream.generate(events::poll)
                 .takeWhile(Objects::nonNull)
@@ -112,8 +113,8 @@ final class Questions {
                 .findFirst();
         if (answer.isPresent()) {
           dialogs.remove(dialog);
-          board.show("question", null);
-          companion.answered(question.kind(), answer.get().accept());
+          viewerState.show("question", null);
+          task.answered(question.kind(), answer.get().accept());
           if (answer.get().accept()) {
             dialog.accept(answer.get().text());
           } else {
@@ -141,6 +142,7 @@ final class Questions {
 
   private void offer(FileChooser asked) {
     String url = Optional.ofNullable(asked.element().ownerFrame()).map(Frame::url).orElse("");
+    Base64.Decoder base64 = Base64.getDecoder();
     Consumer<ViewerEvent> answer =
         event -> {
           if (event.accept()) {
@@ -148,17 +150,12 @@ final class Questions {
                 event.files().stream()
                     .map(
                         file ->
-                            new FilePayload(
-                                file.name(), file.type(), Base64.getDecoder().decode(file.data())))
+                            new FilePayload(file.name(), file.type(), base64.decode(file.data())))
                     .toArray(FilePayload[]::new));
           }
         };
-    chooser =
-        Optional.of(
-            new Open(
-                Question.file("file " + ++count, url, asked.isMultiple()),
-                asked.page().mainFrame(),
-                answer));
+    Question question = Question.file("file " + ++count, url, asked.isMultiple());
+    chooser = Optional.of(new Open(question, asked.page().mainFrame(), answer));
   }
 
   private void pick(Frame frame, ViewerEvent event) {

@@ -145,7 +145,7 @@ final class Recorder {
     }
     Optional<TargetFinder.Aim> aim =
         TargetFinder.aim(window.page(), Optional.of(new TargetFinder.Point(event.x(), event.y())));
-    if (aim.map(TargetFinder::sightOf)
+    if (aim.map(TargetFinder::factsOf)
         .filter(it -> !it.takesEntry() || it.opensList())
         .isPresent()) {
       add(Act.Kind.CLICK, aim.get());
@@ -165,23 +165,26 @@ final class Recorder {
   }
 
   private Optional<Integer> key(ViewerEvent event, TargetFinder.Aim aim) {
-    ElementFacts sight = TargetFinder.sightOf(aim);
+    ElementFacts element = TargetFinder.factsOf(aim);
     boolean enter = event.key().equals("Enter");
     if (event.key().matches("Arrow(Up|Down)")
-        && (sight.opensList() || sight.role().matches("combobox|listbox|option"))) {
+        && (element.opensList() || element.role().matches("combobox|listbox|option"))) {
       notes.add("An option that was chosen with an arrow key is not recorded; click it.");
     }
-    if (sight.takesEntry() && enter && sight.tag().equals("input")) {
+    boolean sendsForm =
+        element.takesEntry()
+            ? element.tag().equals("input")
+            : element.type().matches("checkbox|radio");
+    if (enter && sendsForm) {
       add(Act.Kind.ENTER_KEY, aim);
-    } else if (sight.takesEntry()) {
+    } else if (element.takesEntry()) {
       return event.key().matches("Tab|Shift|Control|Alt|Meta")
           ? Optional.empty()
           : Optional.of(entryFor(aim));
-    } else if (enter && sight.type().matches("checkbox|radio")) {
-      add(Act.Kind.ENTER_KEY, aim);
-    } else if (enter || (event.key().equals(" ") && !sight.tag().equals("a"))) {
+
+    } else if (enter || (event.key().equals(" ") && !element.tag().equals("a"))) {
       add(Act.Kind.CLICK, aim);
-    } else if (event.key().startsWith("Arrow") && sight.type().equals("radio")) {
+    } else if (event.key().startsWith("Arrow") && element.type().equals("radio")) {
       notes.add(
           "A radio button that was chosen with an arrow key is not recorded; click it, or press Space on it.");
     }
@@ -205,10 +208,8 @@ final class Recorder {
     }
     Optional<SiteStep> step =
         secretSteps.stream()
-            .filter(
-                each ->
-                    kind.fillsField()
-                        && TargetFinder.matchesOf(each.selector(), aim).indexOf(true) == 0)
+            .filter(any -> kind.fillsField())
+            .filter(each -> TargetFinder.matchesOf(each.selector(), aim).indexOf(true) == 0)
             .findFirst();
     noted.add(new Noted(TargetFinder.act(kind, aim, step), aim));
     undone.clear();

@@ -26,9 +26,9 @@ public final class RemoteWindow {
   private static final double FRAME_MILLIS = 1000;
 
   private final Window window;
-  private final ViewerState board;
+  private final ViewerState viewerState;
   private final Queue<ViewerEvent> events;
-  private final HandOffTask<?> companion;
+  private final HandOffTask<?> task;
   private final Questions questions;
   private final List<Page> numbered = new ArrayList<>();
   private final Map<Page, String> titles = new HashMap<>();
@@ -36,12 +36,12 @@ public final class RemoteWindow {
   private long refreshedAt = System.nanoTime();
 
   public RemoteWindow(
-      Window window, ViewerState board, Queue<ViewerEvent> events, HandOffTask<?> companion) {
+      Window window, ViewerState viewerState, Queue<ViewerEvent> events, HandOffTask<?> task) {
     this.window = window;
-    this.board = board;
+    this.viewerState = viewerState;
     this.events = events;
-    this.companion = companion;
-    this.questions = new Questions(window, board, events, () -> cast, companion);
+    this.task = task;
+    this.questions = new Questions(window, viewerState, events, () -> cast, task);
     questions.listen();
   }
 
@@ -53,7 +53,7 @@ public final class RemoteWindow {
       ViewerEvent event = next;
       acted |= !event.hovers();
       if (!event.misses(window.page().url())) {
-        companion.relay(event, () -> deliver(event));
+        task.relay(event, () -> deliver(event));
       }
       follow();
     }
@@ -73,9 +73,9 @@ public final class RemoteWindow {
       cast.ifPresent(Screencast::stop);
       cast = Optional.of(next);
       // In this order, no picture is shown, or clicked, under another tab's origin.
-      board.show("picture", null);
+      viewerState.show("picture", null);
       caption(page, page.url(), Caption.History.NONE, false);
-      next.start(board, url -> caption(page, url, Caption.History.NONE, false));
+      next.start(viewerState, url -> caption(page, url, Caption.History.NONE, false));
     }
   }
 
@@ -90,7 +90,7 @@ public final class RemoteWindow {
           tab.filter(any -> window.context().pages().size() > 1)
               .ifPresent(
                   page -> {
-                    companion.closed(page);
+                    task.closed(page);
                     page.close();
                   });
       case ANSWER -> questions.answer(event);
@@ -115,40 +115,32 @@ public final class RemoteWindow {
 
   /** Each caption has the tabs: if their row went for a moment, the picture would move. */
   private void caption(Page page, String url, Caption.History history, boolean typing) {
-    List<Page> open = tabs();
-    open.stream().filter(tab -> !numbered.contains(tab)).forEach(numbered::add);
-    List<Caption.Tab> row =
-        open.stream()
-            .map(
-                tab ->
-                    Caption.Tab.of(
-                        numbered.indexOf(tab),
-                        titles.getOrDefault(tab, ""),
-                        tab.url(),
-                        tab.equals(page)))
-            .toList();
-    board.show("page", Caption.of(url, companion.origins(), history, typing, row));
+    List<Caption.Tab> row = new ArrayList<>();
+    for (Page tab : tabs()) {
+      if (!numbered.contains(tab)) {
+        numbered.add(tab);
+      }
+      String title = titles.getOrDefault(tab, "");
+      row.add(Caption.Tab.of(numbered.indexOf(tab), title, tab.url(), tab.equals(page)));
+    }
+    viewerState.show("page", Caption.of(url, task.origins(), history, typing, row));
   }
 
-  /** None, unless there is a choice. */
+  /** Empty unless there are several. */
   private List<Page> tabs() {
     List<Page> pages = window.context().pages();
     return pages.size() > 1 ? pages : List.of();
   }
 
-  /** A locator gives up on a frame that does not answer, and text is no promise to wait for. */
+  /** A locator times out on a silent frame. The result is made text, so no promise is awaited. */
   private Optional<String> ask(Frame frame, String script) {
+    if (frame.url().isEmpty() || window.isLoading()) {
+      return Optional.empty();
+    }
+    Locator.EvaluateOptions limit = new Locator.EvaluateOptions().setTimeout(FRAME_MILLIS);
     try {
-      return frame.url().isEmpty() || window.isLoading()
-          ? Optional.empty()
-          : Optional.of(
-              String.valueOf(
-                  frame
-                      .locator(":root")
-                      .evaluate(
-                          "() => '' + (\n" + script + ")()",
-                          null,
-                          new Locator.EvaluateOptions().setTimeout(FRAME_MILLIS))));
+      Object text = frame.locator(":root").evaluate("() => '' + (\n" + script + ")()", null, limit);
+      return Optional.of(String.valueOf(text));
     } catch (PlaywrightException busyOrGone) {
       return Optional.empty();
     }

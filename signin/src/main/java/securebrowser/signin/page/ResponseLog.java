@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Origin;
@@ -65,17 +66,12 @@ final class ResponseLog {
   private void answered(Response response) {
     unanswered.remove(response.request());
     String type = response.request().resourceType();
-    Urls.originOf(response.url())
-        .ifPresent(
-            from -> {
-              if (type.equals("document")) {
-                documents.add(from);
-              }
-              // Another host can set a cookie with a picture; the site's own are not worth reading.
-              if (!from.equals(site.origin()) || type.equals("document") || DATA.contains(type)) {
-                unread.add(new Answer(from, response));
-              }
-            });
+    Optional<Origin> from = Urls.originOf(response.url());
+    boolean document = type.equals("document");
+    from.filter(any -> document).ifPresent(documents::add);
+    // Another host can set a cookie with a picture; the site's own are not worth reading.
+    from.filter(origin -> !origin.equals(site.origin()) || document || DATA.contains(type))
+        .ifPresent(origin -> unread.add(new Answer(origin, response)));
     if (response.ok()) {
       note(response.request(), served);
     } else if (response.status() / 100 == 4) {

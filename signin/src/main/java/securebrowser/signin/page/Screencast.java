@@ -15,7 +15,7 @@ import securebrowser.viewer.Input;
 import securebrowser.viewer.Picture;
 import securebrowser.viewer.ViewerState;
 
-/** One tab's own line to DevTools, which brings its pictures and takes a person's input. */
+/** One tab's DevTools session, which brings its pictures and takes a person's input. */
 final class Screencast {
   final Page page;
   private final CDPSession session;
@@ -28,7 +28,7 @@ final class Screencast {
   }
 
   /** {@code moved} hears each new address ahead of its pictures, whatever call is under way. */
-  void start(ViewerState board, Consumer<String> moved) {
+  void start(ViewerState viewerState, Consumer<String> moved) {
     session.on(
         "Page.frameNavigated",
         event -> {
@@ -42,7 +42,7 @@ final class Screencast {
         event -> {
           JsonNode frame = Trees.parse(event.toString());
           if (!stopped) {
-            board.show("picture", Records.read(frame, Picture.Frame.class).picture());
+            viewerState.show("picture", Records.read(frame, Picture.Frame.class).picture());
             send(
                 "Page.screencastFrameAck",
                 Trees.object().set("sessionId", frame.path("sessionId")));

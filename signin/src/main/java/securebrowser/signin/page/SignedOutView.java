@@ -22,8 +22,8 @@ final class SignedOutView {
     if (last.isPresent()) {
       return last;
     }
-    Optional<PageState> look = window.look().filter(it -> it.pace() != Pace.BUSY);
-    // No timer takes a form away from a stranger.
+    Optional<PageState> look = window.look(Pace.WAITING);
+    // A sign-in form is final: no timer will replace it in a signed-out window.
     if (look.filter(
             it -> it.isOver() || judge.read(it.survey()).is(Reading.Kind.FORM, Reading.Kind.NAME))
         .isPresent()) {

@@ -23,28 +23,29 @@ import securebrowser.signin.plan.Situation;
 public final class Steps {
   private static final int MAX_MISSES = 4;
 
-  private final Capabilities means;
+  // An AssistingTask goes on with these if a person takes over.
+  final Capabilities capabilities;
+  final Window window;
+  final LoginExtractor extractor;
+  final Filler filler;
+  final Authenticator authenticator;
   private final Site site;
-  private final Window window;
-  private final LoginExtractor harvest;
-  private final Filler filler;
-  private final Authenticator authenticator;
   private final Explanation explanation;
   private MoveHistory progress = MoveHistory.START;
   private boolean accepted;
   private int misses;
 
   public Steps(
-      Capabilities means,
+      Capabilities capabilities,
       Window window,
-      LoginExtractor harvest,
+      LoginExtractor extractor,
       Filler filler,
       Authenticator authenticator,
       Explanation explanation) {
-    this.means = means;
-    this.site = means.site();
+    this.capabilities = capabilities;
+    this.site = capabilities.site();
     this.window = window;
-    this.harvest = harvest;
+    this.extractor = extractor;
     this.filler = filler;
     this.authenticator = authenticator;
     this.explanation = explanation;
@@ -54,7 +55,7 @@ public final class Steps {
     window.visit(site.loginUrl());
     while (!window.isOverdue()) {
       try {
-        Optional<ProvedLogin> login = window.look().flatMap(this::step);
+        Optional<ProvedLogin> login = window.look(Pace.WAITING).flatMap(this::step);
         if (login.isPresent()) {
           return login.get();
         }
@@ -78,10 +79,8 @@ public final class Steps {
   }
 
   private Optional<ProvedLogin> step(PageState look) {
-    if (look.pace() == Pace.BUSY) {
-      return Optional.empty();
-    }
-    Situation now = Situation.of(means, progress, look.survey(), look.pace());
+
+    Situation now = Situation.of(capabilities, progress, look.survey(), look.pace());
     Move move = Planner.next(now);
     explanation.move(now, move);
     if (move.equals(Move.WAIT)) {
@@ -130,7 +129,7 @@ public final class Steps {
   }
 
   private Optional<ProvedLogin> prove(Situation now) {
-    Optional<ProvedLogin> login = harvest.from(window, now, filler.password());
+    Optional<ProvedLogin> login = extractor.from(window, now, filler.password());
     accepted |= login.isPresent();
     window.acted();
     return login;
@@ -142,7 +141,7 @@ public final class Steps {
     if (login.isPresent()) {
       return login.get();
     }
-    Optional<Finding> proof = Optional.of(harvest.finding()).filter(any -> tried);
+    Optional<Finding> proof = Optional.of(extractor.finding()).filter(any -> tried);
     accepted = now.passwordWasAccepted(proof);
     Diagnosis.Result result = new Diagnosis(now, explanation::quote).of(stop, proof);
     throw result.needsHuman() ? new NeedsHuman(result.words()) : new Failure(result.words());

@@ -15,7 +15,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.config.Site;
 import securebrowser.config.SiteStep;
@@ -45,7 +44,7 @@ final class SurveyedPage {
   private final Survey survey;
   private Optional<Frame> passkeyFrame = Optional.empty();
 
-  /** {@code address} and {@code load} are the browser's word on the page. */
+  /** {@code address} and {@code load} come from the browser, and not from the page. */
   SurveyedPage(Page page, Site site, Supplier<String> address, Supplier<Load> load) {
     this.page = page;
     // Playwright lists the top frame first.
@@ -61,10 +60,8 @@ final class SurveyedPage {
         .forEach((part, selector) -> match(selector, !part.equals("open"), any -> true));
     Predicate<Frame> registered =
         frame ->
-            Stream.iterate(frame, Objects::nonNull, Frame::parentFrame)
-                .allMatch(
-                    outer ->
-                        Urls.originOf(outer.url()).filter(site.origins()::contains).isPresent());
+            Typist.placesOf(frame, Optional.empty()).stream()
+                .allMatch(url -> Urls.originOf(url).filter(site.origins()::contains).isPresent());
     site.steps()
         .forEach(
             step -> match(step.selector(), step.action() != SiteStep.Action.CLICK, registered));
@@ -74,10 +71,9 @@ final class SurveyedPage {
       // An advertisement's timers are not worth waiting for.
       if (frame == 0 || registered.test(frames.get(frame))) {
         signs = frame == 0 ? signs : signs.with(own);
-        passkeyFrame =
-            passkeyFrame.isEmpty() && !own.passkey().isEmpty()
-                ? Optional.of(frames.get(frame))
-                : passkeyFrame;
+        if (passkeyFrame.isEmpty() && !own.passkey().isEmpty()) {
+          passkeyFrame = Optional.of(frames.get(frame));
+        }
       }
     }
     String text = String.join("\n", reports.stream().map(FrameReport::text).toList()).strip();

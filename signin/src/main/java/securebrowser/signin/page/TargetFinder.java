@@ -71,7 +71,7 @@ final class TargetFinder {
     }
   }
 
-  static ElementFacts sightOf(Aim aim) {
+  static ElementFacts factsOf(Aim aim) {
     return lineOf(aim).get(0);
   }
 

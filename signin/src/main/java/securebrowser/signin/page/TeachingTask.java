@@ -35,48 +35,48 @@ public final class TeachingTask implements HandOffTask<Lesson> {
 
   private final Room room;
   private final Window window;
-  private final ViewerState board;
-  private final LessonOrigins registrar;
+  private final ViewerState viewerState;
+  private final LessonOrigins lessonOrigins;
   private final Recorder recorder;
-  private final LessonVerifier examiner;
-  private Optional<Origin> stranger = Optional.empty();
+  private final LessonVerifier verifier;
+  private Optional<Origin> unregistered = Optional.empty();
   private Optional<Lesson> lesson = Optional.empty();
   private int writesAtRefusal = -1;
   private boolean usedPasskey;
 
   public TeachingTask(
-      Site site, Room room, LessonOrigins registrar, Explanation explanation, ViewerState board) {
+      Site site,
+      Room room,
+      LessonOrigins lessonOrigins,
+      Explanation explanation,
+      ViewerState viewerState) {
     this.room = room;
     this.window = room.window();
-    this.board = board;
-    this.registrar = registrar;
+    this.viewerState = viewerState;
+    this.lessonOrigins = lessonOrigins;
     this.recorder = new Recorder(window, site.steps());
-    this.examiner = new LessonVerifier(room.chromium(), window, explanation);
+    this.verifier = new LessonVerifier(room.chromium(), window, explanation);
     // At once, or the picture would move under a first click.
     showButtons();
   }
 
   @Override
   public Set<Origin> origins() {
-    return registrar.site().origins();
+    return lessonOrigins.site().origins();
   }
 
   @Override
   public Optional<Lesson> help(boolean acted) {
-    registrar.listen().ifPresent(this::say);
+    lessonOrigins.listen().ifPresent(this::say);
     showButtons();
     window.keepWaiting();
-    if (lesson.isEmpty()) {
-      window
-          .look()
-          .filter(look -> look.pace() != Pace.BUSY)
-          .ifPresent(
-              look ->
-                  telling(
-                      () -> {
-                        answerPasskeyRequest(look.page());
-                        examineIfDue(look::survey);
-                      }));
+    Optional<PageState> look = lesson.isEmpty() ? window.look(Pace.WAITING) : Optional.empty();
+    if (look.isPresent()) {
+      showingFailure(
+          () -> {
+            answerPasskeyRequest(look.get().page());
+            examineIfDue(look.get()::survey);
+          });
     }
     return lesson;
   }
@@ -85,7 +85,7 @@ public final class TeachingTask implements HandOffTask<Lesson> {
   public void relay(ViewerEvent event, Runnable deliver) {
     // A click in the account is no part of the sign-in, and is not delivered.
     if (event.type() == ViewerEvent.Type.MOUSE_PRESSED && !window.isLoading()) {
-      telling(() -> examineIfDue(() -> window.survey().survey()));
+      showingFailure(() -> examineIfDue(() -> window.survey().survey()));
     }
     if (lesson.isPresent()) {
       return;
@@ -94,12 +94,12 @@ public final class TeachingTask implements HandOffTask<Lesson> {
       case PUT ->
           parts()
               .filter(part -> part.key().equals(event.text()))
-              .forEach(part -> telling(() -> put(part)));
+              .forEach(part -> showingFailure(() -> put(part)));
       case REGISTER ->
-          stranger
+          unregistered
               .filter(origin -> origin.toString().equals(event.text()))
-              .ifPresent(origin -> telling(() -> register(origin)));
-      case FINISH -> telling(this::finish);
+              .ifPresent(origin -> showingFailure(() -> register(origin)));
+      case FINISH -> showingFailure(this::finish);
       default -> recorder.relay(event, deliver);
     }
   }
@@ -115,7 +115,7 @@ public final class TeachingTask implements HandOffTask<Lesson> {
   }
 
   private Stream<Act.Kind> parts() {
-    Optional<Site.Secrets> secrets = registrar.site().secrets();
+    Optional<Site.Secrets> secrets = lessonOrigins.site().secrets();
     return Stream.of(
             secrets.flatMap(Site.Secrets::username).map(any -> Act.Kind.USER),
             secrets.map(any -> Act.Kind.PASS),
@@ -124,21 +124,23 @@ public final class TeachingTask implements HandOffTask<Lesson> {
   }
 
   private void showButtons() {
-    Optional<Origin> ofPage = registrar.firstStranger(List.of(window.page().url()));
-    // One that a field's frame or form led to is offered for as long as the page has that field.
-    stranger =
+    Optional<Origin> ofPage = lessonOrigins.firstUnregistered(List.of(window.page().url()));
+    // The origin of a refused field's frame or form stays on offer until the page moves on.
+    unregistered =
         ofPage.or(
             () ->
-                stranger.filter(
+                unregistered.filter(
                     origin -> !origins().contains(origin) && window.writes() == writesAtRefusal));
-    board.show(
+    viewerState.show(
         "teach",
         new Buttons(
-            parts().map(Act.Kind::key).toList(), ofPage.isEmpty(), stranger.map(Origin::toString)));
+            parts().map(Act.Kind::key).toList(),
+            ofPage.isEmpty(),
+            unregistered.map(Origin::toString)));
   }
 
   private void register(Origin origin) {
-    registrar.ask(origin);
+    lessonOrigins.ask(origin);
     say("Answer the question in the terminal.");
   }
 
@@ -149,20 +151,20 @@ public final class TeachingTask implements HandOffTask<Lesson> {
             .flatMap(page -> TargetFinder.aim(page, Optional.empty()))
             .filter(
                 it ->
-                    TargetFinder.sightOf(it).takesEntry()
-                        && TargetFinder.sightOf(it).tag().equals("input"))
+                    TargetFinder.factsOf(it).takesEntry()
+                        && TargetFinder.factsOf(it).tag().equals("input"))
             .orElseThrow(() -> new Failure("no text field has the focus; click the field first"));
     Optional<Origin> unknown =
-        registrar.firstStranger(Typist.placesOf(aim.frame(), Optional.of(aim.element())));
+        lessonOrigins.firstUnregistered(Typist.placesOf(aim.frame(), Optional.of(aim.element())));
     if (unknown.isPresent()) {
-      stranger = unknown;
+      unregistered = unknown;
       writesAtRefusal = window.writes();
       throw new Failure(
           "nothing was typed, because it could go to "
               + unknown.get()
               + ", which is not registered");
     }
-    Typist typist = new Typist(registrar.site());
+    Typist typist = new Typist(lessonOrigins.site());
     SurveyedPage page = window.survey();
     LiveControl field = page.fieldFor(aim.frame(), aim.element());
     typist.check(field);
@@ -174,7 +176,7 @@ public final class TeachingTask implements HandOffTask<Lesson> {
             : part == Act.Kind.PASS ? credentials.password() : credentials.newCode();
     recorder.put(part, aim);
     List<LiveControl> boxes =
-        new FormFinder(page.survey(), registrar.site(), Optional.empty())
+        new FormFinder(page.survey(), lessonOrigins.site())
             .codeForm()
             .map(Form::code)
             .filter(all -> all.contains(field.control()))
@@ -199,15 +201,15 @@ public final class TeachingTask implements HandOffTask<Lesson> {
                 .anyMatch(
                     act ->
                         act.kind() == Act.Kind.PASS
-                            || (act.sight().masked() && !act.text().isEmpty()));
-    if (lesson.isEmpty() && begun && examiner.hasNews(registrar.site(), page.get())) {
+                            || (act.element().masked() && !act.text().isEmpty()));
+    if (lesson.isEmpty() && begun && verifier.isWorthTrying(lessonOrigins.site(), page.get())) {
       examine(false);
       say("");
     }
   }
 
   private void finish() {
-    Origin own = registrar.site().origin();
+    Origin own = lessonOrigins.site().origin();
     if (window.isLoading() || !window.origin().equals(Optional.of(own))) {
       throw new Failure("go on until a page of " + own + " shows that you are signed in");
     }
@@ -220,19 +222,19 @@ public final class TeachingTask implements HandOffTask<Lesson> {
 
   private void examine(boolean claimed) {
     say("Checking whether you are signed in…");
-    Site site = registrar.site();
+    Site site = lessonOrigins.site();
     lesson =
-        examiner
-            .examine(site, this::entries, claimed)
+        verifier
+            .examine(site, this::typedTexts, claimed)
             .map(
                 passed ->
-                    new LessonBuilder(site, registrar.refused(), entries(), passed.account())
+                    new LessonBuilder(site, lessonOrigins.refused(), typedTexts(), passed.account())
                         .lesson(passed.success()))
             .map(found -> found.withNotes(recorder.notes()));
   }
 
   /** The store is read only if something was typed that must be compared with it. */
-  private TypedTexts entries() {
+  private TypedTexts typedTexts() {
     List<Act> acts = recorder.acts();
     boolean typed = acts.stream().anyMatch(act -> !act.text().isEmpty());
     Credentials credentials = room.credentials();
@@ -251,8 +253,8 @@ public final class TeachingTask implements HandOffTask<Lesson> {
     }
   }
 
-  /** What goes wrong with a button is for the person to mend. */
-  private void telling(Runnable work) {
+  /** Shows a failure in the viewer, where the person can mend it, and does not end the lesson. */
+  private void showingFailure(Runnable work) {
     try {
       work.run();
     } catch (Failure e) {
@@ -263,6 +265,6 @@ public final class TeachingTask implements HandOffTask<Lesson> {
   }
 
   private void say(String words) {
-    board.show("notice", words);
+    viewerState.show("notice", words);
   }
 }

@@ -28,10 +28,7 @@ final class Typist {
   /** Fails unless the page, every frame around the field and the form's targets are registered. */
   void check(LiveControl field) {
     checkFrames(field.frame());
-    for (Object destination :
-        (List<?>) Objects.requireNonNull(field.element().evaluate(Typing.DESTINATIONS))) {
-      require(String.valueOf(destination), "the form's target");
-    }
+    destinationsOf(field.element()).forEach(url -> require(url, "the form's target"));
   }
 
   /** The addresses that {@link #check} goes by, the page's first. */
@@ -39,10 +36,7 @@ final class Typist {
     List<String> places = new ArrayList<>();
     Stream.iterate(frame, Objects::nonNull, Frame::parentFrame)
         .forEach(outer -> places.add(0, outer.url()));
-    field.ifPresent(
-        element ->
-            ((List<?>) Objects.requireNonNull(element.evaluate(Typing.DESTINATIONS)))
-                .forEach(url -> places.add(String.valueOf(url))));
+    field.map(Typist::destinationsOf).ifPresent(places::addAll);
     return places;
   }
 
@@ -73,6 +67,11 @@ final class Typist {
         .allMatch(i -> type(boxes.get(i), text.substring(i, i + 1)));
   }
 
+  private static List<String> destinationsOf(ElementHandle field) {
+    List<?> urls = (List<?>) Objects.requireNonNull(field.evaluate(Typing.DESTINATIONS));
+    return urls.stream().map(String::valueOf).toList();
+  }
+
   private void require(String url, String what) {
     Optional<Origin> origin = Urls.originOf(url);
     if (origin.filter(site.origins()::contains).isEmpty()) {
@@ -82,17 +81,9 @@ final class Typist {
 
   private boolean type(LiveControl field, String text) {
     check(field);
-    String stopped =
-        String.valueOf(
-            field
-                .element()
-                .evaluate(
-                    Typing.TYPE,
-                    Map.of(
-                        "text",
-                        text,
-                        "origins",
-                        site.origins().stream().map(Origin::toString).toList())));
+    List<String> origins = site.origins().stream().map(Origin::toString).toList();
+    Map<String, Object> what = Map.of("text", text, "origins", origins);
+    String stopped = String.valueOf(field.element().evaluate(Typing.TYPE, what));
     if (!stopped.isEmpty() && !stopped.equals("lost")) {
       require(stopped, "the form's target");
     }

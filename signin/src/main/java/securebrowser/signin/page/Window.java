@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import securebrowser.common.BrowserState;
 import securebrowser.common.BrowserState.OriginStorage;
 import securebrowser.common.BrowserState.StorageState;
@@ -151,8 +153,8 @@ public final class Window implements AutoCloseable {
     return Urls.originOf(documents.addressOf(page()));
   }
 
-  /** Pauses, and looks at the page; empty while it is plainly loading. */
-  Optional<PageState> look() {
+  /** Pauses, and looks at the page; empty unless it has reached the pace {@code least}. */
+  Optional<PageState> look(Pace least) {
     pause();
     if (documents.isLoading() || (requests.anyIsNew() && !pacer.ignoresAllPending())) {
       pacer.reset();
@@ -164,21 +166,16 @@ public final class Window implements AutoCloseable {
       return Optional.empty();
     }
     // Every timer that was awaited at first has run by now, and the page keeps setting new ones.
-    return Optional.of(
-        new PageState(page, pace != Pace.BUSY && hasWaited(RESTLESS) ? Pace.STALE : pace));
+    Pace reached = pace != Pace.BUSY && hasWaited(RESTLESS) ? Pace.STALE : pace;
+    return reached.isAtLeast(least) ? Optional.of(new PageState(page, reached)) : Optional.empty();
   }
 
   SurveyedPage survey() {
     Page page = page();
+    Supplier<String> address = () -> documents.addressOf(page);
+    Predicate<String> diverted = url -> !bare(url).equals(bare(address.get()));
     return new SurveyedPage(
-        page,
-        site,
-        () -> documents.addressOf(page),
-        () ->
-            documents.load(
-                probed
-                    .filter(url -> !bare(url).equals(bare(documents.addressOf(page))))
-                    .isPresent()));
+        page, site, address, () -> documents.load(probed.filter(diverted).isPresent()));
   }
 
   /** Whether the page has been busy for so long that we give up on it. */
@@ -226,8 +223,8 @@ public final class Window implements AutoCloseable {
     return documents.unauthorized();
   }
 
-  Map<String, Survey> habits() {
-    return pacer.habits();
+  Map<String, Survey> backgroundWork() {
+    return pacer.backgroundWork();
   }
 
   ResponseLog traffic() {
@@ -280,17 +277,13 @@ public final class Window implements AutoCloseable {
 
   private static Optional<OriginStorage> sessionStorageOf(Frame frame) {
     try {
-      return Urls.originOf(frame.url())
-          .map(
-              origin -> {
-                byte[] entries = String.valueOf(frame.evaluate(SESSION_STORAGE)).getBytes(UTF_8);
-                return new OriginStorage(
-                    origin.toString(),
-                    List.of(),
-                    List.of(),
-                    List.of(Records.read(entries, StateItem.Content[].class)),
-                    List.of());
-              });
+      Optional<String> origin = Urls.originOf(frame.url()).map(Origin::toString);
+      if (origin.isEmpty()) {
+        return Optional.empty();
+      }
+      byte[] json = String.valueOf(frame.evaluate(SESSION_STORAGE)).getBytes(UTF_8);
+      List<StateItem.Content> entries = List.of(Records.read(json, StateItem.Content[].class));
+      return Optional.of(new OriginStorage(origin.get(), List.of(), List.of(), entries, List.of()));
     } catch (PlaywrightException | Failure denied) {
       // A sandboxed frame has no storage. If anything is missed, the proof fails.
       return Optional.empty();

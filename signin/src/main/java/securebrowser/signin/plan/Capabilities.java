@@ -12,15 +12,15 @@ import securebrowser.config.Site;
  */
 public record Capabilities(
     Site site, boolean codeWait, boolean passkey, boolean passkeyAlone, boolean remembered) {
-  boolean password() {
+  public boolean password() {
     return site.secrets().isPresent() && !site.httpAuth();
   }
 
-  boolean username() {
+  public boolean username() {
     return site.secrets().flatMap(Site.Secrets::username).isPresent();
   }
 
-  boolean seed() {
+  public boolean seed() {
     return site.secrets().flatMap(Site.Secrets::totp).isPresent();
   }
 }

@@ -13,7 +13,7 @@ import securebrowser.pages.Reading;
 import securebrowser.pages.Reading.Kind;
 import securebrowser.pages.Survey;
 
-/** Words the end of a sign-in that did not succeed. It blames only what the site has refused. */
+/** Writes the line for a sign-in that did not succeed. It blames only what the site has refused. */
 public final class Diagnosis {
   /** The line, and whether a person could take over on this page. */
   public record Result(boolean needsHuman, String words) {}
@@ -35,7 +35,7 @@ public final class Diagnosis {
     remedies = new Remedies(site);
   }
 
-  /** {@code proof} is what a fresh window last made of this one's state. */
+  /** {@code proof} is the result of the last trial of this window's state in a fresh one. */
   public Result of(Move.Stop stop, Optional<Finding> proof) {
     boolean registered = page.isOnOneOf(site.origins());
     if (!registered && (page.origin().isPresent() || page.load().error().isEmpty())) {
@@ -68,20 +68,12 @@ public final class Diagnosis {
   }
 
   private Result asSeen(Optional<Finding> proof) {
+    boolean asksNothing = reading.is(Kind.ACCOUNT, Kind.OTHER);
     Optional<Need> need =
-        reading
-            .need()
-            .or(
-                () ->
-                    proof
-                        .flatMap(Finding::need)
-                        .filter(any -> reading.is(Kind.ACCOUNT, Kind.OTHER)));
+        reading.need().or(() -> proof.flatMap(Finding::need).filter(any -> asksNothing));
     if (need.isPresent()) {
-      return human(
-          need.get().words()
-              + " "
-              + where()
-              + (need.get() == Need.UNKNOWN ? ": " + quote.apply(page.gist()) : ""));
+      String says = need.get() == Need.UNKNOWN ? ": " + quote.apply(page.gist()) : "";
+      return human(need.get().words() + " " + where() + says);
     }
     Optional<FormFeedback> reply = now.reply();
     if (reply.isPresent()) {
@@ -235,18 +227,17 @@ public final class Diagnosis {
     String step =
         now.progress()
             .lastSent()
-            .map(
-                made ->
-                    made.form()
-                        .map(
-                            form ->
-                                form.password().isPresent()
-                                    ? "password"
-                                    : form.code().isEmpty() ? "user name" : "code")
-                        .orElse(made.move().equals(Move.PASSKEY) ? "passkey" : "site file's"))
-            .map(name -> "after the " + name + " step")
+            .map(made -> "after the " + nameOf(made) + " step")
             .orElse("at the first step");
     return "on " + page.origin().orElse(site.origin()) + " " + step;
+  }
+
+  private static String nameOf(MoveHistory.Made step) {
+    if (step.form().isEmpty()) {
+      return step.move().equals(Move.PASSKEY) ? "passkey" : "site file's";
+    }
+    Form form = step.form().get();
+    return form.password().isPresent() ? "password" : form.code().isEmpty() ? "user name" : "code";
   }
 
   private static Result failed(String words) {

@@ -81,6 +81,10 @@ public record MoveHistory(List<Made> moves) {
     return new MoveHistory(moves.subList(last + 1, moves.size()));
   }
 
+  Optional<Made> last() {
+    return last(any -> true);
+  }
+
   Optional<Made> last(Predicate<Made> wanted) {
     return moves.stream().filter(wanted).reduce((earlier, later) -> later);
   }

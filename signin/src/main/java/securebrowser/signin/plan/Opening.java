@@ -2,6 +2,7 @@ package securebrowser.signin.plan;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import securebrowser.pages.Control;
 import securebrowser.pages.Form;
 import securebrowser.pages.FormFinder;
@@ -19,7 +20,7 @@ record Opening(Situation now) {
 
   /** A consent overlay is refused, and the way to the identity provider is taken. */
   Optional<Move> beforeAnyForm() {
-    if (!isOpen()
+    if (!isBeforePassword()
         || (now.reading().need().filter(Need::followsTheRightPassword).isPresent()
             && now.progress().sentAnything())) {
       return Optional.empty();
@@ -35,26 +36,20 @@ record Opening(Situation now) {
   Optional<Move> search() {
     MoveHistory progress = now.progress();
     Reading reading = now.reading();
-    if (!isOpen()
+    if (!isBeforePassword()
         || now.page().signs().loading()
         || reading.form().filter(Form::certain).isPresent()) {
       return Optional.empty();
     }
-    Optional<Form> guess =
-        reading.is(Kind.PERSON, Kind.ACCOUNT)
-            ? Optional.empty()
-            : now.forms()
-                .passwordForm()
-                .or(
-                    () ->
-                        now.forms()
-                            .userForm()
-                            .filter(form -> !progress.sentNameOn(now.page().origin())));
+    boolean mayHaveForm = !reading.is(Kind.PERSON, Kind.ACCOUNT);
+    Supplier<Optional<Form>> nameForm =
+        () -> now.forms().userForm().filter(form -> !progress.sentNameOn(now.page().origin()));
+    Optional<Form> guess = mayHaveForm ? now.forms().passwordForm().or(nameForm) : Optional.empty();
     Optional<Move> sent =
         guess
             .filter(any -> now.pace().isAtLeast(Pace.SETTLED))
             .map(form -> Planner.send(now, form));
-    Optional<Move> touch = reading.is(Kind.PERSON, Kind.ACCOUNT) ? Optional.empty() : touch();
+    Optional<Move> touch = mayHaveForm ? touch() : Optional.empty();
     if (progress.sentAnything()
         || (reading.is(Kind.PERSON) && now.forms().passwordForm().isPresent())) {
       return touch.or(() -> sent);
@@ -69,24 +64,15 @@ record Opening(Situation now) {
 
   Optional<Move> touch() {
     FormFinder forms = now.forms();
-    if (!isOpen() || forms.passwordForm().isPresent()) {
+    if (!isBeforePassword() || forms.passwordForm().isPresent()) {
       return Optional.empty();
     }
     List<Control> touched =
         now.progress().thisStage().all(Move.Touch.class).map(Move.Touch::control).toList();
+    Optional<Control> user = forms.userForm().filter(Form::certain).flatMap(Form::user);
     return forms.maybeMasked().stream()
-        .filter(
-            field ->
-                !field.equals(
-                    forms.userForm().filter(Form::certain).flatMap(Form::user).orElse(null)))
-        .filter(
-            field ->
-                touched.stream()
-                    .noneMatch(
-                        old ->
-                            old.frame() == field.frame()
-                                && old.index() == field.index()
-                                && old.signature().equals(field.signature())))
+        .filter(field -> !user.equals(Optional.of(field)))
+        .filter(field -> touched.stream().noneMatch(old -> isSame(old, field)))
         .reduce((earlier, later) -> later)
         .map(Move.Touch::new);
   }
@@ -110,7 +96,13 @@ record Opening(Situation now) {
         .or(() -> Planner.when(lost, Move.RESTART));
   }
 
-  private boolean isOpen() {
+  private static boolean isSame(Control one, Control other) {
+    return one.frame() == other.frame()
+        && one.index() == other.index()
+        && one.signature().equals(other.signature());
+  }
+
+  private boolean isBeforePassword() {
     return now.progress().sentPassword().isEmpty() && !now.site().httpAuth();
   }
 

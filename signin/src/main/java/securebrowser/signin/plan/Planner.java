@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import securebrowser.config.Site;
 import securebrowser.config.SiteStep;
 import securebrowser.pages.Choices;
@@ -30,7 +29,7 @@ public final class Planner {
 
   private final Situation now;
   private final Site site;
-  private final Capabilities means;
+  private final Capabilities capabilities;
   private final MoveHistory progress;
   private final Survey page;
   private final Reading reading;
@@ -38,7 +37,7 @@ public final class Planner {
   private Planner(Situation now) {
     this.now = now;
     site = now.site();
-    means = now.means();
+    capabilities = now.capabilities();
     progress = now.progress();
     page = now.page();
     reading = now.reading();
@@ -64,11 +63,11 @@ public final class Planner {
     }
     Opening opening = new Opening(now);
     return step()
-        .or(this::comingStep)
+        .or(this::awaitNextStep)
         .or(this::proof)
         .or(opening::beforeAnyForm)
         .or(this::passkey)
-        .or(this::rest)
+        .or(this::submitSteps)
         .or(this::byKind)
         .or(opening::search)
         .or(this::afterFailedPasskey)
@@ -77,23 +76,21 @@ public final class Planner {
 
   private Optional<Move> step() {
     Set<Integer> taken = progress.all(Move.Take.class).map(Move.Take::step).collect(toSet());
-    return IntStream.range(0, site.steps().size())
-        .filter(step -> !taken.contains(step))
-        .boxed()
-        .flatMap(
-            step ->
-                page
-                    .find(site.steps().get(step).selector())
-                    .<Move>map(control -> new Move.Take(step, control))
-                    .stream())
-        .findFirst();
+    for (int step = 0; step < site.steps().size(); step++) {
+      Optional<Control> control =
+          taken.contains(step) ? Optional.empty() : page.find(site.steps().get(step).selector());
+      if (control.isPresent()) {
+        return Optional.of(new Move.Take(step, control.get()));
+      }
+    }
+    return Optional.empty();
   }
 
   /** A list that a step has clicked may open after a timer, and its form must not be sent first. */
-  private Optional<Move> comingStep() {
+  private Optional<Move> awaitNextStep() {
     boolean stepsFollow =
         progress
-            .last(any -> true)
+            .last()
             .filter(
                 made ->
                     made.move() instanceof Move.Take take && take.step() + 1 < site.steps().size())
@@ -117,7 +114,7 @@ public final class Planner {
                         && !now.sentOnlyTheName())));
     boolean tried =
         progress
-            .last(any -> true)
+            .last()
             .filter(made -> made.move().equals(Move.PROVE) && made.page().url().equals(page.url()))
             .isPresent();
     return when(likely && now.mayBeSignedIn() && !tried && unsentStep().isEmpty(), Move.PROVE);
@@ -127,7 +124,7 @@ public final class Planner {
   private Optional<Move> passkey() {
     boolean first = !progress.sentAnything();
     boolean usable =
-        (first ? means.passkeyAlone() : means.passkey())
+        (first ? capabilities.passkeyAlone() : capabilities.passkey())
             && progress.thisStage().all(Move.UsePasskey.class).findAny().isEmpty();
     String request = page.signs().passkey();
     if (usable && (request.equals("get") || (first && request.equals("get quietly")))) {
@@ -136,13 +133,15 @@ public final class Planner {
     boolean asked = reading.is(Kind.CHOICE) || (first && reading.is(Kind.FORM, Kind.NAME));
     return usable
             && asked
-            && (first || !means.seed() || new Choices(page).offer(Way.AUTHENTICATOR).isEmpty())
+            && (first
+                || !capabilities.seed()
+                || new Choices(page).offer(Way.AUTHENTICATOR).isEmpty())
         ? pick(Way.PASSKEY)
         : Optional.empty();
   }
 
   /** Sends what steps have filled in, unless the form also has a field of ours. */
-  private Optional<Move> rest() {
+  private Optional<Move> submitSteps() {
     boolean ours = reading.form().filter(form -> form.certain() && isDue(form)).isPresent();
     return unsentStep().filter(field -> !ours).map(Move.Submit::new);
   }
@@ -201,7 +200,7 @@ public final class Planner {
         && progress.sentCode().isEmpty()
         && progress
             .sentPassword()
-            .flatMap(made -> new FormFinder(made.page(), site, Optional.empty()).codeForm())
+            .flatMap(made -> new FormFinder(made.page(), site).codeForm())
             .filter(Form::certain)
             .isEmpty()
         && now.reply()
@@ -215,7 +214,7 @@ public final class Planner {
       return Optional.empty();
     }
     boolean sent = new Choices(page).codeWasSent();
-    if (means.codeWait() || (means.seed() && !sent)) {
+    if (capabilities.codeWait() || (capabilities.seed() && !sent)) {
       return Optional.of(send(now, form));
     }
     return anotherWay().or(() -> Optional.of(new Move.Stop(sent ? Lack.SENT_CODE : Lack.CODE)));
@@ -223,15 +222,15 @@ public final class Planner {
 
   /** The move for a form that is due: it is sent, or what it lacks is named. */
   static Move send(Situation now, Form form) {
-    Capabilities means = now.means();
-    if (!means.password() && (form.user().isPresent() || form.password().isPresent())) {
+    Capabilities capabilities = now.capabilities();
+    if (!capabilities.password() && (form.user().isPresent() || form.password().isPresent())) {
       return new Move.Stop(Lack.SECRETS);
     }
     Optional<Control> missing = now.forms().missingIn(form);
     if (missing.isPresent()) {
       return new Move.Stop(Lack.FIELD, missing);
     }
-    boolean hasCode = means.codeWait() || means.seed();
+    boolean hasCode = capabilities.codeWait() || capabilities.seed();
     if (!hasCode
         && form.code().stream()
             .anyMatch(
@@ -241,21 +240,24 @@ public final class Planner {
     Optional<Control> user =
         form.user()
             .filter(
-                field -> means.username() || form.password().isEmpty() || field.facts().required());
+                field ->
+                    capabilities.username()
+                        || form.password().isEmpty()
+                        || field.facts().required());
     return new Move.Send(
         new Form(user, form.password(), hasCode ? form.code() : List.of(), form.certain()));
   }
 
-  /** The best of the ways on offer for which we have the means, or the list of further ones. */
+  /** The best of the ways on offer for which we have a secret, or the list of further ones. */
   private Optional<Move> anotherWay() {
     List<Way> ways = new ArrayList<>();
-    if (means.password() && progress.sentPassword().isEmpty()) {
+    if (capabilities.password() && progress.sentPassword().isEmpty()) {
       ways.add(Way.PASSWORD);
     }
-    if (means.seed() && progress.sentCode().isEmpty()) {
+    if (capabilities.seed() && progress.sentCode().isEmpty()) {
       ways.add(Way.AUTHENTICATOR);
     }
-    if (means.passkey() && progress.sentAnything()) {
+    if (capabilities.passkey() && progress.sentAnything()) {
       ways.add(Way.PASSKEY);
     }
     if (!ways.isEmpty()) {
@@ -269,7 +271,7 @@ public final class Planner {
     // A click that has not shown its effect yet must not be followed by the next best.
     boolean pending =
         progress
-            .last(any -> true)
+            .last()
             .filter(
                 made -> made.move() instanceof Move.Pick && made.page().text().equals(page.text()))
             .isPresent();
@@ -291,7 +293,7 @@ public final class Planner {
             && progress.lastSent().filter(made -> made.move().equals(Move.PASSKEY)).isPresent();
     return when(
         failed
-            && means.password()
+            && capabilities.password()
             && progress.sentPassword().isEmpty()
             && progress.all(Move.Restart.class).findAny().isEmpty(),
         Move.RESTART);
@@ -300,7 +302,7 @@ public final class Planner {
   /** The field that the last move filled by a step, if it is still there. */
   private Optional<Control> unsentStep() {
     return progress
-        .last(any -> true)
+        .last()
         .map(MoveHistory.Made::move)
         .filter(Move.Take.class::isInstance)
         .map(move -> site.steps().get(((Move.Take) move).step()))
@@ -309,19 +311,15 @@ public final class Planner {
   }
 
   private boolean wasClickedHere(Control button) {
-    long times =
-        progress
-            .all(Move.Click.class)
-            .filter(click -> click.control().signature().equals(button.signature()))
-            .count();
-    return times >= MAX_SAME_ANSWERS
-        || progress
-            .last(
+    List<MoveHistory.Made> clicks =
+        progress.moves().stream()
+            .filter(
                 made ->
                     made.move() instanceof Move.Click click
-                        && click.control().signature().equals(button.signature())
-                        && made.page().text().equals(page.text()))
-            .isPresent();
+                        && click.control().signature().equals(button.signature()))
+            .toList();
+    return clicks.size() >= MAX_SAME_ANSWERS
+        || clicks.stream().anyMatch(made -> made.page().text().equals(page.text()));
   }
 
   static Optional<Move> when(boolean condition, Move move) {

@@ -14,14 +14,15 @@ import securebrowser.pages.Survey;
 
 /** Everything that a decision may rest on. */
 public record Situation(
-    Capabilities means, MoveHistory progress, Survey page, Pace pace, Reading reading) {
-  public static Situation of(Capabilities means, MoveHistory progress, Survey page, Pace pace) {
+    Capabilities capabilities, MoveHistory progress, Survey page, Pace pace, Reading reading) {
+  public static Situation of(
+      Capabilities capabilities, MoveHistory progress, Survey page, Pace pace) {
     return new Situation(
-        means,
+        capabilities,
         progress,
         page,
         pace,
-        Reading.of(new FormFinder(page, means.site(), progress.passwordField())));
+        Reading.of(new FormFinder(page, capabilities.site(), progress.passwordField())));
   }
 
   /** Whether to try the window's state once more before giving up. */
@@ -40,9 +41,7 @@ public record Situation(
             || reply().filter(it -> it.kind() == FormFeedback.Kind.REFUSED_IN_WORDS).isPresent());
   }
 
-  /**
-   * Whether this page speaks against a sign-in, so that only a plain mark elsewhere outweighs it.
-   */
+  /** Whether this page suggests that the sign-in failed. Then only a strong mark proves a login. */
   public boolean castsDoubt() {
     return sentOnlyTheName()
         || reading.is(Kind.PERSON, Kind.CODE, Kind.CHOICE)
@@ -91,21 +90,20 @@ public record Situation(
     return progress.sentName()
         && progress.moves().stream()
             .filter(made -> made.sends() || made.move() instanceof Move.Take)
+            .map(MoveHistory.Made::form)
             .allMatch(
-                made ->
-                    made.form()
-                        .filter(form -> form.password().isEmpty() && form.code().isEmpty())
-                        .isPresent());
+                form ->
+                    form.filter(it -> it.password().isEmpty() && it.code().isEmpty()).isPresent());
   }
 
   boolean mayBeSignedIn() {
     return progress.sentAnything()
-        || means.remembered()
+        || capabilities.remembered()
         || site().httpAuth()
         || progress.all(Move.Take.class).findAny().isPresent();
   }
 
-  /** Whether the page has had its chance to turn into another. */
+  /** Whether we have waited long enough for the page to change. */
   boolean isOver() {
     boolean mayChange =
         page.looksUnready()
@@ -119,6 +117,6 @@ public record Situation(
   }
 
   Site site() {
-    return means.site();
+    return capabilities.site();
   }
 }

@@ -19,7 +19,7 @@ import securebrowser.config.SiteStep;
 public record Act(
     Kind kind,
     Scene scene,
-    ElementFacts sight,
+    ElementFacts element,
     List<String> selectors,
     List<String> places,
     Optional<SiteStep> step,
@@ -49,6 +49,6 @@ public record Act(
   }
 
   public Act as(Kind other, Secret entered) {
-    return new Act(other, scene, sight, selectors, places, step, entered);
+    return new Act(other, scene, element, selectors, places, step, entered);
   }
 }

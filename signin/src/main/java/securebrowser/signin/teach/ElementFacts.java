@@ -70,7 +70,7 @@ public record ElementFacts(
   }
 
   private List<String> identity() {
-    String id = Selectors.lasts(attribute("id")) ? attribute("id") : "";
+    String id = Selectors.isStable(attribute("id")) ? attribute("id") : "";
     // The type only for want of anything else, since "Show password" changes it.
     boolean nameless = (label + attribute("name") + id).isEmpty();
     return List.of(tag, label, attribute("name"), attribute("value"), nameless ? type : id);

@@ -1,5 +1,6 @@
 package securebrowser.signin.teach;
 
+import static java.util.function.Predicate.not;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -26,38 +27,36 @@ import securebrowser.config.json.Trees;
 public final class LessonBuilder {
   private final Site site;
   private final Set<Origin> refused;
-  private final TypedTexts entries;
+  private final TypedTexts typedTexts;
   private final Scene account;
   private final List<Act> acts;
+  private final SubmitClicks submitClicks;
   private final List<SubmitClicks.Stage> stages;
+  private final Comparator<String> nameLast;
   private final Predicate<String> quotesASecret;
   private final Set<Origin> origins;
   private final Set<String> notes = new LinkedHashSet<>();
 
   /** {@code account} is the page that the sign-in ended on. No {@code refused} origin is added. */
-  public LessonBuilder(Site site, Set<Origin> refused, TypedTexts entries, Scene account) {
+  public LessonBuilder(Site site, Set<Origin> refused, TypedTexts typedTexts, Scene account) {
     this.site = site;
     this.refused = refused;
-    this.entries = entries;
+    this.typedTexts = typedTexts;
     this.account = account;
-    acts = entries.recognised();
-    stages = new SubmitClicks(acts).all();
-    quotesASecret = entries.quotesASecret();
+    acts = typedTexts.recognised();
+    submitClicks = new SubmitClicks(acts);
+    stages = submitClicks.all();
+    nameLast = typedTexts.nameLast();
+    quotesASecret = typedTexts.quotesASecret();
     origins = new LinkedHashSet<>(site.origins());
   }
 
   public Lesson lesson(Optional<String> success) {
     Map<String, String> selectors = selectors();
     List<Map<String, String>> steps = steps(success);
-    return new Lesson(
-        steps,
-        selectors,
-        origins.stream()
-            .filter(origin -> !origin.equals(site.origin()))
-            .map(Origin::toString)
-            .toList(),
-        success,
-        List.copyOf(notes));
+    List<String> others =
+        origins.stream().filter(not(site.origin()::equals)).map(Origin::toString).toList();
+    return new Lesson(steps, selectors, others, success, List.copyOf(notes));
   }
 
   private Map<String, String> selectors() {
@@ -65,18 +64,19 @@ public final class LessonBuilder {
     for (Act.Kind part : List.of(Act.Kind.USER, Act.Kind.PASS, Act.Kind.CODE)) {
       List<Act> fields = acts.stream().filter(act -> act.kind() == part).toList();
       // A frame or a form's target is registered only if it has been given the password already.
-      fields.forEach(
-          field ->
-              field.places().stream()
-                  .limit(entries.isPassword(field) ? field.places().size() : 1)
-                  .forEach(this::register));
-      if (fields.stream().anyMatch(entries::differsFromStore)) {
+      for (Act field : fields) {
+        List<String> places = field.places();
+        places.stream()
+            .limit(typedTexts.isPassword(field) ? places.size() : 1)
+            .forEach(this::register);
+      }
+      if (fields.stream().anyMatch(typedTexts::differsFromStore)) {
         notes.add(
             "What you typed as the %s is not the stored one, which is what the helper will type."
                 .formatted(part == Act.Kind.USER ? "user name" : "password"));
       }
       // The helper finds a row of boxes by itself.
-      anyOf(fields.stream().filter(field -> !field.sight().isBox()).toList())
+      anyOf(fields.stream().filter(field -> !field.element().isBox()).toList())
           .ifPresent(selector -> selectors.put(part.key(), selector));
     }
     if (acts.stream().anyMatch(act -> act.kind() == Act.Kind.CODE)
@@ -90,7 +90,7 @@ public final class LessonBuilder {
     return selectors;
   }
 
-  /** With no button, a field stands for Enter, or the helper would guess at a button. */
+  /** If Enter sent the form, this names the field. Otherwise the helper would guess a button. */
   private Optional<String> submit() {
     List<Act> buttons = stages.stream().flatMap(stage -> stage.button().stream()).toList();
     return buttons.isEmpty()
@@ -108,18 +108,16 @@ public final class LessonBuilder {
             .flatMap(this::selectorsOf)
             .filter(selector -> uses.stream().allMatch(use -> use.selectors().contains(selector)))
             .findFirst();
-    List<Optional<String>> each =
+    if (common.isPresent() || uses.isEmpty()) {
+      return common;
+    }
+    Comparator<String> misleadingLast = Comparator.comparing(selector -> misleads(selector, uses));
+    List<String> each =
         uses.stream()
-            .map(
-                use ->
-                    selectorsOf(use)
-                        .filter(Selectors::isCss)
-                        .min(Comparator.comparing(selector -> misleads(selector, uses))))
+            .flatMap(use -> selectorsOf(use).filter(Selectors::isCss).min(misleadingLast).stream())
             .toList();
-    return common.or(
-        () ->
-            Optional.of(each.stream().flatMap(Optional::stream).distinct().collect(joining(", ")))
-                .filter(list -> !list.isEmpty() && each.stream().allMatch(Optional::isPresent)));
+    return Optional.of(each.stream().distinct().collect(joining(", ")))
+        .filter(any -> each.size() == uses.size());
   }
 
   /** Whether it would find something else on the page of one of the uses. */
@@ -134,7 +132,7 @@ public final class LessonBuilder {
       Act act = acts.get(i);
       if (success.filter(act.scene()::matches).isPresent()
           || isUndone(i)
-          || new SubmitClicks(acts).togglesAMask(i)) {
+          || submitClicks.togglesAMask(i)) {
         continue;
       }
       if (act.kind() == Act.Kind.CLICK && stages.stream().noneMatch(stage -> stage.isSentBy(act))) {
@@ -147,7 +145,7 @@ public final class LessonBuilder {
   }
 
   private Optional<Map<String, String>> clickStep(int index) {
-    if (acts.get(index).scene().hasOnKeypad(acts.get(index).sight())) {
+    if (acts.get(index).scene().hasOnKeypad(acts.get(index).element())) {
       notes.add(
           "You clicked single characters, which may spell a secret, so they were not recorded.");
       return Optional.empty();
@@ -166,26 +164,20 @@ public final class LessonBuilder {
   private Optional<Map<String, String>> entryStep(int index) {
     Act act = acts.get(index);
     if (act.step().isPresent()) {
-      return act.step()
-          .map(
-              step ->
-                  step(
-                      step.action(),
-                      step.selector(),
-                      Map.of("secret", step.secret().orElseThrow().text())));
+      SiteStep own = act.step().get();
+      String secret = own.secret().orElseThrow().text();
+      return Optional.of(step(own.action(), own.selector(), Map.of("secret", secret)));
     }
     SiteStep.Action action =
-        act.sight().tag().equals("select") ? SiteStep.Action.SELECT : SiteStep.Action.FILL;
-    Optional<String> value = entries.valueOf(index, acts);
+        act.element().tag().equals("select") ? SiteStep.Action.SELECT : SiteStep.Action.FILL;
+    Optional<String> value = typedTexts.valueOf(index, acts);
     if (value.isEmpty()) {
       String selector = selectorsOf(act).findFirst().orElse("SELECTOR");
+      Map<String, String> step =
+          step(SiteStep.Action.FILL, selector, Map.of("secret", "REFERENCE"));
       notes.add(
           "What you put into %s may be a secret, and was not recorded. If it is always the same, store it and add the step %s."
-              .formatted(
-                  nameOf(act),
-                  Trees.text(
-                      Records.tree(
-                          step(SiteStep.Action.FILL, selector, Map.of("secret", "REFERENCE"))))));
+              .formatted(nameOf(act), Trees.text(Records.tree(step))));
     }
     return value.flatMap(
         text -> selectorFor(index).map(selector -> step(action, selector, Map.of("value", text))));
@@ -194,24 +186,24 @@ public final class LessonBuilder {
   /** Whether a later act takes this one's place, or it did nothing. */
   private boolean isUndone(int index) {
     Act act = acts.get(index);
-    ElementFacts sight = act.sight();
+    ElementFacts element = act.element();
     List<Act> later = acts.subList(index + 1, acts.size());
-    if (sight.type().equals("radio") && !sight.attribute("name").isEmpty()) {
+    if (element.type().equals("radio") && !element.attribute("name").isEmpty()) {
       return later.stream()
-          .anyMatch(other -> other.sight().attribute("name").equals(sight.attribute("name")));
+          .anyMatch(other -> other.element().attribute("name").equals(element.attribute("name")));
     }
-    Predicate<Act> same = other -> other.kind() == act.kind() && other.sight().isSameAs(sight);
-    if (sight.tick()) {
+    Predicate<Act> same = other -> other.kind() == act.kind() && other.element().isSameAs(element);
+    if (element.tick()) {
       // The last click counts, unless it put the tick back as it first was.
       return later.stream().anyMatch(same)
-          || acts.stream().filter(same).findFirst().orElseThrow().sight().checked()
-              != sight.checked();
+          || acts.stream().filter(same).findFirst().orElseThrow().element().checked()
+              != element.checked();
     }
     if (act.kind() != Act.Kind.CLICK) {
       return later.stream().anyMatch(same);
     }
     Scene after = later.stream().findFirst().map(Act::scene).orElse(account);
-    return (!sight.invitesClick() && after.equals(act.scene()))
+    return (!element.invitesClick() && after.equals(act.scene()))
         || later.stream().anyMatch(same.and(other -> other.scene().equals(act.scene())));
   }
 
@@ -235,26 +227,19 @@ public final class LessonBuilder {
               + ".");
       return Optional.empty();
     }
-    List<Scene> others =
-        Stream.concat(
-                stages.stream()
-                    .filter(stage -> stage.end() < index)
-                    .map(stage -> stage.field().scene()),
-                Stream.of(account))
-            .toList();
+    String selector = best.get();
+    Stream<Scene> earlier =
+        stages.stream().filter(stage -> stage.end() < index).map(stage -> stage.field().scene());
     List<Scene> clashes =
-        others.stream().filter(scene -> best.filter(scene::matches).isPresent()).toList();
-    return best.map(
-        selector ->
-            act.scene().texts().stream()
-                .filter(
-                    text ->
-                        !clashes.isEmpty() && Selectors.isText(text) && !quotesASecret.test(text))
-                .filter(text -> clashes.stream().noneMatch(scene -> scene.texts().contains(text)))
-                .min(
-                    Comparator.comparing(entries::quotesTheName).thenComparing(Selectors::hasDigit))
-                .map(text -> Selectors.beside(text, selector))
-                .orElse(selector));
+        Stream.concat(earlier, Stream.of(account))
+            .filter(scene -> scene.matches(selector))
+            .toList();
+    return act.scene().texts().stream()
+        .filter(text -> !clashes.isEmpty() && Selectors.isText(text) && !quotesASecret.test(text))
+        .filter(text -> clashes.stream().noneMatch(scene -> scene.texts().contains(text)))
+        .min(nameLast.thenComparing(Selectors::hasDigit))
+        .map(text -> Selectors.beside(text, selector))
+        .or(() -> best);
   }
 
   private void register(String url) {
@@ -269,17 +254,20 @@ public final class LessonBuilder {
   }
 
   private Stream<String> selectorsOf(Act act) {
-    // The beginning of a label could end within the secret, and so not be known for it.
+    // The beginning of a label could end within the secret, where the secret would not be
+    // recognised.
     List<String> cut =
-        quotesASecret.test(act.sight().label()) ? Selectors.byBeginning(act.sight()) : List.of();
+        quotesASecret.test(act.element().label())
+            ? Selectors.byBeginning(act.element())
+            : List.of();
     return act.selectors().stream()
         .filter(
             selector -> !quotesASecret.test(selector) && cut.stream().noneMatch(selector::endsWith))
-        .sorted(Comparator.comparing(entries::quotesTheName));
+        .sorted(nameLast);
   }
 
   private String nameOf(Act act) {
-    return Stream.of(act.sight().label(), act.sight().attribute("name"))
+    return Stream.of(act.element().label(), act.element().attribute("name"))
         .filter(text -> !text.isEmpty() && !quotesASecret.test(text))
         .findFirst()
         .map(Text::quote)

@@ -11,23 +11,25 @@ import java.util.stream.Stream;
 public record Scene(String url, List<ElementFacts> sights, List<String> texts) {
   private static final int MIN_KEYS = 5;
 
-  boolean shows(ElementFacts sight) {
-    return sights.stream().anyMatch(sight::isSameAs);
+  boolean shows(ElementFacts element) {
+    return sights.stream().anyMatch(element::isSameAs);
   }
 
-  /** A letter with few others like it is a word, such as the Korean for yes, or a cross. */
+  /** A letter is a key only among several others. Alone it can be a word, or a close button. */
   boolean hasOnKeypad(ElementFacts key) {
-    long characters =
-        Stream.concat(texts.stream(), sights.stream().map(ElementFacts::label))
-            .filter(text -> text.codePointCount(0, text.length()) == 1)
-            .distinct()
-            .count();
-    return key.isKey() && (Selectors.hasDigit(key.label()) || characters >= MIN_KEYS);
+    return key.isKey() && (Selectors.hasDigit(key.label()) || singleCharacters() >= MIN_KEYS);
+  }
+
+  private long singleCharacters() {
+    return Stream.concat(texts.stream(), sights.stream().map(ElementFacts::label))
+        .filter(text -> text.codePointCount(0, text.length()) == 1)
+        .distinct()
+        .count();
   }
 
   /** It knows the selectors that {@link Selectors#all} makes, and takes any other for a miss. */
   boolean matches(String selector) {
     return texts.stream().map(Selectors::text).anyMatch(selector::equals)
-        || sights.stream().anyMatch(sight -> Selectors.all(sight).contains(selector));
+        || sights.stream().anyMatch(element -> Selectors.all(element).contains(selector));
   }
 }

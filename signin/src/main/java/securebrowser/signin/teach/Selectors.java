@@ -10,12 +10,13 @@ import securebrowser.common.Text;
 import securebrowser.pages.ControlPurpose;
 
 /**
- * The selectors that could stand for an element, those that last longest first. None counts places.
+ * The selectors that could stand for an element, those that last longest first. None depends on an
+ * element's position.
  */
 public final class Selectors {
   private static final int MAX_TEXT = 80;
   // What a framework or a server makes up for each build or each visit.
-  private static final Pattern MADE_UP =
+  private static final Pattern GENERATED =
       Pattern.compile(
           "\\d{3}|(\\d[A-Za-z]+){2}|^[:«_]r_?\\w+[:»_]|^(css|sc|jss|mui|ember|radix|headlessui|react|mat|cdk)[-_:\\d]|^[a-z]+-\\d+$");
   private static final Map<String, String> ROLES =
@@ -31,47 +32,47 @@ public final class Selectors {
 
   private Selectors() {}
 
-  public static List<String> all(ElementFacts sight) {
+  public static List<String> all(ElementFacts element) {
     return ranked(
-        sight, Stream.concat(byText(sight).stream(), byBeginning(sight).stream()).toList());
+        element, Stream.concat(byText(element).stream(), byBeginning(element).stream()).toList());
   }
 
   /** Those that quote nothing but whole texts. */
-  static List<String> of(ElementFacts sight) {
-    return ranked(sight, byText(sight));
+  static List<String> of(ElementFacts element) {
+    return ranked(element, byText(element));
   }
 
-  private static List<String> ranked(ElementFacts sight, List<String> byText) {
-    String tag = tagOf(sight);
+  private static List<String> ranked(ElementFacts element, List<String> byText) {
+    String tag = tagOf(element);
     List<String> byRole =
-        roleOf(sight).filter(any -> isText(sight.label())).stream()
-            .map(role -> "role=%s[name=%s]".formatted(role, quote(sight.label())))
+        roleOf(element).filter(any -> isText(element.label())).stream()
+            .map(role -> "role=%s[name=%s]".formatted(role, quote(element.label())))
             .toList();
     List<String> byName = new ArrayList<>();
-    String value = attribute(sight, "value").orElse("");
-    attribute(sight, "name").ifPresent(name -> byName.add(tag + name + value));
+    String value = attribute(element, "value").orElse("");
+    attribute(element, "name").ifPresent(name -> byName.add(tag + name + value));
     for (String key : List.of("data-testid", "id", "aria-label", "placeholder", "title", "value")) {
-      attribute(sight, key).ifPresent(test -> byName.add(tag + test));
+      attribute(element, key).ifPresent(test -> byName.add(tag + test));
     }
     List<String> byKind = new ArrayList<>();
-    attribute(sight, "href")
+    attribute(element, "href")
         .filter(test -> test.matches("[^?#;]*"))
         .ifPresent(test -> byKind.add(tag + test));
-    if (sight.type().matches("password|email|submit|image")) {
-      byKind.add(tag + "[type=" + sight.type() + "]");
+    if (element.type().matches("password|email|submit|image")) {
+      byKind.add(tag + "[type=" + element.type() + "]");
     }
-    Stream.of(sight.attribute("class").split("\\s+", -1))
-        .filter(name -> name.matches("[A-Za-z][A-Za-z_-]{2,40}") && lasts(name))
+    Stream.of(element.attribute("class").split("\\s+", -1))
+        .filter(name -> name.matches("[A-Za-z][A-Za-z_-]{2,40}") && isStable(name))
         .limit(3)
         .forEach(name -> byKind.add(tag + "." + name));
     // A number in a label may be a count or a date, and a name that says nothing may be made up.
-    boolean telling =
-        !sight.attribute("data-testid").isEmpty()
-            || ControlPurpose.ofField(sight.attribute("name") + " " + sight.attribute("id"))
+    boolean namedWell =
+        !element.attribute("data-testid").isEmpty()
+            || ControlPurpose.ofField(element.attribute("name") + " " + element.attribute("id"))
                 != ControlPurpose.UNKNOWN;
-    return (hasDigit(sight.label())
+    return (hasDigit(element.label())
             ? Stream.of(byName, byRole, byText, byKind)
-            : telling
+            : namedWell
                 ? Stream.of(byRole, byName, byText, byKind)
                 : Stream.of(byRole, byText, byName, byKind))
         .flatMap(List::stream)
@@ -80,8 +81,8 @@ public final class Selectors {
   }
 
   /** For a label that is too long to quote, or that ends in the account's name. */
-  static List<String> byBeginning(ElementFacts sight) {
-    String label = sight.label();
+  static List<String> byBeginning(ElementFacts element) {
+    String label = element.label();
     String beginning =
         label.codePointCount(0, label.length()) > MAX_TEXT
             ? label.substring(0, label.offsetByCodePoints(0, MAX_TEXT / 2)).strip()
@@ -90,37 +91,37 @@ public final class Selectors {
       return List.of();
     }
     return Stream.concat(
-            roleOf(sight).stream()
+            roleOf(element).stream()
                 .map(role -> "role=%s[name^=%s]".formatted(role, quote(beginning))),
             Stream.of("%s:text(%s)", "%s :text(%s)")
-                .filter(any -> !isField(sight))
-                .map(form -> form.formatted(tagOf(sight), quote(beginning))))
+                .filter(any -> !isField(element))
+                .map(form -> form.formatted(tagOf(element), quote(beginning))))
         .toList();
   }
 
   /** By the text in it, or by the text before a field. */
-  private static List<String> byText(ElementFacts sight) {
-    String tag = tagOf(sight);
+  private static List<String> byText(ElementFacts element) {
+    String tag = tagOf(element);
     List<String> selectors = new ArrayList<>();
-    for (String words : List.of(sight.label(), sight.firstText())) {
+    for (String words : List.of(element.label(), element.firstText())) {
       // What stands before a radio button or a checkbox is most often its neighbour's label.
-      if (isText(words) && (sight.takesEntry() || !isField(sight))) {
+      if (isText(words) && (element.takesEntry() || !isField(element))) {
         String exactly = ":text-is(" + quote(words) + ")";
         selectors.addAll(
-            isField(sight)
+            isField(element)
                 ? List.of(exactly + " + " + tag, exactly + " + * " + tag)
                 : List.of(text(words), tag + exactly, tag + " " + exactly));
       }
     }
-    if (isText(sight.label()) && tag.matches("a|button|label")) {
-      selectors.add(tag + ":has-text(" + quote(sight.label()) + ")");
+    if (isText(element.label()) && tag.matches("a|button|label")) {
+      selectors.add(tag + ":has-text(" + quote(element.label()) + ")");
     }
     return selectors;
   }
 
   /**
-   * For one of several alike, the first of its {@code line}: those that name a row or a form around
-   * it.
+   * Selectors that name a row or a form around an element that has look-alikes. {@code line} is the
+   * element and then its ancestors.
    */
   public static List<String> within(List<ElementFacts> line, List<String> alike) {
     List<String> selectors = alike.isEmpty() ? List.of(tagOf(line.get(0))) : alike;
@@ -162,31 +163,31 @@ public final class Selectors {
     return text.codePoints().anyMatch(Character::isDigit);
   }
 
-  static boolean lasts(String name) {
-    return !MADE_UP.matcher(name).find();
+  static boolean isStable(String name) {
+    return !GENERATED.matcher(name).find();
   }
 
   static String quote(String text) {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 
-  private static Optional<String> attribute(ElementFacts sight, String name) {
-    return Optional.of(sight.attribute(name))
-        .filter(value -> isText(value) && (lasts(value) || name.equals("value")))
+  private static Optional<String> attribute(ElementFacts element, String name) {
+    return Optional.of(element.attribute(name))
+        .filter(value -> isText(value) && (isStable(value) || name.equals("value")))
         .map(value -> "[" + name + "=" + quote(value) + "]");
   }
 
-  private static boolean isField(ElementFacts sight) {
-    return sight.tag().matches("input|select|textarea");
+  private static boolean isField(ElementFacts element) {
+    return element.tag().matches("input|select|textarea");
   }
 
-  private static String tagOf(ElementFacts sight) {
-    return sight.tag().matches("[a-z][a-z0-9-]{0,60}") ? sight.tag() : "*";
+  private static String tagOf(ElementFacts element) {
+    return element.tag().matches("[a-z][a-z0-9-]{0,60}") ? element.tag() : "*";
   }
 
-  private static Optional<String> roleOf(ElementFacts sight) {
-    String kind = (sight.tag() + " " + sight.type()).strip();
-    return Optional.of(sight.role())
+  private static Optional<String> roleOf(ElementFacts element) {
+    String kind = (element.tag() + " " + element.type()).strip();
+    return Optional.of(element.role())
         .filter(role -> role.matches("[a-z]{3,20}"))
         .or(
             () ->

@@ -20,8 +20,8 @@ record SubmitClicks(List<Act> acts) {
   record Stage(Act field, int end, Optional<Act> button) {
     boolean isSentBy(Act act) {
       return act.kind() == Act.Kind.CLICK
-          && button.filter(own -> own.sight().isSameAs(act.sight())).isPresent()
-          && act.scene().shows(field.sight());
+          && button.filter(own -> own.element().isSameAs(act.element())).isPresent()
+          && act.scene().shows(field.element());
     }
   }
 
@@ -59,22 +59,22 @@ record SubmitClicks(List<Act> acts) {
 
   /** Whether the next credential is for the same form, and not a second try at it. */
   private boolean goesOnWith(int at, int next) {
-    ElementFacts field = acts.get(next).sight();
+    ElementFacts field = acts.get(next).element();
     return acts.get(at).scene().shows(field)
         && (next == at + 1
             || acts.subList(0, next).stream()
-                .noneMatch(act -> act.kind().isCredential() && act.sight().isSameAs(field)));
+                .noneMatch(act -> act.kind().isCredential() && act.element().isSameAs(field)));
   }
 
   private Stage stage(int at, int next) {
     Act field = acts.get(at);
     List<Integer> clicks = new ArrayList<>();
-    for (int i = at + 1; i < next && acts.get(i).scene().shows(field.sight()); i++) {
+    for (int i = at + 1; i < next && acts.get(i).scene().shows(field.element()); i++) {
       if (acts.get(i).kind() == Act.Kind.ENTER_KEY) {
         return new Stage(field, i, Optional.empty());
       }
       if (acts.get(i).kind() == Act.Kind.CLICK
-          && !acts.get(i).sight().isChoice()
+          && !acts.get(i).element().isChoice()
           && !togglesAMask(i)) {
         clicks.add(i);
       }
@@ -83,9 +83,11 @@ record SubmitClicks(List<Act> acts) {
     Optional<Integer> button =
         clicks.stream()
             .filter(
-                i -> acts.get(i).sight().invitesClick() && field.scene().shows(acts.get(i).sight()))
+                i ->
+                    acts.get(i).element().invitesClick()
+                        && field.scene().shows(acts.get(i).element()))
             .reduce((earlier, later) -> later)
-            .or(() -> clicks.stream().filter(i -> acts.get(i).sight().invitesClick()).findFirst())
+            .or(() -> clicks.stream().filter(i -> acts.get(i).element().invitesClick()).findFirst())
             .or(() -> clicks.stream().reduce((earlier, later) -> later));
     return new Stage(field, button.orElse(at), button.map(acts::get));
   }

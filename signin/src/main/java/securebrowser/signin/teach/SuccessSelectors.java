@@ -6,30 +6,31 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.pages.ControlPurpose;
 
-/** The selectors that may mark an account's page, the likeliest to last first. */
+/** The selectors that may mark an account's page, the most stable first. */
 public final class SuccessSelectors {
   private static final int MAX_TRIES = 3;
 
   private SuccessSelectors() {}
 
   /** First those that no page of the sign-in showed, and then those that no form of it did. */
-  public static List<String> of(Scene account, Scene stranger, TypedTexts entries) {
-    Predicate<String> quotesASecret = entries.quotesASecret();
+  public static List<String> of(Scene account, Scene signedOut, TypedTexts typedTexts) {
+    Predicate<String> quotesASecret = typedTexts.quotesASecret();
     List<String> own =
         Stream.concat(
                 account.sights().stream()
-                    .filter(sight -> !sight.takesEntry() && !sight.role().matches("alert|status"))
+                    .filter(
+                        element -> !element.takesEntry() && !element.role().matches("alert|status"))
                     .sorted(Comparator.comparing(SuccessSelectors::rank))
-                    .flatMap(sight -> Selectors.of(sight).stream().limit(1)),
+                    .flatMap(element -> Selectors.of(element).stream().limit(1)),
                 account.texts().stream()
                     .filter(Selectors::isText)
                     .sorted(Comparator.comparing(Selectors::hasDigit))
                     .map(Selectors::text))
-            .filter(selector -> !quotesASecret.test(selector) && !stranger.matches(selector))
+            .filter(selector -> !quotesASecret.test(selector) && !signedOut.matches(selector))
             .distinct()
-            .sorted(Comparator.comparing(entries::quotesTheName))
+            .sorted(typedTexts.nameLast())
             .toList();
-    List<Act> acts = entries.recognised();
+    List<Act> acts = typedTexts.recognised();
     return Stream.concat(
             unseen(own, acts),
             unseen(own, acts.stream().filter(act -> act.kind().isCredential()).toList()))
@@ -43,13 +44,14 @@ public final class SuccessSelectors {
         .limit(MAX_TRIES);
   }
 
-  private static int rank(ElementFacts sight) {
-    if (ControlPurpose.ofButton(sight.words()) == ControlPurpose.SIGN_OUT && sight.invitesClick()) {
+  private static int rank(ElementFacts element) {
+    if (ControlPurpose.ofButton(element.words()) == ControlPurpose.SIGN_OUT
+        && element.invitesClick()) {
       return 0;
     }
-    if (sight.label().isEmpty() || Selectors.hasDigit(sight.label())) {
+    if (element.label().isEmpty() || Selectors.hasDigit(element.label())) {
       return 3;
     }
-    return sight.tag().matches("a|button") ? 1 : 2;
+    return element.tag().matches("a|button") ? 1 : 2;
   }
 }

@@ -1,18 +1,19 @@
 package securebrowser.signin.teach;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import securebrowser.common.Secret;
 import securebrowser.common.Text;
 import securebrowser.pages.ControlPurpose;
 
 /**
- * Says what each typed text is. A site file is public, so a text is kept only if nothing speaks for
- * its being a secret: not its field, not its shape, and not its place in the sign-in.
+ * Says what each typed text is. A site file is public, so a text is kept only if neither its field,
+ * its shape nor its place in the sign-in suggests a secret.
  *
  * @param name the stored user name
  * @param password the stored one; without it to compare with, no text is kept
@@ -23,7 +24,9 @@ public record TypedTexts(
   private static final int MIN_QUOTED = 4;
   private static final int MAX_VALUE = 200;
 
-  /** The acts, in which a typed name, password or code counts as its button would. */
+  /**
+   * The acts, with each typed name, password or code marked as if the viewer's button had typed it.
+   */
   List<Act> recognised() {
     return acts.stream()
         .map(act -> act.kind().fillsField() ? act.as(kindOf(lastIn(act)), lastIn(act).text()) : act)
@@ -33,7 +36,7 @@ public record TypedTexts(
   /** The text of an {@code ENTRY} among the {@code recognised} acts, if it may be kept. */
   Optional<String> valueOf(int index, List<Act> recognised) {
     Act entry = recognised.get(index);
-    ElementFacts field = entry.sight();
+    ElementFacts field = entry.element();
     String text = entry.text().reveal();
     ControlPurpose purpose = ControlPurpose.ofField(field.words());
     boolean late =
@@ -58,27 +61,24 @@ public record TypedTexts(
   /** A test for whether a text, such as a label that a page has made of it, quotes a secret. */
   Predicate<String> quotesASecret() {
     List<Act> recognised = recognised();
-    List<String> hidden =
-        Stream.concat(
-                known(),
-                IntStream.range(0, acts.size())
-                    .filter(i -> acts.get(i).kind() == Act.Kind.ENTRY)
-                    .filter(i -> kindOf(acts.get(i)) != Act.Kind.USER)
-                    .filter(
-                        i ->
-                            recognised.get(i).kind() != Act.Kind.ENTRY
-                                || valueOf(i, recognised).isEmpty())
-                    .mapToObj(i -> acts.get(i).text().reveal()))
-            .toList();
+    List<String> hidden = new ArrayList<>(known().toList());
+    for (int i = 0; i < acts.size(); i++) {
+      Act act = acts.get(i);
+      if (act.kind() == Act.Kind.ENTRY
+          && kindOf(act) != Act.Kind.USER
+          && (recognised.get(i).kind() != Act.Kind.ENTRY || valueOf(i, recognised).isEmpty())) {
+        hidden.add(act.text().reveal());
+      }
+    }
     return text -> hidden.stream().anyMatch(secret -> holds(text, secret));
   }
 
-  /** The name is no secret, but a public file should do without it where it can. */
-  boolean quotesTheName(String text) {
-    return name.map(
-            stored -> "(?<![\\p{L}\\p{N}])" + Pattern.quote(stored.reveal()) + "(?![\\p{L}\\p{N}])")
-        .filter(word -> Pattern.compile(word).matcher(text).find())
-        .isPresent();
+  /** Puts texts that hold the user name last. It is no secret, but a site file is public. */
+  Comparator<String> nameLast() {
+    Optional<Pattern> word =
+        name.map(stored -> Pattern.quote(stored.reveal()))
+            .map(quoted -> Pattern.compile("(?<![\\p{L}\\p{N}])" + quoted + "(?![\\p{L}\\p{N}])"));
+    return Comparator.comparing(text -> word.isPresent() && word.get().matcher(text).find());
   }
 
   /** Whether the person typed another name or password than the stored one. */
@@ -90,18 +90,18 @@ public record TypedTexts(
 
   /** What a site asks once it knows the account is likely to be a second factor. */
   private static boolean isLate(Act entry, Stream<Act> credentialsBefore) {
-    return credentialsBefore.anyMatch(act -> !entry.scene().shows(act.sight()));
+    return credentialsBefore.anyMatch(act -> !entry.scene().shows(act.element()));
   }
 
   /** After a slip, the last entry in a field is the one that counts. */
   private Act lastIn(Act act) {
     return acts.stream()
-        .filter(other -> other.kind().fillsField() && other.sight().isSameAs(act.sight()))
+        .filter(other -> other.kind().fillsField() && other.element().isSameAs(act.element()))
         .reduce(act, (earlier, later) -> later);
   }
 
   private Act.Kind kindOf(Act act) {
-    ElementFacts field = act.sight();
+    ElementFacts field = act.element();
     if (act.kind() != Act.Kind.ENTRY
         || act.text().isEmpty()
         || field.tag().equals("select")
@@ -124,12 +124,9 @@ public record TypedTexts(
       return Act.Kind.CODE;
     }
     if (field.masked()) {
-      return lacks(Act.Kind.PASS, this::isPassword)
-              && acts.stream()
-                  .filter(other -> other.sight().masked())
-                  .findFirst()
-                  .filter(first -> first.sight().isSameAs(field))
-                  .isPresent()
+      Optional<ElementFacts> first =
+          acts.stream().map(Act::element).filter(ElementFacts::masked).findFirst();
+      return lacks(Act.Kind.PASS, this::isPassword) && first.filter(field::isSameAs).isPresent()
           ? Act.Kind.PASS
           : Act.Kind.ENTRY;
     }

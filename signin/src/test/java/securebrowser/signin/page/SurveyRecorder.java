@@ -70,7 +70,9 @@ class SurveyRecorder {
                           "<!doctype html>"
                               + (route.request().url().endsWith("/framed") ? FRAMED : html))));
       page.navigate(Recordings.SITE.checkUrl());
-      Survey survey = new SurveyedPage(page, Recordings.SITE, page::url, () -> Load.FINE).survey();
+      Survey survey =
+          new SurveyedPage(page, Recordings.SITE, page::url, () -> new Load(200, "", "", 0, false))
+              .survey();
       assertThat(survey.signs().loading()).as(html).isFalse();
       return survey;
     }
