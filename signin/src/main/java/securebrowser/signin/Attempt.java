@@ -57,7 +57,7 @@ final class Attempt {
   private boolean secretTyped;
   private boolean passwordProved;
   private boolean probed;
-  private String aside = "";
+  private String furtherCauses = "";
   private Optional<String> picture = Optional.empty();
 
   Attempt(KeeperLine keeper, Briefing briefing, Future<Playwright> playwright) {
@@ -74,7 +74,7 @@ final class Attempt {
           Request.STOP,
           new Stopped(
               e instanceof NeedsHuman,
-              Failure.describe(e) + aside,
+              Failure.describe(e) + furtherCauses,
               secretTyped,
               passwordProved,
               probed,
@@ -216,9 +216,9 @@ final class Attempt {
       secretTyped = filler.typedASecret() || site.httpAuth();
       if (!mode.human() && !(mode.attended() && stopped instanceof NeedsHuman)) {
         if (!(stopped instanceof StoreFailure)) {
-          aside = chromium.localRefusal().map(cause -> "; also, " + cause).orElse("");
+          furtherCauses = chromium.localRefusal().map(cause -> "; also, " + cause).orElse("");
           picture = Evidence.picture(window.page(), secretTyped || !remembered.isEmpty());
-          aside +=
+          furtherCauses +=
               passwordProved
                   ? ""
                   : new ProviderHint(chromium, site, explanation).after(steps.progress());
@@ -260,14 +260,14 @@ final class Attempt {
       Site site, Chromium chromium, KeeperCredentials credentials, Explanation explanation)
       throws IOException {
     LessonOrigins lessonOrigins = new LessonOrigins(site, this::typed);
-    TeachingTask.Room room =
-        new TeachingTask.Room(
+    TeachingTask.Setup setup =
+        new TeachingTask.Setup(
             chromium,
             chromium.open(BrowserState.EMPTY, Set.of()),
             credentials,
             authenticator(lessonOrigins::site, credentials));
-    room.window().offer(room.authenticator());
-    room.window().visit(site.loginUrl());
+    setup.window().offer(setup.authenticator());
+    setup.window().visit(site.loginUrl());
     HandOff.Words words =
         new HandOff.Words(
             "Teach " + site.name(),
@@ -276,9 +276,9 @@ final class Attempt {
             "press \"I am signed in\" once you are");
 
     new HandOff<>(
-            room.window(),
+            setup.window(),
             words,
-            viewerState -> new TeachingTask(site, room, lessonOrigins, explanation, viewerState))
+            viewerState -> new TeachingTask(site, setup, lessonOrigins, explanation, viewerState))
         .run(this::typed, lesson -> keeper.ask(Request.LESSON, Records.tree(lesson)));
   }
 

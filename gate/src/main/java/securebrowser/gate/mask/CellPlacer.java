@@ -19,13 +19,10 @@ public final class CellPlacer {
    */
   public int place(int row, int stated, int gap, int columns, int rows) {
     int column = Math.max(row == lastRow ? next : 0, Math.max(1, stated) - 1);
-    for (int invisible = gap; column < MAX_COLUMNS; column++) {
-      if (freeFrom[column] <= row) {
-        if (invisible <= 0) {
-          break;
-        }
-        invisible--;
-      }
+    int invisible = gap;
+    for (; column < MAX_COLUMNS && (freeFrom[column] > row || invisible > 0); column++) {
+      // An invisible cell takes a free column, and not one that a span from above covers.
+      invisible -= freeFrom[column] > row ? 0 : 1;
     }
     column = Math.min(column, MAX_COLUMNS);
     lastRow = row;

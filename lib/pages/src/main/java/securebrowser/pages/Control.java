@@ -111,7 +111,7 @@ public record Control(int frame, int index, ControlFacts facts) {
             .replaceAll("(next|return|redirect)\\w*=[^&]*", "");
   }
 
-  /** Recognises the control in a later survey. */
+  /** Identifies the control in a later survey. */
   public String signature() {
     return facts.tag() + words();
   }

@@ -58,7 +58,8 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
     }
     return openers()
         .filter(
-            button -> isProviders(button) || (leadsToLoginOrigin(button) && offersSignIn(button)))
+            button ->
+                isProviderButton(button) || (leadsToLoginOrigin(button) && offersSignIn(button)))
         .filter(
             button ->
                 Urls.originOf(button.facts().link()).map(site.origins()::contains).orElse(true))
@@ -72,7 +73,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
   /** A button such as "Sign in with Example ID". */
   public Optional<Control> provider() {
     return FormFinder.best(
-        untried().filter(Openers::isProviders),
+        untried().filter(Openers::isProviderButton),
         button -> Keywords.SINGLE_SIGN_ON.in(button.words()) ? 1 : 0);
   }
 
@@ -83,7 +84,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
 
   private int score(Control button) {
     return (button.says(Keywords.SIGN_IN) ? 4 : 0)
-        + (Keywords.SIGN_IN.in(button.words()) || isProviders(button) ? 2 : 0)
+        + (Keywords.SIGN_IN.in(button.words()) || isProviderButton(button) ? 2 : 0)
         + (leadsToLoginOrigin(button) ? 3 : 0)
         + (!button.isLink() ? 1 : 0);
   }
@@ -113,7 +114,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
         || button.facts().text().matches("(?is).* (with|mit|avec|con|com|met) .*");
   }
 
-  private static boolean isProviders(Control button) {
+  private static boolean isProviderButton(Control button) {
     String label = button.facts().text();
     // A link to this very page says nothing by its address.
     String words =

@@ -32,7 +32,7 @@ public final class Authorizations {
   void note(Request request) {
     if (request.headers().containsKey("authorization")) {
       sentByAnyPage = true;
-      sentBySite |= !isPlainlyAnothers(request);
+      sentBySite |= !isFromAnotherOrigin(request);
     }
   }
 
@@ -41,7 +41,7 @@ public final class Authorizations {
     sentBySite = true;
   }
 
-  private boolean isPlainlyAnothers(Request request) {
+  private boolean isFromAnotherOrigin(Request request) {
     try {
       for (Frame frame = request.frame(); frame != null; frame = frame.parentFrame()) {
         Optional<Origin> origin = Urls.originOf(frame.url());

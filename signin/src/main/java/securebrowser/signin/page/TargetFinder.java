@@ -50,7 +50,7 @@ final class TargetFinder {
   /** In the page's own pixels. */
   record Point(double x, double y) {}
 
-  private record Report(List<ElementFacts> sights, List<String> texts) {}
+  private record Report(List<ElementFacts> elements, List<String> texts) {}
 
   private TargetFinder() {}
 
@@ -72,12 +72,12 @@ final class TargetFinder {
   }
 
   static ElementFacts factsOf(Aim aim) {
-    return lineOf(aim).get(0);
+    return withAncestors(aim).get(0);
   }
 
   /** An act on this element, as the page is now. */
   static Act act(Act.Kind kind, Aim aim, Optional<SiteStep> step) {
-    List<ElementFacts> line = lineOf(aim);
+    List<ElementFacts> line = withAncestors(aim);
     List<String> plain = Selectors.all(line.get(0));
     Map<String, List<?>> matches = new LinkedHashMap<>();
     plain.forEach(selector -> matches.put(selector, matchesOf(selector, aim)));
@@ -119,7 +119,7 @@ final class TargetFinder {
     }
     return new Scene(
         frames.get(0).url(),
-        reports.stream().flatMap(report -> report.sights().stream()).toList(),
+        reports.stream().flatMap(report -> report.elements().stream()).toList(),
         reports.stream().flatMap(report -> report.texts().stream()).toList());
   }
 
@@ -143,8 +143,8 @@ final class TargetFinder {
     }
   }
 
-  private static List<ElementFacts> lineOf(Aim aim) {
-    List<ElementFacts> line = read(aim.element().evaluate(SIGHTS)).sights();
+  private static List<ElementFacts> withAncestors(Aim aim) {
+    List<ElementFacts> line = read(aim.element().evaluate(SIGHTS)).elements();
     if (line.isEmpty()) {
       throw tampered();
     }

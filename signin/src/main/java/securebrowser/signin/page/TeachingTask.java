@@ -27,13 +27,13 @@ import securebrowser.viewer.ViewerState;
 /** The helper in a lesson: it types only when a button is pressed, and watches the person. */
 public final class TeachingTask implements HandOffTask<Lesson> {
   /** The browser, and what may be typed into it. */
-  public record Room(
+  public record Setup(
       Chromium chromium, Window window, Credentials credentials, Authenticator authenticator) {}
 
   /** What the viewer offers: the parts that are {@code stored}, and an origin to register. */
   private record Buttons(List<String> stored, boolean registered, Optional<String> stranger) {}
 
-  private final Room room;
+  private final Setup setup;
   private final Window window;
   private final ViewerState viewerState;
   private final LessonOrigins lessonOrigins;
@@ -46,16 +46,16 @@ public final class TeachingTask implements HandOffTask<Lesson> {
 
   public TeachingTask(
       Site site,
-      Room room,
+      Setup setup,
       LessonOrigins lessonOrigins,
       Explanation explanation,
       ViewerState viewerState) {
-    this.room = room;
-    this.window = room.window();
+    this.setup = setup;
+    this.window = setup.window();
     this.viewerState = viewerState;
     this.lessonOrigins = lessonOrigins;
     this.recorder = new Recorder(window, site.steps());
-    this.verifier = new LessonVerifier(room.chromium(), window, explanation);
+    this.verifier = new LessonVerifier(setup.chromium(), window, explanation);
     // At once, or the picture would move under a first click.
     showButtons();
   }
@@ -169,7 +169,7 @@ public final class TeachingTask implements HandOffTask<Lesson> {
     LiveControl field = page.fieldFor(aim.frame(), aim.element());
     typist.check(field);
     say(part == Act.Kind.CODE ? "Waiting for a new code…" : "Reading the store…");
-    Credentials credentials = room.credentials();
+    Credentials credentials = setup.credentials();
     Secret secret =
         part == Act.Kind.USER
             ? credentials.username()
@@ -189,7 +189,7 @@ public final class TeachingTask implements HandOffTask<Lesson> {
 
   private void answerPasskeyRequest(SurveyedPage page) {
     if (page.survey().signs().passkey().equals("get")) {
-      room.authenticator().sign(page.passkeyFrame());
+      setup.authenticator().sign(page.passkeyFrame());
       usedPasskey = true;
     }
   }
@@ -237,7 +237,7 @@ public final class TeachingTask implements HandOffTask<Lesson> {
   private TypedTexts typedTexts() {
     List<Act> acts = recorder.acts();
     boolean typed = acts.stream().anyMatch(act -> !act.text().isEmpty());
-    Credentials credentials = room.credentials();
+    Credentials credentials = setup.credentials();
     return new TypedTexts(
         acts,
         stored(typed, credentials::username).or(credentials::knownName),

@@ -8,11 +8,11 @@ import java.util.stream.Stream;
  *
  * @param texts those of the elements that hold nothing but text
  */
-public record Scene(String url, List<ElementFacts> sights, List<String> texts) {
+public record Scene(String url, List<ElementFacts> elements, List<String> texts) {
   private static final int MIN_KEYS = 5;
 
   boolean shows(ElementFacts element) {
-    return sights.stream().anyMatch(element::isSameAs);
+    return elements.stream().anyMatch(element::isSameAs);
   }
 
   /** A letter is a key only among several others. Alone it can be a word, or a close button. */
@@ -21,7 +21,7 @@ public record Scene(String url, List<ElementFacts> sights, List<String> texts) {
   }
 
   private long singleCharacters() {
-    return Stream.concat(texts.stream(), sights.stream().map(ElementFacts::label))
+    return Stream.concat(texts.stream(), elements.stream().map(ElementFacts::label))
         .filter(text -> text.codePointCount(0, text.length()) == 1)
         .distinct()
         .count();
@@ -30,6 +30,6 @@ public record Scene(String url, List<ElementFacts> sights, List<String> texts) {
   /** It knows the selectors that {@link Selectors#all} makes, and takes any other for a miss. */
   boolean matches(String selector) {
     return texts.stream().map(Selectors::text).anyMatch(selector::equals)
-        || sights.stream().anyMatch(element -> Selectors.all(element).contains(selector));
+        || elements.stream().anyMatch(element -> Selectors.all(element).contains(selector));
   }
 }

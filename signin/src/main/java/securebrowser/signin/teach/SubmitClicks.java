@@ -47,8 +47,8 @@ record SubmitClicks(List<Act> acts) {
     if (acts.get(index).kind() != Act.Kind.CLICK || index + 1 == acts.size()) {
       return false;
     }
-    List<ElementFacts> before = acts.get(index).scene().sights();
-    List<ElementFacts> after = acts.get(index + 1).scene().sights();
+    List<ElementFacts> before = acts.get(index).scene().elements();
+    List<ElementFacts> after = acts.get(index + 1).scene().elements();
     return before.size() == after.size()
         && IntStream.range(0, before.size())
             .anyMatch(

@@ -17,7 +17,7 @@ public final class SuccessSelectors {
     Predicate<String> quotesASecret = typedTexts.quotesASecret();
     List<String> own =
         Stream.concat(
-                account.sights().stream()
+                account.elements().stream()
                     .filter(
                         element -> !element.takesEntry() && !element.role().matches("alert|status"))
                     .sorted(Comparator.comparing(SuccessSelectors::rank))

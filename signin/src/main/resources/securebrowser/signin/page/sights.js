@@ -50,8 +50,8 @@ target => {
   });
   if (!target) {
     const all = find(document);
-    const sights = all.filter(node => (node.matches(SHOWN) || (hasPointer(node) && !hasPointer(parent(node)))) && shown(node)).slice(0, 500).map(describe);
-    return JSON.stringify({ sights, texts: leaves(all).slice(0, 500).map(node => words(node.textContent)) });
+    const elements = all.filter(node => (node.matches(SHOWN) || (hasPointer(node) && !hasPointer(parent(node)))) && shown(node)).slice(0, 500).map(describe);
+    return JSON.stringify({ elements, texts: leaves(all).slice(0, 500).map(node => words(node.textContent)) });
   }
   // An element around it goes by its first other text.
   const line = [describe(target)];
@@ -59,5 +59,5 @@ target => {
     const other = leaves([...node.querySelectorAll('*')].slice(0, 50)).find(leaf => !target.contains(leaf));
     line.push({ ...describe(node), label: words(other?.textContent) });
   }
-  return JSON.stringify({ sights: line, texts: [] });
+  return JSON.stringify({ elements: line, texts: [] });
 }
