@@ -81,10 +81,11 @@ final class Arrivals {
     if (page.filter(this::wasProvedAt).isPresent()) {
       return seen;
     }
-    if (again.isPresent() && page.filter(at -> renew(at, cancelled)).isPresent()) {
-      seen = again.get().get().after(seen);
-      visitedPage(seen).filter(VisitedPage::signInPage).ifPresent(this::noteProved);
-      return seen;
+    if (again.isPresent() && page.isPresent()) {
+      Optional<PageReport> renewed = renew(page.get(), seen, again.get(), cancelled);
+      if (renewed.isPresent()) {
+        return renewed.get();
+      }
     }
     page.filter(at -> at.signInPage() && states.maySignIn(at.site().name()))
         .ifPresent(at -> owner.note(at.hint()));
@@ -143,23 +144,39 @@ final class Arrivals {
     }
   }
 
-  private boolean renew(VisitedPage at, CompletableFuture<Boolean> cancelled) {
+  /** Returns the look at the page after a renewal; empty if there was none. */
+  private Optional<PageReport> renew(
+      VisitedPage at,
+      PageReport before,
+      Supplier<PageReport> again,
+      CompletableFuture<Boolean> cancelled) {
     Site site = at.site();
     Optional<SignIn> expired = owner.logins().signIn(site.name());
     if (!(at.signInPage() && at.mayRecover() && site.autoLogin() && expired.isPresent())
-        || !states.maySignIn(site.name())
-        || !provide(site, expired, cancelled)) {
-      return false;
+        || !states.maySignIn(site.name())) {
+      return Optional.empty();
     }
-    boolean anew = !owner.browser().plan().signInOf(site.name()).equals(expired.map(SignIn::id));
+    Optional<String> savedBefore = plans.current().signInOf(site.name());
+    if (!provide(site, expired, cancelled)) {
+      return Optional.empty();
+    }
+    Optional<String> held = owner.browser().plan().signInOf(site.name());
+    boolean anew = !held.equals(expired.map(SignIn::id));
     boolean loaded = load(at, cancelled);
+    PageReport seen = again.get().after(before);
+    Optional<VisitedPage> signInPage = visitedPage(seen).filter(VisitedPage::signInPage);
+    // A login that another session saved earlier has not been proved now, and may have expired too.
+    if (loaded && anew && held.equals(savedBefore) && signInPage.isPresent()) {
+      return Optional.of(renew(at, seen, again, cancelled).orElse(seen));
+    }
     if (anew) {
       owner.note(
           "The login of %s had expired, so it was renewed%s."
               .formatted(site.name(), loaded ? " and the page was loaded again" : ""));
       noteWrite(at);
     }
-    return true;
+    signInPage.ifPresent(this::noteProved);
+    return Optional.of(seen);
   }
 
   private boolean provide(

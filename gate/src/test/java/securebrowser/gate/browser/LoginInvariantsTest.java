@@ -46,7 +46,6 @@ class LoginInvariantsTest {
   record Step(Move move, int session, int site) {}
 
   private final Set<String> lent = new HashSet<>();
-  private final Set<FakeSite> expired = new HashSet<>();
   // Collected, since the gate would catch what a listener throws.
   private final List<String> wrongReturns = new ArrayList<>();
   private Path home;
@@ -59,7 +58,6 @@ class LoginInvariantsTest {
     profile = new FakeProfile(home);
     sessions = List.of(profile.session(), profile.session());
     lent.clear();
-    expired.clear();
     wrongReturns.clear();
     profile.keeper.flagListener = this::checkReturn;
   }
@@ -109,10 +107,7 @@ class LoginInvariantsTest {
       case OPEN -> {
         boolean saved = site.savedToken().isPresent();
         boolean signedIn = session.open(site).isSignedIn();
-        // A renewal can end with another session's login that has expired too.
-        if (!saved || !expired.contains(site)) {
-          assertThat(signedIn).as("signed in").isEqualTo(saved);
-        }
+        assertThat(signedIn).as("signed in").isEqualTo(saved);
       }
       case OPEN_PUBLIC_PAGE_AND_EVALUATE -> {
         session.open(site.origin + "/public");
@@ -136,10 +131,7 @@ class LoginInvariantsTest {
         sessions.forEach(each -> each.agent.enforce());
         assertThat(sessions).as("a logout removes").noneMatch(each -> each.holds(site));
       }
-      case EXPIRE -> {
-        site.expire();
-        expired.add(site);
-      }
+      case EXPIRE -> site.expire();
       case CLOSE, CLOSE_WITH_LOST_ANSWER, CLOSE_ON_FULL_DISK, KILL -> close(move, session, site);
     }
   }

@@ -305,4 +305,18 @@ class LoginRotationTest extends TwoSessions {
     }
     assertThat(site.replays).isZero();
   }
+
+  @Test
+  void savedLoginThatHasExpiredToo_isRenewedInTheSameCall() {
+    app.rotates = true;
+    app.login();
+    a.open(app);
+    b.open(app);
+    b.agent.close();
+    app.expire();
+
+    FakeProfile.Result result = a.open(app);
+    assertThat(result.isSignedIn()).isTrue();
+    assertThat(result.notes()).containsOnlyOnce("was renewed");
+  }
 }
