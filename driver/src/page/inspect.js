@@ -5,14 +5,13 @@ hints => {
   const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
   const HEADER = 'th, thead td, [role=columnheader]';
   const CELL = 'td, [role=cell], [role=gridcell]';
+  const MAX_COLUMNS = 2000;
   const hinted = new RegExp(hints ?? '', 'iu');
   // A form's fields stand in for its own members of the same name, so a form is asked nothing.
   const outside = document.documentElement;
   const fields = [];
   const tables = [];
-  const hintedTables = new Map();
-  const listedTables = new Set();
-  const listedCells = new Map();
+  const columns = new Map();
   const recent = [];
   let before = '';
   let heading = '';
@@ -21,36 +20,38 @@ hints => {
   let passwords = 0;
   const textOf = element => element?.textContent.slice(0, 200) ?? '';
 
-  // Headers that stay in view are often a table of their own, just ahead.
-  const withHeaders = table => {
+  // Gives each cell of a table the header that stands over it, whatever spans lie between.
+  // Done in the page, since otherwise every text of a table with one hinted header would have to be sent.
+  const place = table => {
+    // Headers that stay in view are often a table of their own, just ahead.
     const ahead = tables[tables.lastIndexOf(table) - 1];
-    return ahead && !table.querySelector(HEADER) && ahead.querySelector(HEADER) && !ahead.querySelector(CELL) ? [ahead, table] : [table];
+    const lends = ahead && !table.querySelector(HEADER) && ahead.querySelector(HEADER) && !ahead.querySelector(CELL);
+    const [headers, freeFrom] = [lends ? place(ahead) : [], []];
+    let top = true;
+    [...table.querySelectorAll('tr, [role=row]')].filter(row => row.closest(TABLE) === table).forEach((row, y) => {
+      top &&= !!row.querySelector(HEADER) && !row.lastElementChild.matches('tbody td');
+      let x = 0;
+      for (const cell of row.cells ?? row.querySelectorAll('[role$=cell], [role$=header]')) {
+        for (x = Math.max(x, cell.ariaColIndex - 1 || 0); freeFrom[x] > y; ) x++;
+        const [across, down] = [cell.colSpan ?? (+cell.ariaColSpan || 1), cell.rowSpan ?? (+cell.ariaRowSpan || 1)];
+        const header = top && cell.matches(HEADER) && textOf(cell).trim();
+        if (!top) columns.set(cell, headers[x]);
+        for (const end = Math.min(x + across, MAX_COLUMNS); x < end; x++) {
+          freeFrom[x] = y + down;
+          if (header && (across === 1 || !headers[x])) headers[x] = header;
+        }
+      }
+    });
+    columns.set(table, '');
+    return headers;
   };
-  const hasHintedHeader = table => {
-    if (!hintedTables.has(table)) hintedTables.set(table, [...withHeaders(table)[0].querySelectorAll(HEADER)].some(header => hinted.test(textOf(header))));
-    return hintedTables.get(table);
-  };
-  // The gate works out which header stands over a listed cell. Only headers and spans from above affect that.
-  const layoutOf = table => {
-    let top = 0;
-    const rows = withHeaders(table)
-      .flatMap(part => [...part.querySelectorAll('tr, [role=row]')].filter(row => row.closest(TABLE) === part).map((row, y, all) => [row, all.length - y]))
-      .map(([row, rowsLeft], y) => {
-        if (y === top && row.querySelector(HEADER) && !row.lastElementChild.matches('tbody td')) top++;
-        const cells = [...(row.cells ?? row.querySelectorAll('[role$=cell], [role$=header]'))];
-        const down = cell => Math.min((cell.rowSpan ?? cell.ariaRowSpan) | 0, rowsLeft);
-        if (y >= top && !cells.some(cell => listedCells.has(cell) || down(cell) > 1)) return [];
-        return cells.map(cell => ({ id: listedCells.get(cell), column: cell.ariaColIndex | 0, columns: (cell.colSpan ?? cell.ariaColSpan) | 0, rows: down(cell), header: y < top && cell.matches(HEADER) ? textOf(cell).trim() : '' }));
-      });
-    return { top, rows };
-  };
-  const around = element => {
+  const columnOf = element => {
     const cell = element.closest(CELL);
     const table = cell?.closest(TABLE);
-    if (table && !listedCells.has(cell)) listedCells.set(cell, listedCells.size);
-    if (table) listedTables.add(table);
-    return { recent: recent.slice(-3), heading, prose, cell: listedCells.get(cell), code: !!element.closest('code, pre, kbd, samp, dd') };
+    if (table && !columns.has(table)) place(table);
+    return columns.get(cell) ?? '';
   };
+  const around = element => ({ recent: recent.slice(-3), heading, prose, column: columnOf(element), code: !!element.closest('code, pre, kbd, samp, dd') });
 
   const field = element => {
     // A "show password" button changes the type, not the content.
@@ -88,10 +89,9 @@ hints => {
     if (!words || !parent || ['script', 'style', 'textarea'].includes(parent.localName)) return;
     const whole = (words.length < 6 && piecesOf(parent)) || words;
     if (whole.length <= 4096 && (GROUPS.test(whole) || whole.split(/\s+/).some(word => word.length >= 6 && (ODD.test(word) || parent.matches('dd, code'))))) {
-      const near = [whole, ...recent.slice(-3), heading, prose].some(each => hinted.test(each));
-      const table = parent.closest(CELL)?.closest(TABLE);
-      if (near || (table && hasHintedHeader(table))) {
-        fields.push({ type: 'word', before, linked: !!parent.closest('a'), values: [whole], run: ++run, around: { ...around(parent), unhinted: !near } });
+      const near = around(parent);
+      if ([whole, ...near.recent, heading, prose, near.column].some(each => hinted.test(each))) {
+        fields.push({ type: 'word', before, linked: !!parent.closest('a'), values: [whole], run: ++run, around: near });
       }
     }
     const worded = /\p{L}/u.test(words);
@@ -114,5 +114,5 @@ hints => {
 
   walk(document);
   const square = [...document.querySelectorAll('img, canvas, svg')].some(picture => picture.clientWidth >= 60 && Math.abs(picture.clientWidth - picture.clientHeight) < picture.clientWidth / 8);
-  return { title: document.title, document: performance.timeOrigin, passwords, fields, tables: [...listedTables].map(layoutOf), beside: square ? document.body?.innerText.slice(0, 5000) : undefined };
+  return { title: document.title, document: performance.timeOrigin, passwords, fields, beside: square ? document.body?.innerText.slice(0, 5000) : undefined };
 }

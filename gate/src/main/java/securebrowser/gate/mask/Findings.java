@@ -13,18 +13,11 @@ import java.util.stream.Stream;
  * @param certain the values of fields that are marked as a password or a one-time code
  * @param guessed values that only a label calls secret; they are masked on that page alone
  * @param ordinary values that a label says are not secret
- * @param headers the column header over each listed table cell, by the cell's id
  */
 record Findings(
-    Map<String, Span.Kind> certain,
-    Map<String, Span.Kind> guessed,
-    Set<String> ordinary,
-    Map<Integer, String> headers) {
-  static Findings in(Frame frame) {
-    List<InspectedField> fields = frame.fields();
-    Findings found =
-        new Findings(new HashMap<>(), new HashMap<>(), new HashSet<>(), new HashMap<>());
-    frame.tables().forEach(table -> table.addHeadersTo(found.headers));
+    Map<String, Span.Kind> certain, Map<String, Span.Kind> guessed, Set<String> ordinary) {
+  static Findings in(List<InspectedField> fields) {
+    Findings found = new Findings(new HashMap<>(), new HashMap<>(), new HashSet<>());
     Fields.find(fields.stream().filter(field -> !field.isWord()).toList(), found);
     fields.stream()
         .filter(InspectedField::isWord)

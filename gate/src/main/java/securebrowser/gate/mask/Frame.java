@@ -17,5 +17,4 @@ public record Frame(
     double document,
     int passwords,
     List<InspectedField> fields,
-    List<InspectedTable> tables,
     Optional<PageText> beside) {}

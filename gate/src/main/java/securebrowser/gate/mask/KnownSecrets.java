@@ -151,7 +151,7 @@ public final class KnownSecrets {
     enrols = false;
     PageText path = url.path().orElse(PageText.EMPTY);
     for (Frame frame : frames.stream().flatMap(Optional::stream).toList()) {
-      Findings found = Findings.in(frame);
+      Findings found = Findings.in(frame.fields());
       // A value in the page's own path is the page's id, and no secret.
       found
           .guessed()

@@ -2,7 +2,6 @@ package securebrowser.gate.mask;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -10,18 +9,11 @@ import java.util.regex.Pattern;
  *
  * @param recent the last few texts ahead of it, in order
  * @param prose the last sentence since the heading
- * @param cell the id of its cell in an {@link InspectedTable}
+ * @param column the header of its column in a table
  * @param code whether it is set as code, or as a definition
- * @param unhinted whether it is listed only because some header of its table has a hint
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
-record NearbyText(
-    List<String> recent,
-    String heading,
-    String prose,
-    Optional<Integer> cell,
-    boolean code,
-    boolean unhinted) {
+record NearbyText(List<String> recent, String heading, String prose, String column, boolean code) {
 
   private static final int SENTENCE_WORDS = 6;
   private static final Pattern FILLER =
@@ -32,7 +24,7 @@ record NearbyText(
    * What the header of its column says, or else the nearest text that is neither a filler word nor
    * a sentence of help.
    */
-  Naming naming(String column) {
+  Naming naming() {
     if (!isFiller(column)) {
       return Naming.of(column);
     }
@@ -71,7 +63,7 @@ record NearbyText(
     return said;
   }
 
-  String all(String column) {
+  String all() {
     return heading + " " + prose + " " + String.join(" ", recent) + " " + column;
   }
 

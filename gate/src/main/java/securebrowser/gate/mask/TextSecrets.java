@@ -30,12 +30,9 @@ final class TextSecrets {
   private static final Pattern GROUPS =
       Pattern.compile("[A-Za-z0-9]{3,8}(?:[ -][A-Za-z0-9]{3,8}){1,11}");
 
-  private static final Pattern HINTS = words(Naming.HINTS);
-
   private final InspectedField word;
   private final NearbyText around;
   private final String text;
-  private final String column;
   private final Findings found;
 
   TextSecrets(InspectedField word, Findings found) {
@@ -43,7 +40,6 @@ final class TextSecrets {
     this.found = found;
     around = word.surroundings();
     text = word.value();
-    column = around.cell().map(found.headers()::get).orElse("");
   }
 
   /** Whether the words beside a square picture say that it enrols an authenticator. */
@@ -52,10 +48,10 @@ final class TextSecrets {
   }
 
   void find() {
-    if (text.length() > MAX_CHARS || (around.unhinted() && !HINTS.matcher(column).find())) {
+    if (text.length() > MAX_CHARS) {
       return;
     }
-    Naming label = around.naming(column);
+    Naming label = around.naming();
     if (label == Naming.ORDINARY
         || (Shape.isAwsId(text) && label != Naming.NOTHING && label != Naming.MENTION)) {
       found.ordinary().add(text);
@@ -107,10 +103,10 @@ final class TextSecrets {
     }
     return switch (label) {
       case SECRET, PASSWORD -> label.fits(value) && !value.matches("[0-9a-f]{7,12}");
-      case SOME_KEY -> label.fits(value) && OF_ACCESS.matcher(around.all(column)).find();
+      case SOME_KEY -> label.fits(value) && OF_ACCESS.matcher(around.all()).find();
       case MENTION ->
           label.fits(value)
-              && column.isEmpty()
+              && around.column().isEmpty()
               && ANNOUNCES.matcher(notice).find()
               && (!Shape.likeAnId(value)
                   || notice.matches("(?is).*\\b(your|copy|again|once)\\b.*"));
@@ -130,8 +126,7 @@ final class TextSecrets {
   }
 
   private void findSeeds() {
-    if (ENROLS.matcher(around.all(column) + " " + text).find()
-        || SCANS.matcher(around.prose()).find()) {
+    if (ENROLS.matcher(around.all() + " " + text).find() || SCANS.matcher(around.prose()).find()) {
       for (Matcher seed = SEED.matcher(text); seed.find(); ) {
         if (seed.group().matches(".*\\d.*|[^a-z]*") && !Shape.isPlaceholder(seed.group())) {
           found.guess(seed.group(), Span.Kind.KEY);
@@ -141,7 +136,7 @@ final class TextSecrets {
   }
 
   private void findRecoveryCodes() {
-    if (!RECOVERS.matcher(around.all(column)).find() || Shape.isPlaceholder(text)) {
+    if (!RECOVERS.matcher(around.all()).find() || Shape.isPlaceholder(text)) {
       return;
     }
     List<String> pieces =

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import securebrowser.gate.browser.Node;
-import securebrowser.gate.mask.CellPlacer;
 
 /** Where each cell of one table lies, once its spans are resolved. */
 final class Grid {

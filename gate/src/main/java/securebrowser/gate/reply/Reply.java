@@ -128,7 +128,7 @@ public final class Reply {
   }
 
   public void page(PageReport seen) {
-    Changes.Source page = sourceOf(seen);
+    Changes.Source page = maskedSource(seen);
     source = Optional.of(page);
     sections.put(
         "Page",
@@ -148,7 +148,7 @@ public final class Reply {
   public void changes(Changes changes, PageReport seen, List<Node> nodes, String action) {
     Changes.Section section =
         changes.since(
-            source.orElseGet(() -> sourceOf(seen)),
+            sourceOf(seen),
             new Snapshot(nodes, masker, Snapshot.Detail.COMPACT),
             new Changes.ActionFacts(
                 !notes.isEmpty() || !files.isEmpty(),
@@ -167,6 +167,10 @@ public final class Reply {
   }
 
   public Changes.Source sourceOf(PageReport seen) {
+    return source.orElseGet(() -> maskedSource(seen));
+  }
+
+  private Changes.Source maskedSource(PageReport seen) {
     return new Changes.Source(
         seen.tab(), seen.document(), masker.text(seen.url()), masker.text(seen.title()));
   }

@@ -10,7 +10,6 @@ import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Node;
-import securebrowser.gate.mask.CellPlacer;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.policy.ToolError;
 

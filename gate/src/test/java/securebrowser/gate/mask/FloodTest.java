@@ -82,8 +82,7 @@ class FloodTest {
             owner,
             PageText.EMPTY,
             List.of(
-                Optional.of(
-                    new Frame(PageText.EMPTY, 0, 0, List.of(field), List.of(), Optional.empty()))));
+                Optional.of(new Frame(PageText.EMPTY, 0, 0, List.of(field), Optional.empty()))));
       }
       case COOKIE -> secrets.learn(owner, Fixtures.cookie("token", value, false));
       case STORAGE -> secrets.learn(owner, Fixtures.stored("token", value));

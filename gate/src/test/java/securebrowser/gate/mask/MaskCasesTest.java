@@ -23,8 +23,7 @@ class MaskCasesTest {
   record Capture(InspectedField field, boolean refused) {}
 
   private static List<Optional<Frame>> page(List<InspectedField> fields) {
-    return List.of(
-        Optional.of(new Frame(PageText.EMPTY, 0, 0, fields, List.of(), Optional.empty())));
+    return List.of(Optional.of(new Frame(PageText.EMPTY, 0, 0, fields, Optional.empty())));
   }
 
   @TestFactory

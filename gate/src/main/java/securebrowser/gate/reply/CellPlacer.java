@@ -1,10 +1,10 @@
-package securebrowser.gate.mask;
+package securebrowser.gate.reply;
 
 import java.util.Arrays;
 
 /** Gives each cell of one table its column, whatever spans lie before it. Cells come in order. */
-public final class CellPlacer {
-  public static final int MAX_COLUMNS = 2000;
+final class CellPlacer {
+  static final int MAX_COLUMNS = 2000;
 
   // For each column, the first row that no earlier cell covers.
   private final int[] freeFrom = new int[MAX_COLUMNS];
@@ -17,7 +17,7 @@ public final class CellPlacer {
    * @param stated the column that the cell states, from 1; or 0
    * @param gap how many invisible cells stand just before it
    */
-  public int place(int row, int stated, int gap, int columns, int rows) {
+  int place(int row, int stated, int gap, int columns, int rows) {
     int column = Math.max(row == lastRow ? next : 0, Math.max(1, stated) - 1);
     int invisible = gap;
     for (; column < MAX_COLUMNS && (freeFrom[column] > row || invisible > 0); column++) {
@@ -32,7 +32,7 @@ public final class CellPlacer {
   }
 
   /** One past the last column of the cell that was just placed. */
-  public int end() {
+  int end() {
     return next;
   }
 }
