@@ -154,6 +154,32 @@ class LogTest {
         .matches(text -> text.lines().count() <= 24);
   }
 
+  @Test
+  void summaryCountsEachSite_andEachKindOfWrite() {
+    Tally tally = new Tally();
+    String write = "'event':'write','site':'a','method':'POST','path':'/x/12','outcome':";
+    Stream.of(
+            write + "'sent'",
+            write + "'approved'",
+            write + "'refused'",
+            "'event':'done','tool':'browser_click','site':'b'",
+            "'event':'login result','site':'a','result':'FAILED a: no'",
+            "'event':'login result','site':'a','result':'OK a'")
+        .forEach(facts -> tally.add(entry(facts)));
+    assertThat(tally.summary(Instant.EPOCH).text(PARIS))
+        .isEqualTo(
+            """
+            Since 1970-01-01 01:00: 1 session, 1 call.
+            Sites:
+              b: 1 call, 0 writes sent
+              a: 0 calls, 2 writes sent, 1 not sent, 1 failed login
+            Changes of access: none.
+            To other sites: none.
+            Your own changes: none.
+            Other writes:
+              1 sent, 1 approved, 1 not sent  a: POST /x/*""");
+  }
+
   private static LogEntry entry(String facts) {
     return LogEntry.parse(
         ("{'time':'2026-03-02T11:00:00Z','caller':'dev','session':'7'," + facts + "}")
