@@ -4,7 +4,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -22,9 +21,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.ExchangeAccess;
 import securebrowser.cli.client.HostOption;
-import securebrowser.cli.client.RemoteExchange;
 import securebrowser.cli.client.Ssh;
-import securebrowser.cli.client.Staging;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
@@ -48,16 +45,7 @@ final class ExchangeCommands {
   static void put(
       @Parameters(paramLabel = "FILE") Path file, @Mixin JsonOption json, @Mixin HostOption host)
       throws IOException {
-    Optional<Ssh> ssh = host.ssh();
-    if (ssh.isEmpty()) {
-      Path exchange = Host.layout().exchange();
-      print(Staging.put(file, exchange, exchange).toString(), json);
-      return;
-    }
-    try (InputStream in = Files.newInputStream(Staging.readable(file))) {
-      String name = file.getFileName().toString();
-      print(new RemoteExchange(ssh.get()).put(name, Files.size(file), in), json);
-    }
+    print(host.exchange().put(file), json);
   }
 
   @Command(
@@ -91,7 +79,7 @@ final class ExchangeCommands {
     if (ssh.isPresent()) {
       return ssh.get().print("ls", json.isGiven() ? List.of("--json") : List.of(), "");
     }
-    Path exchange = usable();
+    Path exchange = readableExchange();
     List<Row> rows = new ArrayList<>();
     try (Stream<Path> files = Files.walk(exchange, 2)) {
       for (Path file :
@@ -115,7 +103,7 @@ final class ExchangeCommands {
       @Parameters(paramLabel = "NAME", arity = "0..1") Optional<String> name,
       @Option(names = "--all", description = "Empty the exchange.") boolean all)
       throws IOException, InterruptedException {
-    Path exchange = usable();
+    Path exchange = readableExchange();
     if (name.isPresent() == all) {
       throw new Arguments.Wrong("give a NAME from secure-browser ls, or --all");
     }
@@ -130,21 +118,14 @@ final class ExchangeCommands {
       throw new Failure(Text.quote(name.get()) + " is not in the exchange; see: secure-browser ls");
     }
     // find never follows a link, even one that another caller swaps in meanwhile.
-    List<String> only =
-        all
-            ? List.of()
-            : List.of("(", "-path", literal(target), "-o", "-path", literal(target) + "/*", ")");
-    return new ProcessBuilder(
-            Stream.of(
-                    List.of("find", "-H", exchange.toString(), "-mindepth", "1"),
-                    only,
-                    List.of("-delete"))
-                .flatMap(List::stream)
-                .toList())
-        .directory(new File("/"))
-        .inheritIO()
-        .start()
-        .waitFor();
+    List<String> find =
+        new ArrayList<>(List.of("find", "-H", exchange.toString(), "-mindepth", "1"));
+    if (!all) {
+      find.addAll(
+          List.of("(", "-path", literal(target), "-o", "-path", literal(target) + "/*", ")"));
+    }
+    find.add("-delete");
+    return new ProcessBuilder(find).directory(new File("/")).inheritIO().start().waitFor();
   }
 
   private static void print(String path, JsonOption json) {
@@ -156,7 +137,7 @@ final class ExchangeCommands {
     return path.toString().replaceAll("[\\\\*?\\[]", "\\\\$0");
   }
 
-  private static Path usable() {
+  private static Path readableExchange() {
     Path exchange = Host.layout().exchange();
     if (!Files.isReadable(exchange)) {
       throw new Failure("you cannot read " + exchange + "; run: secure-browser status");

@@ -20,9 +20,7 @@ final class Children {
         .anyMatch(Children::isStopped);
   }
 
-  /**
-   * Has them end. A sudo stops when its command does, and passes nothing on until it is continued.
-   */
+  /** Ends them. A sudo stops when its command does, and passes nothing on until it is continued. */
   static void end(Process sudo) {
     if (sudo.toHandle().destroy()) {
       try {

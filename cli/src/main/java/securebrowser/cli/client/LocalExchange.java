@@ -1,27 +1,48 @@
 package securebrowser.cli.client;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.console.CodedFailure;
 import securebrowser.console.Folder;
+import securebrowser.console.Sandbox;
 
 /** This machine's exchange. A name may be hostile, and so may whatever lies in the directory. */
 public record LocalExchange(Path root) implements ExchangeAccess {
+  private static final Set<PosixFilePermission> FILE_MODE =
+      PosixFilePermissions.fromString("rw-rw----");
+
+  @Override
+  public String put(Path file) {
+    return copy(file, root).toString();
+  }
+
+  /** The same for a stream. {@code name} is one name, and no path. */
+  public String put(String name, InputStream content) {
+    return copy(name, content, root).toString();
+  }
+
   @Override
   public String stage(String name, long bytes, InputStream content) {
-    return inNewFolder(folder -> Staging.put(content, name, root, folder));
+    return inNewFolder(folder -> copy(name, content, folder));
   }
 
   /** Stages one of the caller's files in the same way. */
   public String stage(Path file) {
-    return inNewFolder(folder -> Staging.put(file, root, folder));
+    return inNewFolder(folder -> copy(file, folder));
   }
 
   @Override
@@ -49,8 +70,35 @@ public record LocalExchange(Path root) implements ExchangeAccess {
     }
   }
 
+  /** Copies a file into a directory of the exchange, numbered if its name is taken. */
+  Path copy(Path file, Path directory) {
+    try (InputStream in = ExchangeAccess.openOwnFile(file)) {
+      return copy(file.getFileName().toString(), in, directory);
+    } catch (IOException e) {
+      throw cannotStage(directory, e);
+    }
+  }
+
+  private Path copy(String name, InputStream content, Path directory) {
+    try {
+      // Any caller can swap a folder of the exchange for a link.
+      Folder top = new Folder(root);
+      Path wanted = top.root().resolve(root.relativize(directory)).resolve(name);
+      return directory.resolve(
+          top.create(wanted, Optional.of(FILE_MODE), content::transferTo).getFileName());
+    } catch (IOException e) {
+      throw cannotStage(directory, e);
+    }
+  }
+
+  /** The gate can read the new folder, whatever the umask. */
   private String inNewFolder(UnaryOperator<Path> put) {
-    Path folder = Staging.newFolder(root);
+    Path folder = root.resolve("upload-" + Text.randomHex(6));
+    try {
+      Files.setAttribute(Files.createDirectory(folder), "unix:mode", 02770, NOFOLLOW_LINKS);
+    } catch (IOException e) {
+      throw cannotStage(root, e);
+    }
     try {
       return put.apply(folder).toString();
     } catch (Failure e) {
@@ -71,6 +119,20 @@ public record LocalExchange(Path root) implements ExchangeAccess {
   // The gate names files by the configured path, above which root may have put a link.
   private Path within(Folder exchange, String written) {
     return exchange.root().resolve(root.relativize(root.resolve(written).normalize())).normalize();
+  }
+
+  private static CodedFailure cannotStage(Path directory, IOException problem) {
+    Sandbox.check(problem.toString(), "writing in " + directory);
+    if (problem instanceof AccessDeniedException && Sandbox.forbidsPrivileges()) {
+      return Sandbox.noWrite(directory);
+    }
+    return new CodedFailure(
+        CodedFailure.FILE,
+        problem instanceof AccessDeniedException
+            ? "you may not write in %s; ask a person to run: sudo secure-browser grant %s"
+                .formatted(directory, System.getProperty("user.name"))
+            : "cannot copy into %s (%s); check the free disk space and run: secure-browser status"
+                .formatted(directory, Failure.describe(problem)));
   }
 
   private static CodedFailure cannot(String verb, String file, IOException problem) {

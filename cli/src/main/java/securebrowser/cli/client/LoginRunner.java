@@ -17,7 +17,7 @@ import securebrowser.console.Host;
 /** Runs {@code bin/login} through sudo. A refusal by sudo is thrown; the rest is a result. */
 public record LoginRunner(Sudo sudo) {
   private static final int STOPPED_SECONDS = 10;
-  // From timeout's status upwards, the helper did not choose it.
+  // A status of 124 or more comes from timeout or a signal, and not from the helper.
   private static final int ENDED_FROM_OUTSIDE = 124;
 
   /** What the helper printed, and its exit status. */

@@ -6,15 +6,19 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import securebrowser.common.SafeFiles;
 import securebrowser.console.CodedFailure;
 
 /** Another host's exchange. */
-public record RemoteExchange(Ssh ssh) implements ExchangeAccess {
-  /** Copies a file into the exchange itself, numbered if its name is taken; returns its path. */
-  public String put(String name, long bytes, InputStream content) {
-    return answer(List.of("put", "--bytes=" + bytes, "./" + name), content);
+record RemoteExchange(Ssh ssh) implements ExchangeAccess {
+  @Override
+  public String put(Path file) throws IOException {
+    try (InputStream in = ExchangeAccess.openOwnFile(file)) {
+      return answer(List.of("put", "--bytes=" + Files.size(file), "./" + file.getFileName()), in);
+    }
   }
 
   @Override

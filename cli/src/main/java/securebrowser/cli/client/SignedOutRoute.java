@@ -42,8 +42,4 @@ public record SignedOutRoute(Layout layout, BrowserChoice choice) implements Tra
         "start the signed-out browser",
         new ProcessBuilder(command).directory(new File("/"))::start);
   }
-
-  /** Nothing stands between the caller and this gate. */
-  @Override
-  public void checkRefusal(String errors) {}
 }

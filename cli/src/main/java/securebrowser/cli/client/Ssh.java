@@ -48,10 +48,6 @@ public record Ssh(SshHost host) implements Transport {
     return SafeFiles.orFail("run ssh", () -> open(request(name, arguments)));
   }
 
-  /** {@link #start} returns only once ssh has done its part. */
-  @Override
-  public void checkRefusal(String errors) {}
-
   /** Runs a request as if it were a command of this machine, and returns its status. */
   public int print(String name, List<String> arguments, String input) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -8,8 +8,11 @@ public interface Transport {
   /** Starts {@code mcp-server} or {@code login}, with pipes for its three streams. */
   Process start(String launcher, List<String> arguments);
 
-  /** Throws if {@code errors}, the output of a failed start, is the route's own refusal. */
-  void checkRefusal(String errors);
+  /**
+   * Throws if {@code errors}, the output of a failed start, is the route's own refusal. Only sudo
+   * refuses this late: ssh fails in {@link #start}, and nothing stands before a signed-out gate.
+   */
+  default void checkRefusal(String errors) {}
 
   /** The end of what a process wrote on standard error, fit for a message. */
   static String lastLine(String errors) {

@@ -11,7 +11,6 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import securebrowser.cli.client.LocalExchange;
 import securebrowser.cli.client.SshWords;
-import securebrowser.cli.client.Staging;
 import securebrowser.cli.client.Sudo;
 import securebrowser.common.Failure;
 import securebrowser.console.ErrorOutput;
@@ -43,10 +42,7 @@ public final class SshEntry {
       case CODE -> launch("login", with("--code", request));
       case LOGIN, SITES, LS ->
           commands.applyAsInt(with(request.kind().word(), request).toArray(String[]::new));
-      case PUT ->
-          print(
-              Staging.put(upload(request), request.fileName(), exchange.root(), exchange.root())
-                  .toString());
+      case PUT -> print(exchange.put(request.fileName(), upload(request)));
       case STAGE ->
           print(exchange.stage(request.fileName(), request.bytes().orElse(0L), upload(request)));
       case DISCARD -> {

@@ -23,7 +23,7 @@ record SshRequest(Kind kind, String arguments) {
   private static final String NAME = "[A-Za-z0-9][\\w.-]{0,63}";
   private static final String UPLOAD = "(?:--bytes=(\\d{1,18}) )?(.+)";
 
-  /** The table. */
+  /** The table of requests: each has its usage line and the pattern of its arguments. */
   enum Kind {
     MCP("[--profile NAME] [--task NAME]", "(--(profile|task)[ =]" + NAME + "( |$)){0,2}"),
     LOGIN(

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -15,7 +14,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.cli.client.LocalExchange;
-import securebrowser.cli.client.Staging;
 import securebrowser.console.Folder;
 
 class ProjectTest {
@@ -149,20 +147,6 @@ class ProjectTest {
       writer.writeBytes("canary");
       assertThatThrownBy(() -> new Folder(root).open(pipe)).hasMessageContaining("no regular file");
     }
-  }
-
-  @Test
-  void stagingFolderSwappedForALinkIsNotFollowed() throws IOException {
-    Path source = root.resolve("docs/a.txt");
-    Path folder = Staging.newFolder(exchange.root());
-    Path staged = Staging.put(source, exchange.root(), folder);
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(staged)))
-        .isEqualTo("rw-rw----");
-    Files.move(folder, home.resolve("moved"));
-    Files.createSymbolicLink(folder, outside);
-    assertThatThrownBy(() -> Staging.put(source, exchange.root(), folder))
-        .hasMessageStartingWith("cannot copy");
-    assertThat(outside.resolve("a.txt")).doesNotExist();
   }
 
   @Test
