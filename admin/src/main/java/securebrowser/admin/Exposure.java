@@ -4,9 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import securebrowser.common.Origin;
 import securebrowser.common.SecretRef;
 import securebrowser.common.Text;
@@ -22,15 +20,16 @@ final class Exposure {
 
   /** Only where each secret may go, for a person who has been shown the other keys. */
   static String ofSecrets(Site site) {
-    Stream<String> ofSteps =
-        site.steps().stream()
-            .flatMap(step -> step.secret().stream())
-            .map(ref -> typed(site, ref, "secret of a step"));
-    return indented(Stream.of(secrets(site), ofSteps, warnings(site)).flatMap(lines -> lines));
+    List<String> lines = signInSecrets(site);
+    for (SiteStep step : site.steps()) {
+      step.secret().ifPresent(ref -> lines.add(typed(site, ref, "secret of a step")));
+    }
+    lines.addAll(warnings(site));
+    return indented(lines);
   }
 
   static String of(Site site) {
-    List<String> lines = new ArrayList<>(secrets(site).toList());
+    List<String> lines = signInSecrets(site);
     site.fill()
         .forEach(
             (name, ref) ->
@@ -42,26 +41,19 @@ final class Exposure {
         .forEach(
             (part, selector) ->
                 lines.add(
-                    "Warning: selectors."
-                        + part
-                        + " is "
-                        + Text.quote(selector)
-                        + "; check that it belongs to the sign-in form."));
+                    "Warning: selectors.%s is %s; check that it belongs to the sign-in form."
+                        .formatted(part, Text.quote(selector))));
     for (SiteStep step : site.steps()) {
       step.secret().ifPresent(ref -> lines.add(typed(site, ref, "secret of a step")));
+      String value = step.value().map(text -> " with " + Text.quote(text)).orElse("");
       lines.add(
-          "Warning: a step will "
-              + step.action().key()
-              + " "
-              + Text.quote(step.selector())
-              + step.value().map(value -> " with " + Text.quote(value)).orElse("")
-              + "; check that it belongs to the sign-in.");
+          "Warning: a step will %s %s%s; check that it belongs to the sign-in."
+              .formatted(step.action().key(), Text.quote(step.selector()), value));
     }
     if (site.httpAuth()) {
       lines.add(
-          "Warning: with http_auth, the agent's browser holds the password, and sends it to "
-              + site.origin()
-              + ".");
+          "Warning: with http_auth, the agent's browser holds the password, and sends it to %s."
+              .formatted(site.origin()));
     }
     lines.add("The session goes to the profile " + site.profile() + ".");
     lines.addAll(rules(site.rules()));
@@ -69,7 +61,8 @@ final class Exposure {
       lines.add(
           "Warning: \"evaluate\": \"allow\" lets the agent's script read whatever the site's own script can.");
     }
-    return indented(Stream.concat(lines.stream(), warnings(site)));
+    lines.addAll(warnings(site));
+    return indented(lines);
   }
 
   static String of(Profile profile) {
@@ -77,7 +70,7 @@ final class Exposure {
         new ArrayList<>(profile.rules().isEmpty() ? List.of() : rules(profile.rules()));
     lines.add("Taking signed-in content to another site: " + profile.otherSites().answer().word());
     profile.otherSites().trusted().forEach(origin -> lines.add("Trusted: " + origin));
-    return indented(lines.stream());
+    return indented(lines);
   }
 
   private static List<String> rules(Rules rules) {
@@ -102,40 +95,33 @@ final class Exposure {
     return lines;
   }
 
-  private static Stream<String> warnings(Site site) {
-    return Stream.concat(
-        Stream.of("Warning: the agent's browser also gets the identity provider's session.")
-            .filter(any -> site.shareLoginOrigins()),
-        loopbackPorts(site));
+  private static List<String> warnings(Site site) {
+    List<String> lines = new ArrayList<>();
+    if (site.shareLoginOrigins()) {
+      lines.add("Warning: the agent's browser also gets the identity provider's session.");
+    }
+    for (Origin origin : site.origins()) {
+      if (Urls.isLoopback(origin.host()) && origin.port() >= 1024) {
+        lines.add(
+            "Warning: %s is a loopback port. Whenever it is free, the agent can listen on it and be given the password."
+                .formatted(origin));
+      }
+    }
+    return lines;
   }
 
-  private static Stream<String> secrets(Site site) {
-    return site.secrets()
-        .map(
-            secrets ->
-                Stream.of(
-                        secrets
-                            .username()
-                            .map(
-                                ref ->
-                                    typed(
-                                        site,
-                                        ref,
-                                        "user name, which pages and screenshots can show")),
-                        Optional.of(typed(site, secrets.password(), "password")),
-                        secrets.totp().map(ref -> typed(site, ref, "seed of a one-time code")))
-                    .flatMap(Optional::stream))
-        .orElseGet(() -> Stream.of("A person signs in on " + origins(site)));
-  }
-
-  private static Stream<String> loopbackPorts(Site site) {
-    return site.origins().stream()
-        .filter(origin -> Urls.isLoopback(origin.host()) && origin.port() >= 1024)
-        .map(
-            origin ->
-                "Warning: "
-                    + origin
-                    + " is a loopback port. Whenever it is free, the agent can listen on it and be given the password.");
+  private static List<String> signInSecrets(Site site) {
+    List<String> lines = new ArrayList<>();
+    if (site.secrets().isEmpty()) {
+      lines.add("A person signs in on " + origins(site));
+      return lines;
+    }
+    Site.Secrets secrets = site.secrets().get();
+    String userName = "user name, which pages and screenshots can show";
+    secrets.username().ifPresent(ref -> lines.add(typed(site, ref, userName)));
+    lines.add(typed(site, secrets.password(), "password"));
+    secrets.totp().ifPresent(ref -> lines.add(typed(site, ref, "seed of a one-time code")));
+    return lines;
   }
 
   private static String typed(Site site, SecretRef ref, String role) {
@@ -146,7 +132,7 @@ final class Exposure {
     return site.origins().stream().map(Origin::toString).collect(joining(", "));
   }
 
-  private static String indented(Stream<String> lines) {
-    return lines.map(line -> "  " + line).collect(joining("\n"));
+  private static String indented(List<String> lines) {
+    return lines.stream().map(line -> "  " + line).collect(joining("\n"));
   }
 }

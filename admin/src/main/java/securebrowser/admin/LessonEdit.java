@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Records;
@@ -24,7 +23,7 @@ import securebrowser.config.json.Trees;
 record LessonEdit(String text, Site site, List<String> changes, List<Origin> newOrigins) {
   private static final int MAX_BYTES = 16 << 10;
 
-  /** The size is checked first, since the sender has met pages. */
+  /** The size is checked first, since a hostile page may have taken over the sender. */
   static Lesson parse(byte[] json) {
     if (json.length > MAX_BYTES) {
       throw new Failure(
@@ -68,19 +67,17 @@ record LessonEdit(String text, Site site, List<String> changes, List<Origin> new
 
   /** A line for each member. None is cut, since a person agrees to what is shown. */
   private static List<String> lines(String sign, String key, JsonNode value) {
-    List<String> members =
-        value.isObject()
-            ? value
-                .propertyStream()
-                .map(it -> Trees.quote(it.getKey()) + ": " + Trees.text(it.getValue()))
-                .toList()
-            : value.valueStream().map(Trees::text).toList();
-    Stream<String> lines =
-        value.isTextual()
-            ? Stream.of(key + ": " + Trees.text(value))
-            : Stream.concat(
-                Stream.of(key + ":").filter(any -> !members.isEmpty()),
-                members.stream().map(member -> "  " + member));
-    return lines.map(line -> sign + " " + Text.oneLine(line, line.length())).toList();
+    List<String> lines = new ArrayList<>();
+    if (value.isTextual()) {
+      lines.add(key + ": " + Trees.text(value));
+    } else if (!value.isEmpty()) {
+      lines.add(key + ":");
+    }
+    if (value.isObject()) {
+      value.forEachEntry((name, it) -> lines.add("  " + Trees.quote(name) + ": " + Trees.text(it)));
+    } else {
+      value.forEach(item -> lines.add("  " + Trees.text(item)));
+    }
+    return lines.stream().map(line -> sign + " " + Text.oneLine(line, line.length())).toList();
   }
 }

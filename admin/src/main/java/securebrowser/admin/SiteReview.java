@@ -23,11 +23,11 @@ import securebrowser.console.Host;
 record SiteReview(Config config, Site site, Optional<Site> before) {
   static SiteReview of(Site site) {
     Config config = Host.config();
-    ProfileName lender = Profiles.load(config, site.profile()).logins();
-    if (!lender.equals(site.profile())) {
+    ProfileName owner = Profiles.load(config, site.profile()).logins();
+    if (!owner.equals(site.profile())) {
       throw new Failure(
           "the profile %s uses the logins of %s, and has none of its own; give the site the profile %2$s"
-              .formatted(site.profile(), lender));
+              .formatted(site.profile(), owner));
     }
     return new SiteReview(
         config,
@@ -52,13 +52,12 @@ record SiteReview(Config config, Site site, Optional<Site> before) {
             "the site %s already signs in to %s in the profile %s, and a browser is one account on an origin; use a profile for this account: run sudo secure-browser profile add %s, and then give site add --profile %4$s"
                 .formatted(other.name(), site.origin(), site.profile(), site.name()));
       }
-      if (mayDiffer(site, other)
+      if (mayBeTwoAccounts(site, other)
           && (site.shareLoginOrigins() || other.shareLoginOrigins())
           && !Collections.disjoint(site.origins(), other.origins())) {
         lines.add(
-            "  Warning: the site "
-                + other.name()
-                + " has the same identity provider. If it is another account, the agent's browser gets neither's session there.");
+            "  Warning: the site %s has the same identity provider. If it is another account, the agent's browser gets neither's session there."
+                .formatted(other.name()));
       }
     }
     if (before.isPresent() && !keepsPasskeys()) {
@@ -68,7 +67,10 @@ record SiteReview(Config config, Site site, Optional<Site> before) {
     return String.join("\n", lines);
   }
 
-  /** A session is judged under one site file, and must not come to be used under another. */
+  /**
+   * A saved session was checked against the old site file, so it is forgotten unless it is to be
+   * kept.
+   */
   void install(byte[] content, boolean keepSession) throws IOException, InterruptedException {
     Path file = config.fileOf(site.name());
     if (!keepsPasskeys()) {
@@ -80,7 +82,7 @@ record SiteReview(Config config, Site site, Optional<Site> before) {
     SettingsFile.of(site.name()).write(content);
   }
 
-  /** Whether a session that was saved before is still what this edition would save. */
+  /** Whether a session that was saved before is still what the new file would save. */
   boolean keepsSession() {
     return before
         .filter(
@@ -95,8 +97,8 @@ record SiteReview(Config config, Site site, Optional<Site> before) {
         .isPresent();
   }
 
-  /** A file that cannot be read just now does not cost its passkeys. */
-  boolean keepsPasskeys() {
+  /** Passkeys are kept for the same account, and also if the installed file cannot be read. */
+  private boolean keepsPasskeys() {
     Optional<SecretRef> name = site.secrets().flatMap(Site.Secrets::username);
     return before
         .map(
@@ -110,10 +112,10 @@ record SiteReview(Config config, Site site, Optional<Site> before) {
   private static boolean clash(Site one, Site other) {
     return one.origin().equals(other.origin())
         && one.profile().equals(other.profile())
-        && mayDiffer(one, other);
+        && mayBeTwoAccounts(one, other);
   }
 
-  private static boolean mayDiffer(Site one, Site other) {
+  private static boolean mayBeTwoAccounts(Site one, Site other) {
     return !one.name().equals(other.name()) && !one.hasSameSecrets(other);
   }
 }

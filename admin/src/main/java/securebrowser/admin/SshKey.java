@@ -26,7 +26,7 @@ import securebrowser.console.Host;
  * One public key, rebuilt from its bytes, so that nothing else of its file reaches {@code
  * authorized_keys}. No error quotes the file, which may be a private key.
  */
-public record SshKey(String type, String base64, String comment) {
+public final class SshKey {
   private static final int MAX_KEY_BYTES = 4096;
   private static final int MAX_COMMENT = 100;
   // Each type, with the number of fields in its bytes.
@@ -41,8 +41,10 @@ public record SshKey(String type, String base64, String comment) {
           "sk-ecdsa-sha2-nistp256@openssh.com", 4);
   private static final String REMEDY = "; give the .pub file that ssh-keygen -t ed25519 makes";
 
+  private SshKey() {}
+
   /** Reads a file, or standard input for a dash. Root follows no link on the way. */
-  public static SshKey read(String file) {
+  static String read(String file) {
     if (file.equals("-")) {
       return parse(Host.read(file));
     }
@@ -57,7 +59,8 @@ public record SshKey(String type, String base64, String comment) {
     }
   }
 
-  public static SshKey parse(byte[] file) {
+  /** Returns the key as {@code authorized_keys} holds it, after the options. */
+  public static String parse(byte[] file) {
     if (file.length > TrustedFiles.MAX_BYTES) {
       throw new Failure("the key's file is larger than the limit of 1 MiB" + REMEDY);
     }
@@ -88,12 +91,9 @@ public record SshKey(String type, String base64, String comment) {
               ? "options or a host's name stand before the key; remove them, since the key gets options of ours"
               : "the file holds no public key" + REMEDY);
     }
-    return of(words[1], words.length == 3 ? words[2] : "");
-  }
-
-  /** As {@code authorized_keys} holds it, after the options. */
-  public String line() {
-    return (type + " " + base64 + " " + comment).strip();
+    String comment = words.length == 3 ? words[2].replaceAll("[^\\w@.+ -]", "_") : "";
+    String shortened = comment.substring(0, Math.min(comment.length(), MAX_COMMENT));
+    return (rebuilt(words[1]) + " " + shortened).strip();
   }
 
   // RFC 4716, in which PuTTY saves a public key: headers, and then the Base64 over several lines.
@@ -107,7 +107,8 @@ public record SshKey(String type, String base64, String comment) {
                         + block.group(1).replace("\\\n", "").replaceAll("(?m)^.*:.*$|\\s", "")));
   }
 
-  private static SshKey of(String base64, String comment) {
+  /** The type and the Base64, both taken from the decoded bytes. */
+  private static String rebuilt(String base64) {
     byte[] bytes;
     List<byte[]> fields = new ArrayList<>();
     try {
@@ -127,11 +128,7 @@ public record SshKey(String type, String base64, String comment) {
     if (fields.size() != TYPES.getOrDefault(type, 0)) {
       throw damaged();
     }
-    String plain = comment.replaceAll("[^\\w@.+ -]", "_");
-    return new SshKey(
-        type,
-        Base64.getEncoder().encodeToString(bytes),
-        plain.substring(0, Math.min(plain.length(), MAX_COMMENT)));
+    return type + " " + Base64.getEncoder().encodeToString(bytes);
   }
 
   private static Failure damaged() {

@@ -23,7 +23,7 @@ import securebrowser.console.JsonOutput;
 import securebrowser.console.Programs;
 import securebrowser.console.TextTable;
 
-/** Root's switches. */
+/** The commands that choose the callers, the guard hook's mode and the browser. */
 public final class SystemCommands {
   /** What can be done with the browser. */
   enum BrowserAction {
@@ -36,9 +36,9 @@ public final class SystemCommands {
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
   private record BrowserRow(String path, String version, boolean sandbox, boolean fetchedByUs) {}
 
-  private static final String KEYS = "ssh-keys.sh";
+  private static final String KEYS_SCRIPT = "ssh-keys.sh";
   // One connection can carry any number of sessions, and sshd checks its key only once.
-  private static final String OPEN =
+  private static final String OPEN_CONNECTIONS =
       "\nA connection that is open can still start sessions. End them all with: sudo pkill -u %s";
 
   private SystemCommands() {}
@@ -58,23 +58,23 @@ public final class SystemCommands {
           boolean revoke)
       throws IOException, InterruptedException {
     Host.requireRoot();
-    Optional<String> key = keyFile.map(file -> SshKey.read(file).line());
+    Optional<String> key = keyFile.map(SshKey::read);
     if (revoke && key.isPresent()) {
       return report(
-          SetupScripts.run(KEYS, "remove", user, key.get()),
-          "That key can no longer connect as " + user + "." + OPEN.formatted(user));
+          SetupScripts.run(KEYS_SCRIPT, "remove", user, key.get()),
+          "That key can no longer connect as " + user + "." + OPEN_CONNECTIONS.formatted(user));
     }
     if (revoke) {
       boolean hadKeys = new File(Host.layout().install() + "/ssh-users/" + user).exists();
       return report(
           Math.max(
               SetupScripts.run("grant.sh", "--revoke", user),
-              SetupScripts.run(KEYS, "remove", user)),
+              SetupScripts.run(KEYS_SCRIPT, "remove", user)),
           user
               + " is no longer a caller; that user's open shells keep the group until they end."
-              + (hadKeys ? OPEN.formatted(user) : ""));
+              + (hadKeys ? OPEN_CONNECTIONS.formatted(user) : ""));
     }
-    int status = key.isPresent() ? SetupScripts.run(KEYS, "add", user, key.get()) : 0;
+    int status = key.isPresent() ? SetupScripts.run(KEYS_SCRIPT, "add", user, key.get()) : 0;
     return report(
         status == 0 ? SetupScripts.run("grant.sh", user) : status,
         user

@@ -21,7 +21,6 @@ import securebrowser.console.TextTable;
 
 /** The commands that the keeper answers, through {@code bin/login}. */
 final class LoginCommands {
-
   private LoginCommands() {}
 
   @Command(
@@ -55,11 +54,12 @@ final class LoginCommands {
               description = "With sudo: sign in by hand once, so that the helper can from then on.")
           boolean teach,
       @Mixin HostOption host) {
-    if (host.ssh().isPresent() && (teach || human || headed || passkey || reset)) {
+    Optional<Ssh> ssh = host.ssh();
+    if (ssh.isPresent() && (teach || human || headed || passkey || reset)) {
       throw new Arguments.Wrong(
           "what needs sudo does not work with --host; a person runs it on that host");
     }
-    // The launcher takes these four elsewhere, so they get here only in an odd spelling.
+    // The launcher sends these four to root's commands, so they get here only in an odd spelling.
     if (teach || human || headed || reset) {
       throw new Arguments.Wrong(
           "write it as: sudo secure-browser login SITE " + (teach ? "--teach" : "--human"));
@@ -71,15 +71,14 @@ final class LoginCommands {
     arguments.addAll(check ? List.of("--check-secrets") : List.of());
     arguments.addAll(explain ? List.of("--explain") : List.of());
     codeWait.ifPresent(seconds -> arguments.add("--code-wait=" + seconds));
-    Optional<Ssh> ssh = host.ssh();
     return ssh.isPresent()
         ? orFailedLine(site, () -> ssh.get().print("login", arguments, ""))
-        : oneLine(site, arguments);
+        : runHelper(site, arguments);
   }
 
   @Command(description = "Forget a site's session, in running browsers too.")
   static int logout(@Parameters(paramLabel = "SITE") SiteName site) {
-    return oneLine(site, List.of(site.value(), "--logout"));
+    return runHelper(site, List.of(site.value(), "--logout"));
   }
 
   @Command(description = "Give an emailed or texted code to the login that waits for it.")
@@ -124,7 +123,7 @@ final class LoginCommands {
     return 0;
   }
 
-  private static int oneLine(SiteName site, List<String> arguments) {
+  private static int runHelper(SiteName site, List<String> arguments) {
     return orFailedLine(site, () -> print(LoginRunner.installed().run(arguments, "")));
   }
 

@@ -1,7 +1,9 @@
 package securebrowser.cli;
 
 import picocli.CommandLine;
+import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import securebrowser.config.Version;
 
 /** The man page, in roff. */
@@ -27,24 +29,18 @@ final class Manual {
     if (spec.usageMessage().hidden()) {
       return;
     }
-    String synopsis =
-        new CommandLine.Help(spec, CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
-            .synopsis(0);
-    page.append(".TP\n.B ")
-        .append(escaped(synopsis.replace("[-hV]", "")))
-        .append('\n')
-        .append(escaped(String.join(" ", spec.usageMessage().description())))
-        .append('\n');
-    spec.options().stream()
-        .filter(option -> !option.hidden() && !option.usageHelp() && !option.versionHelp())
-        .forEach(
-            option ->
-                page.append(".RS\n.TP\n.B ")
-                    .append(escaped(option.longestName()))
-                    .append('\n')
-                    .append(escaped(String.join(" ", option.description())))
-                    .append("\n.RE\n"));
+    String synopsis = new Help(spec, Help.defaultColorScheme(Help.Ansi.OFF)).synopsis(0);
+    page.append(entry(synopsis.replace("[-hV]", ""), spec.usageMessage().description()));
+    for (OptionSpec option : spec.options()) {
+      if (!option.hidden() && !option.usageHelp() && !option.versionHelp()) {
+        page.append(".RS\n" + entry(option.longestName(), option.description()) + ".RE\n");
+      }
+    }
     command.getSubcommands().values().forEach(below -> describe(below, page));
+  }
+
+  private static String entry(String title, String[] description) {
+    return ".TP\n.B " + escaped(title) + "\n" + escaped(String.join(" ", description)) + "\n";
   }
 
   private static String escaped(String text) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.cli.client.GateConnection;
+import securebrowser.common.Records;
 import securebrowser.config.json.Trees;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
@@ -56,7 +57,8 @@ public record ActionCall(
 
   /** Calls the gate, and returns where the page then is. */
   JsonNode act(Operation operation, ObjectNode toolArguments) {
-    return PageLocation.of(call(operation, toolArguments));
+    ToolResult.Data result = call(operation, toolArguments);
+    return Records.tree(new PageLocation(result.url(), result.title()));
   }
 
   JsonNode read(FixedFunction what, ObjectNode toolArguments) {

@@ -88,9 +88,8 @@ final class EnvFile {
                         .matches("(?s).*\\n[ \\t]*(export )?[A-Z_]\\w*=[^=\\r\\n].*"))) {
       throw new CodedFailure(
           CodedFailure.FILE,
-          "it is not plain where the old value of "
-              + name
-              + " ends, so nothing was changed; remove that line, or quote its value");
+          "it is not plain where the old value of %s ends, so nothing was changed; remove that line, or quote its value"
+              .formatted(name));
     }
     if (!own.isEmpty()) {
       return ASSIGNMENT

@@ -28,7 +28,6 @@ final class OwnFiles {
   private OwnFiles() {}
 
   static JsonNode upload(ActionCall step) {
-
     if (step.directory().isEmpty()) {
       return step.act(step.operation(), step.toolArguments());
     }
@@ -45,12 +44,12 @@ final class OwnFiles {
   }
 
   static JsonNode save(ActionCall step) {
-    requireDestination(step);
+    destination(step).ifPresent(OwnFiles::requireWritable);
     return fetched(step, step.callForFile(step.operation(), step.toolArguments()));
   }
 
   static JsonNode download(ActionCall step) {
-    requireDestination(step);
+    destination(step).ifPresent(OwnFiles::requireWritable);
     ToolResult.Data result = step.callForFile(step.operation(), step.target());
     if (result.files().isEmpty()
         && result.notes().stream().noneMatch(note -> note.startsWith("Download "))) {
@@ -67,23 +66,20 @@ final class OwnFiles {
         .map(directory -> directory.resolve(step.text("path", "")).normalize());
   }
 
-  private static void requireDestination(ActionCall step) {
-    destination(step)
-        .ifPresent(
-            path -> {
-              try {
-                if (!Files.isWritable(
-                    Files.isDirectory(path)
-                        ? path
-                        : Files.createDirectories(Objects.requireNonNull(path.getParent())))) {
-                  throw new AccessDeniedException("");
-                }
-              } catch (IOException e) {
-                throw new CodedFailure(
-                    CodedFailure.FILE,
-                    "cannot write " + Text.quote(path.toString()) + "; choose another path");
-              }
-            });
+  private static void requireWritable(Path path) {
+    try {
+      Path folder =
+          Files.isDirectory(path)
+              ? path
+              : Files.createDirectories(Objects.requireNonNull(path.getParent()));
+      if (!Files.isWritable(folder)) {
+        throw new AccessDeniedException("");
+      }
+    } catch (IOException e) {
+      throw new CodedFailure(
+          CodedFailure.FILE,
+          "cannot write " + Text.quote(path.toString()) + "; choose another path");
+    }
   }
 
   private static JsonNode fetched(ActionCall step, ToolResult.Data result) {
@@ -97,25 +93,23 @@ final class OwnFiles {
                   .collect(joining(" ")));
     }
     Path source = Path.of(files.get(files.size() - 1));
-    Optional<Path> wanted =
+    Path wanted =
         destination(step)
-            .map(path -> Files.isDirectory(path) ? path.resolve(source.getFileName()) : path);
+            .map(path -> Files.isDirectory(path) ? path.resolve(source.getFileName()) : path)
+            .orElse(source);
     try {
-      if (wanted.isPresent() && !wanted.get().equals(source)) {
+      if (!wanted.equals(source)) {
         try (InputStream in = Files.newInputStream(source, NOFOLLOW_LINKS);
-            OutputStream out = Files.newOutputStream(wanted.get())) {
+            OutputStream out = Files.newOutputStream(wanted)) {
           in.transferTo(out);
         }
         Files.delete(source);
       }
-      return TextNode.valueOf(wanted.orElse(source).toString());
+      return TextNode.valueOf(wanted.toString());
     } catch (IOException e) {
       throw new CodedFailure(
           CodedFailure.FILE,
-          "cannot write "
-              + Text.quote(wanted.orElse(source).toString())
-              + "; the file is still at "
-              + source);
+          "cannot write " + Text.quote(wanted.toString()) + "; the file is still at " + source);
     }
   }
 }

@@ -100,7 +100,8 @@ public final class PageCommand implements Callable<Integer> {
           .flatMap(step -> step.notes().stream())
           .distinct()
           .forEach(note -> System.err.println("note: " + note));
-      System.out.println(Results.show(Action.named(last.action()), result, json.isGiven()));
+      System.out.println(
+          Results.show(Action.named(last.action()), result, json.isGiven(), Optional.empty()));
       return 0;
     }
   }

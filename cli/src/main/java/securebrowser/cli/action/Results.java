@@ -18,10 +18,6 @@ import securebrowser.mcp.table.Action;
 public final class Results {
   private Results() {}
 
-  public static String show(Action action, JsonNode result, boolean json) {
-    return show(action, result, json, Optional.empty());
-  }
-
   /** Only JSON has room for the {@code changes}. */
   public static String show(
       Action action, JsonNode result, boolean json, Optional<String> changes) {

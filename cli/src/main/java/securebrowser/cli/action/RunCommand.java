@@ -140,11 +140,10 @@ public final class RunCommand implements Callable<Integer> {
     outcome
         .next()
         .ifPresent(next -> System.out.println("Next: " + (next.isTextual() ? next.asText() : "")));
-    outcome
-        .error()
-        .ifPresent(
-            error ->
-                ErrorOutput.fail(new CodedFailure(outcome.code().orElseThrow(), error), false));
+    if (!outcome.success()) {
+      ErrorOutput.fail(
+          new CodedFailure(outcome.code().orElseThrow(), outcome.error().orElseThrow()), false);
+    }
   }
 
   private static String summary(JsonNode result) {

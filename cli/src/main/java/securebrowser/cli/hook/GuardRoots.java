@@ -34,7 +34,7 @@ final class GuardRoots {
             .anyMatch(place -> roots.stream().anyMatch(root -> real(place).startsWith(real(root))));
   }
 
-  // The hook must be quick, and most installs have no such key to parse for.
+  // The hook must be quick, so config.json is parsed only if its text holds the key.
   private static List<String> configured(Layout layout) {
     boolean named =
         TrustedFiles.read(layout.settings())

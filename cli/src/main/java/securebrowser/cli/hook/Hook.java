@@ -15,13 +15,13 @@ import securebrowser.config.GuardMode;
 import securebrowser.config.Layout;
 import securebrowser.config.json.Trees;
 
-/** Warns of, or denies, a call to any browser but ours. No objection is silence. */
+/** Warns of, or denies, a call to any browser but ours. Otherwise it prints nothing. */
 public final class Hook {
   private static final int MAX_INPUT_BYTES = 64 << 20;
   private static final long MAX_LOG_BYTES = 8 << 20;
   // Codex writes the dash as an underscore. Gemini and VS Code join the parts with one underscore,
   // and VS Code cuts the server's name to 13 characters, and numbers a second of that name.
-  private static final String OWN =
+  private static final String OUR_TOOLS =
       "mcp__playwright[-_]secure__(?!.*__)[A-Za-z0-9].*|mcp_playwright-(secure|se\\d*|s\\d+)_.+";
   private static final String ADVICE =
       " is an unprotected browser. Use the tools of the MCP server playwright-secure, or the"
@@ -58,7 +58,7 @@ public final class Hook {
         UserText.decode(
             TrustedFiles.read(layout.install().resolve("hooks/browser-tools"))
                 .orElseThrow(() -> new Failure("hooks/browser-tools is missing; install again")));
-    return !tool.matches(OWN)
+    return !tool.matches(OUR_TOOLS)
         && Pattern.compile(patterns.strip().replace('\n', '|'), Pattern.CASE_INSENSITIVE)
             .matcher(tool)
             .find();
@@ -83,14 +83,10 @@ public final class Hook {
   // Names only: a command line can hold a secret.
   private static void log(Layout layout, GuardMode mode, String browser, HookCall call) {
     Path file = layout.install().resolve("hooks/guard.log");
+    FileTime now = FileTime.fromMillis(System.currentTimeMillis());
+    String directory = call.directories().stream().findFirst().orElse("?");
     String line =
-        FileTime.fromMillis(System.currentTimeMillis())
-            + " "
-            + mode.word()
-            + " "
-            + Text.oneLine(
-                browser + " in " + call.directories().stream().findFirst().orElse("?"), 400)
-            + "\n";
+        now + " " + mode.word() + " " + Text.oneLine(browser + " in " + directory, 400) + "\n";
     try {
       Files.writeString(
           file,

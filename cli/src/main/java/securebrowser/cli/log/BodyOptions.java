@@ -23,7 +23,7 @@ final class BodyOptions {
       description = "Its Content-Type, if it is neither of those.")
   private Optional<String> type = Optional.empty();
 
-  /** Empty unless the URL is one of the web. */
+  /** Empty if the URL is not a web address. */
   Optional<WebRequest> request(String method, String url) {
     if (data.isEmpty()) {
       return WebRequest.typed(method, url, Map.of(), new byte[0]);

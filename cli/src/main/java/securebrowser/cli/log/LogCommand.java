@@ -131,15 +131,18 @@ public final class LogCommand implements Callable<Integer> {
     return one.start().flatMap(time -> other.start().map(time::isAfter)).orElse(false);
   }
 
-  /** Until nobody reads on. The lines that are {@code known} come again first. */
+  /**
+   * Runs until the output is closed. The trail first repeats old lines, so the {@code known} ones
+   * are skipped.
+   */
   private void follow(Selection wanted, List<String> known) throws IOException {
-    try (Trail trail = Trail.news()) {
+    try (Trail trail = Trail.follow()) {
       for (Optional<String> line = trail.nextLine();
           line.isPresent() && !System.out.checkError();
           line = trail.nextLine()) {
         LogEntry entry = LogEntry.parse(line.get());
         boolean raw = json.isGiven() && !entry.isWrite();
-        if (!known.remove(line.get()) && wanted.takes(entry) && (raw || !entry.opens())) {
+        if (!known.remove(line.get()) && wanted.matches(entry) && (raw || !entry.opens())) {
           print(entry);
         }
       }

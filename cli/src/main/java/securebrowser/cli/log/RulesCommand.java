@@ -113,9 +113,8 @@ public final class RulesCommand {
       System.out.println(JsonOutput.of(all));
     } else if (all.isEmpty()) {
       System.out.println(
-          "The log has no write on "
-              + name
-              + " that its rules do not already name. Let an agent do its usual work first.");
+          "The log has no write on %s that its rules do not already name. Let an agent do its usual work first."
+              .formatted(name));
     } else {
       print(all, name);
     }
@@ -125,9 +124,8 @@ public final class RulesCommand {
     System.out.println(
         "// Review each line: the log shows what the agent did, not what you wanted.");
     System.out.println(
-        "// Then add those that you keep with: sudo secure-browser site set "
-            + name
-            + " --rule 'RULE'");
+        "// Then add those that you keep with: sudo secure-browser site set %s --rule 'RULE'"
+            .formatted(name));
     List<Suggestion> shown = all.stream().limit(MAX_SUGGESTIONS).toList();
     int width = shown.stream().mapToInt(it -> it.rule().length()).max().orElse(0) + 3;
     for (Suggestion one : shown) {
@@ -144,7 +142,7 @@ public final class RulesCommand {
     }
   }
 
-  /** By its path alone, for an entry from before the log marked such changes. */
+  /** The change of access that a write's path shows. Older entries of the log do not record it. */
   private static Optional<String> changeOf(LogEntry write, Rulebook rulebook) {
     return WebRequest.of(write.text("method"), write.text("origin") + write.text("path"))
         .flatMap(request -> Answer.of(rulebook.judge(request)).sensitive());

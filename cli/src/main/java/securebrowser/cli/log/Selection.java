@@ -16,7 +16,7 @@ import securebrowser.log.LogEntry;
 /** Which entries are wanted. */
 record Selection(
     Optional<String> session, Optional<SiteName> site, Optional<Instant> since, boolean writes) {
-  boolean takes(LogEntry entry) {
+  boolean matches(LogEntry entry) {
     return session.map(entry.text("session")::equals).orElse(true)
         && site.map(name -> entry.concerns(name.value())).orElse(true)
         && (!writes || entry.isWrite())
@@ -36,7 +36,7 @@ record Selection(
     return found;
   }
 
-  /** The same, the newest first, with none of them kept. */
+  /** Gives the same entries to {@code found}, the newest first, and keeps none in memory. */
   void walk(int limit, boolean withCalls, Consumer<List<String>> seen, Consumer<LogEntry> found)
       throws IOException {
     int count = 0;
@@ -54,9 +54,9 @@ record Selection(
           if (entry.closes()) {
             ended.add(entry.subject());
           }
-          boolean told =
+          boolean superseded =
               entry.opens() && ended.remove(entry.subject()) && (entry.isWrite() || !withCalls);
-          if (!told && takes(entry)) {
+          if (!superseded && matches(entry)) {
             found.accept(entry);
             count++;
           }

@@ -18,7 +18,7 @@ import securebrowser.rules.RuleText;
 /**
  * A rule that would cover some of the log's writes.
  *
- * @param sensitive the change of access that they make, to follow "it"
+ * @param sensitive the change of access that they make, worded to follow the word "it"
  */
 record Suggestion(String rule, long sent, long refused, Optional<String> sensitive) {
   /** The writes that one rule covers, without its first word. */
@@ -92,19 +92,15 @@ record Suggestion(String rule, long sent, long refused, Optional<String> sensiti
         (safe ? "allow " : "ask ") + kind.text(), sent, writes.size() - sent, change);
   }
 
-  /** Those whose conditions are a part of another's, on the same path. */
+  /** The kinds whose rule would also match another kind, which has the same conditions and more. */
   private static Set<Kind> hidingAmong(Set<Kind> kinds) {
     Set<Kind> parts = new HashSet<>();
     for (Kind kind : kinds) {
-      List<List<String>> subsets = List.of(List.of());
+      List<List<String>> subsets = new ArrayList<>(List.of(List.of()));
       for (String condition : kind.conditions()) {
-        subsets =
-            subsets.stream()
-                .flatMap(
-                    some ->
-                        Stream.of(
-                            some, Stream.concat(some.stream(), Stream.of(condition)).toList()))
-                .toList();
+        for (List<String> some : List.copyOf(subsets)) {
+          subsets.add(Stream.concat(some.stream(), Stream.of(condition)).toList());
+        }
       }
       subsets.stream()
           .filter(some -> some.size() < kind.conditions().size())

@@ -22,7 +22,7 @@ record Summary(
     String since,
     int sessions,
     long calls,
-    List<SiteRow> sites,
+    List<SiteCounts> sites,
     List<Requests> sensitive,
     List<Requests> otherSites,
     List<String> changes,
@@ -34,9 +34,9 @@ record Summary(
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm", Locale.ROOT);
 
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
-  record SiteRow(String site, long calls, long sent, long notSent, long failedLogins) {
-    SiteRow plus(SiteRow other) {
-      return new SiteRow(
+  record SiteCounts(String site, long calls, long sent, long notSent, long failedLogins) {
+    SiteCounts plus(SiteCounts other) {
+      return new SiteCounts(
           site,
           calls + other.calls,
           sent + other.sent,
@@ -79,7 +79,7 @@ record Summary(
                 TIME.format(Instant.parse(since).atZone(zone)),
                 counted(sessions, "session"),
                 counted(calls, "call"))
-        + section("Sites", sites, SiteRow::words)
+        + section("Sites", sites, SiteCounts::words)
         + section("Changes of access", sensitive, Requests::words)
         + section("To other sites", otherSites, Requests::words)
         + section("Your own changes", changes, change -> change)
@@ -87,7 +87,7 @@ record Summary(
   }
 
   /** The most rows that each list may have. What one does not need goes to the others. */
-  private int share() {
+  private int rowsPerList() {
     List<List<?>> lists = List.of(sites, sensitive, otherSites, changes, writes);
     return IntStream.rangeClosed(1, MAX_ROWS)
         .filter(
@@ -97,7 +97,7 @@ record Summary(
   }
 
   private <T> String section(String title, List<T> rows, Function<T, String> words) {
-    int most = share();
+    int most = rowsPerList();
     String more =
         rows.size() > most ? " (%d of %d; --json has them all)".formatted(most, rows.size()) : "";
     return "\n"

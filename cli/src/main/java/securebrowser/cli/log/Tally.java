@@ -10,16 +10,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import securebrowser.cli.log.Summary.Requests;
+import securebrowser.cli.log.Summary.SiteCounts;
 import securebrowser.log.LogEntry;
 import securebrowser.rules.RuleText;
 
 /** Counts entries for a summary. It is given the newest first. */
 final class Tally {
   private final Set<String> sessions = new HashSet<>();
-  private final Map<String, Summary.SiteRow> sites = new TreeMap<>();
-  private final Map<String, Summary.Requests> writes = new LinkedHashMap<>();
-  private final Map<String, Summary.Requests> sensitive = new LinkedHashMap<>();
-  private final Map<String, Summary.Requests> otherSites = new LinkedHashMap<>();
+  private final Map<String, SiteCounts> sites = new TreeMap<>();
+  private final Map<String, Requests> writes = new LinkedHashMap<>();
+  private final Map<String, Requests> sensitive = new LinkedHashMap<>();
+  private final Map<String, Requests> otherSites = new LinkedHashMap<>();
   private final List<String> changes = new ArrayList<>();
   private long calls;
 
@@ -31,9 +33,9 @@ final class Tally {
       addRequest(entry);
     } else if (entry.opens() || entry.closes()) {
       calls++;
-      count(entry, site -> new Summary.SiteRow(site, 1, 0, 0, 0));
+      count(entry, site -> new SiteCounts(site, 1, 0, 0, 0));
     } else if (entry.event().equals("login result") && !entry.text("result").startsWith("OK")) {
-      count(entry, site -> new Summary.SiteRow(site, 0, 0, 0, 1));
+      count(entry, site -> new SiteCounts(site, 0, 0, 0, 1));
     }
   }
 
@@ -61,11 +63,8 @@ final class Tally {
                 entry.text("route"))
             .strip();
     if (entry.isWrite()) {
-      count(
-          entry,
-          site ->
-              new Summary.SiteRow(
-                  site, 0, entry.isRefusal() ? 0 : 1, entry.isRefusal() ? 1 : 0, 0));
+      int refused = entry.isRefusal() ? 1 : 0;
+      count(entry, site -> new SiteCounts(site, 0, 1 - refused, refused, 0));
     }
     if (entry.fact("left").isPresent()) {
       count(entry, otherSites, entry.text("origin"));
@@ -77,23 +76,23 @@ final class Tally {
     }
   }
 
-  private void count(LogEntry entry, Function<String, Summary.SiteRow> one) {
-    entry.fact("site").ifPresent(site -> sites.merge(site, one.apply(site), Summary.SiteRow::plus));
+  private void count(LogEntry entry, Function<String, SiteCounts> one) {
+    entry.fact("site").ifPresent(site -> sites.merge(site, one.apply(site), SiteCounts::plus));
   }
 
-  private static void count(LogEntry entry, Map<String, Summary.Requests> kinds, String what) {
+  private static void count(LogEntry entry, Map<String, Requests> kinds, String what) {
     String outcome = entry.text("outcome");
-    Summary.Requests one =
-        new Summary.Requests(
+    Requests one =
+        new Requests(
             what,
             outcome.equals("sent") ? 1 : 0,
             outcome.equals("approved") ? 1 : 0,
             entry.isRefusal() ? 1 : 0);
-    kinds.merge(what, one, Summary.Requests::plus);
+    kinds.merge(what, one, Requests::plus);
   }
 
   /** So that a flood of refused ones cannot push what went out off the screen. */
-  private static List<Summary.Requests> sentFirst(Map<String, Summary.Requests> kinds) {
+  private static List<Requests> sentFirst(Map<String, Requests> kinds) {
     return kinds.values().stream()
         .sorted(Comparator.comparing(it -> it.sent() + it.approved() == 0))
         .toList();

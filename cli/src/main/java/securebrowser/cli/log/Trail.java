@@ -35,7 +35,7 @@ final class Trail implements AutoCloseable {
   }
 
   /** For {@link #nextLine}. */
-  static Trail news() {
+  static Trail follow() {
     return new Trail("--follow");
   }
 
@@ -63,9 +63,8 @@ final class Trail implements AutoCloseable {
     if (process.onExit().join().exitValue() != 0) {
       sudo.checkRefusal(said);
       throw new Failure(
-          "cannot read the audit trail ("
-              + Text.oneLine(said, 300)
-              + "); run: secure-browser status");
+          "cannot read the audit trail (%s); run: secure-browser status"
+              .formatted(Text.oneLine(said, 300)));
     }
     return Optional.empty();
   }

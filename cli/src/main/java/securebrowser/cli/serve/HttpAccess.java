@@ -36,18 +36,14 @@ final class HttpAccess {
     }
     if (((int) Files.getAttribute(tokenFile, "unix:mode") & 077) != 0) {
       throw new Failure(
-          "others can read "
-              + tokenFile
-              + "; delete it to get a new token, or run: chmod 600 "
-              + tokenFile);
+          "others can read %s; delete it to get a new token, or run: chmod 600 %1$s"
+              .formatted(tokenFile));
     }
     token = UserText.decode(TrustedFiles.readCapped(tokenFile, 4096)).strip().getBytes(UTF_8);
     if (token.length < MIN_TOKEN_LENGTH) {
       throw new Failure(
-          tokenFile
-              + " holds fewer than "
-              + MIN_TOKEN_LENGTH
-              + " characters; delete it to get a new token");
+          "%s holds fewer than %s characters; delete it to get a new token"
+              .formatted(tokenFile, MIN_TOKEN_LENGTH));
     }
     names.stream()
         .filter(name -> !name.equals("0.0.0.0"))

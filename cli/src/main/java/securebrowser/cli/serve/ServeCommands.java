@@ -127,29 +127,17 @@ public final class ServeCommands {
       server = HttpServer.create(new InetSocketAddress(host, port), 0);
     } catch (IOException e) {
       throw new Failure(
-          "cannot listen on "
-              + Text.oneLine(host, 100)
-              + ":"
-              + port
-              + "; choose another --port or --host");
+          "cannot listen on %s:%s; choose another --port or --host"
+              .formatted(Text.oneLine(host, 100), port));
     }
-    server.createContext(
-        "/",
-        new HttpMcp(
-            new HttpAccess(
-                file,
-                Stream.concat(Stream.of(host), Stream.ofNullable(names).flatMap(List::stream))
-                    .toList()),
-            browsers));
+    List<String> hosts =
+        Stream.concat(Stream.of(host), Stream.ofNullable(names).flatMap(List::stream)).toList();
+    server.createContext("/", new HttpMcp(new HttpAccess(file, hosts), browsers));
     server.setExecutor(work -> Threads.start("http", work));
     server.start();
     System.out.println(
-        "Serving http://"
-            + host
-            + ":"
-            + server.getAddress().getPort()
-            + "/mcp; the bearer token is in "
-            + file);
+        "Serving http://%s:%s/mcp; the bearer token is in %s"
+            .formatted(host, server.getAddress().getPort(), file));
     while (true) {
       LockSupport.parkNanos(SECONDS.toNanos(1));
       browsers.closeIdle();

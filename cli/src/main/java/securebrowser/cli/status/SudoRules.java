@@ -42,7 +42,7 @@ record SudoRules(String user, List<String> rules) {
 
   /** Why a caller who was admitted cannot use our rule, if the cause lies in sudo's rules. */
   Optional<String> obstacle(Layout layout) {
-    if (rules.isEmpty() || !Host.groupsOf(user).contains(layout.group()) || passes(layout)) {
+    if (rules.isEmpty() || !Host.groupsOf(user).contains(layout.group()) || ourRuleWorks(layout)) {
       return Optional.empty();
     }
     String file = "zzz-secure-browser-" + layout.agentUser();
@@ -65,7 +65,7 @@ record SudoRules(String user, List<String> rules) {
   }
 
   /** With -k, since a password that was typed a moment ago would hide the fault. */
-  private boolean passes(Layout layout) {
+  private boolean ourRuleWorks(Layout layout) {
     String[] probe = {
       "sudo", "-n", "-k", "-u", layout.agentUser(), layout.launcher("login").toString(), "--status"
     };

@@ -13,7 +13,7 @@ import securebrowser.cli.Cases;
 class SshKeyTest {
   @TestFactory
   Stream<DynamicTest> keys() {
-    return Cases.in(getClass(), "keys.txt", text -> SshKey.parse(text.getBytes(UTF_8)).line());
+    return Cases.in(getClass(), "keys.txt", text -> SshKey.parse(text.getBytes(UTF_8)));
   }
 
   @TestFactory
@@ -23,9 +23,9 @@ class SshKeyTest {
         "keys.txt",
         text -> {
           String saved = "\uFEFF" + text.replace("\n", "\r\n");
-          SshKey key = SshKey.parse(saved.getBytes(UTF_16LE));
+          String key = SshKey.parse(saved.getBytes(UTF_16LE));
           assertThat(SshKey.parse(saved.getBytes(UTF_8))).isEqualTo(key);
-          return key.line();
+          return key;
         });
   }
 }
