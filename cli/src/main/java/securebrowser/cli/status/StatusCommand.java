@@ -12,7 +12,6 @@ import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import securebrowser.cli.client.GateClient;
@@ -47,9 +46,9 @@ public final class StatusCommand implements Callable<Integer> {
 
   private record Report(boolean ok, List<Row> parts) {}
 
-  private static final List<String> INSTALLS_FILES =
+  private static final List<String> SHARED_FILES =
       List.of("bin/login", "bin/mcp-server", "bin/notify", "current", "sites.d");
-  private static final List<String> VERSIONS_FILES =
+  private static final List<String> VERSIONED_FILES =
       List.of(
           "secure-browser.jar",
           "lib/common.jar",
@@ -73,15 +72,13 @@ public final class StatusCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     check("install", () -> Host.layout().install() + ", version " + Version.current());
-    if (isSound()) {
+    if (nothingIsBroken()) {
       checkParts(Host.config());
     }
-    if (json.isGiven()) {
-      System.out.println(JsonOutput.of(new Report(isSound(), rows)));
-    } else {
-      System.out.println(TextTable.of(rows, "part", "state", "detail"));
-    }
-    return isSound() ? 0 : 1;
+    Report report = new Report(nothingIsBroken(), rows);
+    System.out.println(
+        json.isGiven() ? JsonOutput.of(report) : TextTable.of(rows, "part", "state", "detail"));
+    return report.ok() ? 0 : 1;
   }
 
   private void checkParts(Config config) {
@@ -89,38 +86,15 @@ public final class StatusCommand implements Callable<Integer> {
     Optional<String> sudoer =
         Host.sudoer().filter(user -> Host.groupsOf(user).contains(layout.group()));
     Sudo sudo = new Sudo(layout, sudoer);
-    check(
-        "users",
-        () -> {
-          require(
-              Stream.of(
-                      layout.agentUser(),
-                      layout.browserUser(),
-                      layout.loginUser(),
-                      layout.gateUser())
-                  .noneMatch(user -> Host.groupsOf(user).isEmpty()),
-              "one is missing; run the installer again");
-          return "%s holds the secrets, %s runs the browser, %s signs in, %s runs the gate"
-              .formatted(
-                  layout.agentUser(), layout.browserUser(), layout.loginUser(), layout.gateUser());
-        });
+    check("users", () -> describeUsers(layout));
     check(
         "files",
         () -> {
-          requireRootOwned(layout.install(), INSTALLS_FILES);
-          requireRootOwned(layout.code(), VERSIONS_FILES);
+          requireRootOwned(layout.install(), SHARED_FILES);
+          requireRootOwned(layout.code(), VERSIONED_FILES);
           return "only root can change them";
         });
-    check(
-        "exchange",
-        () -> {
-          require(
-              Files.isWritable(layout.exchange()),
-              "you cannot write in "
-                  + layout.exchange()
-                  + "; run the installer again, or: sudo secure-browser grant USER");
-          return layout.exchange().toString();
-        });
+    check("exchange", () -> describeExchange(layout.exchange()));
     SudoRules rules = SudoRules.of(Host.sudoer().orElse(System.getProperty("user.name")));
     Optional<String> obstacle = rules.obstacle(layout);
     obstacle.ifPresentOrElse(cause -> add("gate", "broken", cause), () -> checkGate(config, sudo));
@@ -137,6 +111,25 @@ public final class StatusCommand implements Callable<Integer> {
     check("guard", () -> GuardMode.of(layout).word());
     checkCaller(rules);
     Registrations.report(layout, this::add);
+  }
+
+  private static String describeUsers(Layout layout) {
+    List<String> users =
+        List.of(layout.agentUser(), layout.browserUser(), layout.loginUser(), layout.gateUser());
+    if (users.stream().anyMatch(user -> Host.groupsOf(user).isEmpty())) {
+      throw new Failure("one is missing; run the installer again");
+    }
+    return "%s holds the secrets, %s runs the browser, %s signs in, %s runs the gate"
+        .formatted(users.toArray());
+  }
+
+  private static String describeExchange(Path exchange) {
+    if (!Files.isWritable(exchange)) {
+      throw new Failure(
+          "you cannot write in %s; run the installer again, or: sudo secure-browser grant USER"
+              .formatted(exchange));
+    }
+    return exchange.toString();
   }
 
   private void checkGate(Config config, Sudo sudo) {
@@ -230,14 +223,10 @@ public final class StatusCommand implements Callable<Integer> {
         site.problem()
             .filter(any -> !sites.broken().containsKey(site.name()))
             .ifPresent(problem -> add("site " + site.name(), "broken", problem));
+        String time = site.lastFailureAt().map(at -> at + " ").orElse("");
         site.lastFailure()
             .ifPresent(
-                line ->
-                    failures.add(
-                        new Row(
-                            "site " + site.name(),
-                            "warning",
-                            site.lastFailureAt().map(time -> time + " ").orElse("") + line)));
+                line -> failures.add(new Row("site " + site.name(), "warning", time + line)));
       }
     } catch (Failure e) {
       add("stores", "broken", Failure.describe(e));
@@ -260,15 +249,12 @@ public final class StatusCommand implements Callable<Integer> {
             .toList();
     boolean free = rules.giveRootWithoutPassword();
     if (user.equals("root") || free || !groups.isEmpty()) {
+      String way = free ? " (sudo)" : groups.isEmpty() ? "" : " (group " + groups.get(0) + ")";
       add(
           "caller",
           "warning",
-          user
-              + " can become root without a password"
-              + (free ? " (sudo)" : groups.isEmpty() ? "" : " (group " + groups.get(0) + ")")
-              + ", so an agent running as "
-              + user
-              + " is outside the boundary; run it as a user who cannot");
+          "%s can become root without a password%s, so an agent running as %1$s is outside the boundary; run it as a user who cannot"
+              .formatted(user, way));
     } else {
       add("caller", "ok", user + " has no passwordless way to root that we know of");
     }
@@ -278,12 +264,6 @@ public final class StatusCommand implements Callable<Integer> {
     for (String file : files) {
       SafeFiles.orFail(
           "find " + file, () -> TrustedFiles.requireRootOwned(directory.resolve(file)));
-    }
-  }
-
-  private static void require(boolean holds, String problem) {
-    if (!holds) {
-      throw new Failure(problem);
     }
   }
 
@@ -299,7 +279,7 @@ public final class StatusCommand implements Callable<Integer> {
     rows.add(new Row(part, state, detail));
   }
 
-  private boolean isSound() {
+  private boolean nothingIsBroken() {
     return rows.stream().noneMatch(row -> row.state().equals("broken"));
   }
 }
