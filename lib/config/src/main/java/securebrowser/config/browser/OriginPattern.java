@@ -7,12 +7,13 @@ import securebrowser.common.Origin;
  */
 public record OriginPattern(Origin base, boolean subdomains) {
   public static OriginPattern parse(String text) {
-    return new OriginPattern(Origin.parse(text.replace("://*.", "://")), text.contains("://*."));
+    Origin base = Origin.parse(text.replace("://*.", "://"));
+    return new OriginPattern(
+        new Origin(base.scheme(), hostOf(base), base.port()), text.contains("://*."));
   }
 
   public boolean matches(Origin origin) {
-    // A name with a final dot reaches the same server.
-    String host = origin.host().replaceFirst("\\.$", "");
+    String host = hostOf(origin);
     return origin.scheme().equals(base.scheme())
         && origin.port() == base.port()
         && (subdomains ? host.endsWith("." + base.host()) : host.equals(base.host()));
@@ -21,5 +22,10 @@ public record OriginPattern(Origin base, boolean subdomains) {
   @Override
   public String toString() {
     return subdomains ? base.toString().replace("://", "://*.") : base.toString();
+  }
+
+  // A name with a final dot reaches the same server.
+  private static String hostOf(Origin origin) {
+    return origin.host().replaceFirst("\\.$", "");
   }
 }
