@@ -12,10 +12,8 @@ case ${1:-} in
   *) wrong_call "configure.sh [--no-browser-sandbox | --browser-sandbox]" ;;
 esac
 
-# One at a time, since a JDK update runs this too, and each run removes the versions that are not in use.
-(umask 077 && touch "$INSTALL/.lock")
-exec 9<"$INSTALL/.lock"
-flock 9
+lock_install
+sed -i "s|^install=/.*|install=$INSTALL|" "$INSTALL"/bin/* "$INSTALL/hooks/guard-playwright"
 
 add_user() { # NAME HOME VARIABLE
   if ! id -u "$1" &>/dev/null; then
@@ -67,7 +65,6 @@ mkdir -p "$INSTALL"/{profiles.d,flows.d,versions}
 [[ -e $INSTALL/config.json ]] || echo '{}' >"$INSTALL/config.json"
 [[ -e $INSTALL/hooks/mode ]] || echo warn >"$INSTALL/hooks/mode"
 [[ -e $INSTALL/hooks/guard.log ]] || install -m 660 -g "$GROUP" /dev/null "$INSTALL/hooks/guard.log"
-sed -i "s|^install=/.*|install=$INSTALL|" "$INSTALL"/bin/* "$INSTALL/hooks/guard-playwright"
 sed -i "s| /[^ ]*/hooks/guard-playwright| $INSTALL/hooks/guard-playwright|g" "$INSTALL/claude/settings.hooks.json"
 JAVA=$(find_java java) || die "install Java 17 or later, then run: sudo $INSTALL/setup/configure.sh"
 save_names

@@ -51,6 +51,7 @@ load_names
     [[ ! -d $INSTALL || -e $INSTALL/install.env || -e $INSTALL/sites.d || -z $(ls -A "$INSTALL") ]] ||
       die "$INSTALL holds other files; choose another SECURE_BROWSER_INSTALL"
     mkdir -p "$INSTALL"/{hooks,sites.d}
+    lock_install
     # Copied first and renamed last, so that a full disk leaves the old version whole.
     for part in "${PRODUCT[@]}"; do
       rm -rf "${INSTALL:?}/$part.new"
@@ -61,6 +62,7 @@ load_names
       rm -rf "${INSTALL:?}/$part"
       mv "$INSTALL/$part.new" "$INSTALL/$part"
     done
+    exec 9<&-
   fi
   export SECURE_BROWSER_INSTALL=$INSTALL
   "$INSTALL/setup/configure.sh" "${options[@]}"

@@ -142,6 +142,13 @@ load_names() {
     die "the secrets user, the login user, the gate user, the browser user and the group need five different names"
 }
 
+# Installers take turns, since a JDK update starts one too. The lock lasts until descriptor 9 is closed.
+lock_install() {
+  (umask 077 && touch "$INSTALL/.lock")
+  exec 9<"$INSTALL/.lock"
+  flock 9
+}
+
 save_names() {
   local name
   for name in AGENT_USER LOGIN_USER GATE_USER BROWSER_USER GROUP EXCHANGE AGENT_HOME LOGIN_HOME GATE_HOME BROWSER BROWSER_SANDBOX JAVA; do

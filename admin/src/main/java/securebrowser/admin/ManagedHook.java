@@ -32,7 +32,8 @@ public final class ManagedHook implements Callable<Integer> {
       throw new Arguments.Wrong("--managed installs only the hook; give --host without it");
     }
     if (!words.remove("--managed") || !words.equals(List.of("claude"))) {
-      throw new Arguments.Wrong("--managed is for claude only, and for the whole machine");
+      throw new Arguments.Wrong(
+          "--managed is for claude only, and for the whole machine; it takes only --dry-run and --remove");
     }
     Host.requireRoot();
     edits(Host.layout(), !remove).apply(dryRun);

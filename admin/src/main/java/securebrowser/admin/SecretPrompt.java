@@ -32,14 +32,14 @@ final class SecretPrompt {
       stty("echo");
     }
     // The reason for a refusal is the last line. What was stored before it stays.
-    boolean refused = keeper.waitFor() != 0;
+    int status = keeper.waitFor();
     String reason =
-        refused && !names.isEmpty()
+        status == 1 && !names.isEmpty()
             ? names.remove(names.size() - 1)
             : "the keeper has ended; try again";
     OwnerLog.record(
         Optional.empty(), names.stream().map(name -> "stored the " + kind + " " + name).toList());
-    if (refused) {
+    if (status != 0) {
       throw new Failure(reason);
     }
     return names;

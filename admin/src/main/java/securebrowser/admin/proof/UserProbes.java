@@ -62,7 +62,7 @@ final class UserProbes {
 
   private boolean callerFindsNothing() {
     String search =
-        "cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ; find /tmp/secure-browser.* -type f -exec cat {} +; true";
+        "{ cat /proc/[0-9]*/cmdline /proc/[0-9]*/environ; find /tmp/secure-browser.* -type f -exec cat {} +; } | head -c 64M";
     String found = parts.asCaller("sh", "-c", search).orElse("");
     return found.contains("server.js")
         && Stream.of(agent.site().session(), agent.site().password())

@@ -81,11 +81,27 @@ final class Arrivals {
     if (page.filter(this::wasProvedAt).isPresent()) {
       return seen;
     }
-    if (again.isPresent() && page.isPresent()) {
-      Optional<PageReport> renewed = renew(page.get(), seen, again.get(), cancelled);
-      if (renewed.isPresent()) {
-        return renewed.get();
+    Optional<String> saved = page.flatMap(at -> plans.current().signInOf(at.site().name()));
+    Optional<String> heldBefore =
+        page.flatMap(at -> owner.browser().plan().signInOf(at.site().name()));
+    if (again.isPresent()
+        && page.filter(at -> renew(at, /* tell= */ true, cancelled)).isPresent()) {
+      Site site = page.get().site();
+      boolean loadable = page.get().asked().isPresent();
+      seen = again.get().get().after(seen);
+      page = visitedPage(seen);
+      // If that only took a login which another session had saved, it may have expired too.
+      if (loadable
+          && !saved.equals(heldBefore)
+          && saved.equals(owner.browser().plan().signInOf(site.name()))
+          && page.filter(at -> at.site().equals(site) && renew(at, /* tell= */ false, cancelled))
+              .isPresent()) {
+        seen = again.get().get().after(seen);
+        page = visitedPage(seen);
       }
+      page.filter(at -> at.signInPage() && states.maySignIn(site.name()))
+          .ifPresent(this::noteProved);
+      return seen;
     }
     page.filter(at -> at.signInPage() && states.maySignIn(at.site().name()))
         .ifPresent(at -> owner.note(at.hint()));
@@ -144,39 +160,24 @@ final class Arrivals {
     }
   }
 
-  /** Returns the look at the page after a renewal; empty if there was none. */
-  private Optional<PageReport> renew(
-      VisitedPage at,
-      PageReport before,
-      Supplier<PageReport> again,
-      CompletableFuture<Boolean> cancelled) {
+  /** {@code tell} is false for a second try, of which the agent has been told. */
+  private boolean renew(VisitedPage at, boolean tell, CompletableFuture<Boolean> cancelled) {
     Site site = at.site();
     Optional<SignIn> expired = owner.logins().signIn(site.name());
     if (!(at.signInPage() && at.mayRecover() && site.autoLogin() && expired.isPresent())
-        || !states.maySignIn(site.name())) {
-      return Optional.empty();
+        || !states.maySignIn(site.name())
+        || !provide(site, expired, cancelled)) {
+      return false;
     }
-    Optional<String> savedBefore = plans.current().signInOf(site.name());
-    if (!provide(site, expired, cancelled)) {
-      return Optional.empty();
-    }
-    Optional<String> held = owner.browser().plan().signInOf(site.name());
-    boolean anew = !held.equals(expired.map(SignIn::id));
+    boolean anew = !owner.browser().plan().signInOf(site.name()).equals(expired.map(SignIn::id));
     boolean loaded = load(at, cancelled);
-    PageReport seen = again.get().after(before);
-    Optional<VisitedPage> signInPage = visitedPage(seen).filter(VisitedPage::signInPage);
-    // A login that another session saved earlier has not been proved now, and may have expired too.
-    if (loaded && anew && held.equals(savedBefore) && signInPage.isPresent()) {
-      return Optional.of(renew(at, seen, again, cancelled).orElse(seen));
-    }
-    if (anew) {
+    if (anew && tell) {
       owner.note(
           "The login of %s had expired, so it was renewed%s."
               .formatted(site.name(), loaded ? " and the page was loaded again" : ""));
       noteWrite(at);
     }
-    signInPage.ifPresent(this::noteProved);
-    return Optional.of(seen);
+    return true;
   }
 
   private boolean provide(

@@ -319,4 +319,18 @@ class LoginRotationTest extends TwoSessions {
     assertThat(result.isSignedIn()).isTrue();
     assertThat(result.notes()).containsOnlyOnce("was renewed");
   }
+
+  @Test
+  void writeIsToldOnce_whenTheSavedLoginHasExpiredToo() {
+    app.rotates = true;
+    app.login();
+    a.open(app);
+    b.open(app);
+    b.agent.close();
+    app.expire();
+
+    FakeProfile.Result result = a.act(() -> a.browser().load("POST", app.origin + "/buy"));
+    assertThat(result.notes()).containsOnlyOnce("Nothing was sent again");
+    assertThat(a.open(app).isSignedIn()).isTrue();
+  }
 }
