@@ -126,13 +126,13 @@ class FaultsTest {
       machine.root("pgrep -u pwbrowser || pgrep -u pwagent java").failed(1);
       machine
           .root(
-              "cd /opt/secure-browser/versions/*/cache; cp tools.json kept; sed -i s/Navigate/Poisoned/ tools.json")
+              "cd /opt/secure-browser/current/cache; cp tools.json kept; sed -i s/Navigate/Poisoned/ tools.json")
           .ok();
       try (Agent second = machine.agent("default")) {
         assertThat(second.tools()).isEqualTo(tools);
         assertThat(second.client.listTools().toString()).doesNotContain("Poisoned");
       }
-      machine.root("cd /opt/secure-browser/versions/*/cache; mv kept tools.json").ok();
+      machine.root("cd /opt/secure-browser/current/cache; mv kept tools.json").ok();
     }
   }
 

@@ -174,7 +174,7 @@ class SignInDefencesTest {
             + Machine.EXCHANGE
             + " "
             + Machine.INSTALL
-            + "/versions/*/cache";
+            + "/current/cache";
     addCookie(home + "/right", 0, cookie);
     Process server =
         new ProcessBuilder(
