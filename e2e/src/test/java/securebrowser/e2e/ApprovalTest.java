@@ -143,7 +143,7 @@ class ApprovalTest {
     machine.dev("secure-browser approve", "y\n").failed(2);
     machine.dev("sudo -n secure-browser approve", "y\n").failed(1);
     machine.dev("sudo -n -u pwagent " + Machine.INSTALL + "/bin/login approve", "y\n").failed(1);
-    machine.dev(Machine.INSTALL + "/bin/gate approve-piped", "y\n").failed(1);
+    machine.dev(Machine.CODE + "/bin/gate approve-piped", "y\n").failed(1);
     assertThat(shell("get title").failed(3)).contains("waits for a person");
     assertThat(app.visitsTo("/merge")).isEmpty();
     assertThat(machine.root("secure-browser approve", "y\n").ok())

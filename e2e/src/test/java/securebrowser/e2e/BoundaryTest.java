@@ -42,7 +42,7 @@ class BoundaryTest {
     for (String entry :
         List.of(
             "-u pwagent /opt/secure-browser/bin/person watch",
-            "-u pwbrowser /opt/secure-browser/bin/browser-server",
+            "-u pwbrowser /opt/secure-browser/current/bin/browser-server",
             "-u pwagent sh -c true")) {
       assertThat(machine.dev("sudo -n " + entry).failed(1))
           .containsAnyOf("password is required", "authentication is required", "I can't do that");

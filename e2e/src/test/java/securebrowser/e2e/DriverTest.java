@@ -36,12 +36,12 @@ class DriverTest {
       String profile = machine.profile("{}");
       // The sign-in comes first, because Playwright for Java runs only with its own version.
       machine.login(machine.site(profile, app, "'writes': 'ask', 'evaluate': 'deny'")).ok();
-      String version = "grep '\"version\"' " + Machine.INSTALL + "/driver/package/package.json";
+      String version = "grep '\"version\"' " + Machine.CODE + "/driver/package/package.json";
       String shipped = machine.root(version).ok();
       machine
           .root(
               "cd %s/driver; rm -r package; cp -r %s package; chmod -R a+rX package"
-                  .formatted(Machine.INSTALL, newest))
+                  .formatted(Machine.CODE, newest))
           .ok();
       assertThat(machine.root(version).ok()).isNotEqualTo(shipped);
 
@@ -77,7 +77,7 @@ class DriverTest {
         cd $(mktemp -d); export HOME=$PWD PLAYWRIGHT_BROWSERS_PATH=$PWD; . %1$s/install.env
         %1$s/driver/node --test-reporter=tap %2$s/driver/test/%3$s %1$s "$BROWSER"
         """
-            .formatted(Machine.INSTALL, Machine.PROJECT, script);
+            .formatted(Machine.CODE, Machine.PROJECT, script);
     assertThat(machine.root(command).ok()).containsPattern("# pass [1-9]").contains("# fail 0");
   }
 }

@@ -181,7 +181,7 @@ class KeeperTest {
                   .isEqualTo(1);
             });
     machine.dev("sudo -n -l -u pwagent " + Machine.INSTALL + "/bin/login").ok();
-    machine.dev("sudo -n -u pwgate " + Machine.INSTALL + "/bin/gate watch").failed(1);
+    machine.dev("sudo -n -u pwgate " + Machine.CODE + "/bin/gate watch").failed(1);
   }
 
   @Test

@@ -167,7 +167,7 @@ class ProfilesTest {
                     + "/graphql']}",
                 ""))) {
       app.visits.clear();
-      agent.open(app.page("/edit", "<form method=post action=/save><button>save</button></form>"));
+      agent.open(app.page("/edit", "<form method=post action=/write><button>save</button></form>"));
       agent.evaluate(
           "() => { navigator.serviceWorker.register('/worker.js'); fetch('/graphql', {method: 'POST'}) }");
       assertThat(agent.evaluate(REACH_OUT.replace("OTHER", app.origin())))
@@ -177,7 +177,7 @@ class ProfilesTest {
       assertThat(app.visits)
           .map(App.Visit::path)
           .contains("/image", "/graphql", "/worker-ran")
-          .doesNotContain("/write", "/save", "/beacon", "/socket", "/worker");
+          .doesNotContain("/write", "/beacon", "/socket", "/worker");
     }
   }
 

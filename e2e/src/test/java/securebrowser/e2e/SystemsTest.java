@@ -111,7 +111,7 @@ class SystemsTest {
         trap 'rm /usr/local/bin/mktemp' EXIT
         printf '%s\\n' '#!/bin/sh' '/usr/bin/mktemp "$@" && echo made >&2 && kill $PPID' | install /dev/stdin /usr/local/bin/mktemp
         rm -rf /tmp/secure-browser.*
-        runuser -u pwbrowser /opt/secure-browser/bin/browser-server
+        runuser -u pwbrowser /opt/secure-browser/current/bin/browser-server
         runuser -u pwagent /opt/secure-browser/bin/mcp-server
         find /tmp -maxdepth 1 -name 'secure-browser.*'
         """;

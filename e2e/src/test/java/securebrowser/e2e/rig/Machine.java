@@ -22,6 +22,12 @@ import securebrowser.config.json.Trees;
 public final class Machine implements AutoCloseable {
   public static final Path PROJECT = Path.of("..").toAbsolutePath().normalize();
   public static final String INSTALL = "/opt/secure-browser";
+
+  /**
+   * The programs that a new session runs. Those at the top of the install are only their source.
+   */
+  public static final String CODE = INSTALL + "/current";
+
   public static final String EXCHANGE = "/srv/secure-browser-exchange";
   public static final String SECRETS_HOME = "/var/lib/pwagent";
   public static final String GATE = "sudo -n -u pwagent " + INSTALL + "/bin/mcp-server";

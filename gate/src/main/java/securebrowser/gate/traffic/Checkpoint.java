@@ -282,7 +282,9 @@ public final class Checkpoint {
                 verdict.route().shown(),
                 source.stack())
             .hashCode();
-    if (!habits.contains(habit) && action.owns(source, verdict)) {
+    // A form's submit has no stack, and neither has a script's request after a redirect.
+    boolean habitual = source.byScript() && habits.contains(habit);
+    if (!habitual && action.owns(source, verdict)) {
       return Optional.of(action);
     }
     if (source.byScript()
