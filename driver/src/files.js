@@ -21,7 +21,12 @@ function offer(file, name = path.basename(file)) {
 // Offers the file that `write(path)` makes.
 async function make(name, write) {
   const file = newPath(name);
-  await write(file);
+  try {
+    await write(file);
+  } catch (error) {
+    fs.rmSync(path.dirname(file), { recursive: true });
+    throw error;
+  }
   return offer(file);
 }
 

@@ -79,8 +79,8 @@ async function consoleText(tab, level, all) {
     .concat(errors.map(error => error.stack || error.message));
   const total = recent.flat().length;
   const counted = type => recent[0].filter(message => message.type() === type).length;
-  const shown = lines.length === total ? [] : [`Returning ${lines.length} messages for level "${level}"`];
-  return [`Total messages: ${total} (Errors: ${counted('error') + recent[1].length}, Warnings: ${counted('warning')})`, ...shown, '', ...lines].join('\n');
+  const shown = lines.length === total ? [] : [`Shown at the level ${level}: ${lines.length}`];
+  return [`Since the page loaded: ${total} in all, ${counted('error') + recent[1].length} as errors, ${counted('warning')} as warnings`, ...shown, '', ...lines].join('\n');
 }
 
 async function clear(tab) {

@@ -51,7 +51,7 @@ function ended(request) {
 // Chromium drops a tab's load that turns out to be a file, and tells of the download only some time later.
 function followDownloads(page) {
   let answered; // A load that has had its response, and has not become the tab's page.
-  page.on('response', response => response.status() === 200 && response.request().isNavigationRequest() && response.frame() === page.mainFrame() && (answered = response.request()));
+  page.on('response', response => response.ok() && ![204, 205].includes(response.status()) && response.request().isNavigationRequest() && response.frame() === page.mainFrame() && (answered = response.request()));
   page.on('framenavigated', frame => frame === page.mainFrame() && (answered = undefined));
   page.on('requestfailed', request => request === answered && inFlight.get(request) && request.failure().errorText === 'net::ERR_ABORTED' && action.downloadsDue++);
   page.on('download', download => (action.downloadsDue--, files.download(download)));

@@ -52,6 +52,7 @@ function add(page, isolatedContext) {
   const tab = { id: ++count, page, isolatedContext, isNews: !!live.current, modals: [], requests: [] };
   live.tabs.push(tab);
   live.current ??= tab;
+  extraTools.recordIfWanted(page);
   mendPages(page);
   for (const follower of [modals, network, kept, whereabouts]) follower.follow(tab);
   page.on('close', () => remove(tab));
@@ -77,7 +78,7 @@ async function open(contextName) {
 }
 
 function tabAt(index) {
-  if (!live.tabs[index]) throw new Error(index === undefined ? 'Tab index is required' : `Tab ${index} not found`);
+  if (!live.tabs[index]) throw new Error(`there is no tab ${index ?? 'without an index'}; list the tabs for their indexes`);
   return live.tabs[index];
 }
 
@@ -96,7 +97,7 @@ async function lineOf(tab, index) {
   return `- ${index}:${tab === live.current ? ' (current)' : ''} [${title ?? ''}](${tab.page.url()})${marks}`;
 }
 
-const list = async () => (await Promise.all(live.tabs.map(lineOf))).join('\n') || 'No open tabs. Navigate to a URL to create one.';
+const list = async () => (await Promise.all(live.tabs.map(lineOf))).join('\n') || 'No tab is open.';
 
 // An address that turns out to be a file is no failure, and neither is a page whose pictures are slow.
 async function navigate(tab, url) {

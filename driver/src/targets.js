@@ -17,7 +17,6 @@ const ABORT_ROUNDS = 5;
 const running = new Set();
 let aborted = false;
 let lastSelector;
-let cleared = {}; // { origins, types }: the only origins that the running action may work on, if the gate has named any.
 
 // A ref of an earlier page can stand for the same control on this one.
 const currentRef = ref => live.current?.aliases?.[ref] ?? ref;
@@ -33,12 +32,12 @@ async function reportControl(page, selector) {
   return frameId;
 }
 
-function isCleared(frameId) {
-  const origin = senders.originOfFrame(frameId);
-  return !cleared.origins || !origin || cleared.origins.includes(origin);
-}
-
-async function locate(page, target) {
+// `origins` are the only ones that the action may work on, if the gate has named any. They hold even once its call has ended.
+async function locate(page, target, { origins, types } = {}) {
+  const isCleared = frameId => {
+    const origin = senders.originOfFrame(frameId);
+    return !origins || !origin || origins.includes(origin);
+  };
   const selector = selectorOf(target);
   lastSelector = selector;
   const locator = page.locator(selector);
@@ -49,7 +48,7 @@ async function locate(page, target) {
   if (!found) throw new Error(`no match: ${target}`);
   if (!isCleared(await reportControl(page, selector))) throw new Error('the page was changing, so the target was left alone; try again');
   // Keys go to the focus, which a target need not take.
-  if (cleared.types && !page.frames().map(idOf).every(isCleared)) {
+  if (types && !page.frames().map(idOf).every(isCleared)) {
     await locator.focus();
     if (!(await focused(page)).map(idOf).every(isCleared)) throw new Error('the keys would go to a frame of another origin; name a field as the target');
   }
@@ -64,13 +63,13 @@ async function runAction({ target, timeout, origins, types, underModal, afterCra
   settle.begin();
   traffic.beginAction();
   aborted = false;
-  if (tab.modals.length && !underModal) throw new Error('does not handle the modal state');
+  if (tab.modals.length && !underModal) throw new Error('a dialog is open');
   const limit = { timeout: timeout ? timeout * 1000 : live.timeouts.action };
   const loadLimit = { timeout: live.timeouts.navigation };
-  cleared = { origins, types };
-  const work = (async () => action({ tab, page, element: target === undefined ? undefined : await locate(page, target), limit, loadLimit }))();
+  const find = wanted => locate(page, wanted, { origins, types });
+  const work = (async () => action({ tab, page, find, element: target === undefined ? undefined : await find(target), limit, loadLimit }))();
   running.add(work);
-  return modals.untilOneOpens(tab, work.finally(() => running.delete(work))).finally(() => (cleared = {}));
+  return modals.untilOneOpens(tab, work.finally(() => running.delete(work)));
 }
 
 // An action that outlived its call would go on typing, or click once it can. One with several steps may be between two.

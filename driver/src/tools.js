@@ -3,7 +3,7 @@
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
 const { idOf, parseArguments, toolSchemas } = require('./playwright');
-const { locate, reportControl, runAction } = require('./targets');
+const { reportControl, runAction } = require('./targets');
 const extra = require('./extra-tools');
 const files = require('./files');
 const kept = require('./kept');
@@ -34,20 +34,21 @@ const ofPage = {
     await element[slowly ? 'pressSequentially' : 'fill'](text, limit);
     if (submit) await element.press('Enter', limit);
   },
-  async browser_fill_form({ page, limit }, { fields }) {
+  async browser_fill_form({ tab, find, limit }, { fields }) {
     for (const [index, field] of fields.entries()) {
-      await locate(page, field.target).then(element => fillField(element, field, limit)).catch(error => {
+      if (tab.modals.length) return; // The call has ended, with the news of a file chooser.
+      await find(field.target).then(element => fillField(element, field, limit)).catch(error => {
         throw new Error(`${error.message}\nat field ${index}`);
       });
     }
   },
   browser_press_key: ({ page }, { key }) => reportControl(page, '*:focus').then(() => page.keyboard.press(key)),
-  async browser_drag({ page, limit }, { startTarget, endTarget }) {
-    const [start, end] = await Promise.all([locate(page, startTarget), locate(page, endTarget)]);
+  async browser_drag({ find, limit }, { startTarget, endTarget }) {
+    const [start, end] = await Promise.all([find(startTarget), find(endTarget)]);
     await start.dragTo(end, limit);
   },
   browser_drop({ element, limit }, { paths, data }) {
-    if (!paths?.length && !data) throw new Error('At least one of "paths" or "data" must be provided.');
+    if (!paths?.length && !data) throw new Error('there is nothing to drop; give paths, data or both');
     return element.drop({ files: paths?.length ? paths.map(files.pathOf) : undefined, data }, limit);
   },
   browser_mouse_click_xy: ({ page }, { x, y, ...options }) => page.mouse.click(x, y, options),
@@ -63,7 +64,7 @@ const ofPage = {
   },
   browser_resize: ({ page }, size) => page.setViewportSize(size),
   browser_emulate_media({ page }, features) {
-    if (!Object.keys(features).length) throw new Error('Specify at least one media feature to emulate.');
+    if (!Object.keys(features).length) throw new Error('no media feature is named; give one such as colorScheme');
     return page.emulateMedia(features);
   },
   async browser_evaluate({ page, element }, { function: source }) {
@@ -71,7 +72,7 @@ const ofPage = {
     return JSON.stringify(await scripted.during(idOf(page.mainFrame()), evaluate), null, 2) ?? 'undefined';
   },
   browser_take_screenshot({ page, element, limit }, { filename, type = PICTURE_TYPES[filename?.toLowerCase().split('.').slice(1).pop()] ?? 'png', fullPage, scale }) {
-    if (fullPage && element) throw new Error('fullPage cannot be used with element screenshots.');
+    if (fullPage && element) throw new Error('a screenshot is of the full page or of one target; leave out fullPage or target');
     const options = { type, quality: type === 'jpeg' ? 90 : undefined, scale, fullPage, ...limit };
     return files.make(filename ?? `${element ? 'element' : 'page'}.${type}`, path => (element ?? page).screenshot({ ...options, path }));
   },
@@ -79,9 +80,9 @@ const ofPage = {
   browser_console_messages: ({ tab }, { level, all }) => kept.consoleText(tab, level, all),
 };
 
-function takeModal(tab, type, tool) {
+function takeModal(tab, type, name) {
   const modal = tab.modals.find(each => each.type === type);
-  if (!modal) throw new Error(`The tool "${tool}" can only be used when there is related modal state present.`);
+  if (!modal) throw new Error(`no ${name} is open; first do what opens one`);
   modals.clear(tab, modal);
   return modal;
 }
@@ -90,24 +91,24 @@ function takeModal(tab, type, tool) {
 const ofBrowser = {
   ...extra.ofBrowser,
   browser_handle_dialog({ tab }, { accept, promptText }) {
-    const { dialog } = takeModal(tab, 'dialog', 'browser_handle_dialog');
+    const { dialog } = takeModal(tab, 'dialog', 'dialog');
     return accept ? dialog.accept(promptText) : dialog.dismiss();
   },
   async browser_file_upload({ tab }, { paths }) {
-    const modal = takeModal(tab, 'fileChooser', 'browser_file_upload');
+    const modal = takeModal(tab, 'fileChooser', 'file chooser');
     await (paths && modal.fileChooser.setFiles(paths.map(files.pathOf)).catch(error => {
       tab.modals.push(modal);
       throw error;
     }));
   },
   async browser_wait_for({ page, limit }, { time, text, textGone }) {
-    if (!time && !text && !textGone) throw new Error('Either time, text or textGone must be provided');
+    if (!time && !text && !textGone) throw new Error('there is nothing to wait for; give time, text or textGone');
     const seconds = Math.min(time, MAX_WAIT_SECONDS);
     const options = time ? { timeout: seconds * 1000 } : limit;
-    const waitFor = (words, state) => (words ? page.getByText(words).first().waitFor({ state, ...options }).then(() => `Waited for ${words}`) : []);
+    const waitFor = (words, state) => (words ? page.getByText(words).first().waitFor({ state, ...options }).then(() => `"${words}" is ${state === 'visible' ? 'there' : 'gone'}.`) : []);
     if (text || textGone) return Promise.race([waitFor(text, 'visible'), waitFor(textGone, 'hidden')].flat());
     await sleep(seconds * 1000);
-    return `Waited for ${seconds} seconds${seconds < time ? ` (requested ${time}, maximum is ${MAX_WAIT_SECONDS})` : ''}`;
+    return `${seconds} seconds have passed${seconds < time ? ', which is the most for one call' : ''}.`;
   },
   async browser_tabs(_, { action, index, url, isolatedContext }) {
     if (action === 'select') await tabs.select(index);

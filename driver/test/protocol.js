@@ -156,14 +156,30 @@ test('the mouse goes where it is sent', async () => {
   assert.deepEqual(await valueOf('seen'), ['1 5', '1 5', '0 10', '0 20', '0 30', '0 30']);
 });
 
+test('a form that outlasts its call still types only on the cleared origins', async () => {
+  const frame = `${originOf('foreign')}/?${encodeURIComponent('<input>')}`;
+  const inFrame = 'iframe >> internal:control=enter-frame >> input';
+  const fields = [['#box', 'checkbox', 'true'], ['#own', 'textbox', 'own'], [inFrame, 'textbox', 'canary']].map(([target, type, value]) => ({ name: value, target, type, value }));
+  const typedWith = async origins => {
+    await show(`<input id=box type=checkbox onclick="alert()"><input id=own><iframe src="${frame}"></iframe>`);
+    await call('tool', { name: 'browser_fill_form', args: { fields }, origins });
+    await tool('handle_dialog', { accept: true });
+    while ((await valueOf('own.value')) !== 'own');
+    await tool('wait_for', { time: 1 });
+    return call('read', { what: 'value', target: inFrame });
+  };
+  assert.equal(await typedWith([originOf('tools'), originOf('foreign')]), 'canary');
+  assert.equal(await typedWith([originOf('tools')]), '');
+});
+
 test('a dialog or a file chooser blocks the page until it is answered', async () => {
   await show('<button onclick="innerText = prompt(`Name`)">Ask</button><input type=file>');
-  await assert.rejects(tool('handle_dialog', { accept: true }), /can only be used when there is related modal state/);
+  await assert.rejects(tool('handle_dialog', { accept: true }), /no dialog is open/);
   await tool('click', { target: 'button' });
   assert.equal((await observe()).modal.description, '"prompt" dialog with message "Name"');
-  await assert.rejects(tool('hover', { target: 'button' }), /does not handle the modal state/);
+  await assert.rejects(tool('hover', { target: 'button' }), /a dialog is open/);
   await tool('handle_dialog', { accept: true, promptText: 'Ann' });
-  assert.equal(await text('wait_for', { text: 'Ann' }), 'Waited for Ann');
+  assert.equal(await text('wait_for', { text: 'Ann' }), '"Ann" is there.');
   await tool('click', { target: 'input' });
   assert.equal((await observe()).modal.type, 'fileChooser');
   const id = await call('file.create', { name: 'note.txt' });
@@ -186,8 +202,8 @@ test('an aborted click does not happen later', async () => {
 test('the console is listed down to a level', async () => {
   await show('<script>console.debug("d"); console.log("i", {a: 1}); console.warn("w"); throw new Error("e")</script>');
   const lines = async level => (await text('console_messages', { level })).replace(/ @ .*:0$|\n +at .*/gm, '').split('\n');
-  assert.deepEqual(await lines('debug'), ['Total messages: 4 (Errors: 1, Warnings: 1)', '', '[DEBUG] d', '[LOG] i {a: 1}', '[WARNING] w', 'Error: e']);
-  assert.deepEqual((await lines('warning')).slice(1), ['Returning 2 messages for level "warning"', '', '[WARNING] w', 'Error: e']);
+  assert.deepEqual(await lines('debug'), ['Since the page loaded: 4 in all, 1 as errors, 1 as warnings', '', '[DEBUG] d', '[LOG] i {a: 1}', '[WARNING] w', 'Error: e']);
+  assert.deepEqual((await lines('warning')).slice(1), ['Shown at the level warning: 2', '', '[WARNING] w', 'Error: e']);
 });
 
 test('a picture is scaled down only if it is too large', async () => {
@@ -212,14 +228,14 @@ test('cookies and storage are set, listed and removed', async () => {
   assert.equal(await text('cookie_get', { name: 'a' }), 'a=1 (domain: tools.localhost, path: /, httpOnly: true, secure: false, sameSite: Lax)');
   const [saved] = (await tool('storage_state')).files;
   await tool('cookie_delete', { name: 'a' });
-  assert.equal(await text('cookie_get', { name: 'a' }), "Cookie 'a' not found");
+  assert.equal(await text('cookie_get', { name: 'a' }), "There is no cookie 'a'.");
   await tool('set_storage_state', { filename: saved.id });
   assert.equal(await text('cookie_list', { domain: 'tools' }), 'a=1 (domain: tools.localhost, path: /)');
   await tool('localstorage_set', { key: 'k', value: 'v' });
   assert.equal(await text('localstorage_list'), 'k=v');
-  assert.equal(await text('sessionstorage_get', { key: 'k' }), "sessionStorage key 'k' not found");
+  assert.equal(await text('sessionstorage_get', { key: 'k' }), "sessionStorage has no key 'k'.");
   await tool('localstorage_delete', { key: 'k' });
-  assert.equal(await text('localstorage_list'), 'No localStorage items found');
+  assert.equal(await text('localstorage_list'), 'localStorage is empty.');
 });
 
 test('an isolated tab has no cookie, and has the routes', async () => {
@@ -229,9 +245,9 @@ test('an isolated tab has no cookie, and has the routes', async () => {
   assert.equal(await text('route_list'), '1. **/mock (body=<title>Mock</title>, contentType=text/html)');
   const list = await text('tabs', { action: 'new', url: originOf('tools') + '/mock', isolatedContext: 'other' });
   assert.match(list, /^- 0: \[Own].*\n- \d: \(current\) \[Mock]\(http:.*\/mock\) \[isolatedContext: other]$/s);
-  assert.equal(await text('cookie_list'), 'No cookies found');
-  assert.equal(await text('unroute'), 'Removed all 1 route(s)');
-  await assert.rejects(tool('tabs', { action: 'select', index: 9 }), /Tab 9 not found/);
+  assert.equal(await text('cookie_list'), 'There is no such cookie.');
+  assert.equal(await text('unroute'), 'Routes removed: 1');
+  await assert.rejects(tool('tabs', { action: 'select', index: 9 }), /there is no tab 9/);
   assert.doesNotMatch(await text('tabs', { action: 'close' }), /Mock/);
 });
 

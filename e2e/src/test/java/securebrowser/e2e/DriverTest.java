@@ -74,10 +74,10 @@ class DriverTest {
   private static void passes(Machine machine, String script) {
     String command =
         """
-        cd $(mktemp -d); export HOME=$PWD PLAYWRIGHT_BROWSERS_PATH=$PWD; . %1$s/install.env
+        cd $(mktemp -d); export HOME=$PWD PLAYWRIGHT_BROWSERS_PATH=$PWD; . %4$s/install.env
         %1$s/driver/node --test-reporter=tap %2$s/driver/test/%3$s %1$s "$BROWSER"
         """
-            .formatted(Machine.CODE, Machine.PROJECT, script);
+            .formatted(Machine.CODE, Machine.PROJECT, script, Machine.INSTALL);
     assertThat(machine.root(command).ok()).containsPattern("# pass [1-9]").contains("# fail 0");
   }
 }

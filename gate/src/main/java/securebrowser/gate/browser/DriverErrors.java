@@ -56,7 +56,7 @@ final class DriverErrors {
               + first.replaceFirst(".* resolved to (\\d+) elements.*", "$1")
               + " elements; use one's ref, or add >> nth=0");
     }
-    if (message.contains("does not handle the modal state")) {
+    if (first.equals("a dialog is open")) {
       return ToolError.dialogOpen();
     }
     if (first.matches("(?s).*Timeout \\d+ms exceeded.*")) {

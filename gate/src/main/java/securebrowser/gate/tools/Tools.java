@@ -14,7 +14,7 @@ import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
 import securebrowser.mcp.table.Tool.FixedFunction;
 
-/** Sends each tool its way. Most are the official ones, which the driver runs. */
+/** Sends each tool its way. Most have the official server's names, and the driver runs those. */
 final class Tools {
 
   private static final String USUAL_STYLES =
