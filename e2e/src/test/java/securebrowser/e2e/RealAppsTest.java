@@ -37,6 +37,7 @@ class RealAppsTest {
     }
   }
 
+  @Tag("long")
   @Test
   void jupyterRunsCellOverItsWebSocket() throws IOException {
     try (RealApp app = new RealApp("jupyter");

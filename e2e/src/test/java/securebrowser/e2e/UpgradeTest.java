@@ -5,10 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -19,10 +17,30 @@ class UpgradeTest {
   private static final String UPLOAD =
       "<input type=file onchange='files[0].text().then(text => document.title = text)'>";
 
-  /** Each release is built from its commit. */
-  @ParameterizedTest
-  @CsvSource({"adbd57d, tarball", "b9e7b46, package"})
-  void ofAReleaseKeepsTheLoginTheFilesAndTheOpenPage(String release, String way)
+  @Test
+  void of020() throws IOException {
+    keepsTheLoginTheFilesAndTheOpenPage("b9e7b46", "package");
+  }
+
+  @Tag("long")
+  @Test
+  void of010() throws IOException {
+    keepsTheLoginTheFilesAndTheOpenPage("adbd57d", "tarball");
+  }
+
+  @Test
+  void fromATarball() throws IOException {
+    leavesARunningSessionItsOwnVersion("tarball");
+  }
+
+  @Tag("long")
+  @Test
+  void fromAPackage() throws IOException {
+    leavesARunningSessionItsOwnVersion("package");
+  }
+
+  /** The release is built from its commit. */
+  private static void keepsTheLoginTheFilesAndTheOpenPage(String release, String way)
       throws IOException {
     try (Machine machine = new Machine();
         App app = new App()) {
@@ -59,9 +77,7 @@ class UpgradeTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"tarball", "package"})
-  void leavesARunningSessionItsOwnVersion(String way) throws IOException {
+  private static void leavesARunningSessionItsOwnVersion(String way) throws IOException {
     String versions = "ls " + Machine.INSTALL + "/versions";
     try (Machine machine = new Machine();
         App app = new App()) {
@@ -100,6 +116,7 @@ class UpgradeTest {
     }
   }
 
+  @Tag("long")
   @Test
   void twoAtOnceLeaveOneWorkingVersion() {
     try (Machine machine = Machine.installed()) {

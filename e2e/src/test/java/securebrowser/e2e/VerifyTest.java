@@ -21,5 +21,9 @@ class VerifyTest {
     assertThat(report.lines().filter(line -> line.startsWith("FAIL")))
         .as(report)
         .allMatch(line -> line.contains("exchange"));
+    assertThat(machine.root("grep browser_navigate ~pwagent/audit.log | tail -n 5").ok())
+        .as("its agent is no process that the real caller could take over")
+        .contains("\"caller\":\"demo-")
+        .doesNotContain("\"caller\":\"dev");
   }
 }
