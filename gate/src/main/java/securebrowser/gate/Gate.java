@@ -68,7 +68,7 @@ final class Gate implements ToolHost {
   private final Plans plans;
   private final Catalog catalog;
   private final ReentrantLock turn = new ReentrantLock();
-  private final TakeOver custody;
+  private final TakeOver takeOver;
   private final WatchSocket watcher;
   private volatile boolean toldOfEnd;
   private boolean started;
@@ -94,8 +94,8 @@ final class Gate implements ToolHost {
             new Exchange(config.layout().exchange(), self.task()),
             new Changes());
     this.catalog = catalog(config.layout(), engine);
-    this.custody = new TakeOver(context, turn, place);
-    this.watcher = new WatchSocket(context.browser(), custody, place.watchSocket());
+    this.takeOver = new TakeOver(context, turn, place);
+    this.watcher = new WatchSocket(context.browser(), takeOver, place.watchSocket());
   }
 
   static Catalog catalog(Layout layout, Engine engine) {
@@ -208,14 +208,14 @@ final class Gate implements ToolHost {
         Schema.rebuild(
             catalog.describe(tool).path("inputSchema"), request.arguments(), request.name());
     engine.requireAble(request.name(), arguments);
-    custody.requireFree();
+    takeOver.requireFree();
     // Node and the keeper start while this thread loads the mapper for its first request.
     if (tool.mode != Tool.Mode.ASIDE) {
       context.browser().prepare();
     }
     startThreads();
     CompletableFuture<Boolean> stopped =
-        custody.admit(request.cancelled(), tool.mode == Tool.Mode.ACTS && !arguments.has("url"));
+        takeOver.admit(request.cancelled(), tool.mode == Tool.Mode.ACTS && !arguments.has("url"));
     Instant began = Instant.ofEpochMilli(System.currentTimeMillis());
     context.keeper().record("call", Map.of("tool", request.name()));
     Call call =
@@ -227,10 +227,10 @@ final class Gate implements ToolHost {
                 request.name(), arguments, request.structured(), request.changes(), stopped));
     Reply reply = call.run();
     // Neither reply reaches the agent, who must still hear of a person's no.
-    if (custody.isTaken() || request.cancelled().isDone()) {
+    if (takeOver.isTaken() || request.cancelled().isDone()) {
       context.browser().traffic().retell();
     }
-    custody.requireUninterrupted();
+    takeOver.requireUninterrupted();
     return recorded(request, reply, call.facts(began, reply.masker()));
   }
 
@@ -266,7 +266,7 @@ final class Gate implements ToolHost {
     context.browser().enforce();
     if (turn.tryLock()) {
       try {
-        custody.review();
+        takeOver.review();
         closeIfOutdatedOrIdle();
       } finally {
         turn.unlock();
@@ -276,7 +276,7 @@ final class Gate implements ToolHost {
 
   private void closeIfOutdatedOrIdle() {
     // A person keeps the browser unless it has been cut off.
-    if (custody.isTaken() && context.browser().running().isPresent()) {
+    if (takeOver.isTaken() && context.browser().running().isPresent()) {
       idleAt =
           System.nanoTime()
               + context.browser().browser().plan().profile().browser().idle().toNanos();

@@ -81,7 +81,7 @@ final class HandOff<T> {
   }
 
   private T attend(ViewerServer viewer) throws IOException, InterruptedException {
-    ViewerState viewerState = viewer.board();
+    ViewerState viewerState = viewer.viewerState();
     viewerState.show("handOff", Map.of("heading", words.heading(), "why", words.why()));
     HandOffTask<T> task = tasks.apply(viewerState);
     Future<T> work =

@@ -21,17 +21,18 @@ final class Feed implements AutoCloseable {
   }
 
   private final Path socket;
-  private final ViewerState board;
+  private final ViewerState viewerState;
   private List<Thread> threads = List.of();
   private boolean closed;
 
-  Feed(Path socket, ViewerState board) {
+  Feed(Path socket, ViewerState viewerState) {
     this.socket = socket;
-    this.board = board;
+    this.viewerState = viewerState;
   }
 
-  static void clear(ViewerState board) {
-    Stream.of("page", "question", "outline", "picture").forEach(part -> board.show(part, null));
+  static void clear(ViewerState viewerState) {
+    Stream.of("page", "question", "outline", "picture")
+        .forEach(part -> viewerState.show(part, null));
   }
 
   void start() {
@@ -89,7 +90,7 @@ final class Feed implements AutoCloseable {
 
   private synchronized void show(String part, Optional<?> value) {
     if (!closed) {
-      board.show(part, value);
+      viewerState.show(part, value);
     }
   }
 

@@ -53,7 +53,7 @@ final class SessionList {
   }
 
   /** Asks every gate at once. For one that does not answer, what it said last stands. */
-  void show(List<RunningGate> gates, ViewerState board) throws IOException {
+  void show(List<RunningGate> gates, ViewerState viewerState) throws IOException {
     Map<RunningGate, Future<Optional<WatchRequest.Status>>> asked = new HashMap<>();
     for (RunningGate gate : gates) {
       WatchRequest request = WatchRequest.of(WatchRequest.Ask.STATUS);
@@ -74,14 +74,14 @@ final class SessionList {
       }
     }
     requests.keySet().removeIf(key -> !statusOf(key.getKey()).held().contains(key.getValue()));
-    board.show(
+    viewerState.show(
         "sessions",
         gates.stream()
             .sorted(Comparator.comparing(RunningGate::since).thenComparing(RunningGate::pid))
             .map(gate -> rowOf(gate, answering.contains(gate)))
             .toList());
     shown = fetched();
-    board.show("held", shown);
+    viewerState.show("held", shown);
   }
 
   /** What the card of that request says that an "always" adds. Any thread may ask. */

@@ -52,14 +52,14 @@ public final class Watch {
     Runtime.getRuntime()
         .addShutdownHook(
             new Thread(() -> viewer.finish("The command has ended. You can close this page.")));
-    viewer.board().show("grace", TakeOver.GRACE.toSeconds());
+    viewer.viewerState().show("grace", TakeOver.GRACE.toSeconds());
     Future<Void> listing = Threads.submit("list", () -> list(viewer));
     while (!listing.isDone()) {
       Optional<ViewerEvent> event = viewer.input(200);
       if (event.isPresent()) {
         obey(event.get(), viewer);
       }
-      attend(viewer.isWatched(), viewer.board());
+      attend(viewer.isWatched(), viewer.viewerState());
     }
     Futures.resultOf(listing);
   }
@@ -72,8 +72,8 @@ public final class Watch {
       if (viewer.isWatched()) {
         gates = RunningGate.list(layout);
         activity.learn(tail, gates);
-        viewer.board().show("activity", activity.of(chosen));
-        roster.show(gates, viewer.board());
+        viewer.viewerState().show("activity", activity.of(chosen));
+        roster.show(gates, viewer.viewerState());
       }
       if (relist.tryAcquire(LIST_MILLIS, MILLISECONDS)) {
         relist.drainPermits();
@@ -82,7 +82,7 @@ public final class Watch {
   }
 
   /** There are pictures, and an approver, only while a viewer is there. */
-  private void attend(boolean watched, ViewerState board) throws IOException {
+  private void attend(boolean watched, ViewerState viewerState) throws IOException {
     Optional<RunningGate> wanted = gate(chosen);
     if (feed != null && !(watched && wanted.equals(shown))) {
       feed.close();
@@ -90,14 +90,14 @@ public final class Watch {
     }
     // Not for a viewer that is only away, which would lose what it has half answered.
     if (!wanted.equals(shown)) {
-      Feed.clear(board);
+      Feed.clear(viewerState);
       shown = wanted;
     }
     if (feed == null && watched && wanted.isPresent()) {
-      feed = new Feed(wanted.get().socket(layout), board);
+      feed = new Feed(wanted.get().socket(layout), viewerState);
       feed.start();
     }
-    board.show("chosen", chosen);
+    viewerState.show("chosen", chosen);
     if (watched && approver == null) {
       approver = Approvers.attach(layout);
     } else if (!watched && approver != null) {
@@ -107,23 +107,24 @@ public final class Watch {
   }
 
   private void obey(ViewerEvent event, ViewerServer viewer) {
-    ViewerState board = viewer.board();
+    ViewerState viewerState = viewer.viewerState();
     switch (event.type()) {
       case CHOOSE -> {
         chosen = event.id();
-        board.show("notice", null);
+        viewerState.show("notice", null);
       }
-      case TAKE -> board.show("notice", unlessDone(event.id(), WatchRequest.Ask.TAKE));
-      case RELEASE -> board.show("notice", unlessDone(event.id(), WatchRequest.Ask.HAND_BACK));
-      case END -> gate(event.id()).ifPresent(gate -> board.show("notice", end(gate)));
-      case YES, NO, FOR_NOW, ALWAYS -> board.show("notice", answer(event));
+      case TAKE -> viewerState.show("notice", unlessDone(event.id(), WatchRequest.Ask.TAKE));
+      case RELEASE ->
+          viewerState.show("notice", unlessDone(event.id(), WatchRequest.Ask.HAND_BACK));
+      case END -> gate(event.id()).ifPresent(gate -> viewerState.show("notice", end(gate)));
+      case YES, NO, FOR_NOW, ALWAYS -> viewerState.show("notice", answer(event));
       default -> {
         if (!ask(chosen, new WatchRequest(WatchRequest.Ask.EVENT, Optional.of(event), 0))
             .orElse(false)) {
           // Or the buttons would wait behind input for a browser that does not answer.
           viewer.dropPageInput();
           if (!event.hovers()) {
-            board.show("notice", "Some of your input did not reach the page.");
+            viewerState.show("notice", "Some of your input did not reach the page.");
           }
         }
         return;

@@ -26,15 +26,15 @@ public final class WatchSocket {
   private static final int MAX_NAME = 60;
 
   private final AgentBrowser browser;
-  private final TakeOver custody;
+  private final TakeOver takeOver;
   private final Screen screen;
   private final Path socket;
   private final AtomicBoolean listening = new AtomicBoolean();
   private volatile String client = "";
 
-  public WatchSocket(AgentBrowser browser, TakeOver custody, Path socket) {
+  public WatchSocket(AgentBrowser browser, TakeOver takeOver, Path socket) {
     this.browser = browser;
-    this.custody = custody;
+    this.takeOver = takeOver;
     this.screen = new Screen(browser);
     this.socket = socket;
   }
@@ -71,7 +71,7 @@ public final class WatchSocket {
         casting |=
             request.ask() == WatchRequest.Ask.FRAME || request.ask() == WatchRequest.Ask.VIEW;
         if (casting) {
-          custody.noteViewer();
+          takeOver.noteViewer();
         }
         person.send(answer(request));
       }
@@ -85,22 +85,22 @@ public final class WatchSocket {
 
   private Object answer(WatchRequest request) throws IOException {
     Traffic traffic = browser.traffic();
-    boolean driven = custody.state() == TakeOver.State.PERSON;
+    boolean driven = takeOver.state() == TakeOver.State.PERSON;
     return switch (request.ask()) {
       case STATUS -> status();
       case FRAME -> screen.frame(request.index());
       case VIEW -> screen.view(driven);
       case EVENT -> driven && request.event().filter(this::obey).isPresent();
       case TAKE -> {
-        custody.take();
+        takeOver.take();
         yield true;
       }
       case HAND_BACK -> {
-        custody.handBack("");
+        takeOver.handBack("");
         yield true;
       }
       case END -> {
-        custody.end();
+        takeOver.end();
         yield true;
       }
       case HELD -> new WatchRequest.Held(traffic.holds().numbers());
@@ -112,13 +112,13 @@ public final class WatchSocket {
 
   private boolean obey(ViewerEvent event) {
     if (!event.hovers()) {
-      custody.noteInput();
+      takeOver.noteInput();
     }
     return screen.obey(event);
   }
 
   private WatchRequest.Status status() {
-    custody.noteViewer();
+    takeOver.noteViewer();
     Optional<PageText> page = browser.page();
     Optional<PageText> site =
         browser
@@ -128,7 +128,7 @@ public final class WatchSocket {
     return new WatchRequest.Status(
         Text.oneLine(client, MAX_NAME),
         site.or(() -> page.flatMap(PageText::origin)).map(Records::tree),
-        custody.state(),
+        takeOver.state(),
         browser.running().isPresent(),
         browser.traffic().holds().numbers());
   }

@@ -63,7 +63,7 @@ public final class ViewerServer implements AutoCloseable {
   private final Admission admission = new Admission();
   private final BlockingQueue<ViewerEvent> inputs = new ArrayBlockingQueue<>(4096);
   private final long expiresAt = System.nanoTime() + LINK_LIFE.toNanos();
-  private final ViewerState board = new ViewerState();
+  private final ViewerState viewerState = new ViewerState();
   private final CompletableFuture<Boolean> finalMessageSent = new CompletableFuture<>();
   private volatile long polledAtMillis;
   private volatile boolean terminalClosed;
@@ -108,13 +108,13 @@ public final class ViewerServer implements AutoCloseable {
     inputs.removeIf(event -> Input.of(event).isPresent());
   }
 
-  public ViewerState board() {
-    return board;
+  public ViewerState viewerState() {
+    return viewerState;
   }
 
   /** Shows a final message, and waits until it has been sent, unless the viewer has gone. */
   public void finish(String words) {
-    board.show(FINAL_MESSAGE, words);
+    viewerState.show(FINAL_MESSAGE, words);
     if (polledAtMillis > 0) {
       finalMessageSent.completeOnTimeout(false, ABSENT_MILLIS, MILLISECONDS).join();
     }
@@ -209,7 +209,8 @@ public final class ViewerServer implements AutoCloseable {
       return Optional.of(Stream.of(events).allMatch(inputs::offer));
     }
     polledAtMillis = NANOSECONDS.toMillis(System.nanoTime());
-    return Optional.of(board.since(Records.read(body.readNBytes(MAX_SMALL_BODY), Long.class)));
+    return Optional.of(
+        viewerState.since(Records.read(body.readNBytes(MAX_SMALL_BODY), Long.class)));
   }
 
   private static void send(HttpExchange exchange, int status, String type, String body)
