@@ -124,7 +124,9 @@ class WorkTest {
       Machine.eventually("the spies go on", () -> desk.visitsTo("/heard").size() > before + 15);
 
       assertThat(agent.open(other.app.origin()))
-          .contains("Welcome", "your script had run", "typed into them is lost");
+          .contains("your script had run", "typed into them is lost");
+      // No call waits for a page that is reading its database.
+      agent.call("browser_wait_for", "text", "Welcome");
       agent.call("browser_wait_for", "time", 1);
       assertThat(other.issued).isNotEmpty().allMatch(token -> heard(token).isEmpty());
     }
