@@ -23,6 +23,7 @@ import securebrowser.config.browser.Profile;
 import securebrowser.config.browser.Profiles;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.AgentBrowser;
+import securebrowser.gate.browser.BrowserPool;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.Engine;
 import securebrowser.gate.browser.Plans;
@@ -90,7 +91,7 @@ final class Gate implements ToolHost {
         new Call.Context(
             config,
             keeper,
-            new AgentBrowser(config, plans, keeper, engine, throwaway),
+            new AgentBrowser(config, plans, keeper, engine, new BrowserPool(), throwaway),
             new Exchange(config.layout().exchange(), self.task()),
             new Changes());
     this.catalog = catalog(config.layout(), engine);

@@ -52,7 +52,13 @@ public final class AgentBrowser {
   private @Nullable StartingBrowser spare;
   private volatile List<PageReport.Tab> tabs = List.of();
 
-  public AgentBrowser(Config config, Plans plans, Keeper keeper, Engine engine, boolean throwaway) {
+  public AgentBrowser(
+      Config config,
+      Plans plans,
+      Keeper keeper,
+      Engine engine,
+      BrowserPool pool,
+      boolean throwaway) {
     this.engine = engine;
     this.traffic =
         new Traffic(
@@ -155,6 +161,9 @@ public final class AgentBrowser {
   public void checkScripts() {
     running().ifPresent(scripts::ask);
   }
+
+  /** Says that the profile's saved logins have changed. It needs no turn, and never blocks. */
+  public void loginsChanged() {}
 
   /** It needs no turn. */
   public Optional<RunningBrowser> running() {

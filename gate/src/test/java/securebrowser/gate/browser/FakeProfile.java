@@ -60,7 +60,8 @@ final class FakeProfile implements AutoCloseable {
   final class Session {
     final List<FakeBrowser> started = new ArrayList<>();
     final FakeEngine engine = new FakeEngine(this::launch);
-    final AgentBrowser agent = new AgentBrowser(config, plans(), keeper, engine, false);
+    final AgentBrowser agent =
+        new AgentBrowser(config, plans(), keeper, engine, new BrowserPool(), false);
     final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
 
     FakeBrowser browser() {
