@@ -125,6 +125,11 @@ public final class Masker {
     return holds(session, text.raw());
   }
 
+  /** Begins the search of one file for session values. */
+  public FileScan scanFile() {
+    return new FileScan(session);
+  }
+
   /** The text as it is, to be saved on purpose and never shown; empty for a session value. */
   public Optional<byte[]> release(PageText text) {
     return holdsSessionValue(text) ? Optional.empty() : Optional.of(text.raw().getBytes(UTF_8));

@@ -2,23 +2,12 @@ package securebrowser.gate.mask;
 
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Text with one layer of URL, JSON and HTML escapes and its line breaks removed. It maps a span
  * back to the original text.
  */
 final class Unescaped {
-  private static final Pattern ESCAPE =
-      Pattern.compile(
-          "(?:%|\\\\x|\\\\u00)(\\p{XDigit}{2})|\\\\u(\\p{XDigit}{4})|&#[xX]0{0,4}(\\p{XDigit}{1,4});|&#0{0,4}(\\d{1,4});|\\\\([\"'\\\\/])|&([a-z]{2,6});|\\\\[rn]|[\\r\\n]");
-  private static final Map<String, String> ENTITIES =
-      Map.of(
-          "amp", "&", "lt", "<", "gt", ">", "quot", "\"", "apos", "'", "sol", "/", "plus", "+",
-          "equals", "=", "colon", ":", "percnt", "%");
-
   private String text;
   // After each escape: the position here, and the position in the original.
   private int[] here = new int[8];
@@ -32,24 +21,29 @@ final class Unescaped {
 
   static Unescaped of(String original) {
     Unescaped result = new Unescaped(original);
-    StringBuilder out = new StringBuilder();
-    Matcher escape = null;
+    // No escape is shorter than its meaning, so the result can overwrite what has been read.
+    char[] chars = original.toCharArray();
+    int length = 0;
     int copied = 0;
-    for (int i = 0; i < original.length(); i++) {
-      char c = original.charAt(i);
-      if (c == '%' || c == '\\' || c == '&' || c == '\n' || c == '\r') {
-        escape = escape == null ? ESCAPE.matcher(original) : escape;
-        if (i >= copied && escape.region(i, original.length()).lookingAt()) {
-          String meaning = meaning(escape);
-          result.breaks.set(result.count, meaning.isEmpty());
-          out.append(original, copied, i).append(meaning);
-          copied = escape.end();
-          result.mark(out.length(), copied);
+    for (int i = Escape.next(chars, 0); i < chars.length; ) {
+      Escape escape = Escape.at(original, i);
+      if (escape != null) {
+        System.arraycopy(chars, copied, chars, length, i - copied);
+        length += i - copied;
+        if (escape.isLineBreak()) {
+          result.breaks.set(result.count);
+        } else {
+          chars[length++] = (char) escape.meaning();
         }
+        copied = escape.end();
+        result.mark(length, copied);
       }
+      i = Escape.next(chars, Math.max(i + 1, copied));
     }
-    result.text =
-        copied == 0 ? original : out.append(original, copied, original.length()).toString();
+    if (result.differs()) {
+      System.arraycopy(chars, copied, chars, length, chars.length - copied);
+      result.text = new String(chars, 0, length + chars.length - copied);
+    }
     return result;
   }
 
@@ -96,16 +90,5 @@ final class Unescaped {
     }
     here[count] = position;
     there[count++] = original;
-  }
-
-  private static String meaning(Matcher escape) {
-    for (int group = 1; group <= 4; group++) {
-      if (escape.start(group) >= 0) {
-        return String.valueOf((char) Integer.parseInt(escape.group(group), group == 4 ? 10 : 16));
-      }
-    }
-    return escape.start(5) >= 0
-        ? escape.group(5)
-        : escape.start(6) >= 0 ? ENTITIES.getOrDefault(escape.group(6), escape.group()) : "";
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -18,11 +19,14 @@ final class ValueMatcher {
   static final int WINDOW = 6;
   private static final int BASE = 31;
   private static final int LEADING = BASE * BASE * BASE * BASE * BASE * BASE;
+  // Nearly every slot is then empty, so the processor guesses the loop's branch right.
+  private static final int MIN_SLOTS = 2000;
 
   private record Needle(String text, int offset, int hash, Span.Kind kind, @Nullable Needle next) {}
 
   private final @Nullable Needle[] table;
   private final int shift;
+  private final List<String> needles;
 
   ValueMatcher(Map<String, Span.Kind> values) {
     Map<String, Span.Kind> spellings = new HashMap<>();
@@ -31,9 +35,15 @@ final class ValueMatcher {
             spellingsOf(value)
                 .filter(text -> text.length() >= WINDOW)
                 .forEach(text -> spellings.putIfAbsent(text, kind)));
-    shift = Integer.numberOfLeadingZeros(8 * spellings.size() + 1);
+    shift = Integer.numberOfLeadingZeros(Math.max(MIN_SLOTS, 8 * spellings.size()));
     table = new Needle[1 << (32 - shift)];
     spellings.forEach(this::add);
+    needles = List.copyOf(spellings.keySet());
+  }
+
+  /** Every text that it looks for. */
+  List<String> needles() {
+    return needles;
   }
 
   void find(String text, Consumer<Span> found) {

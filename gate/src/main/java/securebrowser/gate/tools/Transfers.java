@@ -1,6 +1,5 @@
 package securebrowser.gate.tools;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -18,6 +17,7 @@ import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.gate.browser.DriverFile;
 import securebrowser.gate.browser.PageReport;
+import securebrowser.gate.mask.FileScan;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
@@ -30,8 +30,6 @@ final class Transfers {
   private static final int MAX_FILES = 200;
   private static final int MAX_FAILED_DOWNLOADS = 10;
   private static final int PIECE = 1 << 20;
-  // More than the longest session value in its longest spelling.
-  private static final int OVERLAP = 128 << 10;
 
   private interface Pieces {
     void accept(byte[] piece) throws IOException;
@@ -69,16 +67,13 @@ final class Transfers {
             StandardOpenOption.READ,
             StandardOpenOption.WRITE,
             StandardOpenOption.DELETE_ON_CLOSE)) {
-      StringBuilder recent = new StringBuilder();
+      FileScan scan = reply.masker().scanFile();
       fetch(
           call,
           file,
           MAX_BYTES,
           piece -> {
-            recent
-                .delete(0, Math.max(0, recent.length() - OVERLAP))
-                .append(new String(piece, ISO_8859_1));
-            if (reply.masker().holdsSessionValue(PageText.of(recent.toString()))) {
+            if (scan.findsValueIn(piece)) {
               throw new ToolError(
                   ToolError.Code.WITHHELD,
                   "the file is withheld, because it holds a session value");
