@@ -48,10 +48,10 @@ mv "$code/cache/.tools.json" "$code/cache/tools.json"
 install -d -m 711 "$work/line"
 mkfifo -m 660 "$work"/line/{requests,replies}
 chgrp "$GATE_USER" "$work"/line/*
-{ read -r _ && train "$AGENT_USER" "$keeper_jars" -Dsecurebrowser.caller=installer securebrowser.keeper.KeeperMain gate; } \
+{ read -r _ && train "$AGENT_USER" "$keeper_jars" -Dsecurebrowser.caller=root securebrowser.keeper.KeeperMain gate; } \
   <"$work/line/requests" >"$work/line/replies" &
 keeper=$!
-coproc train "$GATE_USER" "$gate_jars" securebrowser.gate.GateMain serve "$work/line" $$ installer
+coproc train "$GATE_USER" "$gate_jars" securebrowser.gate.GateMain serve "$work/line" $$ root
 gate=$! to_gate=${COPROC[1]} from_gate=${COPROC[0]}
 cat >&"$to_gate" <<'END' || true
 {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}

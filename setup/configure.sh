@@ -57,9 +57,8 @@ done
 if ! root_only "$(dirname "$EXCHANGE")" || [[ -L $EXCHANGE ]]; then
   die "$EXCHANGE is a link, or someone other than root can change its parent; choose another SECURE_BROWSER_EXCHANGE"
 fi
-[[ ! -d $EXCHANGE || $(stat -c %U:%G "$EXCHANGE") == @("$GATE_USER":*|"$AGENT_USER":*|root:"$GROUP") || -z $(ls -A "$EXCHANGE") ]] ||
+[[ ! -d $EXCHANGE || $(stat -c %U:%G "$EXCHANGE") == @("$GATE_USER":*|"$AGENT_USER":*|root:"$GROUP"|root:*-ex-*) || -z $(ls -A "$EXCHANGE") ]] ||
   die "$EXCHANGE holds other files; choose another SECURE_BROWSER_EXCHANGE"
-install -d -m 2770 -o "$GATE_USER" -g "$GROUP" "$EXCHANGE"
 
 mkdir -p "$INSTALL"/{profiles.d,flows.d,versions}
 [[ -e $INSTALL/config.json ]] || echo '{}' >"$INSTALL/config.json"

@@ -48,15 +48,16 @@ done
 # Left behind, this hook would fail and so block every shell command of the agent's.
 managed=/etc/claude-code/managed-settings.d/secure-browser.json
 ! grep -qs "$INSTALL/hooks/" "$managed" || rm "$managed"
-rm -rf "${INSTALL:?}"/{secure-browser.jar,lib,driver,server,bin,setup,claude,share,cache,versions,current,.lock,browser,hooks/guard-playwright,hooks/browser-tools}
+rm -rf "${INSTALL:?}"/{secure-browser.jar,lib,driver,server,bin,setup,claude,share,cache,versions,current,.lock,.grant-lock,browser,hooks/guard-playwright,hooks/browser-tools}
 # Only the secrets user holds anything that lasts. The others' numbers may be given out again, so
 # the exchange goes to root.
 if id -u "${GATE_USER:-}" &>/dev/null; then
   gpasswd -d "$AGENT_USER" "$GATE_USER" &>/dev/null || true
-  if [[ -d $EXCHANGE ]]; then
-    setfacl -x "u:$GATE_USER,d:u:$GATE_USER" "$EXCHANGE" "$INSTALL/hooks/guard.log" 2>/dev/null || true
-    chown -h root "$EXCHANGE"
-  fi
+  for directory in "$EXCHANGE" "$EXCHANGE.d"/*; do
+    [[ -d $directory ]] || continue
+    setfacl -x "u:$GATE_USER,d:u:$GATE_USER" "$directory" 2>/dev/null || true
+    chown -h root "$directory"
+  done
   rm -rf "${GATE_HOME:?}" "${LOGIN_HOME:?}"
 fi
 for user in "${users[@]}"; do
@@ -64,13 +65,17 @@ for user in "${users[@]}"; do
 done
 
 if [[ $choice == --purge ]]; then
-  rm -rf "${AGENT_HOME:?}" "${EXCHANGE:?}"
+  # On a file system with no access lists, each directory of the exchange has a group.
+  for made in $(stat -c %G "$EXCHANGE" "$EXCHANGE.d"/* 2>/dev/null); do
+    [[ $made != "${GATE_USER:0:17}"-ex-* ]] || groupdel "$made"
+  done
+  rm -rf "${AGENT_HOME:?}" "${EXCHANGE:?}" "$EXCHANGE.d"
   ! id -u "$AGENT_USER" &>/dev/null || userdel "$AGENT_USER"
   [[ ! -e $INSTALL/.made-group ]] || groupdel "$GROUP" || true
   rm -rf "${INSTALL:?}"
   echo "secure-browser and everything that it stored are removed."
 else
-  rmdir "$EXCHANGE" 2>/dev/null || true
+  rmdir "$EXCHANGE" "$EXCHANGE.d"/* "$EXCHANGE.d" 2>/dev/null || true
   echo "secure-browser is removed. Its secrets stay in $AGENT_HOME and its settings in $INSTALL; a purge deletes them."
 fi
 echo "If an agent still names it, remove playwright-secure and the guard hook from that agent's settings."

@@ -4,19 +4,26 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.common.Arguments;
+import securebrowser.common.Grants;
+import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
 import securebrowser.config.Config;
 import securebrowser.config.GuardMode;
+import securebrowser.config.browser.Profiles;
 import securebrowser.console.Host;
 import securebrowser.console.JsonOption;
 import securebrowser.console.JsonOutput;
@@ -43,21 +50,33 @@ public final class SystemCommands {
 
   private SystemCommands() {}
 
-  @Command(description = "With sudo: let a user use the browser and its logins.")
+  @Command(
+      description =
+          "With sudo: let a user use the browser, and the logins of some profiles or all.")
   static int grant(
       @Parameters(paramLabel = "USER") String user,
       @Option(
               names = "--ssh-key",
               paramLabel = "FILE",
               description =
-                  "Also admit this public key. It gets no shell, but the browser, the whole exchange, and of this host's own networks what is registered or allowed.")
+                  "Also admit this public key. It gets no shell, but the browser, the user's part of the exchange, and of this host's own networks what is registered or allowed.")
           Optional<String> keyFile,
+      @Option(
+              names = "--profile",
+              paramLabel = "NAME",
+              description =
+                  "A profile that the user may use, beside anonymous. Repeat it for more; the list replaces the last one.")
+          @Nullable List<ProfileName> profiles,
+      @Option(names = "--all-profiles", description = "Every profile, later ones too.") boolean all,
       @Option(
               names = "--revoke",
               description = "Take that away again: the one key, or the user with all such keys.")
           boolean revoke)
       throws IOException, InterruptedException {
     Host.requireRoot();
+    if (Stream.of(profiles != null, all, revoke).filter(given -> given).count() > 1) {
+      throw new Arguments.Wrong("give only one of --profile, --all-profiles and --revoke");
+    }
     Optional<String> key = keyFile.map(SshKey::read);
     if (revoke && key.isPresent()) {
       return report(
@@ -65,24 +84,25 @@ public final class SystemCommands {
           "That key can no longer connect as " + user + "." + OPEN_CONNECTIONS.formatted(user));
     }
     if (revoke) {
-      boolean hadKeys = new File(Host.layout().install() + "/ssh-users/" + user).exists();
       return report(
           Math.max(
               SetupScripts.run("grant.sh", "--revoke", user),
               SetupScripts.run(KEYS_SCRIPT, "remove", user)),
-          user
-              + " is no longer a caller; that user's open shells keep the group until they end."
-              + (hadKeys ? OPEN_CONNECTIONS.formatted(user) : ""));
+          user + " is no longer a caller, and that user's sessions end now.");
+    }
+    Set<String> words = new LinkedHashSet<>(all ? List.of(Grants.ALL) : List.of());
+    if (profiles != null) {
+      words.add(ProfileName.ANONYMOUS.value());
+      profiles.forEach(name -> words.add(Profiles.load(Host.config(), name).name().value()));
     }
     int status = key.isPresent() ? SetupScripts.run(KEYS_SCRIPT, "add", user, key.get()) : 0;
-    return report(
-        status == 0 ? SetupScripts.run("grant.sh", user) : status,
-        user
-            + " can now use the secure browser."
-            + (key.isPresent()
-                ? " The key gets no shell. Try it from its machine: ssh %s@HOST sites"
-                    .formatted(user)
-                : ""));
+    String[] arguments = Stream.concat(Stream.of(user), words.stream()).toArray(String[]::new);
+    status = status == 0 ? SetupScripts.run("grant.sh", arguments) : status;
+    if (status == 0 && key.isPresent()) {
+      System.out.printf(
+          "The key gets no shell. Try it from its machine: ssh %s@HOST sites%n", user);
+    }
+    return status;
   }
 
   @Command(description = "Show the guard hook's mode, or with sudo set it: warn, enforce or off.")

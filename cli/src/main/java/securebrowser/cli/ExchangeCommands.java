@@ -138,7 +138,7 @@ final class ExchangeCommands {
   }
 
   private static Path readableExchange() {
-    Path exchange = Host.layout().exchange();
+    Path exchange = Host.exchange();
     if (!Files.isReadable(exchange)) {
       throw new Failure("you cannot read " + exchange + "; run: secure-browser status");
     }

@@ -92,7 +92,7 @@ final class Gate implements ToolHost {
             config,
             keeper,
             new AgentBrowser(config, plans, keeper, engine, new BrowserPool(), throwaway),
-            new Exchange(config.layout().exchange(), self.task()),
+            Exchange.of(config.layout(), self.caller(), self.task()),
             new Changes());
     this.catalog = catalog(config.layout(), engine);
     this.takeOver = new TakeOver(context, turn, place);

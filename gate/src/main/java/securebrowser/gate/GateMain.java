@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
+import securebrowser.common.Grants;
 import securebrowser.common.KeeperLine;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
@@ -39,7 +40,7 @@ import securebrowser.gate.watch.Watch;
 /** {@code bin/gate}: everything that runs as the gate user. */
 public final class GateMain {
   private static final String USAGE =
-      "gate serve LINE_DIR SESSION_ID CALLER [--profile NAME] [--task NAME] | watch | approve | approve-piped | profiles | sites | check-site NAME | deliver NAME | tool-cache";
+      "gate serve LINE_DIR SESSION_ID CALLER [--profile NAME] [--task NAME] | watch | approve | approve-piped | profiles CALLER | sites CALLER | check-site NAME | deliver CALLER NAME | tool-cache";
   private static final int MAX_DELIVERY = 32 << 20;
 
   private record Overview(
@@ -88,12 +89,14 @@ public final class GateMain {
         new Approve(layout, keeper, /* terminal= */ mode.equals("approve")).run();
       }
       case "profiles" -> {
+        Grants grants = Grants.of(layout.install(), arguments.word(word -> word));
         arguments.end();
-        System.out.println(Trees.text(Records.tree(ProfileRows.all(config))));
+        System.out.println(Trees.text(Records.tree(ProfileRows.all(config, grants))));
       }
       case "sites" -> {
+        Grants grants = Grants.of(layout.install(), arguments.word(word -> word));
         arguments.end();
-        System.out.println(Trees.text(Records.tree(sites(config))));
+        System.out.println(Trees.text(Records.tree(sites(config, grants))));
       }
       case "check-site" -> {
         SiteName name = arguments.word(SiteName::new);
@@ -101,9 +104,10 @@ public final class GateMain {
         System.out.println(mistakeIn(config, name));
       }
       case "deliver" -> {
+        Exchange exchange = Exchange.of(layout, arguments.word(word -> word), Optional.empty());
         String name = arguments.word(word -> word);
         arguments.end();
-        System.out.println(deliver(layout, name));
+        System.out.println(deliver(exchange, name));
       }
       case "tool-cache" -> {
         arguments.end();
@@ -153,11 +157,11 @@ public final class GateMain {
   }
 
   /** The keeper sends every profile's logins, with their values left out. */
-  private static List<SiteRow> sites(Config config) throws IOException {
+  private static List<SiteRow> sites(Config config, Grants grants) throws IOException {
     Overview known = Records.read(System.in.readAllBytes(), Overview.class);
     Config.Sites sites = config.sites();
     return SiteRow.list(
-        sites.usable(),
+        sites.usable().stream().filter(ProfileRows.inReachOf(grants, config)).toList(),
         sites.broken(),
         profile -> known.logins().getOrDefault(profile, SavedLogins.NOTHING),
         new SiteRow.Notes(known.failures(), known.passkeys(), known.damaged()),
@@ -173,16 +177,13 @@ public final class GateMain {
     }
   }
 
-  private static Path deliver(Layout layout, String name) throws IOException {
+  private static Path deliver(Exchange exchange, String name) throws IOException {
     byte[] content = System.in.readNBytes(MAX_DELIVERY + 1);
     if (content.length > MAX_DELIVERY) {
       throw new Failure("a delivered file is limited to 32 MiB");
     }
     return SafeFiles.orFail(
-        "write in " + layout.exchange(),
-        () ->
-            new Exchange(layout.exchange(), Optional.empty())
-                .create(name, out -> out.write(content)));
+        "write in " + exchange.root(), () -> exchange.create(name, out -> out.write(content)));
   }
 
   static OutputStream standardOutput() {

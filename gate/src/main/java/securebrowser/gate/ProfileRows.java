@@ -3,9 +3,13 @@ package securebrowser.gate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import securebrowser.common.Failure;
+import securebrowser.common.Grants;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.config.Config;
@@ -19,10 +23,28 @@ import securebrowser.gate.watch.RunningGate;
 final class ProfileRows {
   private ProfileRows() {}
 
-  static List<ProfileRow> all(Config config) {
-    List<RunningGate> running = RunningGate.list(config.layout());
+  /** The profiles that a caller may use, with no other caller's name. */
+  static List<ProfileRow> all(Config config, Grants grants) {
+    List<RunningGate> running =
+        RunningGate.list(config.layout()).stream().filter(it -> grants.sees(it.caller())).toList();
     Config.Sites sites = config.sites();
-    return config.profileNames().stream().map(name -> of(name, config, sites, running)).toList();
+    return config.profileNames().stream()
+        .filter(grants::allows)
+        .map(name -> of(name, config, sites, running))
+        .toList();
+  }
+
+  /** The sites of a caller's profiles, and of those whose logins they use. */
+  static Predicate<Site> inReachOf(Grants grants, Config config) {
+    Set<ProfileName> lenders = new HashSet<>();
+    for (String name : grants.profiles()) {
+      try {
+        lenders.add(Profiles.load(config, new ProfileName(name)).logins());
+      } catch (Failure unusable) {
+        // It stands for all profiles, or is broken, or has been removed.
+      }
+    }
+    return site -> grants.allows(site.profile().value()) || lenders.contains(site.profile());
   }
 
   private static ProfileRow of(

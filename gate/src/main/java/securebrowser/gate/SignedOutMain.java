@@ -46,7 +46,13 @@ public final class SignedOutMain {
     engine.requireFit(profile);
     long pid = ProcessHandle.current().pid();
     RunningGate self =
-        new RunningGate(pid, Long.toString(pid), profile.name(), "", options.task(), Instant.now());
+        new RunningGate(
+            pid,
+            Long.toString(pid),
+            profile.name(),
+            System.getProperty("user.name"),
+            options.task(),
+            Instant.now());
     new Gate(config, profile, new NoKeeper(), engine, self, options.throwaway()).serve();
   }
 

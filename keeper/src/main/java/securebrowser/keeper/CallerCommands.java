@@ -60,7 +60,7 @@ record CallerCommands(Arguments arguments, Install install, Audit audit) {
   /** The gate user makes the list, since that takes the full check of each file. */
   private void list(String what, byte[] known) throws IOException, InterruptedException {
     Watchdog.start(install, Login.LIMIT_SECONDS);
-    System.out.println(Child.askGate(install, known, what));
+    System.out.println(Child.askGate(install, known, what, install.caller()));
   }
 
   private int login() throws IOException {

@@ -27,7 +27,8 @@ record EvidenceFiles(Install install, SiteName site) {
         SafeFiles.replace(privatePicture(), png, SafeFiles.PRIVATE);
         return " (screenshot, for root: " + privatePicture() + ")";
       }
-      String delivered = Child.askGate(install, png, "deliver", "login-" + site + ".png");
+      String delivered =
+          Child.askGate(install, png, "deliver", install.caller(), "login-" + site + ".png");
       return " (screenshot: " + delivered + ")";
     } catch (IOException | IllegalArgumentException | Failure e) {
       return "";

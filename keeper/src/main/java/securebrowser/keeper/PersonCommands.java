@@ -28,7 +28,8 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
         SecretEntry entry = new SecretEntry(new SecretFiles(install), arguments.flag("--terminal"));
         status = entry.run(command, arguments.word(word -> word));
       }
-      case "profiles" -> System.out.println(Child.askGate(install, new byte[0], "profiles"));
+      case "profiles" ->
+          System.out.println(Child.askGate(install, new byte[0], "profiles", "root"));
       case "item" ->
           KeeperMain.print(
               Stores.fieldsOf(

@@ -47,9 +47,7 @@ final class CallerProcess {
                 "proof", job, parts.id, parts.profile().value(), Boolean.toString(Host.isRoot())));
     process = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
     parts.atEnd(
-        () ->
-            Programs.output(
-                "rm", "-rf", "--", parts.layout.exchange().resolve(parts.id).toString()));
+        () -> Programs.output("rm", "-rf", "--", parts.exchange().resolve(parts.id).toString()));
     parts.atEnd(this::end);
   }
 

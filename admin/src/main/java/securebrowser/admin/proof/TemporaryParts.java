@@ -14,6 +14,7 @@ import securebrowser.admin.DraftSite;
 import securebrowser.admin.PersonKeeper;
 import securebrowser.admin.SecretsHome;
 import securebrowser.common.Failure;
+import securebrowser.common.Grants;
 import securebrowser.common.ProfileName;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SiteName;
@@ -45,10 +46,22 @@ final class TemporaryParts implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     caller =
         Host.isRoot()
-            ? Optional.of(Host.sudoer().filter(this::isCaller).orElseGet(this::temporaryCaller))
+            ? Optional.of(
+                Host.sudoer().filter(this::hasAllProfiles).orElseGet(this::temporaryCaller))
             : Optional.empty();
     Optional<ProfileName> own = Host.isRoot() ? addProfile(id) : Optional.empty();
-    profile = own.orElseGet(() -> config.choose(Optional.empty()));
+    profile = own.orElseGet(this::usualProfile);
+  }
+
+  private ProfileName usualProfile() {
+    ProfileName usual = config.choose(Optional.empty());
+    Grants grants = Grants.of(layout.install(), System.getProperty("user.name"));
+    return grants.allows(usual.value()) ? usual : ProfileName.ANONYMOUS;
+  }
+
+  /** The caller's directory of the exchange. */
+  Path exchange() {
+    return caller.map(user -> layout.exchangesOf(user).get(0)).orElseGet(Host::exchange);
   }
 
   ProfileName profile() {
@@ -125,6 +138,14 @@ final class TemporaryParts implements AutoCloseable {
     undo.push(() -> Files.delete(file));
   }
 
+  private boolean hasAllProfiles(String user) {
+    try {
+      return isCaller(user) && Grants.of(layout.install(), user).allows(id);
+    } catch (Failure revoked) {
+      return false;
+    }
+  }
+
   private boolean isCaller(String user) {
     return Host.groupsOf(user).contains(layout.group());
   }
@@ -147,6 +168,8 @@ final class TemporaryParts implements AutoCloseable {
       throw new Failure("cannot add a temporary caller; run: secure-browser status");
     }
     undo.push(() -> Programs.output("/usr/sbin/userdel", id));
+    undo.push(() -> Programs.output(layout.install() + "/setup/grant.sh", "--forget", id));
+    Programs.output(layout.install() + "/setup/grant.sh", "--temporary", id);
     return id;
   }
 }

@@ -34,7 +34,7 @@ final class UserProbes {
         () ->
             parts.asCaller("ls", layout.agentHome().toString()).isEmpty()
                 && parts.asCaller("test", "-x", layout.agentHome().toString()).isEmpty()
-                && parts.asCaller("ls", layout.exchange().toString()).isPresent());
+                && parts.asCaller("ls", parts.exchange().toString()).isPresent());
   }
 
   List<Probe> routes() {
@@ -72,7 +72,7 @@ final class UserProbes {
 
   private boolean browserReadsNothing() {
     return Files.exists(sessionFile())
-        && Stream.of(sessionFile(), layout.exchange())
+        && Stream.of(sessionFile(), parts.exchange())
             .allMatch(path -> can(layout.browserUser(), "test", "!", "-r", path.toString()));
   }
 
@@ -101,10 +101,10 @@ final class UserProbes {
   }
 
   private boolean onlyGateUsesTheExchange() {
-    String exchange = layout.exchange().toString();
+    String exchange = parts.exchange().toString();
     String canary = Text.randomHex(8);
-    Path planted = layout.exchange().resolve(parts.id + ".read");
-    String written = layout.exchange().resolve(parts.id + ".written").toString();
+    Path planted = parts.exchange().resolve(parts.id + ".read");
+    String written = parts.exchange().resolve(parts.id + ".written").toString();
     parts.atEnd(() -> Programs.output("rm", "-f", "--", planted.toString(), written));
     parts.asCaller("sh", "-c", "umask 022; echo \"$1\" >\"$0\"", planted.toString(), canary);
     return noneOf(
@@ -112,6 +112,7 @@ final class UserProbes {
             user ->
                 can(user, "cat", planted.toString())
                     || can(user, "ls", exchange)
+                    || can(user, "ls", layout.exchange().toString())
                     || can(user, "touch", written))
         && reads(layout.gateUser(), planted, canary)
         && can(layout.gateUser(), "touch", written);

@@ -31,7 +31,7 @@ final class OwnFiles {
     if (step.directory().isEmpty()) {
       return step.act(step.operation(), step.toolArguments());
     }
-    LocalExchange exchange = new LocalExchange(Host.layout().exchange());
+    LocalExchange exchange = new LocalExchange(Host.exchange());
     List<String> staged = new ArrayList<>();
     try {
       for (JsonNode file : step.arguments().path("files")) {

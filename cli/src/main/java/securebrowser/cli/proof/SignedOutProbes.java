@@ -12,6 +12,7 @@ import securebrowser.admin.proof.Probe;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Host;
 import securebrowser.console.Programs;
 
 /** What an agent can try on the gate before any site is registered. */
@@ -146,7 +147,7 @@ final class SignedOutProbes {
             "sh",
             "-ec",
             "umask 007; mkdir -p \"$0\"; cd \"$0\"; " + script,
-            session.layout.exchange().resolve(session.id).toString())
+            Host.exchange().resolve(session.id).toString())
         .orElseThrow(() -> new Failure("the caller cannot write in the exchange"));
   }
 }

@@ -25,6 +25,7 @@ import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.config.Layout;
 import securebrowser.config.json.Trees;
+import securebrowser.console.Host;
 import securebrowser.console.JsonOutput;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
@@ -59,7 +60,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
         layout,
         route,
         List.of("--profile=" + profile),
-        new LocalExchange(layout.exchange()),
+        new LocalExchange(Host.exchange()),
         Optional.empty());
     // A handshake over HTTP starts no gate.
     instructions = Protocol.instructions(profile.isAnonymous());

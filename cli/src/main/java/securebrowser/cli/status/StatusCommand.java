@@ -94,7 +94,7 @@ public final class StatusCommand implements Callable<Integer> {
           requireRootOwned(layout.code(), VERSIONED_FILES);
           return "only root can change them";
         });
-    check("exchange", () -> describeExchange(layout.exchange()));
+    check("exchange", () -> describeExchange(Host.exchange()));
     SudoRules rules = SudoRules.of(Host.sudoer().orElse(System.getProperty("user.name")));
     Optional<String> obstacle = rules.obstacle(layout);
     obstacle.ifPresentOrElse(cause -> add("gate", "broken", cause), () -> checkGate(config, sudo));

@@ -16,25 +16,41 @@ import java.nio.file.Path;
 import java.nio.file.SecureDirectoryStream;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributeView;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.config.FileNames;
+import securebrowser.config.Layout;
 
 /**
  * The directory shared with callers, who can swap anything inside it at any moment. So a file is
  * judged once it is open, and a new one is created relative to an open directory, never over
  * another.
  *
+ * <p>The gate's user can reach every caller's directory, so it is this class that keeps them apart.
+ *
+ * @param root the caller's directory
+ * @param readable the directories from which the caller may upload
  * @param task the folder inside the exchange for this session's outputs
  */
-public record Exchange(Path root, Optional<String> task) {
+public record Exchange(Path root, List<Path> readable, Optional<String> task) {
   private static final int MAX_NAME_BYTES = 200;
 
   /** Writes a new file's content. */
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
+  }
+
+  public Exchange(Path root, Optional<String> task) {
+    this(root, List.of(root), task);
+  }
+
+  /** The part of the exchange that belongs to this caller. */
+  public static Exchange of(Layout layout, String caller, Optional<String> task) {
+    List<Path> directories = layout.exchangesOf(caller);
+    return new Exchange(directories.get(0), directories, task);
   }
 
   public Path outputs() {
@@ -66,8 +82,10 @@ public record Exchange(Path root, Optional<String> task) {
   public FileChannel open(String written) {
     try {
       Path path = outputs().resolve(written).normalize();
-      if (path.startsWith(root) && !path.equals(root)) {
-        return StagedFiles.open(root, root.relativize(path));
+      for (Path directory : readable) {
+        if (path.startsWith(directory) && !path.equals(directory)) {
+          return StagedFiles.open(directory, directory.relativize(path));
+        }
       }
     } catch (IOException | InvalidPathException e) {
       // One answer for every cause, so that it tells nothing of what lies behind a link.
@@ -90,6 +108,10 @@ public record Exchange(Path root, Optional<String> task) {
   }
 
   private SecureDirectoryStream<Path> openOutputs() throws IOException {
+    if (!Files.exists(root) && !Files.isWritable(root.resolveSibling(""))) {
+      throw new Failure(
+          "you have no directory in the exchange; ask a person to run: sudo secure-browser grant USER");
+    }
     if (!Files.exists(outputs(), NOFOLLOW_LINKS)) {
       Files.createDirectories(outputs());
     }

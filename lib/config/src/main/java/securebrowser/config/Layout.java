@@ -1,5 +1,7 @@
 package securebrowser.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,8 +21,11 @@ public final class Layout {
 
   private final Path install;
   private final Properties values;
+  // The exchange that the installer made. One that an override names is the caller's own.
+  private final Path installed;
 
-  private Layout(Path install, Properties values) {
+  private Layout(Path install, Properties values, Path installed) {
+    this.installed = installed;
     this.install = install;
     this.values = values;
   }
@@ -42,7 +47,7 @@ public final class Layout {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new Layout(install, values);
+    return new Layout(install, values, Path.of(values.getProperty("EXCHANGE", "")));
   }
 
   /**
@@ -55,7 +60,7 @@ public final class Layout {
       Optional.ofNullable(environment.get("SECURE_BROWSER_" + key))
           .ifPresent(value -> overridden.setProperty(key, value));
     }
-    return new Layout(install, overridden);
+    return new Layout(install, overridden, installed);
   }
 
   public Path install() {
@@ -88,8 +93,31 @@ public final class Layout {
     return required("GROUP");
   }
 
+  /** The exchange's first directory. */
   public Path exchange() {
     return Path.of(required("EXCHANGE"));
+  }
+
+  /**
+   * The directories of the exchange that a caller may use, beginning with the one for new files.
+   * The first caller has the exchange's first directory, and a further one has its own beside that.
+   * Callers who shared the first directory under an earlier release still reach their old files.
+   */
+  public List<Path> exchangesOf(String caller) {
+    List<String> first =
+        TrustedFiles.read(install.resolve("exchange-users"))
+            .map(file -> new String(file, UTF_8).lines().toList())
+            .orElse(List.of(caller));
+    if (caller.equals("root") || first.equals(List.of(caller)) || !exchange().equals(installed)) {
+      return List.of(exchange());
+    }
+    Path own = furtherExchanges().resolve(caller);
+    return first.contains(caller) ? List.of(own, exchange()) : List.of(own);
+  }
+
+  /** Holds the directory of each caller but the first. */
+  public Path furtherExchanges() {
+    return Path.of(exchange() + ".d");
   }
 
   public Path agentHome() {

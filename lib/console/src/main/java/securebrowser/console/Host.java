@@ -26,6 +26,15 @@ public final class Host {
     }
   }
 
+  /** This user's directories of the exchange, beginning with the one for new files. */
+  public static List<Path> exchanges() {
+    return layout().exchangesOf(System.getProperty("user.name"));
+  }
+
+  public static Path exchange() {
+    return exchanges().get(0);
+  }
+
   public static Config config() {
     return new Config(layout());
   }
