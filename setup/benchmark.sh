@@ -1,7 +1,11 @@
 #!/bin/bash
-# Installs on a throwaway system, and measures the gate beside the stock server and agent-browser.
-# An argument selects measures by their method's name, as in: benchmark.sh firstPage+twelveSessions
-# The soak takes half an hour, and runs only when it is named: benchmark.sh soak
+# benchmark.sh [MEASURES [-DNAME=VALUE...]] installs on a throwaway system, and measures the gate beside the stock server and
+# agent-browser. MEASURES are the names of methods in e2e/bench, as in: benchmark.sh navigate+click -Drounds=5
+#   firstPageWarm firstPageCold validLogin twelveSessions twelveIdleSessions
+#   navigate click otherPages largePage manyRequests defaults download downloadText
+#   shellTitle shellSnapshot shellClick hook
+#   giteaJob giteaJobByFind giteaJobUnderRules growth consoleFlood masking viewer
+# The soak runs only when it is named, for half an hour unless told otherwise: benchmark.sh soak -Dsoak.minutes=5
 # shellcheck source=setup/lib.sh
 . "$(dirname "$0")/lib.sh"
 require_root
@@ -9,4 +13,4 @@ cd "$TREE"
 tests="*Benchmark${1:+#$1}"
 [[ ${1:-} != soak ]] || tests=Soak
 # One at a time, so that no measure shares the processors or counts the processes of another.
-mvn -B -q package -Dtest="$tests" -Dsurefire.failIfNoSpecifiedTests=false -Djunit.jupiter.execution.parallel.enabled=false
+mvn -B -q package -Dtest="$tests" -Dsurefire.failIfNoSpecifiedTests=false -Djunit.jupiter.execution.parallel.enabled=false "${@:2}"

@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 import securebrowser.config.json.Trees;
-import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Wire;
 
@@ -24,9 +21,9 @@ final class Contender implements AutoCloseable {
   /**
    * The clock starts when a waiting shell is told to run the command, and stops at the tool list.
    */
-  Contender(Machine machine, String command) {
-    stock = !command.contains("sudo");
-    wire = new Wire(machine.asDev("cd $(mktemp -d); echo; read -r; exec " + command));
+  private Contender(Function<String, List<String>> asCaller, String command, boolean stock) {
+    this.stock = stock;
+    wire = new Wire(asCaller.apply("cd $(mktemp -d); echo; read -r; exec " + command));
     wire.line();
     long start = System.nanoTime();
     wire.send("")
@@ -39,16 +36,17 @@ final class Contender implements AutoCloseable {
     startMillis = (System.nanoTime() - start) / 1e6;
   }
 
-  static Contender ours(Machine machine) {
-    return new Contender(machine, Machine.GATE);
+  static Contender ours(Function<String, List<String>> asCaller, String profile) {
+    return new Contender(asCaller, Machine.GATE + " --profile " + profile, false);
   }
 
-  static Contender stock(Machine machine, String flags) {
+  static Contender stock(Function<String, List<String>> asCaller, String flags) {
     return new Contender(
-        machine,
+        asCaller,
         "I/driver/node I/driver/package/cli.js mcp --headless --isolated --executable-path $(command -v chromium) "
                 .replace("I/", Machine.INSTALL + "/")
-            + flags);
+            + flags,
+        true);
   }
 
   String call(String tool, JsonNode arguments) {
@@ -66,30 +64,17 @@ final class Contender implements AutoCloseable {
     return call(tool, Trees.object().put(name, value));
   }
 
-  /** Clicks and sees the result, which takes the stock server a second call. */
-  String clickAndSee(String target) {
-    String reply = call("browser_click", "target", target);
-    return stock ? call("browser_snapshot", Trees.object()) : reply;
+  String navigateAndSee(String url) {
+    return see(call("browser_navigate", "url", url));
   }
 
-  /** The summed resident memory, in MB, of those of its processes whose command line matches. */
-  double megabytes(String regex) {
-    return wire.process
-        .descendants()
-        .filter(process -> process.info().commandLine().orElse("").matches(regex))
-        .mapToDouble(
-            process -> {
-              try {
-                return Double.parseDouble(
-                        Agent.find(
-                            Files.readString(Path.of("/proc/" + process.pid() + "/status")),
-                            "VmRSS:\\s*(\\d+)"))
-                    / 1024;
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
-              }
-            })
-        .sum();
+  String clickAndSee(String target) {
+    return see(call("browser_click", "target", target));
+  }
+
+  // The stock server's reply does not show the page, which takes it a second call.
+  private String see(String reply) {
+    return stock ? call("browser_snapshot", Trees.object()) : reply;
   }
 
   @Override

@@ -53,6 +53,13 @@ record Usage(List<Row> rows) {
             .toList());
   }
 
+  /** Whether no process but the one that asks wants a processor, five times in a row. */
+  static boolean isAtRest(Machine machine) {
+    String script =
+        "for i in 1 2 3 4 5; do sleep 0.02; [[ $(ps -eLo stat=) != *R*R* ]] || exit; done";
+    return machine.root(script).status() == 0;
+  }
+
   /** The processes that have started since {@code earlier}. */
   Usage since(Usage earlier) {
     Set<Long> old = earlier.rows.stream().map(Row::pid).collect(Collectors.toSet());
@@ -61,6 +68,11 @@ record Usage(List<Row> rows) {
 
   Usage only(String kind) {
     return new Usage(rows.stream().filter(row -> row.kind().equals(kind)).toList());
+  }
+
+  /** Their summed proportional set size. */
+  double megabytes() {
+    return sum(Row::megabytes);
   }
 
   double sum(ToDoubleFunction<Row> measure) {
