@@ -183,7 +183,7 @@ public final class GateMain {
       throw new Failure("a delivered file is limited to 32 MiB");
     }
     return SafeFiles.orFail(
-        "write in " + exchange.root(), () -> exchange.create(name, out -> out.write(content)));
+        "write in " + exchange.root(), () -> exchange.create(name, Exchange.Content.of(content)));
   }
 
   static OutputStream standardOutput() {

@@ -5,9 +5,9 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -40,7 +40,11 @@ public record Exchange(Path root, List<Path> readable, Optional<String> task) {
 
   /** Writes a new file's content. */
   public interface Content {
-    void writeTo(OutputStream out) throws IOException;
+    void writeTo(WritableByteChannel out) throws IOException;
+
+    static Content of(byte[] bytes) {
+      return out -> Channels.newOutputStream(out).write(bytes);
+    }
   }
 
   public Exchange(Path root, Optional<String> task) {
@@ -63,9 +67,8 @@ public record Exchange(Path root, List<Path> readable, Optional<String> task) {
     try (SecureDirectoryStream<Path> directory = openOutputs()) {
       for (int number = 0; ; number++) {
         Path file = Path.of(FileNames.numbered(name, number));
-        try (OutputStream out =
-            Channels.newOutputStream(
-                directory.newByteChannel(file, Set.of(CREATE_NEW, StandardOpenOption.WRITE)))) {
+        try (WritableByteChannel out =
+            directory.newByteChannel(file, Set.of(CREATE_NEW, StandardOpenOption.WRITE))) {
           content.writeTo(out);
           return outputs().resolve(file);
         } catch (FileAlreadyExistsException taken) {

@@ -276,7 +276,7 @@ public final class Reply {
   }
 
   private Path saveText(String name, String content) {
-    return file(PageText.of(name), out -> out.write(content.getBytes(UTF_8)));
+    return file(PageText.of(name), Exchange.Content.of(content.getBytes(UTF_8)));
   }
 
   private String bullets(Collection<String> lines, String name) {

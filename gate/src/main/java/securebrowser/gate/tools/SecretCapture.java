@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.gate.browser.ReportOptions;
+import securebrowser.gate.exchange.Exchange;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.CheckedArguments;
 import securebrowser.gate.policy.ToolError;
@@ -49,7 +50,8 @@ final class SecretCapture {
       throw refusal("the account's password");
     }
     Path path =
-        reply.file(PageText.of(arguments.output().orElse("captured.txt")), out -> out.write(bytes));
+        reply.file(
+            PageText.of(arguments.output().orElse("captured.txt")), Exchange.Content.of(bytes));
     return reply.value(Records.tree(new Saved(path.toString(), released.length())));
   }
 

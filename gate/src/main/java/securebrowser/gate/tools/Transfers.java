@@ -7,9 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -17,7 +15,6 @@ import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.gate.browser.DriverFile;
 import securebrowser.gate.browser.PageReport;
-import securebrowser.gate.mask.FileScan;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
@@ -60,30 +57,12 @@ final class Transfers {
    * bytes too, if there are at most {@code inlineLimit}.
    */
   static Optional<byte[]> deliver(Call call, DriverFile file, Reply reply, int inlineLimit) {
-    // Spooled in a nameless file, so that no byte reaches the exchange before the last is checked.
-    try (FileChannel spool =
-        FileChannel.open(
-            Files.createTempFile(call.context.config().layout().gateHome(), "spool-", ""),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE)) {
-      FileScan scan = reply.masker().scanFile();
-      fetch(
-          call,
-          file,
-          MAX_BYTES,
-          piece -> {
-            if (scan.findsValueIn(piece)) {
-              throw new ToolError(
-                  ToolError.Code.WITHHELD,
-                  "the file is withheld, because it holds a session value");
-            }
-            Channels.newOutputStream(spool).write(piece);
-          });
-      reply.file(file.name(), out -> Channels.newInputStream(spool.position(0)).transferTo(out));
-      return spool.size() > inlineLimit
-          ? Optional.empty()
-          : Optional.of(Channels.newInputStream(spool.position(0)).readAllBytes());
+    try (Spool spool =
+        new Spool(call.context.config().layout().gateHome(), reply.masker().scanFile())) {
+      fetch(call, file, MAX_BYTES, spool::add);
+      spool.requireClean();
+      reply.file(file.name(), spool::copyTo);
+      return spool.size() > inlineLimit ? Optional.empty() : Optional.of(spool.bytes());
     } catch (IOException e) {
       throw cannotCarry(e);
     }

@@ -99,7 +99,9 @@ class ExchangeTest {
   @Test
   void newFileIsNumbered_andNeverWrittenThroughALink(@TempDir Path root) throws IOException {
     Files.createSymbolicLink(root.resolve("a.tar.gz"), root.resolve("planted"));
-    assertThat(new Exchange(root, Optional.empty()).create("../a.tar.gz", out -> out.write('x')))
+    assertThat(
+            new Exchange(root, Optional.empty())
+                .create("../a.tar.gz", Exchange.Content.of(new byte[] {'x'})))
         .isEqualTo(root.resolve("a-1.tar.gz"))
         .hasContent("x");
     assertThat(root.resolve("planted")).doesNotExist();

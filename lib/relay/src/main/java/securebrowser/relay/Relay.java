@@ -361,11 +361,19 @@ public final class Relay implements Egress {
         () -> {
           try (server) {
             first.serve(client);
-            client.getInputStream().transferTo(server.getOutputStream());
+            copy(client, server);
           } catch (IOException | Failure e) {
             // Closing the server's socket ends the other direction too.
           }
         });
-    server.getInputStream().transferTo(client.getOutputStream());
+    copy(server, client);
+  }
+
+  // The 8 KiB of transferTo would make a large file cost eight times the system calls.
+  private static void copy(Socket from, Socket to) throws IOException {
+    byte[] buffer = new byte[64 << 10];
+    for (int count; (count = from.getInputStream().read(buffer)) >= 0; ) {
+      to.getOutputStream().write(buffer, 0, count);
+    }
   }
 }
