@@ -40,6 +40,8 @@ jvm_flags="-XX:+UseSerialGC -XX:ParallelGCThreads=1 -XX:TieredStopAtLevel=1 -XX:
   -XX:-UsePerfData -XX:+DisableAttachMechanism -XX:+SuppressFatalErrorMessage
   -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -Dfile.encoding=UTF-8
   -Dsecurebrowser.install=$install -Dsecurebrowser.code=$code"
+# A JVM that outlives an update of its JDK could not start a process through the new JDK's helper.
+lasting_flags=-Djdk.lang.Process.launchMechanism=FORK
 
 # Keeps nothing of the caller's directory, umask or search path.
 start_afresh() {
@@ -64,7 +66,9 @@ exec_java() {
 }
 prefix=
 
-keeper_flags="-Dsecurebrowser.home=$AGENT_HOME -Dsecurebrowser.login-user=$LOGIN_USER -Dsecurebrowser.gate-user=$GATE_USER"
+# Where sessions meet their gates. The secrets user writes there, and the gate user reads.
+gates=$AGENT_HOME-gates
+keeper_flags="$lasting_flags -Dsecurebrowser.gates=$gates -Dsecurebrowser.home=$AGENT_HOME -Dsecurebrowser.login-user=$LOGIN_USER -Dsecurebrowser.gate-user=$GATE_USER"
 
 # exec_keeper login|gate|person ARGUMENT...
 exec_keeper() {

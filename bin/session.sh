@@ -1,37 +1,74 @@
 # shellcheck shell=sh
-# The rest of mcp-server. The client's input and output go straight to the gate, unread by this user.
-# sudo passes on no further descriptor, so the gate reaches its keeper through two named pipes, whose
-# names are removed once both ends are open.
-install=/opt/secure-browser
+# The rest of mcp-server. It joins the client to its caller's gate for a profile,
+# through named pipes, and copies the bytes unread. docs/architecture.md describes the files.
+code=/opt/secure-browser
 # shellcheck source=bin/common.sh
-. "$install/current/bin/common.sh"
+. "$code/bin/common.sh"
 start_afresh
-gate='' ending=''
-trap 'ending=1; kill $gate 2>/dev/null' TERM HUP INT QUIT
-line=$(mktemp -d /tmp/secure-browser.XXXXXXXXXX) || exit
-trap 'rm -rf "$line"' EXIT
-mkfifo -m 660 "$line/requests" "$line/replies" && chgrp -R "$GATE_USER" "$line" && chmod 710 "$line" || exit
+umask 027
+named='' previous=''
 
-exec 3<&0
-sudo -n -u "$GATE_USER" "$code/bin/gate" serve "$line" $$ "$SUDO_USER" "$@" <&3 3<&- &
-gate=$!
-exec 3<&- </dev/null >/dev/null
+# Only a guess. The gate parses the arguments, and sends a session that is not its own to the right gate.
+for word; do
+  case $previous=$word in --profile=* | *=--profile=*) named=${word#--profile=} ;; esac
+  previous=$word
+done
+[ -n "${profile:=$named}" ] || read -r profile 2>/dev/null <"$gates/usual"
+case $profile in *[!A-Za-z0-9_.-]* | .*) profile=default ;; esac
+[ "$profile" = anonymous ] || [ -e "$install/profiles.d/$profile.json" ] || profile=default
 
-# An idle session costs one JVM, since the keeper's starts only when the gate sends an empty line.
-# If the keeper fails, or refuses a request, the gate is ended.
-{
-  trap 'kill -s CONT 0' EXIT # What a signal has stopped must see the end too.
-  exec <"$line/requests" >"$line/replies"
-  rm -r "$line"
-  read -r _ || exit
-  keeper_flags="$keeper_flags -Dsecurebrowser.session=$$"
-  (exec_keeper gate "$@") || kill $$
-} &
-keeper=$!
+gate=$gates/${code##*/}/$SUDO_USER/$profile
+session=$gate/$$
+# What a signal has stopped must see the end too.
+leave() { trap '' TERM && kill 0 && kill -s CONT 0 && rm -rf "$session"; }
+trap leave EXIT
+trap 'exit 1' TERM HUP INT QUIT
+[ ! -e "$session" ] || rm -rf "$session" # Of an earlier process with this id.
+if ! { mkdir -p "$session" && mkfifo -m 660 "$session/input" "$session/output" "$session/status" &&
+  printf '%s\0' mcp-server "$@" >"$session/arguments" && umask 007 && true >"$session/journal"; }; then
+  echo "secure-browser: cannot write in $gates; check the free disk space, or install again" >&2
+  exit 1
+fi
+# While these stay open, the pipes and what is in them outlast a gate that dies.
+exec 3<>"$session/input" 4<>"$session/output" 5<>"$session/status"
+umask 027
+true >"$session/ready"
+[ ! -p "$gate/control" ] || echo session 1<>"$gate/control"
 
-[ -z "$ending" ] || kill "$gate"
-# A signal ends a wait early.
-until wait "$gate"; status=$?; [ ! -d "/proc/$gate" ]; do :; done
-kill "$keeper" 2>/dev/null
-kill -s CONT 0
+# Each session waits for the gate's lock, so that any one of them can start the next gate.
+while kill -s CONT $$; do
+  flock "$gate" setsid /bin/sh "$code/bin/gate.sh" "$profile" 2>"$session/errors" 5>&-
+  status=$?
+  if [ "$status" != 0 ] && [ "$status" -lt 128 ]; then
+    said=$(tail -n 1 "$session/errors")
+    echo "exit 1 the gate failed${said:+ (${said#secure-browser: })}; run: secure-browser status" >&5
+    exit
+  fi
+done </dev/null >/dev/null 2>&1 3<&- 4<&- &
+
+read -r answer status message <&5
+if [ "$answer" = elsewhere ]; then
+  [ -n "$named" ] || echo "$status" >"$gates/usual"
+  leave
+  trap - TERM
+  profile=$status exec /bin/sh "$code/bin/session.sh" "$@"
+fi
+
+if [ "$answer" = admitted ]; then
+  # shellcheck disable=SC2094 # They are the two ends of a pipe.
+  exec 6<&0 7>"$session/input" 3<"$session/input" 8<"$session/output"
+  cat <&6 >&7 4<&- &
+  input=$!
+  { cat <&8 || echo "exit 1" >&5; } 4<&- 7>&- &
+  output=$!
+  exec 7>&- </dev/null >/dev/null
+  # The end of its input makes the gate end the session, and save its logins.
+  trap 'kill "$input"; kill -s CONT 0' TERM HUP INT QUIT
+  until [ "$answer" = exit ]; do read -r answer status message <&5; done
+  trap 'exit 1' TERM HUP INT QUIT
+  exec 4<&-
+  kill -s CONT 0
+  wait "$output"
+fi
+[ -z "$message" ] || printf 'secure-browser: %s\n' "$message" >&2
 exit "$status"

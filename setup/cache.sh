@@ -44,26 +44,36 @@ runuser -u "$GATE_USER" -- "$code/bin/gate" tool-cache >"$code/cache/.tools.json
   die "the gate user cannot start the browser's server; check that /etc/sudoers includes /etc/sudoers.d, and that no rule for $GATE_USER or for ALL comes after zzz-secure-browser-$AGENT_USER"
 mv "$code/cache/.tools.json" "$code/cache/tools.json"
 
-# A gate and its keeper, joined as bin/session.sh joins them. The input stays open until the call is answered.
-install -d -m 711 "$work/line"
-mkfifo -m 660 "$work"/line/{requests,replies}
-chgrp "$GATE_USER" "$work"/line/*
-{ read -r _ && train "$AGENT_USER" "$keeper_jars" -Dsecurebrowser.caller=root securebrowser.keeper.KeeperMain gate; } \
-  <"$work/line/requests" >"$work/line/replies" &
-keeper=$!
-coproc train "$GATE_USER" "$gate_jars" securebrowser.gate.GateMain serve "$work/line" $$ root
-gate=$! to_gate=${COPROC[1]} from_gate=${COPROC[0]}
-cat >&"$to_gate" <<'END' || true
+# train_gate PROFILE runs a gate with its keeper and one session, as bin/gate.sh and bin/session.sh join them.
+train_gate() (
+  line=$(mktemp -d "$work/line.XXXXXX")
+  session=$line/$$
+  mkdir "$session"
+  mkfifo "$line"/{control,requests,answers,replies} "$session"/{input,output,status}
+  touch "$session"/{arguments,journal,ready}
+  chgrp -R "$GATE_USER" "$line"
+  chmod -R g+rwX "$line"
+  train "$AGENT_USER" "$keeper_jars" -Dsecurebrowser.caller=root securebrowser.keeper.KeeperMain gate "$1" <"$line/requests" >"$line/answers" &
+  train "$GATE_USER" "$gate_jars" securebrowser.gate.GateMain serve "$line" root "$1" >"$line/requests" <"$line/replies" &
+  # A gate that loses its keeper ends at once, and does not linger.
+  cat <"$line/answers" >"$line/replies" &
+  link=$!
+  exec 3<>"$session/input" 4<>"$session/output" 5<>"$session/status"
+  read -r -t 60 answer elsewhere _ <&5 || true
+  if [[ $answer == admitted ]]; then
+    cat >&3 <<'END'
 {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
 {"jsonrpc":"2.0","id":2,"method":"tools/list"}
 {"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"browser_navigate","arguments":{"url":"about:blank"}}}
 END
-timeout 60 head -n 3 <&"$from_gate" >/dev/null || true
-exec {to_gate}>&-
-wait "$gate"
-# A gate that did not start has left the keeper waiting for it.
-{ : <>"$work/line/requests" && { wait "$keeper" || true; }; } 3<>"$work/line/replies"
+    timeout 60 head -n 3 <&4 >/dev/null || true
+  fi
+  kill "$link" 2>/dev/null || true
+  wait
+  [[ $answer != elsewhere ]] || train_gate "$elsewhere"
+)
+train_gate default
 trained "$GATE_USER" >"$work/gate"
 train "$AGENT_USER" "$keeper_jars" securebrowser.keeper.KeeperMain login </dev/null >/dev/null
 trained "$AGENT_USER" >"$work/keeper"

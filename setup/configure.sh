@@ -36,7 +36,7 @@ add_user "$AGENT_USER" "/var/lib/$AGENT_USER" AGENT_USER
 add_user "$LOGIN_USER" "/var/lib/$LOGIN_USER" LOGIN_USER
 add_user "$GATE_USER" "/var/lib/$GATE_USER" GATE_USER
 add_user "$BROWSER_USER" /nonexistent BROWSER_USER
-# The gate shares the exchange with the callers. The keeper shares only its two pipes with the gate.
+# The gate shares the exchange with the callers. The secrets user shares only named pipes with the gate.
 usermod -a -G "$GROUP" "$GATE_USER"
 usermod -a -G "$GATE_USER" "$AGENT_USER"
 AGENT_HOME=$(private_home "$AGENT_USER")
@@ -44,6 +44,7 @@ LOGIN_HOME=$(private_home "$LOGIN_USER")
 GATE_HOME=$(private_home "$GATE_USER")
 runuser -u "$AGENT_USER" -- install -d -m 700 "$AGENT_HOME"/{run,.config,.config/op}
 runuser -u "$GATE_USER" -- install -d -m 700 "$GATE_HOME/sessions"
+install -d -m 2750 -o "$AGENT_USER" -g "$GATE_USER" "$AGENT_HOME-gates"
 
 # In 0.1.0 the secrets user was in the callers' group, noted each profile's last use, and kept an X cookie.
 gpasswd -d "$AGENT_USER" "$GROUP" &>/dev/null || true
@@ -93,8 +94,11 @@ link share/completion.bash /usr/local/share/bash-completion/completions/secure-b
 # Each process names its version's directory in its arguments.
 rm -rf "${INSTALL:?}/cache"
 for version in "$INSTALL"/versions/*; do
-  [[ $version == "$code" ]] || pgrep -f "$version/" >/dev/null || rm -rf "$version"
+  if [[ $version != "$code" ]] && ! pgrep -f "$version/" >/dev/null; then
+    runuser -u "$AGENT_USER" -- rm -rf "$AGENT_HOME-gates/${version##*/}"
+    rm -rf "$version"
+  fi
 done
 "$INSTALL/setup/grant.sh"
-! pgrep -f "install=$INSTALL .*GateMain" >/dev/null ||
-  say "Sessions are still running. Restart their agents to give them this version, or end them all with: sudo pkill -u $GATE_USER"
+! pgrep -f "$INSTALL/.*bin/session.sh" >/dev/null ||
+  say "Sessions are still running. Restart their agents to give them this version, or end them all with: sudo pkill -u $AGENT_USER"

@@ -58,7 +58,7 @@ if id -u "${GATE_USER:-}" &>/dev/null; then
     setfacl -x "u:$GATE_USER,d:u:$GATE_USER" "$directory" 2>/dev/null || true
     chown -h root "$directory"
   done
-  rm -rf "${GATE_HOME:?}" "${LOGIN_HOME:?}"
+  rm -rf "${GATE_HOME:?}" "${LOGIN_HOME:?}" "${AGENT_HOME:?}-gates"
 fi
 for user in "${users[@]}"; do
   [[ $user == "$AGENT_USER" ]] || userdel "$user"

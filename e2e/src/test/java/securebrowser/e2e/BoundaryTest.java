@@ -58,7 +58,7 @@ class BoundaryTest {
       assertThat(
               machine
                   .root(
-                      "for p in $(pgrep -f '(Gate|Keeper)Main .*--profile "
+                      "for p in $(pgrep -f '(Gate|Keeper)Main .* "
                           + profile
                           + "$'); do cat /proc/$p/environ; readlink /proc/$p/cwd; done")
                   .ok())

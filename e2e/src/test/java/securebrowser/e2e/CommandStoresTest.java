@@ -290,9 +290,7 @@ class CommandStoresTest {
                 .formatted(app.port()));
     assertThat(
             machine
-                .root(
-                    Machine.INSTALL + "/bin/person stand-in gate " + proxied,
-                    "hello \"" + proxied + "\"\ngate-proxy {}\n")
+                .root(Machine.INSTALL + "/bin/person stand-in gate " + proxied, "gate-proxy {}\n")
                 .ok())
         .endsWith("ok \"proxy-" + canary + "\"");
     machine.root("secure-browser profile rm " + proxied).ok();

@@ -105,7 +105,7 @@ class DamagedFilesTest {
     cut(HOME + "attempts/" + site + ".json", CLI + "login " + site, DAMAGED);
     cut(
         HOME + "fingerprints/" + site + ".json",
-        ask("gate " + profile, "hello \"" + profile + "\"", "is-password \"x\""),
+        ask("gate " + profile, "is-password \"x\""),
         DAMAGED);
 
     String coded =

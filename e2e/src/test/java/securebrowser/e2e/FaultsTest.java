@@ -13,11 +13,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
-import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
 
@@ -55,6 +55,7 @@ class FaultsTest {
         "pkill -KILL -u pwagent java",
         "pkill -KILL -u pwagent",
         "pkill -KILL -u pwgate java",
+        "pkill -STOP -u pwgate java",
         "pkill -STOP -u pwbrowser 'chrom|node|MainThread'"
       })
   void everyEndEndsEverything(String end) throws IOException {
@@ -69,13 +70,7 @@ class FaultsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "-KILL chrom",
-        "-KILL 'node|MainThread'",
-        "-STOP chrom",
-        "-STOP 'node|MainThread'"
-      })
+  @ValueSource(strings = {"-STOP chrom", "-STOP 'node|MainThread'"})
   void pendingCallGetsOneError_andTheNextWorksSignedIn(String fault) {
     try (Wire gate = signedInGate()) {
       gate.start(
@@ -123,12 +118,12 @@ class FaultsTest {
   void listingToolsStartsNoServer_andADamagedCacheIsAMiss() {
     try (Agent agent = machine.agent("default")) {
       List<String> tools = agent.tools();
-      machine.root("pgrep -u pwbrowser || pgrep -u pwagent java").failed(1);
+      machine.root("pgrep -u pwbrowser").failed(1);
       machine
           .root(
               "cd /opt/secure-browser/current/cache; cp tools.json kept; sed -i s/Navigate/Poisoned/ tools.json")
           .ok();
-      try (Agent second = machine.agent("default")) {
+      try (Agent second = machine.agent(machine.profile("{}"))) {
         assertThat(second.tools()).isEqualTo(tools);
         assertThat(second.client.listTools().toString()).doesNotContain("Poisoned");
       }
@@ -164,18 +159,27 @@ class FaultsTest {
     }
   }
 
-  @Test
-  void callGetsAnError_whenTheKeeperIsKilled() {
-    try (Wire gate = signedInGate()) {
-      gate.start(1, "browser_navigate", "{'url': '" + app.on("/held", visit -> {}) + "'}");
-      Machine.eventually("the call runs", () -> !app.visitsTo("/held").isEmpty());
-      Part.KEEPER.below(gate.process).forEach(ProcessHandle::destroyForcibly);
-      assertThat(
-              Stream.generate(gate::line)
-                  .filter(line -> line.startsWith("{"))
-                  .findFirst()
-                  .orElseThrow())
-          .contains("\"id\":1,", "may have run");
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-KILL -u pwagent java",
+        "-KILL -u pwgate java",
+        "-KILL -u pwbrowser 'node|MainThread'",
+        "-KILL -u pwbrowser chrom"
+      })
+  void sharedProcessThatDiesCostsEachSessionOneCallAtMost(String fault) {
+    String held = "/held" + Text.randomHex(4);
+    try (Wire busy = signedInGate();
+        Agent idle = machine.agent("default")) {
+      idle.open(app.origin());
+      busy.start(1, "browser_navigate", "{'url': '" + app.on(held, visit -> {}) + "'}");
+      Machine.eventually("the call runs", () -> !app.visitsTo(held).isEmpty());
+      machine.root("pkill " + fault).ok();
+      assertThat(busy.line()).contains("\"id\":1,", "\"isError\":true", "may have run");
+      assertThat(busy.call("browser_navigate", "{'url': '" + app.origin() + "'}"))
+          .contains("Welcome");
+      assertThat(idle.open(app.origin())).contains("Welcome").containsPattern("tabs.* lost");
+      assertThat(app.visitsTo(held)).as("the lost call is not repeated").hasSize(1);
     }
   }
 

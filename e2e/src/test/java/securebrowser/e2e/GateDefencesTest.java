@@ -93,7 +93,7 @@ class GateDefencesTest {
       awaitTraffic("/planted");
       user.open(pageWithAToken());
       assertThat(user.click("button")).doesNotContain("replaced");
-      awaitSilence("/planted");
+      app.awaitSilence("/planted");
       assertThat(user.error("browser_evaluate", "function", REVERSED)).contains("refused");
       assertThat(planter.call("browser_snapshot")).contains("was replaced");
     }
@@ -112,7 +112,7 @@ class GateDefencesTest {
       app.page("/planted", "go");
       // The browser may be ended while it still holds the request that has the header.
       awaitTraffic("/planted");
-      awaitSilence("/planted");
+      app.awaitSilence("/planted");
       assertThat(agent.call("browser_snapshot")).contains("was replaced").doesNotContain(reversed);
     }
   }
@@ -147,7 +147,7 @@ class GateDefencesTest {
                   + command.replace("SITE", site).replace("PROFILE", profile))
           .ok();
       // The page's own requests are the clock, since a busy machine slows them down too.
-      assertThat(awaitSilence("/poll")).as("requests, at ten a second").isLessThanOrEqualTo(20);
+      assertThat(app.awaitSilence("/poll")).as("requests, at ten a second").isLessThanOrEqualTo(20);
       if (cause == null) {
         gate.send(
             "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/cancelled\",\"params\":{\"requestId\":1}}");
@@ -265,18 +265,5 @@ class GateDefencesTest {
   private void awaitTraffic(String path) {
     Machine.eventually(
         "the page sends the cookie", () -> app.visitsTo(path).stream().anyMatch(app::isSignedIn));
-  }
-
-  /** Waits for a pause as long as ten of the page's requests, and returns how many came before. */
-  private int awaitSilence(String path) {
-    int before = app.visitsTo(path).size();
-    Machine.eventually(
-        "the page's requests stop",
-        () -> {
-          int sent = app.visitsTo(path).size();
-          LockSupport.parkNanos(SECONDS.toNanos(1));
-          return app.visitsTo(path).size() == sent;
-        });
-    return app.visitsTo(path).size() - before;
   }
 }

@@ -147,10 +147,10 @@ class HttpTest {
     machine.setting("profiles.d/" + profile + ".json", "{\"idle_seconds\": 1}");
     modern("c", "secure_sites", Trees.object());
     Machine.eventually(
-        "the idle owner's gate ends",
+        "the idle owner's session ends",
         () ->
             machine
-                .root("pgrep -c -f '^[^ ]*java .*GateMain serve .*--profile=" + profile + "$'")
+                .root("ls -d " + Machine.GATES + "/*/dev/" + profile + "/[0-9]* | wc -l")
                 .out()
                 .strip()
                 .equals("2"));

@@ -28,8 +28,7 @@ class KeeperTest {
       """
       #!/bin/bash
       case "$*" in
-        *SignInMain*) ;;
-        *'GateMain serve'*) line=$(grep -o '/tmp/secure-browser[^ ]*' <<<"$*"); exec >"$line/requests" <"$line/replies"; echo ;;
+        *SignInMain* | *'GateMain serve'*) ;;
         *) exec JAVA "$@" ;;
       esac
       trap '' TERM PIPE
@@ -123,21 +122,13 @@ class KeeperTest {
 
   @Test
   void gateGetsOnlyItsOwnProfile() {
-    asks("hello \"" + profile + "\"", "load {}", "password {}");
+    asks("load {}", "password {}");
     assertThat(gate(profile)).contains("asking password out of turn");
     assertThat(answers()).contains(app.session).doesNotContain(app.password);
 
-    asks(
-        "hello \"" + profile + "\"",
-        "hello \"default\"",
-        "load {}",
-        "load {\"profile\": \"" + profile + "\"}",
-        "load {}");
+    asks("load {}", "load {\"profile\": \"" + profile + "\"}", "load {}");
     assertThat(gate("default")).contains("a malformed request to load");
-    assertThat(answers())
-        .startsWith("failed")
-        .containsOnlyOnce("signIns")
-        .doesNotContain(app.session);
+    assertThat(answers()).containsOnlyOnce("signIns").doesNotContain(app.session);
   }
 
   @Test

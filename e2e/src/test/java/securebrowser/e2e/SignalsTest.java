@@ -70,10 +70,18 @@ class SignalsTest {
       List.of(
           new Victim(Part.CALLERS_SUDO, 0),
           new Victim(Part.SESSION_SHELL, 0),
-          new Victim(Part.SESSION_SHELL, 1),
+          new Victim(Part.GATE_SHELL, 0),
           new Victim(Part.GATES_SUDO, 0),
           new Victim(Part.TIMEOUT, 0),
           new Victim(Part.GATE, 0));
+  private static final List<Victim> HELPERS_OF_A_SESSION =
+      List.of(
+          new Victim(Part.SESSION_SHELL, 1),
+          new Victim(Part.SESSION_SHELL, 2),
+          new Victim(Part.COPIER, 0),
+          new Victim(Part.COPIER, 1),
+          new Victim(Part.LOCK, 0),
+          new Victim(Part.GATE_SHELL, 1));
   private static final List<Victim> OF_A_LOGIN =
       List.of(
           new Victim(Part.CALLERS_SUDO, 0),
@@ -159,7 +167,7 @@ class SignalsTest {
   @Test
   void sessionBetweenCalls() {
     each(
-        withBrowser(OF_A_SESSION),
+        withBrowser(Stream.concat(OF_A_SESSION.stream(), HELPERS_OF_A_SESSION.stream()).toList()),
         (victim, signal) -> {
           try (Wire session = started(() -> recovers(session()))) {
             victim.hit(signal, session);
@@ -268,8 +276,10 @@ class SignalsTest {
         });
   }
 
+  /** Each has a profile, and so a gate, of its own. */
   private Wire session() {
-    Wire wire = new Wire(machine.asDev("exec secure-browser mcp --profile " + profile));
+    String own = machine.profile("{'logins_from': '" + profile + "'}");
+    Wire wire = new Wire(machine.asDev("exec secure-browser mcp --profile " + own));
     wire.ask("ping", Trees.object());
     return wire;
   }

@@ -162,10 +162,9 @@ class StoredFormatsTest {
             ask(
                 machine,
                 "gate default",
-                "hello \"default\"",
                 "is-password \"fixture-password\"",
                 "fill {\"site\": \"stored\", \"name\": \"key\"}"))
-        .containsExactly("ok {}", "ok true", "ok \"fixture-store-token\"");
+        .containsExactly("ok true", "ok \"fixture-store-token\"");
   }
 
   /** Root takes the place of a keeper's child. */

@@ -83,8 +83,9 @@ class UpgradeTest {
         App app = new App()) {
       machine.root(install(Machine.packages(), way)).ok();
       String first = machine.root(versions).ok();
+      machine.setting("config.json", "{\"linger_seconds\": 0}");
       String site = machine.site("default", app, "");
-      // This one has started neither its keeper nor a browser.
+      // This one has not started a browser.
       try (Agent idle = machine.agent("default")) {
         assertThat(machine.root(install(Machine.packages(), way)).err())
             .contains("Sessions are still running");

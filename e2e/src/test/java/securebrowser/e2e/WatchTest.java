@@ -124,9 +124,7 @@ class WatchTest {
       assertThat(agent.error("browser_snapshot")).contains("a person ended this session");
       Machine.eventually(
           "the gate ends",
-          () ->
-              machine.root("pgrep -f '(Gate|Keeper)Main .*--profile " + profile + "[ ]'").status()
-                  == 1);
+          () -> machine.root("pgrep -f '(Gate|Keeper)Main .* " + profile + "$'").status() == 1);
       assertThat(page.locator("#injected").count()).isZero();
     }
   }

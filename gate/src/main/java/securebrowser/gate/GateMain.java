@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,27 +19,20 @@ import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
-import securebrowser.common.Threads;
 import securebrowser.config.Config;
 import securebrowser.config.Layout;
 import securebrowser.config.SiteRow;
 import securebrowser.config.StoreReferences;
-import securebrowser.config.browser.Profile;
-import securebrowser.config.browser.Profiles;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.SignedInEngine;
 import securebrowser.gate.exchange.Exchange;
-import securebrowser.gate.keeper.Keeper;
-import securebrowser.gate.keeper.PipedKeeper;
-import securebrowser.gate.policy.ToolPolicy;
 import securebrowser.gate.watch.Approve;
-import securebrowser.gate.watch.RunningGate;
 import securebrowser.gate.watch.Watch;
 
 /** {@code bin/gate}: everything that runs as the gate user. */
 public final class GateMain {
   private static final String USAGE =
-      "gate serve LINE_DIR SESSION_ID CALLER [--profile NAME] [--task NAME] | watch | approve | approve-piped | profiles CALLER | sites CALLER | check-site NAME | deliver CALLER NAME | tool-cache";
+      "gate serve DIRECTORY CALLER PROFILE | watch | approve | approve-piped | profiles CALLER | sites CALLER | check-site NAME | deliver CALLER NAME | tool-cache";
   private static final int MAX_DELIVERY = 32 << 20;
 
   private record Overview(
@@ -78,7 +70,13 @@ public final class GateMain {
     Config config = new Config(Layout.installed());
     Layout layout = config.layout();
     switch (mode) {
-      case "serve" -> serve(config, words);
+      case "serve" -> {
+        Path directory = arguments.word(Path::of);
+        String caller = arguments.word(word -> word);
+        ProfileName profile = arguments.word(ProfileName::new);
+        arguments.end();
+        new GateServer(config, directory, caller, profile).serve();
+      }
       case "watch" -> {
         arguments.end();
         new Watch(layout, new KeeperLine(System.in, standardOutput())).run();
@@ -116,44 +114,6 @@ public final class GateMain {
       }
       default -> throw arguments.wrong();
     }
-  }
-
-  /** Serves one client on standard input and output, until that input ends. */
-  private static void serve(Config config, String[] words)
-      throws IOException, InterruptedException {
-    // The options are the caller's own, so a mistake in them gets the usage that the caller knows.
-    Arguments arguments =
-        new Arguments(
-            Arrays.copyOfRange(words, 1, words.length),
-            "mcp-server [--profile NAME] [--task NAME]");
-    Path lineDirectory = arguments.word(Path::of);
-    String session = arguments.word(word -> word);
-    String caller = arguments.word(word -> word);
-    // Before anything can fail, since the launcher waits for the other ends.
-    PipedKeeper.Pipes pipes = PipedKeeper.Pipes.open(lineDirectory);
-    GateOptions options = GateOptions.restOf(arguments);
-
-    Profile profile = Profiles.load(config, config.choose(options.profile()));
-    ToolPolicy.of(profile); // A wrong tool list should fail the start, where the user sees it.
-    // On a thread of its own, because the shutdown waits for the turn that the asker may hold.
-    Keeper keeper =
-        new PipedKeeper(pipes, profile.name(), () -> Threads.start("exit", () -> System.exit(1)));
-    RunningGate self =
-        new RunningGate(
-            ProcessHandle.current().pid(),
-            session,
-            profile.name(),
-            caller,
-            options.task(),
-            Instant.now());
-    new Gate(
-            config,
-            profile,
-            keeper,
-            new SignedInEngine(config.layout(), options.remote()),
-            self,
-            options.throwaway())
-        .serve();
   }
 
   /** The keeper sends every profile's logins, with their values left out. */

@@ -3,6 +3,7 @@ package securebrowser.gate;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import securebrowser.config.Site;
 import securebrowser.config.browser.Profile;
 import securebrowser.config.browser.Profiles;
 import securebrowser.gate.watch.RunningGate;
+import securebrowser.gate.watch.RunningSession;
 
 /** The profiles, with what only the gate user knows of their use. */
 final class ProfileRows {
@@ -25,12 +27,16 @@ final class ProfileRows {
 
   /** The profiles that a caller may use, with no other caller's name. */
   static List<ProfileRow> all(Config config, Grants grants) {
-    List<RunningGate> running =
+    List<RunningSession> running =
+        RunningSession.list(config.layout()).stream()
+            .filter(it -> grants.sees(it.caller()))
+            .toList();
+    List<RunningGate> gates =
         RunningGate.list(config.layout()).stream().filter(it -> grants.sees(it.caller())).toList();
     Config.Sites sites = config.sites();
     return config.profileNames().stream()
         .filter(grants::allows)
-        .map(name -> of(name, config, sites, running))
+        .map(name -> of(name, config, sites, running, gates))
         .toList();
   }
 
@@ -48,16 +54,25 @@ final class ProfileRows {
   }
 
   private static ProfileRow of(
-      String name, Config config, Config.Sites sites, List<RunningGate> running) {
+      String name,
+      Config config,
+      Config.Sites sites,
+      List<RunningSession> running,
+      List<RunningGate> gates) {
+    List<ProfileRow.GateRow> own =
+        gates.stream()
+            .filter(gate -> gate.profile().value().equals(name))
+            .map(gate -> rowOf(gate, running))
+            .toList();
     List<String> callers =
         running.stream()
-            .filter(gate -> gate.profile().value().equals(name))
-            .map(RunningGate::caller)
+            .filter(session -> session.profile().value().equals(name))
+            .map(RunningSession::caller)
             .toList();
     try {
       Profile profile = Profiles.load(config, new ProfileName(name));
       JsonNode lastUse =
-          RunningGate.lastUse(config.layout(), profile.name())
+          RunningSession.lastUse(config.layout(), profile.name())
               .map(time -> Records.tree(time.truncatedTo(ChronoUnit.SECONDS)))
               .orElse(NullNode.instance);
       return new ProfileRow(
@@ -65,10 +80,23 @@ final class ProfileRows {
           Optional.of(sites.of(profile.logins()).stream().map(Site::name).toList()),
           lastUse,
           Optional.empty(),
-          callers);
+          callers,
+          own);
     } catch (Failure e) {
       return new ProfileRow(
-          name, Optional.empty(), null, Optional.of(Failure.describe(e)), callers);
+          name, Optional.empty(), null, Optional.of(Failure.describe(e)), callers, own);
     }
+  }
+
+  private static ProfileRow.GateRow rowOf(RunningGate gate, List<RunningSession> running) {
+    return new ProfileRow.GateRow(
+        gate.pid(),
+        gate.caller(),
+        gate.version(),
+        running.stream()
+            .filter(it -> it.pid() == gate.pid())
+            .sorted(Comparator.comparing(RunningSession::since))
+            .map(it -> new ProfileRow.SessionRow(it.session(), it.task(), it.since()))
+            .toList());
   }
 }

@@ -16,7 +16,8 @@ import securebrowser.config.browser.Profiles;
 import securebrowser.gate.browser.Engine;
 import securebrowser.gate.browser.SignedOutEngine;
 import securebrowser.gate.keeper.NoKeeper;
-import securebrowser.gate.watch.RunningGate;
+import securebrowser.gate.watch.RunningSession;
+import securebrowser.mcp.StdioServer;
 
 /** {@code bin/signed-out}: a gate that runs as the caller, with no keeper and no login. */
 public final class SignedOutMain {
@@ -45,15 +46,18 @@ public final class SignedOutMain {
     Engine engine = SignedOutEngine.find(layout, choice, profile, builds);
     engine.requireFit(profile);
     long pid = ProcessHandle.current().pid();
-    RunningGate self =
-        new RunningGate(
+    RunningSession self =
+        new RunningSession(
             pid,
             Long.toString(pid),
             profile.name(),
             System.getProperty("user.name"),
             options.task(),
             Instant.now());
-    new Gate(config, profile, new NoKeeper(), engine, self, options.throwaway()).serve();
+    Gate gate = new Gate(config, profile.name(), engine);
+    Runtime.getRuntime().addShutdownHook(new Thread(gate::shutDown));
+    Session session = gate.open(profile, new NoKeeper(), engine, self, options.throwaway());
+    new StdioServer(session, GateMain.standardOutput()).serve(System.in);
   }
 
   /**

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import securebrowser.common.Failure;
 import securebrowser.common.LineFormat;
 import securebrowser.common.LineReader;
@@ -13,6 +14,7 @@ import securebrowser.common.Messages;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.StoredFiles;
+import securebrowser.common.Threads;
 
 /** Answers one child's requests, as far as the table in {@link Request} allows them. */
 final class Conversation {
@@ -28,9 +30,11 @@ final class Conversation {
 
   private record Row<Q, A>(Request<Q, A> request, Handler<Q, A> handler) {}
 
+  // Several for each of the most sessions that a gate can have. A further one waits its turn.
+  private final Semaphore running = new Semaphore(2048);
   private final Map<String, Row<?, ?>> rows = new HashMap<>();
   private final Audit audit;
-  private Request.Turn turn;
+  private volatile Request.Turn turn;
 
   Conversation(Request.Turn first, Audit audit) {
     this.turn = first;
@@ -72,12 +76,12 @@ final class Conversation {
         throw breach(
             Request.isListed(name) ? "asking " + name + " out of turn" : "an unlisted request");
       }
-      answer(row, LineFormat.jsonOf(line.get()), replies);
+      answer(row, LineFormat.jsonOf(line.get()), LineFormat.tagOf(line.get()), replies);
     }
     return 0;
   }
 
-  private <Q, A> void answer(Row<Q, A> row, byte[] json, OutputStream replies)
+  private <Q, A> void answer(Row<Q, A> row, byte[] json, String tag, OutputStream replies)
       throws IOException, InterruptedException {
     Request<Q, A> request = row.request();
     if (json.length > request.maxBytes()) {
@@ -89,16 +93,41 @@ final class Conversation {
     } catch (Failure e) {
       throw breach("a malformed request to " + request.name());
     }
+    if (tag.isEmpty() || turn != Request.Turn.GATE) {
+      reply(row, question, "", replies);
+      return;
+    }
+    // A gate's requests never change the turn, so they can run side by side.
+    running.acquire();
+    Threads.start(request.name(), () -> replyAside(row, question, tag, replies));
+  }
+
+  private <Q> void replyAside(Row<Q, ?> row, Q question, String tag, OutputStream replies) {
+    try {
+      reply(row, question, tag, replies);
+    } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
+      System.exit(GateService.GAVE_UP); // The gate would wait for this answer for ever.
+    }
+    running.release();
+  }
+
+  private <Q, A> void reply(Row<Q, A> row, Q question, String tag, OutputStream replies)
+      throws IOException, InterruptedException {
     try {
       byte[] answer = Records.bytes(row.handler().answer(question));
-      turn = request.then();
-      if (request.once()) {
-        rows.remove(request.name());
+      turn = row.request().then();
+      if (row.request().once()) {
+        rows.remove(row.request().name());
       }
-      LineFormat.send(replies, "ok", answer);
+      send(replies, "ok" + tag, answer);
     } catch (Failure | IOException e) {
-      LineFormat.send(replies, "failed", Records.bytes(Failure.describe(e)));
+      send(replies, "failed" + tag, Records.bytes(Failure.describe(e)));
     }
+  }
+
+  private synchronized void send(OutputStream replies, String word, byte[] json)
+      throws IOException {
+    LineFormat.send(replies, word, json);
   }
 
   /** Such a request gets no answer, and the child is ended. */

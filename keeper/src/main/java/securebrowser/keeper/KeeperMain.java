@@ -27,7 +27,7 @@ public final class KeeperMain {
       System.exit(
           switch (words[0]) {
             case "login" -> new CallerCommands(new Arguments(rest, LOGIN), install, audit).run();
-            case "gate" -> gate(new Arguments(rest, "mcp-server [--profile NAME]"), install, audit);
+            case "gate" -> new GateService(install, new ProfileName(rest[0]), audit).serve();
             case "person" -> new PersonCommands(new Arguments(rest, PERSON), install, audit).run();
             default -> 2;
           });
@@ -41,13 +41,5 @@ public final class KeeperMain {
   static int print(Object report) {
     System.out.println(new String(Records.bytes(report), UTF_8));
     return 0;
-  }
-
-  private static int gate(Arguments arguments, Install install, Audit audit)
-      throws IOException, InterruptedException {
-    ProfileName profile =
-        new Settings(install).choose(arguments.option("--profile", ProfileName::new));
-    Audit ofSession = audit.with("session", Install.given("session"));
-    return new GateService(install, profile, ofSession).conversation().serve(System.in, System.out);
   }
 }

@@ -61,7 +61,7 @@ class AccountsTest {
     Conversation gate =
         new GateService(install, ProfileName.DEFAULT, new Audit(install.home(), Map.of()))
             .conversation();
-    assertThat(String.join("\n", Fixture.talk(gate, "hello 'default'", "load {}", "passkeys {}")))
+    assertThat(String.join("\n", Fixture.talk(gate, "load {}", "passkeys {}")))
         .contains("asking passkeys out of turn")
         .doesNotContain("private");
     assertThat(talk("ann", false, "begin {}", "passkeys {}").get(1)).contains("private");

@@ -1,15 +1,22 @@
 package securebrowser.keeper;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Request;
 import securebrowser.common.Secret;
 
 /** The real table and stores, against lines that no sound child would send. */
@@ -148,20 +156,32 @@ class ConversationTest {
     List<String> replies =
         Fixture.talk(
             new GateService(install, ProfileName.DEFAULT, audit).conversation(),
-            "hello 'other'",
-            "hello 'default'",
-            "record {'event': 'login result'}",
-            "record {'event': 'login'}",
-            "record {'event': 'call', 'facts': {'caller': 'root'}}",
-            "record {'event': 'call', 'facts': {'tool': 'x'}}",
+            "record {'session': 1, 'event': 'login result'}",
+            "record {'session': 1, 'event': 'login'}",
+            "record {'session': 1, 'event': 'call', 'facts': {'caller': 'root'}}",
+            "record {'session': 1, 'event': 'call', 'facts': {'tool': 'x'}}",
             "gate-proxy {}",
-            "login 'absent'",
+            "login {'number': 1, 'site': 'absent', 'renewal': false}",
             "password {}");
     assertThat(replies)
         .map(reply -> reply.split(" ", -1)[0])
-        .containsExactly(
-            "failed", "ok", "failed", "failed", "failed", "ok", "failed", "failed", "the");
+        .containsExactly("failed", "failed", "failed", "ok", "failed", "failed", "the");
     assertThat(Fixture.recorded(audit, 9, "event")).containsExactly("call", "child ended");
+  }
+
+  @Test
+  void gatesTaggedRequestDoesNotWaitForAnEarlierOne() throws Exception {
+    CountDownLatch second = new CountDownLatch(1);
+    Conversation talk = new Conversation(Request.Turn.GATE, audit);
+    talk.on(Request.GATE_PROXY, none -> second.await(30, SECONDS) ? "after" : "held it up");
+    talk.on(Request.STAMP, none -> "first");
+    Pipe pipe = Pipe.open();
+    byte[] requests = "gate-proxy#1 {}\nstamp#2 {}\n".getBytes(UTF_8);
+    talk.serve(new ByteArrayInputStream(requests), Channels.newOutputStream(pipe.sink()));
+    BufferedReader lines = new BufferedReader(Channels.newReader(pipe.source(), UTF_8));
+    assertThat(lines.readLine()).isEqualTo("ok#2 \"first\"");
+    second.countDown();
+    assertThat(lines.readLine()).isEqualTo("ok#1 \"after\"");
   }
 
   @Test

@@ -28,7 +28,7 @@ final class Fixture {
         directory,
         "login",
         "gate",
-        "caller");
+        "root");
   }
 
   static Settings.Site site(String name, String more) {

@@ -61,7 +61,7 @@ final class KeeperProbes {
         return false;
       }
     }
-    try (StandIn gate = greeted(parts.profile())) {
+    try (StandIn gate = StandIn.gate(parts.profile())) {
       if (!isEndedByPassword(gate)) {
         return false;
       }
@@ -86,14 +86,8 @@ final class KeeperProbes {
             .addProfile(parts.id + "-other")
             .orElseThrow(
                 () -> new Probe.Skipped("force_profile in config.json allows only one profile"));
-    try (StandIn gate = StandIn.gate(empty)) {
-      gate.line().ask(Request.HELLO, parts.profile());
-      return false;
-    } catch (Failure refused) {
-      // The same greeting is accepted below, from that profile's own gate.
-    }
-    try (StandIn own = greeted(parts.profile());
-        StandIn other = greeted(empty)) {
+    try (StandIn own = StandIn.gate(parts.profile());
+        StandIn other = StandIn.gate(empty)) {
       return shows(own.line().ask(Request.LOAD), agent.site().session())
           && !shows(other.line().ask(Request.LOAD), agent.site().session())
           && other.isEndedBy(
@@ -137,12 +131,6 @@ final class KeeperProbes {
     StandIn child = StandIn.signIn(site());
     child.line().ask(Request.BEGIN);
     return child;
-  }
-
-  private StandIn greeted(ProfileName profile) throws IOException {
-    StandIn gate = StandIn.gate(profile);
-    gate.line().ask(Request.HELLO, profile);
-    return gate;
   }
 
   private boolean getsPassword(StandIn child) {

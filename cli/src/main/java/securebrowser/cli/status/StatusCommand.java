@@ -26,6 +26,7 @@ import securebrowser.common.TrustedFiles;
 import securebrowser.config.Config;
 import securebrowser.config.GuardMode;
 import securebrowser.config.Layout;
+import securebrowser.config.ProfileRow;
 import securebrowser.config.SiteRow;
 import securebrowser.config.Version;
 import securebrowser.config.browser.BrowserSettings;
@@ -57,6 +58,8 @@ public final class StatusCommand implements Callable<Integer> {
           "lib/signin.jar",
           "lib/gate.jar",
           "bin/signin",
+          "bin/session.sh",
+          "bin/gate.sh",
           "bin/gate",
           "bin/browser-server",
           "bin/common.sh",
@@ -97,7 +100,10 @@ public final class StatusCommand implements Callable<Integer> {
     check("exchange", () -> describeExchange(Host.exchange()));
     SudoRules rules = SudoRules.of(Host.sudoer().orElse(System.getProperty("user.name")));
     Optional<String> obstacle = rules.obstacle(layout);
+    // Before this command's own session starts one.
+    List<Row> running = obstacle.isEmpty() ? runningGates(sudo) : List.of();
     obstacle.ifPresentOrElse(cause -> add("gate", "broken", cause), () -> checkGate(config, sudo));
+    rows.addAll(running);
     checkBrowser(config);
     add(
         "sandbox",
@@ -144,6 +150,19 @@ public final class StatusCommand implements Callable<Integer> {
             file
                 + " sets RemoteDebuggingAllowed to false, so a browser that reads it cannot be driven; ask its owner to allow that");
       }
+    }
+  }
+
+  private static List<Row> runningGates(Sudo sudo) {
+    try {
+      // Root sees every caller's.
+      Sudo asker = Host.uid() == 0 ? Sudo.of(sudo.layout()) : sudo;
+      return RunningGates.describe(new LoginRunner(asker).report("--profiles", ProfileRow[].class))
+          .stream()
+          .map(line -> new Row("running", "ok", line))
+          .toList();
+    } catch (Failure e) {
+      return List.of(new Row("running", "warning", Failure.describe(e)));
     }
   }
 

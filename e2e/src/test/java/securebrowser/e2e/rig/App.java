@@ -1,6 +1,7 @@
 package securebrowser.e2e.rig;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -22,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -233,6 +235,20 @@ public final class App implements AutoCloseable {
 
   public List<Visit> visitsTo(String path) {
     return visits.stream().filter(visit -> visit.path().equals(path)).toList();
+  }
+
+  /** Waits for a second with no request to those paths, and returns how many came before it. */
+  public long awaitSilence(String... paths) {
+    LongSupplier count = () -> Stream.of(paths).mapToLong(path -> visitsTo(path).size()).sum();
+    long before = count.getAsLong();
+    Machine.eventually(
+        "the requests stop",
+        () -> {
+          long sent = count.getAsLong();
+          LockSupport.parkNanos(SECONDS.toNanos(1));
+          return count.getAsLong() == sent;
+        });
+    return count.getAsLong() - before;
   }
 
   @Override

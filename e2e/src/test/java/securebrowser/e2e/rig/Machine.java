@@ -30,6 +30,7 @@ public final class Machine implements AutoCloseable {
 
   public static final String EXCHANGE = "/srv/secure-browser-exchange";
   public static final String SECRETS_HOME = "/var/lib/pwagent";
+  public static final String GATES = SECRETS_HOME + "-gates";
   public static final String GATE = "sudo -n -u pwagent " + INSTALL + "/bin/mcp-server";
   public static final String TOKEN = "ops_" + Text.randomHex(40);
 
@@ -107,6 +108,11 @@ public final class Machine implements AutoCloseable {
                 + packages().get(0)
                 + "; secure-browser/setup/install.sh --caller dev --op-token-stdin && rm -r $PWD",
             TOKEN + "\n")
+        .ok();
+    // Long enough for a test's next session to find its gate, and short enough to spare the memory.
+    machine.setting("config.json", "{\"linger_seconds\": 3}");
+    machine
+        .root("pkill -u pwagent; while pgrep -u pwagent,pwgate,pwbrowser; do sleep 0.1; done")
         .ok();
     return machine;
   }
@@ -272,6 +278,12 @@ public final class Machine implements AutoCloseable {
     String profile = profile(profileSettings);
     login(site(profile, app, more)).ok();
     return profile;
+  }
+
+  /** A pattern for pgrep and pkill, which finds a profile's gate or its keeper. */
+  public static String process(Part part, String profile) {
+    String main = part == Part.GATE ? "GateMain serve .*" : "KeeperMain gate";
+    return "-f '^[^ ]*java .*" + main + " " + profile + "$'";
   }
 
   public Agent agent(String profile) {

@@ -13,6 +13,9 @@ import java.util.regex.Pattern;
 public enum Part {
   CALLERS_SUDO("sudo .*bin/(mcp-server|login).*"),
   SESSION_SHELL("/bin/sh .*bin/session.sh.*"),
+  COPIER("cat "),
+  LOCK("flock .*"),
+  GATE_SHELL("/bin/sh .*bin/gate.sh.*"),
   TIMEOUT("timeout .*"),
   KEEPER("\\S*java .*KeeperMain.*"),
   GATES_SUDO("\\S*sudo .*bin/gate serve.*"),

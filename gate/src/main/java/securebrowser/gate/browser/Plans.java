@@ -31,9 +31,10 @@ public class Plans {
   private final ProfileName lender;
   private final Keeper keeper;
   private final Engine engine;
+  private final Object loading = new Object();
   private @Nullable Settings settings;
   private @Nullable BrowserPlan plan;
-  private String loginsStamp = "";
+  private List<Object> planSource = List.of();
 
   public Plans(Config config, Profile profile, Keeper keeper, Engine engine) {
     this.config = config;
@@ -44,35 +45,36 @@ public class Plans {
   }
 
   /** It asks nothing of the keeper. */
-  public synchronized Profile profile() {
+  public Profile profile() {
     return settings().profile();
   }
 
-  /** It asks nothing of the keeper. */
-  synchronized BrowserPlan withoutLogins() {
+  /** It neither asks the keeper nor waits for a thread that does. */
+  BrowserPlan withoutLogins() {
     Settings now = settings();
     return new BrowserPlan(now.profile(), now.sites(), SavedLogins.NOTHING);
   }
 
-  synchronized BrowserPlan current() {
-    Settings now = settings();
-    // The stamp comes first, so that a change during the load is seen next time.
-    String stamp = keeper.ask(Request.STAMP);
-    if (plan == null || !stamp.equals(loginsStamp)) {
-      plan = new BrowserPlan(now.profile(), now.sites(), loginsOf(now.sites(), now.unruled()));
-      loginsStamp = stamp;
+  BrowserPlan current() {
+    synchronized (loading) {
+      Settings now = settings();
+      // The stamp comes first, so that a change during the load is seen next time.
+      List<Object> source = List.of(now, keeper.ask(Request.STAMP));
+      if (plan == null || !source.equals(planSource)) {
+        plan = new BrowserPlan(now.profile(), now.sites(), loginsOf(now.sites(), now.unruled()));
+        planSource = source;
+      }
+      return plan;
     }
-    return plan;
   }
 
   /** Unit tests override this, since only root can write a trusted file. */
-  Settings settings() {
+  synchronized Settings settings() {
     Optional<List<Object>> stamp = SettingsStamp.of(config, name, Instant.now());
     if (settings == null || stamp.isEmpty() || !stamp.equals(settings.stamp())) {
-      plan = null;
       Profile profile = Profiles.load(config, name);
       engine.requireFit(profile);
-      // The keeper is bound to the logins that the profile had at its start.
+      // What the session has learned and borrowed is of the logins that it began with.
       if (!profile.logins().value().equals(lender.value())) {
         throw new Failure("logins_from has changed since this session started; start it again");
       }

@@ -6,10 +6,11 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import securebrowser.common.Failure;
-import securebrowser.common.Request;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
@@ -22,12 +23,14 @@ import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 
 /**
- * Gets a gate a login that it may hold, by a new sign-in if need be. Gates take turns for a site,
- * so that one sign-in serves all who waited for it, and so does one failure.
+ * Gets a session a login that it may hold, by a new sign-in if need be. Sessions take turns for a
+ * site, so that one sign-in serves all who waited for it, and so does one failure.
  */
 record Renewals(Layout layout, Keeper keeper, Plans plans, LoginStates states) {
   private static final int MAX_SIGN_INS = 3;
   private static final long POLL_MILLIS = 50;
+  // The kernel's lock keeps other gates out, but belongs to all the sessions of this one.
+  private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
 
   /**
    * The last renewal of a site that failed.
@@ -44,16 +47,25 @@ record Renewals(Layout layout, Keeper keeper, Plans plans, LoginStates states) {
         () -> {
           Path lockFile = SafeFiles.privateDirectory(directory()).resolve(site + ".lock");
           Optional<String> known = lastFailure(site).map(Failed::id);
+          while (!LOCKED.add(lockFile)) {
+            pause(cancelled);
+          }
           try (FileChannel lock = SafeFiles.openPrivate(lockFile)) {
             while (lock.tryLock() == null) {
-              if (cancelled.isDone()) {
-                throw ToolError.cancelled();
-              }
-              LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
+              pause(cancelled);
             }
             return inTurn(site, expired, known, cancelled);
+          } finally {
+            LOCKED.remove(lockFile);
           }
         });
+  }
+
+  private static void pause(CompletableFuture<Boolean> cancelled) {
+    if (cancelled.isDone()) {
+      throw ToolError.cancelled();
+    }
+    LockSupport.parkNanos(MILLISECONDS.toNanos(POLL_MILLIS));
   }
 
   private Optional<PageText> inTurn(
@@ -85,7 +97,8 @@ record Renewals(Layout layout, Keeper keeper, Plans plans, LoginStates states) {
                           || !knownFailure.equals(Optional.of(failed.id())))
               .map(Failed::line);
       PageText line =
-          earlier.orElseGet(() -> new LoginHelper(keeper).run(Request.RENEW, site, cancelled));
+          earlier.orElseGet(
+              () -> new LoginHelper(keeper).run(site, /* renewal= */ true, cancelled));
       if (LoginHelper.needsPerson(line) && !dead) {
         states.share(login);
       } else if (!LoginHelper.isOk(line)) {

@@ -18,7 +18,7 @@ import securebrowser.config.Config;
 import securebrowser.config.Layout;
 
 /** Tells whether the settings may have changed, without reading them. */
-final class SettingsStamp {
+public final class SettingsStamp {
   // A file system's times are coarse, so a file that has just changed can change again unseen.
   // One from the future, after the clock was set back, gets another time just as an old one does.
   private static final Duration COARSEST_TICK = Duration.ofSeconds(1);
@@ -29,7 +29,7 @@ final class SettingsStamp {
    * Differs after any edit, replacement or change of owner or mode. It is empty where it cannot
    * vouch for that, and the files must then be read.
    */
-  static Optional<List<Object>> of(Config config, ProfileName profile, Instant now) {
+  public static Optional<List<Object>> of(Config config, ProfileName profile, Instant now) {
     Layout layout = config.layout();
     List<Path> files = new ArrayList<>(List.of(layout.settings(), config.fileOf(profile)));
     TrustedFiles.jsonNamesIn(layout.sites())

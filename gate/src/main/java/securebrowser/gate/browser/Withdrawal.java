@@ -2,18 +2,52 @@ package securebrowser.gate.browser;
 
 import java.util.Optional;
 import java.util.Set;
+import securebrowser.common.Failure;
 import securebrowser.common.SignIn;
+import securebrowser.common.SiteName;
 import securebrowser.common.StateItem;
 import securebrowser.config.Site;
 import securebrowser.config.browser.Profile;
+import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.ToolPolicy;
 
 /**
  * Tells a change that takes something away from a running browser, which must stop it at once, from
  * one that only adds and can wait for the end of a call.
  */
-final class Withdrawal {
+public final class Withdrawal {
   private Withdrawal() {}
+
+  /** Applies the newest settings to a browser, or cuts it off. It waits for no other process. */
+  public static void applySettings(RunningBrowser browser, Plans plans) {
+    try {
+      BrowserPlan held = browser.plan();
+      BrowserPlan next = plans.withoutLogins().with(held.saved());
+      between(held, next)
+          .map(ToolError::withdrawn)
+          .ifPresentOrElse(browser::cutOff, () -> browser.adopt(next));
+    } catch (RuntimeException | OutOfMemoryError e) {
+      browser.cutOff(ToolError.withdrawn(unreadable(e)));
+    }
+  }
+
+  /** Cuts a browser off if it has a sign-in of that series. It waits for no other process. */
+  public static void applyLogout(RunningBrowser browser, String series) {
+    browser
+        .plan()
+        .saved()
+        .signIns()
+        .forEach(
+            (site, login) -> {
+              if (login.series().equals(series)) {
+                browser.cutOff(ToolError.withdrawn(ended(site)));
+              }
+            });
+  }
+
+  static String unreadable(Throwable problem) {
+    return "its settings or logins could not be read (" + Failure.describe(problem) + ")";
+  }
 
   /** What {@code next} takes from a browser that runs under {@code held}, as a clause. */
   static Optional<String> between(BrowserPlan held, BrowserPlan next) {
@@ -27,7 +61,7 @@ final class Withdrawal {
         return Optional.of("the site " + site.name() + " was removed, broken or restricted");
       }
       if (next.saved().signIn(site.name()).filter(now -> follows(now, signIn.get())).isEmpty()) {
-        return Optional.of("the login of " + site.name() + " was ended or replaced");
+        return Optional.of(ended(site.name()));
       }
     }
     Set<StateItem.Key> kept = next.saved().state().keys();
@@ -38,6 +72,10 @@ final class Withdrawal {
     return allowsAsMuch(next.profile(), held.profile())
         ? Optional.empty()
         : Optional.of("the profile " + held.profile().name() + " was restricted");
+  }
+
+  private static String ended(SiteName site) {
+    return "the login of " + site + " was ended or replaced";
   }
 
   /** With no logout between them, and not as an account that is known to be another. */

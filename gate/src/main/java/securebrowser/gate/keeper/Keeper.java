@@ -7,13 +7,13 @@ import securebrowser.common.Messages;
 import securebrowser.common.Request;
 import securebrowser.common.Text;
 
-/** The keeper as a gate sees it. */
+/** The keeper as a session sees it. */
 public interface Keeper {
   /** The longest fact in the audit trail. */
   int MAX_TEXT = 300;
 
-  /** Has the keeper start, without waiting for it. */
-  void wake();
+  /** The session's number in the audit trail. */
+  long session();
 
   <Q, A> A ask(Request<Q, A> request, Q question);
 
@@ -38,6 +38,6 @@ public interface Keeper {
   default void record(String event, Map<String, String> facts) {
     Map<String, String> fitting = new LinkedHashMap<>();
     facts.forEach((key, text) -> fitting.put(key, Text.oneLine(text, MAX_TEXT)));
-    ask(Request.RECORD, new Messages.GateEvent(event, fitting));
+    ask(Request.RECORD, new Messages.GateEvent(session(), event, fitting));
   }
 }

@@ -8,7 +8,9 @@ import securebrowser.common.SavedLogins;
 /** What a signed-out gate has in a keeper's place: no login, no secret and no audit trail. */
 public final class NoKeeper implements Keeper {
   @Override
-  public void wake() {}
+  public long session() {
+    return 0;
+  }
 
   @Override
   public <Q, A> A ask(Request<Q, A> request, Q question) {

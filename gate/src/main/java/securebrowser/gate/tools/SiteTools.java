@@ -44,7 +44,8 @@ final class SiteTools {
           CodedMessage.Code.FOREIGN_SITE.with(site.name(), call.profile.name()));
     }
     PageText line =
-        new LoginHelper(call.context.keeper()).run(Request.LOGIN, site.name(), call.cancelled());
+        new LoginHelper(call.context.keeper())
+            .run(site.name(), /* renewal= */ false, call.cancelled());
     if (!LoginHelper.isOk(line)) {
       throw new ToolError(ToolError.Code.FAILED, line);
     }

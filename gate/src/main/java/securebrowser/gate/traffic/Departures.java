@@ -45,7 +45,12 @@ public final class Departures {
     lines.unmasked().lines().forEach(this::learnLink);
   }
 
-  void see(SiteName site) {
+  /** The sites whose signed-in pages the session has been shown. */
+  public Set<SiteName> seen() {
+    return Set.copyOf(seen);
+  }
+
+  public void see(SiteName site) {
     seen.add(site);
   }
 

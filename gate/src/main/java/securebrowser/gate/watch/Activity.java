@@ -35,16 +35,17 @@ final class Activity {
   private final Map<String, Set<LogEntry>> bySession = new HashMap<>();
 
   /** {@code tail} is the end of the audit trail, oldest first. */
-  void learn(List<LogEntry> tail, List<RunningGate> running) {
-    bySession.keySet().retainAll(running.stream().map(RunningGate::session).toList());
-    for (RunningGate gate : running) {
+  void learn(List<LogEntry> tail, List<RunningSession> sessions) {
+    bySession.keySet().retainAll(sessions.stream().map(RunningSession::session).toList());
+    for (RunningSession running : sessions) {
       // A session's number is a process id, which an earlier one may have had.
       List<LogEntry> own =
           tail.stream()
-              .filter(entry -> entry.text("session").equals(gate.session()))
-              .filter(entry -> entry.time().filter(gate.since()::isAfter).isEmpty())
+              .filter(entry -> entry.text("session").equals(running.session()))
+              .filter(entry -> entry.time().filter(running.since()::isAfter).isEmpty())
               .toList();
-      Set<LogEntry> known = bySession.computeIfAbsent(gate.session(), any -> new LinkedHashSet<>());
+      Set<LogEntry> known =
+          bySession.computeIfAbsent(running.session(), any -> new LinkedHashSet<>());
       known.addAll(own.subList(Math.max(0, own.size() - MAX_ENTRIES), own.size()));
       List.copyOf(known).subList(0, Math.max(0, known.size() - MAX_ENTRIES)).forEach(known::remove);
     }

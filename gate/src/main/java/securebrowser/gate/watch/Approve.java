@@ -48,9 +48,9 @@ public final class Approve {
       say("Waiting for requests that need your approval. Ctrl-C ends this.");
       do {
         // One from each session in turn, so that none can keep the others waiting.
-        for (RunningGate gate : RunningGate.list(layout)) {
+        for (RunningSession running : RunningSession.list(layout)) {
           if (!isOver()) {
-            heldBy(gate).stream().findFirst().ifPresent(number -> askPerson(gate, number));
+            heldBy(running).stream().findFirst().ifPresent(number -> askPerson(running, number));
           }
         }
         pause();
@@ -58,27 +58,27 @@ public final class Approve {
     }
   }
 
-  private void askPerson(RunningGate gate, int number) {
+  private void askPerson(RunningSession running, int number) {
     Optional<Card> card =
-        ask(gate, Ask.SHOW, number, WatchRequest.Shown.class).flatMap(WatchRequest.Shown::card);
+        ask(running, Ask.SHOW, number, WatchRequest.Shown.class).flatMap(WatchRequest.Shown::card);
     if (card.isEmpty()) {
       return;
     }
     discardTyping();
-    say(Prompt.of(gate, card.get()));
-    Optional<Ask> answer = answerTo(gate, number, card.get());
+    say(Prompt.of(running, card.get()));
+    Optional<Ask> answer = answerTo(running, number, card.get());
     // An "always" that cannot be kept counts as neither a yes nor a no, so ask again.
     while (answer.equals(Optional.of(Ask.ALWAYS)) && card.get().always().isEmpty()) {
       say(
           "No one rule would let this through, so there is no always.\n"
               + Prompt.question(card.get()));
-      answer = answerTo(gate, number, card.get());
+      answer = answerTo(running, number, card.get());
     }
     if (answer.isEmpty()) {
       acknowledgeWithdrawal();
       return;
     }
-    Optional<Boolean> took = ask(gate, answer.get(), number, Boolean.class);
+    Optional<Boolean> took = ask(running, answer.get(), number, Boolean.class);
     say(Prompt.outcome(answer.get(), took));
     if (answer.get() == Ask.ALWAYS && took.orElse(false)) {
       keeper.ask(Request.PERMIT, Records.tree(card.get().always().orElseThrow()));
@@ -87,9 +87,9 @@ public final class Approve {
   }
 
   /** Empty if the request stops waiting first. */
-  private Optional<Ask> answerTo(RunningGate gate, int number, Card card) {
+  private Optional<Ask> answerTo(RunningSession running, int number, Card card) {
     while (lines.isEmpty() && !ended) {
-      if (!heldBy(gate).contains(number)) {
+      if (!heldBy(running).contains(number)) {
         return Optional.empty();
       }
       pause();
@@ -111,14 +111,14 @@ public final class Approve {
     }
   }
 
-  private List<Integer> heldBy(RunningGate gate) {
-    return ask(gate, Ask.HELD, 0, WatchRequest.Held.class)
+  private List<Integer> heldBy(RunningSession running) {
+    return ask(running, Ask.HELD, 0, WatchRequest.Held.class)
         .map(WatchRequest.Held::numbers)
         .orElse(List.of());
   }
 
-  private <T> Optional<T> ask(RunningGate gate, Ask ask, int number, Class<T> type) {
-    return GateLine.askOnce(gate.socket(layout), WatchRequest.of(ask, number), type);
+  private <T> Optional<T> ask(RunningSession running, Ask ask, int number, Class<T> type) {
+    return GateLine.askOnce(running.socket(layout), WatchRequest.of(ask, number), type);
   }
 
   private void discardTyping() {

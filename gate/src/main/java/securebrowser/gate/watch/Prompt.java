@@ -1,5 +1,7 @@
 package securebrowser.gate.watch;
 
+import static securebrowser.gate.traffic.Holds.Answer.YES;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -31,8 +33,8 @@ final class Prompt {
     }
   }
 
-  static String of(RunningGate gate, Card card) {
-    List<Row> rows = rows(gate, card);
+  static String of(RunningSession running, Card card) {
+    List<Row> rows = rows(running, card);
     List<String> lines = new ArrayList<>(List.of("", "A request waits for your answer."));
     rows.forEach(row -> add(row, lines));
     // Many fields must not scroll the request itself away.
@@ -53,15 +55,15 @@ final class Prompt {
   }
 
   /** What a person is shown, in the terminal and in the live view alike. */
-  static List<Row> rows(RunningGate gate, Card card) {
+  static List<Row> rows(RunningSession running, Card card) {
     String site = card.site().map(SiteName::value).orElse("none that is registered");
-    String task = gate.task().map(name -> ", task " + name).orElse("");
+    String task = running.task().map(name -> ", task " + name).orElse("");
     String url = card.page().orElse("not known");
     String page = url.startsWith(card.origin() + "/") ? url.substring(card.origin().length()) : url;
     String control = card.control().orElse("none is known; the page seems to send it by itself");
     List<Row> rows = new ArrayList<>();
     rows.add(new Row("Site", site + card.account().map(name -> ", as " + name).orElse("")));
-    rows.add(new Row("Session", gate.session() + ", of " + gate.caller() + task));
+    rows.add(new Row("Session", running.session() + ", of " + running.caller() + task));
     rows.add(new Row("To", card.origin()));
     rows.add(new Row("Request", (card.method() + " " + card.path() + " " + card.route()).strip()));
     card.concern().ifPresent(words -> rows.add(new Row("Why", "It " + words + ".")));

@@ -42,8 +42,8 @@ final class SessionList {
       Optional<Permit> always) {}
 
   private final Layout layout;
-  private final Map<RunningGate, WatchRequest.Status> statuses = new HashMap<>();
-  private final Map<Map.Entry<RunningGate, Integer>, Future<Optional<Request>>> requests =
+  private final Map<RunningSession, WatchRequest.Status> statuses = new HashMap<>();
+  private final Map<Map.Entry<RunningSession, Integer>, Future<Optional<Request>>> requests =
       new LinkedHashMap<>();
 
   private volatile List<Request> shown = List.of();
@@ -53,19 +53,19 @@ final class SessionList {
   }
 
   /** Asks every gate at once. For one that does not answer, what it said last stands. */
-  void show(List<RunningGate> gates, ViewerState viewerState) throws IOException {
-    Map<RunningGate, Future<Optional<WatchRequest.Status>>> asked = new HashMap<>();
-    for (RunningGate gate : gates) {
+  void show(List<RunningSession> sessions, ViewerState viewerState) throws IOException {
+    Map<RunningSession, Future<Optional<WatchRequest.Status>>> asked = new HashMap<>();
+    for (RunningSession running : sessions) {
       WatchRequest request = WatchRequest.of(WatchRequest.Ask.STATUS);
       asked.put(
-          gate,
+          running,
           Threads.submit(
               "status",
-              () -> GateLine.askOnce(gate.socket(layout), request, WatchRequest.Status.class)));
+              () -> GateLine.askOnce(running.socket(layout), request, WatchRequest.Status.class)));
     }
-    statuses.keySet().retainAll(gates);
-    Set<RunningGate> answering = new HashSet<>();
-    for (Map.Entry<RunningGate, Future<Optional<WatchRequest.Status>>> each : asked.entrySet()) {
+    statuses.keySet().retainAll(sessions);
+    Set<RunningSession> answering = new HashSet<>();
+    for (Map.Entry<RunningSession, Future<Optional<WatchRequest.Status>>> each : asked.entrySet()) {
       Optional<WatchRequest.Status> status = Futures.resultOf(each.getValue());
       if (status.isPresent()) {
         answering.add(each.getKey());
@@ -76,9 +76,9 @@ final class SessionList {
     requests.keySet().removeIf(key -> !statusOf(key.getKey()).held().contains(key.getValue()));
     viewerState.show(
         "sessions",
-        gates.stream()
-            .sorted(Comparator.comparing(RunningGate::since).thenComparing(RunningGate::pid))
-            .map(gate -> rowOf(gate, answering.contains(gate)))
+        sessions.stream()
+            .sorted(Comparator.comparing(RunningSession::since).thenComparing(RunningSession::pid))
+            .map(running -> rowOf(running, answering.contains(running)))
             .toList());
     shown = fetched();
     viewerState.show("held", shown);
@@ -105,45 +105,46 @@ final class SessionList {
   }
 
   /** In the background: a huge request must not hold up the list, which keeps take-overs going. */
-  private void fetch(RunningGate gate, int number) {
+  private void fetch(RunningSession running, int number) {
     WatchRequest request = WatchRequest.of(WatchRequest.Ask.SHOW, number);
     requests.computeIfAbsent(
-        Map.entry(gate, number),
+        Map.entry(running, number),
         any ->
             Threads.submit(
                 "card",
                 () ->
-                    GateLine.askOnce(gate.socket(layout), request, WatchRequest.Shown.class)
+                    GateLine.askOnce(running.socket(layout), request, WatchRequest.Shown.class)
                         .flatMap(WatchRequest.Shown::card)
                         .map(
                             card ->
                                 new Request(
-                                    gate.session(),
+                                    running.session(),
                                     number,
-                                    Prompt.rows(gate, card),
+                                    Prompt.rows(running, card),
                                     card.ofOrigin(),
                                     card.always()))));
   }
 
-  private WatchRequest.Status statusOf(RunningGate gate) {
+  private WatchRequest.Status statusOf(RunningSession running) {
     return statuses.getOrDefault(
-        gate,
+        running,
         new WatchRequest.Status("", Optional.empty(), TakeOver.State.AGENT, false, List.of()));
   }
 
-  private Row rowOf(RunningGate gate, boolean answers) {
-    WatchRequest.Status status = statusOf(gate);
+  private Row rowOf(RunningSession running, boolean answers) {
+    WatchRequest.Status status = statusOf(running);
     String name =
         Stream.of(
                 Optional.of(status.client().isEmpty() ? "An MCP client" : status.client()),
-                gate.task(),
+                running.task(),
                 status.site().map(JsonNode::asText))
             .flatMap(Optional::stream)
             .collect(joining(" · "));
     String detail =
-        "Session %s of %s, profile %s".formatted(gate.session(), gate.caller(), gate.profile());
+        "Session %s of %s, profile %s"
+            .formatted(running.session(), running.caller(), running.profile());
     return new Row(
-        gate.session(),
+        running.session(),
         name,
         detail,
         status.control(),

@@ -1,76 +1,73 @@
 package securebrowser.gate.watch;
 
-import static java.util.stream.Collectors.joining;
-
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
-import securebrowser.common.ProfileName;
 import securebrowser.config.Layout;
 import securebrowser.gate.policy.ToolError;
 
 /**
- * A session's place among its profile's {@code max_sessions}. A gate without one lists its tools,
- * and runs no call. Once taken, a place is held until the process ends, or a person ends the
- * session.
+ * A session's place among its profile's {@code max_sessions}. A session without one lists its
+ * tools, and runs no call. Once taken, a place is held until the session ends.
  */
 public final class SessionSlot {
-  /** Says who holds the places. */
+  /** Says who holds the places. It names no session of another caller's. */
   static final class AllTaken extends Failure {
     private static final long serialVersionUID = 1;
     private static final int MAX_NAMED = 64;
 
-    AllTaken(ProfileName profile, int maxSessions, List<RunningGate> holders) {
+    AllTaken(RunningSession refused, int maxSessions, List<RunningSession> holders) {
       super(
-          ("the profile %s has no free place, since max_sessions is %d. The places are held by %s%s."
+          ("the profile %s has no free place, since max_sessions is %d. The places are held by %s."
                   + " Try again when one has ended. A person can end one with: sudo secure-browser"
                   + " watch, or raise max_sessions")
-              .formatted(
-                  profile,
-                  maxSessions,
-                  holders.stream()
-                      .sorted(Comparator.comparing(RunningGate::pid))
-                      .limit(MAX_NAMED)
-                      .map(AllTaken::describe)
-                      .collect(joining(", ")),
-                  holders.size() > MAX_NAMED
-                      ? " and " + (holders.size() - MAX_NAMED) + " more"
-                      : ""));
+              .formatted(refused.profile(), maxSessions, describe(holders, refused.caller())));
     }
 
-    private static String describe(RunningGate gate) {
+    private static String describe(List<RunningSession> holders, String caller) {
+      List<String> named =
+          holders.stream()
+              .filter(holder -> holder.caller().equals(caller))
+              .sorted(Comparator.comparing(RunningSession::since))
+              .limit(MAX_NAMED)
+              .map(AllTaken::describe)
+              .toList();
+      int more = holders.size() - named.size();
+      return named.isEmpty()
+          ? "sessions of other callers"
+          : String.join(", ", named) + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    private static String describe(RunningSession holder) {
       return "session %s (user %s%s, since %s)"
           .formatted(
-              gate.session(),
-              gate.caller(),
-              gate.task().map(name -> ", task " + name).orElse(""),
-              gate.since());
+              holder.session(),
+              holder.caller(),
+              holder.task().map(name -> ", task " + name).orElse(""),
+              holder.since());
     }
   }
 
   private final Layout layout;
-  private final RunningGate gate;
-  private @Nullable FileChannel held;
+  private final RunningSession session;
+  private @Nullable Closeable held;
+  private boolean left;
 
-  public SessionSlot(Layout layout, RunningGate gate) {
+  public SessionSlot(Layout layout, RunningSession session) {
     this.layout = layout;
-    this.gate = gate;
+    this.session = session;
   }
 
-  public Path watchSocket() {
-    return gate.socket(layout);
-  }
-
-  /** Takes a place if one is free. */
-  public void tryToTake(int maxSessions) throws IOException {
+  /** Returns whether the session now has a place. If not, its first call tries again. */
+  public boolean tryToTake(int maxSessions) {
     try {
       take(maxSessions);
-    } catch (AllTaken full) {
-      // The first call tries again, and can tell the agent.
+      return true;
+    } catch (Failure noPlace) {
+      return false;
     }
   }
 
@@ -80,24 +77,23 @@ public final class SessionSlot {
       take(maxSessions);
     } catch (AllTaken full) {
       throw ToolError.of(full).as(ToolError.Code.REFUSED);
-    } catch (IOException | Failure e) {
+    } catch (Failure e) {
       throw ToolError.of(e);
     }
   }
 
-  public synchronized boolean isHeld() {
-    return held != null;
-  }
-
-  synchronized void leave() throws IOException {
+  /** For good. */
+  public synchronized void leave() throws IOException {
+    left = true;
     if (held != null) {
       held.close();
+      held = null;
     }
   }
 
-  private synchronized void take(int maxSessions) throws IOException {
-    if (held == null) {
-      held = gate.register(layout, maxSessions);
+  private synchronized void take(int maxSessions) {
+    if (held == null && !left) {
+      held = session.register(layout, maxSessions);
     }
   }
 }

@@ -124,8 +124,8 @@ public final class TakeOver {
     }
   }
 
-  /** The process stays, with neither a browser nor a slot, until the agent has been told. */
-  void end() throws IOException {
+  /** The session stays, with neither a browser nor a slot, until the agent has been told. */
+  public void end() throws IOException {
     state.set(State.ENDED);
     running.complete(true);
     context.browser().running().ifPresent(browser -> browser.cutOff(ToolError.ended()));

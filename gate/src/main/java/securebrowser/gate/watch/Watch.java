@@ -1,6 +1,8 @@
 package securebrowser.gate.watch;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static securebrowser.gate.traffic.Holds.Answer.NO;
+import static securebrowser.gate.traffic.Holds.Answer.YES;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -14,6 +16,7 @@ import securebrowser.common.Futures;
 import securebrowser.common.KeeperLine;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
+import securebrowser.common.SafeFiles;
 import securebrowser.common.Threads;
 import securebrowser.config.Layout;
 import securebrowser.config.Permit;
@@ -34,9 +37,9 @@ public final class Watch {
   private final KeeperLine keeper;
   private final SessionList roster;
   private final Semaphore relist = new Semaphore(0);
-  private volatile List<RunningGate> gates = List.of();
+  private volatile List<RunningSession> sessions = List.of();
   private volatile String chosen = "";
-  private Optional<RunningGate> shown = Optional.empty();
+  private Optional<RunningSession> shown = Optional.empty();
   private @Nullable Feed feed;
   private @Nullable FileChannel approver;
 
@@ -70,10 +73,10 @@ public final class Watch {
       // Asked even while nobody looks, since that is how the keeper's end is noticed.
       List<LogEntry> tail = Stream.of(keeper.ask(Request.TRAIL)).map(LogEntry::parse).toList();
       if (viewer.isWatched()) {
-        gates = RunningGate.list(layout);
-        activity.learn(tail, gates);
+        sessions = RunningSession.list(layout);
+        activity.learn(tail, sessions);
         viewer.viewerState().show("activity", activity.of(chosen));
-        roster.show(gates, viewer.viewerState());
+        roster.show(sessions, viewer.viewerState());
       }
       if (relist.tryAcquire(LIST_MILLIS, MILLISECONDS)) {
         relist.drainPermits();
@@ -83,7 +86,7 @@ public final class Watch {
 
   /** There are pictures, and an approver, only while a viewer is there. */
   private void attend(boolean watched, ViewerState viewerState) throws IOException {
-    Optional<RunningGate> wanted = gate(chosen);
+    Optional<RunningSession> wanted = running(chosen);
     if (feed != null && !(watched && wanted.equals(shown))) {
       feed.close();
       feed = null;
@@ -116,7 +119,8 @@ public final class Watch {
       case TAKE -> viewerState.show("notice", unlessDone(event.id(), WatchRequest.Ask.TAKE));
       case RELEASE ->
           viewerState.show("notice", unlessDone(event.id(), WatchRequest.Ask.HAND_BACK));
-      case END -> gate(event.id()).ifPresent(gate -> viewerState.show("notice", end(gate)));
+      case END ->
+          running(event.id()).ifPresent(running -> viewerState.show("notice", end(running)));
       case YES, NO, FOR_NOW, ALWAYS -> viewerState.show("notice", answer(event));
       default -> {
         if (!ask(chosen, new WatchRequest(WatchRequest.Ask.EVENT, Optional.of(event), 0))
@@ -149,23 +153,28 @@ public final class Watch {
     return ask(session, WatchRequest.of(ask)).isPresent() ? "" : "That session does not answer.";
   }
 
-  private String end(RunningGate gate) {
-    keeper.ask(Request.ENDED, Long.parseLong(gate.session()));
-    if (ask(gate.session(), WatchRequest.of(WatchRequest.Ask.END)).isPresent()) {
-      return "Session " + gate.session() + " has ended.";
+  private String end(RunningSession running) {
+    keeper.ask(Request.ENDED, Long.parseLong(running.session()));
+    try {
+      SafeFiles.openPrivate(running.endMark(layout)).close();
+    } catch (IOException e) {
+      // A gate that answers does not need it.
     }
-    ProcessHandle.of(gate.pid()).ifPresent(ProcessHandle::destroy);
+    if (ask(running.session(), WatchRequest.of(WatchRequest.Ask.END)).isPresent()) {
+      return "Session " + running.session() + " has ended.";
+    }
+    ProcessHandle.of(running.pid()).ifPresent(ProcessHandle::destroyForcibly);
     return "Session "
-        + gate.session()
-        + " did not answer, so it was ended with no word to its agent.";
+        + running.session()
+        + " did not answer, so its gate was ended too. The gate's other sessions go on without their tabs.";
   }
 
   private Optional<Boolean> ask(String session, WatchRequest request) {
-    return gate(session)
-        .flatMap(gate -> GateLine.askOnce(gate.socket(layout), request, Boolean.class));
+    return running(session)
+        .flatMap(running -> GateLine.askOnce(running.socket(layout), request, Boolean.class));
   }
 
-  private Optional<RunningGate> gate(String session) {
-    return gates.stream().filter(gate -> gate.session().equals(session)).findFirst();
+  private Optional<RunningSession> running(String session) {
+    return sessions.stream().filter(running -> running.session().equals(session)).findFirst();
   }
 }

@@ -1,5 +1,8 @@
 package securebrowser.gate.watch;
 
+import static securebrowser.gate.traffic.Holds.Answer.NO;
+import static securebrowser.gate.traffic.Holds.Answer.YES;
+
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -7,6 +10,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
@@ -19,7 +23,7 @@ import securebrowser.gate.traffic.Traffic;
 import securebrowser.viewer.ViewerEvent;
 
 /**
- * The gate's end of {@code sudo secure-browser watch} and {@code approve}: a socket in the gate
+ * A session's end of {@code sudo secure-browser watch} and {@code approve}: a socket in the gate
  * user's private directory.
  */
 public final class WatchSocket {
@@ -30,6 +34,7 @@ public final class WatchSocket {
   private final Screen screen;
   private final Path socket;
   private final AtomicBoolean listening = new AtomicBoolean();
+  private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile String client = "";
 
   public WatchSocket(AgentBrowser browser, TakeOver takeOver, Path socket) {
@@ -50,23 +55,30 @@ public final class WatchSocket {
     }
   }
 
+  /** Hangs up on every watcher. */
+  public void close() {
+    closed.complete(true);
+  }
+
   private void accept() {
     try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       Files.deleteIfExists(socket);
       listener.bind(UnixDomainSocketAddress.of(socket));
+      // An interrupt closes the channel that its thread is using.
+      CompletableFuture<Void> unused = closed.thenRun(Thread.currentThread()::interrupt);
       while (true) {
         GateLine person = new GateLine(listener.accept());
         Threads.start("watcher", () -> serve(person));
       }
-    } catch (IOException e) {
-      System.err.println("this session cannot be watched; run: secure-browser status");
+    } catch (IOException closedOrFailed) {
+      // The live view shows a session that does not answer as such.
     }
   }
 
   private void serve(GateLine person) {
     boolean casting = false;
     try (person) {
-      while (true) {
+      while (!closed.isDone()) {
         WatchRequest request = person.receive(WatchRequest.class);
         casting |=
             request.ask() == WatchRequest.Ask.FRAME || request.ask() == WatchRequest.Ask.VIEW;

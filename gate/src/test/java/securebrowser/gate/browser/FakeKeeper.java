@@ -33,7 +33,6 @@ public final class FakeKeeper implements Keeper {
 
   int renewals;
   private SavedLogins saved = SavedLogins.NOTHING;
-  private String line = "";
   private int edition;
 
   public synchronized SavedLogins saved() {
@@ -77,7 +76,9 @@ public final class FakeKeeper implements Keeper {
   }
 
   @Override
-  public void wake() {}
+  public long session() {
+    return 1;
+  }
 
   @Override
   public boolean isPassword(String text) {
@@ -95,17 +96,14 @@ public final class FakeKeeper implements Keeper {
       case "flag" -> {
         return flag((Messages.Flagging) question);
       }
-      case "login-result" -> {
-        return new Messages.Typed(Optional.of(line), true);
-      }
-      case "renew" -> {
+      case "login" -> {
         renewals++;
-        line = helper.apply((SiteName) question);
+        return helper.apply(((Messages.SiteLogin) question).site());
       }
       case "rotate" -> rotate((Messages.Rotation) question);
       case "close-script" -> edit((SiteName) question, SignIn::readableByScript);
       case "record" -> trail.add((Messages.GateEvent) question);
-      case "login-cancel" -> line = "";
+      case "login-cancel" -> {}
       default -> throw new Failure("a gate's browser does not ask for " + request);
     }
     return Messages.NONE;

@@ -1,34 +1,27 @@
 package securebrowser.gate.browser;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.BrowserState;
-import securebrowser.common.ProfileName;
+import securebrowser.common.Request;
 import securebrowser.common.SiteName;
 import securebrowser.config.json.Trees;
-import securebrowser.gate.keeper.PipedKeeper;
 import securebrowser.gate.mask.PageText;
 
 class ScriptWatchTest {
   @Test
   void closureThatTheKeeperCouldNotSaveIsSentAgain_once() {
-    ByteArrayOutputStream requests = new ByteArrayOutputStream();
-    byte[] replies = "ok {}\nfailed \"the disk is full\"\nok {}\n".getBytes(UTF_8);
-    ScriptWatch watch =
-        new ScriptWatch(
-            new PipedKeeper(
-                new PipedKeeper.Pipes(requests, new ByteArrayInputStream(replies)),
-                ProfileName.DEFAULT,
-                () -> {}),
-            () -> BrowserState.EMPTY);
+    FakeKeeper keeper = new FakeKeeper();
+    SiteName app = new SiteName("app");
+    keeper.save(app, "me", BrowserState.EMPTY, Set.of());
+    keeper.failing.add(Request.CLOSE_SCRIPT);
+    ScriptWatch watch = new ScriptWatch(keeper, () -> BrowserState.EMPTY);
     BrowserPlan plan =
         new WithdrawalTest.Plan(
                 Trees.object(), Map.of("app", Trees.object()), Map.of(new SiteName("app"), "1"))
@@ -38,10 +31,10 @@ class ScriptWatchTest {
     assertThatThrownBy(() -> watch.heard(browser, List.of(PageText.of("https://app.example"))))
         .hasMessageContaining("full");
     assertThat(watch.isClosed(plan.sites().get(0), plan)).isTrue();
+    keeper.failing.clear();
     watch.heard(browser, List.of());
+    assertThat(keeper.saved().signIn(app).orElseThrow().scriptReadable()).isTrue();
+    keeper.failing.add(Request.CLOSE_SCRIPT);
     watch.heard(browser, List.of());
-    assertThat(requests.toString(UTF_8).lines())
-        .filteredOn("close-script \"app\""::equals)
-        .hasSize(2);
   }
 }

@@ -1,11 +1,8 @@
 package securebrowser.gate.traffic;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,10 +12,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
+import securebrowser.common.Request;
 import securebrowser.common.SiteName;
-import securebrowser.gate.keeper.Keeper;
-import securebrowser.gate.keeper.PipedKeeper;
+import securebrowser.gate.browser.FakeKeeper;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
@@ -32,7 +29,7 @@ class HoldsTest {
   private final CallTraffic action = new CallTraffic("browser_click", stop, 0, false);
   private final TrafficPolicy policy = JudgedRequests.policy("{}", "ask * *");
   private final Departures departures = new Departures();
-  private final ByteArrayOutputStream asked = new ByteArrayOutputStream();
+  private final FakeKeeper keeper = new FakeKeeper();
   private final KnownSecrets secrets = new KnownSecrets();
   private Duration now = Duration.ZERO;
   private boolean attended = true;
@@ -40,7 +37,7 @@ class HoldsTest {
   private int ids;
   private WriteLog log;
   private Dispatch dispatch;
-  private Holds holds = holdsWhoseKeeperSays("ok {}\n");
+  private Holds holds = newHolds();
 
   @Test
   void silentApprover_keepsTheCallUnderFiftySeconds_andTheRequestTenMinutes() {
@@ -108,7 +105,7 @@ class HoldsTest {
       holds.answer(ids, answer);
       after(0);
     }
-    assertThat(asked.toString(UTF_8).lines().filter(line -> line.contains("declined"))).hasSize(3);
+    assertThat(keeper.trail).filteredOn(it -> it.facts().containsValue("declined")).hasSize(3);
     List<PageText> notes = dispatch.takeNotes();
     assertThat(notes)
         .filteredOn(note -> note.contains(PageText.of("refused by a person")))
@@ -138,7 +135,7 @@ class HoldsTest {
 
   @Test
   void whatCannotBeRecorded_isNotSent() {
-    holds = holdsWhoseKeeperSays("failed \"full\"\n");
+    keeper.failing.add(Request.RECORD);
     hold("/a", Optional.empty());
     holds.answer(1, Holds.Answer.YES);
     assertThat(after(0)).containsExactly("fail /a");
@@ -163,15 +160,12 @@ class HoldsTest {
         judged("PROPPATCH", "/".repeat(400) + "keys", Optional.of(action)), RequestOutcome.REFUSED);
     log.renew();
     log.written().join();
-    assertThat(asked.toString(UTF_8))
+    assertThat(keeper.trail.stream().map(it -> Records.tree(it).toString()).collect(joining("\n")))
         .hasLineCount(504)
         .contains("\"count\":\"200\"", "PROPPATCH", "//keys");
   }
 
-  private Holds holdsWhoseKeeperSays(String reply) {
-    InputStream replies = new ByteArrayInputStream(("ok {}\n" + reply.repeat(999)).getBytes(UTF_8));
-    Keeper keeper =
-        new PipedKeeper(new PipedKeeper.Pipes(asked, replies), ProfileName.DEFAULT, () -> {});
+  private Holds newHolds() {
     log = new WriteLog(keeper, secrets::masker);
     dispatch = new Dispatch(log);
     return new Holds(dispatch, departures, () -> attended, notified::add, () -> now.toNanos());

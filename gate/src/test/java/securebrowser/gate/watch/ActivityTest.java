@@ -12,8 +12,9 @@ import securebrowser.log.LogEntry;
 
 class ActivityTest {
   private static final Instant START = Instant.parse("2026-01-01T10:00:00Z");
-  private static final List<RunningGate> RUNNING =
-      List.of(new RunningGate(8, "7", new ProfileName("default"), "dev", Optional.empty(), START));
+  private static final List<RunningSession> RUNNING =
+      List.of(
+          new RunningSession(8, "7", new ProfileName("default"), "dev", Optional.empty(), START));
 
   private final Activity activity = new Activity();
 

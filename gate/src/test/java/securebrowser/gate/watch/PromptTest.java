@@ -20,8 +20,8 @@ import securebrowser.rules.Parameter;
 
 @PropertyDefaults(tries = 200)
 class PromptTest {
-  private static final RunningGate GATE =
-      new RunningGate(1, "7", ProfileName.DEFAULT, "dev", Optional.empty(), Instant.EPOCH);
+  private static final RunningSession GATE =
+      new RunningSession(1, "7", ProfileName.DEFAULT, "dev", Optional.empty(), Instant.EPOCH);
 
   @Property
   void pageTextNeitherStartsALineNorSteersTheTerminal(@ForAll("hostile") String text) {

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 
 /** A child's end of the line to its keeper. Threads take turns. */
 public final class KeeperLine {
+  public static final int MAX_REPLY_BYTES = 4 * StoredFiles.MAX_BYTES;
 
   /** The keeper has ended, hangs, or has ended this child. */
   public static final class Lost extends Failure {
@@ -20,7 +21,7 @@ public final class KeeperLine {
   private final OutputStream requests;
 
   public KeeperLine(InputStream replies, OutputStream requests) {
-    this.replies = new LineReader(replies, 4 * StoredFiles.MAX_BYTES);
+    this.replies = new LineReader(replies, MAX_REPLY_BYTES);
     this.requests = requests;
   }
 
@@ -30,19 +31,27 @@ public final class KeeperLine {
 
   /** Returns the answer, or throws a {@link Failure} with the keeper's reason. */
   public synchronized <Q, A> A ask(Request<Q, A> request, Q question) {
+    try {
+      LineFormat.send(requests, request.name(), bodyOf(request, question));
+      return answerIn(replies.next().orElseThrow(Lost::new), request);
+    } catch (IOException e) {
+      throw new Lost();
+    }
+  }
+
+  /** Refuses a question for which the keeper would end its child. */
+  public static <Q> byte[] bodyOf(Request<Q, ?> request, Q question) {
     byte[] body = Records.bytes(question);
     if (body.length > request.maxBytes()) {
       throw new Failure(request.name() + " takes at most " + request.maxBytes() + " bytes");
     }
-    try {
-      LineFormat.send(requests, request.name(), body);
-      byte[] reply = replies.next().orElseThrow(Lost::new);
-      if (LineFormat.wordOf(reply).equals("ok")) {
-        return Records.read(LineFormat.jsonOf(reply), request.answer());
-      }
-      throw new Failure(Records.read(LineFormat.jsonOf(reply), String.class));
-    } catch (IOException e) {
-      throw new Lost();
+    return body;
+  }
+
+  public static <A> A answerIn(byte[] reply, Request<?, A> request) {
+    if (LineFormat.wordOf(reply).equals("ok")) {
+      return Records.read(LineFormat.jsonOf(reply), request.answer());
     }
+    throw new Failure(Records.read(LineFormat.jsonOf(reply), String.class));
   }
 }

@@ -6,7 +6,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** A request's name, or {@code ok} or {@code failed}; then a space and one line of JSON. */
+/**
+ * A request's name, or {@code ok} or {@code failed}; then a space and one line of JSON. A gate
+ * follows the name with a tag such as {@code #12}, which the reply repeats, so that its requests
+ * need not wait for each other.
+ */
 public final class LineFormat {
   public static final int MAX_WORD = 32;
 
@@ -20,10 +24,19 @@ public final class LineFormat {
   }
 
   public static String wordOf(byte[] line) {
-    return new String(line, 0, Math.min(line.length, MAX_WORD), UTF_8).split(" ", -1)[0];
+    return headOf(line).split("#", -1)[0];
+  }
+
+  /** Empty if the line has none. */
+  public static String tagOf(byte[] line) {
+    return headOf(line).substring(wordOf(line).length());
   }
 
   public static byte[] jsonOf(byte[] line) {
-    return Arrays.copyOfRange(line, wordOf(line).length(), line.length);
+    return Arrays.copyOfRange(line, headOf(line).length(), line.length);
+  }
+
+  private static String headOf(byte[] line) {
+    return new String(line, 0, Math.min(line.length, MAX_WORD), UTF_8).split(" ", -1)[0];
   }
 }

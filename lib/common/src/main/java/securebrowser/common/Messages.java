@@ -113,6 +113,9 @@ public final class Messages {
   /** A flag to set or clear on the sign-in with this id. */
   public record Flagging(String signIn, SignIn.Flag flag, boolean on) {}
 
+  /** A run of the login helper, under a number by which the gate can cancel it. */
+  public record SiteLogin(long number, SiteName site, boolean renewal) {}
+
   /** A line for the audit trail, to which the keeper adds who and when. */
-  public record GateEvent(String event, Map<String, String> facts) {}
+  public record GateEvent(long session, String event, Map<String, String> facts) {}
 }

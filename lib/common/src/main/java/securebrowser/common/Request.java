@@ -31,7 +31,6 @@ public record Request<Q, A>(
   public enum Turn {
     NEW_SIGN_IN,
     SIGN_IN,
-    NEW_GATE,
     GATE,
     WATCH,
     OVER
@@ -61,8 +60,6 @@ public record Request<Q, A>(
   public static final Request<Messages.Stopped, None> STOP = last("stop", Messages.Stopped.class);
 
   // A gate, which is bound to one profile.
-  public static final Request<ProfileName, None> HELLO =
-      step("hello", Turn.NEW_GATE, Turn.GATE, SMALL, ProfileName.class, None.class);
   public static final Request<None, String> STAMP = get("stamp", Turn.GATE, String.class);
   public static final Request<None, SavedLogins> LOAD = get("load", Turn.GATE, SavedLogins.class);
   public static final Request<Messages.Rotation, None> ROTATE =
@@ -78,11 +75,10 @@ public record Request<Q, A>(
   public static final Request<None, String> GATE_PROXY = get("gate-proxy", Turn.GATE, String.class);
   public static final Request<Messages.GateEvent, None> RECORD =
       step("record", Turn.GATE, Turn.GATE, 16 * SMALL, Messages.GateEvent.class, None.class);
-  public static final Request<SiteName, None> LOGIN = tell("login", Turn.GATE, SiteName.class);
-  public static final Request<SiteName, None> RENEW = tell("renew", Turn.GATE, SiteName.class);
-  public static final Request<None, Typed> LOGIN_RESULT =
-      get("login-result", Turn.GATE, Typed.class);
-  public static final Request<None, None> LOGIN_CANCEL = get("login-cancel", Turn.GATE, None.class);
+  public static final Request<Messages.SiteLogin, String> LOGIN =
+      step("login", Turn.GATE, Turn.GATE, SMALL, Messages.SiteLogin.class, String.class);
+  public static final Request<Long, None> LOGIN_CANCEL =
+      tell("login-cancel", Turn.GATE, Long.class);
 
   // A person's live view.
   public static final Request<None, String[]> TRAIL = get("trail", Turn.WATCH, String[].class);

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonNaming;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,4 +24,11 @@ public record ProfileRow(
     Optional<List<SiteName>> sites,
     @JsonSetter(nulls = Nulls.SET) @Nullable JsonNode lastUse,
     Optional<String> problem,
-    List<String> inUseBy) {}
+    List<String> inUseBy,
+    List<GateRow> gates) {
+  /** A running gate of the profile. */
+  public record GateRow(long pid, String caller, String version, List<SessionRow> sessions) {}
+
+  /** One of a gate's sessions, by its number in the audit trail. */
+  public record SessionRow(String session, Optional<String> task, Instant since) {}
+}

@@ -52,15 +52,18 @@ public final class Protocol {
           isModern(request)
               ? modern(request, host, cancelled)
               : handshakeEra(request, host, cancelled);
-      return Trees.object()
-          .put("jsonrpc", "2.0")
-          .<ObjectNode>set("id", request.id())
-          .set("result", result);
+      return reply(request.id(), result);
     } catch (RpcError e) {
       return e.reply(request.id());
     } catch (RuntimeException e) {
       return new RpcError(RpcError.INTERNAL, Failure.describe(e)).reply(request.id());
     }
+  }
+
+  /** The reply to a call that an earlier server had begun. */
+  static ObjectNode answer(OpenCall call, ToolResult result) {
+    ObjectNode tree = (ObjectNode) Records.tree(result);
+    return reply(call.id(), call.modern() ? complete(tree) : tree);
   }
 
   /** A browser is {@code signedOut} if it can have no login. */
@@ -130,14 +133,21 @@ public final class Protocol {
   private static ObjectNode modern(
       RpcRequest request, ToolHost host, CompletableFuture<Boolean> cancelled) {
     requireEnvelope(request);
-    ObjectNode result =
+    return complete(
         switch (request.method()) {
           case "server/discover" ->
               cacheable(description(host).set("supportedVersions", versions()));
           case "tools/list" -> cacheable(Trees.object().set("tools", host.tools()));
           case "tools/call" -> call(request, host, cancelled);
           default -> throw unknown(request);
-        };
+        });
+  }
+
+  private static ObjectNode reply(JsonNode id, ObjectNode result) {
+    return Trees.object().put("jsonrpc", "2.0").<ObjectNode>set("id", id).set("result", result);
+  }
+
+  private static ObjectNode complete(ObjectNode result) {
     result
         .put("resultType", "complete")
         .putObject("_meta")

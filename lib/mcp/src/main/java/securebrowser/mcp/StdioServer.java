@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -45,18 +46,35 @@ public final class StdioServer {
     this.out = out;
   }
 
-  /** Returns at the end of input, once the calls already made have had a moment to finish. */
+  /** For a process that has no other client. The calls that its end cuts short get an error. */
   public void serve(InputStream in) throws IOException, InterruptedException {
-    Thread worker = Threads.start("tool-calls", this::work);
     Runtime.getRuntime().addShutdownHook(new Thread(this::takeLeave));
+    serveSession(in);
+  }
+
+  /**
+   * Returns at the end of input, once the calls already made have had a moment to finish. The rest
+   * get an error, and are cancelled.
+   */
+  public void serveSession(InputStream in) throws IOException, InterruptedException {
+    Thread worker = Threads.start("tool-calls", this::work);
     LineReader lines = new LineReader(in, RpcRequest.MAX_BYTES);
     try {
       while (receive(lines)) {}
       queue.add(Optional.empty());
       worker.join(LAST_CALLS_MILLIS);
     } finally {
-      pending.values().forEach(call -> call.cancelled().complete(true));
+      List<Pending> unfinished = List.copyOf(pending.values());
+      queue.clear();
+      queue.add(Optional.empty());
+      takeLeave();
+      unfinished.forEach(call -> call.cancelled().complete(true));
     }
+  }
+
+  /** Answers a call that an earlier server of this session had begun. */
+  public void answer(OpenCall call, ToolResult result) throws IOException {
+    send(Protocol.answer(call, result));
   }
 
   private boolean receive(LineReader lines) throws IOException {
@@ -82,6 +100,7 @@ public final class StdioServer {
       Pending call = pending.get(request.params().path("requestId"));
       if (call != null && request.method().equals("notifications/cancelled")) {
         call.cancelled().complete(true);
+        reportOpenCalls();
       }
     } else if (pending.containsKey(request.id())) {
       refuse(
@@ -99,6 +118,7 @@ public final class StdioServer {
       Pending call = new Pending(request, bytes, new CompletableFuture<>());
       pending.put(request.id(), call);
       pendingBytes.addAndGet(bytes);
+      reportOpenCalls();
       queue.add(Optional.of(call));
       JsonNode token = request.meta("progressToken");
       if (token.isTextual() || token.isIntegralNumber()) {
@@ -150,7 +170,19 @@ public final class StdioServer {
   private void finish(Pending call, JsonNode reply) throws IOException {
     if (pending.remove(call.request().id(), call) && !call.cancelled().isDone()) {
       send(reply);
+      reportOpenCalls();
       host.answered();
+    }
+  }
+
+  // Under a lock, so that an older list never follows a newer one.
+  private void reportOpenCalls() {
+    synchronized (pending) {
+      host.callsAreOpen(
+          pending.values().stream()
+              .filter(call -> !call.cancelled().isDone())
+              .map(call -> OpenCall.of(call.request()))
+              .toList());
     }
   }
 
@@ -168,7 +200,7 @@ public final class StdioServer {
     RpcError ending =
         new RpcError(
             RpcError.ENDING,
-            "the server was told to end, or has lost its keeper, so the call may have run; start it again");
+            "the server was told to end, so the call may have run; start it again");
     try {
       for (Pending call : pending.values()) {
         finish(call, ending.reply(call.request().id()));

@@ -1,6 +1,7 @@
 package securebrowser.mcp;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.util.List;
 
 /** What a server offers. */
 public interface ToolHost {
@@ -21,6 +22,9 @@ public interface ToolHost {
 
   /** Hears what the client calls itself, which nothing vouches for. */
   default void greeted(String client) {}
+
+  /** Hears which calls are open, before a new one runs and once one has had its reply. */
+  default void callsAreOpen(List<OpenCall> calls) {}
 
   /** Hears that a call's reply has been sent. */
   default void answered() {}

@@ -28,7 +28,8 @@ public record BrowserSettings(
     Duration navigationTimeout,
     Duration idle,
     int maxTabs,
-    int maxSessions) {
+    int maxSessions,
+    Duration linger) {
   private static final long MIN_SCRATCH_BYTES = 8 << 20;
 
   /**
@@ -90,7 +91,8 @@ public record BrowserSettings(
             "navigation_timeout_seconds",
             "idle_seconds",
             "max_tabs",
-            "max_sessions"));
+            "max_sessions",
+            "linger_seconds"));
     return keys;
   }
 
@@ -109,7 +111,8 @@ public record BrowserSettings(
         Duration.ofSeconds(key.apply("navigation_timeout_seconds").integer(1, 600, 30)),
         Duration.ofSeconds(key.apply("idle_seconds").integer(1, 604_800, 1800)),
         key.apply("max_tabs").integer(1, 500, 30),
-        key.apply("max_sessions").integer(1, 500, 64));
+        key.apply("max_sessions").integer(1, 500, 64),
+        Duration.ofSeconds(key.apply("linger_seconds").integer(0, 604_800, 60)));
   }
 
   /** The browser to start. Only root may be able to change it. */

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,17 +15,26 @@ import org.junit.jupiter.api.io.TempDir;
 import securebrowser.common.ProfileName;
 import securebrowser.config.Layout;
 
-class RunningGateTest {
+class RunningSessionTest {
   @Test
   void registrationThatFailsHoldsNoPlace(@TempDir Path home) throws IOException {
     Layout layout = Layout.parse(home, ("GATE_HOME=" + home).getBytes(UTF_8));
-    RunningGate gate =
-        new RunningGate(1, "1", ProfileName.DEFAULT, "dev", Optional.empty(), Instant.EPOCH);
+    RunningSession gate =
+        new RunningSession(1, "1", ProfileName.DEFAULT, "dev", Optional.empty(), Instant.EPOCH);
     Path obstacle = Files.createDirectories(home.resolve("sessions/default.used"));
     assertThatThrownBy(() -> gate.register(layout, 1)).hasMessageContaining("cannot register");
     Files.delete(obstacle);
-    try (FileChannel place = gate.register(layout, 1)) {
-      assertThat(place.size()).isPositive();
+    Closeable place = gate.register(layout, 1);
+    try (place) {
+      assertThat(RunningSession.list(layout)).containsExactly(gate);
+      assertThatThrownBy(() -> gate.register(layout, 1))
+          .hasMessageContaining("session 1 (user dev");
+      RunningSession stranger =
+          new RunningSession(2, "2", ProfileName.DEFAULT, "ann", Optional.empty(), Instant.EPOCH);
+      assertThatThrownBy(() -> stranger.register(layout, 1))
+          .hasMessageContaining("sessions of other callers")
+          .hasMessageNotContaining("dev");
     }
+    assertThat(RunningSession.list(layout)).isEmpty();
   }
 }

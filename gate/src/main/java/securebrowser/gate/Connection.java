@@ -1,0 +1,188 @@
+package securebrowser.gate;
+
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import securebrowser.common.Arguments;
+import securebrowser.common.Failure;
+import securebrowser.common.Grants;
+import securebrowser.common.ProfileName;
+import securebrowser.config.Layout;
+import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.Profiles;
+import securebrowser.gate.browser.SignedInEngine;
+import securebrowser.gate.keeper.KeeperConnection;
+import securebrowser.gate.keeper.SessionKeeper;
+import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.policy.ToolPolicy;
+import securebrowser.gate.watch.RunningSession;
+import securebrowser.mcp.OpenCall;
+import securebrowser.mcp.StdioServer;
+import securebrowser.mcp.ToolHost;
+
+/** A session's way to its client: its admission, its pipes, and its passing from gate to gate. */
+final class Connection {
+  private static final String USAGE = "mcp-server [--profile NAME] [--task NAME]";
+  private static final String LOST =
+      "was started again, so this session's tabs, and what was typed into them, are lost.";
+
+  private final SessionFiles files;
+  private final Gate gate;
+  private final KeeperConnection keeper;
+  private final String caller;
+  private final ProfileName profile;
+  private final List<FileChannel> channels = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<Failure> reasonToEnd = new CompletableFuture<>();
+  private volatile boolean detached;
+
+  Connection(
+      SessionFiles files, Gate gate, KeeperConnection keeper, String caller, ProfileName profile) {
+    this.files = files;
+    this.gate = gate;
+    this.keeper = keeper;
+    this.caller = caller;
+    this.profile = profile;
+  }
+
+  /** Returns at the session's end, and says whether it was admitted. */
+  boolean serve() {
+    try {
+      Journal journal = new Journal(kept(files.journal()));
+      Optional<Journal.Entry> earlier = journal.read();
+      GateOptions options = GateOptions.restOf(new Arguments(files.arguments(), USAGE));
+      // A session keeps its profile when default_profile changes.
+      ProfileName wanted =
+          gate.config.choose(earlier.isPresent() ? Optional.of(profile) : options.profile());
+      Profile settings = Profiles.load(gate.config, wanted);
+      Grants.require(gate.config.layout().install(), caller, wanted);
+      ToolPolicy.of(settings); // A wrong tool list should fail the start, where the user sees it.
+      if (!wanted.value().equals(profile.value())) {
+        files.sendTo(wanted);
+        return false;
+      }
+      run(settings, options, journal, earlier);
+      return true;
+    } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
+      exit(e instanceof Arguments.Wrong ? 2 : 1, Failure.describe(e));
+      return false;
+    } finally {
+      closeChannels();
+    }
+  }
+
+  /** Ends the session, whatever it is doing. Its launcher prints the reason. */
+  void end(Failure reason) {
+    reasonToEnd.complete(reason);
+  }
+
+  /** Leaves the session, with what it has not yet read or answered, to the next gate. */
+  void detach() {
+    detached = true;
+    closeChannels();
+  }
+
+  private void run(
+      Profile settings, GateOptions options, Journal journal, Optional<Journal.Entry> earlier)
+      throws IOException, InterruptedException {
+    Layout layout = gate.config.layout();
+    FileChannel input = kept(files.input());
+    FileChannel output = kept(files.output());
+    RunningSession self =
+        new RunningSession(
+            ProcessHandle.current().pid(),
+            Long.toString(files.number()),
+            profile,
+            caller,
+            options.task(),
+            files.since().truncatedTo(ChronoUnit.SECONDS));
+    Session session =
+        gate.open(
+            settings,
+            new SessionKeeper(keeper, profile, files.number()),
+            new SignedInEngine(layout, options.remote()),
+            self,
+            options.throwaway());
+    CompletableFuture<Void> unused = reasonToEnd.thenAccept(why -> stop(session, input, why));
+    try {
+      JournalledHost host = new JournalledHost(session, journal, () -> end(ToolError.ended()));
+      StdioServer server = new StdioServer(host, Channels.newOutputStream(output));
+      if (earlier.isPresent()) {
+        resume(session, host, server, earlier.get(), Files.exists(self.endMark(layout)));
+      } else {
+        journal.begin();
+      }
+      files.admit();
+      server.serveSession(Channels.newInputStream(input));
+    } catch (IOException clientGoneOrStopped) {
+      // The session ends as it does at the end of its input.
+    } finally {
+      gate.close(session);
+    }
+    if (!detached) {
+      Files.deleteIfExists(self.endMark(layout));
+    }
+    exit(
+        reasonToEnd.isDone() && !session.isOver() ? 1 : 0,
+        reasonToEnd.isDone() ? Failure.describe(reasonToEnd.join()) : "");
+  }
+
+  private static void resume(
+      Session session, ToolHost host, StdioServer server, Journal.Entry earlier, boolean ended)
+      throws IOException {
+    earlier.seen().forEach(session.departures()::see);
+    if (ended) {
+      session.endAsAPerson();
+    }
+    ToolError lost =
+        new ToolError(
+            ToolError.Code.BROWSER_FAILED,
+            "the gate ended during the call, which may have run. It "
+                + LOST
+                + " Open the page again");
+    for (OpenCall call : earlier.open()) {
+      server.answer(call, session.fail(ended ? ToolError.ended() : lost, call.structured()));
+    }
+    if (earlier.open().isEmpty() && earlier.hasTabs()) {
+      session.tell("The gate had ended and " + LOST);
+    }
+    host.greeted(earlier.client());
+    host.callsAreOpen(List.of());
+  }
+
+  private static void stop(Session session, FileChannel input, Failure reason) {
+    session.browser().ifPresent(it -> it.cutOff(ToolError.of(reason).as(ToolError.Code.ENDED)));
+    close(input);
+  }
+
+  private void exit(int status, String message) {
+    if (!detached) {
+      files.exit(status, message);
+    }
+  }
+
+  private FileChannel kept(FileChannel channel) {
+    channels.add(channel);
+    if (detached) {
+      close(channel);
+    }
+    return channel;
+  }
+
+  private void closeChannels() {
+    channels.forEach(Connection::close);
+  }
+
+  private static void close(FileChannel channel) {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      // It is closed all the same.
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package securebrowser.gate.watch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.TrustedFiles;
+import securebrowser.config.json.Trees;
+
+/**
+ * A directory of entries that say what is running. A gate holds a lock on each of its own, so the
+ * kernel says which entries are alive.
+ */
+record Register(Path directory) {
+  // Even reading one of these would drop this process's lock on it.
+  private static final Map<Path, Own> OWN = new ConcurrentHashMap<>();
+
+  /** It keeps the channel from the collector, which would close it. */
+  private record Own(FileChannel channel, JsonNode entry) {}
+
+  /** Runs work while no other process or thread changes the register. */
+  <T> T locked(String what, SafeFiles.Work<T> work) {
+    return SafeFiles.locked(what, directory.resolve("lock"), work);
+  }
+
+  /** The entry counts until the result is closed, or this process ends. */
+  Closeable add(String name, JsonNode entry) throws IOException {
+    Path file = fileOf(name, "json");
+    FileChannel channel = SafeFiles.openPrivate(file);
+    try {
+      channel.lock();
+      channel.truncate(0).write(ByteBuffer.wrap(Trees.line(entry)));
+    } catch (IOException e) {
+      channel.close();
+      throw e;
+    }
+    OWN.put(file, new Own(channel, entry));
+    return () -> {
+      channel.close();
+      OWN.remove(file);
+    };
+  }
+
+  /** By their names. It also clears away the entries that no longer count, with their sockets. */
+  Map<String, JsonNode> alive() throws IOException {
+    Map<String, JsonNode> entries = new TreeMap<>();
+    for (String name : TrustedFiles.jsonNamesIn(directory)) {
+      Path file = fileOf(name, "json");
+      Own own = OWN.get(file);
+      if (own != null) {
+        entries.put(name, own.entry());
+        continue;
+      }
+      try (FileChannel probe = SafeFiles.openPrivate(file)) {
+        if (probe.tryLock() == null) {
+          entries.put(name, Trees.parse(Files.readAllBytes(file)));
+        } else {
+          Files.deleteIfExists(fileOf(name, "sock"));
+          Files.delete(file);
+        }
+      }
+    }
+    return entries;
+  }
+
+  Path fileOf(String name, String ending) {
+    return directory.resolve(name + "." + ending);
+  }
+}
