@@ -21,6 +21,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import securebrowser.cli.client.ExchangeAccess;
 import securebrowser.cli.client.HostOption;
+import securebrowser.cli.client.LocalExchange;
 import securebrowser.cli.client.Ssh;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
@@ -73,13 +74,22 @@ final class ExchangeCommands {
     }
   }
 
-  @Command(description = "List the files in the exchange.")
+  @Command(description = "List your files in the exchange.")
   static int ls(@Mixin JsonOption json, @Mixin HostOption host) throws IOException {
     Optional<Ssh> ssh = host.ssh();
     if (ssh.isPresent()) {
       return ssh.get().print("ls", json.isGiven() ? List.of("--json") : List.of(), "");
     }
     Path exchange = readableExchange();
+    List<Row> rows = new ArrayList<>();
+    for (Path directory : Host.exchanges()) {
+      rows.addAll(rowsOf(directory));
+    }
+    TextTable.print(rows, json.isGiven(), exchange + " is empty.", "path", "bytes", "modified");
+    return 0;
+  }
+
+  private static List<Row> rowsOf(Path exchange) throws IOException {
     List<Row> rows = new ArrayList<>();
     try (Stream<Path> files = Files.walk(exchange, 2)) {
       for (Path file :
@@ -94,16 +104,16 @@ final class ExchangeCommands {
                 attributes.lastModifiedTime().toInstant().truncatedTo(ChronoUnit.SECONDS)));
       }
     }
-    TextTable.print(rows, json.isGiven(), exchange + " is empty.", "path", "bytes", "modified");
-    return 0;
+    return rows;
   }
 
-  @Command(description = "Remove a file or a task's folder from the exchange, or everything in it.")
+  @Command(description = "Remove a file or a task's folder from the exchange, or all of yours.")
   static int clean(
       @Parameters(paramLabel = "NAME", arity = "0..1") Optional<String> name,
-      @Option(names = "--all", description = "Empty the exchange.") boolean all)
+      @Option(names = "--all", description = "Empty your directory of the exchange.") boolean all)
       throws IOException, InterruptedException {
-    Path exchange = readableExchange();
+    Path own = readableExchange();
+    Path exchange = name.map(new LocalExchange(Host.exchanges())::directoryOf).orElse(own);
     if (name.isPresent() == all) {
       throw new Arguments.Wrong("give a NAME from secure-browser ls, or --all");
     }
@@ -117,7 +127,7 @@ final class ExchangeCommands {
                 .startsWith(exchange.toRealPath()))) {
       throw new Failure(Text.quote(name.get()) + " is not in the exchange; see: secure-browser ls");
     }
-    // find never follows a link, even one that another caller swaps in meanwhile.
+    // find never follows a link, even one that another process swaps in meanwhile.
     List<String> find =
         new ArrayList<>(List.of("find", "-H", exchange.toString(), "-mindepth", "1"));
     if (!all) {

@@ -115,7 +115,7 @@ class AdminTest {
                 + profile
                 + "; secure-browser site rm anonymous")
         .ok();
-    assertThat(machine.dev("secure-browser log --site anonymous").ok())
+    assertThat(machine.root("secure-browser log --site anonymous").ok())
         .contains("added the site anonymous");
   }
 

@@ -246,14 +246,14 @@ class ApprovalTest {
       agent.error("browser_click", "target", "text=Token");
       assertThat(app.visitsTo("/do")).hasSize(2);
     }
-    assertThat(machine.dev("secure-browser log --site " + site).ok())
+    assertThat(machine.root("secure-browser log --site " + site).ok())
         .contains(
             "POST /do action=create_token",
             "Sensitive: it",
             "added to rules of the site " + site + ": " + rule,
             "removed from rules")
         .doesNotContain("canary-name");
-    assertThat(machine.dev("secure-browser log --summary --site " + site).ok())
+    assertThat(machine.root("secure-browser log --summary --site " + site).ok())
         .containsSubsequence(
             "Changes of access", "1 sent, 1 approved, 1 not sent", "Your own changes", rule);
     assertThat(machine.dev("secure-browser rules suggest " + site).ok())

@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
@@ -66,6 +68,30 @@ class CompanyTest {
     assertThat(other.visits)
         .isNotEmpty()
         .allMatch(visit -> visit.header("Authorization").isEmpty());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void changedPasswordIsWithdrawnAtTheFirstRefusal(boolean autoLogin) {
+    protect(app, "Basic realm=x", visit -> !visit.header("Authorization").isEmpty());
+    String site =
+        machine.site(
+            profile,
+            app.origin(),
+            App.USER,
+            password,
+            "'http_auth': true, 'auto_login': " + autoLogin);
+    machine.login(site).ok();
+    try (Agent agent = machine.agent(profile)) {
+      assertThat(agent.open(app.origin())).contains("Welcome");
+      protect(app, "Basic realm=x", visit -> false);
+      agent.result("browser_navigate", "url", app.origin());
+      assertThat(machine.row(site).path("state").asText()).isEqualTo("signed out");
+      agent.result("browser_snapshot"); // This call may be the one that is cut off.
+      app.visits.clear();
+      agent.result("browser_navigate", "url", app.origin());
+    }
+    assertThat(app.visits).isNotEmpty().allMatch(visit -> visit.header("Authorization").isEmpty());
   }
 
   @Tag("long")

@@ -80,7 +80,7 @@ class DamagedFilesTest {
     store(".browser-profile/sessions.json", "{");
     softly
         .assertThat(machine.dev("secure-browser logout " + site).out())
-        .contains("logged out of its own profile", damaged);
+        .contains("no browser can use the session", damaged);
     machine.root("rm " + damaged).ok();
     assertThat(machine.login(site).ok()).endsWith("session saved");
   }
@@ -98,8 +98,6 @@ class DamagedFilesTest {
         check + vaulted,
         "token missing",
         "rejected the service-account token");
-    store("op-ids.json", "{\"vault/other\": [\"a\", \"b\"]}");
-    cut(HOME + "op-ids.json", check + vaulted, DAMAGED);
     // Half a password is a password.
     cut(HOME + ".local-secrets/" + site + ".user", check + site, "empty value at", "OK ");
     cut(HOME + "attempts/" + site + ".json", CLI + "login " + site, DAMAGED);

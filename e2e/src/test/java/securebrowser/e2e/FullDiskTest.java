@@ -64,7 +64,7 @@ class FullDiskTest {
       machine.root("rm " + home + "/filler").ok();
       assertThat(agent.open(app.origin())).contains("Welcome");
     }
-    assertThat(machine.dev("secure-browser log -n 3 --json").json().findValuesAsText("event"))
+    assertThat(machine.root("secure-browser log -n 3 --json").json().findValuesAsText("event"))
         .containsExactly("damaged line", "call", "done");
   }
 

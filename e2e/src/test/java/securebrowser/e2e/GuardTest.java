@@ -41,7 +41,7 @@ class GuardTest {
   void guardHook() {
     machine.root("secure-browser guard warn").ok();
     assertThat(hook("", "mcp__playwright__browser_click", "").ok()).isEmpty();
-    assertThat(machine.dev("cat " + Machine.INSTALL + "/hooks/guard.log").ok())
+    assertThat(machine.root("cat " + Machine.INSTALL + "/hooks/guard.log").ok())
         .contains("warn mcp__playwright__browser_click");
 
     machine.setting("hooks/mode", "\uFEFFEnforce \r\n");

@@ -100,7 +100,7 @@ class KeeperTest {
     assertThat(answers())
         .contains("own.example")
         .doesNotContain(password, SEED, app.password, app.session);
-    assertThat(machine.dev("secure-browser log -n 3").ok()).contains(reason);
+    assertThat(machine.root("secure-browser log -n 3").ok()).contains(reason);
   }
 
   @Test

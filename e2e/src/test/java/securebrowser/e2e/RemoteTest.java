@@ -31,6 +31,7 @@ import securebrowser.e2e.rig.ScriptedModel;
 class RemoteTest {
   private static final String KEYS = "/home/far/.ssh/authorized_keys";
   private static final String GRANT = "secure-browser grant far --ssh-key /home/laptop/.ssh/";
+  private static final String EXCHANGE = Machine.EXCHANGE + ".d/far";
   private static final String OURS = "playwright-secure";
   private static Machine machine;
   private static HeldPort held;
@@ -78,7 +79,7 @@ class RemoteTest {
                 + KEYS
                 + "'; "
                 + GRANT
-                + "gate.pub")
+                + "gate.pub --all-profiles")
         .ok();
   }
 
@@ -112,7 +113,7 @@ class RemoteTest {
             .isEqualTo("Saved as /home/laptop/project/got.csv");
       }
       assertThat(laptop("cat project/got.csv").out()).isEqualTo(Desk.REPORT);
-      assertThat(machine.root("find " + Machine.EXCHANGE + " -name 'my notes.txt'").ok()).isEmpty();
+      assertThat(machine.root("find " + EXCHANGE + " -name 'my notes.txt'").ok()).isEmpty();
     }
   }
 
@@ -162,7 +163,7 @@ class RemoteTest {
                   cmp "$name" "$(secure-browser fetch --host gate "$path" project)"; echo "$path"
                   """)
               .ok();
-      assertThat(path).isEqualTo(Machine.EXCHANGE + "/é $(id) *.bin");
+      assertThat(path).isEqualTo(EXCHANGE + "/é $(id) *.bin");
       assertThat(laptop("secure-browser ls --host gate --json").json().findValuesAsText("path"))
           .contains(path);
       assertThat(laptop("ssh gate ls").ok()).as("the shell does print").startsWith("Hello");
@@ -183,7 +184,7 @@ class RemoteTest {
       assertThat(laptop("ssh gate fetch " + desk.download(agent)).out()).isEqualTo(Desk.REPORT);
     }
     assertThat(laptop("echo 123 | ssh gate put --bytes=9 cut.txt").failed(1)).contains("not kept");
-    machine.root("test ! -e " + Machine.EXCHANGE + "/cut.txt").ok();
+    machine.root("test ! -e " + EXCHANGE + "/cut.txt").ok();
   }
 
   @Test
@@ -213,16 +214,19 @@ class RemoteTest {
   }
 
   @Test
-  void keyReadsNothingOutsideTheExchange() {
-    machine.dev("ln -s /home/far " + Machine.EXCHANGE + "/far-home").ok();
+  void keyReadsNothingOutsideItsPartOfTheExchange() {
+    machine.root("ln -s /home/far " + EXCHANGE + "/far-home").ok();
     for (String path : List.of(KEYS, "../.." + KEYS, "far-home/.ssh/authorized_keys")) {
-      assertThat(laptop("ssh open 'cd " + Machine.EXCHANGE + "; cat " + path + "'").ok())
+      assertThat(laptop("ssh open 'cd " + EXCHANGE + "; cat " + path + "'").ok())
           .contains("ssh-ed25519");
       assertThat(laptop("ssh gate fetch " + path).failed(1))
           .contains("cannot read")
           .doesNotContain("ssh-ed25519");
     }
-    machine.dev("rm " + Machine.EXCHANGE + "/far-home").ok();
+    machine.root("rm " + EXCHANGE + "/far-home").ok();
+    String devs = machine.dev("echo CANARY >not-fars; secure-browser put not-fars").ok();
+    assertThat(laptop("ssh gate fetch " + devs).failed(1)).doesNotContain("CANARY");
+    assertThat(laptop("ssh gate ls").ok()).doesNotContain("not-fars");
   }
 
   @Test

@@ -49,6 +49,7 @@ class StoredFormatsTest {
             set -e; cd %s; cp -r install/. /opt/secure-browser; chmod -R go-w /opt/secure-browser/{*.d,config.json,hooks/mode}
             give() { [ ! -d $1 ] || tar c -C $1 . | runuser -u $2 -- sh -c 'umask 077; tar x -C ~ --no-overwrite-dir'; }
             give secrets-user pwagent; give gate-user pwgate; give caller dev
+            rm -r /opt/secure-browser/{callers.d,exchange-users}
             /opt/secure-browser/setup/configure.sh"""
                 .formatted(STORED.resolve(release)))
         .ok();

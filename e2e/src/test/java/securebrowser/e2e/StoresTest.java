@@ -276,6 +276,18 @@ class StoresTest {
         .contains("secret set " + title + ".password");
   }
 
+  @Test
+  void damagedListOfIdsIsRebuilt() {
+    try (Machine own = Machine.installed()) {
+      own.root("cat >/etc/op/Vault/" + title, item(app.password)).ok();
+      String site =
+          own.site("default", app, "'secrets': {'password': 'op://Vault/" + title + "/password'}");
+      own.root("runuser -u pwagent -- tee ~pwagent/op-ids.json", "{\"vault/other\": [").ok();
+      own.dev("secure-browser login --check-secrets " + site).ok();
+      assertThat(own.root("cat ~pwagent/op-ids.json").json().size()).isEqualTo(1);
+    }
+  }
+
   private void store(String answer) {
     machine.root("cat >/etc/op/Vault/" + title, answer).ok();
   }

@@ -192,7 +192,7 @@ class WatchTest {
       while (agent.result("browser_snapshot").isError()) {
         LockSupport.parkNanos(SECONDS.toNanos(2));
       }
-      assertThat(machine.dev("secure-browser log -n 2000").ok())
+      assertThat(machine.root("secure-browser log -n 2000").ok())
           .contains("was handed back: no viewer was connected for 60 seconds");
     }
   }

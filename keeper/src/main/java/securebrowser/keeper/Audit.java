@@ -3,7 +3,10 @@ package securebrowser.keeper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -16,7 +19,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import securebrowser.common.Failure;
+import securebrowser.common.Grants;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Text;
@@ -32,6 +38,8 @@ record Audit(Path home, Map<String, String> fields) {
   private static final int MAX_OLD_FILES = 127;
   private static final Duration KEPT_AT_LEAST = Duration.ofDays(7);
   private static final int MAX_FIELD = 300;
+  // No value can pass for this, since a quotation mark in one is escaped.
+  private static final Pattern CALLER = Pattern.compile("\"caller\":\"([^\"]*)\"");
 
   Audit with(String key, String value) {
     return with(Map.of(key, value));
@@ -45,18 +53,22 @@ record Audit(Path home, Map<String, String> fields) {
 
   /** Appends a line, or fails: what cannot be recorded must not happen. */
   void record(String event) {
+    record(event, SafeFiles.LONG_WAIT);
+  }
+
+  private void record(String event, int wait) {
     Map<String, String> line = new LinkedHashMap<>();
     line.put("time", Instant.ofEpochMilli(System.currentTimeMillis()).toString());
     line.put("event", event);
     fields.forEach((key, value) -> line.put(key, Text.oneLine(value, MAX_FIELD)));
     String text = new String(Records.bytes(line), UTF_8) + "\n";
-    SafeFiles.locked("write the audit log", home.resolve("audit.lock"), () -> append(text));
+    SafeFiles.locked("write the audit log", home.resolve("audit.lock"), wait, () -> append(text));
   }
 
   /** For what has happened already. */
   void recordIfPossible(String event) {
     try {
-      record(event);
+      record(event, SafeFiles.SHORT_WAIT);
     } catch (Failure e) {
       System.err.println(Failure.describe(e));
     }
@@ -71,11 +83,23 @@ record Audit(Path home, Map<String, String> fields) {
     return lines.stream().skip(Math.max(0, lines.size() - count)).toArray(String[]::new);
   }
 
-  /** Copies each file and then a line {@code --}, the newest file first. */
-  void copyTo(OutputStream out) throws IOException {
+  /** Copies a reader's entries of each file and then a line {@code --}, the newest file first. */
+  void copyTo(OutputStream out, Grants reader) throws IOException {
     for (int age = 0; Files.exists(file(age)); age++) {
-      Files.copy(file(age), out);
-      out.write("\n--\n".getBytes(UTF_8));
+      copy(Files.newInputStream(file(age)), out, reader);
+      out.write("--\n".getBytes(UTF_8));
+    }
+  }
+
+  /** Copies the lines that a reader may see. One that is cut off before its caller is root's. */
+  static void copy(InputStream trail, OutputStream out, Grants reader) throws IOException {
+    try (BufferedReader lines = new BufferedReader(new InputStreamReader(trail, UTF_8))) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        Matcher caller = CALLER.matcher(line);
+        if (reader.sees(caller.find() ? caller.group(1) : "root")) {
+          out.write((line + "\n").getBytes(UTF_8));
+        }
+      }
     }
   }
 

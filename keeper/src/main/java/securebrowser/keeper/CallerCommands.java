@@ -1,9 +1,11 @@
 package securebrowser.keeper;
 
+import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -12,8 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
+import securebrowser.common.Grants;
 import securebrowser.common.Messages.Mode;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
@@ -22,7 +26,7 @@ import securebrowser.common.SiteName;
 import securebrowser.common.Subprocess;
 import securebrowser.common.TrustedFiles;
 
-/** {@code bin/login}: what any caller may ask for, with no password. */
+/** {@code bin/login}: what any caller may ask for, with no password, as far as its grant goes. */
 record CallerCommands(Arguments arguments, Install install, Audit audit) {
   private static final int REPLAYED_LINES = 1000;
 
@@ -31,11 +35,14 @@ record CallerCommands(Arguments arguments, Install install, Audit audit) {
       throw new Arguments.Wrong(
           "showing the browser needs real sudo; run: sudo secure-browser login SITE --human");
     }
+    Grants grants = Grants.of(install.root(), install.caller());
     if (alone("--follow")) {
-      return follow();
+      return follow(grants);
     }
     if (alone("--trail")) {
-      audit.copyTo(new FileOutputStream(FileDescriptor.out));
+      try (OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out))) {
+        audit.copyTo(out, grants);
+      }
     } else if (alone("--status")) {
       System.out.println("{\"token\":" + Files.exists(install.token("op")) + "}");
     } else if (alone("--sites")) {
@@ -43,7 +50,7 @@ record CallerCommands(Arguments arguments, Install install, Audit audit) {
     } else if (alone("--profiles")) {
       list("profiles", new byte[0]);
     } else {
-      return arguments.flag("--code") ? passCode() : login();
+      return arguments.flag("--code") ? passCode(grants) : login(grants);
     }
     return 0;
   }
@@ -63,41 +70,62 @@ record CallerCommands(Arguments arguments, Install install, Audit audit) {
     System.out.println(Child.askGate(install, known, what, install.caller()));
   }
 
-  private int login() throws IOException {
+  private int login(Grants grants) throws IOException {
     boolean check = arguments.flag("--check-secrets");
     boolean logout = !check && arguments.flag("--logout");
     Mode mode = Mode.unattended(Login.codeWait(arguments), arguments.flag("--explain"));
     boolean renew = arguments.flag("--renew");
     Login login = new Login(install, arguments.word(SiteName::new), audit);
     arguments.end();
+    try {
+      requireSite(grants, login.name(), /* orLent= */ !logout);
+    } catch (Failure e) {
+      String event = check ? "check-secrets" : logout ? "logout" : "login";
+      return login.finish(event, Outcome.failed(Failure.describe(e)));
+    }
     return check ? login.checkSecrets() : logout ? login.logout() : login.signIn(mode, renew);
   }
 
+  /** A profile with {@code logins_from} may sign in to the sites that it borrows, but not out. */
+  private void requireSite(Grants grants, SiteName site, boolean orLent) {
+    if (!grants.allows(Grants.ALL)) {
+      Settings settings = new Settings(install);
+      ProfileName own = settings.site(site).profile();
+      Stream<ProfileName> granted = grants.profiles().stream().map(ProfileName::new);
+      if (!orLent || granted.map(settings::lenderTo).noneMatch(own::equals)) {
+        grants.require(own);
+      }
+    }
+  }
+
   /** The code goes from the caller to the login user, unread. */
-  private int passCode() throws IOException, InterruptedException {
+  private int passCode(Grants grants) throws IOException, InterruptedException {
     Optional<SiteName> site = arguments.option("--site", SiteName::new);
     arguments.end();
+    if (site.isEmpty() && !grants.allows(Grants.ALL)) {
+      throw new Arguments.Wrong("you have only some of the profiles; add --site SITE");
+    }
+    site.ifPresent(name -> requireSite(grants, name, /* orLent= */ true));
     ProcessBuilder box =
         Subprocess.asUser(install.loginUser(), install.launcher("signin"), "--code");
     site.ifPresent(name -> box.command().add("--site=" + name));
-    return runToItsEnd(box.inheritIO());
+    return start(box.inheritIO()).waitFor();
   }
 
   /** The trail's last lines, and then each new one. The caller does the searching. */
-  private int follow() throws IOException, InterruptedException {
+  private int follow(Grants grants) throws IOException, InterruptedException {
     String tail = Subprocess.find("tail").orElseThrow(FileNotFoundException::new).toString();
     List<String> command =
         List.of(tail, "-n", "" + REPLAYED_LINES, "-s", "0.2", "-F", audit.file(0).toString());
-    return runToItsEnd(
-        Subprocess.builder(command, Map.of())
-            .redirectOutput(Redirect.INHERIT)
-            .redirectError(Redirect.DISCARD));
+    Process process = start(Subprocess.builder(command, Map.of()).redirectError(Redirect.DISCARD));
+    Audit.copy(process.getInputStream(), new FileOutputStream(FileDescriptor.out), grants);
+    return process.waitFor();
   }
 
-  private static int runToItsEnd(ProcessBuilder builder) throws IOException, InterruptedException {
+  private static Process start(ProcessBuilder builder) throws IOException {
     Process process = builder.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-    return process.waitFor();
+    return process;
   }
 
   /** What the gate user makes the list of sites from. The logins have no value in them. */

@@ -23,7 +23,9 @@ record EvidenceFiles(Install install, SiteName site) {
   String picture(String base64, boolean mayShowASecret) throws InterruptedException {
     try {
       byte[] png = Base64.getDecoder().decode(base64);
-      if (mayShowASecret) {
+      // A person with sudo may be no caller, and then has no directory in the exchange.
+      Path grant = install.root().resolve("callers.d/" + install.caller());
+      if (mayShowASecret || !(Files.exists(grant) || install.caller().equals("root"))) {
         SafeFiles.replace(privatePicture(), png, SafeFiles.PRIVATE);
         return " (screenshot, for root: " + privatePicture() + ")";
       }

@@ -3,16 +3,16 @@ package securebrowser.keeper;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
-import securebrowser.common.SafeFiles;
+import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
 
@@ -21,6 +21,10 @@ record Login(Install install, SiteName name, Audit audit) {
   static final int LIMIT_SECONDS = 4 * 60;
   private static final int HAND_OFF_SECONDS = 15 * 60;
   private static final String CAUSES_OF_A_WAIT = "another login, the site or our browser is stuck";
+
+  private interface Task {
+    Outcome run(Settings.Site site, LoginLock lock) throws IOException, InterruptedException;
+  }
 
   static int codeWait(Arguments arguments) {
     return arguments.number("--code-wait", 900).orElse(0);
@@ -31,35 +35,44 @@ record Login(Install install, SiteName name, Audit audit) {
     // Started first, so that its JVM and ours warm up side by side.
     try (Child child = Child.signIn(install)) {
       int limit = LIMIT_SECONDS + mode.codeWait() + (mode.attended() ? HAND_OFF_SECONDS : 0);
-      return report(
-          "login", limit, site -> talk(child, new SignInService(install, site, mode), renewal));
+      return report("login", limit, (site, lock) -> talk(child, site, mode, lock, renewal));
     }
   }
 
   int checkSecrets() {
-    return report("check-secrets", LIMIT_SECONDS, this::check);
+    return report("check-secrets", LIMIT_SECONDS, (site, lock) -> check(site));
   }
 
-  int logout() {
-    return report("logout", LIMIT_SECONDS, this::forget);
-  }
-
-  // Its own profile first, so that damage to another cannot keep the login alive.
-  private Outcome forget(Settings.Site site) {
-    boolean had = LoginFiles.of(install, site.profile()).forget(name);
-    try {
-      had |= LoginFiles.forgetEverywhere(install, name);
-    } catch (Failure e) {
-      return Outcome.failed("it is logged out of its own profile, but " + Failure.describe(e));
+  /** It goes before the logins that wait, and is recorded only once it has taken effect. */
+  int logout() throws IOException {
+    String result = new Logout(install, name).run();
+    if (!Files.exists(install.fileOf(name))) {
+      return finish("logout", Outcome.failed("unknown site; list them with: secure-browser sites"));
     }
-    return Outcome.ok(had ? "session forgotten" : "there was no session");
+    audit.with("site", name.value()).recordIfPossible("logout");
+    return finish("logout", Outcome.ok(result));
   }
 
-  private Outcome talk(Child child, SignInService service, boolean renewal)
+  /** Records the outcome and prints its line. */
+  int finish(String event, Outcome outcome) {
+    String result = outcome.word() + ": " + outcome.detail();
+    audit.with("site", name.value()).with("result", result).recordIfPossible(event + " result");
+    return outcome.print(name);
+  }
+
+  private Outcome talk(
+      Child child, Settings.Site site, Messages.Mode mode, LoginLock lock, boolean renewal)
       throws IOException, InterruptedException {
-    if (renewal && service.last().isEmpty()) {
-      return Outcome.failed("it has been logged out");
-    }
+    Consumer<SavedLogins> stillWanted =
+        saved -> {
+          lock.requireNoLogout();
+          if (renewal && saved.signIn(name).isEmpty()) {
+            throw new Failure("it has been logged out");
+          }
+        };
+    stillWanted.accept(LoginFiles.of(install, site.profile()).load());
+    boolean onlyProbe = renewal && !site.json().path("auto_login").asBoolean(true);
+    SignInService service = new SignInService(install, site, mode, stillWanted, onlyProbe);
     Conversation conversation = service.conversation(audit.with("site", name.value()));
     try {
       child.serve(conversation);
@@ -79,7 +92,7 @@ record Login(Install install, SiteName name, Audit audit) {
   }
 
   /** Runs the task within its time limit, records the outcome and prints its line. */
-  private int report(String event, int limit, Conversation.Handler<Settings.Site, Outcome> task) {
+  private int report(String event, int limit, Task task) {
     Outcome outcome;
     List<String> trace = List.of();
     try {
@@ -92,8 +105,6 @@ record Login(Install install, SiteName name, Audit audit) {
       String where = trace.isEmpty() ? "" : " in the login helper";
       outcome = Outcome.failed(Failure.describe(problem) + where);
     }
-    String result = outcome.word() + ": " + outcome.detail();
-    audit.with("site", name.value()).with("result", result).recordIfPossible(event + " result");
     try {
       new EvidenceFiles(install, name).log(trace);
       if (event.equals("login")) {
@@ -102,12 +113,11 @@ record Login(Install install, SiteName name, Audit audit) {
     } catch (IOException e) {
       System.err.println("cannot note the result; check the free disk space");
     }
-    return outcome.print(name);
+    return finish(event, outcome);
   }
 
-  private Outcome locked(String event, int limit, Conversation.Handler<Settings.Site, Outcome> task)
+  private Outcome locked(String event, int limit, Task task)
       throws IOException, InterruptedException {
-    Path file = install.directory("run").resolve("login-" + name + ".lock");
     Settings.Site site;
     try {
       site = new Settings(install).site(name);
@@ -116,10 +126,10 @@ record Login(Install install, SiteName name, Audit audit) {
       throw e;
     }
     Watchdog.start(install, limit);
-    try (FileChannel lock = SafeFiles.openPrivate(file)) {
-      lock.lock();
+    try (LoginLock lock = LoginLock.open(install, name)) {
+      lock.channel().lock();
       audit.with("site", name.value()).with("origin", site.origin().toString()).record(event);
-      return task.answer(new Settings(install).site(name)); // It may have changed by now.
+      return task.run(new Settings(install).site(name), lock); // It may have changed by now.
     }
   }
 

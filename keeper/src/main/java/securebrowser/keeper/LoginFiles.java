@@ -11,10 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
@@ -28,13 +30,18 @@ import securebrowser.common.StoredFiles;
 import securebrowser.common.Text;
 
 /**
- * One profile's saved logins. Every access holds the profile's lock.
+ * One profile's saved logins. Every change holds the profile's lock, and a reader needs none.
  *
  * <p>A save replaces two files, the notes first and Playwright's state last. The notes keep their
  * previous edition with a fingerprint of its state, so a save that dies in between reads as the old
  * logins.
+ *
+ * <p>A logout leaves an empty file as a mark. The site's login does not count while that is there,
+ * and the next change erases both.
+ *
+ * @param precondition may refuse a change, given the logins as they are under the lock
  */
-record LoginFiles(Path directory) {
+record LoginFiles(Path directory, Consumer<SavedLogins> precondition) {
   private record Notes(int version, Edition current, Optional<Edition> previous) {}
 
   @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
@@ -43,38 +50,67 @@ record LoginFiles(Path directory) {
   private static final String STATE = "storage-state.json";
   private static final String NOTES = "sessions.json";
   private static final String OVERLAY = "overlay.json";
+  private static final String MARK = "logout@";
 
   static LoginFiles of(Install install, ProfileName profile) {
-    return new LoginFiles(install.home().resolve(profile.loginsDirectory()));
+    return new LoginFiles(install.home().resolve(profile.loginsDirectory()), saved -> {});
   }
 
-  /** The profiles that have anything saved, and the default one. */
+  /** The profiles that have a directory. */
   static List<ProfileName> profiles(Install install) {
-    String[] names = install.home().resolve(".browser-profiles").toFile().list();
-    Stream<String> saved = Stream.of(names == null ? new String[0] : names);
-    return Stream.concat(Stream.of("default"), saved).map(ProfileName::new).toList();
+    Stream<String> others = namesIn(install.home().resolve(".browser-profiles"));
+    return Stream.concat(Stream.of("default"), others)
+        .map(ProfileName::new)
+        .filter(profile -> Files.exists(of(install, profile).directory))
+        .toList();
   }
 
-  /** In every profile, since the site's file may no longer name the one that holds its login. */
-  static boolean forgetEverywhere(Install install, SiteName site) {
-    boolean had = false;
-    for (ProfileName profile : profiles(install)) {
-      had |= of(install, profile).forget(site);
+  LoginFiles onlyIf(Consumer<SavedLogins> holds) {
+    return new LoginFiles(directory, holds);
+  }
+
+  /** Files that cannot be read may hold any login. */
+  boolean mayHold(SiteName site) {
+    try {
+      return load().signIn(site).isPresent();
+    } catch (Failure damaged) {
+      return true;
     }
-    return had;
   }
 
-  /** Returns whether there was a login to forget. */
-  boolean forget(SiteName site) {
-    return load().signIn(site).isPresent()
-        && change(saved -> saved.without(site)).signIn(site).isPresent();
+  /** Ends a site's login at once. If not even a mark can be made, all of the profile's end. */
+  void withdraw(SiteName site) throws IOException {
+    List<String> needless = marks().stream().filter(mark -> isOf(site, mark)).toList();
+    try {
+      Files.createTempFile(directory, MARK + site + "@", "");
+    } catch (IOException noRoom) {
+      needless = List.of(NOTES, STATE, OVERLAY);
+    }
+    delete(needless);
   }
 
-  /** The logins, with rotated values in place. */
+  void eraseWithdrawn() {
+    locked("save", SafeFiles.SHORT_WAIT, () -> replace(saved -> saved));
+  }
+
+  void forget(SiteName site) {
+    if (mayHold(site)) {
+      change(saved -> saved.without(site));
+    }
+  }
+
+  /** The logins, with rotated values in place. It reads again if they changed meanwhile. */
   SavedLogins load() {
-    return Files.exists(directory)
-        ? locked("read", () -> new Overlay(file(OVERLAY), read()).applied())
-        : SavedLogins.NOTHING;
+    while (true) {
+      String before = stampOfSignIns();
+      SavedLogins saved =
+          SafeFiles.orFail(
+              "read the sessions in " + directory,
+              () -> new Overlay(file(OVERLAY), read()).applied());
+      if (before.equals(stampOfSignIns())) {
+        return saved;
+      }
+    }
   }
 
   /**
@@ -125,22 +161,33 @@ record LoginFiles(Path directory) {
   /** Keeps values that changed in a browser which was given the sign-ins with these ids. */
   void rotate(Set<String> signIns, BrowserState changed) {
     if (!changed.isEmpty() && Files.exists(directory)) {
-      locked("update", () -> new Overlay(file(OVERLAY), read()).update(signIns, changed));
+      locked(
+          "update",
+          SafeFiles.LONG_WAIT,
+          () -> new Overlay(file(OVERLAY), read()).update(signIns, changed));
     }
   }
 
   /** Changes whenever the logins do, and is much cheaper than {@link #load}. */
   String stamp() {
-    return stampOf(STATE) + stampOf(NOTES) + stampOf(OVERLAY);
+    return stampOfSignIns() + stampOf(OVERLAY);
+  }
+
+  private String stampOfSignIns() {
+    return stampOf(STATE) + stampOf(NOTES) + marks();
   }
 
   /** Returns the logins as they were before. */
   private SavedLogins change(UnaryOperator<SavedLogins> edit) {
-    return locked("save", () -> replace(edit));
+    return locked("save", SafeFiles.LONG_WAIT, () -> replace(edit));
   }
 
   private SavedLogins replace(UnaryOperator<SavedLogins> edit) throws IOException {
+    // Listed first: a logout that comes after the precondition leaves a mark that is not among
+    // them.
+    List<String> marks = marks();
     SavedLogins before = read();
+    precondition.accept(before);
     SavedLogins after = edit.apply(before);
     BrowserState state = after.state().forPlaywright();
     Edition current = editionOf(after, fingerprint(Records.bytes(state)));
@@ -149,21 +196,46 @@ record LoginFiles(Path directory) {
     StoredFiles.write(file(STATE), state);
     StoredFiles.write(file(NOTES), new Notes(StoredFiles.VERSION, current, Optional.empty()));
     new Overlay(file(OVERLAY), after).write();
+    delete(marks);
     return before;
   }
 
+  /** What no sign-in owns is left out, since no logout could end it. */
   private SavedLogins read() throws IOException {
+    List<String> marks = marks();
     BrowserState state =
         StoredFiles.read(file(STATE), BrowserState.class).orElse(BrowserState.EMPTY);
     Optional<Notes> notes = StoredFiles.read(file(NOTES), Notes.class);
     if (notes.isEmpty()) {
-      return new SavedLogins(state, Map.of());
+      return SavedLogins.NOTHING;
     }
     Optional<Edition> previous = notes.get().previous();
     boolean interrupted =
         previous.isPresent() && previous.get().state().equals(fingerprintOnDisk());
     Edition edition = interrupted ? previous.get() : notes.get().current();
-    return new SavedLogins(state.with(edition.sessionStorage()), edition.sites());
+    SavedLogins all = new SavedLogins(state.with(edition.sessionStorage()), edition.sites());
+    Predicate<SiteName> unmarked = site -> marks.stream().noneMatch(mark -> isOf(site, mark));
+    SavedLogins kept = all.only(edition.sites().keySet().stream().filter(unmarked).toList());
+    BrowserState owned = kept.state().filter(item -> kept.ownerOf(item.key()).isPresent());
+    return new SavedLogins(owned, kept.signIns());
+  }
+
+  private List<String> marks() {
+    return namesIn(directory).filter(name -> name.startsWith(MARK)).sorted().toList();
+  }
+
+  private static boolean isOf(SiteName site, String mark) {
+    return mark.startsWith(MARK + site + "@");
+  }
+
+  private static Stream<String> namesIn(Path directory) {
+    return Stream.ofNullable(directory.toFile().list()).flatMap(Stream::of);
+  }
+
+  private void delete(List<String> names) throws IOException {
+    for (String name : names) {
+      Files.deleteIfExists(file(name));
+    }
   }
 
   private static Edition editionOf(SavedLogins saved, String fingerprint) {
@@ -180,8 +252,8 @@ record LoginFiles(Path directory) {
     return UUID.nameUUIDFromBytes(state).toString();
   }
 
-  private <T> T locked(String verb, SafeFiles.Work<T> work) {
-    return SafeFiles.locked(verb + " the sessions in " + directory, file("lock"), work);
+  private <T> T locked(String verb, int wait, SafeFiles.Work<T> work) {
+    return SafeFiles.locked(verb + " the sessions in " + directory, file("lock"), wait, work);
   }
 
   private Path file(String name) {

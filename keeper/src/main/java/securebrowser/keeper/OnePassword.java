@@ -113,8 +113,12 @@ final class OnePassword {
       backoff.attempt(Backoff.Kind.STORE, Backoff.Kind.QUOTA);
     }
     Path file = install.home().resolve("op-ids.json");
-    Map<String, List<String>> known =
-        new TreeMap<>(StoredFiles.read(file, KnownIds.class).map(KnownIds::ids).orElse(Map.of()));
+    Map<String, List<String>> known = new TreeMap<>();
+    try {
+      StoredFiles.read(file, KnownIds.class).ifPresent(stored -> known.putAll(stored.ids()));
+    } catch (Failure damaged) {
+      // It is only a cache, and is written anew below.
+    }
     List<String> ids = known.getOrDefault(key, List.of());
 
     Optional<Thing> byId = ids.size() == 2 ? get(ids.get(0), ids.get(1), ref) : Optional.empty();

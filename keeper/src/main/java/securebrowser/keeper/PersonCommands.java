@@ -96,7 +96,7 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
   }
 
   private void forget(SiteName site) throws IOException {
-    LoginFiles.forgetEverywhere(install, site);
+    new Logout(install, site).run();
     Backoff.reset(install, Optional.of(site));
     Files.deleteIfExists(install.stored("fingerprints", site));
     Files.deleteIfExists(install.stored("failures", site));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import securebrowser.common.BrowserState;
@@ -35,6 +36,10 @@ final class SignInService {
   private final List<Settings.Site> sites;
   // When the site file was last changed. A login is saved only under the file that it began with.
   private final long edition;
+  // Fails if the login has been logged out since this sign-in began.
+  private final Consumer<SavedLogins> stillWanted;
+  // Whether the saved login may be tried, but no new one made.
+  private final boolean onlyProbe;
   // What the child was given, which is all that it may confirm.
   private Set<String> givenIds = Set.of();
   private BrowserState given = BrowserState.EMPTY;
@@ -46,6 +51,17 @@ final class SignInService {
   private Outcome outcome = Outcome.failed("the login helper was ended; log in again");
 
   SignInService(Install install, Settings.Site site, Messages.Mode mode) {
+    this(install, site, mode, saved -> {}, /* onlyProbe= */ false);
+  }
+
+  SignInService(
+      Install install,
+      Settings.Site site,
+      Messages.Mode mode,
+      Consumer<SavedLogins> stillWanted,
+      boolean onlyProbe) {
+    this.stillWanted = stillWanted;
+    this.onlyProbe = onlyProbe;
     this.install = install;
     this.site = site;
     this.mode = mode;
@@ -89,7 +105,7 @@ final class SignInService {
     return outcome;
   }
 
-  Optional<SignIn> last() {
+  private Optional<SignIn> last() {
     return files.load().signIn(site.name());
   }
 
@@ -136,6 +152,9 @@ final class SignInService {
 
   /** The reference at a place in the site's own file. */
   private SecretRef give(String pointer) {
+    if (onlyProbe) {
+      throw new Failure("auto_login is off; sign in with: secure-browser login " + site.name());
+    }
     String text = Settings.at(site.json(), pointer).orElseThrow(SignInService::unset);
     secretGiven = true;
     return new SecretRef(text);
@@ -182,7 +201,9 @@ final class SignInService {
     borrowed.ifPresent(it -> files.flag(it.id(), LENT, false));
     last().ifPresent(it -> login.flags().forEach(flag -> files.flag(it.id(), flag, true)));
     UnaryOperator<SignIn> close = old -> login.scriptReadable() ? old.readableByScript() : old;
-    files.edit(site.name(), old -> close.apply(old).checked(Instant.now(), login.proof()));
+    files
+        .onlyIf(stillWanted)
+        .edit(site.name(), old -> close.apply(old).checked(Instant.now(), login.proof()));
     succeed("existing session reused", false);
   }
 
@@ -191,7 +212,7 @@ final class SignInService {
       throw new Failure("the site file changed during the sign-in; log in again");
     }
     account = stores.recordSuccess(account).filter(name -> !login.byHand());
-    files.save(site, sites, account, login, Instant.now());
+    files.onlyIf(stillWanted).save(site, sites, account, login, Instant.now());
     stores.passwordProved(mode.attended());
     succeed("signed in, session saved", login.byHand());
   }
@@ -205,6 +226,9 @@ final class SignInService {
     EvidenceFiles evidence = new EvidenceFiles(install, site.name());
     evidence.log(stopped.trace());
     borrowed.filter(any -> !stopped.probed()).ifPresent(it -> files.flag(it.id(), LENT, false));
+    if (stopped.httpLoginRefused()) {
+      files.forget(site.name()); // Or each browser would send the old password with every page.
+    }
     if (stopped.passwordProved()) {
       stores.passwordProved(false);
     }

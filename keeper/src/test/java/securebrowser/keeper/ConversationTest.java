@@ -123,13 +123,13 @@ class ConversationTest {
   }
 
   @Test
-  void logoutFindsALoginInAProfileThatTheSiteFileNoLongerNames() {
+  void logoutFindsALoginInAProfileThatTheSiteFileNoLongerNames() throws IOException {
     LoginFiles files = LoginFiles.of(install, new ProfileName("work"));
     files.save(
         SITE, List.of(), Optional.empty(), Fixture.login("a.example sid mine"), Instant.EPOCH);
-    assertThat(LoginFiles.forgetEverywhere(install, SITE.name())).isTrue();
+    assertThat(new Logout(install, SITE.name()).run()).isEqualTo("session forgotten");
     assertThat(files.load().state().items()).isEmpty();
-    assertThat(LoginFiles.forgetEverywhere(install, SITE.name())).isFalse();
+    assertThat(new Logout(install, SITE.name()).run()).isEqualTo("there was no session");
   }
 
   @Test

@@ -13,12 +13,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
+import securebrowser.common.SafeFiles;
+import securebrowser.common.SavedLogins;
 import securebrowser.common.SignIn;
 import securebrowser.common.StoredFiles;
 
@@ -90,6 +93,49 @@ class LoginFilesTest {
     Files.write(state, oldState);
     assertThat(values()).containsExactly("old");
     assertThat(files.load().ids()).isEqualTo(oldIds);
+  }
+
+  @Test
+  void stateThatNoSignInOwnsIsNeverUsed_andTheNextChangeErasesIt() throws IOException {
+    Path state = home.resolve(".browser-profile/storage-state.json");
+    save("canary", NOW);
+    assertThat(values()).containsExactly("canary");
+    Files.delete(home.resolve(".browser-profile/sessions.json"));
+    assertThat(values()).isEmpty();
+    assertThat(state).content().contains("canary");
+    files.eraseWithdrawn();
+    assertThat(state).content().doesNotContain("canary");
+  }
+
+  @Test
+  void logoutOfDamagedFilesHolds_onceTheyAreRestored() throws IOException {
+    Path notes = home.resolve(".browser-profile/sessions.json");
+    save("canary", NOW);
+    byte[] whole = Files.readAllBytes(notes);
+    Files.writeString(notes, "{");
+    assertThat(new Logout(Fixture.install(home), SITE.name()).run())
+        .contains("not yet erased", "damaged");
+    Files.write(notes, whole);
+    assertThat(values()).isEmpty();
+    save("fresh", NOW);
+    assertThat(values()).containsExactly("fresh");
+  }
+
+  @Test
+  void saveThatIsUnderWayCannotUndoALogout() {
+    save("first", NOW);
+    Consumer<SavedLogins> logoutComesNow =
+        saved ->
+            SafeFiles.orFail(
+                "log out",
+                () -> {
+                  files.withdraw(SITE.name());
+                  return saved;
+                });
+    files
+        .onlyIf(logoutComesNow)
+        .save(SITE, List.of(SITE), Optional.empty(), Fixture.login("a.example sid late"), NOW);
+    assertThat(values()).isEmpty();
   }
 
   @Test

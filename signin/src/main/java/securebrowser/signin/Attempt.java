@@ -57,6 +57,7 @@ final class Attempt {
   private boolean secretTyped;
   private boolean passwordProved;
   private boolean probed;
+  private boolean httpLoginRefused;
   private String furtherCauses = "";
   private Optional<String> picture = Optional.empty();
 
@@ -78,13 +79,22 @@ final class Attempt {
               secretTyped,
               passwordProved,
               probed,
+              httpLoginRefused,
               picture,
               List.of()));
     } catch (IOException | RuntimeException | Error e) {
       String detail = Failure.describe(e) + " in the login helper";
       keeper.ask(
           Request.STOP,
-          new Stopped(false, detail, secretTyped, false, true, Optional.empty(), Failure.trace(e)));
+          new Stopped(
+              false,
+              detail,
+              secretTyped,
+              false,
+              true,
+              httpLoginRefused,
+              Optional.empty(),
+              Failure.trace(e)));
     }
   }
 
@@ -132,6 +142,8 @@ final class Attempt {
     }
     Trial trial = proof.again(saved, briefing.last().flatMap(SignIn::proof));
     probed = true;
+    httpLoginRefused =
+        !trial.signedIn() && proof.wasUnauthorized() && !HttpLogin.in(saved).isEmpty();
     if (trial.signedIn()) {
       keeper.ask(
           Request.CONFIRM,

@@ -20,6 +20,6 @@ public final class HostOption {
   public ExchangeAccess exchange() {
     return host.isPresent()
         ? new RemoteExchange(new Ssh(host.get()))
-        : new LocalExchange(Host.exchange());
+        : new LocalExchange(Host.exchanges());
   }
 }

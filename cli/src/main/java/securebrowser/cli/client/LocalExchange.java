@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -20,19 +21,43 @@ import securebrowser.console.CodedFailure;
 import securebrowser.console.Folder;
 import securebrowser.console.Sandbox;
 
-/** This machine's exchange. A name may be hostile, and so may whatever lies in the directory. */
-public record LocalExchange(Path root) implements ExchangeAccess {
+/**
+ * A caller's part of this machine's exchange. A name may be hostile, and so may whatever lies in
+ * the directories.
+ *
+ * @param directories where its files may lie, beginning with the one for new files
+ */
+public record LocalExchange(List<Path> directories) implements ExchangeAccess {
   private static final Set<PosixFilePermission> FILE_MODE =
       PosixFilePermissions.fromString("rw-rw----");
 
+  public LocalExchange(Path root) {
+    this(List.of(root));
+  }
+
+  public Path root() {
+    return directories.get(0);
+  }
+
+  /** The first directory that has a file or folder of this name or path. */
+  public Path directoryOf(String name) {
+    for (Path directory : directories) {
+      Path path = directory.resolve(name).normalize();
+      if (path.startsWith(directory) && Files.exists(path, NOFOLLOW_LINKS)) {
+        return directory;
+      }
+    }
+    return root();
+  }
+
   @Override
   public String put(Path file) {
-    return copy(file, root).toString();
+    return copy(file, root()).toString();
   }
 
   /** The same for a stream. {@code name} is one name, and no path. */
   public String put(String name, InputStream content) {
-    return copy(name, content, root).toString();
+    return copy(name, content, root()).toString();
   }
 
   @Override
@@ -48,8 +73,8 @@ public record LocalExchange(Path root) implements ExchangeAccess {
   @Override
   public void discard(String staged) {
     try {
-      Folder exchange = new Folder(root);
-      Path file = within(exchange, staged);
+      Folder exchange = new Folder(root());
+      Path file = within(exchange, root(), staged);
       Path name = exchange.root().relativize(file);
       if (!name.toString().matches("upload-[0-9a-f]{12}/[^/]+")) {
         throw new CodedFailure(
@@ -81,9 +106,9 @@ public record LocalExchange(Path root) implements ExchangeAccess {
 
   private Path copy(String name, InputStream content, Path directory) {
     try {
-      // Any caller can swap a folder of the exchange for a link.
-      Folder top = new Folder(root);
-      Path wanted = top.root().resolve(root.relativize(directory)).resolve(name);
+      // The caller can swap a folder of the exchange for a link.
+      Folder top = new Folder(root());
+      Path wanted = top.root().resolve(root().relativize(directory)).resolve(name);
       return directory.resolve(
           top.create(wanted, Optional.of(FILE_MODE), content::transferTo).getFileName());
     } catch (IOException e) {
@@ -93,11 +118,11 @@ public record LocalExchange(Path root) implements ExchangeAccess {
 
   /** The gate can read the new folder, whatever the umask. */
   private String inNewFolder(UnaryOperator<Path> put) {
-    Path folder = root.resolve("upload-" + Text.randomHex(6));
+    Path folder = root().resolve("upload-" + Text.randomHex(6));
     try {
       Files.setAttribute(Files.createDirectory(folder), "unix:mode", 02770, NOFOLLOW_LINKS);
     } catch (IOException e) {
-      throw cannotStage(root, e);
+      throw cannotStage(root(), e);
     }
     try {
       return put.apply(folder).toString();
@@ -109,15 +134,16 @@ public record LocalExchange(Path root) implements ExchangeAccess {
 
   private InputStream open(String file) {
     try {
-      Folder exchange = new Folder(root);
-      return Channels.newInputStream(exchange.open(within(exchange, file)));
+      Path directory = directoryOf(file);
+      Folder exchange = new Folder(directory);
+      return Channels.newInputStream(exchange.open(within(exchange, directory, file)));
     } catch (IOException e) {
       throw cannot("read", file, e);
     }
   }
 
   // The gate names files by the configured path, above which root may have put a link.
-  private Path within(Folder exchange, String written) {
+  private static Path within(Folder exchange, Path root, String written) {
     return exchange.root().resolve(root.relativize(root.resolve(written).normalize())).normalize();
   }
 
@@ -128,7 +154,7 @@ public record LocalExchange(Path root) implements ExchangeAccess {
     }
     return new CodedFailure(
         CodedFailure.FILE,
-        problem instanceof AccessDeniedException
+        problem instanceof AccessDeniedException || !Files.exists(directory)
             ? "you may not write in %s; ask a person to run: sudo secure-browser grant %s"
                 .formatted(directory, System.getProperty("user.name"))
             : "cannot copy into %s (%s); check the free disk space and run: secure-browser status"

@@ -36,7 +36,7 @@ public final class SshEntry {
 
   private static int serve(SshRequest request, ToIntFunction<String[]> commands)
       throws IOException {
-    LocalExchange exchange = new LocalExchange(Host.exchange());
+    LocalExchange exchange = new LocalExchange(Host.exchanges());
     return switch (request.kind()) {
       case MCP -> launch("mcp-server", with("--remote", request));
       case CODE -> launch("login", with("--code", request));

@@ -92,7 +92,7 @@ public final class Agent implements AutoCloseable {
 
   /** The first file that a reply names. */
   public static String file(String reply) {
-    return find(reply, "(" + Machine.EXCHANGE + "/[^\\s\";]+)");
+    return find(reply, "(" + Machine.EXCHANGE + "[./][^\\s\";]+)");
   }
 
   public static String find(String text, String regex) {

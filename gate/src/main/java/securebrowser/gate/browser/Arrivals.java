@@ -164,7 +164,9 @@ final class Arrivals {
   private boolean renew(VisitedPage at, boolean tell, CompletableFuture<Boolean> cancelled) {
     Site site = at.site();
     Optional<SignIn> expired = owner.logins().signIn(site.name());
-    if (!(at.signInPage() && at.mayRecover() && site.autoLogin() && expired.isPresent())
+    // A refused HTTP login is withdrawn by the helper's trial of it, even with auto_login off.
+    boolean automatic = site.autoLogin() || site.httpAuth();
+    if (!(at.signInPage() && at.mayRecover() && automatic && expired.isPresent())
         || !states.maySignIn(site.name())
         || !provide(site, expired, cancelled)) {
       return false;

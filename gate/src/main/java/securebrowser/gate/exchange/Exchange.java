@@ -83,15 +83,15 @@ public record Exchange(Path root, List<Path> readable, Optional<String> task) {
 
   /** Opens a regular file that has one name only, and that name inside the exchange. */
   public FileChannel open(String written) {
-    try {
-      Path path = outputs().resolve(written).normalize();
-      for (Path directory : readable) {
+    for (Path directory : readable) {
+      try {
+        Path path = task.map(directory::resolve).orElse(directory).resolve(written).normalize();
         if (path.startsWith(directory) && !path.equals(directory)) {
           return StagedFiles.open(directory, directory.relativize(path));
         }
+      } catch (IOException | InvalidPathException e) {
+        // One answer for every cause, so that it tells nothing of what lies behind a link.
       }
-    } catch (IOException | InvalidPathException e) {
-      // One answer for every cause, so that it tells nothing of what lies behind a link.
     }
     throw new Failure(
         "%s is not a readable regular file inside %s (links are refused); stage it with: secure-browser put FILE"

@@ -37,9 +37,10 @@ public record Grants(String caller, List<String> profiles) {
 
   public void require(ProfileName profile) {
     if (!allows(profile.value())) {
+      String remedy = String.join(" --profile ", profiles) + " --profile " + profile;
       throw new Failure(
-          "%s may not use the profile %s, but only %s; choose one with --profile, or ask a person to run: sudo secure-browser grant %1$s --profile %2$s"
-              .formatted(caller, profile, String.join(", ", profiles)));
+          "%1$s may not use the profile %2$s, only %3$s; ask a person to run: sudo secure-browser grant %1$s --profile %4$s"
+              .formatted(caller, profile, String.join(", ", profiles), remedy));
     }
   }
 

@@ -92,6 +92,7 @@ public final class Messages {
    * Why a sign-in gave up.
    *
    * @param probed whether the site may have seen the saved login
+   * @param httpLoginRefused whether the site answered the saved HTTP login with 401
    * @param picture a PNG of the page in Base64
    * @param trace for a fault of ours, the exception's types and code positions
    */
@@ -101,6 +102,7 @@ public final class Messages {
       boolean secretTyped,
       boolean passwordProved,
       boolean probed,
+      boolean httpLoginRefused,
       Optional<String> picture,
       List<String> trace) {}
 

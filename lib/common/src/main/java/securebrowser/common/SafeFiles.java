@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class SafeFiles {
   public static final String PRIVATE = "rw-------";
   public static final String PUBLIC = "rw-r--r--";
-  private static final int LOCK_MILLIS = 20_000;
+  public static final int LONG_WAIT = 20_000;
+  public static final int SHORT_WAIT = 1000;
 
   /** Work on files. */
   public interface Work<T extends @Nullable Object> {
@@ -66,14 +67,19 @@ public final class SafeFiles {
    * Runs short work while no other process holds the lock file. The kernel's lock belongs to the
    * whole process, so threads take turns as well.
    */
-  public static synchronized <T> T locked(String what, Path lockFile, Work<T> work) {
+  public static <T> T locked(String what, Path lockFile, Work<T> work) {
+    return locked(what, lockFile, LONG_WAIT, work);
+  }
+
+  /** The same, giving up after about that many milliseconds. */
+  public static synchronized <T> T locked(String what, Path lockFile, int wait, Work<T> work) {
     return orFail(
         what,
         () -> {
           privateDirectory(lockFile.resolveSibling(""));
           try (FileChannel channel = openPrivate(lockFile)) {
             for (int waited = 0; channel.tryLock() == null; waited++) {
-              if (waited == LOCK_MILLIS) {
+              if (waited == wait) {
                 throw new Failure("cannot " + what + "; end the process that holds " + lockFile);
               }
               LockSupport.parkNanos(1_000_000);

@@ -1,9 +1,12 @@
 package securebrowser.console;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SafeFiles;
@@ -28,7 +31,11 @@ public final class Host {
 
   /** This user's directories of the exchange, beginning with the one for new files. */
   public static List<Path> exchanges() {
-    return layout().exchangesOf(System.getProperty("user.name"));
+    Layout layout = layout();
+    List<Path> directories = new ArrayList<>(layout.exchangesOf(System.getProperty("user.name")));
+    File[] further = isRoot() ? layout.furtherExchanges().toFile().listFiles() : null;
+    Stream.ofNullable(further).flatMap(Stream::of).map(File::toPath).forEach(directories::add);
+    return directories;
   }
 
   public static Path exchange() {
