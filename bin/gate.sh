@@ -25,6 +25,8 @@ trap '' TERM
 kill 0
 kill -s CONT 0
 wait "$gate"
-for status in $? $keeper; do
+gate=$?
+rm -f "$directory/control"
+for status in $gate $keeper; do
   case $status in 1 | 2 | 126 | 127) exit 1 ;; esac
 done

@@ -40,7 +40,7 @@ while kill -s CONT $$; do
   flock "$gate" setsid /bin/sh "$code/bin/gate.sh" "$profile" 2>"$session/errors" 5>&-
   status=$?
   if [ "$status" != 0 ] && [ "$status" -lt 128 ]; then
-    said=$(tail -n 1 "$session/errors")
+    said=$(grep -m 1 '^secure-browser: ' "$session/errors" || tail -n 1 "$session/errors")
     echo "exit 1 the gate failed${said:+ (${said#secure-browser: })}; run: secure-browser status" >&5
     exit
   fi

@@ -13,6 +13,7 @@ import java.util.concurrent.Semaphore;
 import securebrowser.common.Failure;
 import securebrowser.common.Futures;
 import securebrowser.common.ProfileName;
+import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
 import securebrowser.config.Config;
 import securebrowser.config.Layout;
@@ -78,9 +79,9 @@ final class Gate {
   }
 
   /** Cuts off each browser that has that login, without waiting for the keeper. */
-  void loggedOut(String series) {
+  void loggedOut(SiteName site) {
     sessions.forEach(
-        session -> session.browser().ifPresent(it -> Withdrawal.applyLogout(it, series)));
+        session -> session.browser().ifPresent(it -> Withdrawal.applyLogout(it, site)));
   }
 
   /** Gives the sessions a moment to save their logins, and ends every child. */

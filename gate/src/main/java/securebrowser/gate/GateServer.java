@@ -24,6 +24,7 @@ import securebrowser.common.LineReader;
 import securebrowser.common.Messages;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Request;
+import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
 import securebrowser.config.Config;
 import securebrowser.config.Version;
@@ -134,14 +135,14 @@ final class GateServer {
     }
   }
 
-  /** A line is {@code session}, {@code logins}, or {@code logout} and a sign-in's series. */
+  /** A line is {@code session}, {@code logins}, or {@code logout} and a site's name. */
   private void listen(FileChannel control) {
     LineReader lines = new LineReader(Channels.newInputStream(control), MAX_NEWS_BYTES);
     try {
       while (true) {
         String line = new String(lines.next().orElseThrow(EOFException::new), UTF_8);
         if (line.startsWith(LOGOUT)) {
-          gate.loggedOut(line.substring(LOGOUT.length()));
+          gate.loggedOut(new SiteName(line.substring(LOGOUT.length())));
         }
         (line.equals("session") ? sessionsChanged : loginsChanged).release();
       }

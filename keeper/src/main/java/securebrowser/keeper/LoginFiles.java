@@ -87,6 +87,7 @@ record LoginFiles(Path directory, Consumer<SavedLogins> precondition) {
       needless = List.of(NOTES, STATE, OVERLAY);
     }
     delete(needless);
+    Gates.announce("logout " + site);
   }
 
   void eraseWithdrawn() {
@@ -253,7 +254,9 @@ record LoginFiles(Path directory, Consumer<SavedLogins> precondition) {
   }
 
   private <T> T locked(String verb, int wait, SafeFiles.Work<T> work) {
-    return SafeFiles.locked(verb + " the sessions in " + directory, file("lock"), wait, work);
+    T result = SafeFiles.locked(verb + " the sessions in " + directory, file("lock"), wait, work);
+    Gates.announce("logins");
+    return result;
   }
 
   private Path file(String name) {

@@ -31,18 +31,11 @@ public final class Withdrawal {
     }
   }
 
-  /** Cuts a browser off if it has a sign-in of that series. It waits for no other process. */
-  public static void applyLogout(RunningBrowser browser, String series) {
-    browser
-        .plan()
-        .saved()
-        .signIns()
-        .forEach(
-            (site, login) -> {
-              if (login.series().equals(series)) {
-                browser.cutOff(ToolError.withdrawn(ended(site)));
-              }
-            });
+  /** Cuts a browser off if it has that site's login. It waits for no other process. */
+  public static void applyLogout(RunningBrowser browser, SiteName site) {
+    if (browser.plan().saved().signIn(site).isPresent()) {
+      browser.cutOff(ToolError.withdrawn(ended(site)));
+    }
   }
 
   static String unreadable(Throwable problem) {
