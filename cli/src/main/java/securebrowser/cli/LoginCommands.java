@@ -91,9 +91,9 @@ final class LoginCommands {
     Optional<Ssh> ssh = host.ssh();
     return ssh.isPresent()
         ? ssh.get().print("code", which, code)
-        : print(
-            LoginRunner.installed()
-                .run(Stream.concat(Stream.of("--code"), which.stream()).toList(), code));
+        : LoginRunner.installed()
+            .run(Stream.concat(Stream.of("--code"), which.stream()).toList(), code)
+            .print();
   }
 
   @Command(
@@ -124,21 +124,14 @@ final class LoginCommands {
   }
 
   private static int runHelper(SiteName site, List<String> arguments) {
-    return orFailedLine(site, () -> print(LoginRunner.installed().run(arguments, "")));
+    return orFailedLine(site, () -> LoginRunner.installed().run(arguments, "").print());
   }
 
   private static int orFailedLine(SiteName site, IntSupplier login) {
     try {
       return login.getAsInt();
     } catch (Failure e) {
-      System.out.println("FAILED " + site + ": " + Failure.describe(e));
-      return 1;
+      return LoginRunner.Result.failed(site, e).print();
     }
-  }
-
-  private static int print(LoginRunner.Result result) {
-    System.err.print(result.err());
-    System.out.print(result.out());
-    return result.status();
   }
 }

@@ -21,6 +21,18 @@ class GuardTest {
   private final Machine machine = Machine.shared();
 
   @Test
+  void usualCallsStartNoJava() {
+    machine.setting("hooks/mode", "enforce\n");
+    String withoutJava = "ulimit -v 300000; " + HOOK; // Too little memory for a JVM.
+    String call = "{\"tool_name\":\"%s\",\"tool_input\":{\"command\":\"secure-browser open x\"}}";
+    for (String tool : List.of("Bash", "mcp__playwright-secure__browser_click", "mcp__git__log")) {
+      assertThat(machine.dev(withoutJava, call.formatted(tool)).ok()).isEmpty();
+    }
+    assertThat(machine.dev(withoutJava, call.formatted("mcp__playwright__click")).failed(2))
+        .contains("blocked");
+  }
+
+  @Test
   void eachClientIsAnsweredInItsOwnForm() {
     machine.setting("hooks/mode", "enforce\n");
     for (JsonNode row : Trees.parse(Machine.resource("hook-calls.json"))) {

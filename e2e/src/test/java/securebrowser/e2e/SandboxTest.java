@@ -36,6 +36,23 @@ class SandboxTest {
     assertThat(sandboxed("secure-browser --version").ok()).startsWith("secure-browser ");
   }
 
+  /** The sandbox lets it write to the pipes of the process that holds the sessions. */
+  @Test
+  void sessionOutsideTheSandboxOpensNoFileForIt() {
+    String command = "secure-browser --profile " + machine.profile("{}");
+    try (App app = new App()) {
+      String open = command + " open " + app.page("/page", "<h1>Page</h1>");
+      machine.dev(inProject + open).ok();
+      machine.dev(inProject + command + " screenshot ~/allowed.png && ls ~/allowed.png").ok();
+
+      String planting = command + " screenshot " + home + "/planted.png";
+      assertThat(sandboxed(planting).failed(1)).contains("sandbox");
+      assertThat(machine.dev("ls " + home).ok()).doesNotContain("planted");
+    } finally {
+      machine.dev(inProject + command + " close");
+    }
+  }
+
   @Test
   void flagAloneStopsOnlyWhatNeedsSudo() {
     String flagged = "setpriv --no-new-privs secure-browser ";

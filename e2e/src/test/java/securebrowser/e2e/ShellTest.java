@@ -175,7 +175,7 @@ class ShellTest {
 
   @Tag("long")
   @Test
-  void sessionSurvivesAKilledServer_andADeletedDirectory() {
+  void sessionSurvivesADeletedDirectory() {
     sb("open " + url).ok();
     assertThat(
             machine
@@ -185,12 +185,6 @@ class ShellTest {
                         + " get title")
                 .ok())
         .isEqualTo("Shop");
-    String pid =
-        Agent.find(
-            machine.dev("secure-browser session list").ok(), profile + " +" + profile + " +(\\d+)");
-    assertThat(machine.dev("kill -KILL " + pid + "; stat -c %a /tmp/sb-$UID-*").ok())
-        .isEqualTo("700");
-    assertThat(sb("open " + url).ok()).contains("Shop");
   }
 
   @Tag("long")

@@ -23,12 +23,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
-import securebrowser.common.Threads;
 import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Part;
-import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
 
 /**
@@ -183,26 +181,6 @@ class SignalsTest {
       machine.root("rm -rf /tmp/secure-browser.*").ok();
       leaves(session);
       machine.requireNothingLeft();
-    }
-  }
-
-  @Tag("long")
-  @Test
-  void shellSessionsOwnProcess() throws Exception {
-    for (String signal : List.of("STOP", "KILL")) {
-      String command = "secure-browser --profile " + profile + " --session " + signal + " ";
-      String open = command + "open " + saved.origin();
-      machine.dev(open).ok();
-      String pid = machine.dev("cat /tmp/sb-*/" + signal + ".lock").ok();
-      Checkpoint checkpoint = new Checkpoint();
-      String url = saved.on("/" + signal, visit -> checkpoint.pass());
-      Future<Run> pending = Threads.submit("open", () -> machine.dev(command + "open " + url));
-      checkpoint.reached.get(60, SECONDS);
-      machine.dev("kill -" + signal + " " + pid).ok();
-      assertThat(pending.get().failed(1)).contains("may have run");
-      checkpoint.released.complete(true);
-      assertThat(machine.dev(open + " && " + command + "get text h1 && " + command + "close").ok())
-          .contains("Welcome");
     }
   }
 

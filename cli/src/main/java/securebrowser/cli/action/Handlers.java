@@ -85,7 +85,12 @@ public final class Handlers {
   }
 
   private static JsonNode pause(ActionCall step) {
-    step.cancelled().copy().completeOnTimeout(false, step.number("ms", 0), MILLISECONDS).join();
+    if (step.cancelled()
+        .copy()
+        .completeOnTimeout(false, step.number("ms", 0), MILLISECONDS)
+        .join()) {
+      throw new CodedFailure(CodedFailure.CANCELLED, "the wait was cancelled");
+    }
     return Trees.object();
   }
 

@@ -114,11 +114,21 @@ public final class GateClient implements GateConnection {
           .put(ToolCall.STRUCTURED, true)
           .put(ToolCall.CHANGES, call.changes());
     }
-    return Records.read(request("tools/call", params, call.cancelled()), ToolResult.class);
+    ToolResult result =
+        Records.read(request("tools/call", params, call.cancelled()), ToolResult.class);
+    // A session that a person ended says so once, and the next call must not race with its exit.
+    if (result
+        .structuredContent()
+        .flatMap(ToolResult.Data::code)
+        .orElse("")
+        .equals(CodedFailure.ENDED)) {
+      ended.complete(true);
+    }
+    return result;
   }
 
-  @Override
-  public boolean isAlive() {
+  /** Whether the gate can still answer. */
+  boolean isAlive() {
     return !ended.isDone();
   }
 

@@ -18,9 +18,6 @@ import securebrowser.mcp.table.Wording;
 
 /** One session of the gate, as its client sees it. {@link #call} gives results unchanged. */
 public interface GateConnection extends ToolHost, AutoCloseable {
-  /** Whether the gate can still answer. */
-  boolean isAlive();
-
   /** Ends the session and its browser. */
   @Override
   void close();

@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import securebrowser.common.Failure;
 import securebrowser.common.Futures;
 import securebrowser.common.Records;
+import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.console.Host;
@@ -21,7 +23,18 @@ public record LoginRunner(Sudo sudo) {
   private static final int ENDED_FROM_OUTSIDE = 124;
 
   /** What the helper printed, and its exit status. */
-  public record Result(int status, String out, String err) {}
+  public record Result(int status, String out, String err) {
+    public static Result failed(SiteName site, Failure cause) {
+      return new Result(1, "FAILED " + site + ": " + Failure.describe(cause) + "\n", "");
+    }
+
+    /** Returns the status. */
+    public int print() {
+      System.err.print(err);
+      System.out.print(out);
+      return status;
+    }
+  }
 
   public static LoginRunner installed() {
     return new LoginRunner(Sudo.of(Host.layout()));
@@ -35,7 +48,17 @@ public record LoginRunner(Sudo sudo) {
    * Waits as long as the helper takes, which has deadlines of its own, unless it has been stopped.
    */
   public Result run(List<String> arguments, String input) {
+    return resultOf(sudo.start("login", arguments), input);
+  }
+
+  /** The same with no input. The helper is ended when {@code cancelled} completes. */
+  Result run(List<String> arguments, CompletableFuture<Boolean> cancelled) {
     Process process = sudo.start("login", arguments);
+    CompletableFuture<?> unused = cancelled.thenRun(() -> Children.end(process));
+    return resultOf(process, "");
+  }
+
+  private Result resultOf(Process process, String input) {
     try {
       Future<byte[]> err = Threads.submit("login-err", process.getErrorStream()::readAllBytes);
       Future<byte[]> printed = Threads.submit("login-out", process.getInputStream()::readAllBytes);

@@ -14,18 +14,22 @@ import securebrowser.config.browser.BrowserChoice;
 
 /** Starts a gate as this process's own user, for a signed-out browser. */
 public record SignedOutRoute(Layout layout, BrowserChoice choice) implements Transport {
-  /** A session with that browser: by this route if it is signed out, and else through sudo. */
+  /** This route for a browser that is signed out, and else sudo. */
+  public static Transport orSudo(Layout layout, BrowserChoice choice) {
+    return choice.isSignedOut() ? new SignedOutRoute(layout, choice) : Sudo.of(layout);
+  }
+
+  /** A session with that browser. */
   public static GateClient connect(
       Layout layout,
       BrowserChoice choice,
       Optional<ProfileName> profile,
       List<String> flags,
       String title) {
-    Transport route = choice.isSignedOut() ? new SignedOutRoute(layout, choice) : Sudo.of(layout);
     Optional<ProfileName> chosen =
         choice.isSignedOut() ? Optional.of(choice.profile(new Config(layout), profile)) : profile;
     return GateClient.start(
-        route,
+        orSudo(layout, choice),
         Stream.concat(chosen.map(name -> "--profile=" + name).stream(), flags.stream()).toList(),
         title);
   }

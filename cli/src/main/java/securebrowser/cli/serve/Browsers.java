@@ -2,35 +2,29 @@ package securebrowser.cli.serve;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import securebrowser.cli.client.LocalExchange;
+import securebrowser.cli.client.SessionTable;
 import securebrowser.cli.client.Sudo;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
-import securebrowser.common.Threads;
 import securebrowser.config.Config;
 import securebrowser.config.browser.Profile;
 import securebrowser.config.browser.Profiles;
+import securebrowser.console.Host;
 import securebrowser.mcp.RpcError;
 
-/**
- * The HTTP clients' sessions, by session id or by owner and profile. Each has a gate of its own.
- */
+/** Admits the HTTP clients' sessions, which go by session id or by owner and profile. */
 final class Browsers {
   /** A session, and the calls that are running in it. */
-  static final class Entry {
-    final FlowToolHost tools;
-    final Map<JsonNode, CompletableFuture<Boolean>> calls = new ConcurrentHashMap<>();
-    private final Duration idle;
-    private int users;
-    private long usedAt;
-
-    private Entry(FlowToolHost tools, Duration idle) {
-      this.tools = tools;
-      this.idle = idle;
+  record Entry(FlowToolHost tools, Duration idle, Map<JsonNode, CompletableFuture<Boolean>> calls)
+      implements SessionTable.Member {
+    @Override
+    public void close() {
+      tools.close();
     }
   }
 
@@ -39,7 +33,7 @@ final class Browsers {
   private final Config config;
   private final Optional<ProfileName> only;
   private final int limit;
-  private final Map<String, Entry> entries = new HashMap<>();
+  private final SessionTable<Entry> table = new SessionTable<>();
 
   Browsers(Config config, Optional<ProfileName> only, int limit) {
     this.config = config;
@@ -60,56 +54,39 @@ final class Browsers {
     }
   }
 
-  /**
-   * The session under a key, made for {@code profile} if one is given. Pair it with {@link #leave}.
-   */
-  synchronized Entry enter(String key, Optional<Profile> profile) {
-    Entry entry = entries.get(key);
-    if (entry == null) {
-      Profile rules =
-          profile.orElseThrow(
-              () -> new HttpRefusal(404, "this session has ended; send initialize again"));
-      // The profile's max_sessions is the gate's to enforce, which can name the holders.
-      if (entries.size() >= limit) {
-        throw new HttpRefusal(
-            429,
-            RpcError.BUSY,
-            "too many sessions (" + entries.size() + "); end one, or raise --max-sessions");
-      }
-      entry =
-          new Entry(
-              new FlowToolHost(config.layout(), Sudo.of(config.layout()), rules.name()),
-              rules.browser().idle());
-      entries.put(key, entry);
-    }
-    if (entry.users >= MAX_USERS) {
+  /** The session under a key, made for {@code profile} if one is given. */
+  SessionTable<Entry>.Lease lease(String key, Optional<Profile> profile) {
+    SessionTable<Entry>.Lease lease = table.lease(key, () -> admit(profile));
+    if (lease.count() > MAX_USERS) {
+      lease.close();
       throw new HttpRefusal(
           429, RpcError.BUSY, "too many calls are waiting; wait for their replies");
     }
-    entry.users++;
-    return entry;
+    return lease;
   }
 
-  synchronized void leave(Entry entry) {
-    entry.users--;
-    entry.usedAt = System.nanoTime();
+  boolean end(String key) {
+    return table.end(key).isPresent();
   }
 
-  synchronized boolean end(String key) {
-    Entry entry = entries.remove(key);
-    if (entry != null) {
-      Threads.start("end-session", entry.tools::close);
+  private Entry admit(Optional<Profile> profile) {
+    Profile rules =
+        profile.orElseThrow(
+            () -> new HttpRefusal(404, "this session has ended; send initialize again"));
+    // The profile's max_sessions is the gate's to enforce, which can name the holders.
+    if (table.sessions().size() >= limit) {
+      throw new HttpRefusal(
+          429,
+          RpcError.BUSY,
+          "too many sessions (" + limit + "); end one, or raise --max-sessions");
     }
-    return entry != null;
-  }
-
-  synchronized void closeIdle() {
-    Map.copyOf(entries)
-        .forEach(
-            (key, entry) -> {
-              if (entry.users == 0 && System.nanoTime() - entry.usedAt > entry.idle.toNanos()) {
-                end(key);
-              }
-            });
+    return new Entry(
+        new FlowToolHost(
+            config.layout(),
+            Sudo.of(config.layout()),
+            rules.name(),
+            new LocalExchange(Host.exchange())),
+        rules.browser().idle(),
+        new ConcurrentHashMap<>());
   }
 }

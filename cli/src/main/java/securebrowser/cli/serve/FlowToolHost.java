@@ -10,14 +10,12 @@ import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import securebrowser.cli.action.Flow;
 import securebrowser.cli.action.FlowOutcome;
 import securebrowser.cli.action.NamedFlow;
 import securebrowser.cli.client.ExchangeAccess;
-import securebrowser.cli.client.GateClient;
 import securebrowser.cli.client.GateConnection;
-import securebrowser.cli.client.LocalExchange;
+import securebrowser.cli.client.RestartingGate;
 import securebrowser.cli.client.Transport;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
@@ -25,7 +23,6 @@ import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.config.Layout;
 import securebrowser.config.json.Trees;
-import securebrowser.console.Host;
 import securebrowser.console.JsonOutput;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
@@ -36,34 +33,22 @@ import securebrowser.mcp.Truncation;
 import securebrowser.mcp.table.Action;
 import securebrowser.mcp.table.Wording;
 
-/**
- * The gate's tools, with the flow tools beside them. The gate starts on first use, and again if it
- * ends.
- */
+/** The gate's tools, with the flow tools beside them. */
 final class FlowToolHost implements ToolHost, AutoCloseable {
   private static final String RUN = "secure_run";
   private static final int MAX_NAME = 200;
 
   private final Layout layout;
-  private final Transport route;
-  private final List<String> gateArguments;
+  private final RestartingGate gate;
   private final ExchangeAccess exchange;
   private final Optional<Project> project;
-  private @Nullable GateConnection gate;
-  private String client = "An MCP client";
-  private volatile String instructions = "";
-  private boolean closed;
+  private String firstInstructions = "";
 
   /** For a client whose files are not this user's. */
-  FlowToolHost(Layout layout, Transport route, ProfileName profile) {
-    this(
-        layout,
-        route,
-        List.of("--profile=" + profile),
-        new LocalExchange(Host.exchange()),
-        Optional.empty());
+  FlowToolHost(Layout layout, Transport route, ProfileName profile, ExchangeAccess exchange) {
+    this(layout, route, List.of("--profile=" + profile), exchange, Optional.empty());
     // A handshake over HTTP starts no gate.
-    instructions = Protocol.instructions(profile.isAnonymous());
+    firstInstructions = Protocol.instructions(profile.isAnonymous());
   }
 
   FlowToolHost(
@@ -74,9 +59,8 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
       Optional<Project> project) {
     this.exchange = exchange;
     this.project = project;
-    this.route = route;
     this.layout = layout;
-    this.gateArguments = gateArguments;
+    this.gate = new RestartingGate(route, gateArguments, "An MCP client");
   }
 
   @Override
@@ -126,36 +110,22 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   /** Where no profile was named, only the gate knows which one it got. */
   @Override
   public String instructions() {
-    return instructions;
+    return gate.latest().map(GateConnection::instructions).orElse(firstInstructions);
   }
 
   @Override
-  public synchronized void greeted(String name) {
-    String before = client;
-    client = Text.oneLine(name, MAX_NAME);
-    if (gate != null && !client.equals(before)) {
-      gate.greeted(client);
-    }
+  public void greeted(String name) {
+    gate.rename(Text.oneLine(name, MAX_NAME));
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    if (gate != null) {
-      gate.close();
-    }
+  public void close() {
+    gate.close();
   }
 
-  synchronized GateConnection gate() {
-    if (closed) {
-      throw new Failure("this session has ended; start a new one");
-    }
-    if (gate == null || !gate.isAlive()) {
-      GateConnection started = GateClient.start(route, gateArguments, client);
-      instructions = started.instructions();
-      gate = project.isPresent() ? new ProjectGate(started, project.get()) : started;
-    }
-    return gate;
+  GateConnection gate() {
+    GateConnection connection = gate.connect();
+    return project.isPresent() ? new ProjectGate(connection, project.get()) : connection;
   }
 
   // The gate's names are reserved, so that no flow can stand in for one of its tools.

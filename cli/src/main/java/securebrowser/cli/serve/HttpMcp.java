@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import securebrowser.cli.client.SessionTable;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
@@ -91,7 +92,7 @@ record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
     JsonNode reply =
         answer(
             request,
-            browsers.enter(
+            browsers.lease(
                 "session " + session,
                 opening
                     ? Optional.of(browsers.profile(header(exchange, "x-profile")))
@@ -116,8 +117,8 @@ record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
     if (owner.length() > 256) {
       throw new HttpRefusal(400, "x-browse-owner is limited to 256 characters");
     }
-    Browsers.Entry session =
-        browsers.enter("owner " + profile.name() + " " + owner, Optional.of(profile));
+    SessionTable<Browsers.Entry>.Lease session =
+        browsers.lease("owner " + profile.name() + " " + owner, Optional.of(profile));
     CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     if (isCall) {
       try {
@@ -136,19 +137,24 @@ record HttpMcp(HttpAccess access, Browsers browsers) implements HttpHandler {
   }
 
   private JsonNode answer(
-      RpcRequest request, Browsers.Entry session, CompletableFuture<Boolean> cancelled) {
-    try {
+      RpcRequest request,
+      SessionTable<Browsers.Entry>.Lease lease,
+      CompletableFuture<Boolean> cancelled) {
+    Browsers.Entry session = lease.session();
+    try (lease) {
       if (request.isNotification()) {
         if (request.method().equals("notifications/cancelled")) {
-          session.calls.getOrDefault(request.params().path("requestId"), cancelled).complete(true);
+          session
+              .calls()
+              .getOrDefault(request.params().path("requestId"), cancelled)
+              .complete(true);
         }
         return NO_BODY;
       }
-      session.calls.putIfAbsent(request.id(), cancelled);
-      return Protocol.answer(request, session.tools, cancelled);
+      session.calls().putIfAbsent(request.id(), cancelled);
+      return Protocol.answer(request, session.tools(), cancelled);
     } finally {
-      session.calls.remove(request.id(), cancelled);
-      browsers.leave(session);
+      session.calls().remove(request.id(), cancelled);
     }
   }
 

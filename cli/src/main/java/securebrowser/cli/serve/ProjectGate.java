@@ -71,16 +71,6 @@ record ProjectGate(GateConnection gate, Project project) implements GateConnecti
   }
 
   @Override
-  public void greeted(String client) {
-    gate.greeted(client);
-  }
-
-  @Override
-  public boolean isAlive() {
-    return gate.isAlive();
-  }
-
-  @Override
   public void close() {
     gate.close();
   }

@@ -1,7 +1,5 @@
 package securebrowser.cli.serve;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import com.sun.net.httpserver.HttpServer;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -139,8 +137,7 @@ public final class ServeCommands {
         "Serving http://%s:%s/mcp; the bearer token is in %s"
             .formatted(host, server.getAddress().getPort(), file));
     while (true) {
-      LockSupport.parkNanos(SECONDS.toNanos(1));
-      browsers.closeIdle();
+      LockSupport.park();
     }
   }
 

@@ -41,7 +41,7 @@ public final class SessionCommand {
           files.filter(file -> file.toString().endsWith(".sock")).sorted().toList()) {
         try (SocketChannel channel = Sockets.connect(socket).orElseThrow(EOFException::new)) {
           String name = socket.getFileName().toString().replaceFirst("\\.sock$", "");
-          JsonNode answer = SessionLine.exchange(name, channel, Records.tree(new Describe(true)));
+          JsonNode answer = Sockets.ask(channel, new Describe(true));
           Description session = Records.read(answer, Description.class);
           sessions.add(
               new Listed(

@@ -19,9 +19,10 @@ public record SessionGate(String session, Optional<ProfileName> profile) impleme
   @Override
   public ToolResult call(ToolCall call) {
     Call request = new Call(call.name(), call.arguments(), profile.map(ProfileName::value));
-    JsonNode answer = SessionLine.ask(session, Records.tree(request), List.of());
+    JsonNode answer = SessionLine.ask(session, request, List.of());
     if (!answer.has("result")) {
-      throw new Failure(Printed.of(answer).err().strip().replaceFirst("^secure-browser: ", ""));
+      throw new Failure(
+          Records.read(answer, Printed.class).err().strip().replaceFirst("^secure-browser: ", ""));
     }
     return Records.read(answer, Called.class).result();
   }
@@ -29,11 +30,6 @@ public record SessionGate(String session, Optional<ProfileName> profile) impleme
   @Override
   public ArrayNode tools() {
     throw new Failure("a shell session lists no tools");
-  }
-
-  @Override
-  public boolean isAlive() {
-    return true;
   }
 
   @Override

@@ -1,40 +1,29 @@
 package securebrowser.cli.shell;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.cli.action.Tab;
-import securebrowser.config.json.Trees;
 import securebrowser.console.ErrorOutput;
 import securebrowser.mcp.ToolResult;
 
 /**
- * What passes over a session's socket: one request and its answer, each a line of JSON. The
- * short-lived client cannot afford to load {@link Records}, so its two messages convert themselves.
+ * What passes over a socket: one request and its answer, each a line of JSON. A session outlasts an
+ * upgrade, so the process that answers may be older than the one that asks.
  */
 final class SessionMessages {
   private SessionMessages() {}
 
   /** Asks for a browser command to be run. The answer is {@link Printed}. */
-  record Command(List<String> words, boolean json, Optional<String> profile, String directory) {
-    ObjectNode tree() {
-      return Trees.object()
-          .<ObjectNode>set("words", Trees.strings(words))
-          .put("json", json)
-          .put("profile", profile.orElse(null))
-          .put("directory", directory)
-          .removeNulls();
-    }
-  }
+  record Command(List<String> words, boolean json, Optional<String> profile, String directory) {}
+
+  /** Asks the resident to listen on a session's socket. */
+  record Open(String session) {}
+
+  record Opened(Optional<String> problem) {}
 
   /** What a command prints, and its exit status. */
   record Printed(int status, String out, String err) {
-    static Printed of(JsonNode tree) {
-      return new Printed(
-          tree.path("status").asInt(1), tree.path("out").asText(), tree.path("err").asText());
-    }
-
     static Printed failure(Throwable problem, boolean json) {
       String line = ErrorOutput.failure(problem, json) + "\n";
       return new Printed(ErrorOutput.statusOf(problem), json ? line : "", json ? "" : line);
@@ -46,7 +35,7 @@ final class SessionMessages {
 
   record Called(ToolResult result) {}
 
-  /** Asks for a {@link Description}. With false it is only a ping, and the gate is not asked. */
+  /** Asks for a {@link Description}. With false it has no tabs, and the gate is not asked. */
   record Describe(boolean describe) {}
 
   /**

@@ -1,21 +1,21 @@
 package securebrowser.cli.shell;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import securebrowser.cli.action.Recording;
 import securebrowser.cli.shell.SessionMessages.Command;
 import securebrowser.cli.shell.SessionMessages.Printed;
 import securebrowser.common.Failure;
+import securebrowser.common.Records;
 import securebrowser.common.UserText;
 import securebrowser.console.ErrorOutput;
 import securebrowser.console.Host;
 import securebrowser.mcp.table.Verb;
 
 /**
- * The short-lived end of a browser command: it hands its words to the session's process and prints
- * the answer.
+ * A browser command that no resident took from the launcher. It hands its words to the session's
+ * socket, and prints the answer.
  */
 public final class ShellClient {
 
@@ -32,27 +32,19 @@ public final class ShellClient {
   }
 
   public static int run(List<String> line) {
-    CommandWords words =
-        new CommandWords(
-            line, "secure-browser COMMAND [--json] [--quiet] [--session NAME] [--profile NAME]");
-    boolean json = words.flag("--json");
+    boolean json = new CommandWords(line, "").flag("--json");
     try {
-      Optional<String> profile = words.option("--profile");
-      String session =
-          words
-              .option("--session")
-              .orElse(Host.variable("SECURE_BROWSER_SESSION").orElse(profile.orElse("default")));
-      boolean fromInput = words.flag("--stdin");
-      List<String> command = new ArrayList<>(words.remaining());
-      if (fromInput) {
-        command.addAll(List.of("--", UserText.decode(Host.read("-"))));
+      ShellCommand command = ShellCommand.parse(line, Host.variable(ShellCommand.SESSION));
+      if (command.readsInput()) {
+        command = command.withInput(UserText.decode(Host.read("-")));
       }
-      if (command.size() == 3 && command.subList(0, 2).equals(List.of("network", "show"))) {
-        Recording.show(command.get(2), json);
+      if (command.recording().isPresent()) {
+        Recording.show(command.recording().get(), json);
         return 0;
       }
-      Command request = new Command(command, json, profile, System.getProperty("user.dir"));
-      Printed answer = Printed.of(SessionLine.ask(session, request.tree(), command));
+      Command request = command.in(Path.of("").toAbsolutePath());
+      Printed answer =
+          Records.read(SessionLine.ask(command.session(), request, command.words()), Printed.class);
       System.err.print(answer.err());
       System.out.print(answer.out());
       return answer.status();

@@ -4,21 +4,24 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.Closeable;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import securebrowser.cli.action.ActionCall;
 import securebrowser.cli.action.Handlers;
 import securebrowser.cli.action.Results;
 import securebrowser.cli.action.Tab;
 import securebrowser.cli.client.GateConnection;
+import securebrowser.cli.client.RestartingGate;
 import securebrowser.cli.client.SignedOutRoute;
 import securebrowser.cli.shell.SessionMessages.Call;
 import securebrowser.cli.shell.SessionMessages.Called;
@@ -42,22 +45,25 @@ import securebrowser.mcp.table.Action;
 import securebrowser.mcp.table.Verb;
 import securebrowser.mcp.table.Wording;
 
-/** What one shell session does with its gate, which starts on first use and again if it ends. */
+/** What one shell session does with its gate. Its commands take turns, all but {@code close}. */
 final class ShellSession {
   private static final Duration UNUSED = Duration.ofSeconds(5);
 
   private final String session;
-  private final Closeable listener;
-  private volatile @Nullable GateConnection gate;
+  private final Runnable end;
+  private final ReentrantLock turn = new ReentrantLock(true);
+  private final Set<CompletableFuture<Boolean>> cancellations = ConcurrentHashMap.newKeySet();
+  private volatile boolean closed;
+  private volatile @Nullable RestartingGate gate;
   private volatile @Nullable CodedFailure untold;
   private volatile String profile = "";
   private volatile BrowserChoice browser = BrowserChoice.SIGNED_IN;
   private volatile Duration idle = UNUSED;
 
-  /** {@code listener} is closed by the command {@code close}. */
-  ShellSession(String session, Closeable listener) {
+  /** The command {@code close} runs {@code end}, which returns when {@link #close} has. */
+  ShellSession(String session, Runnable end) {
     this.session = session;
-    this.listener = listener;
+    this.end = end;
   }
 
   /** How long it may stay unused. */
@@ -65,16 +71,24 @@ final class ShellSession {
     return idle;
   }
 
-  void closeGate() {
-    Optional.ofNullable(gate).ifPresent(GateConnection::close);
+  /** Cancels the command that runs and those that wait, and ends the browser. */
+  void close() {
+    closed = true;
+    cancellations.forEach(cancelled -> cancelled.complete(true));
+    turn.lock();
+    try {
+      Optional.ofNullable(gate).ifPresent(RestartingGate::close);
+    } finally {
+      turn.unlock();
+    }
   }
 
   Description describe(boolean withTabs) {
-    GateConnection running = gate;
+    Optional<GateConnection> running = Optional.ofNullable(gate).flatMap(RestartingGate::latest);
     List<Tab> tabs = List.of();
     try {
-      if (running != null && withTabs) {
-        tabs = List.of(running.read("tabs", Tab[].class));
+      if (running.isPresent() && withTabs && !turn.isLocked()) {
+        tabs = List.of(running.get().read("tabs", Tab[].class));
       }
     } catch (Failure busyOrRefused) {
       // The session is listed without its tabs. The gate says only once that a person ended it.
@@ -89,23 +103,26 @@ final class ShellSession {
         Optional.of(browser).filter(BrowserChoice::isSignedOut).map(BrowserChoice::toString));
   }
 
-  Record call(Call call, CompletableFuture<Boolean> cancelled) {
+  Record call(Call call, CompletableFuture<Boolean> clientGone) {
     try {
-      return new Called(
-          gate(call.profile(), browser)
-              .call(new ToolCall(call.tool(), call.arguments(), true, cancelled)));
+      return inTurn(
+          clientGone,
+          cancelled ->
+              new Called(
+                  gate(call.profile(), browser)
+                      .call(new ToolCall(call.tool(), call.arguments(), true, cancelled))));
     } catch (RuntimeException e) {
       return Printed.failure(e, false);
     }
   }
 
-  Printed run(Command command, CompletableFuture<Boolean> cancelled) {
+  Printed run(Command command, CompletableFuture<Boolean> clientGone) {
     List<String> notes = new ArrayList<>();
     List<String> changes = new ArrayList<>();
     Printed printed;
     try {
-      printed = new Printed(0, output(command, cancelled, notes, changes) + "\n", "");
-    } catch (IOException | RuntimeException e) {
+      printed = new Printed(0, output(command, clientGone, notes, changes) + "\n", "");
+    } catch (RuntimeException e) {
       printed = Printed.failure(e, command.json());
     }
     String noted =
@@ -123,17 +140,15 @@ final class ShellSession {
 
   private String output(
       Command command,
-      CompletableFuture<Boolean> cancelled,
+      CompletableFuture<Boolean> clientGone,
       List<String> notes,
-      List<String> changes)
-      throws IOException {
+      List<String> changes) {
     boolean quiet = new CommandWords(command.words(), "").flag("--quiet");
     ObjectNode written = Verbs.parse(command.words());
     String name = written.path("action").asText();
-    BrowserChoice choice = browserFor(command);
     if (name.equals(Verbs.CLOSE)) {
-      listener.close();
-      closeGate();
+      browserFor(command); // It refuses a command that is meant for another browser.
+      end.run();
       return command.json() ? JsonOutput.success(Map.of("closed", true)) : "Closed";
     }
     Action action = Action.named(name);
@@ -141,24 +156,54 @@ final class ShellSession {
     try {
       arguments = action.check(UserJson.parse("", Trees.line(written)));
     } catch (Failure e) {
-      throw new Arguments.Wrong(Failure.describe(e).replaceFirst("^: line 1: ", ""));
+      throw new Arguments.Wrong(Failure.describe(e));
     }
-    ActionCall step =
-        new ActionCall(
-            gate(command.profile(), choice),
-            Wording.SHELL,
-            action,
-            arguments,
-            Optional.of(Path.of(command.directory())),
-            cancelled,
-            notes,
-            Optional.of(changes).filter(any -> !quiet));
-    JsonNode result = Handlers.run(step);
+    JsonNode result =
+        inTurn(
+            clientGone,
+            cancelled ->
+                Handlers.run(
+                    new ActionCall(
+                        gate(command.profile(), browserFor(command)),
+                        Wording.SHELL,
+                        action,
+                        arguments,
+                        Optional.of(Path.of(command.directory())),
+                        cancelled,
+                        notes,
+                        Optional.of(changes).filter(any -> !quiet))));
     return Results.show(
         action,
         result,
         command.json(),
         changes.stream().reduce((earlier, later) -> earlier + "\n" + later));
+  }
+
+  /** The work's argument completes when the client has gone, or the session is closed. */
+  private <T> T inTurn(
+      CompletableFuture<Boolean> clientGone, Function<CompletableFuture<Boolean>, T> work) {
+    CompletableFuture<Boolean> cancelled = clientGone.copy();
+    cancellations.add(cancelled);
+    turn.lock();
+    try {
+      if (closed || cancelled.isDone()) {
+        throw cancelledByClose("before this command ran");
+      }
+      try {
+        return work.apply(cancelled);
+      } catch (Failure e) {
+        throw closed ? cancelledByClose("during this command, so it may have run") : e;
+      }
+    } finally {
+      turn.unlock();
+      cancellations.remove(cancelled);
+    }
+  }
+
+  private static CodedFailure cancelledByClose(String when) {
+    return new CodedFailure(
+        CodedFailure.CANCELLED,
+        "the session was closed " + when + "; the next command starts a new session");
   }
 
   /** The first command chooses the browser, and later ones need not name it. */
@@ -183,21 +228,25 @@ final class ShellSession {
     if (!profile.isEmpty() && !wanted.equals(profile)) {
       throw alreadyHas("the profile " + profile);
     }
-    GateConnection running = gate;
-    if (running == null || !running.isAlive()) {
-      Config config = Host.config();
-      ProfileName name =
-          choice.profile(
-              config, Optional.of(wanted).filter(text -> !text.isEmpty()).map(ProfileName::new));
-      running =
-          SignedOutRoute.connect(
-              config.layout(), choice, Optional.of(name), List.of(), "Shell session " + session);
-      browser = choice;
-      gate = running;
-      profile = name.value();
-      idle = Profiles.load(config, name).browser().idle();
+    RestartingGate chosen = gate;
+    if (chosen != null) {
+      return chosen.connect();
     }
-    return running;
+    Config config = Host.config();
+    ProfileName name =
+        choice.profile(config, asked.filter(text -> !text.isEmpty()).map(ProfileName::new));
+    RestartingGate first =
+        new RestartingGate(
+            SignedOutRoute.orSudo(config.layout(), choice),
+            List.of("--profile=" + name),
+            "Shell session " + session);
+    // A start that fails leaves the choice open.
+    GateConnection started = first.connect();
+    gate = first;
+    browser = choice;
+    profile = name.value();
+    idle = Profiles.load(config, name).browser().idle();
+    return started;
   }
 
   private static CodedFailure alreadyHas(String what) {

@@ -5,17 +5,22 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.Phaser;
 import securebrowser.common.Failure;
 import securebrowser.common.LineReader;
 import securebrowser.common.Names;
+import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
+import securebrowser.common.Threads;
 import securebrowser.common.TrustedFiles;
 import securebrowser.config.json.Trees;
 import securebrowser.console.Host;
@@ -28,17 +33,38 @@ final class Sockets {
 
   private Sockets() {}
 
-  /** A directory that is ours alone. Its name is short, since a socket's path has 107 bytes. */
+  /** What answers one connection. */
+  interface Service {
+    void answer(SocketChannel client) throws IOException;
+  }
+
+  /** Where the sessions' sockets are. The name is short, since a socket's path has 107 bytes. */
   static Path directory() throws IOException {
+    return ownDirectory(
+        Integer.toString(System.getProperty("securebrowser.install", "").hashCode() & 0xffff, 36));
+  }
+
+  /**
+   * Where the residents' sockets and pipes are. {@code bin/ask-resident.sh} knows this name too.
+   */
+  static Path residents() throws IOException {
+    return ownDirectory("pipes");
+  }
+
+  /** Fails unless both directories are ours alone. */
+  static void checkPrivate() throws IOException {
+    directory();
+    residents();
+  }
+
+  private static Path ownDirectory(String suffix) throws IOException {
     int uid = Host.uid();
     Path base = Path.of(Host.variable("XDG_RUNTIME_DIR").orElse("/tmp"));
     boolean usable =
         base.toString().length() <= MAX_BASE_LENGTH
             && Files.isDirectory(base)
             && TrustedFiles.ownerOf(base) == uid;
-    String install =
-        Integer.toString(System.getProperty("securebrowser.install", "").hashCode() & 0xffff, 36);
-    Path directory = (usable ? base : Path.of("/tmp")).resolve("sb-" + uid + "-" + install);
+    Path directory = (usable ? base : Path.of("/tmp")).resolve("sb-" + uid + "-" + suffix);
     try {
       SafeFiles.privateDirectory(directory);
     } catch (IOException e) {
@@ -56,12 +82,45 @@ final class Sockets {
     return directory().resolve(Names.check("session", session) + ".sock");
   }
 
-  /** The file that a session's process locks, and writes its id in. */
-  static Path lockOf(String session) throws IOException {
-    return of(session).resolveSibling(session + ".lock");
+  /** Replaces a stale socket, so the caller must hold its lock. */
+  static ServerSocketChannel bind(Path socket) throws IOException {
+    Files.deleteIfExists(socket);
+    return ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+        .bind(UnixDomainSocketAddress.of(socket));
   }
 
-  static JsonNode ask(SocketChannel channel, JsonNode request) throws IOException {
+  /**
+   * Answers in the background until the listener closes. Each client is a party of {@code life}.
+   */
+  static void serve(ServerSocketChannel listener, Phaser life, Service service) {
+    Threads.start(
+        "listener",
+        () -> {
+          try {
+            while (true) {
+              SocketChannel client = listener.accept();
+              Threads.start("client", () -> answer(client, life, service));
+            }
+          } catch (IOException listenerClosed) {
+            // Its session, or the resident, has ended.
+          }
+        });
+  }
+
+  private static void answer(SocketChannel client, Phaser life, Service service) {
+    boolean alive = life.register() >= 0;
+    try (client) {
+      if (alive) {
+        service.answer(client);
+      }
+    } catch (IOException | Failure clientGone) {
+      // There is nobody to tell.
+    } finally {
+      life.arriveAndDeregister();
+    }
+  }
+
+  static JsonNode ask(SocketChannel channel, Record request) throws IOException {
     send(channel, request);
     return receive(channel);
   }
@@ -77,8 +136,9 @@ final class Sockets {
   }
 
   // Not through a stream, whose lock on Java 17 would make a write wait for a read.
-  static void send(SocketChannel channel, JsonNode message) throws IOException {
-    for (ByteBuffer rest = ByteBuffer.wrap(Trees.line(message)); rest.hasRemaining(); ) {
+  static void send(SocketChannel channel, Record message) throws IOException {
+    for (ByteBuffer rest = ByteBuffer.wrap(Trees.line(Records.tree(message)));
+        rest.hasRemaining(); ) {
       channel.write(rest);
     }
   }

@@ -36,6 +36,11 @@ final class Verbs {
     return step.removeNulls();
   }
 
+  /** Fails for words that are no command. */
+  static boolean isClose(List<String> words) {
+    return parse(words).path("action").asText().equals(CLOSE);
+  }
+
   /** What was not given is null. */
   private static ObjectNode stepOf(Verb verb, CommandWords words) {
     return switch (verb) {

@@ -1,7 +1,7 @@
 /**
- * The browser from a shell, and the background process that keeps it between commands. Runs as the
- * caller, and distrusts other local users: its sockets lie in a private directory. Start at {@link
- * securebrowser.cli.shell.ShellClient}.
+ * The browser from a shell, and the resident process that keeps it between commands. Runs as the
+ * caller, and distrusts other local users and the caller's sandboxes. Start at {@link
+ * securebrowser.cli.shell.Resident}.
  */
 @NullMarked
 package securebrowser.cli.shell;

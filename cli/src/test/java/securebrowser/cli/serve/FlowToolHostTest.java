@@ -57,7 +57,9 @@ class FlowToolHostTest {
 
   @Test
   void beforeAGateIsStarted_theProfileSaysIt() {
-    try (FlowToolHost host = new FlowToolHost(LAYOUT, new Greeting(false), ProfileName.ANONYMOUS)) {
+    try (FlowToolHost host =
+        new FlowToolHost(
+            LAYOUT, new Greeting(false), ProfileName.ANONYMOUS, new LocalExchange(directory))) {
       assertThat(host.instructions()).contains("is signed out");
     }
   }

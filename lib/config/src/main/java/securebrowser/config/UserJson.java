@@ -40,7 +40,9 @@ public final class UserJson {
     this.line = lines.getOrDefault(pointer, parentLine);
   }
 
-  /** Accepts any usual encoding, comments and trailing commas. */
+  /**
+   * Accepts any usual encoding, comments and trailing commas. With no file, errors name no line.
+   */
   public static UserJson parse(String file, byte[] bytes) {
     Map<String, Integer> lines = new HashMap<>();
     try {
@@ -166,8 +168,8 @@ public final class UserJson {
   }
 
   public Failure error(String problem) {
-    return new Failure(
-        file + ": line " + line + ": " + (key.isEmpty() ? "" : Text.quote(key) + ": ") + problem);
+    String where = file.isEmpty() ? "" : file + ": line " + line + ": ";
+    return new Failure(where + (key.isEmpty() ? "" : Text.quote(key) + ": ") + problem);
   }
 
   /** The known word that is the fewest edits away. */
