@@ -93,7 +93,7 @@ trained "$GATE_USER" >"$work/cli"
 
 # Node's compiled code, likewise made by root. It looks in a directory named after its user.
 rm -rf "$code/cache/node"
-env -i NODE_COMPILE_CACHE="$code/cache/node" "$code/driver/node" "$code/server/server.js" <<<'{"method":"schemas"}' >/dev/null
+env -i NODE_COMPILE_CACHE="$code/cache/node" "$code/driver/node" "$code/server/server.js" </dev/null
 for made in "$code"/cache/node/*-0; do
   for user in "$LOGIN_USER" "$BROWSER_USER"; do ln -s "${made##*/}" "${made%0}$(id -u "$user")"; done
 done

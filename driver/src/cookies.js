@@ -3,6 +3,8 @@
 // A Chromium can bind each cookie to the port and scheme that set it. A login's cookie then has one
 // copy for each of the sites' origins that it reaches, and other ports have cookies of their own.
 'use strict';
+const { contextIdOf } = require('./playwright');
+const devtools = require('./devtools');
 const events = require('./events');
 const live = require('./live');
 
@@ -114,7 +116,8 @@ async function holdSharedHosts() {
   const places = sitePlaces();
   const shared = places.filter(place => places.some(other => other !== place && other.host === place.host));
   const patterns = shared.flatMap(({ origin }) => ['Request', 'Response'].map(requestStage => ({ urlPattern: `${origin}/*`, requestStage })));
-  if (patterns.length) await jar.session.send('Fetch.enable', { patterns });
+  const onPause = ({ requestId }, command) => inTurn(reconcile).finally(() => command('Fetch.continueRequest', { requestId })).catch(nothing);
+  if (patterns.length) await devtools.hold('cookies', patterns, onPause);
 }
 
 // --- Playwright's format, whose own methods drop a cookie's port
@@ -128,17 +131,14 @@ function fromChromium({ name, value, domain, path, expires, httpOnly, secure, sa
   return { name, value, domain, path, expires, httpOnly, secure, sameSite, ...partition };
 }
 
-// For a browser that was asked to bind cookies, while the logins' context is its only one.
-async function bindIn(browser) {
-  const session = await browser.newBrowserCDPSession();
-  const { browserContextIds: [browserContextId] } = await session.send('Target.getBrowserContexts');
+// For a browser that was asked to bind cookies.
+async function bind() {
+  const browserContextId = contextIdOf(live.context);
   jar = {
-    session,
-    get: async () => (await session.send('Storage.getCookies', { browserContextId })).cookies,
-    set: cookies => session.send('Storage.setCookies', { browserContextId, cookies }),
+    get: async () => (await devtools.send('', 'Storage.getCookies', { browserContextId })).cookies,
+    set: cookies => devtools.send('', 'Storage.setCookies', { browserContextId, cookies }),
   };
-  session.on('Fetch.requestPaused', ({ requestId }) =>
-    inTurn(reconcile).finally(() => session.send('Fetch.continueRequest', { requestId })).catch(nothing));
+  await inTurn(boundPlaces);
 }
 
 const read = async () => (jar ? (await inTurn(reconcile)).map(fromChromium) : live.context.cookies());
@@ -153,4 +153,4 @@ async function write(cookies) {
   });
 }
 
-module.exports = { bindIn, areKeptFrom, read, write };
+module.exports = { bind, areKeptFrom, read, write };

@@ -1,7 +1,6 @@
 // What differs from one browser to another, as Chromium does it. Only signed-out.js replaces any of it.
 'use strict';
-const { chromium, downloadPdfs } = require('./playwright');
-const localNetwork = require('./local-network');
+const { chromium, downloadPdfs, takeProxyRules } = require('./playwright');
 
 // Playwright's options for any browser.
 const launchOptions = ({ executable, display }) => ({
@@ -12,7 +11,7 @@ const launchOptions = ({ executable, display }) => ({
 
 function launch(options) {
   downloadPdfs();
-  localNetwork.connectOnLaunch();
+  takeProxyRules();
   return chromium.launch({ ...launchOptions(options), chromiumSandbox: options.sandbox, args: options.flags });
 }
 

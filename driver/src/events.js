@@ -1,5 +1,6 @@
 // What the gate must hear of, kept within bounds so that no flood displaces what a site did.
 'use strict';
+const line = require('./line');
 
 const MAX_EVENTS = 1000;
 const MAX_URL_CHARS = 2000;
@@ -26,7 +27,7 @@ function report(event) {
 function reportAuthorization(origin, value) {
   report({ kind: 'authorization', url: origin + '/', value });
   if (authorized.has(origin)) return;
-  if (siteOrigins.has(origin) || othersAuthorized++ < MAX_OTHERS_AUTHORIZED) authorized.add(origin);
+  if (siteOrigins.has(origin) || othersAuthorized++ < MAX_OTHERS_AUTHORIZED) line.say({ authorized: [...authorized.add(origin)] });
 }
 
 function take() {

@@ -1,12 +1,12 @@
 // The tools that would expose a login, so that only the anonymous profile can have them.
 'use strict';
+const contexts = require('./contexts');
 const files = require('./files');
 const live = require('./live');
 
 let routes = [];
 let video; // { name, size, paths }
 
-const contexts = () => live.context.browser().contexts();
 const linesOr = (lines, none) => lines.join('\n') || none;
 const details = (values, equals) => Object.entries(values).flatMap(([name, value]) => (value === undefined ? [] : name + equals + value)).join(', ');
 const cookieLine = ({ name, value }, shown) => `${name}=${value} (${details(shown, ': ')})`;
@@ -62,7 +62,7 @@ const ofBrowser = {
   },
   async browser_route(_, args) {
     const route = newRoute(args);
-    for (const context of contexts()) await context.route(route.pattern, route.handler);
+    for (const context of await contexts.all()) await context.route(route.pattern, route.handler);
     routes.push(route);
     return `Requests to ${route.pattern} now take this route.`;
   },
@@ -70,7 +70,7 @@ const ofBrowser = {
   async browser_unroute(_, { pattern }) {
     const removed = routes.filter(route => !pattern || route.pattern === pattern);
     routes = routes.filter(route => !removed.includes(route));
-    for (const context of contexts()) for (const route of removed) await context.unroute(route.pattern, route.handler);
+    for (const context of await contexts.all()) for (const route of removed) await context.unroute(route.pattern, route.handler);
     return `Routes removed: ${removed.length}`;
   },
   async browser_cookie_list({ page }, { domain = '', path = '' }) {

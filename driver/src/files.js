@@ -3,6 +3,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
+const line = require('./line');
 
 const PIECE = 1 << 20;
 const paths = new Map();
@@ -10,7 +11,7 @@ const running = new Map();
 const finished = [];
 let count = 0;
 
-const newPath = name => path.join(fs.mkdtempSync(path.resolve('file-')), path.basename(name));
+const newPath = name => path.join(fs.mkdtempSync(path.join(line.directory, 'file-')), path.basename(name));
 const pathOf = id => paths.get(id);
 
 function offer(file, name = path.basename(file)) {

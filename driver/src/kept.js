@@ -1,7 +1,8 @@
 // Bounds what is kept of a tab's console and requests. Text is kept whole or not at all,
 // because the gate cannot mask a part of a secret.
 'use strict';
-const { keepConsoleAsText, onLaunch, release } = require('./playwright');
+const { keepConsoleAsText, release } = require('./playwright');
+const devtools = require('./devtools');
 
 const MAX_MESSAGE_CHARS = 20_000;
 const MAX_REQUESTS = 2000;
@@ -16,11 +17,10 @@ const fit = text =>
   text?.length > MAX_MESSAGE_CHARS ? `[dropped: ${text.length} characters, and the limit is ${MAX_MESSAGE_CHARS}]` : text;
 
 // Playwright would ask the page to describe each element that is logged. Chromium has named it already.
-onLaunch(devtools =>
-  devtools.listen((session, method, params) => {
-    if (method !== 'Runtime.consoleAPICalled') return;
-    params.args = params.args.map(arg => (arg.subtype === 'node' ? { type: 'string', value: arg.description } : arg));
-  }));
+devtools.listen((session, method, params) => {
+  if (method !== 'Runtime.consoleAPICalled') return;
+  params.args = params.args.map(arg => (arg.subtype === 'node' ? { type: 'string', value: arg.description } : arg));
+});
 
 const sizeOf = request =>
   request.url().length +

@@ -4,13 +4,12 @@
 const { once } = require('node:events');
 const net = require('node:net');
 const readline = require('node:readline');
-const { onLaunch } = require('./playwright');
 const cookies = require('./cookies');
+const devtools = require('./devtools');
 const scripted = require('./scripted');
 const senders = require('./senders');
 const sockets = require('./sockets');
 
-const FLAG = '--secure-browser-relay=';
 const MAX_REMEMBERED = 10_000;
 const nothing = () => {};
 const wordFor = origin => origin ?? 'unknown';
@@ -18,9 +17,9 @@ let permits = async () => true;
 let heldElsewhere = false;
 
 // Both ends ask with "?ID WORD..." and answer with "=ID WORD...". Returns the function that asks.
-async function connect(port, answers) {
+async function openLine(port, answers) {
   const socket = net.connect({ host: '127.0.0.1', port, noDelay: true });
-  await once(socket, 'connect');
+  await once(socket.on('error', nothing), 'connect');
   const waiting = new Map();
   let count = 0;
   const say = (...words) => socket.write(words.join(' ') + '\n');
@@ -56,27 +55,23 @@ async function permitted(ask, paused) {
 }
 
 // Holds each request of every page that loads from now on, until the relay permits it.
-async function guardNewPages(devtools, ask) {
+async function guardNewPages(ask) {
   permits = paused => permitted(ask, paused);
   if (heldElsewhere) return;
-  const { sessionId: own } = await devtools.send('', 'Target.attachToBrowserTarget');
-  const judge = async paused => {
+  const judge = async (paused, command) => {
     const { requestId } = paused;
-    if (await permits(paused)) await devtools.send(own, 'Fetch.continueRequest', { requestId });
-    else await devtools.send(own, 'Fetch.failRequest', { requestId, errorReason: 'ConnectionFailed' });
+    if (await permits(paused)) await command('Fetch.continueRequest', { requestId });
+    else await command('Fetch.failRequest', { requestId, errorReason: 'ConnectionFailed' });
   };
-  devtools.listen((session, method, params) => {
-    if (session === own && method === 'Fetch.requestPaused') judge(params).catch(nothing);
-  });
-  await devtools.send(own, 'Fetch.enable');
+  await devtools.hold('judging', [{ urlPattern: '*' }], (paused, command) => judge(paused, command).catch(nothing));
 }
 
-async function connectToRelay(devtools, flags) {
-  const port = flags.find(flag => flag.startsWith(FLAG)).slice(FLAG.length);
+// The relay ends the line when the session ends.
+async function connect(port) {
   let guarding;
-  const ask = remembering(await connect(Number(port), {
+  const ask = remembering(await openLine(port, {
     async guard() {
-      await (guarding ??= guardNewPages(devtools, ask));
+      await (guarding ??= guardNewPages(ask));
       return ['yes'];
     },
     async loading(origin) {
@@ -92,7 +87,7 @@ async function connectToRelay(devtools, flags) {
 }
 
 module.exports = {
-  connectOnLaunch: () => onLaunch(connectToRelay),
+  connect,
   // For traffic.js, which holds every request anyway. It asks last, since the relay looks a host's name up,
   // and that would tell the name's server of a request which the gate may refuse.
   takeOver: () => (heldElsewhere = true),

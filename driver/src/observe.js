@@ -1,7 +1,7 @@
 // Reports the page after a call. The session is read last, so that whatever was read before it can
 // be masked with values that are at least as new.
 'use strict';
-const { idOf, snapshots } = require('./playwright');
+const { idOf, takeSnapshotsWith } = require('./playwright');
 const { answers, inFrame, sourceOf } = require('./page-scripts');
 const { locate } = require('./targets');
 const events = require('./events');
@@ -47,15 +47,16 @@ function needsWholeReading(nodes) {
 }
 
 async function snapshot(tab, { snapshot: { target, boxes, detailed }, lastTree, settle: afterAction }) {
-  snapshots.script = `(found, options) => (\n${sourceOf('tree')})(found, options, \n${sourceOf('rows')}, \n${sourceOf('looks')})`;
-  snapshots.options = { detailed, since: settle.began(), reuse: afterAction && !target && !detailed };
+  const script = `(found, options) => (\n${sourceOf('tree')})(found, options, \n${sourceOf('rows')}, \n${sourceOf('looks')})`;
+  const reading = { detailed, since: settle.began(), reuse: afterAction && !target && !detailed };
+  takeSnapshotsWith(tab.page, script, reading);
   const options = { mode: 'ai', boxes, timeout: live.timeouts.navigation };
   const root = target && (await locate(tab.page, target));
   const part = root && flatten(await root.ariaSnapshotJSON(options));
   // Refs resolve against the latest snapshot only, so the whole page comes last.
   let nodes = flatten(await tab.page.ariaSnapshotJSON(options));
   if (needsWholeReading(nodes)) {
-    snapshots.options.reuse = false;
+    takeSnapshotsWith(tab.page, script, { ...reading, reuse: false });
     nodes = flatten(await tab.page.ariaSnapshotJSON(options));
   }
   return { part, ...since(lastTree, nodes) };

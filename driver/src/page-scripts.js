@@ -26,4 +26,7 @@ function inFrame(frame, script, argument) {
 const answers = frame =>
   Promise.race([evaluateIsolated(frame, 'true'), sleep(FRAME_MILLIS, false, { ref: false })]).catch(() => false);
 
-module.exports = { sourceOf, isolated, inFrame, answers };
+// Whether a frame is busy. One that is loading or under a dialog refuses at once.
+const isBusy = frame => Promise.race([evaluateIsolated(frame, 'false'), sleep(FRAME_MILLIS, true, { ref: false })]).catch(() => false);
+
+module.exports = { sourceOf, isolated, inFrame, answers, isBusy };

@@ -61,6 +61,14 @@ function devtoolsOf({ _transport: transport, _sessions: sessions }) {
   };
 }
 
+// Playwright would make one address of a proxy's rules, which name one for each scheme. So they travel as its list of
+// exceptions, which it leaves alone.
+const behindProxy = rules => ({ proxy: { server: 'relay.invalid', bypass: rules } });
+const takeProxyRules = () =>
+  onLaunch((devtools, flags, browser) =>
+    replace(browser, 'doCreateNewContext', create => options =>
+      create.call(browser, { ...options, proxyOverride: options.proxy && { server: options.proxy.bypass, bypass: '<-loopback>' } })));
+
 const processOf = browser => inner(browser).options.browserProcess.process;
 const ffmpegPath = () => core.registry.registry.findExecutable('ffmpeg').executablePath();
 
@@ -97,6 +105,7 @@ const evaluateInPage = (frame, source) => inner(frame).nonStallingEvaluateInExis
 const evaluateIsolated = (frame, source) => inner(frame).nonStallingEvaluateInExistingContext(source, 'utility');
 
 const idOf = frame => inner(frame)._id;
+const contextIdOf = context => inner(context)._browserContextId;
 
 // Calls a function with the matching elements and Playwright's own helpers, in an isolated world. No ref changes.
 async function callOnElements(page, selector, source, argument) {
@@ -149,14 +158,16 @@ const LAST_TREE = '_lastAriaSnapshotForQuery';
 
 // Each frame's snapshot is taken by a script of ours, which returns text: Chromium refuses to send a value that is
 // nested 300 deep, which a tree of about 60 levels is, and Playwright would try again until its time-out.
-const snapshots = { script: '', options: {} };
+const snapshots = new WeakMap();
+const takeSnapshotsWith = (page, script, options) => snapshots.set(inner(page), { script, options });
 function takeOverSnapshots(page) {
   replace(Object.getPrototypeOf(inner(page.mainFrame()).selectors), 'callOnSelector', call => async function (target, script, argument) {
-    if (typeof script === 'string' || !String(script).includes('injected.ariaSnapshotJSON(')) return call.call(this, target, script, argument);
+    const own = snapshots.get(this.frame._page);
+    if (!own || typeof script === 'string' || !String(script).includes('injected.ariaSnapshotJSON(')) return call.call(this, target, script, argument);
     // A snapshot would wait out its whole time-out for a frame that has never loaded, such as a lazy one.
     const frames = target.selector.includes('internal:control=enter-frame') ? await this.resolveFramesForSelector(target) : [];
     if (frames.some(({ frame }) => !frame.url())) return null;
-    const found = await call.call(this, target, snapshots.script, { ...argument, ...snapshots.options, lastTree: LAST_TREE });
+    const found = await call.call(this, target, own.script, { ...argument, ...own.options, lastTree: LAST_TREE });
     return found && { ...found, result: JSON.parse(found.result) };
   });
 }
@@ -218,6 +229,8 @@ module.exports = {
   webkit,
   onLaunch,
   limitWaitForRawHeaders,
+  behindProxy,
+  takeProxyRules,
   processOf,
   ffmpegPath,
   listenToFirefox,
@@ -225,6 +238,7 @@ module.exports = {
   evaluateInPage,
   evaluateIsolated,
   idOf,
+  contextIdOf,
   callOnElements,
   storageOfTabs,
   inUnseenPages,
@@ -233,7 +247,7 @@ module.exports = {
   withTouch,
   abortCalls,
   LAST_TREE,
-  snapshots,
+  takeSnapshotsWith,
   downloadPdfs,
   mendPages,
   keepConsoleAsText,

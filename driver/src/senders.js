@@ -2,7 +2,7 @@
 // workers. Playwright's own requests cannot: it ignores shared workers and inherited origins.
 'use strict';
 const { EventEmitter } = require('node:events');
-const { onLaunch } = require('./playwright');
+const devtools = require('./devtools');
 const remember = require('./remember');
 
 const MAX_STACK_FRAMES = 30;
@@ -95,28 +95,27 @@ const handlers = {
 };
 
 // Playwright would let a shared worker run unobserved, so it is kept from Playwright and started here.
-function startSharedWorker(devtools, sessionId) {
+function startSharedWorker(sessionId) {
   for (const command of ['Network.enable', 'Runtime.runIfWaitingForDebugger']) {
     devtools.send(sessionId, command).catch(() => {});
   }
   return true;
 }
 
-onLaunch(devtools =>
-  devtools.listen((sessionId, method, params) => {
-    const session = sessions.get(sessionId);
-    if (Object.hasOwn(handlers, method)) {
-      handlers[method](session, params);
-      news.emit('event', session, method, params);
-      news.emit('change');
-    }
-    if (method === 'Target.attachedToTarget' && !sessionId && params.targetInfo.type === 'shared_worker') {
-      return startSharedWorker(devtools, params.sessionId);
-    }
-    // This is how Chromium reports a worker that had ended and starts again.
-    const again = method === 'Inspector.targetReloadedAfterCrash' && session?.type === 'shared_worker';
-    return again && startSharedWorker(devtools, sessionId);
-  }));
+devtools.listen((sessionId, method, params) => {
+  const session = sessions.get(sessionId);
+  if (Object.hasOwn(handlers, method)) {
+    handlers[method](session, params);
+    news.emit('event', session, method, params);
+    news.emit('change');
+  }
+  if (method === 'Target.attachedToTarget' && !sessionId && params.targetInfo.type === 'shared_worker') {
+    return startSharedWorker(params.sessionId);
+  }
+  // This is how Chromium reports a worker that had ended and starts again.
+  const again = method === 'Inspector.targetReloadedAfterCrash' && session?.type === 'shared_worker';
+  return again && startSharedWorker(sessionId);
+});
 
 // What `look` finds, as soon as it does; undefined if the announcement never comes.
 function announced(look) {

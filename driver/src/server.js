@@ -1,42 +1,36 @@
-// Runs as the browser user and answers the gate, one JSON object a line. It drives Playwright
+// Runs as the browser user and answers the gate's sessions, which share one pipe. It drives Playwright
 // and reports facts; what may be done or shown is decided in Java.
 'use strict';
-const readline = require('node:readline');
-const engine = require('./engine');
-const whereabouts = require('./whereabouts');
+const fs = require('node:fs');
+const path = require('node:path');
+const frames = require('./frames');
+const freshCopy = require('./fresh-copy');
+const hub = require('./hub');
 
-const methods = {
-  ...require('./browser').methods,
-  ...require('./tabs').methods,
-  ...require('./state').methods,
-  ...require('./enter').methods,
-  ...whereabouts.methods,
-  ...require('./targets').methods,
-  ...require('./tools').methods,
-  ...require('./actions').methods,
-  ...require('./observe').methods,
-  ...require('./pictures').methods,
-  ...require('./fill').methods,
-  ...require('./receivers').methods,
-  ...require('./network').methods,
-  ...require('./traffic').methods,
-  ...require('./files').methods,
-  ...require('./watch').methods,
-};
+const PING = 0;
+const sessions = new Map();
 
-async function answer({ id, method, params }) {
-  whereabouts.count(method, params);
-  try {
-    return JSON.stringify({ id, result: await methods[method](params) });
-  } catch (error) {
-    return JSON.stringify({ id, error: engine.reword(String(error?.message ?? error)) });
-  }
+function begin(number) {
+  const directory = fs.mkdtempSync(path.resolve('session-'));
+  const say = (message, bytes) => sessions.has(number) && frames.write(number, message, bytes);
+  const session = { directory, ...freshCopy('./session').begin({ say, directory, end: () => end(number) }) };
+  sessions.set(number, session);
+  return session;
+}
+
+// The answer tells the gate that no context uses the session's relay any more.
+async function end(number) {
+  const session = sessions.get(number);
+  if (!sessions.delete(number)) return;
+  await session.close();
+  await fs.promises.rm(session.directory, { recursive: true, force: true, maxRetries: 3 });
+  frames.write(number);
 }
 
 // An action that lost its race against a dialog may still fail later.
 process.on('unhandledRejection', () => {});
-process.stdout.on('error', () => process.exit());
-readline
-  .createInterface({ input: process.stdin })
-  .on('line', async line => process.stdout.write((await answer(JSON.parse(line))) + '\n'))
-  .on('close', () => process.exit());
+frames.read((number, message, bytes) => {
+  if (number === PING) hub.ping().then(() => frames.write(PING));
+  else if (!message) end(number);
+  else (sessions.get(number) ?? begin(number)).answer(message, bytes);
+});

@@ -1,7 +1,8 @@
 // Waits for what an action set in motion, and for nothing that was going on anyway.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
-const { evaluateInPage, idOf, onLaunch } = require('./playwright');
+const { evaluateInPage, idOf } = require('./playwright');
+const devtools = require('./devtools');
 const files = require('./files');
 const traffic = require('./traffic');
 
@@ -17,11 +18,10 @@ const keyOf = request => request.method() + request.url().split('?')[0];
 
 // Playwright tells of a new tab only once its first page has come.
 const opening = new Set();
-onLaunch(devtools =>
-  devtools.listen((session, method, params) => {
-    if (method === 'Target.attachedToTarget' && params.targetInfo.type === 'page' && params.waitingForDebugger) opening.add(params.targetInfo.targetId);
-    if (method === 'Target.detachedFromTarget') opening.delete(params.targetId);
-  }));
+devtools.listen((session, method, params) => {
+  if (method === 'Target.attachedToTarget' && params.targetInfo.type === 'page' && params.waitingForDebugger) opening.add(params.targetInfo.targetId);
+  if (method === 'Target.detachedFromTarget') opening.delete(params.targetId);
+});
 const opened = page => opening.delete(idOf(page.mainFrame()));
 const isOpening = () => [...opening].some(id => !traffic.holdsLoadOf(id));
 

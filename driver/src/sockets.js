@@ -1,8 +1,8 @@
 // Tells the relay which WebSockets an encrypted connection may be for. Chromium hands a connection to
 // whichever socket wants one, so that is any which has been waiting for its answer since the connection was made.
 'use strict';
-const { onLaunch } = require('./playwright');
 const { originOf } = require('./senders');
+const devtools = require('./devtools');
 
 const MAX_KEPT = 1000;
 const MAX_TARGET_CHARS = 100_000;
@@ -11,7 +11,6 @@ const opening = new Map(); // id: { url, session, endedAt }
 const scripted = new Map(); // The sessions in which script can run, each with its target's id.
 const stopped = new Set();
 let forgottenUntil = -Infinity;
-let devtools;
 
 const end = socket => socket && (socket.endedAt = Math.min(socket.endedAt, performance.now()));
 const endAllOf = session => opening.forEach(socket => socket.session === session && end(socket));
@@ -41,10 +40,7 @@ const handlers = {
   },
 };
 
-onLaunch(launched => {
-  devtools = launched;
-  devtools.listen((session, method, params) => void (Object.hasOwn(handlers, method) && handlers[method](session, params)));
-});
+devtools.listen((session, method, params) => void (Object.hasOwn(handlers, method) && handlers[method](session, params)));
 
 // Each one's path and query, or none if that cannot be known. The connection is `millis` old.
 async function targets(origin, millis) {

@@ -1,19 +1,19 @@
 // Reads the logins that the browser holds.
 'use strict';
-const { EventEmitter, once } = require('node:events');
 const { inUnseenPages, storageOfTabs } = require('./playwright');
 const { inFrame, sourceOf } = require('./page-scripts');
 const cookies = require('./cookies');
+const line = require('./line');
 const live = require('./live');
 
 // A page stores a token a moment after the response that brought it.
 const AFTERWARDS_MILLIS = 150;
 const MAX_UNANSWERED = 100;
-const news = new EventEmitter();
 const lastRead = {};
 // Those that are open, or have failed since the last response. Any of them may have spent a token.
 const unanswered = new Set();
-let stirred = false;
+// Whether the gate has been told of a response since the last reading.
+let told = false;
 
 const framesOn = origins =>
   live.context.pages().flatMap(page => page.frames()).filter(frame => origins.some(origin => frame.url().startsWith(origin + '/')));
@@ -29,6 +29,7 @@ async function read({ origins, databases }) {
 
 // Gives undefined while nothing has changed for this reader.
 async function ifChanged({ reader = '', ...wanted }) {
+  told = false;
   const now = await read(wanted);
   const before = lastRead[reader];
   lastRead[reader] = JSON.stringify(now);
@@ -44,8 +45,12 @@ async function last(wanted) {
   return { state: now, whole: !now.unread && !unanswered.size };
 }
 
+function stir() {
+  if (!told) line.say({ responded: true });
+  told = true;
+}
+
 function follow(context) {
-  const stir = () => news.emit('stir', (stirred = true));
   const afterwards = setTimeout(stir, AFTERWARDS_MILLIS);
   const counts = request => ['document', 'xhr', 'fetch'].includes(request.resourceType());
   context.on('request', request => counts(request) && unanswered.size < MAX_UNANSWERED && unanswered.add(request));
@@ -57,12 +62,4 @@ function follow(context) {
   });
 }
 
-// Gives whether a response has come since it last gave true.
-async function awaitStir({ millis }) {
-  if (!stirred) await once(news, 'stir', { signal: AbortSignal.timeout(millis) }).catch(() => {});
-  const was = stirred;
-  stirred = false;
-  return was;
-}
-
-module.exports = { framesOn, ifChanged, follow, methods: { state: ifChanged, 'state.last': last, 'state.await': awaitStir } };
+module.exports = { framesOn, ifChanged, follow, methods: { state: ifChanged, 'state.last': last } };

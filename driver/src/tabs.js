@@ -1,7 +1,8 @@
 // The tabs: which pages become one, what follows each, and which is the current one.
 'use strict';
 const { mendPages } = require('./playwright');
-const { sourceOf } = require('./page-scripts');
+const { isBusy, sourceOf } = require('./page-scripts');
+const contexts = require('./contexts');
 const engine = require('./engine');
 const events = require('./events');
 const extraTools = require('./extra-tools');
@@ -37,6 +38,15 @@ async function replaceCrashed(tab) {
   }
 }
 
+const replace = tab => (live.replacing = Promise.allSettled([live.replacing, tab.crashed || replaceCrashed(tab)]).then(() => {}));
+
+// Treats a tab that hangs as if it had crashed: the current one, or else each that is busy. Gives their number.
+async function closeHung({ current }) {
+  const all = [...live.tabs];
+  const hangs = await Promise.all(all.map(tab => (current ? tab === live.current : isBusy(tab.page.mainFrame()))));
+  return (await Promise.all(all.filter((tab, i) => hangs[i]).map(replace))).length;
+}
+
 function remove(tab) {
   const index = live.tabs.indexOf(tab);
   live.tabs.splice(index, 1);
@@ -56,7 +66,7 @@ function add(page, isolatedContext) {
   mendPages(page);
   for (const follower of [modals, network, kept, whereabouts]) follower.follow(tab);
   page.on('close', () => remove(tab));
-  page.on('crash', () => (live.replacing = Promise.allSettled([live.replacing, replaceCrashed(tab)]).then(() => {})));
+  page.on('crash', () => replace(tab));
   page.on('framenavigated', () => engine.mayShow(page.url()) || page.close());
 }
 
@@ -69,10 +79,12 @@ async function follow(context, name) {
 
 const start = options => ((settings = options), follow(live.context));
 
+const newIsolated = () => contexts.create(options => live.context.browser().newContext(options), settings.context, settings.relay);
+
 async function open(contextName) {
   if (isFull()) throw new Error(`max_tabs allows ${settings.maxTabs} tabs; close one first`);
   const name = contextName === 'default' ? undefined : contextName;
-  if (name && !isolatedContexts.has(name)) isolatedContexts.set(name, await follow(await live.context.browser().newContext(settings.context), name));
+  if (name && !isolatedContexts.has(name)) isolatedContexts.set(name, await follow(await newIsolated(), name));
   const page = await (isolatedContexts.get(name) ?? live.context).newPage();
   return (live.current = Object.assign(tabOf(page), { isNews: false }));
 }
@@ -119,7 +131,7 @@ function reportNew() {
 async function reopen({ urls, current, timeout }) {
   const loads = [];
   for (const url of urls) {
-    const tab = await open();
+    const tab = await (loads.length ? open() : live.ensureTab());
     loads.push(tab.page.goto(url, { timeout }));
   }
   await Promise.allSettled(loads);
@@ -131,4 +143,4 @@ async function stop() {
   live.stopped = true;
 }
 
-module.exports = { start, open, select, close, list, navigate, reportNew, methods: { reopen, stop } };
+module.exports = { start, open, select, close, list, navigate, reportNew, methods: { reopen, stop, closeHung } };

@@ -1,7 +1,8 @@
 // Tells the gate of the browser's requests as they happen, and holds each one that it wants to judge.
 // Nothing is decided here: a held request stays until the gate answers, or the page gives up.
 'use strict';
-const { onLaunch } = require('./playwright');
+const devtools = require('./devtools');
+const line = require('./line');
 const localNetwork = require('./local-network');
 const remember = require('./remember');
 const scripted = require('./scripted');
@@ -17,12 +18,10 @@ const followed = new Map(); // Chromium's id of a request that only passes by: o
 const sockets = new Map(); // id: URL
 const nothing = () => {};
 let reach; // 'none', 'writes' or 'all'; a signed-out gate hears of nothing.
-let devtools;
-let own;
+let command;
 let afterLoad = false;
 
-const say = traffic => reach && process.stdout.write(JSON.stringify({ traffic }) + '\n');
-const command = (method, params) => devtools.send(own, method, params);
+const say = traffic => reach && line.say({ traffic });
 const mayWrite = ({ method, url, headers }) => !READS.includes(method) || url.includes('?') || /method/i.test(Object.keys(headers));
 
 // A piece that does not fit in `room` counts as unseen, like a file from disk.
@@ -114,19 +113,16 @@ const handlers = {
   },
 };
 
-onLaunch(launched => void (devtools = launched));
-
-// On the browser itself, and before its first page, so that it holds for every tab, frame and worker.
+// Before the session's first page, so that it holds for every tab, frame and worker.
 async function start(wanted) {
   reach = wanted;
-  devtools.listen((session, method, params) => {
-    if (session === own && method === 'Fetch.requestPaused') paused(params).catch(() => fail(params.requestId));
-    else if (Object.hasOwn(handlers, method)) handlers[method](params);
-  });
+  devtools.listen((session, method, params) => void (Object.hasOwn(handlers, method) && handlers[method](params)));
   if (reach === 'none') return;
   localNetwork.takeOver();
-  ({ sessionId: own } = await devtools.send('', 'Target.attachToBrowserTarget'));
-  await command('Fetch.enable');
+  await devtools.hold('judging', [{ urlPattern: '*' }], (pause, ofHolder) => {
+    command = ofHolder;
+    paused(pause).catch(() => fail(pause.requestId));
+  });
 }
 
 const waiting = () => [...held.values()].filter(request => request.waits);

@@ -2,8 +2,9 @@
 // tab, or waits long for a page.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
-const { evaluateIsolated, idOf, onLaunch } = require('./playwright');
+const { evaluateIsolated, idOf } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
+const devtools = require('./devtools');
 const events = require('./events');
 const files = require('./files');
 const kept = require('./kept');
@@ -22,11 +23,10 @@ let serial = 0;
 
 const briefly = work => Promise.race([work, sleep(WAIT_MILLIS)]).catch(() => {});
 
-onLaunch(devtools =>
-  devtools.listen((session, method, params) => {
-    if (method === 'Page.javascriptDialogOpening') dialogUrls.set(params.frameId, params.url);
-    if (method === 'Page.javascriptDialogClosed') dialogUrls.delete(params.frameId);
-  }));
+devtools.listen((session, method, params) => {
+  if (method === 'Page.javascriptDialogOpening') dialogUrls.set(params.frameId, params.url);
+  if (method === 'Page.javascriptDialogClosed') dialogUrls.delete(params.frameId);
+});
 
 function stop() {
   cast?.session.then(session => session.detach());

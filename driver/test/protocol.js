@@ -4,14 +4,15 @@
 const assert = require('node:assert/strict');
 const { spawn } = require('node:child_process');
 const { once } = require('node:events');
+const fs = require('node:fs');
 const http = require('node:http');
-const net = require('node:net');
 const path = require('node:path');
-const readline = require('node:readline');
 const { after, before, test } = require('node:test');
 
 const [install, executable] = process.argv.slice(2);
-const waiting = new Map();
+const waiting = new Map(); // By a call's id, or for the answer to an empty frame by its session's number.
+const unasked = [];
+let calls = 0;
 let driver;
 
 // /?TEXT is a page with that text, /script?TEXT a script, /file a download, /nothing a 204, and /cookie?TEXT sets a cookie.
@@ -22,15 +23,53 @@ const server = http.createServer((request, response) => {
   if (pathname === '/nothing') response.statusCode = 204;
   response.setHeader('Content-Type', { '/script': 'text/javascript', '/file': 'application/x-unheard-of' }[pathname] ?? 'text/html').end(text);
 });
-const silentRelay = net.createServer().unref();
 const originOf = name => `http://${name.toLowerCase()}.localhost:${server.address().port}`;
 
-function call(method, params) {
-  const id = waiting.size;
-  driver.stdin.write(JSON.stringify({ id, method, params }) + '\n');
+function send(session, json = Buffer.alloc(0), bytes = Buffer.alloc(0)) {
+  const head = Buffer.alloc(12);
+  [session, json.length, bytes.length].forEach((value, i) => head.writeUInt32BE(value, 4 * i));
+  driver.stdin.write(Buffer.concat([head, json, bytes]));
+}
+
+async function readFrames() {
+  let rest = Buffer.alloc(0);
+  for await (const chunk of driver.stdout) {
+    rest = Buffer.concat([rest, chunk]);
+    while (rest.length >= 12) {
+      const middle = 12 + rest.readUInt32BE(4);
+      const end = middle + rest.readUInt32BE(8);
+      if (rest.length < end) break;
+      const session = rest.readUInt32BE(0);
+      const message = middle > 12 && JSON.parse(rest.subarray(12, middle));
+      if (!message) waiting.get(`closed ${session}`)();
+      else if (message.id) waiting.get(message.id)(end > middle ? { result: rest.subarray(middle, end) } : message);
+      else unasked.push({ session, ...message });
+      rest = rest.subarray(end);
+    }
+  }
+}
+
+function callIn(session, method, params, bytes) {
+  const id = ++calls;
+  send(session, Buffer.from(JSON.stringify({ id, method, params })), bytes);
   return new Promise((resolve, reject) =>
     waiting.set(id, ({ result, error }) => (error ? reject(new Error(error)) : resolve(result))));
 }
+
+async function begin(session, more) {
+  await callIn(session, 'open', {
+    launch: { executable, sandbox: false, flags: ['--no-proxy-server', '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND'] },
+    context: {},
+    maxTabs: 5,
+    timeouts: { action: 5000, navigation: 30_000 },
+    siteOrigins: [originOf('site')],
+    ...more,
+  });
+  await callIn(session, 'start', { httpLogins: [], state: { cookies: [], origins: [] }, initScripts: [] });
+}
+
+const close = session => new Promise(closed => (waiting.set(`closed ${session}`, closed), send(session)));
+const call = (method, params, bytes) => callIn(1, method, params, bytes);
 const open = name => call('tool', { name: 'browser_navigate', args: { url: originOf(name) } });
 const run = (script, argument) =>
   call('tool', { name: 'browser_evaluate', args: { function: `() => (${script})(${JSON.stringify(argument)})` } });
@@ -65,21 +104,9 @@ function sendFrom(sender, name) {
 
 before(async () => {
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  await once(silentRelay.listen(0, '127.0.0.1'), 'listening');
   driver = spawn(process.execPath, [path.join(install, 'server/server.js')], { stdio: ['pipe', 'pipe', 'inherit'] });
-  readline.createInterface({ input: driver.stdout }).on('line', line => waiting.get(JSON.parse(line).id)(JSON.parse(line)));
-  await call('start', {
-    executable,
-    sandbox: false,
-    flags: ['--no-proxy-server', '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND', `--secure-browser-relay=${silentRelay.address().port}`],
-    context: {},
-    httpLogins: [],
-    state: { cookies: [], origins: [] },
-    initScripts: [],
-    maxTabs: 5,
-    timeouts: { action: 5000, navigation: 30_000 },
-    siteOrigins: [originOf('site')],
-  });
+  readFrames();
+  await begin(1);
 });
 after(() => {
   driver.stdin.end();
@@ -249,6 +276,56 @@ test('an isolated tab has no cookie, and has the routes', async () => {
   assert.equal(await text('unroute'), 'Routes removed: 1');
   await assert.rejects(tool('tabs', { action: 'select', index: 9 }), /there is no tab 9/);
   assert.doesNotMatch(await text('tabs', { action: 'close' }), /Mock/);
+});
+
+// --- Sessions that share the driver
+
+const toolIn = (session, name, args) => callIn(session, 'tool', { name: 'browser_' + name, args });
+const valueIn = async (session, source) => JSON.parse((await toolIn(session, 'evaluate', { function: source })).texts);
+
+async function heard(wanted) {
+  while (!unasked.some(wanted)) await new Promise(next => setTimeout(next, 10));
+  return unasked.find(wanted);
+}
+
+test('a session hears only of its own pages, and leaves nothing when it is closed', async () => {
+  await begin(2);
+  await open('two');
+  await toolIn(2, 'navigate', { url: originOf('two') });
+  await valueIn(2, `fetch('/cookie?canary=2', {headers: {authorization: 'Bearer 2'}}).then(() => (localStorage.canary = 2))`);
+  const shown = 'document.cookie + localStorage.canary';
+  assert.deepEqual([await valueIn(1, shown), await valueIn(2, shown)], ['undefined', 'canary=22']);
+  assert.deepEqual(unasked.filter(({ authorized }) => authorized?.includes(originOf('two'))).map(({ session }) => session), [2]);
+  assert.ok(unasked.some(({ session, responded }) => session === 2 && responded));
+  assert.doesNotMatch(JSON.stringify(await observe()), /canary|Bearer 2/);
+
+  const pictures = () => fs.readdirSync('.', { recursive: true }).filter(name => name.endsWith('of-two.png'));
+  await toolIn(2, 'take_screenshot', { filename: 'of-two.png' });
+  assert.equal(pictures().length, 1);
+  await close(2);
+  assert.equal(await valueIn(1, 'location.origin'), originOf('two'));
+  assert.deepEqual(pictures(), []);
+});
+
+test("a request is held for its own session, whose answer alone sends it", async () => {
+  await Promise.all([3, 4].map(session => begin(session, { holds: 'all' })));
+  const url = originOf('held') + '/?held';
+  const loading = toolIn(3, 'navigate', { url });
+  const { session, traffic } = await heard(({ traffic }) => traffic?.held?.url === url);
+  assert.equal(session, 3);
+  await callIn(4, 'traffic.fail', { id: traffic.held.id });
+  await show('<p>Not held');
+  await callIn(3, 'traffic.release', { id: traffic.held.id });
+  await loading;
+  assert.ok(!unasked.some(({ session, traffic }) => traffic && session !== 3));
+  await Promise.all([3, 4].map(close));
+});
+
+test('a result over the limit is an error that names it', async () => {
+  await begin(5);
+  await assert.rejects(valueIn(5, `'€'.repeat(33 << 20)`), /larger than the limit of 96 MiB/);
+  assert.equal(await valueIn(5, '1'), 1);
+  await close(5);
 });
 
 test('no flood displaces what a site did', () => {

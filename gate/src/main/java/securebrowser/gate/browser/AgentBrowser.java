@@ -16,7 +16,6 @@ import securebrowser.config.Config;
 import securebrowser.config.Site;
 import securebrowser.config.browser.BrowserSettings;
 import securebrowser.config.browser.Profile;
-import securebrowser.config.browser.ProxySettings;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
@@ -35,6 +34,7 @@ public final class AgentBrowser {
   private record Reopen(List<PageText> urls, int current, long timeout) {}
 
   private final Engine engine;
+  private final BrowserPool pool;
   private final Plans plans;
   private final Keeper keeper;
   private final KnownSecrets secrets = new KnownSecrets();
@@ -46,6 +46,7 @@ public final class AgentBrowser {
   private final List<CodedMessage> notes = new ArrayList<>();
   private volatile @Nullable RunningBrowser current;
   private volatile @Nullable Masker newestMasker;
+  private volatile @Nullable RotationWatch rotations;
   private volatile boolean inCall;
   private long starts;
   private @Nullable HeldLogins logins;
@@ -60,6 +61,7 @@ public final class AgentBrowser {
       BrowserPool pool,
       boolean throwaway) {
     this.engine = engine;
+    this.pool = pool;
     this.traffic =
         new Traffic(
             config,
@@ -77,16 +79,15 @@ public final class AgentBrowser {
         new Arrivals(this, plans, states, new Renewals(config.layout(), keeper, plans, states));
   }
 
-  /** Launches a browser if one will be needed, so that it loads while the keeper does. */
+  /** Opens a context if one will be needed, so that it loads while the keeper does. */
   public void prepare() {
     if (current != null || spare != null) {
       return;
     }
     BrowserPlan bare = plans.withoutLogins();
-    // A proxy's password is read only for a call that is in the audit trail.
-    if (bare.profile().browser().proxy().flatMap(ProxySettings::password).isEmpty()) {
+    if (!bare.needsKeeper()) {
       try {
-        spare = StartingBrowser.begin(engine, bare, keeper);
+        spare = pool.take(engine, bare, keeper);
       } catch (Failure e) {
         // The start tries again, and tells the agent.
       }
@@ -97,7 +98,7 @@ public final class AgentBrowser {
   public RunningBrowser open(Destination to, CompletableFuture<Boolean> cancelled) {
     inCall = true;
     try {
-      checkScripts();
+      running().ifPresent(scripts::ask);
     } catch (ToolError ended) {
       // It is replaced below.
     }
@@ -155,15 +156,10 @@ public final class AgentBrowser {
                 withdrawalFrom(browser).map(ToolError::withdrawn).ifPresent(browser::cutOff));
   }
 
-  /**
-   * Where the agent's script has run, asks whether a page has closed its site. It needs no turn.
-   */
-  public void checkScripts() {
-    running().ifPresent(scripts::ask);
-  }
-
   /** Says that the profile's saved logins have changed. It needs no turn, and never blocks. */
-  public void loginsChanged() {}
+  public void loginsChanged() {
+    Optional.ofNullable(rotations).ifPresent(RotationWatch::savedLoginsChanged);
+  }
 
   /** It needs no turn. */
   public Optional<RunningBrowser> running() {
@@ -224,6 +220,7 @@ public final class AgentBrowser {
   /** However the call has ended. */
   public void endCall() {
     inCall = false;
+    Optional.ofNullable(rotations).ifPresent(RotationWatch::wake);
   }
 
   /** Saves what rotated and ends the browser. Its tabs come back with the next call. */
@@ -239,6 +236,9 @@ public final class AgentBrowser {
           .signIns()
           .forEach((site, login) -> saveOrNote(() -> states.endLoan(site, login, saved)));
       tabs = browser.driver.wasHung() ? List.of() : tabs;
+      if (browser.driver.wasLost()) {
+        note("The browser ended unexpectedly, and what its pages held was lost.");
+      }
       if (scripts.isTainted()) {
         note(
             "Script is now refused on a site where it was allowed, so the browser in which your script had run was replaced.");
@@ -247,6 +247,7 @@ public final class AgentBrowser {
     Optional.ofNullable(spare).ifPresent(StartingBrowser::close);
     current = null;
     logins = null;
+    rotations = null;
     spare = null;
     scripts.reset();
   }
@@ -326,15 +327,17 @@ public final class AgentBrowser {
     live.begin(plan);
     newestMasker = secrets.masker();
     try {
-      StartingBrowser launch = launchFor(plan);
-      RunningBrowser browser = launch.under(plan, traffic);
+      RunningBrowser browser = launchFor(plan).under(plan, traffic);
       logins = new HeldLogins(browser, keeper, plans, states, scripts, live);
+      RotationWatch watch = new RotationWatch(browser, logins(), () -> inCall);
+      browser.driver.listen(origins -> scripts.overheard(browser, origins), watch::responded);
+      rotations = watch;
       current = browser;
       starts++;
-      browser.call("start", engine.startOptions(plan, launch.egress()));
+      writeLogins(browser);
       browser.checkpoint.widenIfNeeded();
       engine.notice().ifPresent(this::note);
-      new RotationWatch(browser, logins(), () -> inCall).start();
+      watch.start();
     } catch (Failure e) {
       close();
       throw ToolError.of(e).as(ToolError.Code.BROWSER_FAILED);
@@ -342,14 +345,25 @@ public final class AgentBrowser {
     reopenTabs(cancelled);
   }
 
+  private static void writeLogins(RunningBrowser browser) {
+    try {
+      browser.call("start", StartOptions.of(browser.plan().saved().state()));
+    } catch (Failure e) {
+      if (browser.interruption().isEmpty()) {
+        browser.driver.retireBrowser();
+      }
+      throw e;
+    }
+  }
+
   private StartingBrowser launchFor(BrowserPlan plan) {
     StartingBrowser early = spare;
     spare = null;
-    if (early != null && early.suits(plan)) {
+    if (early != null && early.suits(engine, plan)) {
       return early;
     }
     Optional.ofNullable(early).ifPresent(StartingBrowser::close);
-    return StartingBrowser.begin(engine, plan, keeper);
+    return pool.take(engine, plan, keeper);
   }
 
   private void reopenTabs(CompletableFuture<Boolean> cancelled) {

@@ -1,6 +1,7 @@
 package securebrowser.gate.browser;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BinaryNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,11 @@ public final class Answer {
 
   public <T> T as(Class<T> type) {
     return Records.read(result, type);
+  }
+
+  /** The raw bytes that came in the place of a result; none if there were none. */
+  public byte[] bytes() {
+    return result instanceof BinaryNode raw ? raw.binaryValue() : DriverFrame.NONE;
   }
 
   /** Empty if the driver gave nothing, or null. */

@@ -17,6 +17,7 @@ import securebrowser.common.StateItem;
 import securebrowser.config.Rule;
 import securebrowser.config.Site;
 import securebrowser.config.browser.Profile;
+import securebrowser.config.browser.ProxySettings;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.traffic.TrafficPolicy;
@@ -102,6 +103,15 @@ public record BrowserPlan(Profile profile, List<Site> sites, SavedLogins saved) 
 
   BrowserPlan with(SavedLogins other) {
     return new BrowserPlan(profile, sites, other);
+  }
+
+  BrowserPlan withoutLogins() {
+    return with(SavedLogins.NOTHING);
+  }
+
+  /** Whether its relay needs a proxy's password, which is read only for a recorded call. */
+  boolean needsKeeper() {
+    return profile.browser().proxy().flatMap(ProxySettings::password).isPresent();
   }
 
   /** The plan without the other logins, such as those that this gate may not hold. */

@@ -34,7 +34,7 @@ final class CheckableReports {
       }
       // A load that never ends is stopped. If the page still does not answer, it hangs.
       if (System.nanoTime() > deadline && ++stops > FRAME_RETRIES) {
-        throw browser.driver.giveUp();
+        throw browser.driver.giveUpTab();
       }
       browser.call(stops > 0 ? "stop" : "ping", Driver.NOTHING, Duration.ZERO, cancelled);
       LockSupport.parkNanos(50_000_000);

@@ -13,8 +13,8 @@ import securebrowser.relay.NetworkPolicy;
  */
 final class DirectEgress implements Egress {
   @Override
-  public List<String> chromiumFlags() {
-    return List.of();
+  public Optional<Route> route() {
+    return Optional.empty();
   }
 
   @Override

@@ -26,8 +26,14 @@ public interface Engine {
 
   Egress egress(BrowserPlan plan, Keeper keeper);
 
-  /** The parameters of the driver's {@code launch} and {@code start}. */
-  Object startOptions(BrowserPlan plan, Egress egress);
+  /** Whether sessions can share one such browser, each with a context of its own. */
+  boolean sharesItsBrowser();
+
+  /** How the driver launches the browser. Equal ones launch the same. */
+  Object launchOptions(BrowserPlan plan);
+
+  /** The parameters of the driver's {@code open}. */
+  Object openOptions(BrowserPlan plan, Egress egress);
 
   /** Our own words for the driver's message about a browser that did not start. */
   Failure startFailure(String message);

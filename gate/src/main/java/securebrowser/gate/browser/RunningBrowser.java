@@ -17,8 +17,8 @@ import securebrowser.gate.traffic.TrafficPolicy;
 import securebrowser.relay.Egress;
 
 /**
- * One browser: its driver, its relay, its checkpoint and its plan. Any thread may call it, or cut
- * it off.
+ * One session's part of a browser: its line to the driver, its relay, its checkpoint and its plan.
+ * Any thread may call it, or cut it off.
  */
 public final class RunningBrowser {
   private static final Duration PEEK = Duration.ofSeconds(4);
@@ -140,11 +140,7 @@ public final class RunningBrowser {
     egress.cut();
   }
 
-  /**
-   * The relay keeps its ports while Chromium lives, or anyone could listen on them in its place.
-   */
   void close() {
     driver.close();
-    egress.close();
   }
 }

@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Failure;
 import securebrowser.common.Origin;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
@@ -88,6 +89,17 @@ final class ScriptWatch {
   void ask(RunningBrowser browser) {
     if (!exposed.isEmpty()) {
       askAuthorized(browser);
+    }
+  }
+
+  /** For what the driver tells unasked, where nobody could be told of a failure. */
+  void overheard(RunningBrowser browser, List<PageText> authorized) {
+    try {
+      if (browser.driver.isAlive()) {
+        heard(browser, authorized);
+      }
+    } catch (Failure unsaved) {
+      // The browser has been cut off if need be, and the next report tells the keeper again.
     }
   }
 

@@ -49,9 +49,19 @@ public record SignedInEngine(Layout layout, boolean remote) implements Engine {
   }
 
   @Override
-  public Object startOptions(BrowserPlan plan, Egress egress) {
-    return StartOptions.of(
-        plan, layout, plan.profile().browser().executableIn(layout), egress.chromiumFlags());
+  public boolean sharesItsBrowser() {
+    return true;
+  }
+
+  @Override
+  public Object launchOptions(BrowserPlan plan) {
+    return LaunchOptions.of(
+        plan, layout, plan.profile().browser().executableIn(layout), Relay.SHARED_CHROMIUM_FLAGS);
+  }
+
+  @Override
+  public Object openOptions(BrowserPlan plan, Egress egress) {
+    return OpenOptions.of(plan, layout, launchOptions(plan), egress);
   }
 
   @Override

@@ -115,15 +115,26 @@ public record SignedOutEngine(Layout layout, BrowserChoice choice, Path executab
   }
 
   @Override
-  public Object startOptions(BrowserPlan plan, Egress egress) {
+  public boolean sharesItsBrowser() {
+    return false;
+  }
+
+  @Override
+  public Object openOptions(BrowserPlan plan, Egress egress) {
     ObjectNode options =
-        (ObjectNode)
-            Records.tree(StartOptions.of(plan, layout, executable, egress.chromiumFlags()));
+        (ObjectNode) Records.tree(OpenOptions.of(plan, layout, launchOptions(plan), egress));
     // With no rule and no audit trail, nobody needs to hear of the traffic.
     options.remove("holds");
     if (choice.kind() != Kind.CHROMIUM) {
       options.remove("defaultUserAgent");
     }
+    return options;
+  }
+
+  @Override
+  public Object launchOptions(BrowserPlan plan) {
+    ObjectNode options =
+        (ObjectNode) Records.tree(LaunchOptions.of(plan, layout, executable, List.of()));
     options.put("browser", choice.kind().toString());
     choice.extension().ifPresent(directory -> options.put("extension", directory.toString()));
     plan.profile()

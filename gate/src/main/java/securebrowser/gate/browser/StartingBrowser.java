@@ -6,26 +6,26 @@ import securebrowser.gate.traffic.Checkpoint;
 import securebrowser.gate.traffic.Traffic;
 import securebrowser.relay.Egress;
 
-/**
- * A browser that starts behind its relay, with no page and no login, while the keeper reads the
- * logins.
- */
-record StartingBrowser(Driver driver, Egress egress, BrowserPlan plan) {
-  static StartingBrowser begin(Engine engine, BrowserPlan plan, Keeper keeper) {
-    Driver driver = new Driver(engine);
+/** A context that opens behind its own relay, with a blank tab and no login. */
+record StartingBrowser(Driver driver, Egress egress, Engine engine, BrowserPlan plan) {
+  static StartingBrowser begin(Driver driver, Engine engine, BrowserPlan plan, Keeper keeper) {
     try {
       Egress egress = engine.egress(plan, keeper);
-      driver.tell("launch", engine.startOptions(plan, egress));
-      return new StartingBrowser(driver, egress, plan);
+      driver.whenClosed(egress::cut);
+      // The relay keeps its ports while the context lives, or anyone could listen in its place.
+      driver.whenGone(egress::close);
+      driver.tell("open", engine.openOptions(plan, egress));
+      return new StartingBrowser(driver, egress, engine, plan);
     } catch (Failure e) {
       driver.close();
       throw e;
     }
   }
 
-  /** Whether it lives, and would be launched in the same way for {@code next}. */
-  boolean suits(BrowserPlan next) {
+  /** Whether it lives, and would be opened in the same way for {@code next}. */
+  boolean suits(Engine wanted, BrowserPlan next) {
     return driver.isAlive()
+        && engine.equals(wanted)
         && plan.profile().equals(next.profile())
         && plan.sites().equals(next.sites());
   }
@@ -40,6 +40,5 @@ record StartingBrowser(Driver driver, Egress egress, BrowserPlan plan) {
 
   void close() {
     driver.close();
-    egress.close();
   }
 }

@@ -39,7 +39,7 @@ final class FakeBrowser {
 
   FakeBrowser(List<FakeSite> sites) {
     this.sites = sites;
-    driver.on("start", given -> state = Records.read(given, BrowserState.class));
+    driver.on("start", given -> state = Records.read(given.path("state"), BrowserState.class));
     driver.on("enter", given -> enter(Records.read(given.path("state"), BrowserState.class)));
     driver.on("tool", given -> load("GET", given.at("/args/url").asText()));
     driver.on("reopen", given -> load("GET", given.at("/urls/0").asText()));
@@ -49,7 +49,6 @@ final class FakeBrowser {
     driver.on(
         "state.last",
         given -> Map.of("state", visible(given.path("unseen")), "whole", !hasUnansweredRequest));
-    driver.on("state.await", given -> FakeDriver.NO_ANSWER);
     driver.on("journey", given -> new NavigationHistory(steps, call));
     driver.on("survey", given -> List.of(survey()));
     driver.on("origins", given -> List.of(origin()));

@@ -2,9 +2,14 @@ package securebrowser.gate.browser;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -21,7 +26,7 @@ import securebrowser.common.Records;
 import securebrowser.config.json.Trees;
 
 /**
- * A driver's process, in memory. The real {@link Driver} speaks to it in the lines of
+ * A driver's process, in memory. The real {@link Driver} speaks to it in the frames of
  * docs/driver.md. A method with no handler answers with no result, and one whose handler throws a
  * {@link Failure} answers with an error.
  */
@@ -46,20 +51,34 @@ public final class FakeDriver extends Process {
         .toList();
   }
 
-  /** Sends the gate one line. */
-  public synchronized void say(JsonNode message) {
-    output.add(Records.bytes(message));
-    output.add(new byte[] {'\n'});
+  /** Sends a message to the gate's first session. */
+  public void say(JsonNode message) {
+    send(new DriverFrame(1, Records.bytes(message), DriverFrame.NONE));
+  }
+
+  void send(DriverFrame frame) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      frame.write(new DataOutputStream(bytes));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    output.add(bytes.toByteArray());
   }
 
   @Override
   public OutputStream getOutputStream() {
     return new ByteArrayOutputStream() {
       @Override
-      public void flush() {
-        byte[] line = toByteArray();
+      public void flush() throws IOException {
+        DataInputStream written = new DataInputStream(new ByteArrayInputStream(toByteArray()));
         reset();
-        answer(Trees.parse(line));
+        DriverFrame frame = DriverFrame.read(written);
+        if (frame.isEmpty()) {
+          send(frame);
+        } else {
+          answer(frame.session, Trees.parse(frame.json));
+        }
       }
     };
   }
@@ -133,7 +152,7 @@ public final class FakeDriver extends Process {
             });
   }
 
-  private void answer(JsonNode call) {
+  private void answer(int session, JsonNode call) {
     if (!isAlive()) {
       return;
     }
@@ -145,10 +164,11 @@ public final class FakeDriver extends Process {
               .map(handler -> handler.apply(call.path("params")));
       if (!result.equals(Optional.of(NO_ANSWER))) {
         result.ifPresent(value -> reply.set("result", Records.tree(value)));
-        say(reply);
+        send(new DriverFrame(session, Records.bytes(reply), DriverFrame.NONE));
       }
     } catch (Failure e) {
-      say(reply.put("error", Failure.describe(e)));
+      reply.put("error", Failure.describe(e));
+      send(new DriverFrame(session, Records.bytes(reply), DriverFrame.NONE));
     }
   }
 }

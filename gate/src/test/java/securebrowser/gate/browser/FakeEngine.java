@@ -30,7 +30,8 @@ public final class FakeEngine implements Engine, Egress {
 
   /** A browser on this driver, joined to its checkpoint as in a gate. */
   public static RunningBrowser start(FakeDriver driver, BrowserPlan plan, Traffic traffic) {
-    return StartingBrowser.begin(new FakeEngine(() -> driver), plan, new FakeKeeper())
+    return new BrowserPool()
+        .take(new FakeEngine(() -> driver), plan, new FakeKeeper())
         .under(plan, traffic);
   }
 
@@ -56,8 +57,18 @@ public final class FakeEngine implements Engine, Egress {
   }
 
   @Override
-  public Object startOptions(BrowserPlan plan, Egress egress) {
-    return plan.saved().state();
+  public boolean sharesItsBrowser() {
+    return false;
+  }
+
+  @Override
+  public Object launchOptions(BrowserPlan plan) {
+    return Driver.NOTHING;
+  }
+
+  @Override
+  public Object openOptions(BrowserPlan plan, Egress egress) {
+    return Driver.NOTHING;
   }
 
   @Override
@@ -86,8 +97,8 @@ public final class FakeEngine implements Engine, Egress {
   }
 
   @Override
-  public List<String> chromiumFlags() {
-    return List.of();
+  public Optional<Route> route() {
+    return Optional.empty();
   }
 
   @Override

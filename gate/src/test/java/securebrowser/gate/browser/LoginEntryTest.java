@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static securebrowser.common.SignIn.Flag.LENT;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
+import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.gate.browser.FakeProfile.Result;
 import securebrowser.gate.browser.FakeProfile.Session;
@@ -150,10 +152,9 @@ class LoginEntryTest extends TwoSessions {
     app.login();
     a.open(app);
     a.evaluate();
-    a.agent.checkScripts();
     assertThat(a.engine.isCut).isFalse();
-    a.browser().authorized.add(app.origin);
-    a.agent.checkScripts();
+    a.browser().driver.say(Records.tree(Map.of("authorized", List.of(app.origin))));
+    FakeEngine.ping(a.agent.browser());
     assertThat(a.engine.isCut).isTrue();
   }
 

@@ -78,18 +78,20 @@ class LoginRotationTest extends TwoSessions {
     CompletableFuture<Boolean> claimed = new CompletableFuture<>();
     a.open("https://elsewhere.example/");
     a.browser().request(app);
+    RotationWatch watch = new RotationWatch(a.agent.browser(), a.agent.logins(), () -> false);
     a.browser()
         .driver
         .on(
-            "state.await",
+            "state",
             given -> {
-              if (!app.flags().contains(ROTATES)) {
-                return true;
+              if (app.flags().contains(ROTATES)) {
+                claimed.complete(true);
               }
-              claimed.complete(true);
-              return FakeDriver.NO_ANSWER;
+              watch.responded();
+              return a.browser().state;
             });
-    new RotationWatch(a.agent.browser(), a.agent.logins(), () -> false).start();
+    watch.start();
+    watch.responded();
     assertThat(claimed).succeedsWithin(Duration.ofMinutes(1));
     assertThat(app.savedToken()).contains(app.issued.get(1));
   }

@@ -46,13 +46,19 @@ public final class PendingCalls {
     LineReader lines = new LineReader(in, maxBytes);
     for (Optional<byte[]> line = lines.next(); line.isPresent(); line = lines.next()) {
       JsonNode message = Trees.parse(line.get());
-      Call call = waiting.get(message.path("id").asLong());
-      if (call == null) {
+      if (!deliver(message)) {
         other.accept(message);
-      } else {
-        call.reply.complete(message);
       }
     }
+  }
+
+  /** Returns whether a call was waiting for this message. */
+  public boolean deliver(JsonNode message) {
+    Call call = waiting.get(message.path("id").asLong());
+    if (call != null) {
+      call.reply.complete(message);
+    }
+    return call != null;
   }
 
   /** Gives every waiting call the same reply. */

@@ -6,7 +6,15 @@ import securebrowser.common.Origin;
 
 /** A browser's way to the network. {@link Relay} describes each method. */
 public interface Egress extends AutoCloseable {
-  List<String> chromiumFlags();
+  /**
+   * How a context finds its relay.
+   *
+   * @param proxy in the form of Chromium's proxy rules
+   * @param port that of the {@link BrowserLine}
+   */
+  record Route(String proxy, int port) {}
+
+  Optional<Route> route();
 
   void apply(NetworkPolicy next);
 

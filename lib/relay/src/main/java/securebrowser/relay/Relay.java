@@ -32,6 +32,12 @@ import securebrowser.common.Threads;
  * where no page can ask for it.
  */
 public final class Relay implements Egress {
+  /**
+   * The flags for a Chromium in which each context has a relay of its own. What has none gets a
+   * proxy whose name does not resolve.
+   */
+  public static final List<String> SHARED_CHROMIUM_FLAGS = flagsFor("socks5://nowhere.invalid:1");
+
   private static final int HANDSHAKE_MILLIS = 10_000;
   private static final int MAX_REACHED = 100_000;
   private static final int GRANTED = 0;
@@ -80,19 +86,18 @@ public final class Relay implements Egress {
   }
 
   /**
-   * The flags that leave Chromium no other way out. The last is for the driver's local-network.js,
+   * The flags for a Chromium that is this relay's alone. The last is for the driver's sign-in.js,
    * which the launching Node must have loaded; without it the browser gets only one address space.
    */
-  @Override
   public List<String> chromiumFlags() {
-    return List.of(
-        "--proxy-server=" + proxyServers,
-        "--proxy-bypass-list=<-loopback>",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-        "--disable-quic",
-        "--secure-browser-relay=" + linePort);
+    return Stream.concat(
+            flagsFor(proxyServers).stream(), Stream.of("--secure-browser-relay=" + linePort))
+        .toList();
+  }
+
+  @Override
+  public Optional<Route> route() {
+    return Optional.of(new Route(proxyServers, linePort));
   }
 
   /**
@@ -165,6 +170,17 @@ public final class Relay implements Egress {
   public void close() {
     cut();
     listeners.cutAll();
+  }
+
+  /** They leave Chromium no way out but through a proxy. */
+  private static List<String> flagsFor(String proxy) {
+    return List.of(
+        "--proxy-server=" + proxy,
+        "--proxy-bypass-list=<-loopback>",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+        "--disable-quic");
   }
 
   private void closeWhere(Predicate<Destination> refused) {
