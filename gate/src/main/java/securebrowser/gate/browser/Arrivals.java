@@ -123,7 +123,11 @@ final class Arrivals {
     NavigationHistory history = browser.call("journey", Driver.NOTHING).as(NavigationHistory.class);
     List<Site> sites = signedInFirst(history.sitesBehind(seen.url(), candidates));
     Site site = sites.get(0);
-    boolean signInPage = suspect && SignInPages.isOne(browser, seen, site, history);
+    boolean refused =
+        site.httpAuth()
+            && seen.status().equals(Optional.of(401))
+            && seen.url().isOn(Set.of(site.origin()));
+    boolean signInPage = refused || (suspect && SignInPages.isOne(browser, seen, site, history));
     if (signInPage) {
       owner.logins().signInPageShown(site.name());
     }
