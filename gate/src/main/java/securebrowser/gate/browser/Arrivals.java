@@ -74,6 +74,9 @@ final class Arrivals {
       CompletableFuture<Boolean> cancelled) {
     PageReport seen = first;
     Optional<VisitedPage> page = visitedPage(seen);
+    if (page.isEmpty() && seen.status().equals(Optional.of(401))) {
+      retryHttpLogin(cancelled);
+    }
     if (again.isPresent() && page.filter(at -> catchUp(at, cancelled)).isPresent()) {
       seen = again.get().get().after(seen);
       page = visitedPage(seen);
@@ -106,6 +109,17 @@ final class Arrivals {
     page.filter(at -> at.signInPage() && states.maySignIn(at.site().name()))
         .ifPresent(at -> owner.note(at.hint()));
     return seen;
+  }
+
+  /** For a 401 with no body, the tab shows the browser's own error and no page of the site. */
+  private void retryHttpLogin(CompletableFuture<Boolean> cancelled) {
+    for (Site site : owner.browser().plan().sites()) {
+      Optional<SignIn> refused = owner.logins().signIn(site.name());
+      boolean asked = named.filter(url -> url.isOn(Set.of(site.origin()))).isPresent();
+      if (site.httpAuth() && asked && refused.isPresent() && states.maySignIn(site.name())) {
+        provide(site, refused, cancelled);
+      }
+    }
   }
 
   /** Empty if the page is no site's, or plainly needs nothing. */
