@@ -84,7 +84,15 @@ class CompanyTest {
     machine.login(site).ok();
     try (Agent agent = machine.agent(profile)) {
       assertThat(agent.open(app.origin())).contains("Welcome");
-      protect(app, "Basic realm=x", visit -> false);
+      // Chromium shows a refusal's page if there is one, and else its own error.
+      byte[] page = (autoLogin ? "<h1>Unauthorized</h1>" : "").getBytes(UTF_8);
+      app.on(
+          "/",
+          visit ->
+              visit
+                  .with("WWW-Authenticate", "Basic realm=x")
+                  .with("Content-Type", "text/html")
+                  .send(401, page));
       agent.result("browser_navigate", "url", app.origin());
       assertThat(machine.row(site).path("state").asText()).isEqualTo("signed out");
       agent.result("browser_snapshot"); // This call may be the one that is cut off.

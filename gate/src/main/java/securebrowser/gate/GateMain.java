@@ -26,6 +26,7 @@ import securebrowser.config.StoreReferences;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.SignedInEngine;
 import securebrowser.gate.exchange.Exchange;
+import securebrowser.gate.tools.SiteRows;
 import securebrowser.gate.watch.Approve;
 import securebrowser.gate.watch.Watch;
 
@@ -120,11 +121,11 @@ public final class GateMain {
   private static List<SiteRow> sites(Config config, Grants grants) throws IOException {
     Overview known = Records.read(System.in.readAllBytes(), Overview.class);
     Config.Sites sites = config.sites();
-    return SiteRow.list(
+    return SiteRows.list(
         sites.usable().stream().filter(ProfileRows.inReachOf(grants, config)).toList(),
         sites.broken(),
         profile -> known.logins().getOrDefault(profile, SavedLogins.NOTHING),
-        new SiteRow.Notes(known.failures(), known.passkeys(), known.damaged()),
+        new SiteRows.KeeperNotes(known.failures(), known.passkeys(), known.damaged()),
         Instant.now());
   }
 

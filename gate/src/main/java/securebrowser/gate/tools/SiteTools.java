@@ -27,11 +27,11 @@ final class SiteTools {
     Config.Sites sites = call.context.config().sites();
     SavedLogins logins = call.context.keeper().ask(Request.LOAD);
     List<SiteRow> rows =
-        SiteRow.list(
+        SiteRows.list(
             sites.of(call.profile.logins()),
             sites.broken(),
             own -> logins,
-            SiteRow.Notes.NONE,
+            SiteRows.KeeperNotes.NONE,
             Instant.now());
     return call.reply().value(Records.tree(rows));
   }

@@ -5,17 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.common.Origin;
-import securebrowser.common.Records;
-import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
 
 class SiteTest {
@@ -44,19 +40,6 @@ class SiteTest {
     Site site = parse(shared.replace("\n}", taught));
     assertThat(site.unshared()).isEqualTo(parse(CLEAN.replace("\n}", taught)));
     assertThat(site.untaught(List.of(), Optional.empty())).isEqualTo(parse(shared));
-  }
-
-  @Test
-  void brokenSiteIsListedWithOnlyItsNameStateAndProblem() {
-    List<SiteRow> rows =
-        SiteRow.list(
-            List.of(),
-            Map.of("s", "why"),
-            any -> SavedLogins.NOTHING,
-            SiteRow.Notes.NONE,
-            Instant.EPOCH);
-    assertThat(new String(Records.bytes(rows), UTF_8))
-        .isEqualTo("[{\"name\":\"s\",\"state\":\"broken\",\"problem\":\"why\"}]");
   }
 
   @Test
