@@ -126,6 +126,20 @@ class ShellTest {
 
   @Tag("long")
   @Test
+  void downloadThatFailsSaysWhy() {
+    app.on(
+        "/file",
+        visit ->
+            visit
+                .with("Content-Disposition", "attachment; filename=f.txt")
+                .send(200, app.session.getBytes(UTF_8)));
+    machine.login(machine.site(profile, app, "")).ok();
+    sb("open " + url).ok();
+    assertThat(sb("download a f.txt --timeout 600000").failed(1)).contains("f.txt", "withheld");
+  }
+
+  @Tag("long")
+  @Test
   void putLsAndClean() {
     List<String> staged =
         machine

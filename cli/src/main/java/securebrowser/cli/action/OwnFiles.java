@@ -21,6 +21,7 @@ import securebrowser.config.json.Trees;
 import securebrowser.console.CodedFailure;
 import securebrowser.console.Host;
 import securebrowser.mcp.ToolResult;
+import securebrowser.mcp.table.CodedMessage;
 import securebrowser.mcp.table.Tool.FixedFunction;
 
 /** Moves the caller's own files through the exchange, and leaves nothing there. */
@@ -52,7 +53,8 @@ final class OwnFiles {
     destination(step).ifPresent(OwnFiles::requireWritable);
     ToolResult.Data result = step.callForFile(step.operation(), step.target());
     if (result.files().isEmpty()
-        && result.notes().stream().noneMatch(note -> note.startsWith("Download "))) {
+        && result.messages().values().stream()
+            .noneMatch(note -> note.code() == CodedMessage.Code.DOWNLOAD_FAILED)) {
       double seconds = step.toolArguments().path("timeout").asDouble(30);
       result =
           step.callForFile(FixedFunction.WAIT_DOWNLOAD, Trees.object().put("timeout", seconds));

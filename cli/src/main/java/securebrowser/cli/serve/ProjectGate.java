@@ -13,6 +13,7 @@ import securebrowser.config.json.Trees;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
+import securebrowser.mcp.table.Wording;
 
 /** A gate whose uploads also take the project's files, and which can save a file there. */
 record ProjectGate(GateConnection gate, Project project) implements GateConnection {
@@ -21,8 +22,6 @@ record ProjectGate(GateConnection gate, Project project) implements GateConnecti
       Set.of("browser_file_upload", "browser_drop", "secure_act");
   // The gate's limit for one call, which it would apply only after everything was copied.
   private static final int MAX_FILES = 200;
-  // The gate's advice, which a sandboxed shell cannot follow.
-  private static final String STAGE_IT = "stage (it|one) with: secure-browser put FILE";
   private static final String NAME_IT = "a file of the project is given as ./PATH";
 
   @Override
@@ -95,7 +94,9 @@ record ProjectGate(GateConnection gate, Project project) implements GateConnecti
     }
   }
 
+  // A sandboxed shell cannot follow the gate's own advice.
   private static String advised(String text) {
-    return text.replaceAll(STAGE_IT, NAME_IT);
+    return text.replace(Wording.stagingAdvice("it"), NAME_IT)
+        .replace(Wording.stagingAdvice("one"), NAME_IT);
   }
 }

@@ -23,6 +23,7 @@ import securebrowser.common.Failure;
 import securebrowser.common.Text;
 import securebrowser.config.FileNames;
 import securebrowser.config.Layout;
+import securebrowser.mcp.table.Wording;
 
 /**
  * The directory shared with callers, who can swap anything inside it at any moment. So a file is
@@ -94,8 +95,8 @@ public record Exchange(Path root, List<Path> readable, Optional<String> task) {
       }
     }
     throw new Failure(
-        "%s is not a readable regular file inside %s (links are refused); stage it with: secure-browser put FILE"
-            .formatted(Text.quote(written), root));
+        "%s is not a readable regular file inside %s (links are refused); %s"
+            .formatted(Text.quote(written), root, Wording.stagingAdvice("it")));
   }
 
   /** A name that is safe in a directory and on a terminal, and is no hidden file. */

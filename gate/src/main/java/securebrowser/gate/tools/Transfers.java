@@ -18,6 +18,7 @@ import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.reply.Reply;
+import securebrowser.mcp.table.CodedMessage;
 
 /**
  * Carries files between the exchange and the browser user, which shares no directory with anyone.
@@ -78,7 +79,11 @@ final class Transfers {
         failures.add(PageText.format("Download %s: %s", download.name(), e.text()));
       }
     }
-    failures.stream().limit(MAX_FAILED_DOWNLOADS).map(reply.masker()::text).forEach(reply::note);
+    failures.stream()
+        .limit(MAX_FAILED_DOWNLOADS)
+        .map(reply.masker()::text)
+        .map(CodedMessage.Code.DOWNLOAD_FAILED::with)
+        .forEach(reply::note);
     if (failures.size() > MAX_FAILED_DOWNLOADS) {
       reply.note("In all, " + failures.size() + " downloads were not delivered.");
     }

@@ -23,7 +23,9 @@ class ToolErrorTest {
   @TempDir Path exchange;
 
   @ParameterizedTest
-  @EnumSource(names = "PLAIN", mode = EnumSource.Mode.EXCLUDE)
+  @EnumSource(
+      names = {"PLAIN", "DOWNLOAD_FAILED"},
+      mode = EnumSource.Mode.EXCLUDE)
   void theShellNamesCommandsWhereMcpNamesTools(CodedMessage.Code code) {
     String first = code == CodedMessage.Code.WRONG_ARGUMENT ? "secure_read" : "a";
     ToolResult.Data sent =

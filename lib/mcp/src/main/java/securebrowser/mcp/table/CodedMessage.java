@@ -8,7 +8,7 @@ import securebrowser.common.Text;
 
 /**
  * An error or a note as a code and its data, so that each interface can word it. Only a sentence
- * that names a tool needs a code of its own.
+ * that names a tool, or that a client acts on, needs a code of its own.
  */
 public record CodedMessage(
     @JsonFormat(with = JsonFormat.Feature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE) Code code,
@@ -31,6 +31,8 @@ public record CodedMessage(
     CRASHED_TAB,
     STILL_WORKING,
     DOWNLOAD_RUNNING,
+    /** The data is the whole sentence. */
+    DOWNLOAD_FAILED,
     NEW_TAB,
     MORE_IN_TOOL,
     CHANGES_CUT;
@@ -51,7 +53,7 @@ public record CodedMessage(
 
   public String text(Wording words) {
     return switch (code) {
-      case PLAIN -> data.get(0);
+      case PLAIN, DOWNLOAD_FAILED -> data.get(0);
       case TOOL_NOT_ALLOWED ->
           "the tool %s does not exist or is not allowed in the profile %s; the nearest in tools/list is %s"
               .formatted(Text.quote(words.name(data.get(0))), data.get(1), words.name(data.get(2)));

@@ -71,7 +71,9 @@ public enum Tool implements Operation {
   BROWSER_FILE_UPLOAD(
       ACTS,
       takes("paths", PATH),
-      "Answer the open file chooser with files from the exchange; stage one with: secure-browser put FILE. No paths cancels it."),
+      "Answer the open file chooser with files from the exchange; "
+          + Wording.stagingAdvice("one")
+          + ". No paths cancels it."),
   BROWSER_HANDLE_DIALOG(ACTS, takes("accept", "promptText"), "Answer the open dialog."),
   BROWSER_WAIT_FOR(
       ACTS,

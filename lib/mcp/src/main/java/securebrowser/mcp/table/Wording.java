@@ -7,6 +7,11 @@ public enum Wording {
   MCP,
   SHELL;
 
+  /** How the gate says that a file gets into the exchange. A server with a project replaces it. */
+  public static String stagingAdvice(String file) {
+    return "stage " + file + " with: secure-browser put FILE";
+  }
+
   String name(Tool tool) {
     return switch (tool) {
       case BROWSER_NAVIGATE -> either(tool, "secure-browser open");
