@@ -112,7 +112,7 @@ class ResidentTest {
   }
 
   @Test
-  void requestMustComeFromTheLauncherThatItNames() throws Exception {
+  void requestMustComeFromTheLauncherThatItNames_whichIsNotConfined() throws Exception {
     String counting = "eval 'window.runs = (window.runs ?? 0) + 1; fetch(\"/stall\")'";
     String launcher =
         dev("secure-browser --profile " + profile + " " + counting + " >/dev/null 2>&1 & echo $!")
@@ -125,6 +125,9 @@ class ResidentTest {
     assertThat(dev(replay.formatted(launcher)).ok()).isEqualTo("pass");
     released.complete(true);
     assertThat(dev("sb eval runs").ok()).isEqualTo("1");
+
+    String confined = "setpriv --no-new-privs secure-browser --profile " + profile + " get title";
+    assertThat(withoutJava(confined).failed(1)).contains("initialization of VM");
   }
 
   @Test

@@ -10,9 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +50,7 @@ final class ShellSession {
   private final String session;
   private final Runnable end;
   private final ReentrantLock turn = new ReentrantLock(true);
-  private final Set<CompletableFuture<Boolean>> cancellations = ConcurrentHashMap.newKeySet();
+  private volatile CompletableFuture<Boolean> cancelRunning = new CompletableFuture<>();
   private volatile boolean closed;
   private volatile @Nullable RestartingGate gate;
   private volatile @Nullable CodedFailure untold;
@@ -74,7 +72,7 @@ final class ShellSession {
   /** Cancels the command that runs and those that wait, and ends the browser. */
   void close() {
     closed = true;
-    cancellations.forEach(cancelled -> cancelled.complete(true));
+    cancelRunning.complete(true);
     turn.lock();
     try {
       Optional.ofNullable(gate).ifPresent(RestartingGate::close);
@@ -183,9 +181,9 @@ final class ShellSession {
   private <T> T inTurn(
       CompletableFuture<Boolean> clientGone, Function<CompletableFuture<Boolean>, T> work) {
     CompletableFuture<Boolean> cancelled = clientGone.copy();
-    cancellations.add(cancelled);
     turn.lock();
     try {
+      cancelRunning = cancelled;
       if (closed || cancelled.isDone()) {
         throw cancelledByClose("before this command ran");
       }
@@ -196,7 +194,6 @@ final class ShellSession {
       }
     } finally {
       turn.unlock();
-      cancellations.remove(cancelled);
     }
   }
 
