@@ -69,7 +69,7 @@ class ShellBenchmark extends Benchmark {
         NpmTools.find(
             "agent-browser/bin/agent-browser-linux-$(uname -m | sed 's/x86_/x/; s/aarch/arm/')");
     machine.dev("install " + program + " " + PEER).ok();
-    machine.dev(OURS + "open " + url + " --profile " + signedIn()).ok();
+    machine.dev(OURS + "open " + url + " --session default --profile " + signedIn()).ok();
     try {
       machine
           .dev(PEER + "--executable-path $(command -v chromium) open " + url + " &>/dev/null")
