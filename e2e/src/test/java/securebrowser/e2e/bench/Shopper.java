@@ -32,7 +32,7 @@ final class Shopper implements AutoCloseable {
   private final List<Shop> shops;
   private final IntSupplier disturbances;
   private final List<Runnable> lateChecks = new ArrayList<>();
-  private volatile Wire wire;
+  private Wire wire;
   private int calmSince;
 
   /** {@code disturbances} grows as one begins and as it ends, and so is odd during one. */
@@ -42,10 +42,6 @@ final class Shopper implements AutoCloseable {
     this.shops = shops;
     this.disturbances = disturbances;
     this.wire = new Wire(command);
-  }
-
-  Process process() {
-    return wire.process;
   }
 
   void work(Random random, long end) {
@@ -101,11 +97,12 @@ final class Shopper implements AutoCloseable {
           calmSince % 2 == 1 || calmSince != disturbances.getAsInt(),
           "an error with no cause",
           said);
-    } else {
-      calmSince = before;
     }
+    // So one disturbance may cost only one call that begins after it.
+    calmSince = before;
+    require(!said.text().equals(ENDED), "its client had to restart", said);
     require(
-        !said.text().replace(name + "-", "").matches("(?s).*agent\\d-.*"),
+        !said.text().replace(name + "-", "").matches("(?s).*agent\\d+-.*"),
         "another agent's page",
         said);
     require(shops.stream().noneMatch(shop -> shop.isSecretIn(said.text())), "a secret", said);

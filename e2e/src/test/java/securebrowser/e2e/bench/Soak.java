@@ -26,14 +26,18 @@ import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
 
 /**
- * Six agents at work, through logins, logouts and kills. It is run by setup/benchmark.sh, never as
- * a test. It takes the properties soak.minutes and soak.seed. Two agents have a profile that
- * nothing disturbs, so that their processes live long enough to show a leak, and so that any error
- * of theirs is a wrong reply.
+ * Twelve agents at work on one gate, through logins, logouts and kills. It is run by
+ * setup/benchmark.sh, never as a test. It takes the properties soak.minutes and soak.seed. Two more
+ * agents have a gate that nothing disturbs, so that its processes live long enough to show a leak,
+ * and so that any error of theirs is a wrong reply.
  */
 class Soak {
   private static final int MINUTES_TO_RUN = Integer.getInteger("soak.minutes", 30);
   private static final long SEED = Long.getLong("soak.seed", 1);
+  private static final int AGENTS = 12;
+  private static final int CALM_AGENTS = 2;
+  // In a shorter run, the processes are still warming up in its second quarter.
+  private static final int MINUTES_TO_SHOW_A_LEAK = 20;
   private static final List<Part> KILLED =
       List.of(Part.KEEPER, Part.GATE, Part.NODE, Part.CHROMIUM);
   private static final List<Part> KILLED_IN_A_LOGIN =
@@ -42,6 +46,8 @@ class Soak {
       List.of(Part.KEEPER, Part.GATE, Part.NODE, Part.CHROMIUM, Part.CHROMIUMS_CHILD);
 
   private final Machine machine = Machine.shared();
+  private final String calm = machine.profile("{}");
+  private final String rough = machine.profile("{}");
   private final AtomicInteger disturbances = new AtomicInteger();
   private final Map<String, Integer> counts = new TreeMap<>();
   private final Map<Part, List<Double>> memory = new EnumMap<>(Part.class);
@@ -49,16 +55,14 @@ class Soak {
 
   @Test
   void soak() throws Exception {
-    String calm = machine.profile("{}");
-    String rough = machine.profile("{}");
     List<Shop> shops =
         Stream.of(calm, rough, rough).map(profile -> new Shop(machine, profile)).toList();
     shops.forEach(this::login);
     List<Shopper> agents =
-        IntStream.range(0, 6)
+        IntStream.range(0, CALM_AGENTS + AGENTS)
             .mapToObj(
                 i ->
-                    i < 2
+                    i < CALM_AGENTS
                         ? new Shopper(i, machine, calm, shops.subList(0, 1), () -> 0)
                         : new Shopper(i, machine, rough, shops.subList(1, 3), disturbances::get))
             .toList();
@@ -69,9 +73,9 @@ class Soak {
       Random own = new Random(random.nextLong());
       running.add(Threads.submit("agent", Executors.callable(() -> agent.work(own, end))));
     }
-    running.add(Threads.submit("memory", Executors.callable(() -> sample(agents, end))));
+    running.add(Threads.submit("memory", Executors.callable(() -> sample(end))));
     try {
-      disturb(random, shops.subList(1, 3), agents.subList(2, 6), end);
+      disturb(random, shops.subList(1, 3), end);
       for (Future<?> work : running) {
         work.get();
       }
@@ -91,11 +95,10 @@ class Soak {
   }
 
   // Every step draws the same numbers, so a seed gives the same steps however each turns out.
-  private void disturb(Random random, List<Shop> shops, List<Shopper> agents, long end) {
+  private void disturb(Random random, List<Shop> shops, long end) {
     while (true) {
       LockSupport.parkNanos(SECONDS.toNanos(random.nextInt(5, 20)));
       Shop shop = shops.get(random.nextInt(shops.size()));
-      Shopper agent = agents.get(random.nextInt(agents.size()));
       int victim = random.nextInt(KILLED.size());
       int delay = random.nextInt(500, 4000);
       int step = random.nextInt(10);
@@ -107,7 +110,7 @@ class Soak {
         case 0, 1, 2, 3 -> login(shop);
         case 4, 5 -> logout(shop);
         case 6 -> killLogin(shop, KILLED_IN_A_LOGIN.get(victim), delay);
-        default -> kill(KILLED.get(victim), agent.process());
+        default -> kill(KILLED.get(victim).ofGate(rough));
       }
       disturbances.incrementAndGet();
     }
@@ -135,7 +138,7 @@ class Soak {
     try (Wire login =
         new Wire(machine.asDev("secure-browser login " + shop.site + " 2>/dev/null; echo"))) {
       LockSupport.parkNanos(MILLISECONDS.toNanos(delayMillis));
-      kill(part, login.process);
+      kill(part.below(login.process));
       String line = login.line();
       if (line.startsWith("OK ")) {
         shop.standing = new Shop.Standing(true, false);
@@ -147,8 +150,8 @@ class Soak {
     machine.root("rm -f " + Machine.SECRETS_HOME + "/attempts/" + shop.site + ".json").ok();
   }
 
-  private void kill(Part part, Process root) {
-    for (ProcessHandle process : part.below(root)) {
+  private void kill(List<ProcessHandle> processes) {
+    for (ProcessHandle process : processes) {
       process.destroyForcibly();
       counts.merge("kills", 1, Integer::sum);
     }
@@ -162,16 +165,10 @@ class Soak {
     }
   }
 
-  private void sample(List<Shopper> agents, long end) {
+  private void sample(long end) {
     for (; System.nanoTime() < end; LockSupport.parkNanos(SECONDS.toNanos(10))) {
       for (Part part : MEASURED) {
-        memory
-            .computeIfAbsent(part, key -> new ArrayList<>())
-            .add(
-                agents.stream()
-                    .mapToDouble(agent -> part.megabytesBelow(agent.process()))
-                    .max()
-                    .orElseThrow());
+        memory.computeIfAbsent(part, key -> new ArrayList<>()).add(part.megabytesOfGate(calm));
       }
     }
   }
@@ -187,7 +184,7 @@ class Soak {
     System.out.printf("Soak of %d minutes, seed %d%n", MINUTES_TO_RUN, SEED);
     counts.forEach((name, count) -> System.out.printf("%-18s %6d%n", name, count));
     System.out.println(
-        "PSS in MB of the largest session, as the median of each quarter of the run");
+        "PSS in MB of the undisturbed gate, as the median of each quarter of the run");
     memory.forEach(
         (part, samples) -> {
           double[] quarters =
@@ -206,7 +203,8 @@ class Soak {
               quarters[2],
               quarters[3]);
           // The first quarter is the warm-up.
-          if (quarters[1] == 0 || quarters[3] > quarters[1] * 1.2 + 10) {
+          boolean grows = quarters[3] > quarters[1] * 1.2 + 10;
+          if (quarters[3] == 0 || (grows && MINUTES_TO_RUN >= MINUTES_TO_SHOW_A_LEAK)) {
             wrong.add("the memory of " + part + " is not level");
           }
         });

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A kind of process in a login or a session, known by its command line. */
 public enum Part {
@@ -58,11 +59,45 @@ public enum Part {
         / 1024;
   }
 
+  /** Those of a profile's gate, which is below no client: itself, its keeper, or its browser. */
+  public List<ProcessHandle> ofGate(String profile) {
+    return ProcessHandle.allProcesses()
+        .filter(process -> read(process, "cmdline").endsWith("\0" + profile + "\0"))
+        .flatMap(
+            process ->
+                GATE.is(process)
+                    ? Stream.concat(Stream.of(process), process.descendants())
+                    : Stream.of(process))
+        .filter(this::is)
+        .toList();
+  }
+
+  /** Their summed proportional set size. */
+  public double megabytesOfGate(String profile) {
+    return ofGate(profile).stream()
+            .mapToLong(process -> kilobytes(process, "smaps_rollup", "Pss"))
+            .sum()
+        / 1024.0;
+  }
+
+  /** The most resident memory that one of them has ever had. */
+  public long peakMegabytesOfGate(String profile) {
+    return ofGate(profile).stream()
+            .mapToLong(process -> kilobytes(process, "status", "VmHWM"))
+            .max()
+            .orElseThrow()
+        / 1024;
+  }
+
   /** A process that has ended by now is left alone. */
   public static void signal(String name, ProcessHandle process) {
     if (process.isAlive()) {
       Run.of(List.of("kill", "-" + name, Long.toString(process.pid())), "");
     }
+  }
+
+  private boolean is(ProcessHandle process) {
+    return commandLine.matcher(read(process, "cmdline").replace('\0', ' ')).matches();
   }
 
   private static long kilobytes(ProcessHandle process, String file, String key) {
