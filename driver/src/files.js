@@ -46,14 +46,14 @@ async function nextDownload(timeout) {
 
 async function read({ id, offset }) {
   const file = await fs.promises.open(pathOf(id));
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(PIECE), 0, PIECE, offset).finally(() => file.close());
-  return buffer.toString('base64', 0, bytesRead);
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(PIECE), 0, PIECE, offset).finally(() => file.close());
+  return buffer.subarray(0, bytesRead);
 }
 
-function remove({ id }) {
+async function remove({ id }) {
   const directory = path.dirname(pathOf(id));
   const own = path.basename(directory).startsWith('file-');
-  fs.rmSync(own ? directory : pathOf(id), { recursive: true, force: true });
+  await fs.promises.rm(own ? directory : pathOf(id), { recursive: true, force: true });
   paths.delete(id);
 }
 
@@ -68,7 +68,7 @@ module.exports = {
   takeDownloads: () => ({ finished: finished.splice(0), running: running.size }),
   methods: {
     'file.create': ({ name }) => offer(newPath(name)).id,
-    'file.append': ({ id, data }) => fs.appendFileSync(pathOf(id), data, 'base64'),
+    'file.append': ({ id }, bytes) => fs.promises.appendFile(pathOf(id), bytes),
     'file.read': read,
     'file.remove': remove,
   },

@@ -58,6 +58,8 @@ function devtoolsOf({ _transport: transport, _sessions: sessions }) {
     listen: listener =>
       replace(transport, 'onmessage', deliver => message =>
         (message.method && listener(message.sessionId ?? '', message.method, message.params) === true) || deliver(message)),
+    // `filter(deliver)` returns what takes the pipe's raw chunks in Playwright's place.
+    filterPipe: filter => replace(transport, '_dispatch', dispatch => filter(chunk => dispatch.call(transport, chunk))),
   };
 }
 

@@ -6,6 +6,7 @@ const path = require('node:path');
 const frames = require('./frames');
 const freshCopy = require('./fresh-copy');
 const hub = require('./hub');
+require('./oversize');
 
 const PING = 0;
 const sessions = new Map();

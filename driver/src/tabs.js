@@ -71,7 +71,7 @@ function add(page, isolatedContext) {
 }
 
 async function follow(context, name) {
-  await context.addInitScript(sourceOf('activity'));
+  await context.addInitScript(sourceOf('activity') + sourceOf('large-upload'));
   context.pages().forEach(page => add(page, name));
   await extraTools.follow(context.on('page', page => add(page, name)));
   return context;

@@ -34,6 +34,7 @@ const OBJECTS = [
     'options.browserProcess.process.pid': 'number',
     doCreateNewContext: 'function',
     '_connection._sessions.get': 'function',
+    '_connection._transport._dispatch': 'function',
     '_connection._transport.onmessage': 'function',
   }],
   ["the browser's own session", () => inner(browser)._connection._sessions.get(''), { createChildSession: 'function', send: 'function' }],

@@ -78,7 +78,7 @@ const tool = (name, args = {}) => call('tool', { name: 'browser_' + name, args }
 const text = async (name, args) => (await tool(name, args)).texts.join();
 const show = html => tool('navigate', { url: `${originOf('tools')}/?${encodeURIComponent(html)}` });
 const valueOf = async expression => JSON.parse(await text('evaluate', { function: expression }));
-const bytesOf = async ({ id }) => Buffer.from(await call('file.read', { id, offset: 0 }), 'base64');
+const bytesOf = ({ id }) => call('file.read', { id, offset: 0 });
 
 // Each runs in a page, and has `send` evaluated somewhere else. That script reports back when it is done.
 const SENDERS = {
@@ -210,7 +210,7 @@ test('a dialog or a file chooser blocks the page until it is answered', async ()
   await tool('click', { target: 'input' });
   assert.equal((await observe()).modal.type, 'fileChooser');
   const id = await call('file.create', { name: 'note.txt' });
-  await call('file.append', { id, data: btoa('note') });
+  await call('file.append', { id }, Buffer.from('note'));
   await tool('file_upload', { paths: [id] });
   assert.equal(await valueOf('document.querySelector("input").files[0].name'), 'note.txt');
 });

@@ -16,7 +16,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Threads;
@@ -24,57 +23,82 @@ import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Part;
-import securebrowser.e2e.rig.Wire;
 
 /** A file passes through every process in pieces. */
-@Tag("long")
 class LargeFilesTest {
   private static final long SIZE = 1L << 30;
   private static final int MAX_GROWTH_MEGABYTES = 256;
+  private static final String PAGE =
+      """
+      <a href=/down download=large.bin>down</a><input type=file onchange="send(files[0])"><p id=said>
+      <script>
+        const send = body => fetch('/up', {method: 'POST', body})
+          .then(reply => said.innerText = `Sent: ${reply.status} ${reply.headers.get('content-type')}`);
+      </script>""";
 
-  @AutoClose private final Machine machine = Machine.installed();
+  private final Machine machine = Machine.shared();
 
   @Test
+  @Tag("long")
   void gigabyteComesDownAndGoesUp_inConstantMemory() throws Exception {
     CompletableFuture<Long> sent = new CompletableFuture<>();
     CompletableFuture<Long> received = new CompletableFuture<>();
     HttpServer site = site(sent, received);
     String profile = machine.profile("{}");
-    try (Wire gate =
-        new Wire(
-            machine.asDev(
-                "exec " + Machine.GATE + " --profile " + profile + " --task " + profile))) {
-      gate.call(
-          "browser_navigate", "{'url': 'http://127.0.0.1:" + site.getAddress().getPort() + "'}");
+    try (Agent agent = machine.agent(profile)) {
+      agent.open(urlOf(site));
       Map<Part, Long> before = new EnumMap<>(Part.class);
       for (Part part :
           List.of(Part.KEEPER, Part.GATE, Part.NODE, Part.CHROMIUM, Part.CHROMIUMS_CHILD)) {
-        before.put(part, part.peakMegabytesBelow(gate.process));
+        before.put(part, part.peakMegabytesOfGate(profile));
       }
-      String reply = gate.call("browser_click", "{'target': 'a'}");
+      String reply = agent.click("a");
       sent.get(300, SECONDS);
       if (!reply.contains("### Files")) {
-        reply = gate.call("secure_act", "{'action': 'wait_download', 'timeout': 60}");
+        reply = agent.call("secure_act", "action", "wait_download", "timeout", 60);
       }
-      String file = Agent.find(reply, "(" + Machine.EXCHANGE + "/[\\w/.]+)");
-      assertThat(
-              gate.call(
-                  "secure_act",
-                  "{'action': 'set_files', 'target': 'input', 'paths': ['" + file + "']}"))
-          .contains("\"isError\":false");
+      agent.call(
+          "secure_act",
+          "action",
+          "set_files",
+          "target",
+          "input",
+          "paths",
+          List.of(Agent.file(reply)));
       assertThat(received.get(300, SECONDS))
           .as("the checksum of what came back")
           .isEqualTo(sent.get());
+      agent.call("browser_wait_for", "text", "Sent: 200 text/html");
       Map<Part, Long> growth = new EnumMap<>(Part.class);
-      before.forEach(
-          (part, peak) -> growth.put(part, part.peakMegabytesBelow(gate.process) - peak));
+      before.forEach((part, peak) -> growth.put(part, part.peakMegabytesOfGate(profile) - peak));
       System.out.println("Peak memory in MB: " + before + ", which grew by " + growth);
       assertThat(growth.values()).as("%s", growth).allMatch(grown -> grown < MAX_GROWTH_MEGABYTES);
     } finally {
       site.stop(0);
       machine.root("rm -rf " + Machine.EXCHANGE + "/" + profile).ok();
     }
-    machine.requireNothingLeft();
+  }
+
+  /** Chromium spells out such a body in one message, which is too long for a string in Node. */
+  @Test
+  void largeBodyFromMemoryArrives_andTheBrowserGoesOn() throws Exception {
+    CompletableFuture<Long> received = new CompletableFuture<>();
+    HttpServer site = site(new CompletableFuture<>(), received);
+    int size = 80 << 20;
+    CRC32 zeros = new CRC32();
+    zeros.update(new byte[size]);
+    try (Agent agent = machine.agent(machine.profile("{}"))) {
+      agent.open(urlOf(site));
+      assertThat(agent.evaluate("() => send(new Blob([new Uint8Array(" + size + ")]))"))
+          .contains("Sent: 200");
+      assertThat(received.get(60, SECONDS)).isEqualTo(zeros.getValue());
+    } finally {
+      site.stop(0);
+    }
+  }
+
+  private static String urlOf(HttpServer site) {
+    return "http://127.0.0.1:" + site.getAddress().getPort();
   }
 
   /** Unlike an App, it keeps no body. Each future gets a checksum. */
@@ -82,12 +106,7 @@ class LargeFilesTest {
       throws IOException {
     HttpServer site =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    site.createContext(
-        "/",
-        exchange ->
-            new App.Visit(exchange, "/", "")
-                .html(
-                    "<a href=/down download=large.bin>down</a><input type=file onchange=\"fetch('/up', {method: 'POST', body: files[0]})\">"));
+    site.createContext("/", exchange -> new App.Visit(exchange, "/", "").html(PAGE));
     site.createContext(
         "/down",
         exchange -> {

@@ -36,27 +36,7 @@ public enum Part {
 
   /** Those below a process that the test started, parents first. */
   public List<ProcessHandle> below(Process root) {
-    return root.descendants()
-        .filter(
-            process -> commandLine.matcher(read(process, "cmdline").replace('\0', ' ')).matches())
-        .toList();
-  }
-
-  /** Their summed proportional set size. */
-  public double megabytesBelow(Process root) {
-    return below(root).stream()
-            .mapToLong(process -> kilobytes(process, "smaps_rollup", "Pss"))
-            .sum()
-        / 1024.0;
-  }
-
-  /** The most resident memory that one of them has ever had. */
-  public long peakMegabytesBelow(Process root) {
-    return below(root).stream()
-            .mapToLong(process -> kilobytes(process, "status", "VmHWM"))
-            .max()
-            .orElseThrow()
-        / 1024;
+    return root.descendants().filter(this::is).toList();
   }
 
   /** Those of a profile's gate, which is below no client: itself, its keeper, or its browser. */

@@ -9,10 +9,10 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.common.Failure;
+import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.DriverFile;
 import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.mask.PageText;
@@ -22,6 +22,7 @@ import securebrowser.mcp.table.CodedMessage;
 
 /**
  * Carries files between the exchange and the browser user, which shares no directory with anyone.
+ * Only one piece is on its way at a time, so another session's message waits for no more than that.
  */
 final class Transfers {
   private static final long MAX_BYTES = 2L << 30;
@@ -35,7 +36,7 @@ final class Transfers {
 
   private record Create(String name) {}
 
-  private record Append(String id, String data) {}
+  private record Append(String id) {}
 
   private record Read(String id, long offset) {}
 
@@ -114,9 +115,7 @@ final class Transfers {
       byte[] piece;
       long offset = 0;
       do {
-        piece =
-            Base64.getDecoder()
-                .decode(call.browser().call("file.read", new Read(id, offset)).as(String.class));
+        piece = call.browser().call("file.read", new Read(id, offset)).bytes();
         offset += piece.length;
         requireWithin(offset, limit);
         pieces.accept(piece);
@@ -151,7 +150,7 @@ final class Transfers {
       piece = in.readNBytes(PIECE);
       requireWithin(file.position(), MAX_BYTES);
       try {
-        call.ask("file.append", new Append(id, Base64.getEncoder().encodeToString(piece)));
+        call.ask("file.append", new Driver.WithBytes(new Append(id), piece));
       } catch (ToolError e) {
         throw e.code() != ToolError.Code.FAILED
             ? e
