@@ -12,7 +12,9 @@ const launchOptions = ({ executable, display }) => ({
 function launch(options) {
   downloadPdfs();
   takeProxyRules();
-  return chromium.launch({ ...launchOptions(options), chromiumSandbox: options.sandbox, args: options.flags });
+  // Without that protection, one page's loop of pushState stalls the whole browser.
+  const ignoreDefaultArgs = ['--disable-ipc-flooding-protection'];
+  return chromium.launch({ ...launchOptions(options), chromiumSandbox: options.sandbox, args: options.flags, ignoreDefaultArgs });
 }
 
 async function stopLoading(page) {

@@ -7,13 +7,17 @@ const frames = require('./frames');
 const freshCopy = require('./fresh-copy');
 const hub = require('./hub');
 require('./oversize');
+const networkProcess = require('./network-process');
 
 const PING = 0;
 const sessions = new Map();
 
 function begin(number) {
   const directory = fs.mkdtempSync(path.resolve('session-'));
-  const say = (message, bytes) => sessions.has(number) && frames.write(number, message, bytes);
+  const say = (message, bytes) => {
+    if (message.id) networkProcess.exitIfLost();
+    if (sessions.has(number)) frames.write(number, message, bytes);
+  };
   const session = { directory, ...freshCopy('./session').begin({ say, directory, end: () => end(number) }) };
   sessions.set(number, session);
   return session;

@@ -1,11 +1,13 @@
 // The tabs: which pages become one, what follows each, and which is the current one.
 'use strict';
-const { mendPages } = require('./playwright');
+const { idOf, mendPages } = require('./playwright');
 const { isBusy, sourceOf } = require('./page-scripts');
 const contexts = require('./contexts');
+const devtools = require('./devtools');
 const engine = require('./engine');
 const events = require('./events');
 const extraTools = require('./extra-tools');
+const floods = require('./floods');
 const kept = require('./kept');
 const live = require('./live');
 const modals = require('./modals');
@@ -46,6 +48,13 @@ async function closeHung({ current }) {
   const hangs = await Promise.all(all.map(tab => (current ? tab === live.current : isBusy(tab.page.mainFrame()))));
   return (await Promise.all(all.filter((tab, i) => hangs[i]).map(replace))).length;
 }
+
+floods.onFlood(targetId => {
+  events.report({ kind: 'flood', url: '' });
+  const tab = live.tabs.find(({ page }) => idOf(page.mainFrame()) === targetId);
+  if (tab) replace(tab);
+  else devtools.send('', 'Target.closeTarget', { targetId });
+});
 
 function remove(tab) {
   const index = live.tabs.indexOf(tab);

@@ -52,9 +52,13 @@ public final class Notes {
     }
     if (seen.crashedTabs() > (seen.crashed() ? 1 : 0)) {
       reply.note(
-          "Tabs that crashed since the last reply: "
+          "Tabs that crashed or hung since the last reply: "
               + seen.crashedTabs()
               + ". Each lost its page, and kept its index.");
+    }
+    if (seen.events().stream().anyMatch(event -> event.kind().equals("flood"))) {
+      reply.note(
+          "A page or a worker had thousands of requests waiting at once, so it was ended as if it had crashed.");
     }
     if (seen.stopped()) {
       reply.note(

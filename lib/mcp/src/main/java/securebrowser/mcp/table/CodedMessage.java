@@ -82,10 +82,10 @@ public record CodedMessage(
                   words.either("Call secure_login with that site", "Run secure-browser login SITE"),
                   words.name(Tool.SECURE_SITES));
       case CRASHED_IN_CALL ->
-          "the tab crashed, and its page is gone; an action that was under way may have run. Open a URL with %s to go on"
+          "the tab crashed or hung, and its page is gone; an action that was under way may have run. Open a URL with %s to go on"
               .formatted(words.name(Tool.BROWSER_NAVIGATE));
       case CRASHED_TAB ->
-          "This tab crashed, and is blank now. Open a URL with %s to go on."
+          "This tab crashed or hung, and is blank now. Open a URL with %s to go on."
               .formatted(words.name(Tool.BROWSER_NAVIGATE));
       case STILL_WORKING ->
           "The page was still working when this was taken; %s can wait longer."
