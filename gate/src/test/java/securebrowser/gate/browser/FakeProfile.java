@@ -139,7 +139,7 @@ final class FakeProfile implements AutoCloseable {
     private Plans plans() {
       return new Plans(config, PROFILE, keeper, engine) {
         @Override
-        Settings settings() {
+        synchronized Settings settings() {
           return new Settings(
               Optional.empty(), PROFILE, sites.stream().map(site -> site.file).toList(), List.of());
         }
