@@ -10,7 +10,8 @@ named='' previous=''
 
 # Only a guess. The gate parses the arguments, and sends a session that is not its own to the right gate.
 for word; do
-  case $previous=$word in --profile=* | *=--profile=*) named=${word#--profile=} ;; esac
+  case $word in --profile=*) named=${word#--profile=} ;; esac
+  case $previous in --profile) named=$word ;; esac
   previous=$word
 done
 [ -n "${profile:=$named}" ] || read -r profile 2>/dev/null <"$gates/usual"

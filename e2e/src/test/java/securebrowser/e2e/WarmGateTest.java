@@ -2,6 +2,7 @@ package securebrowser.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -57,6 +58,20 @@ class WarmGateTest {
       machine.setting("profiles.d/" + profile + ".json", "{\"linger_seconds\": 0}");
     }
     Machine.eventually("the gate ends", () -> gateOf(profile).status() == 1);
+  }
+
+  @Test
+  void launcherFindsANamedProfileAtOnce_whateverFollowsIt() {
+    String profile = machine.profile("{}");
+    String wrong = Machine.GATES + "/*/dev/default";
+    Machine.eventually("no default gate runs", () -> gateOf("default").status() == 1);
+    machine.root("rm -rf " + wrong).ok();
+    for (String form : List.of(" --profile=%s --task=x", " --profile %s --task x")) {
+      machine.dev(Machine.GATE + form.formatted(profile)).ok();
+    }
+    assertThat(machine.root("ls -d " + Machine.GATES + "/*/dev/*").ok())
+        .contains(profile)
+        .doesNotContain("/default");
   }
 
   @Test
