@@ -9,6 +9,8 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -28,6 +30,7 @@ import securebrowser.viewer.ViewerEvent;
  */
 public final class WatchSocket {
   private static final int MAX_NAME = 60;
+  private static final int MAX_OFFSET = 1 << 30;
 
   private final AgentBrowser browser;
   private final TakeOver takeOver;
@@ -36,6 +39,10 @@ public final class WatchSocket {
   private final AtomicBoolean listening = new AtomicBoolean();
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile String client = "";
+
+  // The socket's name outlasts a gate, and each gate counts its held requests from 1. So a person
+  // sees them with a random offset, and a yes to an earlier gate's request fits none of this one's.
+  private volatile int offset;
 
   public WatchSocket(AgentBrowser browser, TakeOver takeOver, Path socket) {
     this.browser = browser;
@@ -61,6 +68,7 @@ public final class WatchSocket {
   }
 
   private void accept() {
+    offset = new SecureRandom().nextInt(MAX_OFFSET);
     try (ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       Files.deleteIfExists(socket);
       listener.bind(UnixDomainSocketAddress.of(socket));
@@ -115,10 +123,12 @@ public final class WatchSocket {
         takeOver.end();
         yield true;
       }
-      case HELD -> new WatchRequest.Held(traffic.holds().numbers());
-      case SHOW -> new WatchRequest.Shown(traffic.card(request.index()));
+      case HELD -> new WatchRequest.Held(held());
+      case SHOW -> new WatchRequest.Shown(traffic.card(request.index() - offset));
       case YES, NO, FOR_NOW, ALWAYS ->
-          traffic.holds().answer(request.index(), Holds.Answer.valueOf(request.ask().name()));
+          traffic
+              .holds()
+              .answer(request.index() - offset, Holds.Answer.valueOf(request.ask().name()));
     };
   }
 
@@ -142,6 +152,10 @@ public final class WatchSocket {
         site.or(() -> page.flatMap(PageText::origin)).map(Records::tree),
         takeOver.state(),
         browser.running().isPresent(),
-        browser.traffic().holds().numbers());
+        held());
+  }
+
+  private List<Integer> held() {
+    return browser.traffic().holds().numbers().stream().map(number -> number + offset).toList();
   }
 }

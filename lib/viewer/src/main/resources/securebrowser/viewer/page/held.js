@@ -17,7 +17,7 @@ function moved(card) {
 }
 
 function cardFor({ session, number, rows, ofOrigin, always }) {
-  const card = make('article', { session, ariaLabel: `Request ${number} of session ${session}` });
+  const card = make('article', { session, ariaLabel: `Request of session ${session}` });
   // Many fields must not scroll the request itself away from its buttons.
   const long = rows.map(row => row.label + row.text).join('').length > SHORT_CHARS;
   const shown = [...rows, ...rows.filter(row => long && ['To', 'Request'].includes(row.label))];
