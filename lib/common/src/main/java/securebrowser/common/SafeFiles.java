@@ -11,8 +11,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ public final class SafeFiles {
   public static final String PUBLIC = "rw-r--r--";
   public static final int LONG_WAIT = 20_000;
   public static final int SHORT_WAIT = 1000;
+  private static final Map<Path, Object> TURNS = new ConcurrentHashMap<>();
 
   /** Work on files. */
   public interface Work<T extends @Nullable Object> {
@@ -65,28 +68,30 @@ public final class SafeFiles {
 
   /**
    * Runs short work while no other process holds the lock file. The kernel's lock belongs to the
-   * whole process, so threads take turns as well.
+   * whole process, so the threads that want one file take turns as well.
    */
   public static <T> T locked(String what, Path lockFile, Work<T> work) {
     return locked(what, lockFile, LONG_WAIT, work);
   }
 
   /** The same, giving up after about that many milliseconds. */
-  public static synchronized <T> T locked(String what, Path lockFile, int wait, Work<T> work) {
-    return orFail(
-        what,
-        () -> {
-          privateDirectory(lockFile.resolveSibling(""));
-          try (FileChannel channel = openPrivate(lockFile)) {
-            for (int waited = 0; channel.tryLock() == null; waited++) {
-              if (waited == wait) {
-                throw new Failure("cannot " + what + "; end the process that holds " + lockFile);
+  public static <T> T locked(String what, Path lockFile, int wait, Work<T> work) {
+    synchronized (TURNS.computeIfAbsent(lockFile, any -> new Object())) {
+      return orFail(
+          what,
+          () -> {
+            privateDirectory(lockFile.resolveSibling(""));
+            try (FileChannel channel = openPrivate(lockFile)) {
+              for (int waited = 0; channel.tryLock() == null; waited++) {
+                if (waited == wait) {
+                  throw new Failure("cannot " + what + "; end the process that holds " + lockFile);
+                }
+                LockSupport.parkNanos(1_000_000);
               }
-              LockSupport.parkNanos(1_000_000);
+              return work.run();
             }
-            return work.run();
-          }
-        });
+          });
+    }
   }
 
   /** Turns an I/O error into advice. {@code what} completes "cannot ...". */
