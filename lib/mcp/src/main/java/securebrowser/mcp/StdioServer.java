@@ -129,7 +129,9 @@ public final class StdioServer {
 
   /** Some clients give up on a call from which they hear nothing. */
   private void reportProgressLater(Pending call, JsonNode token, int seconds) {
-    CompletableFuture.delayedExecutor(PROGRESS_SECONDS, SECONDS)
+    // Not in the common pool, since the write waits for as long as the client does not read.
+    CompletableFuture.delayedExecutor(
+            PROGRESS_SECONDS, SECONDS, work -> Threads.start("progress", work))
         .execute(() -> reportProgress(call, token, seconds));
   }
 
