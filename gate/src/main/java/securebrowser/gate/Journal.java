@@ -33,9 +33,12 @@ final class Journal {
   }
 
   /** Empty for a session that no gate has admitted. */
-  Optional<Entry> read() throws IOException {
+  synchronized Optional<Entry> read() throws IOException {
     Optional<byte[]> line = new LineReader(Channels.newInputStream(file), MAX_BYTES).next();
-    return line.map(first -> first.length == 0 ? Entry.NEW : Records.read(first, Entry.class));
+    Optional<Entry> entry =
+        line.map(first -> first.length == 0 ? Entry.NEW : Records.read(first, Entry.class));
+    written = entry.orElse(Entry.NEW);
+    return entry;
   }
 
   /** An empty line, since a new gate lists its tools before it has loaded the mapper. */
