@@ -21,6 +21,8 @@ done
 require_root
 load_names
 [[ $caller != root ]] || caller=
+# An upgrade must not undo a revoke, which has left an empty file.
+[[ ! -f $INSTALL/callers.d/$caller || -s $INSTALL/callers.d/$caller ]] || caller=
 [[ -z $caller ]] || id -u -- "$caller" &>/dev/null || die "there is no user '$caller'; create it, or name another with --caller"
 
 # Standard input may hold the token, which only the keeper is to read.

@@ -100,7 +100,13 @@ class UpgradeTest {
       }
       Machine.eventually(
           "the session ends", () -> machine.root("pgrep -f [v]ersions/" + first).status() == 1);
+      machine.root("secure-browser grant dev --revoke").ok();
       machine.root(install(Machine.packages(), way)).ok();
+      if (way.equals("tarball")) {
+        assertThat(machine.root("cat " + Machine.INSTALL + "/callers.d/dev; id -nG dev").ok())
+            .as("the installer does not admit dev again")
+            .isEqualTo("dev");
+      }
       assertThat(machine.root(versions).ok().lines()).hasSize(1).doesNotContain(first);
       assertThat(machine.root("cat /etc/sudoers.d/*secure-browser*").ok()).doesNotContain(first);
     }
