@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages;
+import securebrowser.common.Names;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
@@ -59,7 +60,7 @@ record LoginFiles(Path directory, Consumer<SavedLogins> precondition) {
   /** The profiles that have a directory. */
   static List<ProfileName> profiles(Install install) {
     Stream<String> others = namesIn(install.home().resolve(".browser-profiles"));
-    return Stream.concat(Stream.of("default"), others)
+    return Stream.concat(Stream.of("default"), others.filter(Names.VALID.asMatchPredicate()))
         .map(ProfileName::new)
         .filter(profile -> Files.exists(of(install, profile).directory))
         .toList();

@@ -66,6 +66,14 @@ class LoginFilesTest {
   }
 
   @Test
+  void strayEntryIsNoProfile() throws IOException {
+    Files.createDirectories(home.resolve(".browser-profiles/work"));
+    Files.createDirectories(home.resolve(".browser-profiles/work~"));
+
+    assertThat(LoginFiles.profiles(Fixture.install(home))).containsExactly(new ProfileName("work"));
+  }
+
+  @Test
   void seriesOutlastsASignIn_butNotALogout() {
     save("first", NOW);
     String series = signIn().series();
