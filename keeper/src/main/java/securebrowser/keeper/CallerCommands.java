@@ -24,6 +24,7 @@ import securebrowser.common.Records;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
 import securebrowser.common.Subprocess;
+import securebrowser.common.Threads;
 import securebrowser.common.TrustedFiles;
 
 /** {@code bin/login}: what any caller may ask for, with no password, as far as its grant goes. */
@@ -118,6 +119,9 @@ record CallerCommands(Arguments arguments, Install install, Audit audit) {
     List<String> command =
         List.of(tail, "-n", "" + REPLAYED_LINES, "-s", "0.2", "-F", audit.file(0).toString());
     Process process = start(Subprocess.builder(command, Map.of()).redirectError(Redirect.DISCARD));
+    // The input is a pipe from the reader, whose end would otherwise show only at the next entry.
+    var unused =
+        Threads.submit("reader", () -> System.in.read() < 0 && process.toHandle().destroy());
     Audit.copy(process.getInputStream(), new FileOutputStream(FileDescriptor.out), grants);
     return process.waitFor();
   }
