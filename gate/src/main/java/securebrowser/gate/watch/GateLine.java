@@ -19,7 +19,7 @@ import securebrowser.common.Threads;
 /** One end of a gate's watch socket. */
 final class GateLine implements AutoCloseable {
   private static final int MAX_BYTES = 32 << 20;
-  private static final int ANSWER_SECONDS = 5;
+  static final int ANSWER_SECONDS = 5;
 
   private final SocketChannel channel;
   private final LineReader lines;

@@ -16,7 +16,6 @@ import securebrowser.common.Futures;
 import securebrowser.common.KeeperLine;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
-import securebrowser.common.SafeFiles;
 import securebrowser.common.Threads;
 import securebrowser.config.Layout;
 import securebrowser.config.Permit;
@@ -155,18 +154,7 @@ public final class Watch {
 
   private String end(RunningSession running) {
     keeper.ask(Request.ENDED, Long.parseLong(running.session()));
-    try {
-      SafeFiles.openPrivate(running.endMark(layout)).close();
-    } catch (IOException e) {
-      // A gate that answers does not need it.
-    }
-    if (ask(running.session(), WatchRequest.of(WatchRequest.Ask.END)).isPresent()) {
-      return "Session " + running.session() + " has ended.";
-    }
-    ProcessHandle.of(running.pid()).ifPresent(ProcessHandle::destroyForcibly);
-    return "Session "
-        + running.session()
-        + " did not answer, so its gate was ended too. The gate's other sessions go on without their tabs.";
+    return new SessionEnder(layout).end(running);
   }
 
   private Optional<Boolean> ask(String session, WatchRequest request) {

@@ -17,6 +17,30 @@ import securebrowser.config.Layout;
 
 class RunningSessionTest {
   @Test
+  void endKillsAGate_onlyIfItStillHasTheSilentSession(@TempDir Path home) throws Exception {
+    Layout layout = Layout.parse(home, ("GATE_HOME=" + home).getBytes(UTF_8));
+    Process gate = new ProcessBuilder("cat").start();
+    RunningSession session =
+        new RunningSession(
+            gate.pid(), "1", ProfileName.DEFAULT, "dev", Optional.empty(), Instant.EPOCH);
+    try {
+      session.register(layout, 1).close();
+      assertThat(new SessionEnder(layout).end(session)).isEqualTo("Session 1 has ended.");
+      gate.getOutputStream().write('x');
+      gate.getOutputStream().flush();
+      assertThat(gate.getInputStream().read()).as("it lives").isEqualTo('x');
+
+      Closeable place = session.register(layout, 1);
+      try (place) {
+        assertThat(new SessionEnder(layout).end(session)).contains("its gate was ended too");
+      }
+      assertThat(gate.waitFor()).isEqualTo(128 + 9);
+    } finally {
+      gate.destroy();
+    }
+  }
+
+  @Test
   void registrationThatFailsHoldsNoPlace(@TempDir Path home) throws IOException {
     Layout layout = Layout.parse(home, ("GATE_HOME=" + home).getBytes(UTF_8));
     RunningSession gate =
