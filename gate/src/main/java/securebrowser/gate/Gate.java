@@ -25,6 +25,7 @@ import securebrowser.gate.browser.SettingsStamp;
 import securebrowser.gate.browser.Withdrawal;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.policy.Catalog;
+import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.watch.RunningSession;
 
 /**
@@ -43,11 +44,12 @@ final class Gate {
   private final Semaphore news = new Semaphore(0);
   private volatile String loginsStamp = "";
 
-  Gate(Config config, ProfileName profile, Engine engine) {
+  /** {@code giveUp} must end the process. It runs if the watch ends. */
+  Gate(Config config, ProfileName profile, Engine engine, Runnable giveUp) {
     this.config = config;
     this.profile = profile;
     this.catalog = catalog(config.layout(), engine);
-    Threads.start("watch", this::watch);
+    Chore.startThen("watch", this::watch, giveUp);
   }
 
   static Catalog catalog(Layout layout, Engine engine) {
@@ -101,15 +103,15 @@ final class Gate {
     ProcessHandle.current().children().forEach(ProcessHandle::destroy);
   }
 
-  private void watch() {
+  private Void watch() throws InterruptedException {
     while (true) {
       try {
         if (news.tryAcquire(WATCH_MILLIS, MILLISECONDS)) {
           news.drainPermits();
         }
         supervise();
-      } catch (InterruptedException | RuntimeException | OutOfMemoryError e) {
-        // The watch must outlive any one failure.
+      } catch (RuntimeException | OutOfMemoryError e) {
+        // The next round tries again.
       }
     }
   }
@@ -117,9 +119,18 @@ final class Gate {
   private void supervise() {
     if (!sessions.isEmpty()) {
       List<Object> stamp = List.of(settingsStamp(), loginsStamp);
-      sessions.forEach(session -> session.supervise(stamp));
+      sessions.forEach(session -> supervise(session, stamp));
     }
     browsers.tend(sessions.stream().noneMatch(Session::isBusy));
+  }
+
+  private static void supervise(Session session, Object stamp) {
+    try {
+      session.supervise(stamp);
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+      ToolError unchecked = ToolError.withdrawn("its settings could not be checked");
+      session.browser().ifPresent(it -> it.cutOff(unchecked));
+    }
   }
 
   /** A new object where the files cannot vouch that nothing has changed. */

@@ -64,7 +64,12 @@ final class GateServer {
     this.directory = directory;
     this.caller = caller;
     this.profile = profile;
-    this.gate = new Gate(config, profile, new SignedInEngine(config.layout(), /* remote= */ false));
+    this.gate =
+        new Gate(
+            config,
+            profile,
+            new SignedInEngine(config.layout(), /* remote= */ false),
+            this::giveUp);
     this.keeper = new KeeperConnection(System.in, GateMain.standardOutput(), this::giveUp);
   }
 
@@ -74,8 +79,8 @@ final class GateServer {
     // Open for writing too, so that it never ends. It is open before the first look for sessions.
     FileChannel control = FileChannel.open(directory.resolve("control"), READ, WRITE);
     admitNewSessions();
-    Threads.start("control", () -> listen(control));
-    Threads.start("logins", this::followLogins);
+    Chore.startThen("control", () -> listen(control), this::giveUp);
+    Chore.startThen("logins", this::followLogins, this::giveUp);
     register();
     while (!connections.isEmpty() || System.nanoTime() - leaveAt < 0) {
       if (sessionsChanged.tryAcquire(ROUND_MILLIS, MILLISECONDS)) {
@@ -136,38 +141,30 @@ final class GateServer {
   }
 
   /** A line is {@code session}, {@code logins}, or {@code logout} and a site's name. */
-  private void listen(FileChannel control) {
+  private Void listen(FileChannel control) throws IOException {
     LineReader lines = new LineReader(Channels.newInputStream(control), MAX_NEWS_BYTES);
-    try {
-      while (true) {
-        String line = new String(lines.next().orElseThrow(EOFException::new), UTF_8);
-        if (line.startsWith(LOGOUT)) {
-          gate.loggedOut(new SiteName(line.substring(LOGOUT.length())));
-        }
-        (line.equals("session") ? sessionsChanged : loginsChanged).release();
+    while (true) {
+      String line = new String(lines.next().orElseThrow(EOFException::new), UTF_8);
+      if (line.startsWith(LOGOUT)) {
+        gate.loggedOut(new SiteName(line.substring(LOGOUT.length())));
       }
-    } catch (IOException | RuntimeException e) {
-      giveUp();
+      (line.equals("session") ? sessionsChanged : loginsChanged).release();
     }
   }
 
   /**
    * Asks for the stamp at each change, and each second, by which both know that the other lives.
    */
-  private void followLogins() {
-    try {
-      while (true) {
-        Future<String> stamp = Threads.submit("stamp", this::stamp);
-        if (!Futures.await(stamp, KEEPER_SECONDS)) {
-          throw new KeeperLine.Lost();
-        }
-        gate.loginsAre(Futures.resultOf(stamp));
-        if (loginsChanged.tryAcquire(1, SECONDS)) {
-          loginsChanged.drainPermits();
-        }
+  private Void followLogins() throws IOException, InterruptedException {
+    while (true) {
+      Future<String> stamp = Threads.submit("stamp", this::stamp);
+      if (!Futures.await(stamp, KEEPER_SECONDS)) {
+        throw new KeeperLine.Lost();
       }
-    } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
-      giveUp();
+      gate.loginsAre(Futures.resultOf(stamp));
+      if (loginsChanged.tryAcquire(1, SECONDS)) {
+        loginsChanged.drainPermits();
+      }
     }
   }
 
@@ -180,7 +177,7 @@ final class GateServer {
     }
   }
 
-  /** Without a keeper nothing is recorded. The sessions go on with the next gate. */
+  /** When nothing more can be recorded, or taken away. The sessions go on with the next gate. */
   private void giveUp() {
     detachSessions();
     Threads.start("exit", () -> System.exit(KEEPER_LOST));

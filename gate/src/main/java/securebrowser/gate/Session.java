@@ -11,12 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
-import securebrowser.common.Threads;
 import securebrowser.config.Config;
 import securebrowser.config.UserJson;
 import securebrowser.config.browser.Profile;
@@ -68,7 +66,8 @@ final class Session implements ToolHost {
   private final ReentrantLock turn = new ReentrantLock();
   private final TakeOver takeOver;
   private final WatchSocket watcher;
-  private final AtomicBoolean reviewing = new AtomicBoolean();
+  private final Chore browserReview = new Chore("review");
+  private final Chore holdsReview = new Chore("holds");
   private volatile List<Object> reviewed = List.of();
   private volatile Optional<String> untold = Optional.empty();
   private volatile boolean busy;
@@ -173,7 +172,7 @@ final class Session implements ToolHost {
     }
   }
 
-  /** Whether a person has ended it, and a call has been answered with that. */
+  /** Whether it has been ended, and a call has been answered with that. */
   boolean isOver() {
     return toldOfEnd;
   }
@@ -204,8 +203,9 @@ final class Session implements ToolHost {
     untold = Optional.of(note);
   }
 
-  void endAsAPerson() throws IOException {
-    takeOver.end();
+  /** Takes the browser and the place away, whatever a call is doing. */
+  void stop(ToolError why) throws IOException {
+    takeOver.stop(why);
   }
 
   /**
@@ -213,7 +213,6 @@ final class Session implements ToolHost {
    * logins do. It waits for no other process, so one session cannot hold up another.
    */
   void supervise(Object stamp) {
-    context.browser().traffic().holds().review();
     Optional<RunningBrowser> browser = browser();
     // A browser's own plan counts too, since it may have been made just before a change.
     List<Object> state = List.of(stamp, browser.map(RunningBrowser::plan));
@@ -221,22 +220,28 @@ final class Session implements ToolHost {
     if (changed) {
       browser.ifPresent(it -> Withdrawal.applySettings(it, plans));
     }
-    if ((changed || browser.isPresent() || takeOver.isTaken()) && !reviewing.getAndSet(true)) {
-      Threads.start("review", () -> review(changed, state));
+    if (changed || browser.isPresent() || takeOver.isTaken()) {
+      browserReview.start(() -> review(changed, state));
     }
+    // Apart from the browser's review, which can wait for the keeper.
+    holdsReview.start(context.browser().traffic().holds()::review);
   }
 
   /** Saves the logins, unless a call still has the browser, and ends the browser. */
   void close() throws IOException, InterruptedException {
-    watcher.close();
-    if (turn.tryLock(LAST_TURN_MILLIS, MILLISECONDS)) {
-      try {
-        context.browser().close();
-      } finally {
-        turn.unlock();
+    try {
+      if (turn.tryLock(LAST_TURN_MILLIS, MILLISECONDS)) {
+        try {
+          context.browser().close();
+        } finally {
+          turn.unlock();
+        }
       }
+      takeOver.end();
+    } finally {
+      // It answers for as long as it has a place, or a person's End would take its gate for hung.
+      watcher.close();
     }
-    takeOver.end();
     context.browser().traffic().close();
   }
 
@@ -290,22 +295,18 @@ final class Session implements ToolHost {
   }
 
   private void review(boolean changed, List<Object> state) {
-    try {
-      if (changed) {
-        context.browser().enforce();
-        context.browser().loginsChanged();
+    if (changed) {
+      context.browser().enforce();
+      context.browser().loginsChanged();
+    }
+    if (turn.tryLock()) {
+      try {
+        takeOver.review();
+        closeIfOutdatedOrIdle(changed);
+        reviewed = state;
+      } finally {
+        turn.unlock();
       }
-      if (turn.tryLock()) {
-        try {
-          takeOver.review();
-          closeIfOutdatedOrIdle(changed);
-          reviewed = state;
-        } finally {
-          turn.unlock();
-        }
-      }
-    } finally {
-      reviewing.set(false);
     }
   }
 

@@ -54,7 +54,7 @@ public final class SignedOutMain {
             System.getProperty("user.name"),
             options.task(),
             Instant.now());
-    Gate gate = new Gate(config, profile.name(), engine);
+    Gate gate = new Gate(config, profile.name(), engine, () -> System.exit(1));
     Runtime.getRuntime().addShutdownHook(new Thread(gate::shutDown));
     Session session = gate.open(profile, new NoKeeper(), engine, self, options.throwaway());
     new StdioServer(session, GateMain.standardOutput()).serve(System.in);
