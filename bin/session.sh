@@ -37,7 +37,7 @@ true >"$session/ready"
 [ ! -p "$gate/control" ] || echo session 1<>"$gate/control"
 
 # Each session waits for the gate's lock, so that any one of them can start the next gate.
-while kill -s CONT $$; do
+while [ -e "$session/ready" ] && kill -s CONT $$; do
   flock "$gate" setsid /bin/sh "$code/bin/gate.sh" "$profile" 2>"$session/errors" 5>&-
   status=$?
   if [ "$status" != 0 ] && [ "$status" -lt 128 ]; then
@@ -67,6 +67,7 @@ if [ "$answer" = admitted ]; then
   trap 'kill "$input"; kill -s CONT 0' TERM HUP INT QUIT
   until [ "$answer" = exit ]; do read -r answer status message <&5; done
   trap 'exit 1' TERM HUP INT QUIT
+  rm -f "$session/ready" # No gate may serve it again, however long its client takes to read the rest.
   exec 4<&-
   kill -s CONT 0
   wait "$output"

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
+import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
@@ -94,6 +95,10 @@ class CallersTest {
         assertThat(line).doesNotContain(canary);
       }
       assertThat(bob("secure-browser profile ls").ok()).contains("bob").doesNotContain("dev");
+
+      String following = "pgrep -u pwagent -f -- '--follow$|^[^ ]*tail '";
+      machine.root(following + " && pkill -KILL -u bob java").ok();
+      Machine.eventually("its keeper ends too", () -> machine.root(following).status() == 1);
     }
     String log = "secure-browser log -n 999";
     assertThat(bob(log).ok()).contains("/bobs-page").doesNotContain(canary);
@@ -104,6 +109,31 @@ class CallersTest {
     machine.dev("cat " + GUARD_LOG).failed(1);
     bob("secure-browser clean --all").ok();
     machine.root("test -e " + devs + " -a ! -e " + bobs).ok();
+  }
+
+  @Test
+  void revokedCallerThatReadsNothing_keepsNoPlace_andStartsNoGate() {
+    String profile = machine.profile("{'max_sessions': 1}");
+    grant("--all-profiles");
+    String list = Wire.message(1, "tools/list", Trees.object());
+    String deaf = "yes '%s' | %s --profile %s | sleep 600".formatted(list, Machine.GATE, profile);
+    String writing =
+        "grep -qs pipe_write /proc/$(pgrep -f '^[^ ]*java .*GateMain .* bob ')/task/*/wchan";
+    String starting = "pgrep -f '^flock .*/bob/|gate[.]sh " + profile + "'";
+    try (Wire client = new Wire(asBob(deaf))) {
+      Machine.eventually("the gate waits for bob", () -> machine.root(writing).status() == 0);
+      try (Agent first = machine.agent(profile)) {
+        assertThat(first.error("secure_sites")).contains("no free place");
+      }
+
+      grant("--revoke");
+
+      Machine.eventually("no gate runs or is due", () -> machine.root(starting).status() == 1);
+      assertThat(client.process.isAlive()).isTrue();
+      try (Agent first = machine.agent(profile)) {
+        first.call("secure_sites");
+      }
+    }
   }
 
   @Tag("long")

@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Approver;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Run;
@@ -158,6 +159,55 @@ class WarmGateTest {
   }
 
   @Test
+  void yesToARequestOfAGateThatDied_approvesNothingInTheNext() {
+    String profile = machine.signedIn(app, "{}", "'rules': ['ask POST *']");
+    String post = "<script>fetch('%s', {method: 'POST'})</script>";
+    String approver = " -u pwgate -f '^[^ ]*java .*GateMain approve'";
+    try (Agent agent = machine.agent(profile);
+        Approver person = Approver.atTerminal(machine)) {
+      agent.open(app.page("/first", post.formatted("/shown")));
+      assertThat(person.question()).contains("POST /shown");
+
+      // Stopped, it cannot notice the time between the two gates.
+      machine.root("pkill -STOP" + approver).ok();
+      killGateOf(profile);
+      agent.open(app.page("/second", post.formatted("/unseen")));
+      person.type("y");
+      machine.root("pkill -CONT" + approver).ok();
+
+      assertThat(person.through(".")).contains("no longer waits");
+      assertThat(person.question()).contains("POST /unseen");
+      assertThat(app.visitsTo("/unseen")).isEmpty();
+      person.type("y");
+      Machine.eventually("its own yes sends it", () -> !app.visitsTo("/unseen").isEmpty());
+    }
+  }
+
+  @Test
+  void callThatOutlivesItsSession_opensNoPage() {
+    String profile = machine.signedIn(app, "{}", "");
+    String keeper = Machine.process(Part.KEEPER, profile);
+    try (Agent other = machine.agent(profile);
+        Wire session = new Wire(machine.asDev("exec " + Machine.GATE + " --profile " + profile))) {
+      session.call("browser_navigate", "{'url': '" + app.page("/tab", "<h1>Tab</h1>") + "'}");
+      loseTheBrowserOf(profile);
+      assertThat(session.call("browser_snapshot", "{}")).contains("reopened");
+      assertThat(app.visitsTo("/tab")).as("a new browser opens the tab again").hasSize(2);
+
+      loseTheBrowserOf(profile);
+      machine.root("pkill -STOP " + keeper).ok();
+      session.start(1, "browser_tabs", "{'action': 'list'}").close();
+      Machine.eventually("it has ended", () -> sessionsOf(profile).lines().count() == 1);
+      machine.root("pkill -CONT " + keeper).ok();
+
+      String entries = "grep -c '%s.*browser_tabs' ~pwagent/audit.log".formatted(profile);
+      Machine.eventually("the call ends", () -> machine.root(entries).out().strip().equals("2"));
+      assertThat(app.visitsTo("/tab")).hasSize(2);
+      other.tools();
+    }
+  }
+
+  @Test
   void gateStartsItsChildrenAfterTheJdkHasBeenReplaced() {
     String profile = machine.profile("{}");
     String site = machine.site(profile, app, "");
@@ -189,6 +239,12 @@ class WarmGateTest {
     Machine.eventually(
         "the page sends the cookie", () -> app.visitsTo(path).stream().anyMatch(app::isSignedIn));
     return session;
+  }
+
+  private static void loseTheBrowserOf(String profile) {
+    machine.root("pkill -KILL -u pwbrowser chrom").ok();
+    String children = "pgrep -P " + gateOf(profile).ok();
+    Machine.eventually("the driver ends", () -> machine.root(children).status() == 1);
   }
 
   private static void killGateOf(String profile) {

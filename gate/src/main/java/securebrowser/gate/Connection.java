@@ -1,5 +1,7 @@
 package securebrowser.gate;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -13,6 +15,7 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Grants;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Threads;
 import securebrowser.config.Layout;
 import securebrowser.config.browser.Profile;
 import securebrowser.config.browser.Profiles;
@@ -32,13 +35,18 @@ final class Connection {
   private static final String LOST =
       "was started again, so this session's tabs, and what was typed into them, are lost.";
 
+  private static final int LAST_REPLIES_SECONDS = 1;
+
+  /** How the launcher exits. */
+  private record Ending(int status, Failure reason) {}
+
   private final SessionFiles files;
   private final Gate gate;
   private final KeeperConnection keeper;
   private final String caller;
   private final ProfileName profile;
   private final List<FileChannel> channels = new CopyOnWriteArrayList<>();
-  private final CompletableFuture<Failure> reasonToEnd = new CompletableFuture<>();
+  private final CompletableFuture<Ending> ending = new CompletableFuture<>();
   private volatile boolean detached;
 
   Connection(
@@ -78,7 +86,7 @@ final class Connection {
 
   /** Ends the session, whatever it is doing. Its launcher prints the reason. */
   void end(Failure reason) {
-    reasonToEnd.complete(reason);
+    ending.complete(new Ending(1, reason));
   }
 
   /** Leaves the session, with what it has not yet read or answered, to the next gate. */
@@ -108,9 +116,13 @@ final class Connection {
             new SignedInEngine(layout, options.remote()),
             self,
             options.throwaway());
-    CompletableFuture<Void> unused = reasonToEnd.thenAccept(why -> stop(session, input, why));
+    CompletableFuture<Void> unused =
+        ending.thenAccept(
+            it -> Threads.start("stop", () -> stop(session, input, output, it.reason())));
     try {
-      JournalledHost host = new JournalledHost(session, journal, () -> end(ToolError.ended()));
+      JournalledHost host =
+          new JournalledHost(
+              session, journal, () -> ending.complete(new Ending(0, ToolError.ended())));
       StdioServer server = new StdioServer(host, Channels.newOutputStream(output));
       if (earlier.isPresent()) {
         resume(session, host, server, earlier.get(), Files.exists(self.endMark(layout)));
@@ -127,9 +139,11 @@ final class Connection {
     if (!detached) {
       Files.deleteIfExists(self.endMark(layout));
     }
-    exit(
-        reasonToEnd.isDone() && !session.isOver() ? 1 : 0,
-        reasonToEnd.isDone() ? Failure.describe(reasonToEnd.join()) : "");
+    if (ending.isDone()) {
+      exit(ending.join().status(), Failure.describe(ending.join().reason()));
+    } else {
+      exit(0, "");
+    }
   }
 
   private static void resume(
@@ -137,7 +151,7 @@ final class Connection {
       throws IOException {
     earlier.seen().forEach(session.departures()::see);
     if (ended) {
-      session.endAsAPerson();
+      session.stop(ToolError.ended());
     }
     ToolError lost =
         new ToolError(
@@ -155,9 +169,17 @@ final class Connection {
     host.callsAreOpen(List.of());
   }
 
-  private static void stop(Session session, FileChannel input, Failure reason) {
-    session.browser().ifPresent(it -> it.cutOff(ToolError.of(reason).as(ToolError.Code.ENDED)));
-    close(input);
+  private static void stop(Session session, FileChannel input, FileChannel output, Failure reason) {
+    try {
+      session.stop(ToolError.of(reason).as(ToolError.Code.ENDED));
+    } catch (IOException e) {
+      // The session's close tries again to leave its place.
+    } finally {
+      close(input);
+      // A client that does not read would keep the session waiting in a write.
+      CompletableFuture.delayedExecutor(LAST_REPLIES_SECONDS, SECONDS, Runnable::run)
+          .execute(() -> close(output));
+    }
   }
 
   private void exit(int status, String message) {

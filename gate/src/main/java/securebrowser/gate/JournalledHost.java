@@ -18,7 +18,7 @@ final class JournalledHost implements ToolHost {
   private String client = "";
   private List<OpenCall> open = List.of();
 
-  /** {@code whenOver} runs once the agent has been told that a person ended the session. */
+  /** {@code whenOver} runs once the agent has been told that the session was ended. */
   JournalledHost(Session session, Journal journal, Runnable whenOver) {
     this.session = session;
     this.journal = journal;

@@ -47,6 +47,7 @@ public final class AgentBrowser {
   private volatile @Nullable RunningBrowser current;
   private volatile @Nullable Masker newestMasker;
   private volatile @Nullable RotationWatch rotations;
+  private volatile @Nullable ToolError ended;
   private volatile boolean inCall;
   private long starts;
   private @Nullable HeldLogins logins;
@@ -99,7 +100,7 @@ public final class AgentBrowser {
     inCall = true;
     try {
       running().ifPresent(scripts::ask);
-    } catch (ToolError ended) {
+    } catch (ToolError gone) {
       // It is replaced below.
     }
     refresh();
@@ -154,6 +155,12 @@ public final class AgentBrowser {
         .ifPresent(
             browser ->
                 withdrawalFrom(browser).map(ToolError::withdrawn).ifPresent(browser::cutOff));
+  }
+
+  /** Cuts off the browser, and any that a call is about to start. It needs no turn. */
+  public void end(ToolError why) {
+    ended = why;
+    running().ifPresent(browser -> browser.cutOff(why));
   }
 
   /** Says that the profile's saved logins have changed. It needs no turn, and never blocks. */
@@ -333,6 +340,8 @@ public final class AgentBrowser {
       browser.driver.listen(origins -> scripts.overheard(browser, origins), watch::responded);
       rotations = watch;
       current = browser;
+      // Only now, so that end() finds this browser if it comes later.
+      Optional.ofNullable(ended).ifPresent(browser::cutOff);
       starts++;
       writeLogins(browser);
       browser.checkpoint.widenIfNeeded();

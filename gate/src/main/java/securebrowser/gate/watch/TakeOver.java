@@ -32,6 +32,7 @@ public final class TakeOver {
   private final ReentrantLock turn;
   private final SessionSlot slot;
   private final AtomicReference<State> state = new AtomicReference<>(State.AGENT);
+  private final CompletableFuture<ToolError> whyEnded = new CompletableFuture<>();
   private volatile CompletableFuture<Boolean> running = new CompletableFuture<>();
   private volatile long watchedAt;
   private volatile boolean used;
@@ -73,7 +74,7 @@ public final class TakeOver {
 
   public void requireFree() {
     if (state() == State.ENDED) {
-      throw ToolError.ended();
+      throw whyEnded.join();
     }
     if (isTaken()) {
       throw new ToolError(
@@ -126,10 +127,19 @@ public final class TakeOver {
 
   /** The session stays, with neither a browser nor a slot, until the agent has been told. */
   public void end() throws IOException {
+    try {
+      stop(ToolError.ended());
+    } finally {
+      Threads.start("end", () -> inTurn(context.browser()::close));
+    }
+  }
+
+  /** Cuts the browser off, leaves the slot, and fails every call with the first reason given. */
+  public void stop(ToolError why) throws IOException {
+    whyEnded.complete(why);
     state.set(State.ENDED);
     running.complete(true);
-    context.browser().running().ifPresent(browser -> browser.cutOff(ToolError.ended()));
-    Threads.start("end", () -> inTurn(context.browser()::close));
+    context.browser().end(whyEnded.join());
     slot.leave();
   }
 
