@@ -76,6 +76,7 @@ const summary = request => ({
   status: request.existingResponse()?.status(),
   statusText: request.existingResponse()?.statusText(),
   failure: failureOf(request),
+  open: !request.failure() && request.timing().responseEnd < 0,
   textual: /^$|^text\/|json|xml|script|urlencoded|graphql/i.test(request.existingResponse()?.headers()['content-type'] ?? ''),
 });
 

@@ -1,7 +1,7 @@
 // What the current tab shows, and how it came there.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
-const { evaluateIsolated, idOf } = require('./playwright');
+const { evaluateInPage, evaluateIsolated, idOf } = require('./playwright');
 const { inFrame } = require('./page-scripts');
 const live = require('./live');
 const traffic = require('./traffic');
@@ -27,10 +27,13 @@ function follow({ page }) {
   });
 }
 
-async function survey({ script }) {
+// Only a page's own world knows its timers, so the frames of `timersOf` are asked there.
+async function survey({ script, timersOf }) {
+  const hasTimers = url => timersOf.some(origin => !url.startsWith('http') || url.startsWith(origin + '/'));
+  const evaluate = frame => (hasTimers(frame.url()) ? evaluateInPage : evaluateIsolated)(frame, `(\n${script})().facts`);
   const frames = (await currentPage()).frames().filter(frame => frame.url()).slice(0, MAX_FRAMES);
   const ask = async frame =>
-    (!frame.parentFrame() || (await (await frame.frameElement()).isVisible())) ? evaluateIsolated(frame, `(\n${script})().facts`) : null;
+    (!frame.parentFrame() || (await (await frame.frameElement()).isVisible())) ? evaluate(frame) : null;
   return Promise.all(frames.map(frame => Promise.race([ask(frame), sleep(FRAME_MILLIS, null, { ref: false })]).catch(() => null)));
 }
 

@@ -15,11 +15,16 @@ import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.Grants;
 import securebrowser.common.ProfileName;
+import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
 import securebrowser.config.Layout;
 import securebrowser.config.browser.Profile;
 import securebrowser.config.browser.Profiles;
+import securebrowser.gate.browser.Engine;
+import securebrowser.gate.browser.LoginCheck;
+import securebrowser.gate.browser.Plans;
 import securebrowser.gate.browser.SignedInEngine;
+import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.keeper.KeeperConnection;
 import securebrowser.gate.keeper.SessionKeeper;
 import securebrowser.gate.policy.ToolError;
@@ -74,6 +79,10 @@ final class Connection {
         files.sendTo(wanted);
         return false;
       }
+      if (options.check().isPresent()) {
+        exit(loginHolds(settings, options.check().get(), options.remote()) ? 0 : 1, "");
+        return false;
+      }
       run(settings, options, journal, earlier);
       return true;
     } catch (IOException | InterruptedException | RuntimeException | OutOfMemoryError e) {
@@ -93,6 +102,14 @@ final class Connection {
   void detach() {
     detached = true;
     closeChannels();
+  }
+
+  private boolean loginHolds(Profile settings, SiteName site, boolean remote) {
+    Keeper own = new SessionKeeper(keeper, profile, files.number());
+    Engine engine = new SignedInEngine(gate.config.layout(), remote);
+    return LoginCheck.of(new Plans(gate.config, settings, own, engine), own, site)
+        .filter(check -> check.holds(gate.browsers, engine))
+        .isPresent();
   }
 
   private void run(

@@ -9,11 +9,15 @@ import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import securebrowser.common.Futures;
+import securebrowser.common.ProfileName;
+import securebrowser.common.Subprocess;
 import securebrowser.common.Threads;
 
-/** Tells the running gates of news, each through its control pipe. */
+/** The running gates, each of which has a control pipe for news. */
 final class Gates {
   private Gates() {}
 
@@ -31,6 +35,24 @@ final class Gates {
     } catch (IOException | UncheckedIOException unlisted) {
       // The stamp tells.
     }
+  }
+
+  /** Whether the caller has a gate for that profile, of this version. */
+  static boolean runs(Install install, ProfileName profile) {
+    String version = install.code().getFileName().toString();
+    return Files.exists(
+        Path.of(Install.given("gates"), version, install.caller(), profile.value(), "control"));
+  }
+
+  /** Whether that gate finds the site's saved login as it was when it was last proved. */
+  static boolean confirms(Install install, Settings.Site site)
+      throws IOException, InterruptedException {
+    String launcher = install.launcher("session.sh").toString();
+    List<String> command =
+        List.of("/bin/sh", launcher, "--profile=" + site.profile(), "--check=" + site.name());
+    Process check = Subprocess.inOwnSession(command, Map.of("SUDO_USER", install.caller())).start();
+    Runtime.getRuntime().addShutdownHook(new Thread(check::destroy));
+    return check.waitFor() == 0;
   }
 
   // Opened for reading too, so that it does not wait for a gate that has ended.

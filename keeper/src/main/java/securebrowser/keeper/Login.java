@@ -7,10 +7,12 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
+import securebrowser.common.Futures;
 import securebrowser.common.Messages;
 import securebrowser.common.SavedLogins;
 import securebrowser.common.SiteName;
@@ -32,9 +34,12 @@ record Login(Install install, SiteName name, Audit audit) {
 
   /** A renewal is of a saved login, so it cannot undo a logout. */
   int signIn(Messages.Mode mode, boolean renewal) throws IOException {
+    int limit = LIMIT_SECONDS + mode.codeWait() + (mode.attended() ? HAND_OFF_SECONDS : 0);
+    if (!renewal && !mode.attended() && !mode.explain() && hasGate()) {
+      return report("login", limit, (site, lock) -> askGateFirst(site, mode, lock));
+    }
     // Started first, so that its JVM and ours warm up side by side.
     try (Child child = Child.signIn(install)) {
-      int limit = LIMIT_SECONDS + mode.codeWait() + (mode.attended() ? HAND_OFF_SECONDS : 0);
       return report("login", limit, (site, lock) -> talk(child, site, mode, lock, renewal));
     }
   }
@@ -60,16 +65,40 @@ record Login(Install install, SiteName name, Audit audit) {
     return outcome.print(name);
   }
 
+  private boolean hasGate() {
+    try {
+      return Gates.runs(install, new Settings(install).site(name).profile());
+    } catch (Failure brokenOrGone) {
+      return false;
+    }
+  }
+
+  /** A running gate has a browser already. Only its yes counts. */
+  private Outcome askGateFirst(Settings.Site site, Messages.Mode mode, LoginLock lock)
+      throws IOException, InterruptedException {
+    Future<Boolean> confirmed = Threads.submit("check", () -> Gates.confirms(install, site));
+    boolean saved = LoginFiles.of(install, site.profile()).mayHold(name);
+    if (saved && Futures.resultOf(confirmed)) {
+      return new SignInService(install, site, mode, stillWanted(lock, true), true).keep();
+    }
+    try (Child child = Child.signIn(install)) {
+      return talk(child, site, mode, lock, false);
+    }
+  }
+
+  private Consumer<SavedLogins> stillWanted(LoginLock lock, boolean ofSavedLogin) {
+    return saved -> {
+      lock.requireNoLogout();
+      if (ofSavedLogin && saved.signIn(name).isEmpty()) {
+        throw new Failure("it has been logged out");
+      }
+    };
+  }
+
   private Outcome talk(
       Child child, Settings.Site site, Messages.Mode mode, LoginLock lock, boolean renewal)
       throws IOException, InterruptedException {
-    Consumer<SavedLogins> stillWanted =
-        saved -> {
-          lock.requireNoLogout();
-          if (renewal && saved.signIn(name).isEmpty()) {
-            throw new Failure("it has been logged out");
-          }
-        };
+    Consumer<SavedLogins> stillWanted = stillWanted(lock, renewal);
     stillWanted.accept(LoginFiles.of(install, site.profile()).load());
     boolean onlyProbe = renewal && !site.json().path("auto_login").asBoolean(true);
     SignInService service = new SignInService(install, site, mode, stillWanted, onlyProbe);

@@ -100,6 +100,13 @@ final class SignInService {
     return talk;
   }
 
+  /** Keeps the saved login as it is, for a gate that has repeated its proof. */
+  Outcome keep() {
+    account = last().flatMap(SignIn::account);
+    reuse(old -> old.checked(Instant.now(), old.proof()));
+    return outcome;
+  }
+
   /** A failure until the child has confirmed, saved or given up. */
   Outcome outcome() {
     return outcome;
@@ -201,9 +208,11 @@ final class SignInService {
     borrowed.ifPresent(it -> files.flag(it.id(), LENT, false));
     last().ifPresent(it -> login.flags().forEach(flag -> files.flag(it.id(), flag, true)));
     UnaryOperator<SignIn> close = old -> login.scriptReadable() ? old.readableByScript() : old;
-    files
-        .onlyIf(stillWanted)
-        .edit(site.name(), old -> close.apply(old).checked(Instant.now(), login.proof()));
+    reuse(old -> close.apply(old).checked(Instant.now(), login.proof()));
+  }
+
+  private void reuse(UnaryOperator<SignIn> edit) {
+    files.onlyIf(stillWanted).edit(site.name(), edit);
     succeed("existing session reused", false);
   }
 

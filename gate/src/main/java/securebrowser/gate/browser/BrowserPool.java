@@ -66,9 +66,7 @@ public final class BrowserPool {
     Object launchOptions = engine.launchOptions(plan);
     Driver line;
     synchronized (this) {
-      if (closed) {
-        throw new Failure("the gate is ending; try again");
-      }
+      requireOpen();
       Optional<StartingBrowser> ready = takeSpare(engine, plan, launchOptions);
       if (engine.sharesItsBrowser()) {
         DriverProcess process = sharedFor(engine, launchOptions, plan);
@@ -84,6 +82,18 @@ public final class BrowserPool {
       }
     }
     return StartingBrowser.begin(line, engine, plan, keeper);
+  }
+
+  /** A line to the shared browser, for a context that is no session's. */
+  synchronized Driver openLine(Engine engine, BrowserPlan plan) {
+    requireOpen();
+    return sharedFor(engine, engine.launchOptions(plan), plan).openLine();
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new Failure("the gate is ending; try again");
+    }
   }
 
   private Optional<StartingBrowser> takeSpare(Engine engine, BrowserPlan plan, Object options) {

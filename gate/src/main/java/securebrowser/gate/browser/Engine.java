@@ -6,6 +6,7 @@ import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.config.browser.Profile;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.traffic.TrafficPolicy;
 import securebrowser.relay.Egress;
 
 /**
@@ -33,7 +34,7 @@ public interface Engine {
   Object launchOptions(BrowserPlan plan);
 
   /** The parameters of the driver's {@code open}. */
-  Object openOptions(BrowserPlan plan, Egress egress);
+  Object openOptions(BrowserPlan plan, Egress egress, TrafficPolicy.Reach held);
 
   /** Our own words for the driver's message about a browser that did not start. */
   Failure startFailure(String message);

@@ -110,6 +110,11 @@ final class LoginStates {
     return mayHold(site, login) || takeLoan(site, login);
   }
 
+  /** For a login whose token has changed in a browser that is gone. */
+  void markRotating(SignIn login) {
+    flag(login, Flag.ROTATES, true);
+  }
+
   /** For a login of which no second one can be had. */
   void share(SignIn login) {
     flag(login, Flag.NEEDS_PERSON, true);

@@ -6,6 +6,7 @@ import java.util.Optional;
 import securebrowser.config.Layout;
 import securebrowser.config.browser.BrowserSettings;
 import securebrowser.config.browser.ContextOptions;
+import securebrowser.gate.traffic.TrafficPolicy;
 import securebrowser.relay.Egress;
 
 /**
@@ -27,7 +28,8 @@ record OpenOptions(
     String holds) {
   record Timeouts(long action, long navigation) {}
 
-  static OpenOptions of(BrowserPlan plan, Layout layout, Object launch, Egress egress) {
+  static OpenOptions of(
+      BrowserPlan plan, Layout layout, Object launch, Egress egress, TrafficPolicy.Reach held) {
     BrowserSettings browser = plan.profile().browser();
     return new OpenOptions(
         launch,
@@ -38,6 +40,6 @@ record OpenOptions(
         browser.maxTabs(),
         new Timeouts(browser.actionTimeout().toMillis(), browser.navigationTimeout().toMillis()),
         plan.siteOrigins(),
-        plan.policy().reach().name().toLowerCase(Locale.ROOT));
+        held.name().toLowerCase(Locale.ROOT));
   }
 }

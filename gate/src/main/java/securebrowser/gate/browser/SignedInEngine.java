@@ -12,6 +12,7 @@ import securebrowser.config.Layout;
 import securebrowser.config.browser.BrowserSettings;
 import securebrowser.config.browser.Profile;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.traffic.TrafficPolicy;
 import securebrowser.relay.Dialer;
 import securebrowser.relay.Egress;
 import securebrowser.relay.Relay;
@@ -60,8 +61,8 @@ public record SignedInEngine(Layout layout, boolean remote) implements Engine {
   }
 
   @Override
-  public Object openOptions(BrowserPlan plan, Egress egress) {
-    return OpenOptions.of(plan, layout, launchOptions(plan), egress);
+  public Object openOptions(BrowserPlan plan, Egress egress, TrafficPolicy.Reach held) {
+    return OpenOptions.of(plan, layout, launchOptions(plan), egress, held);
   }
 
   @Override

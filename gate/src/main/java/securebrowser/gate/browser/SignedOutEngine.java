@@ -22,6 +22,7 @@ import securebrowser.config.browser.Profile;
 import securebrowser.config.browser.ProxySettings;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.traffic.TrafficPolicy;
 import securebrowser.relay.Egress;
 
 /** A browser of the caller's choice, which runs as the caller. */
@@ -120,9 +121,9 @@ public record SignedOutEngine(Layout layout, BrowserChoice choice, Path executab
   }
 
   @Override
-  public Object openOptions(BrowserPlan plan, Egress egress) {
+  public Object openOptions(BrowserPlan plan, Egress egress, TrafficPolicy.Reach held) {
     ObjectNode options =
-        (ObjectNode) Records.tree(OpenOptions.of(plan, layout, launchOptions(plan), egress));
+        (ObjectNode) Records.tree(OpenOptions.of(plan, layout, launchOptions(plan), egress, held));
     // With no rule and no audit trail, nobody needs to hear of the traffic.
     options.remove("holds");
     if (choice.kind() != Kind.CHROMIUM) {

@@ -1,6 +1,7 @@
 package securebrowser.gate.browser;
 
 import java.util.List;
+import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
 import securebrowser.config.browser.HttpLogin;
 import securebrowser.config.browser.SessionStorage;
@@ -10,5 +11,10 @@ record StartOptions(BrowserState state, List<HttpLogin> httpLogins, List<String>
   static StartOptions of(BrowserState logins) {
     return new StartOptions(
         logins.forPlaywright(), HttpLogin.in(logins), SessionStorage.scripts(logins));
+  }
+
+  StartOptions with(String initScript) {
+    List<String> all = Stream.concat(initScripts.stream(), Stream.of(initScript)).toList();
+    return new StartOptions(state, httpLogins, all);
   }
 }

@@ -4,17 +4,24 @@ import securebrowser.common.Failure;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.traffic.Checkpoint;
 import securebrowser.gate.traffic.Traffic;
+import securebrowser.gate.traffic.TrafficPolicy;
 import securebrowser.relay.Egress;
 
 /** A context that opens behind its own relay, with a blank tab and no login. */
 record StartingBrowser(Driver driver, Egress egress, Engine engine, BrowserPlan plan) {
   static StartingBrowser begin(Driver driver, Engine engine, BrowserPlan plan, Keeper keeper) {
+    return begin(driver, engine, plan, keeper, plan.policy().reach());
+  }
+
+  /** {@code held} says which of its requests wait for the gate's answer. */
+  static StartingBrowser begin(
+      Driver driver, Engine engine, BrowserPlan plan, Keeper keeper, TrafficPolicy.Reach held) {
     try {
       Egress egress = engine.egress(plan, keeper);
       driver.whenClosed(egress::cut);
       // The relay keeps its ports while the context lives, or anyone could listen in its place.
       driver.whenGone(egress::close);
-      driver.tell("open", engine.openOptions(plan, egress));
+      driver.tell("open", engine.openOptions(plan, egress, held));
       return new StartingBrowser(driver, egress, engine, plan);
     } catch (Failure e) {
       driver.close();

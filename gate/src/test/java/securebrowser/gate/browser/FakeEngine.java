@@ -10,6 +10,7 @@ import securebrowser.common.Origin;
 import securebrowser.config.browser.Profile;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.traffic.Traffic;
+import securebrowser.gate.traffic.TrafficPolicy;
 import securebrowser.relay.ConnectionRules;
 import securebrowser.relay.Egress;
 import securebrowser.relay.NetworkPolicy;
@@ -67,7 +68,7 @@ public final class FakeEngine implements Engine, Egress {
   }
 
   @Override
-  public Object openOptions(BrowserPlan plan, Egress egress) {
+  public Object openOptions(BrowserPlan plan, Egress egress, TrafficPolicy.Reach held) {
     return Driver.NOTHING;
   }
 

@@ -57,7 +57,8 @@ class PageTextTest {
       }
     }
     assertThat(callers)
-        .containsOnly("SignInPages", "NavigationHistory", "Departures", "RunningBrowser", "Notes");
+        .containsOnly(
+            "SignInPages", "Surveys", "NavigationHistory", "Departures", "RunningBrowser", "Notes");
   }
 
   private static String signature(Method method) {

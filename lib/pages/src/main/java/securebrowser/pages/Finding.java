@@ -36,6 +36,6 @@ public record Finding(Verdict verdict, Set<Mark> marks, Optional<Need> need) {
 
   /** Whether a mark is one that only an account has, whatever else the page shows. */
   public boolean isPlain() {
-    return marks.stream().anyMatch(Mark::isPlain);
+    return marks.stream().anyMatch(Mark.PLAIN::contains);
   }
 }

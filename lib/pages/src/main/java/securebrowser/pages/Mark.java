@@ -1,9 +1,15 @@
 package securebrowser.pages;
 
+import java.util.Set;
+
 /**
  * Something that a page shows, and that is evidence of an account if the signed-out view lacks it.
  */
 public record Mark(Kind kind, String text) {
+  /** Those that only an account has, whatever else the page shows. */
+  public static final Set<Mark> PLAIN =
+      Set.of(new Mark(Kind.SUCCESS), new Mark(Kind.SIGN_OUT), new Mark(Kind.SIGN_OUT_IN_MENU));
+
   /** From the strongest down. */
   public enum Kind {
     SUCCESS("the success selector"),
@@ -27,9 +33,5 @@ public record Mark(Kind kind, String text) {
 
   Mark(Kind kind) {
     this(kind, "");
-  }
-
-  boolean isPlain() {
-    return kind == Kind.SUCCESS || kind == Kind.SIGN_OUT || kind == Kind.SIGN_OUT_IN_MENU;
   }
 }

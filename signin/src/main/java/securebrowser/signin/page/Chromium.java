@@ -27,7 +27,6 @@ import securebrowser.common.Secret;
 import securebrowser.common.Subprocess;
 import securebrowser.config.Config;
 import securebrowser.config.Layout;
-import securebrowser.config.Resources;
 import securebrowser.config.Site;
 import securebrowser.config.browser.BrowserSettings;
 import securebrowser.config.browser.ContextOptions;
@@ -35,6 +34,7 @@ import securebrowser.config.browser.HttpLogin;
 import securebrowser.config.browser.Profile;
 import securebrowser.config.browser.Profiles;
 import securebrowser.config.browser.SessionStorage;
+import securebrowser.pages.Pacer;
 import securebrowser.relay.Dialer;
 import securebrowser.relay.NetworkPolicy;
 import securebrowser.relay.Relay;
@@ -51,8 +51,6 @@ public final class Chromium {
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
           "PATH", Subprocess.SYSTEM_PATH, "HOME", SCRATCH.toString(), "TMPDIR", SCRATCH.toString());
-
-  private static final String PENDING = Resources.text(Chromium.class, "pending.js");
 
   private final Site site;
   private final Relay relay;
@@ -158,7 +156,7 @@ public final class Chromium {
     context.setDefaultTimeout((double) settings.actionTimeout().toMillis());
     context.setDefaultNavigationTimeout((double) settings.navigationTimeout().toMillis());
     SessionStorage.scripts(state).forEach(context::addInitScript);
-    context.addInitScript(PENDING);
+    context.addInitScript(Pacer.SCRIPT);
     context.onRequest(authorizations::note);
     return new Window(context, variant, state, harmless);
   }

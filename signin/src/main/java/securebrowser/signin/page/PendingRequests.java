@@ -8,22 +8,19 @@ import com.microsoft.playwright.Response;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import securebrowser.pages.PageRequest;
 
 /** The requests that a window's pages are waiting for. Polls are not waited for. */
 final class PendingRequests {
-  private static final List<String> PARTS = List.of("document", "script", "stylesheet");
-  private static final List<String> CALLS = List.of("xhr", "fetch");
-
   // A slow answer looks like a request that is kept open, so each kind has a limit.
   private static final Duration PART_LIMIT = Duration.ofSeconds(45);
   private static final Duration CALL_LIMIT = Duration.ofSeconds(20);
   private static final Duration LONG_CALL = Duration.ofSeconds(5);
   private static final int SAME_CALLS = 2;
   private static final int CALLS_TO_A_PATH = 12;
-  private static final int SMALL_BODY_DIGITS = 5;
 
   private record Awaited(String kind, long began, Duration limit) {
     boolean isOlderThan(Duration age) {
@@ -83,22 +80,14 @@ final class PendingRequests {
   }
 
   private void started(Request request) {
-    String type = request.resourceType();
-    boolean call = CALLS.contains(type);
+    PageRequest facts = factsOf(request);
+    boolean call = facts.isCall();
     writes += request.isNavigationRequest() || (call && !request.method().equals("GET")) ? 1 : 0;
-    // A shared worker's script is never reported as finished. A worker's request has Accept this
-    // early, and no Referer.
-    boolean worker =
-        type.equals("script")
-            && request.headers().containsKey("accept")
-            && !request.headers().containsKey("referer");
-    String path = request.method() + " " + request.url().replaceFirst("[?#].*", "");
-    // One address can serve many kinds of call, so the body is part of the kind.
-    String kind = path + " " + String.valueOf(request.postData()).replaceAll("\\d+", "").hashCode();
+    String kind = facts.kind();
     if (call && slow.getOrDefault(kind, 0) >= SAME_CALLS) {
       longLived.add(kind);
     }
-    if (call ? !isPoll(request, path) : PARTS.contains(type) && !worker) {
+    if (call ? !isPoll(request, facts.path()) : facts.isPart()) {
       awaited += longLived.contains(kind) ? 0 : 1;
       inFlight.put(request, new Awaited(kind, System.nanoTime(), call ? CALL_LIMIT : PART_LIMIT));
     }
@@ -110,16 +99,19 @@ final class PendingRequests {
     return repeats.merge(path, 1, Integer::sum) > CALLS_TO_A_PATH || same;
   }
 
-  // Chromium reports no end for a body that the page does not read.
   private void answered(Response response) {
-    Map<String, String> headers = response.headers();
-    boolean small =
-        headers.getOrDefault("content-length", "").matches("\\d{1," + SMALL_BODY_DIGITS + "}");
-    boolean stream = headers.getOrDefault("content-type", "").contains("event-stream");
-    if (response.request().resourceType().equals("fetch")
-        && (small || stream || response.status() == 204)) {
+    if (factsOf(response.request()).endsWith(response.status(), response.headers())) {
       ended(response.request());
     }
+  }
+
+  private static PageRequest factsOf(Request request) {
+    return new PageRequest(
+        request.method(),
+        request.url(),
+        request.resourceType(),
+        request.headers(),
+        Optional.ofNullable(request.postData()));
   }
 
   private void ended(Request request) {

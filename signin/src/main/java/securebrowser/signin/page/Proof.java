@@ -20,6 +20,7 @@ import securebrowser.pages.Finding.Verdict;
 import securebrowser.pages.Judge;
 import securebrowser.pages.Mark;
 import securebrowser.pages.Pace;
+import securebrowser.pages.ProofNote;
 import securebrowser.pages.Survey;
 import securebrowser.signin.carry.DataCalls;
 import securebrowser.signin.carry.Trial;

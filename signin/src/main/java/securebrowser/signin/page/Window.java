@@ -29,6 +29,7 @@ import securebrowser.config.Resources;
 import securebrowser.config.Site;
 import securebrowser.config.Urls;
 import securebrowser.pages.Pace;
+import securebrowser.pages.Pacer;
 import securebrowser.pages.Survey;
 
 /** One browser context, with its pop-ups. */
@@ -62,7 +63,7 @@ public final class Window implements AutoCloseable {
     traffic = new ResponseLog(context, site, initial);
     documents = new Documents(context, site);
     requests = new PendingRequests(context);
-    pacer = new Pacer(requests, harmless);
+    pacer = new Pacer(harmless);
     context.onPage(
         page -> {
           page.onWebSocket(socket -> pacer.noteSocket());
@@ -156,12 +157,12 @@ public final class Window implements AutoCloseable {
   /** Pauses, and looks at the page; empty unless it has reached the pace {@code least}. */
   Optional<PageState> look(Pace least) {
     pause();
-    if (documents.isLoading() || (requests.anyIsNew() && !pacer.ignoresAllPending())) {
+    if (documents.isLoading() || (requests.anyIsNew() && !pacer.ignoresAll(requests.pending()))) {
       pacer.reset();
       return Optional.empty();
     }
     SurveyedPage page = survey();
-    Pace pace = pacer.after(page.survey());
+    Pace pace = pacer.after(page.survey(), requests.pending(), requests.awaited());
     if (documents.isLoading()) {
       return Optional.empty();
     }
@@ -224,7 +225,7 @@ public final class Window implements AutoCloseable {
   }
 
   Map<String, Survey> backgroundWork() {
-    return pacer.backgroundWork();
+    return pacer.backgroundWork(requests.longLived());
   }
 
   ResponseLog traffic() {

@@ -1,4 +1,4 @@
-package securebrowser.signin.page;
+package securebrowser.pages;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -8,12 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import securebrowser.pages.Pace;
-import securebrowser.pages.PageFacts;
-import securebrowser.pages.Survey;
+import securebrowser.config.Resources;
 
 /** Compares successive surveys to tell how far a page is from finished. */
-final class Pacer {
+public final class Pacer {
+  /** Runs in each page before its own script, so that a survey can tell of its timers. */
+  public static final String SCRIPT = Resources.text(Pacer.class, "pending.js");
+
   private static final int SETTLED_LOOKS = 25;
   private static final int SETTLED_LOOKS_WITH_SOCKET = 100;
   private static final int STALE_LOOKS = 300;
@@ -21,7 +22,6 @@ final class Pacer {
   // awaited.
   private static final int AWAITED_TIMER_MILLIS = 15_000;
 
-  private final PendingRequests requests;
   private final Set<String> harmless;
   private final Map<String, Survey> lastAwaited = new HashMap<>();
   private final Set<String> idleTimers = new HashSet<>();
@@ -32,14 +32,17 @@ final class Pacer {
   private boolean socket;
 
   /** {@code harmless} names what need not be waited for, as {@link #backgroundWork} found it. */
-  Pacer(PendingRequests requests, Set<String> harmless) {
-    this.requests = requests;
+  public Pacer(Set<String> harmless) {
     this.harmless = harmless;
   }
 
-  Pace after(Survey page) {
+  /**
+   * @param pending the {@link PageRequest#kind kinds} of the requests that are under way
+   * @param requests how many requests have been waited for so far
+   */
+  public Pace after(Survey page, Set<String> pending, int requests) {
     boolean unready = page.looksUnready();
-    Set<String> calls = requests.pending().stream().map(Pacer::nameOf).collect(toSet());
+    Set<String> calls = pending.stream().map(Pacer::nameOf).collect(toSet());
     Set<String> timers = new HashSet<>();
     for (PageFacts.Timer timer : page.signs().timers()) {
       if (timer.again()) {
@@ -49,11 +52,11 @@ final class Pacer {
       }
     }
     Stream.concat(calls.stream(), timers.stream()).forEach(name -> lastAwaited.put(name, page));
-    boolean quiet = requests.awaited() == requestsBefore;
+    boolean quiet = requests == requestsBefore;
     timersBefore.stream().filter(gone -> quiet && !timers.contains(gone)).forEach(idleTimers::add);
     List<Object> shape = List.of(page.url(), page.shown().count(), page.signs().alerts());
     rest = quiet && calls.isEmpty() && timers.isEmpty() && shape.equals(shapeBefore) ? rest + 1 : 0;
-    requestsBefore = requests.awaited();
+    requestsBefore = requests;
     timersBefore = timers;
     shapeBefore = shape;
 
@@ -73,25 +76,25 @@ final class Pacer {
    * The page's background work: polls, long-lived requests, and timers that sent no request. Each
    * comes with the last survey that was taken while we waited for it.
    */
-  Map<String, Survey> backgroundWork() {
+  public Map<String, Survey> backgroundWork(Set<String> longLived) {
     Set<String> names = new HashSet<>(idleTimers);
-    requests.longLived().forEach(kind -> names.add(nameOf(kind)));
+    longLived.forEach(kind -> names.add(nameOf(kind)));
     Map<String, Survey> habits = new HashMap<>(lastAwaited);
     habits.keySet().retainAll(names);
     return habits;
   }
 
-  boolean ignoresAllPending() {
-    return requests.pending().stream().map(Pacer::nameOf).allMatch(harmless::contains);
+  public boolean ignoresAll(Set<String> pending) {
+    return pending.stream().map(Pacer::nameOf).allMatch(harmless::contains);
   }
 
   /** A page with a WebSocket can change with no request. */
-  void noteSocket() {
+  public void noteSocket() {
     socket = true;
   }
 
   /** Starts the count again, because something has happened since the last survey. */
-  void reset() {
+  public void reset() {
     requestsBefore = -1;
     rest = 0;
   }

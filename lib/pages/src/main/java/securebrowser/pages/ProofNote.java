@@ -1,4 +1,4 @@
-package securebrowser.signin.page;
+package securebrowser.pages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
@@ -11,7 +11,6 @@ import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.config.Site;
-import securebrowser.pages.Mark;
 
 /**
  * What proved a login, kept with it so that the next proof is quick. Marks, habits and paths are
@@ -21,11 +20,11 @@ import securebrowser.pages.Mark;
  * @param habits the timers and long-lived requests that the page was found not to depend on
  * @param unauthorized the calls that got a 401 even then
  */
-record ProofNote(
+public record ProofNote(
     String basis, String page, Set<String> marks, Set<String> habits, Set<String> unauthorized) {
   private static final int MAX_NAMES = 100;
 
-  static ProofNote of(
+  public static ProofNote of(
       Site site, String page, Set<Mark> marks, Set<String> habits, Set<String> unauthorized) {
     List<Mark> strongestFirst = marks.stream().sorted(Comparator.comparing(Mark::kind)).toList();
     return new ProofNote(
@@ -37,7 +36,7 @@ record ProofNote(
   }
 
   /** Empty if it is damaged or outdated; the proof then starts afresh. */
-  static Optional<ProofNote> read(String text, Site site) {
+  public static Optional<ProofNote> read(String text, Site site) {
     try {
       return Optional.of(Records.read(text.getBytes(UTF_8), ProofNote.class))
           .filter(
@@ -48,15 +47,15 @@ record ProofNote(
     }
   }
 
-  boolean knowsAnyOf(Set<Mark> shown) {
+  public boolean knowsAnyOf(Set<Mark> shown) {
     return shown.stream().map(Pacer::nameOf).anyMatch(marks::contains);
   }
 
-  boolean expects(Set<String> refusedNow) {
+  public boolean expects(Set<String> refusedNow) {
     return unauthorized.containsAll(names(refusedNow));
   }
 
-  String text() {
+  public String text() {
     return new String(Records.bytes(this), UTF_8);
   }
 
