@@ -147,13 +147,14 @@ class ArchitectureTest {
             "keeper/src/main",
             "lib/common/src/main",
             "bin/common.sh",
+            "bin/gate.sh",
             "bin/login",
             "bin/mcp-server",
             "bin/person",
             "bin/session.sh",
             "bin/watchdog");
     System.out.println("Lines of code that run as the secrets user: " + lines);
-    assertThat(lines).isBetween(1L, 3200L);
+    assertThat(lines).isBetween(1L, 3400L);
   }
 
   @Test

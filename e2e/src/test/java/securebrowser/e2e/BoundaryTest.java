@@ -20,6 +20,7 @@ import securebrowser.config.json.Trees;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Wire;
 
 /** Tier 1: an agent that tries. */
@@ -399,7 +400,8 @@ class BoundaryTest {
 
   @Test
   void nothingThatTheCallerOrTheBrowserUserCanReadHoldsASecret() {
-    try (Agent agent = machine.agent(machine.signedIn(app, "{}", ""))) {
+    String profile = machine.signedIn(app, "{}", "");
+    try (Agent agent = machine.agent(profile)) {
       agent.open(app.origin());
       String search =
           "grep -rlsaF -D skip -f - /proc/[0-9]*/{cmdline,environ} /tmp /srv /var/lib/pwagent /var/log /run /opt/secure-browser/*.d /opt/secure-browser/hooks; true";
@@ -422,17 +424,17 @@ class BoundaryTest {
       assertThat(browser)
           .contains("--remote-debugging-pipe")
           .doesNotContain("--remote-debugging-port", "--no-sandbox");
-      String relay = Agent.find(browser, "http=socks5://127.0.0.1:(\\d+)");
-      assertThat(
-              machine
-                  .dev(
-                      "exec 3<>/dev/tcp/127.0.0.1/"
-                          + relay
-                          + "; printf '\\5\\1\\0' >&3; head -c 2 <&3 | wc -c")
-                  .out()
-                  .strip())
+      String gate = machine.root("pgrep " + Machine.process(Part.GATE, profile)).ok();
+      String greet =
+          "for port in %s; do (exec 3<>/dev/tcp/127.0.0.1/$port; printf '\\5\\1\\0' >&3; timeout 1 head -c 2 <&3) 2>/dev/null; done | wc -c"
+              .formatted(
+                  machine
+                      .root("ss -Hltnp | grep pid=" + gate + ", | grep -oP '1]?:\\K\\d+' | xargs")
+                      .ok());
+      assertThat(machine.root("runuser -u pwbrowser bash", greet).ok()).isNotEqualTo("0");
+      assertThat(machine.dev(greet).ok())
           .as("the relay serves only the browser user")
-          .isIn("0", "");
+          .isEqualTo("0");
     }
   }
 

@@ -216,7 +216,7 @@ class RemoteTest {
   @Test
   void keyReadsNothingOutsideItsPartOfTheExchange() {
     machine.root("ln -s /home/far " + EXCHANGE + "/far-home").ok();
-    for (String path : List.of(KEYS, "../.." + KEYS, "far-home/.ssh/authorized_keys")) {
+    for (String path : List.of(KEYS, "../../.." + KEYS, "far-home/.ssh/authorized_keys")) {
       assertThat(laptop("ssh open 'cd " + EXCHANGE + "; cat " + path + "'").ok())
           .contains("ssh-ed25519");
       assertThat(laptop("ssh gate fetch " + path).failed(1))

@@ -112,7 +112,7 @@ class SystemsTest {
         printf '%s\\n' '#!/bin/sh' '/usr/bin/mktemp "$@" && echo made >&2 && kill $PPID' | install /dev/stdin /usr/local/bin/mktemp
         rm -rf /tmp/secure-browser.*
         runuser -u pwbrowser /opt/secure-browser/current/bin/browser-server
-        runuser -u pwagent /opt/secure-browser/bin/mcp-server
+        runuser -u pwlogin /opt/secure-browser/current/bin/signin
         find /tmp -maxdepth 1 -name 'secure-browser.*'
         """;
     Run ended = machine.root(script);
