@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC3067 # Every /bin/sh on Linux has -O.
 # The quick way of bin/secure-browser. It exits with the command's status if a resident process has run the command.
 # It starts no process of its own, except dd for a long answer.
 
@@ -6,43 +6,93 @@
 case ${1:-} in
   hook | logout | status | mcp | serve | session-server | ssh-entry) return ;;
 esac
+# We need these two descriptors, and the caller may have put a command's file on one.
+if [ -L /proc/self/fd/7 ] || [ -L /proc/self/fd/8 ]; then
+  return
+fi
 
 # Prints the answer on descriptor 8 and exits, or returns if the command was not taken. PipeSlot.java describes the lines.
 print_answer() {
-  lost=''
-  while read -r kind number rest; do
+  read -r kind lost_to lost && [ "$kind" = taken ] || return 0
+  # From here on the command runs, and the caller gets its status even if nobody reads the output.
+  trap '' PIPE
+  [ -L /proc/self/fd/2 ] || exec 2>/dev/null
+  if ! { read -r kind status && [ "$kind" = status ]; }; then
+    [ "$lost_to" = 1 ] || exec >&2
+    printf '%s\n' "$lost"
+    exit 1
+  fi
+  while read -r kind number length; do
     case "$kind $number" in
-      "taken "[12]) lost=$rest lost_to=$number ;;
-      "line "[12]) IFS= read -r text && printf '%s\n' "$text" >&"$number" ;;
-      # 141 says that our reader has had enough.
-      "bytes "[12]) command -p dd bs="$rest" count=1 iflag=fullblock status=none >&"$number" || [ $? = 141 ] || break ;;
-      "exit "*) exit "$number" ;;
+      "line "[12])
+        IFS= read -r text || break
+        quietly printf '%s\n' "$text" >&"$number"
+        ;;
+      "bytes "[12]) quietly command -p dd bs="$length" count=1 iflag=fullblock status=none >&"$number" ;;
+      "end ") exit "$status" ;;
       *) break ;;
-    esac
-  done <&8
-  [ -n "$lost" ] || return 0
-  printf '%s\n' "$lost" >&"$lost_to"
-  exit 1
+    esac || write_failed "$number"
+  done
+  fail_after_running "its output broke off, because the background process ended"
+} <&8
+
+quietly() {
+  "$@" 2>/dev/null
 }
 
-# ask_resident DIRECTORY NUMBER_OF_WORDS claims a free pair of its pipes. The resident reads the words in /proc.
-# shellcheck disable=SC3067 # Every /bin/sh on Linux has -O.
+# write_failed DESCRIPTOR. Standard error holds only notes, and a pipe's reader may have had enough.
+write_failed() {
+  [ "$1" = 1 ] || return 0
+  if [ -p /proc/self/fd/1 ] || [ -S /proc/self/fd/1 ]; then
+    exit "$status"
+  fi
+  fail_after_running "its output could not be written; check where it goes, and the free disk space"
+}
+
+fail_after_running() {
+  echo "secure-browser: the command ended with status $status, but $1" >&2
+  exit $((status == 0 ? 1 : status))
+}
+
+# ask_resident PREFIX NUMBER_OF_WORDS claims a free pair of its pipes. The resident reads the words in /proc.
 ask_resident() {
-  [ -O "$1" ] || return 0
-  for request in "$1"*.request; do
+  for request in "$1".*.request; do
+    slot=${request%.*}
+    if ! is_pipe "$request" || ! is_pipe "$slot.answer"; then
+      continue
+    fi
     # A pipe that is opened both ways never waits. We keep only the reading end of the answer, to see the resident die.
     # shellcheck disable=SC2094
-    if { true >"${request%.*}.claim" && command exec 7<>"$request" 8<>"${request%.*}.answer" 8<"${request%.*}.answer"; } 2>/dev/null; then
-      [ -p /dev/fd/7 ] && [ -O /dev/fd/8 ] && echo "$$ $2" >&7 && print_answer
+    if { true >"$slot.claim" && command exec 7<>"$request" 8<>"$slot.answer" 8<"$slot.answer"; } 2>/dev/null; then
+      [ -p /proc/self/fd/7 ] && [ -O /proc/self/fd/8 ] && echo "$$ $2" >&7 && print_answer
       exec 7>&- 8<&-
       return
     fi
   done
 }
 
-while read -r field uid _ && [ "$field" != Uid: ]; do :; done </proc/self/status
-set -C # So that only one command can create a claim.
-for resident in "${XDG_RUNTIME_DIR:-/nonexistent}/sb-$uid-pipes"/*/ "/tmp/sb-$uid-pipes"/*/; do
-  ask_resident "$resident" $#
-done
-set +C
+is_pipe() {
+  [ -p "$1" ] && [ ! -L "$1" ]
+}
+
+# An agent's sandbox can usually write in /tmp.
+may_hold_pipes() {
+  case $1/ in /tmp/* | [!/]* | /) return 1 ;; esac
+  [ -d "$1" ] && [ -O "$1" ]
+}
+
+# PipeDirectory.java makes the same choice.
+if may_hold_pipes "${XDG_RUNTIME_DIR:-}"; then
+  pipes=$XDG_RUNTIME_DIR/secure-browser-pipes
+elif may_hold_pipes "${HOME:-}" && { read -r host </proc/sys/kernel/hostname; } 2>/dev/null; then
+  pipes=$HOME/.local/state/secure-browser/pipes-$host
+else
+  return 0
+fi
+if [ -O "$pipes" ] && [ ! -L "$pipes" ]; then
+  set -C # So that only one command can create a claim.
+  for lock in "$pipes"/*.lock; do
+    ask_resident "${lock%.lock}" $#
+  done
+  set +C
+fi

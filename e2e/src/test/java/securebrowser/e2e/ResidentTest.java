@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Part;
 import securebrowser.e2e.rig.Run;
 
 /** The process that holds the shell's sessions, and the pipes by which a launcher reaches it. */
@@ -22,7 +23,8 @@ class ResidentTest {
   private final String profile = machine.profile("{}");
   private final String url = app.page("/page", "<title>Page</title><textarea></textarea>");
   // A directory of its own gives each test a resident of its own.
-  private final String runtime = machine.dev("mktemp -d /tmp/XXXXXX").ok();
+  private final String runtime = machine.dev("mktemp -d ~/XXXXXX").ok();
+  private final String pipes = runtime + "/secure-browser-pipes";
   private final CompletableFuture<Boolean> reached = new CompletableFuture<>();
   private final CompletableFuture<Boolean> released = new CompletableFuture<>();
   private final String stalling =
@@ -89,6 +91,152 @@ class ResidentTest {
 
     dev("sb --session other close").ok();
     awaitEnd(pid);
+    assertThat(dev("find " + pipes + " " + runtime + "/sb-*-residents -mindepth 1").ok()).isEmpty();
+  }
+
+  @Test
+  void closeCancelsTheStartOfAGate() throws Exception {
+    String gate = Machine.process(Part.GATE, profile);
+    machine.root("pkill -STOP " + gate).ok();
+    try {
+      Future<Run> starting = inBackground("sb --session other wait 0");
+      Machine.eventually(
+          "a second session waits for the gate",
+          () ->
+              machine
+                      .root("ls -d %s/*/dev/%s/*/ready".formatted(Machine.GATES, profile))
+                      .ok()
+                      .lines()
+                      .count()
+                  == 2);
+      assertThat(dev("sb --session other close").ok()).isEqualTo("Closed");
+      assertThat(starting.get().failed(1)).contains("was closed", "[cancelled]");
+      // No new gate has come to end the wait.
+      machine.root("pgrep --runstates T " + gate).ok();
+    } finally {
+      machine.root("pkill -CONT " + gate);
+    }
+  }
+
+  @Test
+  void statusIsTheCommandsOwn_unlessItsOutputCannotBeWritten() {
+    String twoLines = "no_java sb eval --quiet '\"a\\nb\"'";
+    for (String command : List.of("no_java sb get title", twoLines)) {
+      // The reader has gone before the command starts.
+      String unread = "exec 3> >(:); wait $!; " + command + " >&3";
+      for (String script : List.of(unread, "trap '' PIPE; " + unread)) {
+        Run run = dev(script);
+        assertThat(run.ok() + run.err()).as(script).isEmpty();
+      }
+      for (String nowhere : List.of(" >/dev/full", " >&-")) {
+        assertThat(dev(command + nowhere).failed(1))
+            .contains("ended with status 0", "could not be written")
+            .hasLineCount(1);
+      }
+    }
+    String other = app.page("/other", "<title>Other</title><h1>One</h1><h2>Two</h2>");
+    assertThat(dev("no_java sb open " + other).err().lines()).hasSizeGreaterThan(1);
+    assertThat(dev("no_java sb open " + url + " 2>&-").ok()).contains("Page");
+    assertThat(dev("no_java sb open " + other + " 2>/dev/full").ok()).contains("Other");
+    assertThat(dev("exec 3> >(:); wait $!; no_java sb click 2>&3").status()).isEqualTo(2);
+  }
+
+  @Test
+  void fileMustBeAnOrdinaryOne_thatTheResidentSeesAsTheCommandDoes() {
+    String there = "cd " + runtime + "; ";
+    dev(there + "mkfifo pipe; ln -s /dev/fd descriptors; ln -s a.png link").ok();
+    assertThat(dev(there + "sb screenshot pipe").failed(1)).contains("is a pipe", "[file]");
+    for (String command :
+        List.of(
+            "screenshot >(cat)",
+            "pdf /dev/stdout",
+            "screenshot descriptors/900",
+            "download a /proc/self/cwd/a",
+            "upload input <(echo a)",
+            "capture textarea --env A --to /dev/stderr")) {
+      assertThat(dev(there + "sb " + command).failed(1)).contains("leads into /proc", "[file]");
+    }
+    dev(there + "sb screenshot link && test -s a.png").ok();
+  }
+
+  @Test
+  void callersDescriptorsReachTheJava() {
+    String flow = "[{\"action\": \"eval\", \"expression\": \"6 * 7\"}]";
+    for (int descriptor : List.of(7, 8)) {
+      String run = "cat >%1$s/flow; secure-browser run --profile %2$s /dev/fd/%3$d %3$d<%1$s/flow";
+      assertThat(dev(run.formatted(runtime, profile, descriptor), flow).ok()).contains("42");
+    }
+  }
+
+  @Test
+  void withNoRuntimeDirectoryOutsideTmpThePipesAreInTheHome() {
+    String inTmp = machine.dev("mktemp -d /tmp/XXXXXX").ok();
+    for (String change : List.of("unset XDG_RUNTIME_DIR", "XDG_RUNTIME_DIR=" + inTmp)) {
+      String moved = change + "; HOME=" + runtime + "; ";
+      dev(moved + "sb wait 0 && no_java sb wait 0 && sb close").ok();
+    }
+    assertThat(dev("ls " + runtime + "/.local/state/secure-browser").ok()).startsWith("pipes-");
+
+    String homeless = "XDG_RUNTIME_DIR=" + inTmp + "; HOME=" + inTmp + "; ";
+    dev(homeless + "sb wait 0").ok();
+    assertThat(dev(homeless + "no_java sb wait 0").failed(1)).contains("initialization of VM");
+    assertThat(dev(homeless + "find " + inTmp + " -type p; sb close").ok()).isEqualTo("Closed");
+  }
+
+  @Test
+  void launcherUsesOnlyItsOwnDirectory_andFollowsNoLink() {
+    String decoy =
+        """
+        cd %s; mkdir other; mkdir -m 700 other/secure-browser-pipes; cd other/secure-browser-pipes
+        touch a.lock b.lock; ln -s ../planted a.0.request; ln -s ../planted a.0.answer""";
+    dev(decoy.formatted(runtime)).ok();
+    String listing = "find " + runtime + "/other | sort";
+    String before = dev(listing).ok();
+    dev("XDG_RUNTIME_DIR+=/other; secure-browser --version").ok();
+    assertThat(dev(listing).ok()).isEqualTo(before);
+
+    String dead = "cd " + runtime + "/other/*-pipes; mkfifo b.0.request b.0.answer";
+    dev(dead + "; mkdir ../linked; ln -s $PWD ../linked/").ok();
+    before = dev(listing).ok();
+    machine.root("XDG_RUNTIME_DIR=" + runtime + "/other secure-browser --version").ok();
+    dev("XDG_RUNTIME_DIR+=/other/linked; secure-browser --version").ok();
+    assertThat(dev(listing).ok()).isEqualTo(before);
+
+    dev("XDG_RUNTIME_DIR+=/other; secure-browser --version").ok();
+    assertThat(dev(listing).ok()).contains("b.0.claim");
+  }
+
+  @Test
+  void residentFollowsNoLink_andSweepsWhatOthersLeft() {
+    String plant =
+        """
+        cd %s; mkdir kept; echo CANARY >kept/file
+        left=$(cat /proc/sys/kernel/random/uuid) linked=$(cat /proc/sys/kernel/random/uuid)
+        for shared in *-pipes sb-*-residents; do
+          touch $shared/$left.lock $shared/$left.left
+          ln -s $PWD/kept $shared/$left.pipes
+          ln -s $PWD/kept/planted $shared/$linked.lock
+        done
+        for socket in sb-*/%s.sock; do ln -s $PWD/kept/planted ${socket%%/*}/linked.lock; done
+        for answer in *-pipes/*.0.answer; do ln -sf $PWD/kept/file $answer; done""";
+    dev(plant.formatted(runtime, profile)).ok();
+    // The slot opens its answer anew after each request.
+    String visit =
+        "cd " + pipes + "; for i in 1 2; do timeout 1 sh -c 'echo >$0' *.0.request; done; :";
+    dev(visit).ok();
+    dev("sb --session linked wait 0").failed(1);
+    dev("umask 077; sb --session other wait 0 && sb --session other close").ok();
+
+    assertThat(dev("cd " + runtime + "; grep -r '' kept; ls kept").ok())
+        .isEqualTo("kept/file:CANARY\nfile");
+    assertThat(dev("find " + runtime + " -name '*.left' -o -name '*.pipes'").ok()).isEmpty();
+    assertThat(withoutJava("sb get title").ok()).isEqualTo("Page");
+  }
+
+  @Test
+  void slotThatWasClaimedAndNeverUsedIsReplaced() {
+    dev("for request in " + pipes + "/*.request; do : >${request%.*}.claim; done").ok();
+    Machine.eventually("a slot is free", () -> withoutJava("sb get title").status() == 0);
   }
 
   @Test
@@ -120,8 +268,8 @@ class ResidentTest {
     reached.get(60, SECONDS);
     String replay =
         """
-        slot=$(echo $XDG_RUNTIME_DIR/sb-*-pipes/*/)20
-        touch $slot.claim; exec 7<>$slot.request 8<$slot.answer; echo %s 4 >&7; head -n 1 <&8""";
+        slot=$(echo $XDG_RUNTIME_DIR/*-pipes/*.20.request); slot=${slot%%.*}
+        : >$slot.claim; exec 7<>$slot.request 8<$slot.answer; echo %s 4 >&7; head -n 1 <&8""";
     assertThat(dev(replay.formatted(launcher)).ok()).isEqualTo("pass");
     released.complete(true);
     assertThat(dev("sb eval runs").ok()).isEqualTo("1");
@@ -199,8 +347,9 @@ class ResidentTest {
     released.complete(true);
     awaitEnd(pid);
 
-    // Its pipes and its socket are still there.
+    // Its pipes and its socket are still there, until the next one starts.
     assertThat(dev("sb open " + url).ok()).contains("Page");
+    assertThat(dev("ls " + pipes + "/*.lock").ok()).hasLineCount(1);
     assertThat(withoutJava("sb get title").ok()).isEqualTo("Page");
   }
 

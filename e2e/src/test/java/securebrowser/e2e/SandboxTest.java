@@ -48,6 +48,13 @@ class SandboxTest {
       String planting = command + " screenshot " + home + "/planted.png";
       assertThat(sandboxed(planting).failed(1)).contains("sandbox");
       assertThat(machine.dev("ls " + home).ok()).doesNotContain("planted");
+
+      // Nor can it put anything in their place, though it may write in /tmp.
+      String pipes = "cd " + home + "/.local/state/secure-browser/pipes-* && ls *.0.answer && ";
+      Run swap = sandboxed("mktemp && " + pipes + "ln -sf /dev/null *.0.answer");
+      assertThat(swap.out()).contains("/tmp/", ".0.answer");
+      assertThat(swap.status()).isNotZero();
+      machine.dev(pipes + "test -p *.0.answer").ok();
     } finally {
       machine.dev(inProject + command + " close");
     }

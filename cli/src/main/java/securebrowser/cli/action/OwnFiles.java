@@ -101,6 +101,12 @@ final class OwnFiles {
             .orElse(source);
     try {
       if (!wanted.equals(source)) {
+        // In a directory the site chooses the name, which may be that of a pipe with no reader.
+        if (destination(step).filter(Files::isDirectory).isPresent()
+            && Files.exists(wanted)
+            && !Files.isRegularFile(wanted)) {
+          throw new IOException("not a regular file");
+        }
         try (InputStream in = Files.newInputStream(source, NOFOLLOW_LINKS);
             OutputStream out = Files.newOutputStream(wanted)) {
           in.transferTo(out);

@@ -60,6 +60,12 @@ public final class GateClient implements GateConnection {
    * its {@code title}.
    */
   public static GateClient start(Transport route, List<String> arguments, String title) {
+    return start(route, arguments, title, new CompletableFuture<>());
+  }
+
+  /** The same, giving up when {@code cancelled} completes. */
+  static GateClient start(
+      Transport route, List<String> arguments, String title, CompletableFuture<Boolean> cancelled) {
     GateClient client = new GateClient(route, route.start("mcp-server", arguments));
     Threads.start("gate-out", client::readReplies);
     try {
@@ -67,12 +73,15 @@ public final class GateClient implements GateConnection {
           client.request(
               "initialize",
               hello(title),
-              new CompletableFuture<Boolean>().completeOnTimeout(true, START_SECONDS, SECONDS));
+              cancelled.copy().completeOnTimeout(true, START_SECONDS, SECONDS));
       client.instructions = greeting.path("instructions").asText();
       client.send(message("notifications/initialized", Trees.object()));
       Threads.start("gate-watch", client::watch);
       return client;
     } catch (Failure e) {
+      if (cancelled.isDone()) {
+        Children.end(client.process); // It has nothing to save, and may not be reading.
+      }
       client.close();
       throw e;
     }

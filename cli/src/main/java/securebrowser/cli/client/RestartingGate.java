@@ -2,6 +2,7 @@ package securebrowser.cli.client;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Failure;
 
@@ -12,8 +13,8 @@ import securebrowser.common.Failure;
 public final class RestartingGate implements AutoCloseable {
   private final Transport route;
   private final List<String> arguments;
+  private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private String title;
-  private boolean closed;
   private volatile @Nullable GateClient client;
 
   /** The parameters are those of {@link GateClient#start}. */
@@ -23,13 +24,15 @@ public final class RestartingGate implements AutoCloseable {
     this.title = title;
   }
 
-  public synchronized GateConnection connect() {
-    if (closed) {
+  /** A start is given up when {@code cancelled} completes, or this is closed. */
+  public synchronized GateConnection connect(CompletableFuture<Boolean> cancelled) {
+    if (closed.isDone()) {
       throw new Failure("this session has ended; start a new one");
     }
     GateClient running = client;
     if (running == null || !running.isAlive()) {
-      running = GateClient.start(route, arguments, title);
+      running =
+          GateClient.start(route, arguments, title, cancelled.applyToEither(closed, any -> true));
       client = running;
     }
     return running;
@@ -48,8 +51,10 @@ public final class RestartingGate implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    closed = true;
-    latest().ifPresent(GateConnection::close);
+  public void close() {
+    closed.complete(true); // Before the lock, which a start holds.
+    synchronized (this) {
+      latest().ifPresent(GateConnection::close);
+    }
   }
 }

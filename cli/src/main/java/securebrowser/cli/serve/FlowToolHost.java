@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import securebrowser.cli.action.Flow;
 import securebrowser.cli.action.FlowOutcome;
@@ -87,7 +88,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     try {
       Optional<NamedFlow> named = flow(call.name());
       if (named.isEmpty() && !call.name().equals(RUN)) {
-        return gate().call(call);
+        return gate(call.cancelled()).call(call);
       }
       if (named.isEmpty() && !(call.arguments().size() == 1 && call.arguments().has("steps"))) {
         throw new RpcError(RpcError.INVALID_PARAMS, RUN + " takes one argument, steps");
@@ -97,7 +98,8 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
               .map(found -> found.with(call.arguments()))
               .orElseGet(() -> Flow.of(call.arguments().get("steps")));
       FlowOutcome outcome =
-          flow.run(gate(), Wording.MCP, Optional.empty(), call.cancelled(), () -> {})
+          flow.run(
+                  gate(call.cancelled()), Wording.MCP, Optional.empty(), call.cancelled(), () -> {})
               .withAdviceOf(named);
       return ToolResult.ofText(fitting(JsonOutput.of(outcome)), !outcome.success());
     } catch (RpcError e) {
@@ -124,7 +126,11 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   }
 
   GateConnection gate() {
-    GateConnection connection = gate.connect();
+    return gate(new CompletableFuture<>());
+  }
+
+  private GateConnection gate(CompletableFuture<Boolean> cancelled) {
+    GateConnection connection = gate.connect(cancelled);
     return project.isPresent() ? new ProjectGate(connection, project.get()) : connection;
   }
 

@@ -25,11 +25,14 @@ final class PipeCommands {
 
   private final Layout layout;
   private final ShellSessions sessions;
+  private final ResidentFiles socketFiles;
   private final ProcessSetting setting;
 
-  PipeCommands(Layout layout, ShellSessions sessions) throws IOException {
+  PipeCommands(Layout layout, ShellSessions sessions, ResidentFiles socketFiles)
+      throws IOException {
     this.layout = layout;
     this.sessions = sessions;
+    this.socketFiles = socketFiles;
     this.setting = ProcessSetting.own();
   }
 
@@ -37,6 +40,12 @@ final class PipeCommands {
   Optional<Job> take(String request, Path pipe) {
     try {
       Sockets.checkPrivate();
+      PipeDirectory.own();
+      // The pipes can outlast the sockets, which a cleaner of /tmp may have removed.
+      sessions.endUnreachable();
+      if (!socketFiles.areInPlace()) {
+        return Optional.empty();
+      }
       WaitingLauncher launcher = WaitingLauncher.of(request, pipe);
       if (!launcher.setting().equals(setting)
           || !Files.isSameFile(launcher.script(), layout.launcher("secure-browser"))) {

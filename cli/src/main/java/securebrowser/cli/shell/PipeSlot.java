@@ -1,6 +1,7 @@
 package securebrowser.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -27,30 +28,36 @@ import securebrowser.common.Threads;
  *
  * <pre>
  * pass            the command needs a JVM of its own, and nothing has run
- * taken FD TEXT   the command runs; TEXT is for the case that the answer breaks off
+ * taken FD TEXT   the command runs; TEXT is for the case that no status follows
+ * status STATUS   the command has ended
  * line FD         the next line is to be printed
  * bytes FD N      so are the next N bytes
- * exit STATUS
+ * end             the output is complete
  * </pre>
  *
  * <p>An upgrade's launcher meets older residents, so a change to this needs another name for {@link
- * Sockets#residents}.
+ * PipeDirectory}.
  */
-record PipeSlot(Path claim, Path request, Path answer) {
+final class PipeSlot {
   private static final int MAX_REQUEST_BYTES = 64;
   // A shell reads byte by byte, so that a program is quicker for more.
   private static final int MAX_LINE_LENGTH = 1000;
 
-  static PipeSlot in(Path directory, int number) {
-    return new PipeSlot(
-        directory.resolve(number + ".claim"),
-        directory.resolve(number + ".request"),
-        directory.resolve(number + ".answer"));
+  final Path claim;
+  final Path request;
+  final Path answer;
+  private boolean free;
+  private volatile boolean retired;
+
+  PipeSlot(ResidentFiles files, int number) {
+    claim = files.file(number + ".claim");
+    request = files.file(number + ".request");
+    answer = files.file(number + ".answer");
   }
 
   void serve(PipeCommands commands, Phaser life) {
     try {
-      while (true) {
+      while (!retired) {
         serveOne(commands, life);
       }
     } catch (IOException removed) {
@@ -58,12 +65,35 @@ record PipeSlot(Path claim, Path request, Path answer) {
     }
   }
 
+  /**
+   * Removes the pipes if a launcher has claimed them and not come. It may only be slow, so nobody
+   * else gets them: it then finds no pipe or is passed, and starts a JVM.
+   */
+  synchronized boolean retireIfUnused() {
+    if (free && Files.exists(claim, NOFOLLOW_LINKS)) {
+      retired = true;
+      request.toFile().delete();
+      answer.toFile().delete();
+    }
+    return retired;
+  }
+
+  private synchronized void release() throws IOException {
+    Files.deleteIfExists(claim);
+    free = true;
+  }
+
+  private synchronized void occupy() {
+    free = false;
+  }
+
   private void serveOne(PipeCommands commands, Phaser life) throws IOException {
     // We hold it before a launcher comes, which therefore meets its end if we have died.
-    try (FileChannel out = FileChannel.open(answer, READ, WRITE)) {
+    try (FileChannel out = FileChannel.open(answer, READ, WRITE, NOFOLLOW_LINKS)) {
       discardUnread();
-      Files.delete(claim);
+      release();
       try (InputStream in = new FileInputStream(request.toFile())) {
+        occupy();
         String line = firstLine(in);
         CompletableFuture<Boolean> gone = new CompletableFuture<>();
         Threads.start("hang-up", () -> awaitEnd(in, out, gone));
@@ -120,7 +150,12 @@ record PipeSlot(Path claim, Path request, Path answer) {
     Printed printed = taken.get().work().apply(gone);
     write(
         out,
-        framed(2, printed.err()) + framed(1, printed.out()) + "exit " + printed.status() + "\n");
+        "status "
+            + printed.status()
+            + "\n"
+            + framed(2, printed.err())
+            + framed(1, printed.out())
+            + "end\n");
   }
 
   private static String framed(int descriptor, String text) {

@@ -56,9 +56,10 @@ record ProcessSetting(List<String> facts) {
     return Arrays.asList(parts).subList(0, parts.length - 1);
   }
 
-  /** Fit for a file's name. */
-  String digest() {
-    return UUID.nameUUIDFromBytes(String.join("\0", facts).getBytes(UTF_8)).toString();
+  /** Names the resident that runs the version in {@code code} with this setting. */
+  UUID residentOf(Path code) {
+    return UUID.nameUUIDFromBytes(
+        (code.getFileName() + "\0" + String.join("\0", facts)).getBytes(UTF_8));
   }
 
   private static boolean isInherited(String variable) {

@@ -3,7 +3,6 @@ package securebrowser.cli.shell;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
@@ -14,7 +13,6 @@ import securebrowser.cli.shell.SessionMessages.Open;
 import securebrowser.cli.shell.SessionMessages.Opened;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
-import securebrowser.common.SafeFiles;
 import securebrowser.config.Layout;
 import securebrowser.console.ErrorOutput;
 import securebrowser.console.Host;
@@ -45,37 +43,35 @@ public final class Resident {
 
   /** The socket of the resident that this process's new sessions belong in. */
   static Path socket(Layout layout) throws IOException {
-    return Sockets.residents().resolve(nameOf(newestCode(layout)) + ".sock");
+    return Sockets.residents()
+        .resolve(ProcessSetting.own().residentOf(newestCode(layout)) + ".sock");
   }
 
   static Path newestCode(Layout layout) throws IOException {
     return layout.install().resolve("current").toRealPath();
   }
 
-  private static String nameOf(Path code) throws IOException {
-    return code.getFileName() + "-" + ProcessSetting.own().digest();
-  }
-
   private void serve() throws IOException {
-    String name = nameOf(layout.code());
-    Path directory = Sockets.residents();
-    try (FileChannel lock = SafeFiles.openPrivate(directory.resolve(name + ".lock"))) {
-      if (lock.tryLock() == null) {
-        return;
-      }
-      try (Heartbeat heartbeat = new Heartbeat();
-          PipeSlots slots = PipeSlots.create(directory, name);
-          ServerSocketChannel listener = Sockets.bind(directory.resolve(name + ".sock"))) {
-        slots.serve(new PipeCommands(layout, sessions), life);
-        Sockets.serve(listener, life, this::open);
-        // The command that started this process has the first interval to open its session.
-        hasEnded();
-        life.arriveAndDeregister();
-        do {
-          heartbeat.beat();
-          sessions.endUnreachable();
-        } while (!hasEnded());
-      }
+    Optional<ResidentFiles> claimed =
+        ResidentFiles.claim(Sockets.residents(), ProcessSetting.own().residentOf(layout.code()));
+    if (claimed.isEmpty()) {
+      return;
+    }
+    try (ResidentFiles files = claimed.get();
+        Heartbeat heartbeat = new Heartbeat();
+        PipeSlots slots = new PipeSlots(new PipeCommands(layout, sessions, files), life);
+        ServerSocketChannel listener = Sockets.bind(files.file("sock"))) {
+      files.sweepOthers();
+      slots.open();
+      Sockets.serve(listener, life, this::open);
+      // The command that started this process has the first interval to open its session.
+      hasEnded();
+      life.arriveAndDeregister();
+      do {
+        heartbeat.beat();
+        sessions.endUnreachable();
+        slots.replaceAbandoned();
+      } while (!hasEnded());
     }
   }
 

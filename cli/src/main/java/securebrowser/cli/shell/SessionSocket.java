@@ -6,7 +6,6 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import securebrowser.common.Failure;
-import securebrowser.common.SafeFiles;
 
 /** A session's name among all of a user's processes: a lock, and the socket that it guards. */
 record SessionSocket(FileChannel lock, ServerSocketChannel listener, Path path, Object inode) {
@@ -21,12 +20,12 @@ record SessionSocket(FileChannel lock, ServerSocketChannel listener, Path path, 
 
   static SessionSocket claim(String session) throws IOException {
     Path path = Sockets.of(session);
-    FileChannel lock = SafeFiles.openPrivate(path.resolveSibling(session + ".lock"));
+    FileChannel lock = Sockets.openLock(path.resolveSibling(session + ".lock"));
     try {
       if (lock.tryLock() == null) {
         throw new Taken(session);
       }
-      return new SessionSocket(lock, Sockets.bind(path), path, inodeOf(path));
+      return new SessionSocket(lock, Sockets.bind(path), path, Sockets.inodeOf(path));
     } catch (IOException | Failure e) {
       lock.close();
       throw e;
@@ -36,7 +35,7 @@ record SessionSocket(FileChannel lock, ServerSocketChannel listener, Path path, 
   /** False once the file has been removed, even if another process has made a new one. */
   boolean isInPlace() {
     try {
-      return inodeOf(path).equals(inode);
+      return Sockets.inodeOf(path).equals(inode);
     } catch (IOException removed) {
       return false;
     }
@@ -51,9 +50,5 @@ record SessionSocket(FileChannel lock, ServerSocketChannel listener, Path path, 
     } catch (IOException e) {
       // The next session of this name replaces a stale socket.
     }
-  }
-
-  private static Object inodeOf(Path path) throws IOException {
-    return Files.getAttribute(path, "unix:ino");
   }
 }

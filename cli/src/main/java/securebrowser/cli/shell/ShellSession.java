@@ -107,7 +107,7 @@ final class ShellSession {
           clientGone,
           cancelled ->
               new Called(
-                  gate(call.profile(), browser)
+                  gate(call.profile(), browser, cancelled)
                       .call(new ToolCall(call.tool(), call.arguments(), true, cancelled))));
     } catch (RuntimeException e) {
       return Printed.failure(e, false);
@@ -156,13 +156,14 @@ final class ShellSession {
     } catch (Failure e) {
       throw new Arguments.Wrong(Failure.describe(e));
     }
+    FileArguments.check(action, arguments, Path.of(command.directory()));
     JsonNode result =
         inTurn(
             clientGone,
             cancelled ->
                 Handlers.run(
                     new ActionCall(
-                        gate(command.profile(), browserFor(command)),
+                        gate(command.profile(), browserFor(command), cancelled),
                         Wording.SHELL,
                         action,
                         arguments,
@@ -215,7 +216,8 @@ final class ShellSession {
     return choice;
   }
 
-  private GateConnection gate(Optional<String> asked, BrowserChoice choice) {
+  private GateConnection gate(
+      Optional<String> asked, BrowserChoice choice, CompletableFuture<Boolean> cancelled) {
     CodedFailure ended = untold;
     untold = null;
     if (ended != null) {
@@ -227,7 +229,7 @@ final class ShellSession {
     }
     RestartingGate chosen = gate;
     if (chosen != null) {
-      return chosen.connect();
+      return chosen.connect(cancelled);
     }
     Config config = Host.config();
     ProfileName name =
@@ -238,7 +240,7 @@ final class ShellSession {
             List.of("--profile=" + name),
             "Shell session " + session);
     // A start that fails leaves the choice open.
-    GateConnection started = first.connect();
+    GateConnection started = first.connect(cancelled);
     gate = first;
     browser = choice;
     profile = name.value();

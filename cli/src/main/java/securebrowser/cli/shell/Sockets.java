@@ -1,6 +1,9 @@
 package securebrowser.cli.shell;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.EOFException;
@@ -9,11 +12,14 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Phaser;
 import securebrowser.common.Failure;
 import securebrowser.common.LineReader;
@@ -44,11 +50,9 @@ final class Sockets {
         Integer.toString(System.getProperty("securebrowser.install", "").hashCode() & 0xffff, 36));
   }
 
-  /**
-   * Where the residents' sockets and pipes are. {@code bin/ask-resident.sh} knows this name too.
-   */
+  /** Where the residents' own sockets are. */
   static Path residents() throws IOException {
-    return ownDirectory("pipes");
+    return ownDirectory("residents");
   }
 
   /** Fails unless both directories are ours alone. */
@@ -71,11 +75,28 @@ final class Sockets {
       Sandbox.check(e.toString(), SESSIONS);
       throw e;
     }
-    if (TrustedFiles.ownerOf(directory) != uid
-        || ((int) Files.getAttribute(directory, "unix:mode", NOFOLLOW_LINKS) & 077) != 0) {
+    if (!isPrivate(directory)) {
       throw new Failure(directory + " is not private to you; remove it, or set XDG_RUNTIME_DIR");
     }
     return directory;
+  }
+
+  /** False for a link too, whose own mode is open to all. */
+  static boolean isPrivate(Path directory) throws IOException {
+    return TrustedFiles.ownerOf(directory) == Host.uid()
+        && ((int) Files.getAttribute(directory, "unix:mode", NOFOLLOW_LINKS) & 077) == 0;
+  }
+
+  /** Creates the file if need be, but not through a link, which a sandbox can plant in /tmp. */
+  static FileChannel openLock(Path file) throws IOException {
+    return FileChannel.open(
+        file,
+        Set.of(CREATE, READ, WRITE, NOFOLLOW_LINKS),
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(SafeFiles.PRIVATE)));
+  }
+
+  static Object inodeOf(Path file) throws IOException {
+    return Files.getAttribute(file, "unix:ino", NOFOLLOW_LINKS);
   }
 
   static Path of(String session) throws IOException {
