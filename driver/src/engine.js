@@ -2,6 +2,9 @@
 'use strict';
 const { chromium, downloadPdfs, takeProxyRules } = require('./playwright');
 
+// A middle click would paste what was last selected in any session. Only the last such flag counts, so this repeats Playwright's.
+const BLINK_SETTINGS = '--blink-settings=middleClickPasteAllowed=false,primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4';
+
 // Playwright's options for any browser.
 const launchOptions = ({ executable, display }) => ({
   executablePath: executable,
@@ -14,7 +17,7 @@ function launch(options) {
   takeProxyRules();
   // Without that protection, one page's loop of pushState stalls the whole browser.
   const ignoreDefaultArgs = ['--disable-ipc-flooding-protection'];
-  return chromium.launch({ ...launchOptions(options), chromiumSandbox: options.sandbox, args: options.flags, ignoreDefaultArgs });
+  return chromium.launch({ ...launchOptions(options), chromiumSandbox: options.sandbox, args: [...options.flags, BLINK_SETTINGS], ignoreDefaultArgs });
 }
 
 async function stopLoading(page) {
@@ -37,6 +40,8 @@ module.exports = {
   newContext: (browser, options) => browser.newContext(options),
   stopLoading,
   travel,
+  // Whether other sessions use the browser's clipboard too.
+  sharesClipboard: true,
   // The text of an error, in the form that the gate knows.
   reword: text => text,
   // chrome-error is Chromium's page for a failed load.

@@ -182,6 +182,12 @@ function logKeys(page) {
   });
 }
 
+// A key for which `wants(keyCode, heldModifiers)` is true does not go down in the page, and `instead()` runs.
+const takeKeys = (page, wants, instead) =>
+  replace(inner(page).keyboard._raw, 'keydown', keydown => function (progress, modifiers, name, key, ...rest) {
+    return wants(key.keyCodeWithoutLocation, modifiers) ? progress.race(instead()) : keydown.call(this, progress, modifiers, name, key, ...rest);
+  });
+
 // Fails each call that is under way on the page or in its frames. The mouse, the keyboard and scripts take no AbortSignal.
 const abortCalls = page => dispatcherOf(page)?.stopPendingOperations(new Error('aborted'));
 
@@ -208,6 +214,18 @@ function keepConsoleAsText(page, fit) {
     add.call(own, Object.assign(new Error(fit(message)), { name: fit(name), stack: fit(stack) }), { ...location, url: fit(location.url) });
   });
   return logged;
+}
+
+// Playwright keeps 10,000 objects of each type and then drops the oldest, even one that is in use. This gives each
+// context its own 10,000, so that no session's pages push out another's frames or requests.
+function countObjectsByContext() {
+  const contextOf = dispatcher => (!dispatcher || dispatcher._type === 'BrowserContext' ? dispatcher : contextOf(dispatcher._parent));
+  replace(chromium._connection.toImpl(chromium._connection), 'registerDispatcher', register => function (dispatcher) {
+    const buckets = this._dispatchersByBucket;
+    if (dispatcher._type === 'BrowserContext') buckets.forEach((objects, name) => objects.size || buckets.delete(name));
+    dispatcher._gcBucket += contextOf(dispatcher._parent)?._guid ?? '';
+    register.call(this, dispatcher);
+  });
 }
 
 // Lets go of a request or a dialog that has ended. Playwright would keep 10,000 of each, whatever their size.
@@ -247,12 +265,14 @@ module.exports = {
   restoreOrigins,
   setUserAgent,
   withTouch,
+  takeKeys,
   abortCalls,
   LAST_TREE,
   takeSnapshotsWith,
   downloadPdfs,
   mendPages,
   keepConsoleAsText,
+  countObjectsByContext,
   release,
   toolSchemas,
   parseArguments,

@@ -5,5 +5,6 @@ const engine = require('./engine');
 const engines = { chromium: require('./extension'), firefox: require('./firefox'), webkit: require('./webkit') };
 
 engine.launch = options => Object.assign(engine, engines[options.browser]).launch(options);
+engine.sharesClipboard = false;
 require('./hub').serveOne();
 require('./server');

@@ -2,6 +2,7 @@
 'use strict';
 const { idOf, mendPages } = require('./playwright');
 const { isBusy, sourceOf } = require('./page-scripts');
+const clipboard = require('./clipboard');
 const contexts = require('./contexts');
 const devtools = require('./devtools');
 const engine = require('./engine');
@@ -73,14 +74,14 @@ function add(page, isolatedContext) {
   live.current ??= tab;
   extraTools.recordIfWanted(page);
   mendPages(page);
-  for (const follower of [modals, network, kept, whereabouts]) follower.follow(tab);
+  for (const follower of [clipboard, modals, network, kept, whereabouts]) follower.follow(tab);
   page.on('close', () => remove(tab));
   page.on('crash', () => replace(tab));
   page.on('framenavigated', () => engine.mayShow(page.url()) || page.close());
 }
 
 async function follow(context, name) {
-  await context.addInitScript(sourceOf('activity') + sourceOf('large-upload'));
+  await context.addInitScript(sourceOf('activity') + sourceOf('large-upload') + clipboard.initScript());
   context.pages().forEach(page => add(page, name));
   await extraTools.follow(context.on('page', page => add(page, name)));
   return context;
@@ -88,7 +89,11 @@ async function follow(context, name) {
 
 const start = options => ((settings = options), follow(live.context));
 
-const newIsolated = () => contexts.create(options => live.context.browser().newContext(options), settings.context, settings.relay);
+// It keeps its cookies when its last tab closes, and so stays until the session ends.
+function newIsolated() {
+  if (isolatedContexts.size >= settings.maxTabs) throw new Error(`max_tabs allows ${settings.maxTabs} isolated contexts; use the name of an earlier one`);
+  return contexts.create(options => live.context.browser().newContext(options), settings.context, settings.relay);
+}
 
 async function open(contextName) {
   if (isFull()) throw new Error(`max_tabs allows ${settings.maxTabs} tabs; close one first`);
