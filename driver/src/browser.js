@@ -14,14 +14,20 @@ const state = require('./state');
 const tabs = require('./tabs');
 const traffic = require('./traffic');
 
+let connected;
 let opened;
+
+async function connect(options) {
+  const browser = await launch({ ...options.launch, context: options.context });
+  if (options.relay) await localNetwork.connect(options.relay.port);
+  return browser;
+}
 
 // A context with a blank tab and no login.
 async function open(options) {
   events.reserveFor(options.siteOrigins);
   live.timeouts = options.timeouts;
-  const browser = await launch({ ...options.launch, context: options.context });
-  if (options.relay) await localNetwork.connect(options.relay.port);
+  const browser = await (connected = connect(options));
   if (options.holds) await traffic.start(options.holds);
   const userAgent = options.defaultUserAgent?.replace('MAJOR', parseInt(browser.version()));
   live.context = await contexts.create(wanted => engine.newContext(browser, wanted), { userAgent, ...options.context }, options.relay);
@@ -39,5 +45,8 @@ async function start({ state: { cookies: jar, origins }, httpLogins, initScripts
   await setInitScripts(initScripts);
 }
 
+// The relay gives up its ports after this, and anyone can then listen on them.
+const close = () => Promise.all([contexts.closeAll(), connected?.catch(() => {})]);
+
 // If `open` fails, `start` says so.
-module.exports = { methods: { open: options => void (opened = open(options)), start, ping: () => {} } };
+module.exports = { close, methods: { open: options => void (opened = open(options)), start, ping: () => {} } };

@@ -2,4 +2,4 @@
 'use strict';
 const line = require('./line');
 
-module.exports = require('./hub').join(() => line.end());
+module.exports = require('./hub').join(() => line.fail());

@@ -17,6 +17,7 @@ const pings = [];
 let devtools;
 let attached;
 let servesOne = false;
+let nextBytes = 0; // The size of the next event, if oversize.js has announced one.
 
 const send = (session, method, params) => devtools.send(session, method, params);
 
@@ -36,14 +37,14 @@ function ownerOfEvent(session, method, params) {
 }
 
 // A frame is not forgotten when it goes, since a beacon outlives it. A worker's requests name it as their frame.
-function learn(member, method, params) {
+function learn(member, session, method, params) {
   if (method === 'Target.attachedToTarget') {
     bySession.set(params.sessionId, member);
-    remember(member.frames, params.targetInfo.targetId);
+    remember(member.frames, params.targetInfo.targetId, params.sessionId);
   } else if (method === 'Page.frameAttached') {
-    remember(member.frames, params.frameId);
+    remember(member.frames, params.frameId, session);
   } else if (method === 'Network.requestWillBeSent') {
-    remember(member.requests, params.requestId);
+    remember(member.requests, params.requestId, session);
   } else {
     if (method === 'Target.detachedFromTarget') bySession.delete(params.sessionId);
     return;
@@ -62,11 +63,15 @@ function tell(member, session, method, params) {
 
 function hear(session, method, params) {
   pings.splice(0).forEach(answer => answer());
+  const bytes = nextBytes;
+  nextBytes = method === 'Pipe.nextIsLarge' ? params.bytes : 0;
   const holder = method === 'Fetch.requestPaused' && Object.values(holders).find(each => each.session === session);
-  if (holder) return void paused({ holder, pause: params });
+  if (holder) return void paused({ holder, pause: params, bytes });
   const member = ownerOfEvent(session, method, params);
   if (!member) return false;
-  learn(member, method, params);
+  if (method === 'Pipe.eventLost') return void member.fail();
+  if (bytes) member.onLarge(session, bytes);
+  learn(member, session, method, params);
   return tell(member, session, method, params);
 }
 
@@ -76,10 +81,11 @@ const commandOf = holder => (method, params) => send(holder.session, method, par
 
 // Returns whether the request has found its member.
 function offer(held) {
-  const { holder, pause } = held;
+  const { holder, pause, bytes } = held;
   const member = theOne(({ frames }) => frames.has(pause.frameId)) ?? theOne(({ requests }) => requests.has(pause.networkId));
   if (!member) return false;
   unclaimed.delete(held);
+  if (bytes) member.onLarge(member.frames.get(pause.frameId) ?? member.requests.get(pause.networkId), bytes);
   const onPause = member.holds.get(holder);
   if (onPause) onPause(pause, commandOf(holder));
   else commandOf(holder)('Fetch.continueRequest', { requestId: pause.requestId }).catch(nothing);
@@ -109,12 +115,14 @@ async function hold(member, holder, patterns, onPause) {
 // --- Members
 
 function join(fail) {
-  const member = { fail, listeners: [], holds: new Map(), contexts: new Set(), frames: new Map(), requests: new Map() };
+  const member = { fail, onLarge: nothing, listeners: [], holds: new Map(), contexts: new Set(), frames: new Map(), requests: new Map() };
   members.add(member);
   return {
     send,
     // A listener hears each event before Playwright does, and keeps it from Playwright by returning true.
     listen: listener => member.listeners.push(listener),
+    // `listener(session, bytes)` hears of each large event or held request.
+    onLarge: listener => (member.onLarge = listener),
     // For pages that load from now on. `onPause(pause, command)` must send each request on, or fail it.
     hold: (purpose, patterns, onPause) => hold(member, holders[purpose], patterns, onPause),
     // Before the context has a page.
@@ -125,6 +133,9 @@ function join(fail) {
     },
   };
 }
+
+// Ends once all that waited in Chromium's pipe has arrived.
+const caughtUp = async () => devtools?.send('', 'Browser.getVersion');
 
 // Under a flood, Chromium's answer waits behind its events, each of which shows as well that it lives.
 const ping = () =>
@@ -139,6 +150,7 @@ onLaunch(launched => (devtools = launched).listen(hear));
 
 module.exports = {
   join,
+  caughtUp,
   ping,
   // For a browser that has a single member, which then hears of everything.
   serveOne: () => (servesOne = true),

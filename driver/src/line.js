@@ -4,8 +4,8 @@
 module.exports = {
   // Sends a message, and optionally raw bytes after it.
   say: () => {},
-  // Closes the session's contexts, and tells the gate.
-  end: () => {},
+  // Has the gate close the session.
+  fail: () => {},
   // For the session's files, and removed with it.
   directory: undefined,
 };

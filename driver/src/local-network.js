@@ -25,6 +25,8 @@ async function openLine(port, answers) {
   const say = (...words) => socket.write(words.join(' ') + '\n');
   readline.createInterface({ input: socket.unref() }).on('error', nothing).on('line', line => {
     const [id, word, ...rest] = line.slice(1).split(' ');
+    // An error here would end every session. Without its line, this one gets no further permission.
+    if (!(line.startsWith('?') ? Object.hasOwn(answers, word) : waiting.has(id))) return socket.destroy();
     if (line.startsWith('?')) return answers[word](...rest).then(words => say('=' + id, ...words), () => say('=' + id));
     waiting.get(id)(word === 'yes');
     waiting.delete(id);

@@ -4,6 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { evaluateIsolated } = require('./playwright');
+const { caughtUp } = require('./hub');
 
 const FRAME_MILLIS = 3000;
 const sources = {};
@@ -26,7 +27,8 @@ function inFrame(frame, script, argument) {
 const answers = frame =>
   Promise.race([evaluateIsolated(frame, 'true'), sleep(FRAME_MILLIS, false, { ref: false })]).catch(() => false);
 
-// Whether a frame is busy. One that is loading or under a dialog refuses at once.
-const isBusy = frame => Promise.race([evaluateIsolated(frame, 'false'), sleep(FRAME_MILLIS, true, { ref: false })]).catch(() => false);
+// Whether a frame is busy. One that is loading or under a dialog refuses at once. An answer can wait behind another session's events.
+const isBusy = frame =>
+  Promise.race([evaluateIsolated(frame, 'false'), caughtUp().then(() => sleep(FRAME_MILLIS, null, { ref: false })).then(caughtUp).then(() => true)]).catch(() => false);
 
 module.exports = { sourceOf, isolated, inFrame, answers, isBusy };

@@ -3,6 +3,8 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
+const v8 = require('node:v8');
+const { countObjectsByContext } = require('./playwright');
 const frames = require('./frames');
 const freshCopy = require('./fresh-copy');
 const hub = require('./hub');
@@ -10,6 +12,7 @@ require('./oversize');
 const networkProcess = require('./network-process');
 
 const PING = 0;
+const UNREADABLE = Buffer.alloc(1);
 const sessions = new Map();
 
 function begin(number) {
@@ -18,7 +21,9 @@ function begin(number) {
     if (message.id) networkProcess.exitIfLost();
     if (sessions.has(number)) frames.write(number, message, bytes);
   };
-  const session = { directory, ...freshCopy('./session').begin({ say, directory, end: () => end(number) }) };
+  // The gate closes a session on a frame that it cannot read. Until then its calls still come, so the session stays.
+  const fail = () => sessions.has(number) && frames.write(number, undefined, UNREADABLE);
+  const session = { directory, ...freshCopy('./session').begin({ say, directory, fail }) };
   sessions.set(number, session);
   return session;
 }
@@ -26,12 +31,17 @@ function begin(number) {
 // The answer tells the gate that no context uses the session's relay any more.
 async function end(number) {
   const session = sessions.get(number);
-  if (!sessions.delete(number)) return;
-  await session.close();
-  await fs.promises.rm(session.directory, { recursive: true, force: true, maxRetries: 3 });
+  if (sessions.delete(number)) {
+    await session.close();
+    await fs.promises.rm(session.directory, { recursive: true, force: true, maxRetries: 3 });
+  }
   frames.write(number);
 }
 
+// Playwright makes a regular expression of an agent's glob, and runs it on the one thread that all sessions share.
+// With this flag, V8 finishes one that backtracks too much in linear time.
+v8.setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
+countObjectsByContext();
 // An action that lost its race against a dialog may still fail later.
 process.on('unhandledRejection', () => {});
 frames.read((number, message, bytes) => {

@@ -1,7 +1,7 @@
 // One session's methods. Each session has its own copy of this module, and of those that it requires.
 'use strict';
 const { MAX_BYTES } = require('./frames');
-const contexts = require('./contexts');
+const browser = require('./browser');
 const engine = require('./engine');
 const line = require('./line');
 const whereabouts = require('./whereabouts');
@@ -9,7 +9,7 @@ const whereabouts = require('./whereabouts');
 const TOO_LARGE = `the result is withheld, because it is larger than the limit of ${MAX_BYTES >> 20} MiB. The action may have run; ask for less at a time`;
 
 const methods = {
-  ...require('./browser').methods,
+  ...browser.methods,
   ...require('./tabs').methods,
   ...require('./state').methods,
   ...require('./enter').methods,
@@ -51,7 +51,7 @@ async function answer(call, bytes) {
 
 function begin(ownLine) {
   Object.assign(line, ownLine);
-  return { answer, close: contexts.closeAll };
+  return { answer, close: browser.close };
 }
 
 module.exports = { begin };

@@ -6,6 +6,7 @@ const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const http = require('node:http');
+const net = require('node:net');
 const path = require('node:path');
 const { after, before, test } = require('node:test');
 
@@ -319,6 +320,79 @@ test("a request is held for its own session, whose answer alone sends it", async
   await loading;
   assert.ok(!unasked.some(({ session, traffic }) => traffic && session !== 3));
   await Promise.all([3, 4].map(close));
+});
+
+test('what a session copies or selects can be pasted there, and in no other', async () => {
+  const page = `<input id=from value=keys><input id=to><button onclick="navigator.clipboard.writeText('script').then(() => (innerText = 'Copied'))">Copy</button>
+    <p id=own tabindex=0 oncopy="event.clipboardData.setData('text/plain', 'handler'); event.stopPropagation(); return false">own</p>`;
+  const url = `${originOf('copy')}/?${encodeURIComponent(page)}`;
+  const press = (session, target, text) => callIn(session, 'act', { action: 'press', target, text });
+  async function pastedIn(session) {
+    await toolIn(session, 'navigate', { url });
+    await toolIn(session, 'click', { target: '#to', button: 'middle' });
+    for (const key of ['Control+v', 'Control+Shift+V', 'Shift+Insert']) await press(session, '#to', key);
+    assert.equal(await valueIn(session, 'navigator.clipboard.readText().catch(error => error.name)'), 'NotAllowedError');
+    return valueIn(session, '(document.execCommand("paste"), to.value)');
+  }
+  const copies = {
+    keys: () => press(6, '#from', 'Control+a').then(() => press(6, '#from', 'Control+x')),
+    script: () => toolIn(6, 'click', { target: 'button' }).then(() => toolIn(6, 'wait_for', { text: 'Copied' })),
+    handler: () => valueIn(6, '(getSelection().selectAllChildren(own), 1)').then(() => press(6, '#own', 'Control+c')),
+  };
+  await Promise.all([6, 7].map(session => begin(session)));
+  await toolIn(6, 'navigate', { url });
+  for (const [canary, copy] of Object.entries(copies)) {
+    await copy();
+    assert.equal(await pastedIn(7), '');
+    assert.equal(await pastedIn(6), canary.repeat(3));
+  }
+  assert.doesNotMatch((await toolIn(6, 'console_messages', { level: 'debug', all: true })).texts[0], /DEBUG/);
+  await close(6);
+  assert.equal(await pastedIn(7), '');
+  await close(7);
+});
+
+test('a glob that backtracks without end does not hold up the driver', { timeout: 60_000 }, async () => {
+  await tool('navigate', { url: `${originOf('glob')}/${'a'.repeat(200)}` });
+  const waitFor = last => call('act', { action: 'wait_url', text: '**a'.repeat(20) + last, timeout: 0.1 });
+  await assert.rejects(waitFor('**b'), /Timeout/);
+  await waitFor('**a');
+});
+
+test('a session has as many isolated contexts as tabs', async () => {
+  await begin(8, { maxTabs: 2 });
+  const visit = isolatedContext => toolIn(8, 'tabs', { action: 'new', isolatedContext }).then(() => toolIn(8, 'tabs', { action: 'close' }));
+  for (const name of ['a', 'b']) await visit(name);
+  await assert.rejects(visit('c'), /max_tabs allows 2 isolated contexts/);
+  await visit('a');
+  await close(8);
+});
+
+test('closing is answered for a session that never began', { timeout: 60_000 }, () => close(99));
+
+test("an unknown line from a relay ends only that relay's line", { timeout: 60_000 }, async () => {
+  const relay = net.createServer().unref();
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  for (const [session, text] of [[9, '?1 unheard-of'], [10, '=7 yes']]) {
+    const [[line]] = await Promise.all([once(relay, 'connection'), begin(session, { relay: { proxy: 'direct://', port: relay.address().port } })]);
+    line.resume().write(text + '\n');
+    await once(line, 'close');
+    assert.equal(await valueIn(1, '1'), 1);
+    await close(session);
+  }
+});
+
+test('a large upload keeps the options of fetch, and its way of failing', async () => {
+  const referrers = [];
+  const note = request => request.method === 'POST' && referrers.push(request.headers.referer);
+  server.on('request', note);
+  await open('upload');
+  const upload = options => valueOf(`fetch('/', {body: new File([new Uint8Array(25 << 20)], 'f'), ${options}}).then(reply => reply.status, error => error.name)`);
+  assert.equal(await upload(`method: 'GET'`), 'TypeError');
+  await upload(`method: 'POST'`);
+  await upload(`method: 'POST', referrerPolicy: 'no-referrer'`);
+  assert.deepEqual(referrers, [originOf('upload') + '/', undefined]);
+  server.off('request', note);
 });
 
 test('a result over the limit is an error that names it', async () => {

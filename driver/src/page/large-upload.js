@@ -3,8 +3,9 @@
 (() => {
   const LARGE = 24 << 20; // The rules would not see such a body anyway.
 
-  const xhrCanSend = ({ mode, redirect, integrity, credentials, url }) =>
-    mode === 'cors' && redirect === 'follow' && !integrity && (credentials !== 'omit' || new URL(url).origin !== origin);
+  const xhrCanSend = ({ mode, redirect, integrity, keepalive, referrer, referrerPolicy, credentials, url }) =>
+    mode === 'cors' && redirect === 'follow' && !integrity && !keepalive && referrer === 'about:client' && !referrerPolicy &&
+    (credentials !== 'omit' || new URL(url).origin !== origin);
 
   function responseOf(xhr) {
     const { status, statusText } = xhr;
@@ -27,11 +28,16 @@
     return responseOf(xhr);
   }
 
+  async function fetchLarge(args, natively) {
+    const request = new Request(...args);
+    return xhrCanSend(request) ? send(request, args[1].body) : natively();
+  }
+
   window.fetch = new Proxy(fetch, {
     apply(native, self, args) {
       const body = args[1]?.body;
-      const request = body instanceof File && body.size > LARGE && new Request(...args);
-      return request && xhrCanSend(request) ? send(request, body) : Reflect.apply(native, self, args);
+      const natively = () => Reflect.apply(native, self, args);
+      return body instanceof File && body.size > LARGE ? fetchLarge(args, natively) : natively();
     },
   });
 })();
