@@ -148,6 +148,7 @@ final class Session implements ToolHost {
       return recorded(request, context.reply(request.structured()).error(e), Map.of("tool", name));
     } finally {
       idleAt = System.nanoTime() + profile.browser().idle().toNanos();
+      context.browser().dropPrepared();
       busy = false;
       turn.unlock();
     }

@@ -95,6 +95,14 @@ public final class AgentBrowser {
     }
   }
 
+  /**
+   * Closes a prepared context that no call has started, since it keeps Chromium from going idle.
+   */
+  public void dropPrepared() {
+    Optional.ofNullable(spare).ifPresent(StartingBrowser::close);
+    spare = null;
+  }
+
   /** Returns a running browser that has the newest settings, and the logins that the call needs. */
   public RunningBrowser open(Destination to, CompletableFuture<Boolean> cancelled) {
     inCall = true;
@@ -251,11 +259,10 @@ public final class AgentBrowser {
             "Script is now refused on a site where it was allowed, so the browser in which your script had run was replaced.");
       }
     }
-    Optional.ofNullable(spare).ifPresent(StartingBrowser::close);
+    dropPrepared();
     current = null;
     logins = null;
     rotations = null;
-    spare = null;
     scripts.reset();
   }
 
@@ -414,7 +421,7 @@ public final class AgentBrowser {
       }
       return withdrawal;
     } catch (RuntimeException | OutOfMemoryError e) {
-      return Optional.of("its settings or logins could not be read (" + Failure.describe(e) + ")");
+      return Optional.of(Withdrawal.unreadable(e));
     }
   }
 

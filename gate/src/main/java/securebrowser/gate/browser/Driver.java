@@ -95,7 +95,12 @@ public final class Driver implements AutoCloseable {
         send(call.id, method, params);
       }
       boolean late = !await(call, limit, cancelled, interrupted);
-      if (late && !(closeTabsThatHoldUp(method) && await(call, HANG_LIMIT, interrupted))) {
+      boolean closedBusyTabs = late && closeHung(false);
+      // With no tab busy, a reply that has come by now only waited behind another session's events.
+      late = late && (closedBusyTabs || !call.reply.isDone());
+      // An action can also wait for ever on a page that answers, as a script does for a promise.
+      boolean closed = closedBusyTabs || (late && isAction(method) && closeHung(true));
+      if (late && !(closed && await(call, HANG_LIMIT, interrupted))) {
         throw giveUp();
       }
       if (cancelled.isDone()) {
@@ -237,11 +242,6 @@ public final class Driver implements AutoCloseable {
       }
     }
     return true;
-  }
-
-  // An action can also wait for ever on a page that answers, as a script does for a promise.
-  private boolean closeTabsThatHoldUp(String method) {
-    return closeHung(false) || (isAction(method) && closeHung(true));
   }
 
   private static boolean isAction(String method) {
