@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -39,6 +40,7 @@ public final class Relay implements Egress {
   public static final List<String> SHARED_CHROMIUM_FLAGS = flagsFor("socks5://nowhere.invalid:1");
 
   private static final int HANDSHAKE_MILLIS = 10_000;
+  private static final long ACCEPT_PAUSE_NANOS = 10_000_000;
   private static final int MAX_REACHED = 100_000;
   private static final int GRANTED = 0;
   private static final int REFUSED = 2;
@@ -74,15 +76,20 @@ public final class Relay implements Egress {
     this.dialer = dialer;
     this.browserUid = SocketOwner.uidOf(browserUser);
     this.localNetwork = new LocalNetwork(() -> this.policy, dialer, line, remote);
-    // Chromium sends WebSockets to the entry named socks.
-    this.proxyServers =
-        "http=socks5://127.0.0.1:"
-            + listen(client -> serveWeb(client, "http"))
-            + ";https=socks5://127.0.0.1:"
-            + listen(client -> serveWeb(client, "https"))
-            + ";socks=socks5://127.0.0.1:"
-            + listen(this::serveWebSocket);
-    this.linePort = listen(this::serveLine);
+    try {
+      // Chromium sends WebSockets to the entry named socks.
+      this.proxyServers =
+          "http=socks5://127.0.0.1:"
+              + listen(client -> serveWeb(client, "http"))
+              + ";https=socks5://127.0.0.1:"
+              + listen(client -> serveWeb(client, "https"))
+              + ";socks=socks5://127.0.0.1:"
+              + listen(this::serveWebSocket);
+      this.linePort = listen(this::serveLine);
+    } catch (IOException e) {
+      listeners.cutAll();
+      throw e;
+    }
   }
 
   /**
@@ -211,6 +218,8 @@ public final class Relay implements Egress {
         }
       } catch (IOException e) {
         // The listener closed, or this one connection failed; the loop's test tells which.
+        // With no file descriptor left, each try fails at once.
+        LockSupport.parkNanos(ACCEPT_PAUSE_NANOS);
       }
     }
   }
