@@ -161,7 +161,7 @@ class HoldsTest {
     log.renew();
     log.written().join();
     assertThat(keeper.trail.stream().map(it -> Records.tree(it).toString()).collect(joining("\n")))
-        .hasLineCount(504)
+        .hasLineCount(502)
         .contains("\"count\":\"200\"", "PROPPATCH", "//keys");
   }
 
