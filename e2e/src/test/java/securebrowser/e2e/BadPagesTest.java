@@ -17,7 +17,7 @@ class BadPagesTest {
   private static final String IMPATIENT =
       "{'navigation_timeout_seconds': 5, 'action_timeout_seconds': 2}";
   // Chromium ends a renderer whose script runs out of memory.
-  private static final String CRASH = "for (const all = []; ; ) all.push(new Array(2e7).fill(0.5))";
+  static final String CRASH = "for (const all = []; ; ) all.push(new Array(2e7).fill(0.5))";
 
   private static Agent agent;
   private static App app;

@@ -71,7 +71,7 @@ class DriverTest {
   }
 
   // A failure shows the script's output, which names each check that failed.
-  private static void passes(Machine machine, String script) {
+  static void passes(Machine machine, String script) {
     String command =
         """
         cd $(mktemp -d); export HOME=$PWD PLAYWRIGHT_BROWSERS_PATH=$PWD; . %4$s/install.env
