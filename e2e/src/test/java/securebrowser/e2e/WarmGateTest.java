@@ -2,6 +2,7 @@ package securebrowser.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -184,7 +185,7 @@ class WarmGateTest {
   }
 
   @Test
-  void callThatOutlivesItsSession_opensNoPage() {
+  void callThatOutlivesItsSession_opensNoPage() throws IOException {
     String profile = machine.signedIn(app, "{}", "");
     String keeper = Machine.process(Part.KEEPER, profile);
     try (Agent other = machine.agent(profile);
@@ -196,7 +197,7 @@ class WarmGateTest {
 
       loseTheBrowserOf(profile);
       machine.root("pkill -STOP " + keeper).ok();
-      session.start(1, "browser_tabs", "{'action': 'list'}").close();
+      session.start(1, "browser_tabs", "{'action': 'list'}").process.getOutputStream().close();
       Machine.eventually("it has ended", () -> sessionsOf(profile).lines().count() == 1);
       machine.root("pkill -CONT " + keeper).ok();
 
