@@ -201,8 +201,8 @@ class WarmGateTest {
       Machine.eventually("it has ended", () -> sessionsOf(profile).lines().count() == 1);
       machine.root("pkill -CONT " + keeper).ok();
 
-      String entries = "grep -c '%s.*browser_tabs' ~pwagent/audit.log".formatted(profile);
-      Machine.eventually("the call ends", () -> machine.root(entries).out().strip().equals("2"));
+      String ended = "grep 'ended.*%s.*browser_tabs' ~pwagent/audit.log".formatted(profile);
+      Machine.eventually("the call ends", () -> machine.root(ended).status() == 0);
       assertThat(app.visitsTo("/tab")).hasSize(2);
       other.tools();
     }
