@@ -37,6 +37,8 @@ public final class Pacer {
   }
 
   /**
+   * Says how far the page is from finished.
+   *
    * @param pending the {@link PageRequest#kind kinds} of the requests that are under way
    * @param requests how many requests have been waited for so far
    */
