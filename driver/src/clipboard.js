@@ -1,13 +1,15 @@
 // The session's own clipboard. Chromium has one for all contexts and does not tell who wrote it, so nothing may read that one.
 // A page can read it only through a key that pastes, and no such key reaches a page.
 'use strict';
+const { randomUUID } = require('node:crypto');
 const { takeKeys } = require('./playwright');
 const { isolated, sourceOf } = require('./page-scripts');
 const devtools = require('./devtools');
 const engine = require('./engine');
 const focused = require('./focus');
 
-const MARK = 'secure-browser: copied';
+const MARK = randomUUID(); // No page knows it, so none can claim to have copied.
+const MAX_CHARS = 4 << 20;
 const KEY_V = 86;
 const KEY_INSERT = 45;
 let content = []; // Each type, followed by its text.
@@ -15,6 +17,7 @@ let content = []; // Each type, followed by its text.
 devtools.listen((session, method, params) => {
   if (method !== 'Runtime.consoleAPICalled' || params.args[0]?.value !== MARK) return false;
   content = params.args.slice(1).map(({ value }) => String(value));
+  if (content.join('').length > MAX_CHARS) content = [];
   return true;
 });
 
@@ -24,6 +27,7 @@ const pastes = (keyCode, held) => (keyCode === KEY_V && (held.has('Control') || 
 const paste = async page => Promise.allSettled((await focused(page)).map(frame => isolated(frame, 'paste', content)));
 
 module.exports = {
+  empty: () => (content = []),
   initScript: () => (engine.sharesClipboard ? `(${sourceOf('copied')})(${JSON.stringify(MARK)});` : ''),
   follow: ({ page }) => engine.sharesClipboard && takeKeys(page, pastes, () => paste(page)),
 };

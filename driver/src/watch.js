@@ -4,6 +4,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { evaluateIsolated, idOf } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
+const clipboard = require('./clipboard');
 const devtools = require('./devtools');
 const events = require('./events');
 const files = require('./files');
@@ -141,6 +142,7 @@ function input({ method, params, url }) {
 
 async function clearLogs() {
   files.takeDownloads();
+  clipboard.empty();
   events.forgetOfTabs();
   await Promise.all(live.tabs.map(kept.clear));
 }

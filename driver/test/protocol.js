@@ -347,6 +347,15 @@ test('what a session copies or selects can be pasted there, and in no other', as
     assert.equal(await pastedIn(6), canary.repeat(3));
   }
   assert.doesNotMatch((await toolIn(6, 'console_messages', { level: 'debug', all: true })).texts[0], /DEBUG/);
+
+  // A page in which Chromium lets nothing be copied cannot fill the clipboard either.
+  const forger = `<iframe sandbox=allow-scripts srcdoc="<script>console.debug('secure-browser: copied', 'text/plain', 'forged');
+    Reflect.apply = () => Promise.resolve(); navigator.clipboard.writeText('forged')</script>"></iframe>`;
+  await toolIn(6, 'navigate', { url: `${originOf('copy')}/?${encodeURIComponent(forger)}` });
+  assert.equal(await pastedIn(6), 'handler'.repeat(3));
+  await callIn(6, 'watch.clear');
+  assert.equal(await pastedIn(6), '');
+  await copies.keys();
   await close(6);
   assert.equal(await pastedIn(7), '');
   await close(7);

@@ -1,6 +1,7 @@
 // Runs in the page before its own script, and tells clipboard.js what the page copies.
 mark => {
-  const { debug } = console;
+  // Taken now, or a page could replace one of them and be handed a way to `tell`.
+  const [{ debug }, { apply }, { then }, listenTo] = [console, Reflect, Promise.prototype, addEventListener];
   const tell = pairs => pairs.length && debug(mark, ...pairs.flat());
 
   // A handler of the page may choose what is copied, so this runs after the last one.
@@ -10,7 +11,7 @@ mark => {
     else if (String(getSelection())) tell([['text/plain', String(getSelection())]]);
   }
   const onCopy = event => event.isTrusted && event.composedPath().forEach(node => node.addEventListener(event.type, afterHandlers, { once: true }));
-  const listen = () => ['copy', 'cut'].forEach(type => addEventListener(type, onCopy, true));
+  const listen = () => ['copy', 'cut'].forEach(type => listenTo(type, onCopy, true));
   listen();
   new MutationObserver(listen).observe(document, { childList: true }); // document.open() removes every listener.
 
@@ -18,7 +19,8 @@ mark => {
   const writers = { writeText: text => [['text/plain', String(text)]], write: ([item]) => (item ? Promise.all(textsOf(item)) : []) };
   for (const [name, pairsOf] of Object.entries(window.Clipboard ? writers : {})) {
     Clipboard.prototype[name] = new Proxy(Clipboard.prototype[name], {
-      apply: (native, self, args) => Reflect.apply(native, self, args).then(async () => void tell(await pairsOf(...args))),
+      __proto__: null,
+      apply: (native, self, args) => apply(then, apply(native, self, args), [async () => void tell(await pairsOf(...args))]),
     });
   }
 }

@@ -19,6 +19,9 @@ public record Input(String method, JsonNode params) {
               new Key(ViewerEvent.Type.KEY_DOWN, 0, "Escape", "Escape", 27, Optional.empty())));
   private static final List<String> BUTTONS = List.of("left", "middle", "right");
   private static final int CONTROL_OR_META = 2 | 4;
+  private static final int SHIFT = 8;
+  private static final int KEY_INSERT = 45;
+  private static final int KEY_V = 86;
 
   private record Mouse(
       ViewerEvent.Type type,
@@ -50,7 +53,8 @@ public record Input(String method, JsonNode params) {
     return switch (event.type()) {
       case MOUSE_PRESSED, MOUSE_RELEASED, MOUSE_MOVED, MOUSE_WHEEL ->
           command("Input.dispatchMouseEvent", mouse(event));
-      case KEY_DOWN, KEY_UP -> command("Input.dispatchKeyEvent", key(event));
+      case KEY_DOWN, KEY_UP ->
+          pastes(event) ? Optional.empty() : command("Input.dispatchKeyEvent", key(event));
       case PASTE -> command("Input.insertText", new Paste(event.text()));
       case COMPOSE ->
           command(
@@ -83,6 +87,14 @@ public record Input(String method, JsonNode params) {
         event.button().filter(i -> i >= 0 && i < BUTTONS.size()).map(BUTTONS::get).orElse("none"),
         event.buttons(),
         event.clickCount());
+  }
+
+  /**
+   * Such a key would paste Chromium's clipboard, which all sessions share, and not the person's.
+   */
+  private static boolean pastes(ViewerEvent event) {
+    return (event.keyCode() == KEY_V && (event.modifiers() & CONTROL_OR_META) != 0)
+        || (event.keyCode() == KEY_INSERT && (event.modifiers() & SHIFT) != 0);
   }
 
   private static Key key(ViewerEvent event) {

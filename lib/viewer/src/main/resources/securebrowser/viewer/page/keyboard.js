@@ -3,6 +3,7 @@ import { send } from './connection.js';
 import { $, show } from './dom.js';
 
 const COMPOSING = 229;
+const KEY_V = 86; // On any layout.
 // What a phone's keyboard does without naming a key.
 const EDITS = { deleteContentBackward: ['Backspace', 8], insertLineBreak: ['Enter', 13] };
 const keys = $('keys');
@@ -39,7 +40,7 @@ function setMode(mode) {
 keys.onkeydown = event => {
   if (event.key === 'Escape' && event.shiftKey) return event.preventDefault(), $('reload').focus();
   const composes = event.isComposing || event.keyCode === COMPOSING || ['Dead', 'Process', 'Unidentified'].includes(event.key);
-  const pastes = ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === 'v') || (event.shiftKey && event.key === 'Insert');
+  const pastes = ((event.ctrlKey || event.metaKey) && event.keyCode === KEY_V) || (event.shiftKey && event.key === 'Insert');
   if (composes || pastes) return;
   down.add(event.code);
   sendKey('keyDown', event);
