@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # The rest of mcp-server. It joins the client to its caller's gate for a profile,
 # through named pipes, and copies the bytes unread. docs/architecture.md describes the files.
+# The keeper runs it too, with a site in CHECK. A caller cannot set that, since mcp-server empties the environment.
 code=/opt/secure-browser
 # shellcheck source=bin/common.sh
 . "$code/bin/common.sh"
@@ -26,7 +27,7 @@ trap leave EXIT
 trap 'exit 1' TERM HUP INT QUIT
 [ ! -e "$session" ] || rm -rf "$session" # Of an earlier process with this id.
 if ! { mkdir -p "$session" && mkfifo -m 660 "$session/input" "$session/output" "$session/status" &&
-  printf '%s\0' mcp-server "$@" >"$session/arguments" && umask 007 && true >"$session/journal"; }; then
+  printf '%s\0' "${CHECK:-}" "$@" >"$session/arguments" && umask 007 && true >"$session/journal"; }; then
   echo "secure-browser: cannot write in $gates; check the free disk space, or install again" >&2
   exit 1
 fi

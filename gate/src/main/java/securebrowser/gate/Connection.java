@@ -79,8 +79,9 @@ final class Connection {
         files.sendTo(wanted);
         return false;
       }
-      if (options.check().isPresent()) {
-        exit(loginHolds(settings, options.check().get(), options.remote()) ? 0 : 1, "");
+      Optional<SiteName> checked = files.siteToCheck();
+      if (checked.isPresent()) {
+        exit(loginHolds(settings, checked.get()) ? 0 : 1, "");
         return false;
       }
       run(settings, options, journal, earlier);
@@ -104,12 +105,13 @@ final class Connection {
     closeChannels();
   }
 
-  private boolean loginHolds(Profile settings, SiteName site, boolean remote) {
+  private boolean loginHolds(Profile settings, SiteName site) {
     Keeper own = new SessionKeeper(keeper, profile, files.number());
-    Engine engine = new SignedInEngine(gate.config.layout(), remote);
-    return LoginCheck.of(new Plans(gate.config, settings, own, engine), own, site)
-        .filter(check -> check.holds(gate.browsers, engine))
-        .isPresent();
+    Engine engine = new SignedInEngine(gate.config.layout(), /* remote= */ false);
+    Optional<LoginCheck> check =
+        LoginCheck.of(new Plans(gate.config, settings, own, engine), own, site);
+    CompletableFuture<Void> unused = ending.thenRun(() -> check.ifPresent(LoginCheck::abandon));
+    return check.isPresent() && gate.confirm(check.get(), engine);
   }
 
   private void run(

@@ -21,6 +21,7 @@ import securebrowser.config.browser.Profile;
 import securebrowser.gate.browser.BrowserPool;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.Engine;
+import securebrowser.gate.browser.LoginCheck;
 import securebrowser.gate.browser.SettingsStamp;
 import securebrowser.gate.browser.Withdrawal;
 import securebrowser.gate.keeper.Keeper;
@@ -41,6 +42,7 @@ final class Gate {
   final BrowserPool browsers = new BrowserPool();
   private final ProfileName profile;
   private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
+  private final Set<LoginCheck> checks = ConcurrentHashMap.newKeySet();
   private final Semaphore news = new Semaphore(0);
   private volatile String loginsStamp = "";
 
@@ -72,6 +74,16 @@ final class Gate {
     }
   }
 
+  /** Runs a check, under the same watch as a session. */
+  boolean confirm(LoginCheck check, Engine engine) {
+    checks.add(check);
+    try {
+      return check.holds(browsers, engine);
+    } finally {
+      checks.remove(check);
+    }
+  }
+
   /** Takes the keeper's newest stamp of the saved logins. */
   void loginsAre(String stamp) {
     if (!stamp.equals(loginsStamp)) {
@@ -84,6 +96,7 @@ final class Gate {
   void loggedOut(SiteName site) {
     sessions.forEach(
         session -> session.browser().ifPresent(it -> Withdrawal.applyLogout(it, site)));
+    checks.forEach(check -> check.applyLogout(site));
   }
 
   /** Gives the sessions a moment to save their logins, and ends every child. */
@@ -121,6 +134,7 @@ final class Gate {
       List<Object> stamp = List.of(settingsStamp(), loginsStamp);
       sessions.forEach(session -> supervise(session, stamp));
     }
+    checks.forEach(LoginCheck::applySettings);
     browsers.tend(sessions.stream().noneMatch(Session::isBusy));
   }
 

@@ -4,21 +4,15 @@ import java.util.Optional;
 import securebrowser.common.Arguments;
 import securebrowser.common.Names;
 import securebrowser.common.ProfileName;
-import securebrowser.common.SiteName;
 
 /**
  * What a caller may ask of any gate. None of it gives anything.
  *
  * @param remote closes this host's own networks; {@code bin/ssh-entry} always sets it
  * @param throwaway says that the session ends with the command that starts it
- * @param check asks for no session, but only whether that site's saved login still works
  */
 record GateOptions(
-    Optional<ProfileName> profile,
-    Optional<String> task,
-    boolean remote,
-    boolean throwaway,
-    Optional<SiteName> check) {
+    Optional<ProfileName> profile, Optional<String> task, boolean remote, boolean throwaway) {
   /** Takes all that is left of a command line. Anything else in it makes a wrong call. */
   static GateOptions restOf(Arguments arguments) {
     GateOptions options =
@@ -26,8 +20,7 @@ record GateOptions(
             arguments.option("--profile", ProfileName::new),
             arguments.option("--task", name -> Names.check("task", name)),
             arguments.flag("--remote"),
-            arguments.flag("--throwaway"),
-            arguments.option("--check", SiteName::new));
+            arguments.flag("--throwaway"));
     arguments.end();
     return options;
   }

@@ -14,8 +14,10 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.ProfileName;
+import securebrowser.common.SiteName;
 import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 
@@ -51,10 +53,13 @@ record SessionFiles(Path directory, Instant since) {
 
   /** What the caller gave to {@code mcp-server}. */
   String[] arguments() throws IOException {
-    byte[] file = TrustedFiles.readCapped(directory.resolve("arguments"), MAX_ARGUMENT_BYTES);
-    // The launcher's name comes first, and each word ends in a NUL.
-    String[] words = new String(file, UTF_8).split("\0", -1);
+    String[] words = words();
     return Arrays.copyOfRange(words, 1, Math.max(1, words.length - 1));
+  }
+
+  /** Only the keeper names one. It wants no session, but to know whether that login still works. */
+  Optional<SiteName> siteToCheck() throws IOException {
+    return Optional.of(words()[0]).filter(word -> !word.isEmpty()).map(SiteName::new);
   }
 
   FileChannel input() throws IOException {
@@ -82,6 +87,12 @@ record SessionFiles(Path directory, Instant since) {
   /** The launcher prints the message, if there is one, and exits. */
   void exit(int status, String message) {
     say("exit " + status + " " + Text.oneLine(message, 1000));
+  }
+
+  // The launcher's own word comes before the caller's, and each ends in a NUL.
+  private String[] words() throws IOException {
+    byte[] file = TrustedFiles.readCapped(directory.resolve("arguments"), MAX_ARGUMENT_BYTES);
+    return new String(file, UTF_8).split("\0", -1);
   }
 
   private void say(String line) {

@@ -48,9 +48,10 @@ final class Gates {
   static boolean confirms(Install install, Settings.Site site)
       throws IOException, InterruptedException {
     String launcher = install.launcher("session.sh").toString();
-    List<String> command =
-        List.of("/bin/sh", launcher, "--profile=" + site.profile(), "--check=" + site.name());
-    Process check = Subprocess.inOwnSession(command, Map.of("SUDO_USER", install.caller())).start();
+    List<String> command = List.of("/bin/sh", launcher, "--profile=" + site.profile());
+    Map<String, String> environment =
+        Map.of("SUDO_USER", install.caller(), "CHECK", site.name().value());
+    Process check = Subprocess.inOwnSession(command, environment).start();
     Runtime.getRuntime().addShutdownHook(new Thread(check::destroy));
     return check.waitFor() == 0;
   }

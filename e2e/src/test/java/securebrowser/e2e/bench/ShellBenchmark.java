@@ -34,7 +34,7 @@ class ShellBenchmark extends Benchmark {
   void shellClick() {
     compare(
         "click and see, 200 rows",
-        i -> OURS + "click '#b" + i + "'",
+        i -> OURS + "click '#b" + i + "' 2>&1",
         i -> PEER + "click '#b" + i + "' && " + PEER + "snapshot",
         Pages::done);
   }

@@ -5,9 +5,11 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import securebrowser.common.BrowserState;
+import securebrowser.common.Failure;
 import securebrowser.common.Messages;
 import securebrowser.common.Request;
 import securebrowser.common.SavedLogins;
@@ -17,8 +19,8 @@ import securebrowser.config.Site;
 import securebrowser.config.browser.Tokens;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.PageText;
+import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.TrafficPolicy;
-import securebrowser.pages.Finding;
 import securebrowser.pages.Judge;
 import securebrowser.pages.Mark;
 import securebrowser.pages.Pace;
@@ -36,12 +38,22 @@ import securebrowser.pages.Survey;
  */
 public final class LoginCheck {
   private static final Duration LIMIT = Duration.ofSeconds(20);
-  private static final Duration PAUSE = Duration.ofMillis(10);
+  private static final Duration PAUSE = Duration.ofMillis(40);
+
+  private static final Duration LAST_LOOK = Duration.ofSeconds(5);
+
+  /** How the page ended. */
+  private enum Seen {
+    SIGN_IN_PAGE,
+    NO_MARK,
+    MARK_WITH_DOUBT,
+    MARK
+  }
 
   private record Navigate(String name, Map<String, String> args) {}
 
   @JsonIgnoreProperties(ignoreUnknown = true)
-  private record Last(BrowserState state) {}
+  private record Last(BrowserState state, boolean whole) {}
 
   private final Plans plans;
   private final Keeper keeper;
@@ -50,6 +62,7 @@ public final class LoginCheck {
   private final ProofNote note;
   private final BrowserPlan plan;
   private final Judge judge;
+  private final CompletableFuture<Boolean> abandoned = new CompletableFuture<>();
 
   private LoginCheck(
       Plans plans, Keeper keeper, Site site, SignIn login, ProofNote note, BrowserPlan plan) {
@@ -90,22 +103,55 @@ public final class LoginCheck {
   public boolean holds(BrowserPool pool, Engine engine) {
     Driver line = pool.openLine(engine, plan);
     try (line) {
-      StartingBrowser.begin(line, engine, plan, keeper, TrafficPolicy.Reach.NONE);
-      BiFunction<String, Object, Answer> driver =
-          (method, params) -> line.call(method, params, plan.limit());
+      StartingBrowser browser =
+          StartingBrowser.begin(line, engine, plan, keeper, TrafficPolicy.Reach.NONE);
+      var unused = abandoned.thenRun(() -> browser.cutOff(ToolError.cancelled()));
       line.call("start", StartOptions.of(plan.saved().state()).with(Pacer.SCRIPT), plan.limit());
       line.tell("tool", new Navigate("browser_navigate", Map.of("url", note.page())));
-      Finding.Verdict verdict = watch(driver);
+      Seen seen = watch((method, params) -> line.call(method, params, plan.limit()));
       // A page that refuses a login may have reset its cookie, which is then no rotation.
-      if (verdict != Finding.Verdict.SIGNED_OUT) {
-        saveChanges(driver.apply("state.last", plan.last()).as(Last.class).state(), verdict);
+      if (seen == Seen.SIGN_IN_PAGE) {
+        return false;
       }
-      return verdict == Finding.Verdict.SIGNED_IN;
+      Last last = line.callLast("state.last", plan.last(), LAST_LOOK).as(Last.class);
+      saveChanges(last.state(), seen != Seen.NO_MARK);
+      return seen == Seen.MARK && last.whole() && !abandoned.isDone();
+    }
+  }
+
+  /** Stops the page's traffic, and makes the answer no. It waits for nothing, as the next two. */
+  public void abandon() {
+    abandoned.complete(true);
+  }
+
+  public void applyLogout(SiteName ended) {
+    if (ended.equals(site.name())) {
+      abandon();
+    }
+  }
+
+  /** The helper reads the settings anew, so any change is left to it. */
+  public void applySettings() {
+    try {
+      BrowserPlan now = plans.withoutLogins();
+      if (!now.profile().equals(plan.profile()) || !now.sites().contains(site)) {
+        abandon();
+      }
+    } catch (Failure unreadable) {
+      abandon();
+    }
+  }
+
+  private Seen watch(BiFunction<String, Object, Answer> driver) {
+    try {
+      return awaitPage(driver);
+    } catch (Failure hungOrCutOff) {
+      return Seen.NO_MARK; // The page may have spent a token all the same.
     }
   }
 
   /** It lets the page finish even after a refusal, since it may then be renewing a token. */
-  private Finding.Verdict watch(BiFunction<String, Object, Answer> driver) {
+  private Seen awaitPage(BiFunction<String, Object, Answer> driver) {
     Pacer pacer = new Pacer(note.habits());
     long deadline = System.nanoTime() + LIMIT.toNanos();
     while (System.nanoTime() - deadline < 0 && isStillSaved()) {
@@ -116,19 +162,23 @@ public final class LoginCheck {
       Survey page = Surveys.take(driver, seen, site, diverted, site.origins());
       TabRequests requests = TabRequests.of(driver, site);
       Pace pace = pacer.after(page, requests.pending(), requests.count());
+      // The next survey could be older than the page's handling of an answer that is still due.
+      if (!pacer.ignoresAll(requests.pending())) {
+        pacer.reset();
+      }
       if (pace.isAtLeast(Pace.FINISHED) && judge.isSignIn(page)) {
-        return Finding.Verdict.SIGNED_OUT;
+        return Seen.SIGN_IN_PAGE;
       }
       if (pace.isAtLeast(Pace.FINISHED) && note.knowsAnyOf(judge.plainMarks(page))) {
-        return requests.refused() || hasBecomeReadable(driver)
-            ? Finding.Verdict.UNSURE
-            : Finding.Verdict.SIGNED_IN;
+        // The requests of a pop-up are not in the list.
+        boolean doubt = requests.refused() || seen.tabs().size() > 1 || hasBecomeReadable(driver);
+        return doubt ? Seen.MARK_WITH_DOUBT : Seen.MARK;
       }
       if (pace.isAtLeast(Pace.SETTLED) || seen.modal().isPresent()) {
         break;
       }
     }
-    return Finding.Verdict.UNSURE;
+    return Seen.NO_MARK;
   }
 
   /** Only the helper notes that the page's script holds the login. */
@@ -140,14 +190,14 @@ public final class LoginCheck {
     return plans.current().signInOf(site.name()).equals(Optional.of(login.id()));
   }
 
-  private void saveChanges(BrowserState now, Finding.Verdict verdict) {
+  private void saveChanges(BrowserState now, boolean marked) {
     BrowserState saved = plan.saved().state();
     BrowserState changed =
         now.filter(item -> saved.keys().contains(item.key())).changedSince(saved);
     if (!changed.isEmpty()) {
       keeper.ask(Request.ROTATE, new Messages.Rotation(Set.of(login.id()), changed));
     }
-    if (verdict == Finding.Verdict.SIGNED_IN && Tokens.rotated(saved, changed)) {
+    if (marked && Tokens.rotated(saved, changed)) {
       new LoginStates(keeper).markRotating(login);
     }
   }

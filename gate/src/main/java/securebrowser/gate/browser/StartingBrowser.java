@@ -2,6 +2,7 @@ package securebrowser.gate.browser;
 
 import securebrowser.common.Failure;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.Checkpoint;
 import securebrowser.gate.traffic.Traffic;
 import securebrowser.gate.traffic.TrafficPolicy;
@@ -43,6 +44,12 @@ record StartingBrowser(Driver driver, Egress egress, Engine engine, BrowserPlan 
     egress.apply(next.network());
     egress.apply(checkpoint.connections());
     return new RunningBrowser(driver, egress, checkpoint, next);
+  }
+
+  /** Stops its traffic, and fails every call to it from now on. It waits for nothing. */
+  void cutOff(ToolError reason) {
+    egress.cut();
+    driver.interrupt(reason);
   }
 
   void close() {

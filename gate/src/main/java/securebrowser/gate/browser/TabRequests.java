@@ -18,7 +18,7 @@ import securebrowser.pages.PageRequest;
  *
  * @param count how many calls and parts it has asked for
  * @param pending the kinds of those that are under way
- * @param refused whether one of them has failed, or has been answered with 401
+ * @param refused whether one of them has failed, or the site has answered with 401
  */
 record TabRequests(int count, Set<String> pending, boolean refused) {
   @JsonIgnoreProperties(ignoreUnknown = true)
@@ -41,6 +41,11 @@ record TabRequests(int count, Set<String> pending, boolean refused) {
       return request().isCall() || request().isPart();
     }
 
+    boolean isRefused() {
+      return (counts() && failure.isPresent())
+          || (PageRequest.tellsOfLogin(type) && status.equals(Optional.of(401)));
+    }
+
     boolean isPending() {
       return open
           && counts()
@@ -52,12 +57,10 @@ record TabRequests(int count, Set<String> pending, boolean refused) {
 
   /** A failure counts only on the site's own origins. Elsewhere it is mostly an advertisement's. */
   static TabRequests of(BiFunction<String, Object, Answer> driver, Site site) {
-    List<Entry> all =
-        driver.apply("requests", Driver.NOTHING).listOf(Entry.class).stream()
-            .filter(Entry::counts)
-            .toList();
+    List<Entry> all = driver.apply("requests", Driver.NOTHING).listOf(Entry.class);
+    List<Entry> counted = all.stream().filter(Entry::counts).toList();
     Set<String> pending =
-        all.stream()
+        counted.stream()
             .filter(Entry::open)
             .map(entry -> detailsOf(driver, entry))
             // One that has ended since the list was made may have changed the page since its
@@ -69,9 +72,8 @@ record TabRequests(int count, Set<String> pending, boolean refused) {
         all.stream()
             .filter(
                 entry -> Urls.originOf(entry.url()).filter(site.origins()::contains).isPresent())
-            .anyMatch(
-                entry -> entry.failure().isPresent() || entry.status().equals(Optional.of(401)));
-    return new TabRequests(all.size(), pending, refused);
+            .anyMatch(Entry::isRefused);
+    return new TabRequests(counted.size(), pending, refused);
   }
 
   private static Entry detailsOf(BiFunction<String, Object, Answer> driver, Entry entry) {

@@ -13,6 +13,11 @@ public record PageRequest(
     String method, String url, String type, Map<String, String> headers, Optional<String> body) {
   private static final int SMALL_BODY_DIGITS = 5;
 
+  /** Whether the answer to a request of that type says anything about the login. */
+  public static boolean tellsOfLogin(String type) {
+    return !type.matches("image|ping|font|other");
+  }
+
   /** Whether the page's script asks for data. */
   public boolean isCall() {
     return type.matches("xhr|fetch");

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import securebrowser.config.Site;
 import securebrowser.config.Urls;
 import securebrowser.pages.Load;
+import securebrowser.pages.PageRequest;
 
 /** What the browser says of a window's top-level loads, and of the answers to its writes. */
 final class Documents {
@@ -80,7 +81,7 @@ final class Documents {
       status = response.status();
       posted = request.method().equals("GET") ? "" : request.url();
       challenge = schemeIn(response.headers().getOrDefault("www-authenticate", ""));
-    } else if (ours && !request.resourceType().matches("image|ping|font|other")) {
+    } else if (ours && PageRequest.tellsOfLogin(request.resourceType())) {
       if (answer == 0 && response.status() >= 400 && !request.method().equals("GET")) {
         answer = response.status();
       }
