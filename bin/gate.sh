@@ -17,6 +17,7 @@ mkfifo -m 660 "$directory/control" && mkfifo "$directory/requests" "$directory/r
   sudo -n -u "$GATE_USER" "$code/bin/gate" serve "$directory" "$SUDO_USER" "$1" >"$directory/requests" <"$directory/replies"
 } &
 gate=$!
+jvm_flags="$jvm_flags -XX:CompileThresholdScaling=2" # Each call of a session waits for it.
 (exec_keeper gate "$1" <"$directory/requests" >"$directory/replies")
 keeper=$?
 

@@ -70,7 +70,11 @@ async function reportLinks({ page }, own) {
   if (links.length && clean()) events.report({ kind: 'links', url: '', value: links.join('\n') });
 }
 
+// Playwright puts its helpers into each new page on first use, which the wait for quiet has time for.
+const prepareSnapshot = ({ page }) => void page.locator(':root').count().catch(() => {});
+
 async function observe(wanted) {
+  if (wanted.settle && wanted.snapshot) prepareSnapshot(await live.ensureTab());
   const seen = { settled: !wanted.settle || (await settle.wait(await live.ensureTab())) };
   const tab = await live.ensureTab();
   // A snapshot would wait out its time-out for a page that does not answer. The gate asks again instead.

@@ -91,7 +91,7 @@ async function wait(tab) {
     const idle = now - action.lastWork;
     if (idle >= QUIET && (now - changedAt >= QUIET || idle >= REDRAW_CAP)) break;
     if (Math.abs(now - start) >= CAP) return false; // The clock can be set back.
-    await sleep(POLL);
+    await sleep(idle < QUIET ? Math.min(POLL, QUIET - idle) : POLL);
   }
   return true;
 }

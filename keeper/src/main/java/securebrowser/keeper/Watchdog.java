@@ -14,8 +14,9 @@ final class Watchdog {
   static void start(Install install, int deadlineSeconds) throws IOException {
     String self = Long.toString(ProcessHandle.current().pid());
     String seconds = Integer.toString(deadlineSeconds + GRACE_SECONDS);
-    Subprocess.inOwnSession(
-            List.of(install.launcher("watchdog").toString(), seconds, self), Map.of())
-        .start();
+    List<String> command = List.of(install.launcher("watchdog").toString(), seconds, self);
+    Process watchdog = Subprocess.inOwnSession(command, Map.of()).start();
+    // An exit takes 300 ms longer while a thread waits for a child.
+    Runtime.getRuntime().addShutdownHook(new Thread(watchdog::destroy));
   }
 }

@@ -15,7 +15,6 @@ import securebrowser.common.SiteName;
 import securebrowser.config.Config;
 import securebrowser.config.Site;
 import securebrowser.config.browser.BrowserSettings;
-import securebrowser.config.browser.Profile;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
@@ -115,7 +114,7 @@ public final class AgentBrowser {
     if (running().isEmpty()) {
       start(cancelled);
     }
-    saveOrNote(logins()::follow);
+    saveOrNote(() -> logins().follow(plans.recent()));
     arrivals.before(to, page(), cancelled);
     return browser();
   }
@@ -134,9 +133,10 @@ public final class AgentBrowser {
   public void refresh() {
     RunningBrowser browser = current;
     if (browser != null) {
-      Profile next = plans.current().profile();
-      enforce();
-      if (running().isEmpty() || !browser.plan().profile().withRulesOf(next).equals(next)) {
+      BrowserPlan next = plans.current();
+      enforce(() -> next);
+      if (running().isEmpty()
+          || !browser.plan().profile().withRulesOf(next.profile()).equals(next.profile())) {
         close();
       }
     }
@@ -159,10 +159,7 @@ public final class AgentBrowser {
 
   /** Cuts the browser off if something that it holds has been withdrawn. It needs no turn. */
   public void enforce() {
-    running()
-        .ifPresent(
-            browser ->
-                withdrawalFrom(browser).map(ToolError::withdrawn).ifPresent(browser::cutOff));
+    enforce(plans::current);
   }
 
   /** Cuts off the browser, and any that a call is about to start. It needs no turn. */
@@ -410,10 +407,19 @@ public final class AgentBrowser {
     }
   }
 
-  private Optional<String> withdrawalFrom(RunningBrowser browser) {
+  private void enforce(Supplier<BrowserPlan> newest) {
+    running()
+        .ifPresent(
+            browser ->
+                withdrawalFrom(browser, newest)
+                    .map(ToolError::withdrawn)
+                    .ifPresent(browser::cutOff));
+  }
+
+  private Optional<String> withdrawalFrom(RunningBrowser browser, Supplier<BrowserPlan> newest) {
     try {
       BrowserPlan held = browser.plan();
-      BrowserPlan next = plans.current();
+      BrowserPlan next = newest.get();
       scripts.enforce(browser, next);
       Optional<String> withdrawal = Withdrawal.between(held, next);
       if (withdrawal.isEmpty()) {

@@ -46,8 +46,9 @@ final class Arrivals {
   void before(Destination to, Optional<PageText> current, CompletableFuture<Boolean> cancelled) {
     named = to.url().map(PageText::of);
     named.ifPresent(any -> states.pageNamed());
-    for (Site site : awaited()) {
-      if (plans.current().saved().signIn(site.name()).filter(SignIn::servesOne).isEmpty()
+    BrowserPlan saved = plans.recent();
+    for (Site site : awaited(saved)) {
+      if (saved.saved().signIn(site.name()).filter(SignIn::servesOne).isEmpty()
           && owner.enterIfSafe(site)) {
         states.obtained(site.name());
       }
@@ -57,7 +58,7 @@ final class Arrivals {
 
   /** Provides the logins that a page at this URL needs. */
   void provideFor(PageText url, CompletableFuture<Boolean> cancelled) {
-    for (Site site : awaited()) {
+    for (Site site : awaited(plans.recent())) {
       if (url.isOn(Set.of(site.origin())) && states.maySignIn(site.name())) {
         provide(site, Optional.empty(), cancelled);
       }
@@ -73,7 +74,7 @@ final class Arrivals {
       Optional<Supplier<PageReport>> again,
       CompletableFuture<Boolean> cancelled) {
     PageReport seen = first;
-    Optional<VisitedPage> page = visitedPage(seen);
+    Optional<VisitedPage> page = visitedPage(seen, again.isPresent());
     if (page.isEmpty() && seen.status().equals(Optional.of(401))) {
       retryHttpLogin(cancelled);
     }
@@ -122,8 +123,12 @@ final class Arrivals {
     }
   }
 
-  /** Empty if the page is no site's, or plainly needs nothing. */
   private Optional<VisitedPage> visitedPage(PageReport seen) {
+    return visitedPage(seen, /* mayCatchUp= */ true);
+  }
+
+  /** Empty if the page is no site's, or plainly needs nothing. */
+  private Optional<VisitedPage> visitedPage(PageReport seen, boolean mayCatchUp) {
     RunningBrowser browser = owner.browser();
     List<Site> candidates =
         browser.plan().sites().stream().filter(site -> seen.url().isOn(site.origins())).toList();
@@ -131,7 +136,7 @@ final class Arrivals {
       return Optional.empty();
     }
     boolean suspect = SignInPages.mayBeOne(seen, candidates);
-    if (!suspect && Collections.disjoint(awaited(), candidates)) {
+    if (!suspect && (!mayCatchUp || Collections.disjoint(awaited(), candidates))) {
       return Optional.empty();
     }
     NavigationHistory history = browser.call("journey", Driver.NOTHING).as(NavigationHistory.class);
@@ -247,7 +252,10 @@ final class Arrivals {
   }
 
   private List<Site> awaited() {
-    BrowserPlan saved = plans.current();
+    return awaited(plans.current());
+  }
+
+  private List<Site> awaited(BrowserPlan saved) {
     return saved.sites().stream()
         .filter(site -> owner.logins().awaits(site.name(), saved))
         .toList();

@@ -115,8 +115,12 @@ final class HeldLogins {
   }
 
   /** Cheap while the saved logins are as they were. */
-  synchronized void follow() {
-    if (!plans.current().saved().equals(offered)) {
+  void follow() {
+    follow(plans.current());
+  }
+
+  synchronized void follow(BrowserPlan newest) {
+    if (!newest.saved().equals(offered)) {
       sync(false);
     }
   }

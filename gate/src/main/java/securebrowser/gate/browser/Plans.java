@@ -33,7 +33,7 @@ public class Plans {
   private final Engine engine;
   private final Object loading = new Object();
   private @Nullable Settings settings;
-  private @Nullable BrowserPlan plan;
+  private volatile @Nullable BrowserPlan plan;
   private List<Object> planSource = List.of();
 
   public Plans(Config config, Profile profile, Keeper keeper, Engine engine) {
@@ -60,12 +60,22 @@ public class Plans {
       Settings now = settings();
       // The stamp comes first, so that a change during the load is seen next time.
       List<Object> source = List.of(now, keeper.ask(Request.STAMP));
-      if (plan == null || !source.equals(planSource)) {
-        plan = new BrowserPlan(now.profile(), now.sites(), loginsOf(now.sites(), now.unruled()));
+      BrowserPlan newest = plan;
+      if (newest == null || !source.equals(planSource)) {
+        newest = new BrowserPlan(now.profile(), now.sites(), loginsOf(now.sites(), now.unruled()));
+        plan = newest;
         planSource = source;
       }
-      return plan;
+      return newest;
     }
+  }
+
+  /**
+   * What {@link #current} last gave, for a step that has just asked. Each new question is a round
+   * trip to the keeper.
+   */
+  BrowserPlan recent() {
+    return Optional.ofNullable(plan).orElseGet(this::current);
   }
 
   /** Unit tests override this, since only root can write a trusted file. */

@@ -2,17 +2,20 @@ package securebrowser.common;
 
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /** Small string helpers. */
 public final class Text {
   private static final int QUOTE_LIMIT = 200;
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
   private Text() {}
 
   /** Untrusted text made fit for one line of a log or terminal, cut at {@code limit}. */
   public static String oneLine(String text, int limit) {
     int end = text.offsetByCodePoints(0, Math.min(limit, text.codePointCount(0, text.length())));
-    String line = text.substring(0, end).replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]", "?");
+    String line = UNPRINTABLE.matcher(text.substring(0, end)).replaceAll("?");
     return end < text.length() ? line + "..." : line;
   }
 
