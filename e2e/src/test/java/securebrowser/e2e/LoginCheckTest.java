@@ -162,7 +162,8 @@ class LoginCheckTest {
   void takingAwayReachesTheCheck_whileItsKeeperIsStuck(String command) throws Exception {
     machine.login(site).ok();
     app.on("/never", visit -> {});
-    app.home += "<script>fetch('/never'); setInterval(() => fetch('/poll'), 100)</script>";
+    app.home =
+        App.HOME + "<script>fetch('/never'); setInterval(() => fetch('/poll'), 100)</script>";
     String keeper = Machine.process(Part.KEEPER, profile);
     String login = "-f '^[^ ]*java .*KeeperMain login " + site + "'";
     try (Agent agent = machine.agent(profile)) {
