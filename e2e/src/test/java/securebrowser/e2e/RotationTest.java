@@ -20,7 +20,6 @@ class RotationTest {
   private final Machine machine = Machine.shared();
   private final String profile = machine.profile("{}");
 
-  @Tag("long")
   @Test
   void threeAtOnce_withACookie() {
     threeAtOnce("cookie");

@@ -15,6 +15,7 @@ import securebrowser.common.Failure;
 import securebrowser.common.Futures;
 import securebrowser.common.Messages;
 import securebrowser.common.SavedLogins;
+import securebrowser.common.SignIn;
 import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
 
@@ -99,8 +100,9 @@ record Login(Install install, SiteName name, Audit audit) {
       Child child, Settings.Site site, Messages.Mode mode, LoginLock lock, boolean renewal)
       throws IOException, InterruptedException {
     Consumer<SavedLogins> stillWanted = stillWanted(lock, renewal);
-    stillWanted.accept(LoginFiles.of(install, site.profile()).load());
-    boolean onlyProbe = renewal && !site.json().path("auto_login").asBoolean(true);
+    SavedLogins saved = LoginFiles.of(install, site.profile()).load();
+    stillWanted.accept(saved);
+    boolean onlyProbe = renewal && !gateMayUseStore(site, saved);
     SignInService service = new SignInService(install, site, mode, stillWanted, onlyProbe);
     Conversation conversation = service.conversation(audit.with("site", name.value()));
     try {
@@ -109,6 +111,13 @@ record Login(Install install, SiteName name, Audit audit) {
       // What it had achieved by then stands.
     }
     return service.outcome();
+  }
+
+  /** auto_login is about expiry. A login that serves one browser needs a sign-in for each other. */
+  private boolean gateMayUseStore(Settings.Site site, SavedLogins saved) {
+    return site.json().path("auto_login").asBoolean(true)
+        || (!site.json().path("http_auth").asBoolean()
+            && saved.signIn(name).filter(SignIn::servesOne).isPresent());
   }
 
   private Outcome check(Settings.Site site) throws IOException, InterruptedException {
