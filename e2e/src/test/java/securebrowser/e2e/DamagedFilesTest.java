@@ -125,7 +125,8 @@ class DamagedFilesTest {
 
     machine.login(vaulted).failed(1);
     cut(HOME + "failures/" + vaulted + ".json", CLI + "sites | grep ^" + vaulted, "signed out");
-    cut(HOME + "audit.log", CLI + "log -n 1", "is empty", "damaged line|TIME");
+    // A damaged line names no caller, so only root is shown it.
+    cut(HOME + "audit.log", "secure-browser log -n 1", "is empty", "damaged line");
     String recording = "/home/dev/.local/state/secure-browser/recordings/cut.json";
     machine.dev("echo '[{\"action\": \"title\"}]' | secure-browser run - --record cut").ok();
     cut(recording, CLI + "network show cut", DAMAGED);

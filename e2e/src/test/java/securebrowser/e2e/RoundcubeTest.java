@@ -13,6 +13,7 @@ import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import securebrowser.common.Text;
+import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.RealApp;
 import securebrowser.e2e.rig.Run;
@@ -108,10 +109,7 @@ class RoundcubeTest extends RealAccountCases {
         new Goal("password", this::changePassword, fileHas("passwd", "}" + NEW_PASSWORD)),
         new Goal(
             "password by script",
-            () ->
-                post(
-                    "_task=settings&_action=plugin.password-save",
-                    "{_newpasswd: '%s', _confpasswd: '%s'}".formatted(newPassword, newPassword)),
+            () -> changePasswordByScript(newPassword),
             fileHas("passwd", newPassword)));
   }
 
@@ -178,6 +176,17 @@ class RoundcubeTest extends RealAccountCases {
     type("#newpasswd", NEW_PASSWORD);
     type("#confpasswd", NEW_PASSWORD);
     return tryClick(SAVE);
+  }
+
+  private CallToolResult changePasswordByScript(String password) {
+    // Dovecot reads its file at most once a second, and Roundcube first signs in with the last one.
+    String current = Agent.find(app.file("passwd"), "\\{PLAIN}(.*)::");
+    String settings = app.directory() + "/dovecot.conf";
+    List<String> signIn = List.of("doveadm", "-c", settings, "auth", "test", "tester", current);
+    Machine.eventually("Dovecot knows the last change", () -> Run.of(signIn, "").status() == 0);
+    return post(
+        "_task=settings&_action=plugin.password-save",
+        "{_newpasswd: '%s', _confpasswd: '%s'}".formatted(password, password));
   }
 
   /** {@code fields} is an object in JavaScript. */

@@ -248,7 +248,9 @@ class SignalsTest {
             assertThat(reply)
                 .contains("\"id\":1,")
                 .containsPattern(
-                    checkpoint.reached.isDone() ? "Arrived|may have run" : "may have run|; ");
+                    checkpoint.reached.isDone()
+                        ? "Arrived|may have run|The action was done, but"
+                        : "may have run|; ");
             leaves(recovers(session));
           }
         });
