@@ -148,7 +148,7 @@ class KeycloakTest {
     }
   }
 
-  /** The measurement in the manual; -Dminutes=10 repeats it. */
+  /** The property "minutes" makes it longer. */
   @Tag("long")
   @Test
   void fourAgents_whileEachRefreshTokenIsGoodOnce() throws Exception {
