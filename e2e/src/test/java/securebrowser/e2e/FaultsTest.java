@@ -177,7 +177,8 @@ class FaultsTest {
       machine.root("pkill " + fault).ok();
       assertThat(busy.line()).contains("\"id\":1,", "\"isError\":true", "may have run");
       assertThat(busy.call("browser_navigate", "{'url': '" + app.origin() + "'}"))
-          .contains("Welcome");
+          .contains("Welcome")
+          .containsPattern("tabs.* lost");
       assertThat(idle.open(app.origin())).contains("Welcome").containsPattern("tabs.* lost");
       assertThat(app.visitsTo(held)).as("the lost call is not repeated").hasSize(1);
     }

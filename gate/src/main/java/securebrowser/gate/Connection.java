@@ -181,7 +181,9 @@ final class Connection {
     for (OpenCall call : earlier.open()) {
       server.answer(call, session.fail(ended ? ToolError.ended() : lost, call.structured()));
     }
-    if (earlier.open().isEmpty() && earlier.hasTabs()) {
+    // Also after such an error, which a client drops if the old gate had answered just before its
+    // end.
+    if (earlier.hasTabs()) {
       session.tell("The gate had ended and " + LOST);
     }
     host.greeted(earlier.client());

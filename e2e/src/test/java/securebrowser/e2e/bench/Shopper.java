@@ -20,13 +20,16 @@ import securebrowser.e2e.rig.Wire;
  */
 final class Shopper implements AutoCloseable {
   private static final String ENDED = "the server has ended";
-  private static final Pattern DOUBT = Pattern.compile("may have run|" + ENDED);
+  private static final String UNSEEN = "The action was done, but";
+  private static final String LOST = "the gate ended during the call";
+  private static final Pattern DOUBT = Pattern.compile("may have run|" + UNSEEN + "|" + ENDED);
 
   private record Said(boolean failed, String text) {}
 
   final List<String> wrong = new CopyOnWriteArrayList<>();
   int calls;
   int errors;
+  int secondReplies;
   private final String name;
   private final List<String> command;
   private final List<Shop> shops;
@@ -115,7 +118,7 @@ final class Shopper implements AutoCloseable {
       wire.start(++calls, tool, arguments);
       do {
         line = wire.line();
-      } while (!line.startsWith("{") && !line.equals(ENDED));
+      } while (line.startsWith("{") ? isSecondReply(line) : !line.equals(ENDED));
     } catch (UncheckedIOException closed) {
       line = ENDED;
     }
@@ -125,9 +128,18 @@ final class Shopper implements AutoCloseable {
       return new Said(true, ENDED);
     }
     JsonNode reply = Trees.parse(line);
-    Said said = new Said(reply.has("error") || reply.at("/result/isError").asBoolean(), line);
+    boolean failed =
+        reply.has("error") || reply.at("/result/isError").asBoolean() || line.contains(UNSEEN);
+    Said said = new Said(failed, line);
     require(reply.path("id").asInt() == calls, "the reply to another call", said);
     return said;
+  }
+
+  /** A gate that dies just after a reply has not yet noted it. A client drops the next gate's. */
+  private boolean isSecondReply(String line) {
+    boolean second = Trees.parse(line).path("id").asInt() == calls - 1 && line.contains(LOST);
+    secondReplies += second ? 1 : 0;
+    return second;
   }
 
   private void require(boolean holds, String otherwise, Said said) {

@@ -177,6 +177,7 @@ class Soak {
     for (Shopper agent : agents) {
       counts.merge("calls", agent.calls, Integer::sum);
       counts.merge("error replies", agent.errors, Integer::sum);
+      counts.merge("second replies", agent.secondReplies, Integer::sum);
       wrong.addAll(agent.wrong);
     }
     shops.forEach(shop -> counts.merge("orders", shop.orders.size(), Integer::sum));
