@@ -179,6 +179,12 @@ class RotationTest {
 
   private static CompletableFuture<String> visit(Agent agent, TokenApp site) {
     return CompletableFuture.supplyAsync(
-        () -> agent.open(site.app.origin()), work -> Threads.start("agent", work));
+        () -> {
+          agent.open(site.app.origin());
+          // No reply waits for IndexedDB, and the page is empty until it has answered.
+          agent.call("browser_wait_for", "text", "Welcome", "time", 30);
+          return agent.call("browser_snapshot");
+        },
+        work -> Threads.start("agent", work));
   }
 }
