@@ -36,7 +36,7 @@ class RotationTest {
       String name = machine.site(profile, site.app, "'auto_login': false");
       machine.login(name).ok();
       for (int round = 0; round < 2; round++) {
-        assertThat(Stream.of(a, b, c).map(agent -> visit(agent, site)).toList())
+        assertThat(Stream.of(a, b, c).map(agent -> visit(agent, site, place)).toList())
             .map(CompletableFuture::join)
             .allMatch(reply -> reply.contains("Welcome"));
       }
@@ -177,10 +177,13 @@ class RotationTest {
         .out();
   }
 
-  private static CompletableFuture<String> visit(Agent agent, TokenApp site) {
+  private static CompletableFuture<String> visit(Agent agent, TokenApp site, String place) {
     return CompletableFuture.supplyAsync(
         () -> {
-          agent.open(site.app.origin());
+          String reply = agent.open(site.app.origin());
+          if (!place.equals("indexedDB")) {
+            return reply;
+          }
           // No reply waits for IndexedDB, and the page is empty until it has answered.
           agent.call("browser_wait_for", "text", "Welcome", "time", 30);
           return agent.call("browser_snapshot");
