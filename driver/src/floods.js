@@ -9,7 +9,7 @@ const MAX_BY_SCRIPT = 3000;
 // A page's process holds back its pictures and the like, so those cost only memory.
 const MAX_OTHERS = 20_000;
 // What one tab may have waiting in Chromium's pipe. A few huge uploads are no flood, so a message counts only up to a size.
-const MAX_QUEUED_BYTES = 1 << 30;
+const MAX_QUEUED_BYTES = 512 << 20;
 const MAX_COUNTED_BYTES = 32 << 20;
 const BY_SCRIPT = ['Fetch', 'XHR', 'Ping'];
 
