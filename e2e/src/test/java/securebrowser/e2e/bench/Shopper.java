@@ -78,7 +78,8 @@ final class Shopper implements AutoCloseable {
 
   private void order(Shop shop, String ticket) {
     Said said = call("browser_click", "{'target': '#order'}");
-    require(said.failed() || shop.orders.containsKey(ticket), "success, but no order", said);
+    boolean done = !said.failed() || said.text().contains(UNSEEN);
+    require(!done || shop.orders.containsKey(ticket), "success, but no order", said);
     // An order can arrive after the reply that denied it.
     lateChecks.add(
         () -> {
@@ -116,9 +117,11 @@ final class Shopper implements AutoCloseable {
     String line;
     try {
       wire.start(++calls, tool, arguments);
-      do {
-        line = wire.line();
-      } while (line.startsWith("{") ? isSecondReply(line) : !line.equals(ENDED));
+      line = nextReply();
+      if (isSecondReply(line)) {
+        secondReplies++;
+        line = nextReply();
+      }
     } catch (UncheckedIOException closed) {
       line = ENDED;
     }
@@ -137,9 +140,12 @@ final class Shopper implements AutoCloseable {
 
   /** A gate that dies just after a reply has not yet noted it. A client drops the next gate's. */
   private boolean isSecondReply(String line) {
-    boolean second = Trees.parse(line).path("id").asInt() == calls - 1 && line.contains(LOST);
-    secondReplies += second ? 1 : 0;
-    return second;
+    return line.contains(LOST) && Trees.parse(line).path("id").asInt() == calls - 1;
+  }
+
+  private String nextReply() {
+    String line = wire.line();
+    return line.startsWith("{") || line.equals(ENDED) ? line : nextReply();
   }
 
   private void require(boolean holds, String otherwise, Said said) {
