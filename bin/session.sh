@@ -27,7 +27,7 @@ trap leave EXIT
 trap 'exit 1' TERM HUP INT QUIT
 [ ! -e "$session" ] || rm -rf "$session" # Of an earlier process with this id.
 if ! { mkdir -p "$session" && mkfifo -m 660 "$session/input" "$session/output" "$session/status" &&
-  printf '%s\0' "${CHECK:-}" "$@" >"$session/arguments" && umask 007 && true >"$session/journal"; }; then
+  printf '%s\0' "${CHECK:-}" "$@" >"$session/arguments" && umask 007 && true >"$session/journal" && true >"$session/spool"; }; then
   echo "secure-browser: cannot write in $gates; check the free disk space, or install again" >&2
   exit 1
 fi

@@ -50,7 +50,7 @@ train_gate() (
   session=$line/$$
   mkdir "$session"
   mkfifo "$line"/{control,requests,answers,replies} "$session"/{input,output,status}
-  touch "$session"/{arguments,journal,ready}
+  touch "$session"/{arguments,journal,spool,ready}
   chgrp -R "$GATE_USER" "$line"
   chmod -R g+rwX "$line"
   train "$AGENT_USER" "$keeper_jars" -Dsecurebrowser.caller=root securebrowser.keeper.KeeperMain gate "$1" <"$line/requests" >"$line/answers" &

@@ -120,6 +120,7 @@ final class Connection {
     Layout layout = gate.config.layout();
     FileChannel input = kept(files.input());
     FileChannel output = kept(files.output());
+    Spool spool = new Spool(input, kept(files.spool()));
     RunningSession self =
         new RunningSession(
             ProcessHandle.current().pid(),
@@ -144,12 +145,13 @@ final class Connection {
               session, journal, () -> ending.complete(new Ending(0, ToolError.ended())));
       StdioServer server = new StdioServer(host, Channels.newOutputStream(output));
       if (earlier.isPresent()) {
-        resume(session, host, server, earlier.get(), Files.exists(self.endMark(layout)));
+        Journal.Entry entry = earlier.get().withOpen(spool.skipInterruptedCall());
+        resume(session, host, server, entry, Files.exists(self.endMark(layout)));
       } else {
         journal.begin();
       }
       files.admit();
-      server.serveSession(Channels.newInputStream(input));
+      server.serveSession(spool);
     } catch (IOException clientGoneOrStopped) {
       // The session ends as it does at the end of its input.
     } finally {

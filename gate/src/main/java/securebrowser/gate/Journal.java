@@ -8,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import securebrowser.common.LineReader;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
@@ -23,6 +24,12 @@ final class Journal {
    */
   record Entry(String client, List<OpenCall> open, Set<SiteName> seen, boolean hasTabs) {
     static final Entry NEW = new Entry("", List.of(), Set.of(), false);
+
+    /** A call that the gate was about to note may be there already. */
+    Entry withOpen(Optional<OpenCall> call) {
+      Stream<OpenCall> calls = Stream.concat(open.stream(), call.stream());
+      return new Entry(client, calls.distinct().toList(), seen, hasTabs);
+    }
   }
 
   private final FileChannel file;

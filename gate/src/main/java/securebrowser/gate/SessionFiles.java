@@ -23,7 +23,7 @@ import securebrowser.common.TrustedFiles;
 
 /**
  * The directory that bin/session.sh has made for one session. Only the secrets user can change what
- * is in it, but for the journal's content.
+ * is in it, but for the content of the journal and the spool.
  *
  * @param since when it was ready, which tells it from an earlier one of the same number
  */
@@ -72,6 +72,10 @@ record SessionFiles(Path directory, Instant since) {
 
   FileChannel journal() throws IOException {
     return FileChannel.open(directory.resolve("journal"), READ, WRITE);
+  }
+
+  FileChannel spool() throws IOException {
+    return FileChannel.open(directory.resolve("spool"), READ, WRITE);
   }
 
   /** The launcher starts to copy the client's bytes. */

@@ -53,6 +53,10 @@ public record RpcRequest(JsonNode id, String method, JsonNode params) {
     return id.isMissingNode();
   }
 
+  boolean isToolCall() {
+    return !isNotification() && method.equals("tools/call");
+  }
+
   /** A member of {@code params._meta}. */
   public JsonNode meta(String key) {
     return params.path("_meta").path(key);

@@ -108,7 +108,7 @@ public final class StdioServer {
               RpcError.INVALID_REQUEST,
               "this id belongs to a call that is still running; use a new one"),
           request.id());
-    } else if (!request.method().equals("tools/call")) {
+    } else if (!request.isToolCall()) {
       send(Protocol.answer(request, host, new CompletableFuture<>()));
     } else if (pending.size() >= MAX_PENDING_CALLS || pendingBytes.get() > MAX_PENDING_BYTES) {
       refuse(

@@ -1,0 +1,118 @@
+package securebrowser.gate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import securebrowser.common.SafeFiles;
+
+/** A gate's death is a spool that is not used again. */
+class SpoolTest {
+  private static final String PING = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n";
+
+  @TempDir Path home;
+  private FileChannel file;
+
+  @BeforeEach
+  void open() throws IOException {
+    file = SafeFiles.openPrivate(home.resolve("spool"));
+  }
+
+  @AfterEach
+  void close() throws IOException {
+    file.close();
+  }
+
+  @Test
+  void callThatAGateHadRead_isReportedAndNotRunAgain_andTheNextIsRun() throws IOException {
+    Spool first = gate(PING + call(2) + call(3));
+    assertThat(read(first)).isEqualTo(PING);
+    assertThat(read(first)).isEqualTo(call(2));
+
+    Spool second = gate(call(4));
+    assertThat(second.skipInterruptedCall().orElseThrow().id().asInt()).isEqualTo(2);
+    assertThat(rest(second)).isEqualTo(call(3) + call(4));
+
+    Spool third = gate("");
+    assertThat(third.skipInterruptedCall()).isEmpty();
+    assertThat(rest(third)).isEmpty();
+  }
+
+  @Test
+  void otherMessageThatAGateHadRead_isReadAgain() throws IOException {
+    assertThat(read(gate(PING))).isEqualTo(PING);
+
+    Spool second = gate("");
+    assertThat(second.skipInterruptedCall()).isEmpty();
+    assertThat(rest(second)).isEqualTo(PING);
+  }
+
+  @Test
+  void callThatAGateHadHalfRead_isRun() throws IOException {
+    for (int cut : new int[] {1, 20, call(2).length() - 1}) {
+      assertThat(rest(gate(call(2).substring(0, cut)))).hasSize(cut);
+
+      Spool second = gate(call(2).substring(cut));
+      assertThat(second.skipInterruptedCall()).isEmpty();
+      assertThat(rest(second)).isEqualTo(call(2));
+    }
+  }
+
+  @Test
+  void gateWhosePipeIsClosed_leavesTheRestToTheNext() throws IOException {
+    ReadableByteChannel pipe = pipe(PING + PING + call(2));
+    Spool first = new Spool(pipe, file);
+    assertThat(read(first) + read(first)).isEqualTo(PING + PING);
+    pipe.close();
+    assertThatIOException().isThrownBy(() -> read(first));
+
+    assertThat(rest(gate(""))).isEqualTo(PING + call(2));
+  }
+
+  @Test
+  void inputOfAnyLengthPassesWhole_andDoesNotStayInTheFile() throws IOException {
+    String input = PING.repeat(20_000) + "canary".repeat(Spool.BYTES) + "\n\0\n" + PING;
+    assertThat(rest(gate(input))).isEqualTo(input);
+    assertThat(Files.readString(home.resolve("spool")))
+        .hasSize(Spool.BYTES)
+        .doesNotContain("canary", "ping");
+  }
+
+  @Test
+  void fileThatCannotBeWritten_costsNoInput() throws IOException {
+    file.close();
+    assertThat(rest(gate(PING))).isEqualTo(PING);
+  }
+
+  private Spool gate(String input) {
+    return new Spool(pipe(input), file);
+  }
+
+  private static ReadableByteChannel pipe(String input) {
+    return Channels.newChannel(new ByteArrayInputStream(input.getBytes(UTF_8)));
+  }
+
+  private static String call(int id) {
+    return "{\"jsonrpc\":\"2.0\",\"id\":" + id + ",\"method\":\"tools/call\"}\n";
+  }
+
+  private static String read(Spool spool) throws IOException {
+    byte[] bytes = new byte[1000];
+    return new String(bytes, 0, spool.read(bytes), UTF_8);
+  }
+
+  private static String rest(Spool spool) throws IOException {
+    return new String(spool.readAllBytes(), UTF_8);
+  }
+}
