@@ -120,7 +120,7 @@ final class Connection {
     Layout layout = gate.config.layout();
     FileChannel input = kept(files.input());
     FileChannel output = kept(files.output());
-    Spool spool = new Spool(input, kept(files.spool()));
+    InputSpool spool = new InputSpool(input, kept(files.spool()));
     RunningSession self =
         new RunningSession(
             ProcessHandle.current().pid(),

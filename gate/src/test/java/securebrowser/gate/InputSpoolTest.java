@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import securebrowser.common.SafeFiles;
 
 /** A gate's death is a spool that is not used again. */
-class SpoolTest {
+class InputSpoolTest {
   private static final String PING = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n";
 
   @TempDir Path home;
@@ -36,15 +36,15 @@ class SpoolTest {
 
   @Test
   void callThatAGateHadRead_isReportedAndNotRunAgain_andTheNextIsRun() throws IOException {
-    Spool first = gate(PING + call(2) + call(3));
+    InputSpool first = gate(PING + call(2) + call(3));
     assertThat(read(first)).isEqualTo(PING);
     assertThat(read(first)).isEqualTo(call(2));
 
-    Spool second = gate(call(4));
+    InputSpool second = gate(call(4));
     assertThat(second.skipInterruptedCall().orElseThrow().id().asInt()).isEqualTo(2);
     assertThat(rest(second)).isEqualTo(call(3) + call(4));
 
-    Spool third = gate("");
+    InputSpool third = gate("");
     assertThat(third.skipInterruptedCall()).isEmpty();
     assertThat(rest(third)).isEmpty();
   }
@@ -53,7 +53,7 @@ class SpoolTest {
   void otherMessageThatAGateHadRead_isReadAgain() throws IOException {
     assertThat(read(gate(PING))).isEqualTo(PING);
 
-    Spool second = gate("");
+    InputSpool second = gate("");
     assertThat(second.skipInterruptedCall()).isEmpty();
     assertThat(rest(second)).isEqualTo(PING);
   }
@@ -63,7 +63,7 @@ class SpoolTest {
     for (int cut : new int[] {1, 20, call(2).length() - 1}) {
       assertThat(rest(gate(call(2).substring(0, cut)))).hasSize(cut);
 
-      Spool second = gate(call(2).substring(cut));
+      InputSpool second = gate(call(2).substring(cut));
       assertThat(second.skipInterruptedCall()).isEmpty();
       assertThat(rest(second)).isEqualTo(call(2));
     }
@@ -72,7 +72,7 @@ class SpoolTest {
   @Test
   void gateWhosePipeIsClosed_leavesTheRestToTheNext() throws IOException {
     ReadableByteChannel pipe = pipe(PING + PING + call(2));
-    Spool first = new Spool(pipe, file);
+    InputSpool first = new InputSpool(pipe, file);
     assertThat(read(first) + read(first)).isEqualTo(PING + PING);
     pipe.close();
     assertThatIOException().isThrownBy(() -> read(first));
@@ -82,10 +82,10 @@ class SpoolTest {
 
   @Test
   void inputOfAnyLengthPassesWhole_andDoesNotStayInTheFile() throws IOException {
-    String input = PING.repeat(20_000) + "canary".repeat(Spool.BYTES) + "\n\0\n" + PING;
+    String input = PING.repeat(20_000) + "canary".repeat(InputSpool.BYTES) + "\n\0\n" + PING;
     assertThat(rest(gate(input))).isEqualTo(input);
     assertThat(Files.readString(home.resolve("spool")))
-        .hasSize(Spool.BYTES)
+        .hasSize(InputSpool.BYTES)
         .doesNotContain("canary", "ping");
   }
 
@@ -95,8 +95,8 @@ class SpoolTest {
     assertThat(rest(gate(PING))).isEqualTo(PING);
   }
 
-  private Spool gate(String input) {
-    return new Spool(pipe(input), file);
+  private InputSpool gate(String input) {
+    return new InputSpool(pipe(input), file);
   }
 
   private static ReadableByteChannel pipe(String input) {
@@ -107,12 +107,12 @@ class SpoolTest {
     return "{\"jsonrpc\":\"2.0\",\"id\":" + id + ",\"method\":\"tools/call\"}\n";
   }
 
-  private static String read(Spool spool) throws IOException {
+  private static String read(InputSpool spool) throws IOException {
     byte[] bytes = new byte[1000];
     return new String(bytes, 0, spool.read(bytes), UTF_8);
   }
 
-  private static String rest(Spool spool) throws IOException {
+  private static String rest(InputSpool spool) throws IOException {
     return new String(spool.readAllBytes(), UTF_8);
   }
 }

@@ -16,7 +16,7 @@ import securebrowser.mcp.OpenCall;
  *
  * <p>The file holds the offset of that line, then the bytes, then zeros.
  */
-final class Spool extends InputStream {
+final class InputSpool extends InputStream {
   /** A longer message passes too, but its start is not kept. */
   static final int BYTES = 256 << 10;
 
@@ -27,7 +27,7 @@ final class Spool extends InputStream {
   private int next;
   private int end;
 
-  Spool(ReadableByteChannel pipe, FileChannel file) {
+  InputSpool(ReadableByteChannel pipe, FileChannel file) {
     this.pipe = pipe;
     this.kept = map(file);
     next = Math.max(HEADER, kept.getInt(0));
