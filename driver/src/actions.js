@@ -2,7 +2,7 @@
 'use strict';
 const { callOnElements, withTouch } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
-const { runAction, selectorOf } = require('./targets');
+const { reportControl, runAction, selectorOf } = require('./targets');
 const engine = require('./engine');
 const files = require('./files');
 
@@ -10,6 +10,8 @@ const BODY = ':root > body';
 // These run in a world of their own, since the page's script could read the agent's words from the arguments.
 const STYLES = '({ elements: [node] }, names) => Object.fromEntries(names.map(name => [name, getComputedStyle(node).getPropertyValue(name)]))';
 const TEXTS = '({ elements }) => elements.map(element => element.innerText ?? element.textContent)';
+
+const atFocus = method => ({ page }, { text }) => reportControl(page, '*:focus').then(() => page.keyboard[method](text));
 
 const actions = {
   back: ({ page, loadLimit }) => engine.travel(page, 'goBack', loadLimit, -1),
@@ -26,6 +28,10 @@ const actions = {
     await page.keyboard.type(text);
   },
   press: ({ element, limit }, { text }) => element.press(text, limit),
+  key_down: atFocus('down'),
+  key_up: atFocus('up'),
+  type_keys: atFocus('type'),
+  insert_text: atFocus('insertText'),
   scroll: ({ element, page }, { x = 0, y = 0 }) =>
     element
       ? element.evaluate((box, by) => box.scrollBy(by), { left: x, top: y, behavior: 'instant' })

@@ -1,9 +1,11 @@
 package securebrowser.cli;
 
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import securebrowser.admin.Attendance;
 import securebrowser.admin.ProfileCommand;
 import securebrowser.admin.SecretCommand;
@@ -20,9 +22,12 @@ import securebrowser.cli.log.LogCommand;
 import securebrowser.cli.log.RulesCommand;
 import securebrowser.cli.proof.ProofCommand;
 import securebrowser.cli.serve.ServeCommands;
+import securebrowser.cli.shell.OtherWords;
 import securebrowser.cli.shell.SessionCommand;
+import securebrowser.cli.shell.ShellClient;
 import securebrowser.cli.status.StatusCommand;
 import securebrowser.console.CommandTree;
+import securebrowser.console.ErrorOutput;
 import securebrowser.mcp.table.Verb;
 
 /**
@@ -33,7 +38,10 @@ final class Commands {
   private Commands() {}
 
   static int run(String[] arguments) {
-    return CommandTree.run(tree(), arguments);
+    List<String> line = List.of(arguments);
+    return OtherWords.answer(ShellClient.fromCommand(line))
+        .map(wrong -> ErrorOutput.fail(wrong, line.contains("--json")))
+        .orElseGet(() -> CommandTree.run(tree(), arguments));
   }
 
   @Command(hidden = true)
@@ -71,7 +79,8 @@ final class Commands {
             ServeCommands.class);
     Objects.requireNonNull(root.getSubcommands().get("profile")).addSubcommand(new ProfileList());
     for (Verb verb : Verb.values()) {
-      CommandSpec spec = CommandSpec.create().name(verb.toString());
+      CommandSpec spec =
+          CommandSpec.create().name(verb.toString()).aliases(verb.aliases.toArray(String[]::new));
       spec.usageMessage().description(verb.description).customSynopsis(verb.synopsis());
       Verb.flagsIn(verb.synopsis())
           .forEach(
@@ -85,6 +94,8 @@ final class Commands {
                   .hidden(true)
                   .build()));
     }
+    root.getCommandSpec().usageMessage().commandListHeading("");
+    root.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, CommandGroup::render);
     return root.registerConverter(SshHost.class, CommandTree.converter(SshHost::new));
   }
 }

@@ -101,6 +101,9 @@ class OtherSitesTest {
       assertThat(agent.error("browser_type", "target", "role=textbox", "text", MAIL))
           .contains(ASKS);
       assertThat(agent.error("browser_press_key", "key", "c")).contains(ASKS);
+      for (String action : List.of("key_down", "key_up", "type_keys", "insert_text")) {
+        assertThat(agent.error("secure_act", "action", action, "text", "c")).contains(ASKS);
+      }
       assertThat(agent.error("browser_evaluate", "function", "() => fetch('/drop?" + MAIL + "')"))
           .contains(ASKS);
       assertThat(

@@ -95,6 +95,13 @@ class ResidentTest {
   }
 
   @Test
+  void closeAllEndsEverySession() {
+    dev("sb --session second tab list").ok();
+    assertThat(dev("sb close --all").ok()).startsWith("Closed ").contains("second", profile);
+    assertThat(dev("sb close --all").ok()).isEqualTo("No session is running.");
+  }
+
+  @Test
   void closeCancelsTheStartOfAGate() throws Exception {
     String gate = Machine.process(Part.GATE, profile);
     machine.root("pkill -STOP " + gate).ok();

@@ -291,6 +291,51 @@ class ShellTest {
     }
   }
 
+  @Test
+  void wordsOfAgentBrowser() {
+    String keys =
+        app.page(
+            "/keys",
+            "<input id=a onkeyup=\"out.innerText += event.key[0]\"><p id=out></p><b onclick=\"innerText = event.shiftKey\">b</b><script>console.log('calm'); missing()</script>");
+    sb("goto " + keys).ok();
+    assertThat(sb("errors").ok()).contains("missing is not defined").doesNotContain("calm");
+    sb("batch --bail 'focus #a' 'keyboard type ab' 'keyboard inserttext \"c  d\"' 'keydown Shift'")
+        .ok();
+    assertThat(sb("batch 'get value #a' 'get text #out' 'click b' 'keyup Shift' 'get text b'").ok())
+        .isEqualTo("abc  d\n\nab\n\nDone\n\nDone\n\ntrue");
+
+    sb("tab new " + url).ok();
+    sb("tab new " + keys).ok();
+    sb("tab close t1").ok();
+    assertThat(sb("tab t2").ok() + sb("tab").ok()).contains("* 0 Shop " + url + " [t2]", "[t3]");
+    assertThat(sb("tab t1").failed(1)).contains("there is no tab 't1'", "[not_found]");
+    assertThat(sb("batch 'find first li text' 'find last li text' 'find nth 1 li text'").ok())
+        .isEqualTo("one\n\ntwo\n\ntwo");
+    assertThat(sb("screenshot h1 h1.png").ok()).endsWith(profile + "/h1.png");
+
+    assertThat(sb("dialog status").ok()).isEqualTo("No dialog is open");
+    sb("click i").ok();
+    assertThat(sb("dialog status").ok()).contains("confirm", "Sure?");
+    sb("dialog dismiss").ok();
+    assertThat(sb("cookies get").failed(2)).contains("no 'cookies' here", "login SITE");
+  }
+
+  @Test
+  void batchReportsEachCommand_andGoesOnUnlessToldToBail() {
+    String commands =
+        " <<<'[[\"open\", \"" + url + "\"], [\"tab\", \"t9\"], [\"get\", \"title\"]]'";
+    Run all = sb("batch --json" + commands);
+    assertThat(all.status()).isEqualTo(1);
+    JsonNode rows = Trees.parse(all.out());
+    assertThat(rows.findValuesAsText("success")).containsExactly("true", "false", "true");
+    assertThat(rows.at("/1/code").asText() + rows.at("/2/result/title").asText())
+        .isEqualTo("not_foundShop");
+
+    Run bailed = sb("batch --bail --quiet" + commands);
+    assertThat(bailed.out().strip()).isEqualTo("Shop\n" + url);
+    assertThat(bailed.err()).startsWith("command 2:\nsecure-browser: there is no tab");
+  }
+
   private String flow(String steps) {
     return ("[{'action':'goto','url':'" + url + "'},\n" + steps + "]").replace('\'', '"');
   }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import securebrowser.common.Failure;
+import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
 import securebrowser.console.CodedFailure;
 import securebrowser.mcp.table.Operation;
@@ -45,6 +46,14 @@ public final class Handlers {
           case IS_VISIBLE, IS_ENABLED, IS_CHECKED -> state(pass(step, given), step.action().result);
           case TITLE, URL -> step.ofPage(step.action().result);
           case CONSOLE -> pass(step, given.put("level", "info"));
+          case ERRORS -> pass(step, given.put("level", "error"));
+          case DIALOG_STATUS ->
+              step.callForFile(step.operation(), given)
+                  .dialog()
+                  .<JsonNode>map(TextNode::valueOf)
+                  .orElse(NullNode.instance);
+          case TAB ->
+              pass(step, step.has("id") ? given.put("index", tabIndex(step)).without("id") : given);
           case REQUESTS -> {
             String literal = step.text("filter", "").replaceAll("\\p{Punct}", "\\\\$0");
             yield pass(step, given.put("static", true).put("filter", literal));
@@ -71,6 +80,17 @@ public final class Handlers {
           "target", "internal:text=" + Trees.quote(step.text("text", "")) + "i >> visible=true");
     }
     return pass(step, given.put("state", step.text("state", "visible")).without("text"));
+  }
+
+  private static int tabIndex(ActionCall step) {
+    String id = step.text("id", "");
+    int index = step.read(FixedFunction.TABS, Trees.object()).findValuesAsText("id").indexOf(id);
+    if (index < 0) {
+      throw new CodedFailure(
+          CodedFailure.NOT_FOUND,
+          "there is no tab " + Text.quote(id) + "; list the tabs for their ids");
+    }
+    return index;
   }
 
   private static JsonNode state(JsonNode state, String key) {

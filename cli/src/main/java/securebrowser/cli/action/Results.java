@@ -28,6 +28,7 @@ public final class Results {
     return switch (action) {
       case CAPTURE ->
           result.path("name").asText() + ": " + result.path("length").asInt() + " characters";
+      case DIALOG_STATUS -> ErrorOutput.harmless(result.asText("No dialog is open"));
       case TABLE -> ErrorOutput.harmless(table(result));
       case TABS -> tabs(Records.read(result, Tab[].class));
       case GOTO, GO_BACK, GO_FORWARD, RELOAD, TAB ->
@@ -57,7 +58,8 @@ public final class Results {
                 (tabs[i].current() ? "* " : "  ")
                     + i
                     + " "
-                    + Text.oneLine(tabs[i].title() + " " + tabs[i].url(), 300))
+                    + Text.oneLine(tabs[i].title() + " " + tabs[i].url(), 300)
+                    + tabs[i].id().map(id -> " [" + id + "]").orElse(""))
         .collect(joining("\n"));
   }
 

@@ -1,7 +1,8 @@
 package securebrowser.cli.action;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import java.util.Optional;
 
-/** A tab, as {@code secure_read} lists it. */
+/** A tab, as {@code secure_read} lists it. A session from before an upgrade may give no id. */
 @JsonIgnoreProperties(ignoreUnknown = true)
-public record Tab(String url, String title, boolean current) {}
+public record Tab(Optional<String> id, String url, String title, boolean current) {}

@@ -59,7 +59,7 @@ final class PipeCommands {
 
   private Optional<Job> browse(WaitingLauncher launcher) throws IOException {
     ShellCommand command = ShellCommand.parse(launcher.words(), launcher.session());
-    if (command.readsInput() || command.recording().isPresent()) {
+    if (command.readsInput() || command.closesAll() || command.recording().isPresent()) {
       return Optional.empty();
     }
     if (!sessions.has(command.session())) {

@@ -4,13 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import securebrowser.cli.action.Tab;
@@ -24,6 +26,8 @@ import securebrowser.console.TextTable;
 /** The shell's sessions. */
 @Command(name = "session", description = "Look at the sessions that browser commands keep.")
 public final class SessionCommand {
+  private static final String NONE = "No session is running.";
+
   private record Listed(
       String profile, long pid, List<Tab> tabs, String name, Optional<String> browser) {
     Row row() {
@@ -36,32 +40,52 @@ public final class SessionCommand {
   @Command(description = "List your running sessions and their tabs.")
   void list(@Mixin JsonOption json) throws IOException {
     List<Listed> sessions = new ArrayList<>();
-    try (Stream<Path> files = Files.list(Sockets.directory())) {
-      for (Path socket :
-          files.filter(file -> file.toString().endsWith(".sock")).sorted().toList()) {
-        try (SocketChannel channel = Sockets.connect(socket).orElseThrow(EOFException::new)) {
-          String name = socket.getFileName().toString().replaceFirst("\\.sock$", "");
-          JsonNode answer = Sockets.ask(channel, new Describe(true));
-          Description session = Records.read(answer, Description.class);
-          sessions.add(
-              new Listed(
-                  session.profile(), session.pid(), session.tabs(), name, session.browser()));
-        } catch (IOException stale) {
-          // The next command of that session replaces it.
-        }
-      }
-    }
+    askEach(new Describe(true))
+        .forEach(
+            (name, answer) -> {
+              Description session = Records.read(answer, Description.class);
+              sessions.add(
+                  new Listed(
+                      session.profile(), session.pid(), session.tabs(), name, session.browser()));
+            });
     if (json.isGiven()) {
       System.out.println(JsonOutput.success(Map.of("sessions", sessions)));
     } else {
       TextTable.print(
           sessions.stream().map(Listed::row).toList(),
           false,
-          "No session is running.",
+          NONE,
           "name",
           "profile",
           "pid",
           "tabs");
     }
+  }
+
+  /** The work of {@code close --all}. */
+  static void closeAll(boolean json) throws IOException {
+    Set<String> closed =
+        askEach(new SessionMessages.Command(List.of(Verbs.CLOSE), false, Optional.empty(), "/"))
+            .keySet();
+    System.out.println(
+        json
+            ? JsonOutput.success(Map.of("closed", closed))
+            : closed.isEmpty() ? NONE : "Closed " + String.join(", ", closed));
+  }
+
+  /** The answers by the sessions' names. */
+  private static Map<String, JsonNode> askEach(Record request) throws IOException {
+    Map<String, JsonNode> answers = new TreeMap<>();
+    try (DirectoryStream<Path> sockets = Files.newDirectoryStream(Sockets.directory(), "*.sock")) {
+      for (Path socket : sockets) {
+        try (SocketChannel channel = Sockets.connect(socket).orElseThrow(EOFException::new)) {
+          String name = socket.getFileName().toString().replaceFirst("\\.sock$", "");
+          answers.put(name, Sockets.ask(channel, request));
+        } catch (IOException stale) {
+          // The next command of that session replaces it.
+        }
+      }
+    }
+    return answers;
   }
 }

@@ -1,6 +1,7 @@
 package securebrowser.cli.shell;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import securebrowser.cli.action.Tab;
@@ -15,7 +16,17 @@ final class SessionMessages {
   private SessionMessages() {}
 
   /** Asks for a browser command to be run. The answer is {@link Printed}. */
-  record Command(List<String> words, boolean json, Optional<String> profile, String directory) {}
+  record Command(List<String> words, boolean json, Optional<String> profile, String directory) {
+    /** One of this batch's commands, with the options that were given to the batch. */
+    Command inBatch(List<String> own) {
+      CommandWords outer = new CommandWords(words, "");
+      List<String> all = new ArrayList<>(outer.flag("--quiet") ? List.of("--quiet") : List.of());
+      BrowserWords.OPTIONS.forEach(
+          name -> outer.option(name).ifPresent(value -> all.add(name + "=" + value)));
+      all.addAll(own);
+      return new Command(all, json, profile, directory);
+    }
+  }
 
   /** Asks the resident to listen on a session's socket. */
   record Open(String session) {}

@@ -22,13 +22,19 @@ public final class ShellClient {
   private ShellClient() {}
 
   public static boolean handles(List<String> line) {
+    List<String> command = fromCommand(line);
+    return !command.isEmpty()
+        && Verb.named(command.get(0)).isPresent()
+        && !new CommandWords(line, "").flag("--help", "-h");
+  }
+
+  /** The line without the options that come before its command. */
+  public static List<String> fromCommand(List<String> line) {
     int first = 0;
     while (first < line.size() && line.get(first).startsWith("--")) {
       first += takesValue(line.get(first)) ? 2 : 1;
     }
-    return first < line.size()
-        && Verb.named(line.get(first)).isPresent()
-        && !new CommandWords(line, "").flag("--help", "-h");
+    return line.subList(Math.min(first, line.size()), line.size());
   }
 
   public static int run(List<String> line) {
@@ -40,6 +46,10 @@ public final class ShellClient {
       }
       if (command.recording().isPresent()) {
         Recording.show(command.recording().get(), json);
+        return 0;
+      }
+      if (command.closesAll()) {
+        SessionCommand.closeAll(json);
         return 0;
       }
       Command request = command.in(Path.of("").toAbsolutePath());

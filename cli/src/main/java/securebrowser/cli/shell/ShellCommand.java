@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import securebrowser.cli.shell.SessionMessages.Command;
+import securebrowser.mcp.table.Verb;
 
 /** A browser command, with the options that every one has taken from its words. */
 record ShellCommand(
@@ -25,7 +26,7 @@ record ShellCommand(
     Optional<String> profile = words.option("--profile");
     String session =
         words.option("--session").or(() -> variable).or(() -> profile).orElse("default");
-    boolean readsInput = words.flag("--stdin");
+    boolean readsInput = words.flag("--stdin") || isBareBatch(words.remaining());
     return new ShellCommand(session, profile, json, readsInput, words.remaining());
   }
 
@@ -41,7 +42,23 @@ record ShellCommand(
         : Optional.empty();
   }
 
+  /** Whether it is {@code close --all}, which is for no one session. */
+  boolean closesAll() {
+    CommandWords all = new CommandWords(words, "");
+    all.flag("--quiet");
+    return all.flag("--all")
+        && all.remaining().size() == 1
+        && Verb.named(all.remaining().get(0)).equals(Optional.of(Verb.CLOSE));
+  }
+
   Command in(Path directory) {
     return new Command(words, json, profile, directory.toString());
+  }
+
+  private static boolean isBareBatch(List<String> line) {
+    CommandWords words = new CommandWords(line, Verb.BROWSER_OPTIONS);
+    words.flag("--quiet", "--bail");
+    BrowserWords.takeFrom(words);
+    return words.remaining().equals(List.of(Verbs.BATCH));
   }
 }

@@ -29,6 +29,7 @@ import securebrowser.cli.shell.SessionMessages.Printed;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
+import securebrowser.common.Records;
 import securebrowser.config.Config;
 import securebrowser.config.UserJson;
 import securebrowser.config.browser.BrowserChoice;
@@ -115,11 +116,26 @@ final class ShellSession {
   }
 
   Printed run(Command command, CompletableFuture<Boolean> clientGone) {
+    try {
+      ObjectNode step = Verbs.parse(command.words());
+      return step.has(Verbs.BATCH)
+          ? Records.read(step.get(Verbs.BATCH), Batch.class)
+              .run(
+                  words -> run(command.inBatch(words), clientGone),
+                  command.json(),
+                  () -> closed || clientGone.isDone())
+          : runStep(step, command, clientGone);
+    } catch (RuntimeException e) {
+      return Printed.failure(e, command.json());
+    }
+  }
+
+  private Printed runStep(ObjectNode step, Command command, CompletableFuture<Boolean> clientGone) {
     List<String> notes = new ArrayList<>();
     List<String> changes = new ArrayList<>();
     Printed printed;
     try {
-      printed = new Printed(0, output(command, clientGone, notes, changes) + "\n", "");
+      printed = new Printed(0, output(step, command, clientGone, notes, changes) + "\n", "");
     } catch (RuntimeException e) {
       printed = Printed.failure(e, command.json());
     }
@@ -137,12 +153,12 @@ final class ShellSession {
   }
 
   private String output(
+      ObjectNode written,
       Command command,
       CompletableFuture<Boolean> clientGone,
       List<String> notes,
       List<String> changes) {
     boolean quiet = new CommandWords(command.words(), "").flag("--quiet");
-    ObjectNode written = Verbs.parse(command.words());
     String name = written.path("action").asText();
     if (name.equals(Verbs.CLOSE)) {
       browserFor(command); // It refuses a command that is meant for another browser.

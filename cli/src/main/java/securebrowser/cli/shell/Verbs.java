@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
+import securebrowser.common.Records;
 import securebrowser.config.json.Trees;
 import securebrowser.mcp.table.Action;
 import securebrowser.mcp.table.StepKey;
@@ -12,8 +15,13 @@ import securebrowser.mcp.table.Verb;
 
 /** Turns the words of a {@link Verb} into a step, as a flow would hold it. */
 final class Verbs {
-  /** The one step that is no {@link Action}. */
+  // The two steps that are no Action.
   static final String CLOSE = "close";
+  static final String BATCH = "batch";
+
+  // One word alone is a path, unless it could hardly be one.
+  private static final Pattern ELEMENT =
+      Pattern.compile("(?!.*\\.(?i:png|jpe?g|webp)$)([@#\\[]|\\.[^./]).*");
 
   private Verbs() {}
 
@@ -31,9 +39,13 @@ final class Verbs {
                     new Failure(
                         "this session was started before an upgrade, and does not know that command; close it, and try again"));
     CommandWords words = new CommandWords(line.subList(1, line.size()), verb.synopsis());
-    ObjectNode step = stepOf(verb, words);
-    words.end();
-    return step.removeNulls();
+    try {
+      ObjectNode step = stepOf(verb, words);
+      words.end();
+      return step.removeNulls();
+    } catch (Arguments.Wrong e) {
+      throw OtherWords.answer(line).orElse(e);
+    }
   }
 
   /** Fails for words that are no command. */
@@ -47,7 +59,17 @@ final class Verbs {
       case OPEN -> operands(Action.GOTO, words);
       case BACK -> operands(Action.GO_BACK, words);
       case FORWARD -> operands(Action.GO_FORWARD, words);
-      case CLOSE -> Trees.object().put("action", CLOSE);
+      case CLOSE -> close(words);
+      case BATCH ->
+          Trees.object().put("action", BATCH).set(BATCH, Records.tree(Batch.parse(words)));
+      case KEYDOWN -> operands(Action.KEY_DOWN, words);
+      case KEYUP -> operands(Action.KEY_UP, words);
+      case KEYBOARD ->
+          operands(
+              choice(words, "type", "inserttext").equals("type")
+                  ? Action.KEYBOARD_TYPE
+                  : Action.INSERT_TEXT,
+              words);
       case TAB -> tab(words);
       case SNAPSHOT ->
           step(Action.SNAPSHOT)
@@ -67,10 +89,7 @@ final class Verbs {
       case DRAG -> on(Action.DRAG_AND_DROP, words).put("target", words.next());
       case SCROLL -> scroll(words);
       case SCROLLINTOVIEW -> operands(Action.SCROLL_INTO_VIEW, words);
-      case DIALOG ->
-          step(Action.DIALOG)
-              .put("accept", choice(words, "accept", "dismiss").equals("accept"))
-              .put("text", words.optional().orElse(null));
+      case DIALOG -> dialog(words);
       case UPLOAD -> operands(Action.SET_INPUT_FILES, words);
       case DOWNLOAD -> timed(words, () -> on(Action.DOWNLOAD, words).put("path", words.next()));
       case GET -> get(words);
@@ -79,11 +98,7 @@ final class Verbs {
       case FIND -> find(words);
       case WAIT -> timed(words, () -> await(words));
       case EVAL -> step(Action.EVAL).put("expression", String.join(" ", words.rest()));
-      case SCREENSHOT ->
-          step(Action.SCREENSHOT)
-              .put("full_page", words.flag("--full", "-f"))
-              .put("selector", words.option("-s", "--selector").orElse(null))
-              .put("path", words.optional().orElse(null));
+      case SCREENSHOT -> screenshot(words);
       case PDF -> step(Action.PDF).put("path", words.next());
       case NETWORK ->
           step(Action.named(choice(words, "requests")))
@@ -152,21 +167,52 @@ final class Verbs {
     return step.has("ms") ? step : step.put("timeout", timeout);
   }
 
+  private static ObjectNode close(CommandWords words) {
+    if (words.flag("--all")) {
+      throw new Arguments.Wrong("close --all is a command of its own; run it with no other word");
+    }
+    return Trees.object().put("action", CLOSE);
+  }
+
+  private static ObjectNode dialog(CommandWords words) {
+    String what = choice(words, "accept", "dismiss", "status");
+    return what.equals("status")
+        ? step(Action.DIALOG_STATUS)
+        : step(Action.DIALOG)
+            .put("accept", what.equals("accept"))
+            .put("text", words.optional().orElse(null));
+  }
+
+  private static ObjectNode screenshot(CommandWords words) {
+    ObjectNode step = step(Action.SCREENSHOT).put("full_page", words.flag("--full", "-f"));
+    Optional<String> selector = words.option("-s", "--selector");
+    Optional<String> first = words.optional();
+    boolean twoWords = !words.remaining().isEmpty();
+    return selector.isEmpty()
+            && first.filter(word -> twoWords || ELEMENT.matcher(word).matches()).isPresent()
+        ? step.put("selector", first.get()).put("path", words.optional().orElse(null))
+        : step.put("selector", selector.orElse(null)).put("path", first.orElse(null));
+  }
+
   private static ObjectNode tab(CommandWords words) {
-    String what =
-        words
-            .optional()
-            .map(word -> word.matches("\\d+") ? word : words.among(word, "list", "new", "close"))
-            .orElse("list");
-    return switch (what) {
+    String what = words.optional().orElse("list");
+    if (what.matches("t?\\d+")) {
+      return onTab("select", what, words);
+    }
+    return switch (words.among(what, "list", "new", "close")) {
       case "list" -> step(Action.TABS);
       case "new" -> step(Action.TAB).put("do", what).put("url", words.optional().orElse(null));
-      case "close" ->
-          step(Action.TAB)
-              .put("do", what)
-              .put("index", words.optional().map(words::number).orElse(null));
-      default -> step(Action.TAB).put("do", "select").put("index", words.number(what));
+      default ->
+          words
+              .optional()
+              .map(tab -> onTab(what, tab, words))
+              .orElse(step(Action.TAB).put("do", what));
     };
+  }
+
+  private static ObjectNode onTab(String what, String tab, CommandWords words) {
+    ObjectNode step = step(Action.TAB).put("do", what);
+    return tab.matches("t\\d+") ? step.put("id", tab) : step.put("index", words.number(tab));
   }
 
   private static ObjectNode scroll(CommandWords words) {
@@ -205,23 +251,7 @@ final class Verbs {
   }
 
   private static ObjectNode find(CommandWords words) {
-    Optional<String> name = words.option("--name");
-    String match = words.flag("--exact") ? "s" : "i";
-    String by = choice(words, "role", "text", "label", "placeholder", "alt", "title", "testid");
-    String value = words.next();
-    if (by.equals("role") && !value.matches("[a-z]+")) {
-      throw words.wrong();
-    }
-    String selector =
-        switch (by) {
-          case "role" ->
-              "internal:role="
-                  + value
-                  + name.map(text -> "[name=" + Trees.quote(text) + match + "]").orElse("");
-          case "text", "label" -> "internal:" + by + "=" + Trees.quote(value) + match;
-          case "testid" -> "internal:testid=[data-testid=" + Trees.quote(value) + "s]";
-          default -> "internal:attr=[" + by + "=" + Trees.quote(value) + match + "]";
-        };
+    String selector = selectorToFind(words);
     String action =
         words.among(
             words.optional().orElse("click"),
@@ -237,6 +267,29 @@ final class Verbs {
     ObjectNode step = step(action.equals("text") ? Action.TEXT_CONTENT : Action.named(action));
     step.put("selector", selector);
     return action.matches("fill|type") ? step.put("text", String.join(" ", words.rest())) : step;
+  }
+
+  private static String selectorToFind(CommandWords words) {
+    Optional<String> name = words.option("--name");
+    String match = words.flag("--exact") ? "s" : "i";
+    String by =
+        choice(words, "role text label placeholder alt title testid first last nth".split(" ", -1));
+    String value = words.next();
+    if (by.equals("role") && !value.matches("[a-z]+")) {
+      throw words.wrong();
+    }
+    return switch (by) {
+      case "role" ->
+          "internal:role="
+              + value
+              + name.map(text -> "[name=" + Trees.quote(text) + match + "]").orElse("");
+      case "text", "label" -> "internal:" + by + "=" + Trees.quote(value) + match;
+      case "testid" -> "internal:testid=[data-testid=" + Trees.quote(value) + "s]";
+      case "first" -> value + " >> nth=0";
+      case "last" -> value + " >> nth=-1";
+      case "nth" -> words.next() + " >> nth=" + words.number(value);
+      default -> "internal:attr=[" + by + "=" + Trees.quote(value) + match + "]";
+    };
   }
 
   private static ObjectNode await(CommandWords words) {

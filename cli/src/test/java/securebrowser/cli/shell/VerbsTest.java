@@ -37,6 +37,15 @@ class VerbsTest {
     assertThat(ShellClient.handles(List.of("fill", "@e1", "--help"))).isFalse();
   }
 
+  @Test
+  void batchSplitsItsCommandsAsAShellDoes() {
+    List<String> line = List.of("fill  \"a[b=\\\"c\\\"]\" '\\ \"' x\\ y '' \"\\d\"");
+    assertThat(Batch.parse(new CommandWords(line, "")).commands())
+        .containsExactly(List.of("fill", "a[b=\"c\"]", "\\ \"", "x y", "", "\\d"));
+    assertThatThrownBy(() -> Verbs.parse(List.of("batch", "fill a it's")))
+        .hasMessageContaining("' that is not closed");
+  }
+
   @TestFactory
   Stream<DynamicTest> wordsBecomeSteps() {
     return Cases.in(

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.policy.WebUrl;
 import securebrowser.gate.traffic.AgentInput;
 import securebrowser.mcp.table.Tool;
+import securebrowser.mcp.table.Tool.FixedFunction;
 import securebrowser.rules.Parameter;
 
 /** Finds what a call would put into a page, and has that judged before the call runs. */
@@ -21,6 +23,13 @@ final class Outgoing {
 
   private static final Pattern NO_TEXT =
       Pattern.compile("(.*\\.)?(target|element|action|slowly|submit|timeout)");
+
+  private static final Set<FixedFunction> TO_FOCUS =
+      Set.of(
+          FixedFunction.KEY_DOWN,
+          FixedFunction.KEY_UP,
+          FixedFunction.TYPE_KEYS,
+          FixedFunction.INSERT_TEXT);
 
   /** The parameters of the driver's {@code receivers}. With neither, the page itself is meant. */
   private record Wanted(List<String> targets, boolean toFocus) {}
@@ -43,7 +52,7 @@ final class Outgoing {
     List<String> targets =
         arguments.findValuesAsText("target").stream().filter(it -> !it.isEmpty()).toList();
     List<String> origins =
-        call.ask("receivers", new Wanted(targets, tool == Tool.BROWSER_PRESS_KEY))
+        call.ask("receivers", new Wanted(targets, goesToFocus(tool, arguments)))
             .listOf(String.class);
     origins.forEach(origin -> inputOf(call).input(origin, arguments));
     if (!script) {
@@ -68,6 +77,11 @@ final class Outgoing {
     return new AgentInput(call.context.browser().traffic(), call.browser().checkpoint());
   }
 
+  private static boolean goesToFocus(Tool tool, ObjectNode arguments) {
+    return tool == Tool.BROWSER_PRESS_KEY
+        || tool.functionIn(arguments).filter(TO_FOCUS::contains).isPresent();
+  }
+
   private static boolean givesInput(Tool tool, ObjectNode arguments) {
     return switch (tool) {
       case BROWSER_TYPE, BROWSER_FILL_FORM, BROWSER_DROP, BROWSER_EVALUATE -> true;
@@ -76,8 +90,9 @@ final class Outgoing {
       case BROWSER_PRESS_KEY -> !IDLE_KEY.matcher(arguments.path("key").asText()).matches();
       case SECURE_ACT ->
           switch (tool.functionIn(arguments).orElseThrow()) {
-            case TYPE, SET_FILES -> true;
-            case PRESS -> !IDLE_KEY.matcher(arguments.path("text").asText()).matches();
+            case TYPE, TYPE_KEYS, INSERT_TEXT, SET_FILES -> true;
+            case PRESS, KEY_DOWN, KEY_UP ->
+                !IDLE_KEY.matcher(arguments.path("text").asText()).matches();
             default -> false;
           };
       default -> false;

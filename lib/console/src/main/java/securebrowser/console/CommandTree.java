@@ -1,7 +1,6 @@
 package securebrowser.console;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -32,30 +31,6 @@ public final class CommandTree {
       return new String[] {"secure-browser " + Version.current()};
     }
   }
-
-  // What other browser tools call a command of ours.
-  private static final Map<String, String> OTHER_NAMES =
-      Map.of(
-          "goto",
-          "open",
-          "navigate",
-          "open",
-          "evaluate",
-          "eval",
-          "take_screenshot",
-          "screenshot",
-          "read",
-          "get",
-          "text",
-          "get",
-          "key",
-          "press",
-          "quit",
-          "close",
-          "exit",
-          "close",
-          "refresh",
-          "reload");
 
   private CommandTree() {}
 
@@ -109,8 +84,7 @@ public final class CommandTree {
     Set<String> known =
         new TreeSet<>(
             word.startsWith("-") ? command.optionsMap().keySet() : command.subcommands().keySet());
-    return UserJson.hint(
-        command.parent() == null ? OTHER_NAMES.getOrDefault(word, word) : word, known);
+    return UserJson.hint(word, known);
   }
 
   private static int wrongCall(ParameterException problem, String[] arguments) {

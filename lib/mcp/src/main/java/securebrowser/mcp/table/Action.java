@@ -61,6 +61,10 @@ public enum Action {
   FILL(Tool.BROWSER_TYPE, SELECTOR, TEXT.key("value", "text").as("text")),
   TYPE(FixedFunction.TYPE, SELECTOR, TEXT.key("text", "value")),
   PRESS(Tool.BROWSER_PRESS_KEY, WORD.key("key", "value"), SELECTOR.optional()),
+  KEY_DOWN(FixedFunction.KEY_DOWN, WORD.key("key").as("text")),
+  KEY_UP(FixedFunction.KEY_UP, WORD.key("key").as("text")),
+  KEYBOARD_TYPE(FixedFunction.TYPE_KEYS, TEXT.key("text")),
+  INSERT_TEXT(FixedFunction.INSERT_TEXT, TEXT.key("text")),
   SELECT_OPTION(Tool.BROWSER_SELECT_OPTION, SELECTOR, LIST.key("values", "value")),
   SET_INPUT_FILES(
       FixedFunction.SET_FILES, SELECTOR, LIST.key("files", "paths", "path", "value").as("paths")),
@@ -78,6 +82,7 @@ public enum Action {
   WAIT(null, NUMBER.key("ms", "timeout", "milliseconds")),
   DIALOG(
       Tool.BROWSER_HANDLE_DIALOG, FLAG.key("accept"), TEXT.key("text").optional().as("promptText")),
+  DIALOG_STATUS("dialog", FixedFunction.PAGE),
   VIEWPORT(Tool.BROWSER_RESIZE, NUMBER.key("width"), NUMBER.key("height")),
   MEDIA(
       Tool.BROWSER_EMULATE_MEDIA,
@@ -88,6 +93,7 @@ public enum Action {
       Tool.BROWSER_TABS,
       WORD.key("do").as("action"),
       NUMBER.key("index").optional(),
+      WORD.key("id").optional(),
       ADDRESS.optional()),
   SCREENSHOT(
       "path",
@@ -123,6 +129,7 @@ public enum Action {
       FLAG.key("compact").optional(),
       NUMBER.key("depth").optional()),
   CONSOLE("messages", Tool.BROWSER_CONSOLE_MESSAGES),
+  ERRORS("errors", Tool.BROWSER_CONSOLE_MESSAGES),
   REQUESTS("requests", Tool.BROWSER_NETWORK_REQUESTS, WORD.key("filter").optional()),
   EXPECT(
       "passed",

@@ -143,7 +143,7 @@ public enum Tool implements Operation {
                       "domcontentloaded",
                       "networkidle")))
           .and("timeout", type("number").put("minimum", 0.001).put("maximum", 600)),
-      "Other actions. type appends text to target; press sends it the key in text; tap takes target, x and y within it or the viewport; scroll moves target or the page by x and y; set_files fills a file input; wait_url takes a glob in text. timeout is in seconds."),
+      "Other actions. type appends text to target; press sends it the key in text; key_down, key_up, type_keys and insert_text send text to the focus; tap takes target, x and y within it or the viewport; scroll moves target or the page by x and y; set_files fills a file input; wait_url takes a glob in text. timeout is in seconds."),
   SECURE_READ(
       READS,
       takes()
@@ -214,6 +214,10 @@ public enum Tool implements Operation {
     TAP(ACTS),
     TYPE(ACTS, "target", "text"),
     PRESS(ACTS, "target", "text"),
+    KEY_DOWN(ACTS, "text"),
+    KEY_UP(ACTS, "text"),
+    TYPE_KEYS(ACTS, "text"),
+    INSERT_TEXT(ACTS, "text"),
     SCROLL(ACTS),
     SCROLL_INTO_VIEW(ACTS, "target"),
     SET_FILES(ACTS, "target", "paths"),

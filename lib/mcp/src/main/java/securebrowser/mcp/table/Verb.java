@@ -13,13 +13,16 @@ import java.util.regex.Pattern;
  *
  * <p>Every command's short-lived process loads this class, so it must load no other.
  */
+@SuppressWarnings("ImmutableEnumChecker") // Nothing changes a row once it is made.
 public enum Verb {
-  OPEN("URL", "Go to a page."),
+  OPEN("URL", "Go to a page.", "goto", "navigate"),
   BACK("", "Go back."),
   FORWARD("", "Go forward."),
   RELOAD("", "Reload the page."),
-  CLOSE("", "End the session and its browser."),
-  TAB("[list | new [URL] | close [N] | N]", "List, open, close or pick a tab."),
+  CLOSE("[--all]", "End the session and its browser, or all your sessions.", "quit", "exit"),
+  TAB(
+      "[list | new [URL] | close [TAB] | TAB]",
+      "List, open, close or pick a tab. TAB is an id such as t2, or an index."),
   SNAPSHOT(
       "[-i] [-c] [-d N] [-s SEL]",
       "Show the page with refs: -i controls only, -c compact, -d to a depth, -s one element."),
@@ -35,7 +38,10 @@ public enum Verb {
       "move X Y | click X Y [BUTTON] | down [BUTTON] | up [BUTTON] | wheel DY [DX]",
       "Use the mouse at a point, as on a canvas."),
   TYPE("SEL TEXT", "Type at the end of a field, key by key."),
-  PRESS("KEY", "Press a key, such as Enter or Control+a."),
+  PRESS("KEY", "Press a key, such as Enter or Control+a.", "key"),
+  KEYDOWN("KEY", "Hold a key down, such as Shift."),
+  KEYUP("KEY", "Release a key."),
+  KEYBOARD("type|inserttext TEXT", "Send text to what has the focus: key by key, or all at once."),
   HOVER("SEL", "Move the mouse over an element."),
   FOCUS("SEL", "Focus an element."),
   CHECK("SEL", "Tick a box."),
@@ -45,8 +51,10 @@ public enum Verb {
   SCROLL(
       "[up|down|left|right] [PIXELS] [-s SEL]",
       "Scroll the page or an element; by default down 300."),
-  SCROLLINTOVIEW("SEL", "Scroll to an element."),
-  DIALOG("accept [TEXT] | dismiss", "Answer an alert, a confirmation or a prompt."),
+  SCROLLINTOVIEW("SEL", "Scroll to an element.", "scrollinto"),
+  DIALOG(
+      "accept [TEXT] | dismiss | status",
+      "Answer an alert, a confirmation or a prompt, or show the open one."),
   UPLOAD("SEL FILE...", "Put your files into a file input."),
   DOWNLOAD("SEL PATH [--timeout MS]", "Click an element and save what it downloads."),
   GET(
@@ -54,36 +62,44 @@ public enum Verb {
       "Read the page, with no script."),
   IS("visible|enabled|checked SEL", "Print true or false."),
   FIND(
-      "role|text|label|placeholder|alt|title|testid VALUE [ACTION [TEXT]] [--name NAME] [--exact]",
-      "Find an element by meaning, then click, fill, type, hover, focus, check, uncheck or read its text."),
+      "role|text|label|placeholder|alt|title|testid VALUE | first|last SEL | nth N SEL [ACTION [TEXT]] [--name NAME] [--exact]",
+      "Find an element by meaning or by position, then click, fill, type, hover, focus, check, uncheck or read its text."),
   WAIT(
       "SEL [--state STATE] | MS | --text TEXT | --url GLOB | --load STATE [--timeout MS]",
       "Wait for an element, a time, a text, a URL or a load state."),
   EVAL("SCRIPT | --stdin", "Evaluate JavaScript, where the site allows it."),
-  SCREENSHOT("[--full] [-s SEL] [PATH]", "Save a picture of the page; by default in the exchange."),
+  SCREENSHOT(
+      "[--full] [SEL | -s SEL] [PATH]",
+      "Save a picture of the page or an element; by default in the exchange."),
   PDF("PATH", "Save the page as a PDF."),
   CONSOLE("", "Show the console's messages."),
+  ERRORS("", "Show the page's errors."),
   NETWORK(
       "requests [--filter TEXT] | show NAME",
       "List the page's requests, or those that a flow recorded."),
   SET(
       "viewport WIDTH HEIGHT | media dark|light [reduced-motion] | offline [on|off]",
-      "Change how the browser presents itself.");
+      "Change how the browser presents itself."),
+  BATCH(
+      "[--bail] [COMMAND...]",
+      "Run several of these commands, each in quotes, or a JSON list of them from standard input. --bail stops at a failure.");
 
   public static final String BROWSER_OPTIONS = "[--browser NAME] [--extension DIR]";
 
   public final String description;
+  public final List<String> aliases;
   private final String usage;
 
   /** {@code usage} has its arguments; the flags are read from there too. */
-  Verb(String usage, String description) {
+  Verb(String usage, String description, String... aliases) {
+    this.aliases = List.of(aliases);
     this.usage = usage;
     this.description = description;
   }
 
   public static Optional<Verb> named(String name) {
     for (Verb verb : values()) {
-      if (verb.toString().equals(name)) {
+      if (verb.toString().equals(name) || verb.aliases.contains(name)) {
         return Optional.of(verb);
       }
     }
