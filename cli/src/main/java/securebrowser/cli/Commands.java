@@ -79,8 +79,7 @@ final class Commands {
             ServeCommands.class);
     Objects.requireNonNull(root.getSubcommands().get("profile")).addSubcommand(new ProfileList());
     for (Verb verb : Verb.values()) {
-      CommandSpec spec =
-          CommandSpec.create().name(verb.toString()).aliases(verb.aliases.toArray(String[]::new));
+      CommandSpec spec = CommandSpec.create().name(verb.toString());
       spec.usageMessage().description(verb.description).customSynopsis(verb.synopsis());
       Verb.flagsIn(verb.synopsis())
           .forEach(

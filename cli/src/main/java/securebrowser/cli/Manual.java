@@ -18,7 +18,7 @@ final class Manual {
                 + "\"\n.SH NAME\nsecure-browser \\- ");
     page.append(escaped(root.getCommandSpec().usageMessage().description()[0]))
         .append("\n.SH SYNOPSIS\n.B secure-browser\nCOMMAND [ARGUMENT...]\n.SH COMMANDS\n");
-    root.getSubcommands().values().stream().distinct().forEach(command -> describe(command, page));
+    root.getSubcommands().values().forEach(command -> describe(command, page));
     return page.append(
             ".SH EXIT STATUS\n0 done, 1 failed, 2 wrong call, 3 a person is needed.\n.SH SEE ALSO\nThe manual in /opt/secure-browser/share/docs.\n")
         .toString();

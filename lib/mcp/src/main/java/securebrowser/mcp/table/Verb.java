@@ -87,7 +87,7 @@ public enum Verb {
   public static final String BROWSER_OPTIONS = "[--browser NAME] [--extension DIR]";
 
   public final String description;
-  public final List<String> aliases;
+  private final List<String> aliases;
   private final String usage;
 
   /** {@code usage} has its arguments; the flags are read from there too. */
