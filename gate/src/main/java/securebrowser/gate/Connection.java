@@ -144,8 +144,10 @@ final class Connection {
           new JournalledHost(
               session, journal, () -> ending.complete(new Ending(0, ToolError.ended())));
       StdioServer server = new StdioServer(host, Channels.newOutputStream(output));
-      if (earlier.isPresent()) {
-        Journal.Entry entry = earlier.get().withOpen(spool.skipInterruptedCall());
+      Optional<OpenCall> interrupted = spool.skipInterruptedCall();
+      // A full disk may have kept the journal empty.
+      if (earlier.isPresent() || interrupted.isPresent()) {
+        Journal.Entry entry = earlier.orElse(Journal.Entry.NEW).withOpen(interrupted);
         resume(session, host, server, entry, Files.exists(self.endMark(layout)));
       } else {
         journal.begin();
@@ -212,7 +214,7 @@ final class Connection {
   }
 
   private FileChannel kept(FileChannel channel) {
-    channels.add(channel);
+    channels.add(0, channel); // So the journal is closed last, and notes all that was read.
     if (detached) {
       close(channel);
     }

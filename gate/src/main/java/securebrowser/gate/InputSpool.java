@@ -31,10 +31,12 @@ final class InputSpool extends InputStream {
     this.pipe = pipe;
     this.kept = map(file);
     next = Math.max(HEADER, kept.getInt(0));
-    end = next;
-    while (end < BYTES && kept.get(end) != 0) {
-      end++;
+    // From the back, since a client can send zeros too. A new file needs no search.
+    end = kept.getInt(0) == 0 ? next : BYTES;
+    while (end > next && kept.get(end - 1) == 0) {
+      end--;
     }
+    kept.putInt(0, next);
   }
 
   /**
@@ -61,10 +63,13 @@ final class InputSpool extends InputStream {
     }
     if (next == end) {
       int arrived = pipe.read(kept.position(end));
-      if (arrived < 0) {
+      if (arrived >= 0) {
+        end += arrived;
+      } else if (end == HEADER) {
         return -1;
+      } else {
+        kept.put(end++, (byte) '\n'); // Without it, the next gate would take the line as unread.
       }
-      end += arrived;
     }
     int count = Math.min(length, endOfLine() - next);
     kept.get(next, bytes, offset, count);

@@ -61,12 +61,27 @@ class InputSpoolTest {
   @Test
   void callThatAGateHadHalfRead_isRun() throws IOException {
     for (int cut : new int[] {1, 20, call(2).length() - 1}) {
-      assertThat(rest(gate(call(2).substring(0, cut)))).hasSize(cut);
+      assertThat(read(gate(call(2).substring(0, cut)))).hasSize(cut);
 
       InputSpool second = gate(call(2).substring(cut));
       assertThat(second.skipInterruptedCall()).isEmpty();
       assertThat(rest(second)).isEqualTo(call(2));
     }
+  }
+
+  @Test
+  void lastCallWithNoNewline_isNotRunAgain() throws IOException {
+    InputSpool first = gate(call(2).strip());
+    assertThat(read(first) + read(first)).isEqualTo(call(2));
+
+    assertThat(gate("").skipInterruptedCall()).isPresent();
+  }
+
+  @Test
+  void zerosOfTheClient_hideNothingFromTheNextGate() throws IOException {
+    assertThat(read(gate("\0x\0\n" + PING))).isEqualTo("\0x\0\n");
+
+    assertThat(rest(gate(""))).isEqualTo("\0x\0\n" + PING);
   }
 
   @Test

@@ -8,14 +8,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import securebrowser.common.Failure;
 import securebrowser.common.LineReader;
 import securebrowser.common.Threads;
@@ -38,6 +42,8 @@ public final class StdioServer {
   private final ToolHost host;
   private final OutputStream out;
   private final Map<JsonNode, Pending> pending = new ConcurrentHashMap<>();
+  // A call leaves pending before its reply is written, and this only after.
+  private final Set<Pending> unanswered = Collections.newSetFromMap(new IdentityHashMap<>());
   private final BlockingQueue<Optional<Pending>> queue = new LinkedBlockingQueue<>();
   private final AtomicLong pendingBytes = new AtomicLong();
 
@@ -100,7 +106,7 @@ public final class StdioServer {
       Pending call = pending.get(request.params().path("requestId"));
       if (call != null && request.method().equals("notifications/cancelled")) {
         call.cancelled().complete(true);
-        reportOpenCalls();
+        reportOpenCalls(open -> open.remove(call));
       }
     } else if (pending.containsKey(request.id())) {
       refuse(
@@ -118,7 +124,7 @@ public final class StdioServer {
       Pending call = new Pending(request, bytes, new CompletableFuture<>());
       pending.put(request.id(), call);
       pendingBytes.addAndGet(bytes);
-      reportOpenCalls();
+      reportOpenCalls(open -> open.add(call));
       queue.add(Optional.of(call));
       JsonNode token = request.meta("progressToken");
       if (token.isTextual() || token.isIntegralNumber()) {
@@ -172,19 +178,16 @@ public final class StdioServer {
   private void finish(Pending call, JsonNode reply) throws IOException {
     if (pending.remove(call.request().id(), call) && !call.cancelled().isDone()) {
       send(reply);
-      reportOpenCalls();
+      reportOpenCalls(open -> open.remove(call));
       host.answered();
     }
   }
 
   // Under a lock, so that an older list never follows a newer one.
-  private void reportOpenCalls() {
-    synchronized (pending) {
-      host.callsAreOpen(
-          pending.values().stream()
-              .filter(call -> !call.cancelled().isDone())
-              .map(call -> OpenCall.of(call.request()))
-              .toList());
+  private void reportOpenCalls(Consumer<Set<Pending>> change) {
+    synchronized (unanswered) {
+      change.accept(unanswered);
+      host.callsAreOpen(unanswered.stream().map(call -> OpenCall.of(call.request())).toList());
     }
   }
 
