@@ -14,8 +14,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import securebrowser.common.Secret;
 import securebrowser.config.SiteStep;
+import securebrowser.pages.ElementFacts;
 import securebrowser.signin.teach.Act;
-import securebrowser.signin.teach.ElementFacts;
 import securebrowser.viewer.Question;
 import securebrowser.viewer.ViewerEvent;
 

@@ -19,15 +19,14 @@ import securebrowser.common.Records;
 import securebrowser.common.Secret;
 import securebrowser.config.Resources;
 import securebrowser.config.SiteStep;
+import securebrowser.pages.ElementFacts;
+import securebrowser.pages.Selectors;
 import securebrowser.signin.teach.Act;
-import securebrowser.signin.teach.ElementFacts;
 import securebrowser.signin.teach.Scene;
-import securebrowser.signin.teach.Selectors;
 
 /** Finds the element that a person is about to use, and the selectors that match it alone. */
 final class TargetFinder {
   private static final String AIMED = Resources.text(TargetFinder.class, "aimed.js");
-  private static final String SIGHTS = Resources.text(TargetFinder.class, "sights.js");
   private static final String CORNER =
       "node => [node.clientLeft + parseFloat(getComputedStyle(node).paddingLeft), node.clientTop + parseFloat(getComputedStyle(node).paddingTop)]";
   private static final String ARE_IT = "(nodes, own) => nodes.map(node => own.contains(node))";
@@ -78,17 +77,7 @@ final class TargetFinder {
   /** An act on this element, as the page is now. */
   static Act act(Act.Kind kind, Aim aim, Optional<SiteStep> step) {
     List<ElementFacts> line = withAncestors(aim);
-    List<String> plain = Selectors.all(line.get(0));
-    Map<String, List<?>> matches = new LinkedHashMap<>();
-    plain.forEach(selector -> matches.put(selector, matchesOf(selector, aim)));
-    if (!matches.containsValue(List.of(true))) {
-      List<String> alike =
-          plain.stream()
-              .filter(selector -> matches.getOrDefault(selector, List.of()).contains(true))
-              .toList();
-      Selectors.within(line, alike)
-          .forEach(selector -> matches.put(selector, matchesOf(selector, aim)));
-    }
+    Map<String, List<?>> matches = Selectors.tried(line, all -> matchesOfEach(all, aim));
     // The helper takes the first match, so one that others follow is better than none.
     List<String> selectors =
         matches.entrySet().stream()
@@ -112,7 +101,7 @@ final class TargetFinder {
     for (Frame frame :
         frames.stream().filter(it -> !it.url().isEmpty()).limit(MAX_FRAMES).toList()) {
       try {
-        reports.add(read(frame.evaluate(SIGHTS)));
+        reports.add(read(frame.evaluate(ElementFacts.SCRIPT)));
       } catch (PlaywrightException goneOrTamperedWith) {
         // The scene does without this frame.
       }
@@ -143,8 +132,14 @@ final class TargetFinder {
     }
   }
 
+  private static Map<String, List<?>> matchesOfEach(List<String> selectors, Aim aim) {
+    Map<String, List<?>> matches = new LinkedHashMap<>();
+    selectors.forEach(selector -> matches.put(selector, matchesOf(selector, aim)));
+    return matches;
+  }
+
   private static List<ElementFacts> withAncestors(Aim aim) {
-    List<ElementFacts> line = read(aim.element().evaluate(SIGHTS)).elements();
+    List<ElementFacts> line = read(aim.element().evaluate(ElementFacts.SCRIPT)).elements();
     if (line.isEmpty()) {
       throw tampered();
     }

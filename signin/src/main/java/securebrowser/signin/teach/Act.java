@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import securebrowser.common.Secret;
 import securebrowser.config.SiteStep;
+import securebrowser.pages.ElementFacts;
 
 /**
  * One thing that a person did.

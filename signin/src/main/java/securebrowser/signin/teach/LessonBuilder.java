@@ -22,6 +22,8 @@ import securebrowser.config.Site;
 import securebrowser.config.SiteStep;
 import securebrowser.config.Urls;
 import securebrowser.config.json.Trees;
+import securebrowser.pages.ElementFacts;
+import securebrowser.pages.Selectors;
 
 /** Turns a person's acts into a {@link Lesson}. */
 public final class LessonBuilder {

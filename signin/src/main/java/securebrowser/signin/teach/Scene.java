@@ -2,6 +2,8 @@ package securebrowser.signin.teach;
 
 import java.util.List;
 import java.util.stream.Stream;
+import securebrowser.pages.ElementFacts;
+import securebrowser.pages.Selectors;
 
 /**
  * What a page showed at one moment, so that a selector can be checked against it once it is gone.

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import securebrowser.pages.ElementFacts;
 
 /**
  * Finds the click that sent each form of credentials. It cannot be a step, because the helper takes

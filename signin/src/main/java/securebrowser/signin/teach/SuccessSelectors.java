@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.pages.ControlPurpose;
+import securebrowser.pages.ElementFacts;
+import securebrowser.pages.Selectors;
 
 /** The selectors that may mark an account's page, the most stable first. */
 public final class SuccessSelectors {

@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 import securebrowser.common.Secret;
 import securebrowser.common.Text;
 import securebrowser.pages.ControlPurpose;
+import securebrowser.pages.ElementFacts;
+import securebrowser.pages.Selectors;
 
 /**
  * Says what each typed text is. A site file is public, so a text is kept only if neither its field,

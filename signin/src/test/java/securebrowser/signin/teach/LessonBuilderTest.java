@@ -18,6 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.config.Lesson;
 import securebrowser.config.Urls;
+import securebrowser.pages.ElementFacts;
+import securebrowser.pages.Selectors;
 
 class LessonBuilderTest {
   private static final ElementFacts WHO = field("Kuka");

@@ -14,6 +14,8 @@ import securebrowser.common.SiteName;
 import securebrowser.config.Lesson;
 import securebrowser.config.Site;
 import securebrowser.config.SiteStep;
+import securebrowser.pages.ElementFacts;
+import securebrowser.pages.Selectors;
 
 /** Builds the acts of a sign-in, page by page. */
 final class Person {

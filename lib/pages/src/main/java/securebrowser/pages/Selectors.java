@@ -1,13 +1,13 @@
-package securebrowser.signin.teach;
+package securebrowser.pages;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Text;
-import securebrowser.pages.ControlPurpose;
 
 /**
  * The selectors that could stand for an element, those that last longest first. None depends on an
@@ -30,7 +30,37 @@ public final class Selectors {
           "select", "combobox",
           "h[1-6]", "heading");
 
+  /** Tries selectors on the live page. */
+  public interface Trial {
+    /**
+     * For each selector in order, whether each of its matches is the element. It may stop after one
+     * that matches the element alone.
+     */
+    Map<String, List<?>> matchesOf(List<String> selectors);
+  }
+
   private Selectors() {}
+
+  /**
+   * The matches of an element's own selectors, and if none of those is enough, of the ones that
+   * name something around it. {@code line} is the element and then its ancestors.
+   */
+  public static Map<String, List<?>> tried(List<ElementFacts> line, Trial trial) {
+    Map<String, List<?>> matches = new LinkedHashMap<>(trial.matchesOf(all(line.get(0))));
+    if (!matches.containsValue(List.of(true))) {
+      List<String> alike =
+          matches.entrySet().stream()
+              .filter(each -> each.getValue().contains(true))
+              .map(Map.Entry::getKey)
+              .toList();
+      matches.putAll(trial.matchesOf(within(line, alike)));
+    }
+    return matches;
+  }
+
+  public static String byRole(String role, String name) {
+    return "role=%s[name=%s]".formatted(role, quote(name));
+  }
 
   public static List<String> all(ElementFacts element) {
     return ranked(
@@ -38,7 +68,7 @@ public final class Selectors {
   }
 
   /** Those that quote nothing but whole texts. */
-  static List<String> of(ElementFacts element) {
+  public static List<String> of(ElementFacts element) {
     return ranked(element, byText(element));
   }
 
@@ -46,7 +76,7 @@ public final class Selectors {
     String tag = tagOf(element);
     List<String> byRole =
         roleOf(element).filter(any -> isText(element.label())).stream()
-            .map(role -> "role=%s[name=%s]".formatted(role, quote(element.label())))
+            .map(role -> byRole(role, element.label()))
             .toList();
     List<String> byName = new ArrayList<>();
     String value = attribute(element, "value").orElse("");
@@ -81,7 +111,7 @@ public final class Selectors {
   }
 
   /** For a label that is too long to quote, or that ends in the account's name. */
-  static List<String> byBeginning(ElementFacts element) {
+  public static List<String> byBeginning(ElementFacts element) {
     String label = element.label();
     String beginning =
         label.codePointCount(0, label.length()) > MAX_TEXT
@@ -123,7 +153,7 @@ public final class Selectors {
    * Selectors that name a row or a form around an element that has look-alikes. {@code line} is the
    * element and then its ancestors.
    */
-  public static List<String> within(List<ElementFacts> line, List<String> alike) {
+  private static List<String> within(List<ElementFacts> line, List<String> alike) {
     List<String> selectors = alike.isEmpty() ? List.of(tagOf(line.get(0))) : alike;
     List<String> scopes = new ArrayList<>();
     for (ElementFacts outer : line.subList(1, line.size())) {
@@ -142,32 +172,32 @@ public final class Selectors {
   }
 
   /** The selector, but only on a page that shows the text. */
-  static String beside(String text, String selector) {
+  public static String beside(String text, String selector) {
     return "body:has(:text-is(%s):visible) >> %s".formatted(quote(text), selector);
   }
 
-  static String text(String text) {
+  public static String text(String text) {
     return "text=" + quote(text);
   }
 
   /** Only such selectors can be joined by a comma. */
-  static boolean isCss(String selector) {
+  public static boolean isCss(String selector) {
     return !selector.matches("(role|text)=.*|.* >> .*");
   }
 
-  static boolean isText(String text) {
+  public static boolean isText(String text) {
     return !text.isEmpty() && Text.oneLine(text, MAX_TEXT).equals(text);
   }
 
-  static boolean hasDigit(String text) {
+  public static boolean hasDigit(String text) {
     return text.codePoints().anyMatch(Character::isDigit);
   }
 
-  static boolean isStable(String name) {
+  public static boolean isStable(String name) {
     return !GENERATED.matcher(name).find();
   }
 
-  static String quote(String text) {
+  public static String quote(String text) {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
 

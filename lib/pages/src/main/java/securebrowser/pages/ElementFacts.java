@@ -1,10 +1,11 @@
-package securebrowser.signin.teach;
+package securebrowser.pages;
 
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import securebrowser.config.Resources;
 
 /**
  * What sights.js reports of one element. It holds no value that was typed.
@@ -27,6 +28,8 @@ public record ElementFacts(
     boolean checked,
     boolean pointer,
     boolean opensList) {
+  /** A function of an element, or of nothing for all that a frame shows. It returns JSON text. */
+  public static final String SCRIPT = Resources.text(ElementFacts.class, "sights.js");
 
   /** A field that takes text or a choice from a list, and not a click. */
   public boolean takesEntry() {
@@ -40,24 +43,24 @@ public record ElementFacts(
   }
 
   /** A key of a keypad, on which a PIN may be entered. */
-  boolean isKey() {
+  public boolean isKey() {
     return label.matches("[\\p{L}\\p{N}]|\\d ?[A-Za-z]{3,4}");
   }
 
-  boolean isChoice() {
+  public boolean isChoice() {
     return tick || type.equals("radio");
   }
 
   /** One of the boxes that each take a character of a code. */
-  boolean isBox() {
+  public boolean isBox() {
     return attribute("maxlength").equals("1");
   }
 
-  String attribute(String name) {
+  public String attribute(String name) {
     return attributes.getOrDefault(name, "");
   }
 
-  String words() {
+  public String words() {
     return Stream.concat(
             Stream.of(label, type),
             Stream.of("name", "id", "placeholder", "autocomplete", "href").map(this::attribute))
@@ -65,7 +68,7 @@ public record ElementFacts(
   }
 
   /** The same after the page has been loaded again. */
-  boolean isSameAs(ElementFacts other) {
+  public boolean isSameAs(ElementFacts other) {
     return identity().equals(other.identity());
   }
 

@@ -1,4 +1,4 @@
-// What a selector could go by: of one element and those around it, or of all that the frame shows. Java reads each as a Sight.
+// What a selector could go by: of one element and those around it, or of all that the frame shows. Java reads each as ElementFacts.
 target => {
   const SHOWN = 'a, button, input, select, textarea, summary, label, h1, h2, h3, [role], [data-testid], [onclick]';
   const attribute = (node, name) => (Element.prototype.getAttribute.call(node, name) ?? '').slice(0, 200);
@@ -21,11 +21,11 @@ target => {
     const before = node.previousElementSibling ?? node.parentElement?.previousElementSibling;
     return before && !isField(before) && ownText(before);
   };
-  const describe = node => ({
+  const describe = (node, label) => ({
     tag: words(node.localName),
     type: node.matches('input') ? node.type : '',
     role: attribute(node, 'role'),
-    label: [
+    label: label ?? [
       (node.ariaLabelledByElements ?? []).map(ownText).join(' '),
       attribute(node, 'aria-label'),
       [...(node.labels ?? [])].map(ownText).join(' '),
@@ -35,7 +35,7 @@ target => {
       attribute(node, 'placeholder'),
       isField(node) && wordsBefore(node),
     ].map(words).find(Boolean) ?? '',
-    firstText: isField(node) ? '' : words(pieces(node).find(words)),
+    firstText: label !== undefined || isField(node) ? '' : words(pieces(node).find(words)),
     attributes: Object.fromEntries(
       ['name', 'id', 'data-testid', 'aria-label', 'placeholder', 'title', 'href', 'class', 'autocomplete', 'maxlength']
         .concat(node.matches('input:is([type=radio], [type=submit], [type=button])') ? 'value' : [])
@@ -50,14 +50,14 @@ target => {
   });
   if (!target) {
     const all = find(document);
-    const elements = all.filter(node => (node.matches(SHOWN) || (hasPointer(node) && !hasPointer(parent(node)))) && shown(node)).slice(0, 500).map(describe);
+    const elements = all.filter(node => (node.matches(SHOWN) || (hasPointer(node) && !hasPointer(parent(node)))) && shown(node)).slice(0, 500).map(node => describe(node));
     return JSON.stringify({ elements, texts: leaves(all).slice(0, 500).map(node => words(node.textContent)) });
   }
-  // An element around it goes by its first other text.
+  // An element around it goes by its first other text, and the rest of it, which may be a long table, is not read.
   const line = [describe(target)];
   for (let node = parent(target); node && line.length < 7 && !node.matches('body'); node = parent(node)) {
     const other = leaves([...node.querySelectorAll('*')].slice(0, 50)).find(leaf => !target.contains(leaf));
-    line.push({ ...describe(node), label: words(other?.textContent) });
+    line.push(describe(node, words(other?.textContent)));
   }
   return JSON.stringify({ elements: line, texts: [] });
 }
