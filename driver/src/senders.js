@@ -50,8 +50,8 @@ const stackIn = ({ stack }) =>
   stack?.callFrames.slice(-MAX_STACK_FRAMES).map(call => `${call.functionName.slice(0, 20)}:${call.lineNumber}:${call.columnNumber}`).join(' ');
 
 const handlers = {
-  'Target.attachedToTarget'(parent, { sessionId, targetInfo: { type, targetId, url, parentFrameId } }) {
-    const session = { type, sockets: new Map() };
+  'Target.attachedToTarget'(parent, { sessionId, targetInfo: { type, targetId, url, parentFrameId, browserContextId } }) {
+    const session = { type, context: browserContextId, sockets: new Map() };
     if (type === 'page' || type === 'iframe') {
       session.frame = Object.assign(frameOf(targetId, parentFrameId), { isTab: type === 'page' });
       session.ownsTab = type === 'page' && !parent;
@@ -161,6 +161,7 @@ module.exports = {
   originOf,
   ofPaused,
   announced,
+  announcedOrigin: id => requests.get(id)?.origin,
   ofSockets: async origin => (await openersOf(origin)).map(originOfSession),
   openersOf,
   originOfFrame: id => originOfFrame(frames.get(id)),

@@ -23,6 +23,8 @@ const methods = {
   ...require('./receivers').methods,
   ...require('./network').methods,
   ...require('./traffic').methods,
+  ...require('./send').methods,
+  ...require('./page-headers').methods,
   ...require('./files').methods,
   ...require('./watch').methods,
 };

@@ -16,6 +16,7 @@ const UNSEEN = [null];
 const held = new Map(); // id: { networkId, frameId, key, isDocument, pause, waits, givenUp }
 const followed = new Map(); // Chromium's id of a request that only passes by: our id for its latest hop
 const sockets = new Map(); // id: URL
+const agentsFrames = new Map(); // Those of send.js, whose requests the agent has written.
 const nothing = () => {};
 let reach; // 'none', 'writes' or 'all'; a signed-out gate hears of nothing.
 let command;
@@ -46,7 +47,8 @@ async function paused(pause) {
   held.set(requestId, { networkId, frameId, isDocument, key: request.method + request.url, pause: bodiless });
   const tab = isDocument && (await senders.isTab(frameId));
   afterLoad ||= tab;
-  const ofScript = await scripted.ofPaused(pause);
+  const ofAgent = agentsFrames.has(frameId);
+  const ofScript = ofAgent ? { scripted: true, used: [senders.originOfFrame(frameId)] } : await scripted.ofPaused(pause);
   if (!(reach === 'all' || isDocument || mayWrite(request) || ofScript.newOrigin)) return release({ id: requestId });
   const byScript = ['XHR', 'Fetch'].includes(resourceType);
   const stack = byScript && networkId ? await senders.stackOf(networkId) : undefined;
@@ -132,6 +134,8 @@ module.exports = {
   say,
   beginAction: () => (afterLoad = false),
   waitsForPerson: request => waiting().some(({ key }) => key === request.method() + request.url()),
+  treatAsAgents: frameId => remember(agentsFrames, frameId, true),
+  holdsRequestOf: frameId => waiting().some(request => request.frameId === frameId),
   holdsLoadOf: frameId => waiting().some(request => request.isDocument && request.frameId === frameId),
   methods: {
     'traffic.widen': () => void (reach = 'all'),

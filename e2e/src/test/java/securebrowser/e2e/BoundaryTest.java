@@ -73,7 +73,7 @@ class BoundaryTest {
     String profile = machine.profile("{}");
     try (Agent agent = machine.agent(profile)) {
       assertThat(agent.tools())
-          .hasSize(37)
+          .hasSize(38)
           .contains("browser_click")
           .doesNotContain("browser_run_code_unsafe", "browser_cookie_list");
       assertThatThrownBy(() -> agent.result("browser_run_code_unsafe", "code", "() => 1"))

@@ -58,6 +58,7 @@ public final class Handlers {
             String literal = step.text("filter", "").replaceAll("\\p{Punct}", "\\\\$0");
             yield pass(step, given.put("static", true).put("filter", literal));
           }
+          case REQUEST -> RequestStep.run(step);
           case EXPECT -> Expectation.await(step);
           default -> pass(step, given);
         };

@@ -44,13 +44,18 @@ final class OwnFiles {
     }
   }
 
-  static JsonNode save(ActionCall step) {
+  /** Before the action, which should not run if its file has nowhere to go. */
+  static void prepareDestination(ActionCall step) {
     destination(step).ifPresent(OwnFiles::requireWritable);
+  }
+
+  static JsonNode save(ActionCall step) {
+    prepareDestination(step);
     return fetched(step, step.callForFile(step.operation(), step.toolArguments()));
   }
 
   static JsonNode download(ActionCall step) {
-    destination(step).ifPresent(OwnFiles::requireWritable);
+    prepareDestination(step);
     ToolResult.Data result = step.callForFile(step.operation(), step.target());
     if (result.files().isEmpty()
         && result.messages().values().stream()
@@ -84,7 +89,8 @@ final class OwnFiles {
     }
   }
 
-  private static JsonNode fetched(ActionCall step, ToolResult.Data result) {
+  /** Moves the result's last file to where the step wants it, and returns its path. */
+  static JsonNode fetched(ActionCall step, ToolResult.Data result) {
     List<String> files = result.files();
     if (files.isEmpty()) {
       throw new CodedFailure(

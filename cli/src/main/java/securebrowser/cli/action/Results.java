@@ -33,6 +33,7 @@ public final class Results {
       case TABS -> tabs(Records.read(result, Tab[].class));
       case GOTO, GO_BACK, GO_FORWARD, RELOAD, TAB ->
           place(Records.read(result, PageLocation.class));
+      case REQUEST -> ErrorOutput.harmless(RequestStep.printed(result));
       case EVAL -> ErrorOutput.harmless(Trees.pretty(result));
       default ->
           action.result.isEmpty()

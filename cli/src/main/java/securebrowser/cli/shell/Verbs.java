@@ -103,6 +103,7 @@ final class Verbs {
       case NETWORK ->
           step(Action.named(choice(words, "requests")))
               .put("filter", words.option("--filter").orElse(null));
+      case REQUEST -> RequestWords.step(words);
       case SET -> set(words);
       default -> operands(Action.named(verb.toString()), words);
     };

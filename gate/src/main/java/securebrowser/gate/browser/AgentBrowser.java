@@ -2,6 +2,7 @@ package securebrowser.gate.browser;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -290,7 +291,12 @@ public final class AgentBrowser {
   /** Returns whether the browser now has the site's saved login. */
   boolean enterIfSafe(Site site) {
     try {
-      return logins().enterIfSafe(site);
+      boolean entered = logins().enterIfSafe(site);
+      if (entered) {
+        // What its pages have sent so far belongs to the login before, or to another account.
+        browser().tell("headers.forget", Map.of("origins", List.of(site.origin().toString())));
+      }
+      return entered;
     } finally {
       logins().teachMasks();
       newestMasker = secrets.masker();

@@ -41,12 +41,18 @@ public record SignedOutEngine(Layout layout, BrowserChoice choice, Path executab
       Map.of(
           Kind.FIREFOX,
           Map.of(
-              "browser_drag", "drag and drop",
-              "browser_emulate_media", "emulate media",
-              "browser_network_request request-body", "show the body of a request",
-              "secure_act tap", "tap"),
+              "browser_drag",
+              "drag and drop",
+              "browser_emulate_media",
+              "emulate media",
+              "browser_network_request request-body",
+              "show the body of a request",
+              "secure_act tap",
+              "tap",
+              "secure_request",
+              "send a request"),
           Kind.WEBKIT,
-          Map.of("browser_pdf_save", "print to a PDF"));
+          Map.of("browser_pdf_save", "print to a PDF", "secure_request", "send a request"));
 
   /** Throws if that browser is missing. Playwright keeps its downloads in {@code builds}. */
   public static Engine find(Layout layout, BrowserChoice choice, Profile profile, Path builds) {

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,6 +69,19 @@ public final class Masker {
 
   Masker with(ValueMatcher more) {
     return new Masker(session, Stream.concat(all.stream(), Stream.of(more)).toList(), page);
+  }
+
+  /** One that also hides the values of headers that were sent, which a server may echo. */
+  public Masker withCredentials(List<PageText> headers) {
+    Map<String, Span.Kind> values = new HashMap<>();
+    // After a scheme, such as Bearer.
+    headers.forEach(it -> values.put(it.raw().replaceFirst("^\\w+ ", ""), Span.Kind.SESSION));
+    return with(new ValueMatcher(values));
+  }
+
+  /** One that also hides the tokens that a response hands out. */
+  public Masker with(ResponseTokens tokens) {
+    return with(new ValueMatcher(tokens.all()));
   }
 
   public String text(PageText text) {

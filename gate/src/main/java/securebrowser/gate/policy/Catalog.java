@@ -119,10 +119,10 @@ public final class Catalog {
         tool == Tool.SECURE_READ
             || tool == Tool.SECURE_SITES
             || official.path("type").asText().matches("readOnly|assertion");
+    // Each of the two would only repeat the other.
     entry
         .putObject("annotations")
-        .put("readOnlyHint", readOnly)
-        .put("destructiveHint", !readOnly)
+        .put(readOnly ? "readOnlyHint" : "destructiveHint", true)
         .put("openWorldHint", true);
     return entry;
   }

@@ -83,6 +83,9 @@ public final class Call {
     Reply reply;
     Optional<ToolError> ofRequests;
     try {
+      if (tool == Tool.SECURE_REQUEST) {
+        RequestTool.prepare(this);
+      }
       cleared = Outgoing.check(this, request.arguments());
       reply = Tools.run(this, CheckedArguments.of(tool, request.arguments(), new Checks()));
     } catch (Failure e) {
@@ -116,8 +119,9 @@ public final class Call {
     return cleared;
   }
 
+  /** A result that goes to a file is meant to stay out of the reply, and so does its page. */
   boolean wantsChanges() {
-    return request.changes();
+    return request.changes() && !request.arguments().has("filename");
   }
 
   /** Completes when the client gives up, a person takes over, or nobody is there to approve. */

@@ -30,7 +30,8 @@ final class Tools {
       case SECURE_SITES -> SiteTools.sites(call);
       case SECURE_LOGIN -> SiteTools.login(call, arguments);
       case SECURE_ACT -> act(call, arguments);
-      case SECURE_READ -> read(call, arguments);
+      case SECURE_READ -> read(call, arguments).savedAs(arguments.output());
+      case SECURE_REQUEST -> RequestTool.run(call, arguments);
       case SECURE_FILL -> SecretFill.type(call, arguments);
       case SECURE_CAPTURE -> SecretCapture.save(call, arguments);
       case BROWSER_TAKE_SCREENSHOT, BROWSER_PDF_SAVE -> Pictures.take(call, arguments);

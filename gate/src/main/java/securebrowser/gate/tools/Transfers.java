@@ -25,7 +25,7 @@ import securebrowser.mcp.table.CodedMessage;
  * Only one piece is on its way at a time, so another session's message waits for no more than that.
  */
 final class Transfers {
-  private static final long MAX_BYTES = 2L << 30;
+  static final long MAX_BYTES = 2L << 30;
   private static final int MAX_FILES = 200;
   private static final int MAX_FAILED_DOWNLOADS = 10;
   private static final int PIECE = 1 << 20;
@@ -92,13 +92,23 @@ final class Transfers {
 
   /** One of the driver's files as text. */
   static PageText text(Call call, DriverFile file, int limit) {
+    return PageText.of(new String(bytes(call, file, limit), UTF_8));
+  }
+
+  /** The first piece of one of the driver's files, which stays there. It is not checked. */
+  static byte[] start(Call call, DriverFile file) {
+    return call.browser().call("file.read", new Read(file.id().orElseThrow(), 0)).bytes();
+  }
+
+  /** One of the driver's files, which is not checked. */
+  static byte[] bytes(Call call, DriverFile file, int limit) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       fetch(call, file, limit, bytes::write);
     } catch (IOException e) {
       throw cannotCarry(e);
     }
-    return PageText.of(bytes.toString(UTF_8));
+    return bytes.toByteArray();
   }
 
   // Not cancellable: the driver offers a download only once.

@@ -223,7 +223,8 @@ public final class Checkpoint {
             () -> bars(judged)));
   }
 
-  private void show(Origin origin) {
+  /** Notes that the agent is shown what this origin has answered. */
+  public void show(Origin origin) {
     policy.signedInAt(origin, traffic.isTakenOver()).ifPresent(traffic.departures()::see);
   }
 

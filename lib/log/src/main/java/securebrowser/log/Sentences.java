@@ -34,6 +34,7 @@ public final class Sentences {
       browser_take_screenshot | took a screenshot  | take a screenshot
       browser_close           | closed the browser | close the browser
       secure_read             | read the page      | read the page
+      secure_request          | requested          | request
       secure_fill             | put a secret into  | put a secret into
       browser_mouse_click_xy  | clicked a point    | click a point
       browser_mouse_drag_xy   | dragged the mouse  | drag the mouse
@@ -101,7 +102,8 @@ public final class Sentences {
     String here = entry.text("origin") + entry.text("path");
     String object = object(entry, verbs.get(1), here);
     String attempt = verbs.get(2) + object;
-    boolean moved = !here.isEmpty() && !pageOf(entry, here).equals(here);
+    boolean moved =
+        !here.isEmpty() && !tool.equals("secure_request") && !pageOf(entry, here).equals(here);
     return switch (entry.event()) {
       case "done" -> verbs.get(1) + object + (moved ? ", and came to " + here : "");
       case "call" -> "began to " + attempt + ", and no result is recorded";
@@ -117,7 +119,7 @@ public final class Sentences {
   }
 
   private static String object(LogEntry entry, String verb, String here) {
-    if (verb.equals("opened")) {
+    if (verb.matches("opened|requested")) {
       return " " + entry.fact("asked").orElse(here.isEmpty() ? "a page" : here);
     }
     boolean takesObject =

@@ -131,6 +131,15 @@ public enum Action {
   CONSOLE("messages", Tool.BROWSER_CONSOLE_MESSAGES),
   ERRORS("errors", Tool.BROWSER_CONSOLE_MESSAGES),
   REQUESTS("requests", Tool.BROWSER_NETWORK_REQUESTS, WORD.key("filter").optional()),
+  REQUEST(
+      "response",
+      Tool.SECURE_REQUEST,
+      ADDRESS,
+      WORD.key("method").optional(),
+      JSON.key("body").optional(),
+      WORD.key("accept").optional(),
+      WORD.key("content_type").optional().as("contentType"),
+      PATH.optional()),
   EXPECT(
       "passed",
       null,

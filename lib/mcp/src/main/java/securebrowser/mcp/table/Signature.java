@@ -42,8 +42,12 @@ final class Signature {
   }
 
   Signature required(String name, ObjectNode type) {
+    return required(name, ArgumentKind.PLAIN, type);
+  }
+
+  Signature required(String name, ArgumentKind kind, ObjectNode type) {
     schema.withArrayProperty("required").add(name);
-    return and(name, type);
+    return and(name, kind, type);
   }
 
   static ObjectNode type(String name) {

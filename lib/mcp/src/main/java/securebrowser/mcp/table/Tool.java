@@ -150,8 +150,19 @@ public enum Tool implements Operation {
           .required("what", oneOf(FixedFunction.with(READS)))
           .and("target", type("string"))
           .and("name", type("string"))
-          .and("fields", type("object").<ObjectNode>set("additionalProperties", type("string"))),
+          .and("fields", type("object").<ObjectNode>set("additionalProperties", type("string")))
+          .and("filename", OUTPUT, type("string")),
       "Read target, or the whole page, without script. markdown: content with links. table: rows as data. attribute and styles take name. state: exists, visible, enabled, checked. map: for each name in fields, the texts that its selector matches."),
+  SECURE_REQUEST(
+      ACTS,
+      takes()
+          .required("url", URL, type("string"))
+          .and("method", oneOf(List.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE")))
+          .and("body", type("string"))
+          .and("accept", type("string"))
+          .and("contentType", type("string"))
+          .and("filename", OUTPUT, type("string")),
+      "Send one HTTP request with the site's login, as to its API. Follows no redirect. Text up to 32 MiB."),
   SECURE_FILL(
       ACTS,
       takes().required("target", type("string")).required("name", type("string")),

@@ -77,6 +77,9 @@ public enum Verb {
   NETWORK(
       "requests [--filter TEXT] | show NAME",
       "List the page's requests, or those that a flow recorded."),
+  REQUEST(
+      "URL [-X METHOD] [-d BODY] [-H 'Accept|Content-Type: TYPE'] [-o FILE]",
+      "Send one HTTP request as the signed-in page would, and print or save the answer."),
   SET(
       "viewport WIDTH HEIGHT | media dark|light [reduced-motion] | offline [on|off]",
       "Change how the browser presents itself."),
