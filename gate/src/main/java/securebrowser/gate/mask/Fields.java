@@ -1,6 +1,7 @@
 package securebrowser.gate.mask;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -18,6 +19,7 @@ final class Fields {
       Pattern.compile("checkbox|radio|submit|button|reset|file|range|color|date.*");
   private static final int MIN_BOXES = 3;
   private static final int MAX_BOX = 8;
+  private static final int MIN_FINGERPRINTED = 12;
 
   private Fields() {}
 
@@ -62,6 +64,26 @@ final class Fields {
         .filter(field -> !field.isWord() || field.value().matches("\\S{16,}"))
         .flatMap(field -> field.values().stream().map(String::strip))
         .filter(value -> !value.isEmpty() && !value.equals(Masker.COVER))
+        .toList();
+  }
+
+  /**
+   * The passwords that are too short for the keeper to have a fingerprint of them. Whatever its
+   * label says, any of them may be the account's.
+   */
+  static List<String> shortPasswordsIn(List<InspectedField> fields, Findings found) {
+    Stream<String> masked =
+        Stream.of(found.certain(), found.guessed())
+            .flatMap(secrets -> secrets.entrySet().stream())
+            .filter(secret -> secret.getValue() == Span.Kind.PASSWORD)
+            .map(Map.Entry::getKey);
+    Stream<String> revealed =
+        fields.stream()
+            .filter(field -> !field.isWord() && namingOf(field) == Naming.PASSWORD)
+            .map(field -> field.value().strip())
+            .filter(found.guessed()::containsKey);
+    return Stream.concat(masked, revealed)
+        .filter(value -> value.length() < MIN_FINGERPRINTED)
         .toList();
   }
 

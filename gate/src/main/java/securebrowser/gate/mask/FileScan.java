@@ -3,7 +3,6 @@ package securebrowser.gate.mask;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -24,9 +23,8 @@ public final class FileScan {
 
   FileScan(ValueMatcher values) {
     this.values = values;
-    List<String> needles = values.needles();
-    shortest = needles.stream().mapToInt(String::length).min().orElse(0);
-    Stream.concat(needles.stream(), Stream.of(Escape.CHARACTERS))
+    shortest = values.shortest();
+    Stream.concat(values.needles().stream(), Stream.of(Escape.CHARACTERS))
         .flatMapToInt(String::chars)
         .filter(c -> c < possible.length)
         .forEach(c -> possible[c] = true);
@@ -34,7 +32,7 @@ public final class FileScan {
 
   /** Takes the file's next piece. It also finds a value that began in the pieces before. */
   public boolean findsValueIn(byte[] piece) {
-    if (values.needles().isEmpty()) {
+    if (shortest == 0) {
       return false;
     }
     int kept = Math.min(OVERLAP, window.length);

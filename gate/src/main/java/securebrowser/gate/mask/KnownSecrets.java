@@ -166,6 +166,7 @@ public final class KnownSecrets {
       ordinary.addAll(found.ordinary());
       enrols |= frame.beside().map(PageText::raw).filter(TextSecrets::enrols).isPresent();
       passwordsOnPage.addAll(Fields.accountPasswordsIn(frame.fields()));
+      passwordsOnPage.addAll(Fields.shortPasswordsIn(frame.fields(), found));
     }
     if (guesses.hasDropped()) {
       missed(owner);
@@ -175,7 +176,7 @@ public final class KnownSecrets {
         .forEach(value -> add(new Pool(owner, Source.ACCOUNT_PASSWORD), value, Span.Kind.PASSWORD));
   }
 
-  /** Whether a text holds what a field for the account's password holds, or ever held. */
+  /** Whether a text holds what a page has shown that may be the account's password. */
   public boolean holdsAccountPassword(PageText text) {
     Map<String, Span.Kind> passwords = valuesFrom(source -> source == Source.ACCOUNT_PASSWORD);
     passwordsOnPage.forEach(value -> passwords.put(value, Span.Kind.PASSWORD));

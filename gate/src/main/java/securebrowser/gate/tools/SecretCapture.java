@@ -47,7 +47,7 @@ final class SecretCapture {
     }
     String released = new String(bytes, UTF_8);
     if (call.context.browser().holdsAccountPassword(value) || isPassword(call, released)) {
-      throw refusal("the account's password");
+      throw refusal("the account's password, or a password too short to be told from it");
     }
     Path path =
         reply.file(

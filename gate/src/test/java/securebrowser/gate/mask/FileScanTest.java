@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -70,8 +71,9 @@ class FileScanTest {
 
   @Test
   void longestValueIsFoundAcrossLargePieces() {
+    // It does not look like a token, so only the whole of it counts.
     String value =
-        Stream.generate(() -> pick(List.of("a", "B", "7"))).limit(16 << 10).collect(joining());
+        Stream.generate(() -> pick(List.of("a", "e", "i"))).limit(16 << 10).collect(joining());
     String spelling = value.chars().mapToObj("\\u%04x"::formatted).collect(joining());
     for (int cut : List.of(1, spelling.length() / 2, spelling.length() - 1)) {
       FileScan scan = new FileScan(matcherOf(value));
@@ -84,7 +86,14 @@ class FileScanTest {
   private static boolean holds(ValueMatcher values, String text) {
     return Stream.iterate(text, FileScanTest::unescaped)
         .limit(3)
-        .anyMatch(layer -> values.needles().stream().anyMatch(layer::contains));
+        .anyMatch(layer -> finds(values, layer));
+  }
+
+  private static boolean finds(ValueMatcher values, String text) {
+    List<Span> spans = new ArrayList<>();
+    values.find(text, spans::add);
+    assertThat(!spans.isEmpty() || values.needles().stream().noneMatch(text::contains)).isTrue();
+    return !spans.isEmpty();
   }
 
   private static String unescaped(String text) {

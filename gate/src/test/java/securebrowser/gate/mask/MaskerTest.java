@@ -8,6 +8,7 @@ import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -88,6 +89,21 @@ class MaskerTest {
     assertThat(masker.text(PageText.of(text))).isEqualTo(text);
     assertThat(masker.text(PageText.of(masker.text(PageText.of(text + value)))))
         .isEqualTo(masker.text(PageText.of(text + value)));
+  }
+
+  @Property(seed = "8", tries = 50)
+  void everyHalfOfATokenIsMasked_andAShortEndIsNot(@ForAll Random random) {
+    byte[] bytes = new byte[12 + random.nextInt(30)];
+    random.nextBytes(bytes);
+    String value = HexFormat.of().formatHex(bytes);
+    Masker masker = knowing(value);
+    for (int start = 0; start <= bytes.length; start++) {
+      String half = value.substring(start, start + bytes.length);
+      assertThat(masker.text(PageText.of("(" + half + "…"))).isEqualTo("(" + MASK + "…");
+      assertThat(masker.scanFile().findsValueIn(("\0" + half + "\0").getBytes(UTF_8))).isTrue();
+    }
+    String end = "…" + value.substring(value.length() - 8);
+    assertThat(masker.text(PageText.of(end))).isEqualTo(end);
   }
 
   private static Masker knowing(String value) {
