@@ -7,6 +7,7 @@ const events = require('./events');
 const files = require('./files');
 const kept = require('./kept');
 const live = require('./live');
+const openBodies = require('./open-bodies');
 const senders = require('./senders');
 const settle = require('./settle');
 
@@ -24,6 +25,7 @@ senders.onRequest((origin, headers) => {
 
 function follow(tab) {
   settle.follow(tab.page);
+  openBodies.follow(tab.page);
   tab.page.on('websocket', socket => events.report({ kind: 'socket', url: socket.url() }));
   const ofTab = event => tab === live.current && events.report({ ...event, ofTab: true });
   tab.page.on('requestfailed', request => {
@@ -64,6 +66,11 @@ function followCookies(context) {
 async function takeEvents() {
   if (reading.size) await Promise.race([Promise.all(reading), sleep(100)]);
   reading.clear();
+  for (const request of settle.takeWrites()) {
+    const status = request.existingResponse()?.status();
+    const toldAsFailed = status >= 400 && TOLD.includes(request.resourceType());
+    if (status && !toldAsFailed) events.report({ kind: 'write', url: request.url(), value: `${request.method()} ${status}`, ofTab: true });
+  }
   return events.take();
 }
 
@@ -84,7 +91,8 @@ async function request({ index, withBody }) {
   const found = (await currentLog()).find(request => request.number === index);
   if (!found) return null;
   const response = found.existingResponse();
-  const body = withBody ? await response?.body().catch(() => undefined) : undefined;
+  const part = withBody ? await openBodies.soFar(found) : undefined;
+  const body = withBody && !part ? await response?.body().catch(() => undefined) : undefined;
   if (body && !found.bodyCounted) kept.countBody(found, body); // Playwright keeps a body that it has fetched.
   found.bodyCounted ||= !!body;
   return {
@@ -92,7 +100,8 @@ async function request({ index, withBody }) {
     requestHeaders: found.headers(),
     responseHeaders: response?.headers(),
     requestBody: found.postData(),
-    responseBody: body && (await files.make('response', file => fs.writeFileSync(file, body))),
+    responseBody: (part ?? body) && (await files.make('response', file => fs.writeFileSync(file, part ?? body))),
+    partial: !!part,
   };
 }
 

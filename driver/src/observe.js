@@ -47,7 +47,7 @@ function needsWholeReading(nodes) {
 }
 
 async function snapshot(tab, { snapshot: { target, boxes, detailed }, lastTree, settle: afterAction }) {
-  const script = `(found, options) => (\n${sourceOf('tree')})(found, options, \n${sourceOf('rows')}, \n${sourceOf('looks')})`;
+  const script = sourceOf('tree');
   const reading = { detailed, since: settle.began(), reuse: afterAction && !target && !detailed };
   takeSnapshotsWith(tab.page, script, reading);
   const options = { mode: 'ai', boxes, timeout: live.timeouts.navigation };
@@ -82,7 +82,7 @@ async function observe(wanted) {
   if (wanted.snapshot && !silent && !tab.modals.length) Object.assign(seen, await modals.untilOneOpens(tab, snapshot(tab, wanted)));
   const [modal] = tab.modals;
   const links = wanted.links && !silent && reportLinks(tab, wanted.origins);
-  const frames = silent ? [null] : await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', wanted.hints)));
+  const frames = silent ? [null] : await Promise.all(tab.page.frames().map(frame => inFrame(frame, 'inspect', wanted.hints ?? '')));
   await links;
   tabs.reportNew();
   const { closedTabs, crashedTabs, stopped } = live;

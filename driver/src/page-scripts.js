@@ -9,7 +9,12 @@ const { caughtUp } = require('./hub');
 const FRAME_MILLIS = 3000;
 const sources = {};
 
-const sourceOf = name => (sources[name] ??= fs.readFileSync(path.join(__dirname, 'page', name + '.js'), 'utf8'));
+// Such a script gets these others as its last arguments.
+const HELPERS = { tree: ['rows', 'looks', 'mends'], inspect: ['headers'] };
+
+const read = name => fs.readFileSync(path.join(__dirname, 'page', name + '.js'), 'utf8');
+const compose = name => (HELPERS[name] ? `(...given) => (\n${read(name)})(...given, \n${HELPERS[name].map(read).join(',\n')})` : read(name));
+const sourceOf = name => (sources[name] ??= compose(name));
 
 // Runs page/NAME.js in a world of its own, which the page's script cannot alter.
 async function isolated(frame, name, argument) {

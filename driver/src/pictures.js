@@ -3,7 +3,8 @@
 const fs = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { evaluateIsolated } = require('./playwright');
-const { inFrame, isolated, sourceOf } = require('./page-scripts');
+const { answers, inFrame, isolated, sourceOf } = require('./page-scripts');
+const { newRevealer } = require('./closed-roots');
 const files = require('./files');
 const live = require('./live');
 
@@ -17,7 +18,11 @@ async function list() {
   const fonts = () => evaluateIsolated(page.mainFrame(), 'document.fonts.ready.then(() => {})').catch(() => {});
   if (!covered.length) await Promise.race([fonts(), sleep(FONT_MILLIS, null, { ref: false })]);
   covered = page.frames();
+  // Another browser has no login to cover.
+  const reveal = page.context().browser().browserType().name() === 'chromium' ? newRevealer() : async () => {};
   return Promise.all(covered.map(async frame => {
+    const revealed = !frame.url() || ((await answers(frame)) && (await reveal(frame).then(() => true, () => false)));
+    if (!revealed) return frame.isDetached() ? [] : null;
     const texts = await inFrame(frame, 'cover', { list: true });
     return texts === undefined ? [] : texts;
   }));

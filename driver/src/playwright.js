@@ -106,6 +106,12 @@ const mendFirefoxPage = page => [clickInOneCommand, setFilesInAnyFrame].forEach(
 const evaluateInPage = (frame, source) => inner(frame).nonStallingEvaluateInExistingContext(source, 'main');
 const evaluateIsolated = (frame, source) => inner(frame).nonStallingEvaluateInExistingContext(source, 'utility');
 
+// In Chromium, the DevTools session of a frame's process, and the id there of its isolated world.
+function isolatedWorldOf(frame) {
+  const { _client: session, _contextId: executionContextId } = inner(frame).existingContext('utility').delegate;
+  return { session, executionContextId };
+}
+
 const idOf = frame => inner(frame)._id;
 const contextIdOf = context => inner(context)._browserContextId;
 
@@ -257,6 +263,7 @@ module.exports = {
   mendFirefoxPage,
   evaluateInPage,
   evaluateIsolated,
+  isolatedWorldOf,
   idOf,
   contextIdOf,
   callOnElements,

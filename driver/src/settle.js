@@ -10,10 +10,12 @@ const CAP = 5000;
 const QUIET = 25;
 const REDRAW_CAP = 300;
 const POLL = 8;
+const MAX_WRITES = 20;
+const READS = ['GET', 'HEAD', 'OPTIONS'];
 const AWAITED = ['document', 'xhr', 'fetch', 'script', 'stylesheet'];
 
 const inFlight = new Map();
-const action = { began: 0, lastWork: 0, counts: new Map(), downloadsDue: 0 };
+const action = { began: 0, lastWork: 0, counts: new Map(), downloadsDue: 0, writes: [] };
 const keyOf = request => request.method() + request.url().split('?')[0];
 
 // Playwright tells of a new tab only once its first page has come.
@@ -28,6 +30,7 @@ const isOpening = () => [...opening].some(id => !traffic.holdsLoadOf(id));
 function begin() {
   opening.clear();
   action.downloadsDue = 0;
+  action.writes = [];
   action.began = action.lastWork = Date.now();
   // Whatever is still open is a poll, and so is its next round.
   action.counts = new Map([...inFlight.keys()].map(request => [keyOf(request), Infinity]));
@@ -37,6 +40,8 @@ function begin() {
 function started(request) {
   // A shared worker's script is never reported as finished. A worker's request has Accept this early, and no Referer.
   const worker = request.resourceType() === 'script' && request.headers().accept && !request.headers().referer;
+  const isPoll = action.counts.get(keyOf(request)) === Infinity;
+  if (!READS.includes(request.method()) && !isPoll && action.writes.length < MAX_WRITES) action.writes.push(request);
   if (worker || !AWAITED.includes(request.resourceType())) return;
   const count = (action.counts.get(keyOf(request)) ?? 0) + 1;
   if (Date.now() - action.began < 2 * CAP) action.counts.set(keyOf(request), count);
@@ -76,6 +81,7 @@ async function activity(page) {
   return {
     busy: all.some(frame => frame.busy),
     changedAt: Math.max(0, ...all.map(frame => frame.changedAt)),
+    unread: all.flatMap(frame => frame.unread),
     downloads: all.reduce((sum, frame) => sum + frame.downloads, 0),
   };
 }
@@ -84,7 +90,8 @@ async function activity(page) {
 async function wait(tab) {
   const start = (action.lastWork = Date.now());
   while (!tab.page.isClosed() && !tab.modals.length) {
-    const { busy, changedAt, downloads } = await activity(tab.page);
+    const { busy, changedAt, unread, downloads } = await activity(tab.page);
+    [...inFlight.keys()].filter(request => request.existingResponse() && request.resourceType() === 'fetch' && unread.includes(request.url())).forEach(ended);
     const now = Date.now();
     const loading = [...inFlight].some(([request, awaited]) => awaited && !traffic.waitsForPerson(request));
     if (busy || loading || isOpening() || action.downloadsDue + downloads > 0 || files.downloading(action.began)) action.lastWork = now;
@@ -96,4 +103,7 @@ async function wait(tab) {
   return true;
 }
 
-module.exports = { begin, began: () => action.began, follow, opened, isOpening, wait };
+// The writes since the action began, each once.
+const takeWrites = () => action.writes.splice(0);
+
+module.exports = { begin, takeWrites, began: () => action.began, follow, opened, isOpening, wait };

@@ -81,7 +81,7 @@ function add(page, isolatedContext) {
 }
 
 async function follow(context, name) {
-  await context.addInitScript(sourceOf('activity') + sourceOf('large-upload') + clipboard.initScript());
+  await context.addInitScript(sourceOf('activity') + sourceOf('large-upload') + sourceOf('closed-hosts') + clipboard.initScript());
   context.pages().forEach(page => add(page, name));
   await extraTools.follow(context.on('page', page => add(page, name)));
   return context;
@@ -142,11 +142,15 @@ function reportNew() {
   if (settle.isOpening()) events.report({ kind: 'opening', url: '' });
 }
 
+// Chromium shows its error page only after it has told of the failure, and that load would interrupt the next one.
+const loadOrShowError = (page, url, timeout) =>
+  page.goto(url, { timeout }).catch(error => /net::(?!ERR_ABORTED)/.test(error.message) && page.waitForURL(/^chrome-error:/, { timeout: LOAD_MILLIS }));
+
 async function reopen({ urls, current, timeout }) {
   const loads = [];
   for (const url of urls) {
     const tab = await (loads.length ? open() : live.ensureTab());
-    loads.push(tab.page.goto(url, { timeout }));
+    loads.push(loadOrShowError(tab.page, url, timeout));
   }
   await Promise.allSettled(loads);
   await select(current);

@@ -3,6 +3,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { LAST_TREE, abortCalls, callOnElements, idOf, toSelector } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
+const { findingShownNames } = require('./shown-names');
 const focused = require('./focus');
 const live = require('./live');
 const modals = require('./modals');
@@ -20,7 +21,7 @@ let lastSelector;
 
 // A ref of an earlier page can stand for the same control on this one.
 const currentRef = ref => live.current?.aliases?.[ref] ?? ref;
-const selectorOf = target => (REF.test(target) ? `aria-ref=${currentRef(target)}` : toSelector(target));
+const selectorOf = target => (REF.test(target) ? `aria-ref=${currentRef(target)}` : findingShownNames(toSelector(target)));
 
 // Before the action, so that the gate knows the control when a request comes.
 async function reportControl(page, selector) {

@@ -4,6 +4,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { idOf, parseArguments, toolSchemas } = require('./playwright');
 const { reportControl, runAction } = require('./targets');
+const { waitForText } = require('./wait-for-text');
 const extra = require('./extra-tools');
 const files = require('./files');
 const kept = require('./kept');
@@ -104,9 +105,7 @@ const ofBrowser = {
   async browser_wait_for({ page, limit }, { time, text, textGone }) {
     if (!time && !text && !textGone) throw new Error('there is nothing to wait for; give time, text or textGone');
     const seconds = Math.min(time, MAX_WAIT_SECONDS);
-    const options = time ? { timeout: seconds * 1000 } : limit;
-    const waitFor = (words, state) => (words ? page.getByText(words).first().waitFor({ state, ...options }).then(() => `"${words}" is ${state === 'visible' ? 'there' : 'gone'}.`) : []);
-    if (text || textGone) return Promise.race([waitFor(text, 'visible'), waitFor(textGone, 'hidden')].flat());
+    if (text || textGone) return waitForText(page, { text, textGone }, time ? seconds * 1000 : limit.timeout);
     await sleep(seconds * 1000);
     return `${seconds} seconds have passed${seconds < time ? ', which is the most for one call' : ''}.`;
   },

@@ -73,6 +73,7 @@ const OBJECTS = [
     'selectors.callOnSelector': 'function',
     'selectors.resolveFramesForSelector': 'function',
   }],
+  ["a frame's isolated world", () => inner(page.mainFrame()).existingContext('utility'), { 'delegate._client.send': 'function', 'delegate._contextId': 'number' }],
   ['server-side Response', () => inner(response), { setRawResponseHeaders: 'function' }],
 ];
 

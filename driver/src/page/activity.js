@@ -45,11 +45,23 @@
     window[name] = new Proxy(window[name], { apply: (native, self, [id]) => (pending.delete(id), native(id)) });
   }
 
+  // Chromium does not call a request finished until its body is read, which may be never.
+  let responses = [];
+  window.fetch = new Proxy(fetch, {
+    apply: (native, self, args) => Reflect.apply(native, self, args).then(response => {
+      // An opaque response keeps its address to itself.
+      const url = response.url || new URL(args[0].url ?? args[0], document.baseURI).href;
+      responses = [...responses.slice(-99), { url, at: Date.now(), response: new WeakRef(response) }];
+      return response;
+    }),
+  });
+
   Object.defineProperty(window, Symbol.for('activity'), {
     value: since => ({
       busy: document.readyState === 'loading' || [...pending.values()].some(
         ([setAt, delay]) => setAt >= since && (performance.timeOrigin < since || delay <= LONGEST_ON_LOAD)),
       changedAt,
+      unread: responses.filter(({ at, response }) => at >= since && response.deref()?.bodyUsed === false).map(({ url }) => url),
       downloads: downloads.filter(at => at >= since).length,
     }),
   });

@@ -10,6 +10,16 @@
     return box?.width >= 60 && Math.abs(box.width - box.height) < box.width / 8;
   };
 
+  // Text that CSS makes. Its key is the name of its pseudo-element.
+  const PSEUDO = ['::before', '::after', '::marker'];
+  const cssText = (element, pseudo) => {
+    const style = getComputedStyle(element, pseudo);
+    const content = pseudo === '::marker' && style.content === 'normal' ? style.listStyleType : style.content;
+    const strings = [...content.matchAll(/(url\()?"((?:[^"\\]|\\.)*)"/g)].filter(([, url]) => !url);
+    return strings.map(([, , text]) => text.replace(/\\([\da-f]+ ?|.)/g, (all, sign) => (/^[\da-f]/.test(sign) ? ' ' : sign))).join('');
+  };
+  const made = [];
+
   const walk = root => {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
     for (let node; (node = walker.nextNode()); ) {
@@ -19,15 +29,22 @@
         if (!['hidden', 'file', 'checkbox', 'radio'].includes(node.type)) kept.places.push([node, 'value']);
         kept.places.push([node, 'placeholder']);
       }
+      if (node instanceof HTMLImageElement && !node.naturalWidth) made.push([node, 'alt']);
+      if (node instanceof HTMLOptGroupElement || (node instanceof HTMLOptionElement && node.hasAttribute('label'))) made.push([node, 'label']);
+      if (node instanceof Element) made.push(...PSEUDO.filter(pseudo => cssText(node, pseudo)).map(pseudo => [node, pseudo]));
       if (isSquare(node)) kept.places.push([node, 'picture']);
-      if (node.shadowRoot) walk(node.shadowRoot);
+      // closed-roots.js has put the closed ones here.
+      const shadow = node.shadowRoot ?? globalThis[Symbol.for('closed roots')]?.get(node);
+      if (shadow) walk(shadow);
     }
   };
 
   if (list) {
     kept.places = [];
     walk(document);
-    return kept.places.map(([node, key]) => [key, node[key] ?? '']);
+    // These come last, so that they part no value that is spread over several texts.
+    kept.places = kept.places.concat(made);
+    return kept.places.map(([node, key]) => [key, PSEUDO.includes(key) ? cssText(node, key) : (node[key] ?? '')]);
   }
   if (!replace) {
     for (const [node, key, text, cover, paint] of kept.undo.splice(0)) {
@@ -38,6 +55,11 @@
   }
   for (const [index, cover] of replace ?? []) {
     const [node, key] = kept.places[index];
+    if (PSEUDO.includes(key)) {
+      const look = { content: `"${CSS.escape(cover)}"`, ...PAINT };
+      kept.undo.push([node, key, '', '', Element.prototype.animate.call(node, [look, look], { fill: 'forwards', pseudoElement: key })]);
+      continue;
+    }
     const text = node[key];
     node[key] = cover;
     const box = node instanceof Text ? node.parentElement : node;

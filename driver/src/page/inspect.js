@@ -1,18 +1,20 @@
 // Lists the filled fields of a frame, and its odd texts near words that match `hints`, each with what labels it.
-hints => {
+(hints, newHeaders) => {
   const ODD = /[\d!@#$%^&*]|[a-z][A-Z]|[A-Z]{12}|[a-z]{14}|\w{3}-\w{3}/;
   const GROUPS = /(\b\w{3,5} ){3}\w{3,5}\b|\d{3} \d{3}/;
   const TABLE = 'table, [role=table], [role=grid], [role=treegrid]';
   const HEADER = 'th, thead td, [role=columnheader]';
   const CELL = 'td, [role=cell], [role=gridcell]';
   const MAX_COLUMNS = 2000;
-  const hinted = new RegExp(hints ?? '', 'iu');
+  const MAX_HEADER = 40;
+  const hinted = new RegExp(hints, 'iu');
   // A form's fields stand in for its own members of the same name, so a form is asked nothing.
   const outside = document.documentElement;
   const fields = [];
   const tables = [];
   const columns = new Map();
   const recent = [];
+  const drawn = newHeaders();
   let before = '';
   let heading = '';
   let prose = '';
@@ -29,7 +31,7 @@ hints => {
     const [headers, freeFrom] = [lends ? place(ahead) : [], []];
     let top = true;
     [...table.querySelectorAll('tr, [role=row]')].filter(row => row.closest(TABLE) === table).forEach((row, y) => {
-      top &&= !!row.querySelector(HEADER) && !row.lastElementChild.matches('tbody td');
+      top &&= !!row.querySelector(HEADER) && !(row.lastElementChild.matches('tbody td') && !row.lastElementChild.querySelector('[type=checkbox], [role=checkbox]'));
       let x = 0;
       for (const cell of row.cells ?? row.querySelectorAll('[role$=cell], [role$=header]')) {
         for (x = Math.max(x, cell.ariaColIndex - 1 || 0); freeFrom[x] > y; ) x++;
@@ -51,7 +53,11 @@ hints => {
     if (table && !columns.has(table)) place(table);
     return columns.get(cell) ?? '';
   };
-  const around = element => ({ recent: recent.slice(-3), heading, prose, column: columnOf(element), code: !!element.closest('code, pre, kbd, samp, dd') });
+  const around = element => {
+    const { above, elsewhere } = drawn.at(element);
+    const ahead = recent.slice(-3).map(words => (elsewhere.includes(words) ? '…' : words));
+    return { recent: ahead, heading, prose, column: columnOf(element), above, code: !!element.closest('code, pre, kbd, samp, dd') };
+  };
 
   const field = element => {
     // A "show password" button changes the type, not the content.
@@ -90,7 +96,7 @@ hints => {
     const whole = (words.length < 6 && piecesOf(parent)) || words;
     if (whole.length <= 4096 && (GROUPS.test(whole) || whole.split(/\s+/).some(word => word.length >= 6 && (ODD.test(word) || parent.matches('dd, code'))))) {
       const near = around(parent);
-      if ([whole, ...near.recent, heading, prose, near.column].some(each => hinted.test(each))) {
+      if ([whole, ...near.recent, heading, prose, near.column, ...near.above].some(each => hinted.test(each))) {
         fields.push({ type: 'word', before, linked: !!parent.closest('a'), values: [whole], run: ++run, around: near });
       }
     }
@@ -98,6 +104,7 @@ hints => {
     if (worded) [before, run] = [words.slice(-200), run + 1];
     if ((!worded && words.length < 4) || parent.closest('button')) return;
     recent.splice(0, recent.push(words.slice(-200)) - 3);
+    if (words.length <= MAX_HEADER && hinted.test(words) && !parent.closest(CELL)) drawn.note(parent, words);
     if (parent.closest('h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]')) [heading, prose] = [before, ''];
     else if (words.length > 24 && words.includes(' ') && /\p{Ll}{3}|\p{Lo}{3}/u.test(words)) prose = words.slice(0, 400);
   };

@@ -1,14 +1,10 @@
 // Playwright's accessibility tree of one frame, as text, and under `more` what that tree leaves out.
-({ injected, elements: [root] }, { detailed, since, reuse, lastTree, ...options }, takeTree, noteLooks) => {
+({ injected, elements: [root] }, { detailed, since, reuse, lastTree, ...options }, takeTree, noteLooks, withMends) => {
   const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
   const PLAIN = /^(generic|code|strong|emphasis|mark)$/;
   const SAYS = /[^\s\p{Co}]/u;
   const ICON = /icon|glyph|symbol|lucide|^(fa|bi|mdi|ti|ri|pi)-/;
-  // Playwright would glue together the words around a line break that has a role. The page cannot see this.
-  HTMLBRElement.prototype.getAttribute = function (name) {
-    return name === 'role' ? 'none' : Element.prototype.getAttribute.call(this, name);
-  };
-  const result = takeTree(injected, root, options, lastTree, reuse);
+  const [result, closedHosts] = withMends(injected, closed => [takeTree(injected, root, options, lastTree, reuse), closed]);
   const tree = injected[lastTree].root;
   const [ELEMENT] = Object.getOwnPropertySymbols(tree);
   const nodes = new Map();
@@ -51,6 +47,22 @@
     return element.ariaValueText || element.ariaValueNow || (element.matches('progress[value], meter') && `${element.value} of ${element.max}`);
   };
 
+  const shownText = element => element.innerText.replace(/[\u200b\u00ad]/g, '').trimEnd();
+
+  // Playwright takes the text of a text box for its first value, and leaves it out. That is right only for a text area.
+  const lacksOwnText = element =>
+    element instanceof HTMLElement && element.localName !== 'textarea' &&
+    [...element.childNodes].some(child => child.textContent.trim() && (child instanceof Text || (child instanceof Element && !nodes.has(child) && getComputedStyle(child).display === 'inline')));
+
+  // Playwright takes a <th> beside a filled <td> for its row's header, even where that cell only selects all rows.
+  const headsColumn = cell => {
+    if (!cell.matches('th:not([scope], [role])')) return false;
+    const row = cell.parentElement;
+    if (row.parentElement.localName === 'thead') return true;
+    const below = row.rowIndex === 0 && row.closest('table').rows[1]?.cells[cell.cellIndex];
+    return below?.localName === 'td' && [...row.cells].every(each => each.localName === 'th' || each.querySelector('input, button, [role=checkbox]') || !each.textContent.trim());
+  };
+
   const visit = (node, aria, inEditor) => {
     if (typeof aria !== 'object') return;
     node.more &&= undefined;
@@ -62,10 +74,16 @@
     const editable = element.isContentEditable === true;
     if (editable && !inEditor && !/box$/.test(node.role)) node.editable = true;
     node.children?.forEach((child, i) => visit(child, aria.children[i], editable));
+    if (node.role === 'textbox' && lacksOwnText(element)) {
+      const controls = (node.children ?? []).filter(child => typeof child !== 'string' && !isPlain(child) && child.role !== 'paragraph');
+      Object.assign(node, controls.length ? { text: undefined, children: [shownText(element), ...controls] } : { text: shownText(element), children: undefined });
+    }
   };
 
   const extend = (node, aria, element) => {
     const add = (key, value) => value && ((node.more ??= {})[key] = value);
+    if (closedHosts.has(element)) node.unread = true;
+    if (node.role === 'rowheader' && headsColumn(element)) node.role = 'columnheader';
     if (CELL.test(node.role)) {
       const whole = (own, stated) => Math.max(0, Math.min(own ?? (parseInt(stated) || 1), 65534));
       const [columns, rows] = [whole(element.colSpan, element.ariaColSpan), whole(element.rowSpan, element.ariaRowSpan) || 65534];
@@ -81,7 +99,7 @@
     if (node.role === 'generic' && (element.hasAttribute('draggable') || element.hasAttribute('onclick') || element.hasAttribute('tabindex') || /grab|move/.test(aria.box.cursor))) add('handled', true);
     if (element.localName === 'textarea') node.text = element.value;
     else if (keepsLines(node, element)) {
-      Object.assign(node, { text: element.innerText.replace(/[\u200b\u00ad]/g, '').trimEnd(), children: undefined });
+      Object.assign(node, { text: shownText(element), children: undefined });
       if (node.name === injected.utils.normalizeWhiteSpace(node.text)) node.name = undefined;
     }
     if (detailed) {

@@ -32,7 +32,7 @@ record InspectedField(
   }
 
   NearbyText surroundings() {
-    return around.orElse(new NearbyText(List.of(before), "", "", "", false));
+    return around.orElse(new NearbyText(List.of(before), "", "", "", List.of(), false));
   }
 
   String value() {

@@ -1,6 +1,8 @@
 package securebrowser.gate.mask;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -10,10 +12,17 @@ import java.util.regex.Pattern;
  * @param recent the last few texts ahead of it, in order
  * @param prose the last sentence since the heading
  * @param column the header of its column in a table
+ * @param above the headers that stand over it in a grid or in rows, which only look like a table
  * @param code whether it is set as code, or as a definition
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
-record NearbyText(List<String> recent, String heading, String prose, String column, boolean code) {
+record NearbyText(
+    List<String> recent,
+    String heading,
+    String prose,
+    String column,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> above,
+    boolean code) {
 
   private static final int SENTENCE_WORDS = 6;
   private static final Pattern FILLER =
@@ -27,6 +36,13 @@ record NearbyText(List<String> recent, String heading, String prose, String colu
   Naming naming() {
     if (!isFiller(column)) {
       return Naming.of(column);
+    }
+    // Such a header is a guess from the layout, so it can make a value secret but never ordinary.
+    for (String header : above) {
+      Naming said = Naming.of(header);
+      if (said == Naming.SECRET || said == Naming.PASSWORD) {
+        return said;
+      }
     }
     Naming near = nearest();
     // A value with no label of its own takes a plural heading, such as "API keys", as its label.

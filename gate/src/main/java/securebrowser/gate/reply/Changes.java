@@ -36,8 +36,9 @@ public final class Changes {
    * @param hasEffect whether the reply already reports some effect
    * @param byKey whether it was a key, which may just move the focus
    * @param loads whether it asked for a page, which is shown whole if it is the same again
+   * @param writes a sentence for each write that the page sent meanwhile
    */
-  public record ActionFacts(boolean hasEffect, boolean byKey, boolean loads) {}
+  public record ActionFacts(boolean hasEffect, boolean byKey, boolean loads, List<String> writes) {}
 
   private record Seen(Source source, Snapshot page) {}
 
@@ -128,6 +129,7 @@ public final class Changes {
       focusOf(page)
           .filter(it -> action.byKey() && !focusOf(difference.before()).equals(Optional.of(it)))
           .ifPresent(it -> others.add("The focus is on " + it + "."));
+      others.addAll(action.writes());
       after.add(noChange(page.tree(), action.hasEffect() || !others.isEmpty() || !looks.isEmpty()));
       after.addAll(others);
     } else if (difference.added().isEmpty() && after.isEmpty()) {
@@ -170,6 +172,9 @@ public final class Changes {
     }
     if (tree.indexes().anyMatch(i -> tree.has(i, Node.More::unsure))) {
       return "No text or control changed. A canvas or an animation may have; a screenshot would show it.";
+    }
+    if (tree.indexes().anyMatch(i -> tree.at(i).other().containsKey("unread"))) {
+      return "No text or control changed. A part that is marked [unread] may have; a screenshot would show it.";
     }
     return otherEffect ? "No text or control changed." : "Nothing on the page changed.";
   }

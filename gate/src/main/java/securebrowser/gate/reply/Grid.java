@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,18 +62,23 @@ final class Grid {
     return width;
   }
 
-  /** How many rows at the top hold column headers and no data. */
+  /** How many rows at the top have more column headers than cells with data. */
   int headerRows() {
-    Set<Integer> headed = new HashSet<>();
+    Map<Integer, Integer> lead = new HashMap<>();
     for (Cell cell : cells.values()) {
-      if (tree.role(cell.node()).equals("columnheader")) {
-        headed.add(cell.row());
-      } else if (!tree.words(cell.node()).isEmpty()) {
-        headed.remove(cell.row());
+      if (cell.row() > 0 && lead.getOrDefault(cell.row() - 1, 0) <= 0) {
         break;
       }
+      boolean header = tree.role(cell.node()).equals("columnheader");
+      lead.merge(cell.row(), header ? 1 : holdsData(cell) ? -1 : 0, Integer::sum);
     }
-    return (int) IntStream.iterate(0, headed::contains, row -> row + 1).count();
+    return (int) IntStream.iterate(0, row -> lead.getOrDefault(row, 0) > 0, row -> row + 1).count();
+  }
+
+  /** A tick box or a button among headers acts on the whole table. */
+  private boolean holdsData(Cell cell) {
+    return !tree.words(cell.node()).isEmpty()
+        && IntStream.range(cell.node() + 1, tree.end(cell.node())).noneMatch(tree::isControl);
   }
 
   /** For each column, its headers from the top down. */

@@ -30,11 +30,8 @@ public final class PageEvents {
       if (!event.kind().matches("tab|opening|error|status|unsent")) {
         continue;
       }
-      String value =
-          Text.oneLine(
-              event.value().map(masker::text).orElse("").lines().findFirst().orElse(""), MAX_TEXT);
-      String address =
-          Text.oneLine(masker.text(event.url().address().orElse(event.url())), MAX_TEXT);
+      String value = valueOf(event, masker);
+      String address = addressOf(event, masker);
       String[] words = value.split(" ", 2);
       String last = words[words.length - 1];
       switch (event.kind()) {
@@ -69,6 +66,34 @@ public final class PageEvents {
             first(requests, "failed requests", Tool.BROWSER_NETWORK_REQUESTS))
         .flatMap(lines -> lines)
         .toList();
+  }
+
+  /** The writes of an action that were answered. One that failed has a note of its own. */
+  static List<String> writes(PageReport seen, Masker masker) {
+    List<String> all =
+        seen.events().stream()
+            .filter(event -> event.kind().equals("write"))
+            .map(
+                event -> {
+                  String[] words = valueOf(event, masker).split(" ", 2);
+                  return "Sent: %s %s got %s."
+                      .formatted(words[0], addressOf(event, masker), words[words.length - 1]);
+                })
+            .distinct()
+            .toList();
+    return Stream.concat(
+            all.stream().limit(MAX_OF_A_KIND),
+            Stream.of("Further writes were sent too.").filter(any -> all.size() > MAX_OF_A_KIND))
+        .toList();
+  }
+
+  private static String valueOf(PageReport.Event event, Masker masker) {
+    return Text.oneLine(
+        event.value().map(masker::text).orElse("").lines().findFirst().orElse(""), MAX_TEXT);
+  }
+
+  private static String addressOf(PageReport.Event event, Masker masker) {
+    return Text.oneLine(masker.text(event.url().address().orElse(event.url())), MAX_TEXT);
   }
 
   private static Stream<CodedMessage> first(List<CodedMessage> all, String kind, Tool listing) {

@@ -153,7 +153,8 @@ public final class Reply {
             new Changes.ActionFacts(
                 !notes.isEmpty() || !files.isEmpty(),
                 action.matches("browser_press_key|press"),
-                action.matches("browser_navigate|reload")));
+                action.matches("browser_navigate|reload"),
+                PageEvents.writes(seen, masker)));
     changed = Optional.of(section.text());
     sections.put(
         section.heading(),

@@ -45,7 +45,8 @@ final class Tree {
           "invalid",
           "level",
           "pressed",
-          "selected");
+          "selected",
+          "unread");
 
   private static final int MAX_REMARK = 60;
 
@@ -200,7 +201,7 @@ final class Tree {
   private static String withoutGlyphs(String text) {
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) >= Character.MIN_SURROGATE) {
-        return text.replaceAll("\\p{Co}+ ?", "").stripTrailing();
+        return text.replaceAll("(?<!\\S)\\p{Co}+ ?|\\p{Co}+", "").stripTrailing();
       }
     }
     return text;

@@ -20,13 +20,14 @@ record LoggedRequest(
     Optional<PageText> statusText,
     Optional<PageText> failure,
     boolean textual) {
-  /** What the driver adds when it is asked for one entry. */
+  /** What the driver adds when it is asked for one entry. A {@code partial} body has not ended. */
   @JsonIgnoreProperties(ignoreUnknown = true)
   record Details(
       Map<PageText, PageText> requestHeaders,
       Map<PageText, PageText> responseHeaders,
       Optional<PageText> requestBody,
-      Optional<DriverFile> responseBody) {}
+      Optional<DriverFile> responseBody,
+      boolean partial) {}
 
   boolean isAsset() {
     return !type.matches("xhr|fetch")

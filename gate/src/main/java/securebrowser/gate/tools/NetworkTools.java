@@ -92,6 +92,9 @@ final class NetworkTools {
           ToolError.Code.DIALOG_OPEN,
           "a dialog keeps the page's storage from being checked for secrets; answer it first");
     }
+    if (details.partial()) {
+      reply.note("The response has not ended. This is what the page has received of it so far.");
+    }
     Optional<DriverFile> body = details.responseBody();
     if (body.isPresent() && !request.textual()) {
       PageText name = PageText.of(arguments.output().orElse("response.bin"));

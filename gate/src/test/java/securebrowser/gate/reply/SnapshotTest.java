@@ -102,7 +102,7 @@ class SnapshotTest {
     return changes.since(
         source,
         new Snapshot(after, MASKER, Snapshot.Detail.COMPACT),
-        new Changes.ActionFacts(false, false, false));
+        new Changes.ActionFacts(false, false, false, List.of()));
   }
 
   private static List<Node> buttons(List<Integer> refs) {
