@@ -21,8 +21,8 @@
   // A label beside its value or its button is no header.
   const isHeader = cell => /^\P{N}{1,40}$/u.test(cell.textContent.trim()) && /\p{L}/u.test(cell.textContent) && !cell.matches('button, code') && !cell.querySelector('code, input:not([type=checkbox])');
 
-  const isUnder = (cell, header) => {
-    const [box, row] = [boxOf(cell), cell.parentElement];
+  const isUnder = ({ cell, box }, header) => {
+    const row = cell.parentElement;
     const aligned = Math.abs(box.left - header.box.left) <= SLACK || (row === header.row && box.left < header.box.right && header.box.left < box.right && box.width < boxOf(row).width / 2);
     const inPlace = row !== header.row && row.children[header.index] === cell && row.childElementCount === header.row.childElementCount;
     return aligned || inPlace;
@@ -40,9 +40,10 @@
     },
     // The headers over an element, and those of columns to its right, which come just before the first row's values.
     at(element) {
-      const box = headers.length && boxOf(element);
-      const higher = headers.filter(header => header.box.bottom <= box.top + 1 && Node.prototype.contains.call(header.scope, element));
-      const cells = higher.length ? cellsAround(element) : [];
+      const near = headers.filter(header => Node.prototype.contains.call(header.scope, element));
+      const box = near.length && boxOf(element);
+      const higher = near.filter(header => header.box.bottom <= box.top + 1);
+      const cells = higher.length ? cellsAround(element).map(cell => ({ cell, box: boxOf(cell) })) : [];
       const above = higher.filter(header => cells.some(cell => isUnder(cell, header)));
       const elsewhere = higher.filter(header => cells.length && !above.includes(header) && box.right <= header.box.left + 1);
       return { above: above.map(header => header.words), elsewhere: elsewhere.map(header => header.words) };

@@ -7,6 +7,8 @@
   const CELL = 'td, [role=cell], [role=gridcell]';
   const MAX_COLUMNS = 2000;
   const MAX_HEADER = 40;
+  // These common headers name no secret, and each would cost a look at the layout of every value below it.
+  const VAGUE = /^(authors?|code|keys?)$/i;
   const hinted = new RegExp(hints, 'iu');
   // A form's fields stand in for its own members of the same name, so a form is asked nothing.
   const outside = document.documentElement;
@@ -104,7 +106,7 @@
     if (worded) [before, run] = [words.slice(-200), run + 1];
     if ((!worded && words.length < 4) || parent.closest('button')) return;
     recent.splice(0, recent.push(words.slice(-200)) - 3);
-    if (words.length <= MAX_HEADER && hinted.test(words) && !parent.closest(CELL)) drawn.note(parent, words);
+    if (words.length <= MAX_HEADER && hinted.test(words) && !VAGUE.test(words) && !parent.closest(`${CELL}, th`)) drawn.note(parent, words);
     if (parent.closest('h1, h2, h3, h4, h5, h6, legend, caption, summary, [role=heading]')) [heading, prose] = [before, ''];
     else if (words.length > 24 && words.includes(' ') && /\p{Ll}{3}|\p{Lo}{3}/u.test(words)) prose = words.slice(0, 400);
   };
