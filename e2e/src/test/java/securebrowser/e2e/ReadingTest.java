@@ -247,6 +247,18 @@ class ReadingTest {
   }
 
   @Test
+  void pageOverTheLimitNamesIt() {
+    String slow =
+        machine.profile("{'action_timeout_seconds': 120, 'navigation_timeout_seconds': 120}");
+    try (Agent patient = machine.agent(slow)) {
+      // In JSON, each of these characters takes six bytes.
+      String page = "<a id=a>Link</a><script>a.href = '/' + '\\x01'.repeat(17 << 20)</script>";
+      assertThat(patient.open(app.page("/large", page))).contains("The action was done", "96 MiB");
+      assertThat(patient.open(app.page("/small", "<h1>Small</h1>"))).contains("Small");
+    }
+  }
+
+  @Test
   void oldTabThatNoLongerLoadsLeavesTheNextNavigationAlone() {
     String own = machine.profile("{}");
     try (Agent replaced = machine.agent(own)) {

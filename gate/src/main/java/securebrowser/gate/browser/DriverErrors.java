@@ -39,8 +39,8 @@ final class DriverErrors {
     if (first.contains(ScriptGuard.REFUSAL.text())) {
       return new ToolError(ToolError.Code.REFUSED, ScriptGuard.REFUSAL);
     }
-    if (first.startsWith("the result is withheld")) {
-      return quoting(ToolError.Code.WITHHELD, first);
+    if (first.matches(".*is larger than the limit of \\d+ MiB.*")) {
+      return ToolError.tooLarge();
     }
     if (first.startsWith("no match: ")) {
       return quoting(

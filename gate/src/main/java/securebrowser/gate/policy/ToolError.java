@@ -30,6 +30,8 @@ public final class ToolError extends Failure {
   }
 
   private static final long serialVersionUID = 1;
+  private static final String TOO_LARGE =
+      "the result is withheld, because it or its page is larger than the limit of 96 MiB. The action may have run; ask for less at a time, or open another page";
 
   private final Code code;
   private final transient PageText text;
@@ -70,6 +72,11 @@ public final class ToolError extends Failure {
         "the result is withheld, because "
             + why
             + ". The action may have run; look at the page before you repeat it");
+  }
+
+  /** An answer of the browser did not fit in the driver's pipe. */
+  public static ToolError tooLarge() {
+    return new ToolError(Code.WITHHELD, TOO_LARGE);
   }
 
   /** A click or a key went to the page, and the wait for the page's answer failed. */
@@ -121,6 +128,10 @@ public final class ToolError extends Failure {
     ToolError placed = as(code);
     placed.field = index;
     return placed;
+  }
+
+  public boolean isTooLarge() {
+    return TOO_LARGE.equals(getMessage());
   }
 
   public Optional<Integer> field() {

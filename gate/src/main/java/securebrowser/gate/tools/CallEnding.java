@@ -3,6 +3,7 @@ package securebrowser.gate.tools;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.browser.ReportOptions;
@@ -151,6 +152,11 @@ final class CallEnding {
           .error(
               call.browser()
                   .interruption()
+                  .or(
+                      () ->
+                          Stream.of(error, ToolError.of(unchecked))
+                              .filter(ToolError::isTooLarge)
+                              .findFirst())
                   .orElseGet(
                       () -> ToolError.withheld("the page could not be checked for secrets")));
     }

@@ -33,7 +33,10 @@ enum CallProgress {
           case BROWSER_FAILED ->
               "the page or the browser then stopped answering. The next call starts a new browser, signed in";
           case TIMEOUT -> "the page was then too busy to be read";
-          default -> "the page could not be read afterwards";
+          default ->
+              cause.isTooLarge()
+                  ? "the page was then larger than the limit of 96 MiB"
+                  : "the page could not be read afterwards";
         };
     return words + ", but " + why + ". Do not repeat it without a look at the page.";
   }
