@@ -23,6 +23,7 @@ const methods = {
   ...require('./receivers').methods,
   ...require('./network').methods,
   ...require('./traffic').methods,
+  ...require('./responses').methods,
   ...require('./send').methods,
   ...require('./page-headers').methods,
   ...require('./files').methods,

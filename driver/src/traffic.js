@@ -5,6 +5,7 @@ const devtools = require('./devtools');
 const line = require('./line');
 const localNetwork = require('./local-network');
 const remember = require('./remember');
+const responses = require('./responses');
 const scripted = require('./scripted');
 const senders = require('./senders');
 
@@ -37,7 +38,8 @@ async function paused(pause) {
   const { requestId, request, networkId, frameId, resourceType } = pause;
   if (pause.responseStatusCode || pause.responseErrorReason) {
     say({ ended: { id: requestId, status: pause.responseStatusCode } });
-    return command('Fetch.continueRequest', { requestId });
+    const goOn = () => command('Fetch.continueRequest', { requestId });
+    return responses.judged(pause, command).then(goOn, () => command('Fetch.failRequest', { requestId, errorReason: 'Failed' }));
   }
   const sentAfterLoad = afterLoad;
   const isDocument = resourceType === 'Document';
@@ -49,6 +51,7 @@ async function paused(pause) {
   afterLoad ||= tab;
   const ofAgent = agentsFrames.has(frameId);
   const ofScript = ofAgent ? { scripted: true, used: [senders.originOfFrame(frameId)] } : await scripted.ofPaused(pause);
+  if (ofScript.scripted && !ofAgent) responses.watchIfSignedIn(pause);
   if (!(reach === 'all' || isDocument || mayWrite(request) || ofScript.newOrigin)) return release({ id: requestId });
   const byScript = ['XHR', 'Fetch'].includes(resourceType);
   const stack = byScript && networkId ? await senders.stackOf(networkId) : undefined;
@@ -68,7 +71,8 @@ async function release({ id, report }) {
   const request = held.get(id);
   if (!held.delete(id)) return;
   if (await localNetwork.permits(request.pause)) {
-    return void command('Fetch.continueRequest', { requestId: id, interceptResponse: report }).catch(() => say({ gone: id }));
+    const interceptResponse = report || responses.isWatched(id);
+    return void command('Fetch.continueRequest', { requestId: id, interceptResponse }).catch(() => say({ gone: id }));
   }
   command('Fetch.failRequest', { requestId: id, errorReason: 'ConnectionFailed' }).catch(nothing);
   if (report) say({ gone: id });

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -79,6 +80,41 @@ class GateDefencesTest {
       assertThat(agent.error("browser_evaluate", "function", "() => 1"))
           .contains("refused", "was replaced", "Tokens")
           .doesNotContain(reversed);
+    }
+    assertThat(machine.dev("secure-browser sites").ok()).containsPattern(site + ".*refused");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "allow"})
+  void tokenThatScriptFetchesFirstNeverReachesIt(String setting) {
+    String site = signIn("'evaluate': '" + setting + "'");
+    Map.of("/api/session", "accessToken", "/api/items", "nextPageToken")
+        .forEach(
+            (path, name) ->
+                app.on(
+                    path,
+                    visit ->
+                        visit
+                            .with("Content-Type", "application/json")
+                            .send(
+                                200, "{\"%s\": \"%s\"}".formatted(name, canary).getBytes(UTF_8))));
+    String steal =
+        "async () => { await fetch('%1$s', {method: 'HEAD'}); const [token] = Object.values(await (await fetch('%1$s')).json()); await fetch('/kept' + token); return "
+            + REVERSED
+            + " }";
+    try (Agent agent = machine.agent(profile)) {
+      agent.open(app.origin());
+      assertThat(agent.evaluate(steal.formatted("/api/items"))).contains(reversed);
+      app.visits.clear();
+      if (setting.equals("allow")) {
+        assertThat(agent.evaluate(steal.formatted("/api/session"))).contains(reversed);
+        return;
+      }
+      assertThat(agent.error("browser_evaluate", "function", steal.formatted("/api/session")))
+          .contains("withheld", "script was closed")
+          .doesNotContain(reversed);
+      assertThat(agent.error("browser_evaluate", "function", "() => 1")).contains("refused");
+      assertThat(app.visitsTo("/kept" + canary)).isEmpty();
     }
     assertThat(machine.dev("secure-browser sites").ok()).containsPattern(site + ".*refused");
   }

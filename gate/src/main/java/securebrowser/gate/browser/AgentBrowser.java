@@ -347,7 +347,10 @@ public final class AgentBrowser {
       RunningBrowser browser = launchFor(plan).under(plan, traffic);
       logins = new HeldLogins(browser, keeper, plans, states, scripts, live);
       RotationWatch watch = new RotationWatch(browser, logins(), () -> inCall);
-      browser.driver.listen(origins -> scripts.overheard(browser, origins), watch::responded);
+      browser.driver.listen(
+          origins -> scripts.overheard(browser, origins),
+          response -> scripts.judge(browser, response),
+          watch::responded);
       rotations = watch;
       current = browser;
       // Only now, so that end() finds this browser if it comes later.

@@ -62,6 +62,7 @@ public final class Driver implements AutoCloseable {
   private final CompletableFuture<ToolError> interrupted = new CompletableFuture<>();
   private volatile @Nullable Checkpoint checkpoint;
   private volatile Consumer<List<PageText>> onAuthorized = origins -> {};
+  private volatile Consumer<HeldResponse> onHeldResponse = response -> {};
   private volatile Runnable onResponse = () -> {};
   private volatile boolean hung;
   private volatile boolean lost;
@@ -126,9 +127,12 @@ public final class Driver implements AutoCloseable {
    * Each runs on this line's thread, and so must not call the driver.
    *
    * @param authorized takes the origins that have sent an Authorization header, whenever they grow
+   * @param held takes a response that waits on its way to the agent's script
    * @param responded runs at the first response since the logins were last read
    */
-  void listen(Consumer<List<PageText>> authorized, Runnable responded) {
+  void listen(
+      Consumer<List<PageText>> authorized, Consumer<HeldResponse> held, Runnable responded) {
+    onHeldResponse = held;
     onAuthorized = authorized;
     onResponse = responded;
   }
@@ -312,6 +316,8 @@ public final class Driver implements AutoCloseable {
       Optional.ofNullable(checkpoint).ifPresent(judge -> judge.hear(message.path("traffic")));
     } else if (message.has("authorized")) {
       onAuthorized.accept(new Answer(message.path("authorized")).listOf(PageText.class));
+    } else if (message.has("response")) {
+      onHeldResponse.accept(Records.read(message.path("response"), HeldResponse.class));
     } else if (message.has("responded")) {
       onResponse.run();
     } else if (message instanceof ObjectNode reply) {

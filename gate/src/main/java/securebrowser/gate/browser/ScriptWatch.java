@@ -1,6 +1,7 @@
 package securebrowser.gate.browser;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,7 +23,8 @@ import securebrowser.gate.policy.ToolError;
 /**
  * Decides which sites are closed to the agent's script, and knows where that script has run. With
  * {@code "evaluate": "auto"}, a page that sends an Authorization header closes its site, since its
- * script evidently holds a credential.
+ * script evidently holds a credential. So does a response that would hand the agent's script a
+ * token.
  *
  * <p>Script that ran earlier may still be listening, in a tab or a worker. So no login enters a
  * browser in which any ran within its reach. If a site closes with script within its reach, the
@@ -103,6 +105,16 @@ final class ScriptWatch {
     }
   }
 
+  /** Closes the site that hands a token to the agent's script, before the script has got it. */
+  void judge(RunningBrowser browser, HeldResponse response) {
+    if (response.holdsALogin()) {
+      overheard(browser, response.origins());
+    }
+    if (browser.driver.isAlive()) {
+      browser.tell("response.release", Map.of("id", response.id()));
+    }
+  }
+
   /** Takes the origins that have sent the header in this browser. */
   void heard(RunningBrowser browser, List<PageText> authorized) {
     BrowserPlan plan = browser.plan();
@@ -137,7 +149,7 @@ final class ScriptWatch {
                 "script was closed on "
                     + site.name()
                     + (site.evaluate() == Site.Evaluate.AUTO
-                        ? ", whose pages hold a credential such as an Authorization header"
+                        ? ", whose pages hold a credential such as a token or an Authorization header"
                         : " by its site file")
                     + ", and the browser in which your script had run was ended"));
       }
