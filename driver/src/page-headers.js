@@ -1,6 +1,7 @@
 // Remembers the Authorization and anti-forgery headers that pages have sent, by who sent them to whom.
 'use strict';
 const { contextIdOf } = require('./playwright');
+const devtools = require('./devtools');
 const events = require('./events');
 const live = require('./live');
 const remember = require('./remember');
@@ -14,27 +15,29 @@ const sent = new Map(); // "from to": { from, to, headers, withCookies }
 
 const lowerCase = headers => Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
 
-const handlers = {
-  'Network.requestWillBeSent'(session, { requestId, request, redirectResponse }) {
-    const headers = lowerCase(request.headers).filter(([name]) => CREDENTIAL.test(name));
-    // The page did not choose where a redirect leads, and an isolated context may have another account.
-    if (redirectResponse || !headers.length || session?.context !== contextIdOf(live.context)) return;
-    if (headers.flat().join('').length > MAX_CHARS) return;
-    remember(unanswered, requestId, { from: senders.announcedOrigin(requestId), to: senders.originOf(request.url), headers });
-  },
-  // Only an answer from the network shows that the origin has got the header, and not a rule or CORS has stopped it.
-  'Network.responseReceived'(session, { requestId, response }) {
-    const { from, to, headers } = unanswered.get(requestId) ?? {};
-    unanswered.delete(requestId);
-    if (!from || response.fromServiceWorker || senders.originOf(response.url) !== to) return;
-    const key = `${from} ${to}`;
-    const withCookies = from === to || lowerCase(response.headers).some(([name]) => name === 'access-control-allow-credentials');
-    remember(sent, key, { from, to, withCookies, headers: { ...sent.get(key)?.headers, ...Object.fromEntries(headers) } });
-  },
-  'Network.loadingFailed': (session, { requestId }) => unanswered.delete(requestId),
-};
+function asked(session, { requestId, request, redirectResponse }) {
+  const headers = lowerCase(request.headers).filter(([name]) => CREDENTIAL.test(name));
+  // The page did not choose where a redirect leads, and an isolated context may have another account.
+  if (redirectResponse || !headers.length || session?.context !== contextIdOf(live.context)) return;
+  if (headers.flat().join('').length > MAX_CHARS) return;
+  remember(unanswered, requestId, { from: senders.announcedOrigin(requestId), to: senders.originOf(request.url), headers });
+}
 
-senders.onEvent((session, method, params) => Object.hasOwn(handlers, method) && handlers[method](session, params));
+// Only an answer from the network shows that the origin has got the header, and that no rule or CORS has stopped it.
+function answered({ requestId, response }) {
+  const { from, to, headers } = unanswered.get(requestId) ?? {};
+  unanswered.delete(requestId);
+  if (!from || response.fromServiceWorker || senders.originOf(response.url) !== to) return;
+  const key = `${from} ${to}`;
+  const withCookies = from === to || lowerCase(response.headers).some(([name]) => name === 'access-control-allow-credentials');
+  remember(sent, key, { from, to, withCookies, headers: { ...sent.get(key)?.headers, ...Object.fromEntries(headers) } });
+}
+
+senders.onEvent((session, method, params) => method === 'Network.requestWillBeSent' && asked(session, params));
+devtools.listen((session, method, params) => {
+  if (method === 'Network.responseReceived') answered(params);
+  if (method === 'Network.loadingFailed') unanswered.delete(params.requestId);
+});
 
 // Who would send a request to that origin, and with which headers: its own page, the one that is shown, or the only site that has.
 function senderTo(to, shown) {

@@ -143,6 +143,24 @@ async function inUnseenPages(context, origins, scriptFor) {
   return results;
 }
 
+// A page that is no tab, with a DevTools session of its own. Playwright has it bypass service workers, and adds no script to it.
+async function openUnseenPage(context) {
+  const page = await unhurried(progress => inner(context).newPage(progress, true));
+  const close = () => void unhurried(progress => page.close(progress)).catch(() => {});
+  if (!page.isStorageStatePage) throw (close(), new Error('the browser was busy with a login, so nothing was sent; try again'));
+  const session = await inner(context).newCDPSession(page);
+  const frame = page.mainFrame();
+  return {
+    id: frame._id,
+    close,
+    isAt: url => !page.isClosed() && frame.url() === url,
+    goto: url => unhurried(progress => frame.gotoImpl(progress, url, {})),
+    evaluate: source => unhurried(progress => frame.evaluateExpression(progress, source, { world: 'utility' })),
+    send: (method, params) => unhurried(progress => session.send(progress, method, params)),
+    listen: (wanted, listener) => session.on('event', ({ method, params }) => method === wanted && listener(params)),
+  };
+}
+
 // The public setStorageState() would empty the cookies and every other origin too.
 function restoreOrigins(context, origins) {
   const narrowed = Object.create(inner(context), { _origins: { value: new Set(), writable: true } });
@@ -269,6 +287,7 @@ module.exports = {
   callOnElements,
   storageOfTabs,
   inUnseenPages,
+  openUnseenPage,
   restoreOrigins,
   setUserAgent,
   withTouch,

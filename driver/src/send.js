@@ -88,11 +88,10 @@ function withinTime(page, work) {
   });
 }
 
-async function sendFrom(shown, { url, method, headers, body, maxBytes }) {
-  const sender = pageHeaders.senderTo(senders.originOf(url), shown);
+async function sendFrom(page, sender, { url, method, headers, body, maxBytes }) {
   const request = { from: sender.from, url, method, body, withCookies: sender.withCookies, headers: { ...headers, ...sender.headers } };
-  const page = await takePage(sender.from);
   const sent = { from: sender.from, credentials: Object.values(sender.headers) };
+  unfinished++;
   try {
     const response = await withinTime(page, exchange(page, request, maxBytes));
     idle?.close();
@@ -101,14 +100,21 @@ async function sendFrom(shown, { url, method, headers, body, maxBytes }) {
   } catch (error) {
     page.close();
     return { ...sent, failure: error.message };
+  } finally {
+    unfinished--;
   }
 }
 
-const send = wanted =>
-  runAction({ afterCrash: true }, ({ page }) => {
-    if (unfinished >= MAX_UNFINISHED) throw new Error(`nothing was sent, because ${MAX_UNFINISHED} earlier requests still wait for an answer or an approval; try again later`);
-    unfinished++;
-    return sendFrom(senders.originOf(page.url()), wanted).finally(() => unfinished--);
+async function send(wanted) {
+  if (unfinished >= MAX_UNFINISHED) throw new Error(`nothing was sent, because ${MAX_UNFINISHED} earlier requests still wait for an answer or an approval; try again later`);
+  const shown = senders.originOf((await live.ensureTab()).page.url());
+  const sender = pageHeaders.senderTo(senders.originOf(wanted.url), shown);
+  // Before the action begins, which would take the page for a tab that it has opened.
+  const page = await takePage(sender.from);
+  return runAction({ afterCrash: true }, () => sendFrom(page, sender, wanted)).catch(error => {
+    page.close();
+    throw error;
   });
+}
 
 module.exports = { methods: { send } };

@@ -196,7 +196,10 @@ final class RequestTool {
                         why))
             .orElse(
                 PageText.format(
-                    "the request got no whole answer (%s), and may have run; check the address and the server",
-                    cause)));
+                    "the request got no whole answer (%s), and may have run; check the address and %s",
+                    cause,
+                    url.origin().filter(sent.from()::isSamePage).isPresent()
+                        ? "the server"
+                        : PageText.format("whether its CORS policy admits %s", sent.from()))));
   }
 }
