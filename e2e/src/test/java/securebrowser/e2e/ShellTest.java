@@ -272,7 +272,7 @@ class ShellTest {
           .anyMatch(tool -> tool.name().equals(profile));
       assertThat(agent.call(profile, "id", "x\"], li, [x=\"'+fetch('/ran')+'"))
           .containsPattern("(?s)\"result\":0.*\"result\":0.*\"result\":30");
-      assertThat(agent.error(profile, "id", 4)).contains("string");
+      assertThat(agent.error(profile, "id", true)).contains("string");
       machine.dev("echo private >" + profile + "/own").ok();
       assertThat(
               agent.error(

@@ -26,6 +26,7 @@ import securebrowser.gate.browser.Plans;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.browser.Withdrawal;
 import securebrowser.gate.exchange.Exchange;
+import securebrowser.gate.flow.StepHistory;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.policy.Catalog;
 import securebrowser.gate.policy.Schema;
@@ -92,7 +93,8 @@ final class Session implements ToolHost {
             keeper,
             new AgentBrowser(config, plans, keeper, engine, gate.browsers, throwaway),
             Exchange.of(config.layout(), self.caller(), self.task()),
-            new Changes());
+            new Changes(),
+            new StepHistory());
     this.catalog = gate.catalog;
     this.takeOver = new TakeOver(context, turn, place);
     this.watcher = new WatchSocket(context.browser(), takeOver, self.socket(config.layout()));

@@ -3,7 +3,6 @@ package securebrowser.cli.action;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
-import securebrowser.console.CodedFailure;
 
 /**
  * How a flow ended.
@@ -25,10 +24,6 @@ public record FlowOutcome(
         last.error().map(error -> "step %d (%s): %s".formatted(last.step(), last.action(), error)),
         last.code(),
         Optional.empty());
-  }
-
-  boolean needsApproval() {
-    return code.equals(Optional.of(CodedFailure.NEEDS_APPROVAL));
   }
 
   /** Adds a named flow's advice, which holds only after a success. */

@@ -59,6 +59,7 @@ public final class Handlers {
             yield pass(step, given.put("static", true).put("filter", literal));
           }
           case REQUEST -> RequestStep.run(step);
+          case SAVE_FLOW -> OwnFiles.saveFlow(step);
           case EXPECT -> Expectation.await(step);
           default -> pass(step, given);
         };

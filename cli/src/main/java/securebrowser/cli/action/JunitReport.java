@@ -10,6 +10,8 @@ import securebrowser.mcp.table.Action;
  * A flow as a JUnit report: a case for each expect step, and one for any other step that failed.
  */
 final class JunitReport {
+  private static final String DECLARATION = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+
   private final String name;
   private final StringBuilder cases = new StringBuilder();
   private int tests;
@@ -22,13 +24,21 @@ final class JunitReport {
   }
 
   static String of(String name, Flow flow, FlowOutcome outcome) {
+    return DECLARATION + suite(name, flow, outcome);
+  }
+
+  /** Joins what {@link #suite} gave for several runs. */
+  static String ofSuites(List<String> suites) {
+    return DECLARATION + "<testsuites>\n" + String.join("", suites) + "</testsuites>\n";
+  }
+
+  static String suite(String name, Flow flow, FlowOutcome outcome) {
     JunitReport report = new JunitReport(name);
     List<Flow.Checked> steps = flow.steps();
     for (int i = 0; i < steps.size(); i++) {
       report.add(i + 1, steps.get(i), outcome.steps().stream().skip(i).findFirst());
     }
     return """
-        <?xml version="1.0" encoding="UTF-8"?>
         <testsuite name="%s" errors="%d" failures="%d" skipped="%d" tests="%d">
         %s</testsuite>
         """

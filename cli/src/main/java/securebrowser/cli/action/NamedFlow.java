@@ -35,7 +35,7 @@ public final class NamedFlow {
 
     boolean fits(JsonNode value) {
       return switch (this) {
-        case STRING -> value.isTextual();
+        case STRING -> value.isTextual() || value.isNumber();
         case NUMBER -> value.isNumber();
         case INTEGER -> value.isIntegralNumber();
         case BOOLEAN -> value.isBoolean();
@@ -53,6 +53,11 @@ public final class NamedFlow {
 
   /** The description and the default go into the tool's schema as they were written. */
   private record Parameter(Type type, JsonNode description, JsonNode fallback, boolean required) {}
+
+  static final String PARAMETER_NAME = "[A-Za-z0-9]\\w{0,63}";
+  private static final String FOLDER = "flows.d";
+  private static final int MAX_DESCRIPTION = 1000;
+  private static final int MAX_SCHEMA = 16_000;
 
   private final UserJson file;
   private final Map<String, Parameter> parameters = new LinkedHashMap<>();
@@ -89,7 +94,37 @@ public final class NamedFlow {
   }
 
   public static Path directory(Layout layout) {
-    return layout.install().resolve("flows.d");
+    return layout.install().resolve(FOLDER);
+  }
+
+  /** Where a project keeps its flows, from its top. */
+  public static Path projectFolder() {
+    return Path.of(FOLDER);
+  }
+
+  public static Path inProject(String name) {
+    return projectFolder().resolve(name + ".json");
+  }
+
+  /** A client may refuse its whole list of tools for one that has an odd schema or is too large. */
+  public NamedFlow requireFitForATool() {
+    if (description().length() > MAX_DESCRIPTION) {
+      throw file.get("description").error("must have at most " + MAX_DESCRIPTION + " characters");
+    }
+    parameters.forEach(
+        (name, parameter) -> {
+          UserJson written = file.get("parameters").get(name);
+          if (!name.matches(PARAMETER_NAME)) {
+            throw written.error("a parameter's name has up to 64 letters, digits and _");
+          }
+          if (written.json().has("description") && !parameter.description().isTextual()) {
+            throw written.get("description").error("must be text, in double quotes");
+          }
+        });
+    if (Trees.text(schema()).length() > MAX_SCHEMA) {
+      throw file.get("parameters").error("must take at most " + MAX_SCHEMA + " characters");
+    }
+    return this;
   }
 
   public String description() {
@@ -143,7 +178,8 @@ public final class NamedFlow {
             throw new Arguments.Wrong(
                 "the parameter " + name + " needs a value of type " + parameter.type().word());
           }
-          values.set(name, Trees.isPresent(value) ? value : TextNode.valueOf(""));
+          boolean isText = parameter.type() == Type.STRING || !Trees.isPresent(value);
+          values.set(name, isText ? TextNode.valueOf(value.asText("")) : value);
         });
     return Flow.of(new Placeholders(values).fill("", file.get("steps").json()));
   }

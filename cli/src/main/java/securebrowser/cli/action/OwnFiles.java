@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import securebrowser.cli.client.LocalExchange;
+import securebrowser.common.Arguments;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
 import securebrowser.console.CodedFailure;
@@ -65,6 +66,29 @@ final class OwnFiles {
           step.callForFile(FixedFunction.WAIT_DOWNLOAD, Trees.object().put("timeout", seconds));
     }
     return fetched(step, result);
+  }
+
+  /** Returns the list of the flow's steps. With no path, it saves nothing. */
+  static JsonNode saveFlow(ActionCall step) {
+    SavedFlow flow = new SavedFlow(step.read(FixedFunction.FLOW, Trees.object()), step.arguments());
+    if (!step.has("path")) {
+      return TextNode.valueOf(flow.listing());
+    }
+    Path file =
+        destination(step)
+            .orElseThrow(
+                () ->
+                    new Arguments.Wrong(
+                        "save_flow writes your own file, so it works only from the shell; use secure_flow"));
+    byte[] content = flow.content();
+    prepareDestination(step);
+    try {
+      Files.write(file, content);
+    } catch (IOException e) {
+      throw new CodedFailure(
+          CodedFailure.FILE, "cannot write " + Text.quote(file.toString()) + "; name another file");
+    }
+    return TextNode.valueOf(flow.listing() + "\nSaved as " + file);
   }
 
   private static Optional<Path> destination(ActionCall step) {

@@ -17,6 +17,9 @@ import securebrowser.console.JsonOutput;
 record Placeholders(ObjectNode values) {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*(\\w+)\\s*}}");
   private static final Pattern IN_SCRIPT = Pattern.compile("(['\"`]?)\\{\\{\\s*(\\w+)\\s*}}\\1");
+  // Possessive, since the stack would not hold the ways back through a long selector.
+  private static final Pattern QUOTED =
+      Pattern.compile("\\\\.|\"(?:\\\\.|[^\"\\\\])*+\"|'(?:\\\\.|[^'\\\\])*+'");
 
   JsonNode fill(String key, JsonNode template) {
     if (template.isArray()) {
@@ -65,6 +68,11 @@ record Placeholders(ObjectNode values) {
             }));
   }
 
+  /** Whether the start of a selector has a quote that is still open. */
+  static boolean endsInQuotes(String before) {
+    return !QUOTED.matcher(before).replaceAll("").matches("[^\"']*");
+  }
+
   private String checked(String name) {
     if (!values.has(name)) {
       throw new Arguments.Wrong("{{" + name + "}} is not among the flow's parameters");
@@ -80,9 +88,7 @@ record Placeholders(ObjectNode values) {
       throw new Arguments.Wrong(
           "a value in a selector cannot hold a control character, nor in XPath a quote");
     }
-    if (!before
-        .replaceAll("\\\\.|\"(\\\\.|[^\"\\\\])*\"|'(\\\\.|[^'\\\\])*'", "")
-        .matches("[^\"']*")) {
+    if (endsInQuotes(before)) {
       return value.replaceAll("[\\\\\"']", "\\\\$0");
     }
     if (before.endsWith("=")) {

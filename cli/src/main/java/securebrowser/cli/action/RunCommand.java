@@ -1,15 +1,18 @@
 package securebrowser.cli.action;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,7 +26,6 @@ import securebrowser.common.Names;
 import securebrowser.config.UserJson;
 import securebrowser.config.json.Trees;
 import securebrowser.console.CodedFailure;
-import securebrowser.console.ErrorOutput;
 import securebrowser.console.Host;
 import securebrowser.console.JsonOption;
 import securebrowser.console.JsonOutput;
@@ -33,7 +35,7 @@ import securebrowser.mcp.table.Wording;
 @Command(
     name = "run",
     description =
-        "Run a flow: a JSON file, - for standard input, or a name in flows.d. Stops at the first failure.")
+        "Run a flow: a JSON file, - for standard input, or a name in root's flows.d or ./flows.d. Stops at the first failure.")
 public final class RunCommand implements Callable<Integer> {
   @Parameters(index = "0", paramLabel = "FILE|-|NAME")
   private String source = "";
@@ -43,6 +45,12 @@ public final class RunCommand implements Callable<Integer> {
       paramLabel = "NAME=VALUE",
       description = "A parameter of the flow; may be repeated.")
   private Map<String, String> parameters = new LinkedHashMap<>();
+
+  @Option(
+      names = "--each",
+      paramLabel = "FILE|-",
+      description = "Run it once for each object of parameters in this JSON list, and report each.")
+  private Optional<String> each = Optional.empty();
 
   @Option(
       names = "--session",
@@ -80,74 +88,106 @@ public final class RunCommand implements Callable<Integer> {
       throw new Arguments.Wrong(
           "a flow uses the browser that its --session has; choose that with: secure-browser open URL --session NAME --browser NAME");
     }
-    Optional<NamedFlow> named =
-        source.matches("\\w[\\w.-]*") && !Files.isRegularFile(Path.of(source))
-            ? NamedFlow.installed(Host.layout(), source)
-            : Optional.empty();
-    Flow flow;
-    if (named.isPresent()) {
-      flow = filled(named.get());
-    } else {
-      UserJson file =
-          UserJson.parse(source.equals("-") ? "standard input" : source, Host.read(source));
-      named = file.json().has("steps") ? Optional.of(new NamedFlow(file)) : named;
-      if (named.isEmpty() && !parameters.isEmpty()) {
-        throw new Arguments.Wrong(
-            "this flow is a plain list, and takes no --param; write it as {\"parameters\": {...}, \"steps\": [...]}");
-      }
-      flow = named.map(this::filled).orElseGet(() -> new Flow(file));
+    if (source.equals("-") && each.equals(Optional.of("-"))) {
+      throw new Arguments.Wrong(
+          "only one of the flow and --each can be standard input; name a file");
     }
-    FlowOutcome outcome;
+    boolean isName = source.matches("\\w[\\w.-]*") && !Files.isRegularFile(Path.of(source));
+    Optional<NamedFlow> installed =
+        isName ? NamedFlow.installed(Host.layout(), source) : Optional.empty();
+    if (installed.isPresent()) {
+      return run(installed.get());
+    }
+    Path own = NamedFlow.inProject(source);
+    UserJson file = read(isName && Files.isRegularFile(own) ? own.toString() : source);
+    if (file.json().has("steps")) {
+      return run(new NamedFlow(file));
+    }
+    if (!parameters.isEmpty() || each.isPresent()) {
+      throw new Arguments.Wrong(
+          "this flow is a plain list, and takes no --param or --each; write it as {\"parameters\": {...}, \"steps\": [...]}");
+    }
+    return once(new Flow(file), Optional.empty());
+  }
+
+  private int run(NamedFlow flow) throws IOException {
+    ObjectNode values = Trees.object();
+    parameters.forEach((name, text) -> values.set(name, flow.parse(name, text)));
+    return each.isPresent()
+        ? repeatedly(new FlowBatch(flow, read(each.get()), values))
+        : once(flow.with(values), Optional.of(flow));
+  }
+
+  private int once(Flow flow, Optional<NamedFlow> named) throws IOException {
+    FlowOutcome outcome = inSession((gate, runner) -> runner.apply(flow)).withAdviceOf(named);
+    if (json.isGiven()) {
+      System.out.println(JsonOutput.of(outcome));
+    } else {
+      FlowReport.print(outcome);
+    }
+    if (junit.isPresent()) {
+      Files.writeString(junit.get(), JunitReport.of(source, flow, outcome));
+    }
+    return statusOf(outcome.code());
+  }
+
+  private int repeatedly(FlowBatch batch) throws IOException {
+    List<String> suites = new ArrayList<>();
+    BatchOutcome outcome =
+        inSession(
+            (gate, runner) ->
+                batch.run(
+                    gate,
+                    flow -> reported(flow, runner.apply(flow), suites),
+                    json.isGiven() ? run -> {} : FlowReport::print));
+    if (json.isGiven()) {
+      System.out.println(JsonOutput.of(outcome));
+    } else {
+      FlowReport.print(outcome);
+    }
+    if (junit.isPresent()) {
+      Files.writeString(junit.get(), JunitReport.ofSuites(suites));
+    }
+    return statusOf(outcome.code());
+  }
+
+  private FlowOutcome reported(Flow flow, FlowOutcome outcome, List<String> suites) {
+    if (junit.isPresent()) {
+      suites.add(JunitReport.suite(source + ", set " + (suites.size() + 1), flow, outcome));
+    }
+    return outcome;
+  }
+
+  /** {@code work} gets the gate, and a function that runs a flow there. */
+  private <T> T inSession(BiFunction<GateConnection, Function<Flow, FlowOutcome>, T> work)
+      throws IOException {
     try (GateConnection gate =
         session.isPresent()
             ? new SessionGate(session.get(), profile.name())
             : browser.connect(Host.layout(), profile.name(), "secure-browser run")) {
       Recording recording = new Recording(gate, filter);
-      outcome =
-          flow.run(
+      T outcome =
+          work.apply(
               gate,
-              json.isGiven() ? Wording.MCP : Wording.SHELL,
-              Optional.of(Path.of("").toAbsolutePath()),
-              new CompletableFuture<>(),
-              record.isPresent() ? recording::collect : () -> {});
+              flow ->
+                  flow.run(
+                      gate,
+                      json.isGiven() ? Wording.MCP : Wording.SHELL,
+                      Optional.of(Path.of("").toAbsolutePath()),
+                      new CompletableFuture<>(),
+                      record.isPresent() ? recording::collect : () -> {}));
       if (record.isPresent()) {
         recording.save(record.get());
       }
-    }
-    print(outcome.withAdviceOf(named));
-    if (junit.isPresent()) {
-      Files.writeString(junit.get(), JunitReport.of(source, flow, outcome));
-    }
-    return outcome.success() ? 0 : outcome.needsApproval() ? 3 : 1;
-  }
-
-  private Flow filled(NamedFlow flow) {
-    ObjectNode values = Trees.object();
-    parameters.forEach((name, text) -> values.set(name, flow.parse(name, text)));
-    return flow.with(values);
-  }
-
-  private void print(FlowOutcome outcome) {
-    if (json.isGiven()) {
-      System.out.println(JsonOutput.of(outcome));
-      return;
-    }
-    for (StepOutcome step : outcome.steps()) {
-      String shown = step.result().map(RunCommand::summary).orElse("failed");
-      System.out.println(step.step() + ". " + step.action() + ": " + ErrorOutput.harmless(shown));
-      step.notes().forEach(note -> System.err.println("note: " + note));
-    }
-    outcome
-        .next()
-        .ifPresent(next -> System.out.println("Next: " + (next.isTextual() ? next.asText() : "")));
-    if (!outcome.success()) {
-      ErrorOutput.fail(
-          new CodedFailure(outcome.code().orElseThrow(), outcome.error().orElseThrow()), false);
+      return outcome;
     }
   }
 
-  private static String summary(JsonNode result) {
-    JsonNode shown = result.has("url") ? result.get("url") : result;
-    return shown.isObject() && shown.isEmpty() ? "done" : JsonOutput.plain(shown);
+  private static UserJson read(String file) {
+    return UserJson.parse(file.equals("-") ? "standard input" : file, Host.read(file));
+  }
+
+  private static int statusOf(Optional<String> failure) {
+    return failure.map(code -> code.equals(CodedFailure.NEEDS_APPROVAL) ? 3 : 1).orElse(0);
   }
 }

@@ -11,9 +11,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import securebrowser.cli.action.BatchOutcome;
 import securebrowser.cli.action.Flow;
+import securebrowser.cli.action.FlowBatch;
 import securebrowser.cli.action.FlowOutcome;
 import securebrowser.cli.action.NamedFlow;
+import securebrowser.cli.action.SavedFlow;
 import securebrowser.cli.client.ExchangeAccess;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.cli.client.RestartingGate;
@@ -21,8 +24,9 @@ import securebrowser.cli.client.Transport;
 import securebrowser.common.Failure;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Text;
-import securebrowser.common.TrustedFiles;
 import securebrowser.config.Layout;
+import securebrowser.config.Resources;
+import securebrowser.config.UserJson;
 import securebrowser.config.json.Trees;
 import securebrowser.console.JsonOutput;
 import securebrowser.mcp.Protocol;
@@ -37,9 +41,10 @@ import securebrowser.mcp.table.Wording;
 /** The gate's tools, with the flow tools beside them. */
 final class FlowToolHost implements ToolHost, AutoCloseable {
   private static final String RUN = "secure_run";
+  private static final String SAVE_FLOW = "secure_flow";
   private static final int MAX_NAME = 200;
 
-  private final Layout layout;
+  private final FlowLibrary flows;
   private final RestartingGate gate;
   private final ExchangeAccess exchange;
   private final Optional<Project> project;
@@ -60,7 +65,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
       Optional<Project> project) {
     this.exchange = exchange;
     this.project = project;
-    this.layout = layout;
+    this.flows = new FlowLibrary(layout, project, exchange);
     this.gate = new RestartingGate(route, gateArguments, "An MCP client");
   }
 
@@ -70,38 +75,27 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     tools.add(
         entry(
             RUN,
-            "Runs many steps in one call, such as [{\"action\":\"goto\",\"url\":\"...\"},{\"action\":\"text_content\",\"selector\":\"h1\"}], and stops at the first failure. Times are in ms. Actions: "
+            "Runs many steps in one call, such as [{\"action\":\"goto\",\"url\":\"...\"},{\"action\":\"text_content\",\"selector\":\"h1\"}], and stops at the first failure. In place of steps, flow names a saved flow, which runs once for each object of parameters in each. Times are in ms. Actions: "
                 + Stream.of(Action.values()).map(Action::summary).collect(joining(" ")),
             runSchema()));
-    for (String name : TrustedFiles.jsonNamesIn(NamedFlow.directory(layout))) {
-      try {
-        flow(name).ifPresent(flow -> tools.add(entry(name, flow.description(), flow.schema())));
-      } catch (Failure e) {
-        System.err.println("secure-browser: " + Failure.describe(e));
-      }
-    }
+    tools.add(Trees.parse(Resources.text(FlowToolHost.class, "flow-tool.json")));
+    flows.all().forEach((name, flow) -> tools.add(entry(name, flow.description(), flow.schema())));
     return tools;
   }
 
   @Override
   public ToolResult call(ToolCall call) {
     try {
-      Optional<NamedFlow> named = flow(call.name());
-      if (named.isEmpty() && !call.name().equals(RUN)) {
-        return gate(call.cancelled()).call(call);
-      }
-      if (named.isEmpty() && !(call.arguments().size() == 1 && call.arguments().has("steps"))) {
-        throw new RpcError(RpcError.INVALID_PARAMS, RUN + " takes one argument, steps");
-      }
-      Flow flow =
-          named
-              .map(found -> found.with(call.arguments()))
-              .orElseGet(() -> Flow.of(call.arguments().get("steps")));
-      FlowOutcome outcome =
-          flow.run(
-                  gate(call.cancelled()), Wording.MCP, Optional.empty(), call.cancelled(), () -> {})
-              .withAdviceOf(named);
-      return ToolResult.ofText(fitting(JsonOutput.of(outcome)), !outcome.success());
+      return switch (call.name()) {
+        case RUN -> run(call);
+        case SAVE_FLOW -> saveFlow(call);
+        default -> {
+          Optional<NamedFlow> named = flows.named(call.name());
+          yield named.isPresent()
+              ? shown(run(named.get().with(call.arguments()), call).withAdviceOf(named))
+              : gate(call.cancelled()).call(call);
+        }
+      };
     } catch (RpcError e) {
       throw e;
     } catch (Failure e) {
@@ -134,11 +128,62 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     return project.isPresent() ? new ProjectGate(connection, project.get()) : connection;
   }
 
-  // The gate's names are reserved, so that no flow can stand in for one of its tools.
-  private Optional<NamedFlow> flow(String name) {
-    return name.matches("(?!browser_|secure_)[A-Za-z0-9][\\w.-]{0,63}")
-        ? NamedFlow.installed(layout, name)
-        : Optional.empty();
+  private ToolResult run(ToolCall call) {
+    ObjectNode given = call.arguments().deepCopy().removeNulls();
+    if (given.size() == 1 && given.has("steps")) {
+      return shown(run(Flow.of(given.path("steps")), call));
+    }
+    if (!given.path("flow").isTextual() || given.size() != (given.has("each") ? 2 : 1)) {
+      throw new RpcError(RpcError.INVALID_PARAMS, RUN + " takes either steps, or flow and each");
+    }
+    String name = given.path("flow").asText();
+    NamedFlow flow =
+        flows
+            .named(name)
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        "there is no flow %s; the flows are %s, and %s saves one"
+                            .formatted(Text.quote(name), flows.all().keySet(), SAVE_FLOW)));
+    if (!given.has("each")) {
+      given.putArray("each").addObject();
+    }
+    BatchOutcome outcome =
+        new FlowBatch(flow, UserJson.parse("", Trees.line(given)).get("each"), Trees.object())
+            .run(gate(call.cancelled()), filled -> run(filled, call), run -> {});
+    return ToolResult.ofText(fitting(JsonOutput.of(outcome)), !outcome.success());
+  }
+
+  private FlowOutcome run(Flow flow, ToolCall call) {
+    return flow.run(
+        gate(call.cancelled()), Wording.MCP, Optional.empty(), call.cancelled(), () -> {});
+  }
+
+  private ToolResult shown(FlowOutcome outcome) {
+    return ToolResult.ofText(fitting(JsonOutput.of(outcome)), !outcome.success());
+  }
+
+  private ToolResult saveFlow(ToolCall call) {
+    Optional<String> name =
+        UserJson.parse("", Trees.line(call.arguments()))
+            .only("name", "parameters", "from", "description")
+            .get("name")
+            .text();
+    ToolCall read =
+        new ToolCall("secure_read", Trees.object().put("what", "flow"), true, call.cancelled());
+    SavedFlow flow =
+        new SavedFlow(
+            GateConnection.valueOf(gate(call.cancelled()).structured(read, Wording.MCP)),
+            call.arguments());
+    String saved =
+        name.map(
+                it ->
+                    "Saved as %s. Run it with %s: {\"flow\": \"%s\", \"each\": [{...}, ...]}\n"
+                        .formatted(flows.save(it, flow.content()), RUN, it))
+            .orElse("");
+    String listing = Truncation.to(flow.listing(), Truncation.MAX_REPLY_BYTES / 2);
+    String cut = listing.equals(flow.listing()) ? "" : "\n(Cut here. List the rest with from.)";
+    return ToolResult.ofText(saved + listing + cut, false);
   }
 
   /** What is too long for a client stays JSON, and says where the whole is. */
@@ -149,7 +194,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
     byte[] whole = outcome.getBytes(UTF_8);
     String file = exchange.stage("result.json", whole.length, new ByteArrayInputStream(whole));
     String how = project.isPresent() ? "; secure_save copies that file into the project" : "";
-    ObjectNode shown = ((ObjectNode) Trees.parse(outcome)).retain("success", "code");
+    ObjectNode shown = ((ObjectNode) Trees.parse(outcome)).retain("success", "summary", "code");
     return JsonOutput.of(
         shown
             .put("cut", "The result is too long. All of it is in " + file + how)
@@ -162,7 +207,9 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
         schema.putObject("properties").putObject("steps").put("type", "array").putObject("items");
     step.put("type", "object").putArray("required").add("action");
     step.putObject("properties").putObject("action").put("type", "string");
-    schema.putArray("required").add("steps");
+    ObjectNode properties = schema.withObjectProperty("properties");
+    properties.putObject("flow").put("type", "string");
+    properties.putObject("each").put("type", "array").putObject("items").put("type", "object");
     return schema.put("additionalProperties", false);
   }
 

@@ -7,12 +7,16 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import securebrowser.cli.action.NamedFlow;
 import securebrowser.cli.client.ExchangeAccess;
 import securebrowser.common.Failure;
 import securebrowser.common.Text;
+import securebrowser.common.TrustedFiles;
 import securebrowser.console.CodedFailure;
 import securebrowser.console.Folder;
 
@@ -94,6 +98,49 @@ final class Project {
           permitted(Folder.placeFor(file, wanted)), out -> exchange.fetch(file, out));
     } catch (IOException | InvalidPathException e) {
       throw cannot("save " + Text.quote(file) + " in", to, e);
+    }
+  }
+
+  /** The names in its folder of flows, in order. */
+  List<String> flowNames() {
+    try {
+      return List.copyOf(
+          TrustedFiles.jsonNamesIn(permitted(resolved(root().resolve(NamedFlow.projectFolder())))));
+    } catch (IOException leadsOut) {
+      return List.of();
+    }
+  }
+
+  Optional<byte[]> readFlow(String name) {
+    String written = NamedFlow.inProject(name).toString();
+    try (SeekableByteChannel file = folder.open(permitted(resolved(visible(written))))) {
+      byte[] content = Channels.newInputStream(file).readNBytes(TrustedFiles.MAX_BYTES + 1);
+      if (content.length > TrustedFiles.MAX_BYTES) {
+        throw new Failure(written + " is larger than the limit of 1 MiB; shorten it");
+      }
+      return Optional.of(content);
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw cannot("read", written, e);
+    }
+  }
+
+  Path saveFlow(String name, byte[] content) {
+    String written = NamedFlow.inProject(name).toString();
+    try {
+      Path flows = root().resolve(NamedFlow.projectFolder());
+      if (!Files.exists(flows, LinkOption.NOFOLLOW_LINKS)) {
+        Files.createDirectory(flows);
+      }
+      Path file = permitted(resolved(visible(written)));
+      if (Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+        throw new CodedFailure(
+            CodedFailure.FILE, "the project already has " + written + "; choose another name");
+      }
+      return folder.create(file, out -> out.write(content));
+    } catch (IOException e) {
+      throw cannot("save", written, e);
     }
   }
 

@@ -23,7 +23,8 @@ final class FileArguments {
     Iterable<JsonNode> written =
         switch (action) {
           case SET_INPUT_FILES -> arguments.path("files");
-          case SCREENSHOT, PDF, DOWNLOAD, REQUEST, CAPTURE -> List.of(arguments.path("path"));
+          case SCREENSHOT, PDF, DOWNLOAD, REQUEST, CAPTURE, SAVE_FLOW ->
+              List.of(arguments.path("path"));
           default -> List.of();
         };
     for (JsonNode name : written) {

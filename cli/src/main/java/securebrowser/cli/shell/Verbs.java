@@ -104,6 +104,7 @@ final class Verbs {
           step(Action.named(choice(words, "requests")))
               .put("filter", words.option("--filter").orElse(null));
       case REQUEST -> RequestWords.step(words);
+      case FLOW -> flow(words);
       case SET -> set(words);
       default -> operands(Action.named(verb.toString()), words);
     };
@@ -141,6 +142,23 @@ final class Verbs {
     String name = words.option("--env").orElseThrow(words::wrong);
     String file = words.option("--to").orElseThrow(words::wrong);
     return on(Action.CAPTURE, words).put("env", name).put("path", file);
+  }
+
+  private static ObjectNode flow(CommandWords words) {
+    ObjectNode step =
+        step(Action.SAVE_FLOW)
+            .put("from", words.option("--from").map(words::number).orElse(null))
+            .put("description", words.option("--description").orElse(null));
+    for (Optional<String> pair = words.option("--param");
+        pair.isPresent();
+        pair = words.option("--param")) {
+      String[] sides = pair.get().split("=", 2);
+      if (sides.length < 2) {
+        throw words.wrong();
+      }
+      step.withObjectProperty("parameters").put(sides[0], sides[1]);
+    }
+    return choice(words, "save", "show").equals("save") ? step.put("path", words.next()) : step;
   }
 
   private static ObjectNode mouse(CommandWords words) {

@@ -10,12 +10,21 @@ public final class LastTree {
 
   private int serial;
   private List<Node> nodes = List.of();
+  private String document = "";
+  private boolean current;
 
   int serial() {
     return serial;
   }
 
+  /** None if another page has been seen since. */
+  List<Node> ofCurrentPage() {
+    return current ? nodes : List.of();
+  }
+
   PageReport complete(PageReport seen) {
+    document = seen.same().isPresent() ? seen.document() : document;
+    current = document.equals(seen.document());
     if (seen.same().isEmpty()) {
       return seen;
     }

@@ -56,6 +56,11 @@ public final class RunningBrowser {
     return driver.peek(method, params, PEEK);
   }
 
+  /** The latest snapshot, if it is of the page that was last seen. It is for the session's turn. */
+  public List<Node> lastTree() {
+    return tree.ofCurrentPage();
+  }
+
   public Checkpoint checkpoint() {
     return checkpoint;
   }

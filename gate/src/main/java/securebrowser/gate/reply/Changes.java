@@ -63,7 +63,12 @@ public final class Changes {
     last = Optional.of(new Seen(source, page));
   }
 
-  /** The current ref for each earlier one that must go on working; empty if unchanged. */
+  /** The current ref for each earlier one that must go on working. */
+  public Map<String, String> aliases() {
+    return Collections.unmodifiableMap(aliases);
+  }
+
+  /** The same; empty if unchanged. */
   public Optional<Map<String, String>> takeAliases() {
     boolean news = aliasesChanged;
     aliasesChanged = false;

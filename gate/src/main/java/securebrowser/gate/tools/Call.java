@@ -22,6 +22,9 @@ import securebrowser.gate.browser.PageReport;
 import securebrowser.gate.browser.ReportOptions;
 import securebrowser.gate.browser.RunningBrowser;
 import securebrowser.gate.exchange.Exchange;
+import securebrowser.gate.flow.StepHistory;
+import securebrowser.gate.flow.StepRecorder;
+import securebrowser.gate.flow.Targets;
 import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
@@ -42,7 +45,12 @@ public final class Call {
 
   /** What lasts from one call to the next. */
   public record Context(
-      Config config, Keeper keeper, AgentBrowser browser, Exchange exchange, Changes changes) {
+      Config config,
+      Keeper keeper,
+      AgentBrowser browser,
+      Exchange exchange,
+      Changes changes,
+      StepHistory history) {
     public Reply reply(boolean structured) {
       return new Reply(browser.masker(), exchange, structured);
     }
@@ -82,12 +90,16 @@ public final class Call {
   public Reply run() {
     Reply reply;
     Optional<ToolError> ofRequests;
+    StepRecorder recorder = new StepRecorder();
     try {
       if (tool == Tool.SECURE_REQUEST) {
         RequestTool.prepare(this);
       }
       cleared = Outgoing.check(this, request.arguments());
-      reply = Tools.run(this, CheckedArguments.of(tool, request.arguments(), new Checks()));
+      CheckedArguments checked = CheckedArguments.of(tool, request.arguments(), new Checks());
+      recorder.before(
+          tool, request.arguments(), Outgoing.givesInput(tool, request.arguments()), this::targets);
+      reply = Tools.run(this, checked);
     } catch (Failure e) {
       reply = ending.failed(ToolError.of(e));
     } finally {
@@ -95,9 +107,14 @@ public final class Call {
       context.browser().endCall();
     }
     // Whatever else went wrong, such as a page that did not load, followed from that request.
-    return ofRequests.isPresent() && !reply.outcome().equals("browser_failed")
-        ? reply.overrule(ofRequests.get())
-        : reply;
+    if (ofRequests.isPresent() && !reply.outcome().equals("browser_failed")) {
+      reply.overrule(ofRequests.get());
+    }
+    // A request that waits for a person is still part of the job.
+    if (reply.outcome().matches("done|needs_approval")) {
+      recorder.after(context.history(), action.page(), reply.masker());
+    }
+    return reply;
   }
 
   /** What the audit trail is told of the call once it has run. */
@@ -227,6 +244,11 @@ public final class Call {
   /** The page as of the last look. */
   PageReport seen() {
     return seen.orElseThrow();
+  }
+
+  private Targets targets() {
+    return new Targets(
+        this::ask, browser().lastTree(), context.changes().aliases(), context.browser().masker());
   }
 
   private CallTraffic.Kind kind() {

@@ -82,7 +82,7 @@ final class Outgoing {
         || tool.functionIn(arguments).filter(TO_FOCUS::contains).isPresent();
   }
 
-  private static boolean givesInput(Tool tool, ObjectNode arguments) {
+  static boolean givesInput(Tool tool, ObjectNode arguments) {
     return switch (tool) {
       case BROWSER_TYPE, BROWSER_FILL_FORM, BROWSER_DROP, BROWSER_EVALUATE -> true;
       case BROWSER_FILE_UPLOAD -> !arguments.path("paths").isEmpty();

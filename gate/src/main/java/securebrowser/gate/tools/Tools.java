@@ -85,6 +85,7 @@ final class Tools {
     }
     return switch (function) {
       case REQUESTS -> NetworkTools.all(call);
+      case FLOW -> call.reply().value(call.context.history().flow(call.context.browser().masker()));
       case PAGE -> call.finish();
       case TABLE, MARKDOWN ->
           SnapshotTools.read(call, function == FixedFunction.TABLE, read.target());

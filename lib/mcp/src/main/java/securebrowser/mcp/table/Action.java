@@ -153,6 +153,13 @@ public enum Action {
       ADDRESS.optional(),
       TEXT.key("title").optional(),
       TIMEOUT),
+  SAVE_FLOW(
+      "steps",
+      FixedFunction.FLOW,
+      PATH.optional(),
+      JSON.key("parameters").optional(),
+      NUMBER.key("from").optional(),
+      WORD.key("description").optional()),
   LOGIN("login", Tool.SECURE_LOGIN, NOT_EMPTY.key("site"));
 
   /** The key of the result in JSON; empty for an action that only acts. */

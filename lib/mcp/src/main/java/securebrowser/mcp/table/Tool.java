@@ -251,7 +251,8 @@ public enum Tool implements Operation {
     STYLES(READS, "target"),
     PAGE(READS),
     TABS(READS),
-    REQUESTS(READS);
+    REQUESTS(READS),
+    FLOW(READS);
 
     public final List<String> needs;
     private final Mode mode;

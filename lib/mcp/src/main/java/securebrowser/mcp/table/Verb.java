@@ -80,6 +80,9 @@ public enum Verb {
   REQUEST(
       "URL [-X METHOD] [-d BODY] [-H 'Accept|Content-Type: TYPE'] [-o FILE]",
       "Send one HTTP request as the signed-in page would, and print or save the answer."),
+  FLOW(
+      "save FILE | show [--param NAME=VALUE]... [--from N] [--description TEXT]",
+      "Save or list this session's actions as a flow for run. --param turns a value that was used into a parameter."),
   SET(
       "viewport WIDTH HEIGHT | media dark|light [reduced-motion] | offline [on|off]",
       "Change how the browser presents itself."),
