@@ -33,16 +33,17 @@
   };
 
   const install = () => {
-    const now = { reading: false, closed: new Set() };
+    const now = { reading: false, closed: new Set(), labels: new Map() };
+    const standIn = input => (now.labels.has(input) ? now.labels : now.labels.set(input, labelFor(input))).get(input);
     // Playwright would glue together the words around a line break that has a role.
     HTMLBRElement.prototype.getAttribute = function (name) {
       return name === 'role' ? 'none' : getAttribute.call(this, name);
     };
     HTMLLabelElement.prototype.getAttribute = function (name) {
-      const stands = now.reading && Object.hasOwn(AS_TICK, name) && labelFor(this.control) === this;
+      const stands = now.reading && Object.hasOwn(AS_TICK, name) && standIn(this.control) === this;
       return stands ? AS_TICK[name](this.control) : getAttribute.call(this, name);
     };
-    passOver(HTMLInputElement, Element, input => now.reading && !!labelFor(input));
+    passOver(HTMLInputElement, Element, input => now.reading && !!standIn(input));
     // A shadow root hides its host's own text, unless a slot takes that.
     passOver(Text, Text, text => !!text.parentNode?.shadowRoot || (now.closed.has(text.parentNode) && hasNoBox(text)));
     return now;
@@ -61,6 +62,6 @@
     return read(now.closed);
   } finally {
     for (const host of plain) delete host.getAttribute;
-    Object.assign(now, { reading: false, closed: new Set() });
+    Object.assign(now, { reading: false, closed: new Set(), labels: new Map() });
   }
 }
