@@ -18,4 +18,4 @@ const type = ({ target, script, what }) =>
     return found.result ?? 'lost';
   });
 
-module.exports = { methods: { 'fill.places': places, 'fill.type': type, ...require('./describe').methods } };
+module.exports = { methods: { 'fill.places': places, 'fill.type': type } };

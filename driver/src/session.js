@@ -20,6 +20,7 @@ const methods = {
   ...require('./observe').methods,
   ...require('./pictures').methods,
   ...require('./fill').methods,
+  ...require('./describe').methods,
   ...require('./receivers').methods,
   ...require('./network').methods,
   ...require('./traffic').methods,

@@ -71,14 +71,12 @@ class SavedFlowsTest {
     sb("click @" + Agent.find(page, "ref=(\\w+)][^\\n]*Send")).ok();
     assertThat(sb("flow save job.json --param who=Nobody").failed(2)).contains("no step has");
     String listing = sb("flow save job.json --from 3 --param who=Bo --param what=first").ok();
-    System.out.println(listing + "\n" + dev("cat job.json").ok());
     sb("close").ok();
     assertThat(listing).doesNotContain("missing", "/options", "nth=", "Left out");
 
     dev("cat >sets.json", "[{'who': 'Ann'}, {'who': 'Di'}, {'who': 'Cy', 'what': 'a \\' & b'}]")
         .ok();
     Run run = run("job.json --each sets.json --param what=7 --junit report.xml");
-    System.out.println(run.out() + run.err());
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.out()).contains("Set 1: done", "Set 2: failed at step 3 (click)", "Set 3: done");
     assertThat(run.err()).contains("2 of 3 sets succeeded; failed: [2]");
@@ -119,7 +117,6 @@ class SavedFlowsTest {
       agent.open(app.origin() + "/options?word=red+fox");
       String saved = agent.call("secure_flow", "name", "secrets");
       String file = machine.dev("cat " + Agent.find(saved, "Saved as (\\S+)\\.")).ok();
-      System.out.println(saved + "\n" + file);
       for (String text : List.of(saved, file, agent.call("secure_read", "what", "flow"))) {
         assertThat(text)
             .contains("an ordinary remark", "fill_secret", "{{secret}}", "it would show a secret")

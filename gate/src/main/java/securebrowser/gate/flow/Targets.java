@@ -8,13 +8,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import securebrowser.common.Records;
 import securebrowser.gate.browser.Answer;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.Masker;
-import securebrowser.gate.mask.PageText;
 import securebrowser.pages.ControlPurpose;
 import securebrowser.pages.ElementFacts;
 import securebrowser.pages.Selectors;
@@ -32,9 +31,8 @@ public record Targets(
     Map<String, String> aliases,
     Masker masker) {
   private static final Pattern REF = Pattern.compile("(f\\d+)?e\\d+");
-  // The snapshot shows these with just the role and name that a selector finds.
-  private static final Pattern PLAIN_ROLE = Pattern.compile("button|link|tab|menuitem|option");
   private static final String INTO_FRAME = " >> internal:control=enter-frame >> ";
+  private static final List<Boolean> ALONE = List.of(true);
   private static final String SHOWN = " >> visible=true";
 
   private record Describe(Optional<String> target, String script, boolean waits) {}
@@ -53,12 +51,19 @@ public record Targets(
   /** A selector that will find the ref's element after the next load too. */
   Optional<String> lasting(String given) {
     String ref = aliases.getOrDefault(given, given);
-    Optional<String> frame = frameAround(ref);
+    RefTree snapshot = new RefTree(tree);
+    Optional<String> frame = snapshot.frameAround(ref);
+    Optional<RefTree.Named> named = snapshot.named(ref, masker);
     if (frame.isPresent()) {
       return lasting(frame.get())
-          .flatMap(outer -> fromPage(ref, true).map(inner -> outer + INTO_FRAME + inner));
+          .flatMap(outer -> fromPage(ref, named, true).map(inner -> outer + INTO_FRAME + inner));
     }
-    return fromTree(ref).or(() -> fromPage(ref, false));
+    // The usual click asks the browser nothing. A number may be a count, so an id would last
+    // longer.
+    return named
+        .filter(it -> it.alone() && !it.hasDigit())
+        .map(RefTree.Named::selector)
+        .or(() -> fromPage(ref, named, false));
   }
 
   /**
@@ -77,61 +82,44 @@ public record Targets(
         .orElse(true);
   }
 
-  /** The usual click asks the browser nothing: its role and name occur once in the snapshot. */
-  private Optional<String> fromTree(String ref) {
-    int index = indexOf(ref);
-    if (index < 0 || !PLAIN_ROLE.matcher(tree.get(index).role()).matches()) {
-      return Optional.empty();
-    }
-    String role = tree.get(index).role();
-    PageText name = tree.get(index).name().orElse(PageText.EMPTY);
-    String shown = masker.text(name);
-    boolean lasts = name.is(shown) && Selectors.isText(shown) && !Selectors.hasDigit(shown);
-    return Optional.of(Selectors.byRole(role, shown))
-        .filter(any -> lasts)
-        .filter(
-            any ->
-                IntStream.range(0, tree.size())
-                    .filter(i -> i != index && tree.get(i).role().equals(role))
-                    .noneMatch(i -> mayBeNamed(i, shown)));
-  }
-
-  /** A snapshot leaves out a name that the texts inside the node repeat. */
-  private boolean mayBeNamed(int index, String name) {
-    Node node = tree.get(index);
-    if (node.name().isPresent()) {
-      return node.name().get().is(name);
-    }
-    return IntStream.range(index, tree.size())
-        .takeWhile(i -> i == index || tree.get(i).depth() > node.depth())
-        .mapToObj(tree::get)
-        .flatMap(inner -> inner.name().or(inner::text).stream())
-        .anyMatch(PageText.of(name)::contains);
-  }
-
-  private Optional<String> fromPage(String ref, boolean inFrame) {
+  private Optional<String> fromPage(String ref, Optional<RefTree.Named> named, boolean inFrame) {
     Optional<Described> described =
         describe(Optional.of(ref), false).filter(it -> it.inFrame() == inFrame);
     if (described.isEmpty()) {
       return Optional.empty();
     }
+    List<ElementFacts> line = described.get().line();
     Set<String> alsoHidden = new HashSet<>();
+    Selectors.Trial trial = all -> matchesOf(ref, all, alsoHidden);
     Map<String, List<?>> matches =
-        Selectors.tried(described.get().line(), all -> matchesOf(ref, all, alsoHidden));
-    Optional<Map.Entry<String, List<?>>> best =
-        matches.entrySet().stream()
-            .filter(each -> each.getValue().equals(List.of(true)))
-            .findFirst()
-            .or(
-                () ->
-                    matches.entrySet().stream()
-                        .filter(each -> each.getValue().contains(true))
-                        .findFirst());
-    return best.map(
-        found ->
-            found.getKey()
-                + (alsoHidden.contains(found.getKey()) ? SHOWN : "")
-                + (found.getValue().size() > 1 ? " >> nth=" + found.getValue().indexOf(true) : ""));
+        named
+            .map(it -> likeliest(it, line, trial))
+            .filter(some -> some.containsValue(ALONE))
+            .orElseGet(() -> Selectors.tried(line, trial));
+    return first(matches, ALONE::equals)
+        .or(() -> first(matches, own -> own.contains(true)))
+        .map(
+            found ->
+                found.getKey()
+                    + (alsoHidden.contains(found.getKey()) ? SHOWN : "")
+                    + (found.getValue().size() > 1
+                        ? " >> nth=" + found.getValue().indexOf(true)
+                        : ""));
+  }
+
+  /** Each trial searches the whole page, so those that the snapshot has decided are spared. */
+  private static Map<String, List<?>> likeliest(
+      RefTree.Named named, List<ElementFacts> line, Selectors.Trial trial) {
+    if (!named.alone()) {
+      return trial.matchesOf(Selectors.within(line, List.of(named.selector())));
+    }
+    boolean isBest = Selectors.all(line.get(0)).indexOf(named.selector()) == 0;
+    return isBest ? Map.of(named.selector(), ALONE) : Map.of();
+  }
+
+  private static Optional<Map.Entry<String, List<?>>> first(
+      Map<String, List<?>> matches, Predicate<List<?>> test) {
+    return matches.entrySet().stream().filter(each -> test.test(each.getValue())).findFirst();
   }
 
   private Map<String, List<?>> matchesOf(
@@ -154,25 +142,5 @@ public record Targets(
         .ifGiven()
         .<JsonNode>map(answer -> masker.json(answer.value()))
         .map(facts -> Records.read(facts, Described.class));
-  }
-
-  private Optional<String> frameAround(String ref) {
-    int index = indexOf(ref);
-    int depth = index < 0 ? 0 : tree.get(index).depth();
-    for (int i = index - 1; i >= 0 && depth > 0; i--) {
-      Node outer = tree.get(i);
-      if (outer.depth() < depth && outer.role().equals("iframe")) {
-        return outer.ref();
-      }
-      depth = Math.min(depth, outer.depth());
-    }
-    return Optional.empty();
-  }
-
-  private int indexOf(String ref) {
-    return IntStream.range(0, tree.size())
-        .filter(i -> tree.get(i).ref().filter(ref::equals).isPresent())
-        .findFirst()
-        .orElse(-1);
   }
 }

@@ -15,6 +15,7 @@ import securebrowser.common.Text;
  */
 public final class Selectors {
   private static final int MAX_TEXT = 80;
+  private static final String STATED_ROLE = "[a-z]{3,20}";
   // What a framework or a server makes up for each build or each visit.
   private static final Pattern GENERATED =
       Pattern.compile(
@@ -146,6 +147,12 @@ public final class Selectors {
     if (isText(element.label()) && tag.matches("a|button|label")) {
       selectors.add(tag + ":has-text(" + quote(element.label()) + ")");
     }
+    // A widget such as a combobox takes no name from the words that it shows.
+    if (isText(element.firstText()) && element.role().matches(STATED_ROLE)) {
+      selectors.add(
+          "%s[role=%s]:has(:text-is(%s))"
+              .formatted(tag, element.role(), quote(element.firstText())));
+    }
     return selectors;
   }
 
@@ -153,7 +160,7 @@ public final class Selectors {
    * Selectors that name a row or a form around an element that has look-alikes. {@code line} is the
    * element and then its ancestors.
    */
-  private static List<String> within(List<ElementFacts> line, List<String> alike) {
+  public static List<String> within(List<ElementFacts> line, List<String> alike) {
     List<String> selectors = alike.isEmpty() ? List.of(tagOf(line.get(0))) : alike;
     List<String> scopes = new ArrayList<>();
     for (ElementFacts outer : line.subList(1, line.size())) {
@@ -218,7 +225,7 @@ public final class Selectors {
   private static Optional<String> roleOf(ElementFacts element) {
     String kind = (element.tag() + " " + element.type()).strip();
     return Optional.of(element.role())
-        .filter(role -> role.matches("[a-z]{3,20}"))
+        .filter(role -> role.matches(STATED_ROLE))
         .or(
             () ->
                 ROLES.entrySet().stream()
