@@ -3,8 +3,11 @@
 const { callOnElements, withTouch } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const { reportControl, runAction, selectorOf } = require('./targets');
+const choices = require('./choices');
 const engine = require('./engine');
 const files = require('./files');
+const typing = require('./typing');
+const uploads = require('./uploads');
 
 const BODY = ':root > body';
 // These run in a world of their own, since the page's script could read the agent's words from the arguments.
@@ -18,15 +21,13 @@ const actions = {
   forward: ({ page, loadLimit }) => engine.travel(page, 'goForward', loadLimit, 1),
   reload: ({ page, loadLimit }) => page.reload(loadLimit),
   focus: ({ element, limit }) => element.focus(limit),
-  check: ({ element, limit }) => element.check(limit),
-  uncheck: ({ element, limit }) => element.uncheck(limit),
+  check: found => choices.setChecked(found, found.target, true),
+  uncheck: found => choices.setChecked(found, found.target, false),
   tap: ({ element, page, limit }, { x, y }) =>
     withTouch(page.context(), () => (element ? element.tap({ ...limit, position: x === undefined ? undefined : { x, y } }) : page.touchscreen.tap(x, y))),
   scroll_into_view: ({ element, limit }) => element.scrollIntoViewIfNeeded(limit),
-  async type({ element, page, limit }, { text }) {
-    await element.press('ControlOrMeta+End', limit);
-    await page.keyboard.type(text);
-  },
+  type: (found, { text }) => typing.append(found, found.target, text),
+  paste: (found, { text }) => typing.paste(found, found.target, text),
   press: ({ element, limit }, { text }) => element.press(text, limit),
   key_down: atFocus('down'),
   key_up: atFocus('up'),
@@ -36,7 +37,7 @@ const actions = {
     element
       ? element.evaluate((box, by) => box.scrollBy(by), { left: x, top: y, behavior: 'instant' })
       : page.evaluate(by => scrollBy(by), { left: x, top: y, behavior: 'instant' }),
-  set_files: ({ element, limit }, { paths }) => element.setInputFiles(paths.map(files.pathOf), limit),
+  set_files: (found, { paths }) => uploads.setFiles(found, found.target, paths),
   wait_element: ({ page, limit }, { target, state }) =>
     page.locator(selectorOf(target)).first().waitFor({ state, ...limit }),
   wait_url: ({ page, limit }, { text }) => page.waitForURL(text, { waitUntil: 'commit', ...limit }),
@@ -59,7 +60,7 @@ const readers = {
     return (await callOnElements(page, selectorOf(target), STYLES, names)).result;
   },
   html: ({ element, page, limit }, { target }) => (target ? element.innerHTML(limit) : page.content()),
-  value: ({ element, limit }) => element.inputValue(limit),
+  value: found => typing.valueOf(found, found.target),
   attribute: ({ element, limit }, { name }) => element.getAttribute(name, limit),
   shown: (found, args) => found.element.inputValue(found.limit).catch(() => textOf(found, args)),
   async state({ page, limit }, { target }) {
@@ -83,7 +84,8 @@ const MAY_BE_ABSENT = ['wait_element', 'state', 'count'];
 
 function run(table, name, args, fallback) {
   const target = MAY_BE_ABSENT.includes(name) ? undefined : (args.target ?? fallback) || undefined;
-  return runAction({ target, timeout: args.timeout, origins: args.origins, types: name === 'type' || name === 'press' }, found => table[name](found, args));
+  const needs = { target, timeout: args.timeout, origins: args.origins, types: ['type', 'paste', 'press'].includes(name), underChooser: name === 'set_files' };
+  return runAction(needs, found => table[name](found, args));
 }
 
 module.exports = {

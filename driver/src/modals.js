@@ -1,6 +1,7 @@
 // A tab's open dialogs and file choosers. They are in `tab.modals`, the oldest first.
 'use strict';
 const { EventEmitter, once } = require('node:events');
+const { setTimeout: sleep } = require('node:timers/promises');
 const { release } = require('./playwright');
 
 const MAX_CHOOSERS = 10;
@@ -19,7 +20,9 @@ function follow(tab) {
     release(dialog);
   });
   tab.page.on('filechooser', fileChooser => {
-    open({ type: 'fileChooser', description: 'File chooser', fileChooser });
+    const modal = { type: 'fileChooser', description: 'File chooser', fileChooser };
+    if (openings.emit(`chooser ${tab.id}`, modal)) return;
+    open(modal);
     const choosers = tab.modals.filter(modal => modal.fileChooser);
     if (choosers.length > MAX_CHOOSERS) clear(tab, choosers[0]);
   });
@@ -31,4 +34,16 @@ function untilOneOpens(tab, work) {
   return Promise.race([once(openings, `tab ${tab.id}`, ended).then(() => {}), work]).finally(() => ended.abort());
 }
 
-module.exports = { follow, clear, untilOneOpens };
+// The file chooser that `opener()` brings up, if one comes in time. It does not end the call, as any other would.
+async function chooserOf(tab, opener, { timeout }) {
+  const ended = new AbortController();
+  const opened = once(openings, `chooser ${tab.id}`, ended).then(([modal]) => modal, () => {});
+  try {
+    await opener();
+    return await Promise.race([opened, sleep(timeout, undefined, ended)]);
+  } finally {
+    ended.abort();
+  }
+}
+
+module.exports = { follow, clear, untilOneOpens, chooserOf };

@@ -10,6 +10,7 @@ const kept = require('./kept');
 const live = require('./live');
 const modals = require('./modals');
 const network = require('./network');
+const outcomes = require('./outcomes');
 const scripted = require('./scripted');
 const settle = require('./settle');
 const state = require('./state');
@@ -77,6 +78,7 @@ async function observe(wanted) {
   if (wanted.settle && wanted.snapshot) prepareSnapshot(await live.ensureTab());
   const seen = { settled: !wanted.settle || (await settle.wait(await live.ensureTab())) };
   const tab = await live.ensureTab();
+  if (wanted.settle) await outcomes.check();
   // A snapshot would wait out its time-out for a page that does not answer. The gate asks again instead.
   const silent = wanted.snapshot && !(await answers(tab.page.mainFrame()));
   if (wanted.snapshot && !silent && !tab.modals.length) Object.assign(seen, await modals.untilOneOpens(tab, snapshot(tab, wanted)));

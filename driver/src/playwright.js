@@ -3,7 +3,7 @@
 'use strict';
 const fs = require('node:fs');
 const core = require('../driver/package/lib/coreBundle');
-const { chromium, firefox, webkit } = require('../driver/package');
+const { chromium, firefox, selectors: engines, webkit } = require('../driver/package');
 
 // Playwright's public objects stand for server-side ones, which live in this process too.
 const inner = object => object._connection.toImpl(object);
@@ -115,9 +115,12 @@ function isolatedWorldOf(frame) {
 const idOf = frame => inner(frame)._id;
 const contextIdOf = context => inner(context)._browserContextId;
 
+// The engine runs in the isolated world. It must be added before a context is made.
+const addSelectorEngine = (name, content) => engines.register(name, { content }, { contentScript: true });
+
 // Calls a function with the matching elements and Playwright's own helpers, in an isolated world. No ref changes.
-async function callOnElements(page, selector, source, argument) {
-  const { selectors } = inner(page.mainFrame());
+async function callOnElements(pageOrFrame, selector, source, argument) {
+  const { selectors } = inner(pageOrFrame.mainFrame?.() ?? pageOrFrame);
   // A selector that names certain engines would move the call, and its argument, into the page's own world.
   const places = await selectors.resolveFramesForSelector({ selector });
   if (places.some(({ info }) => info.world !== 'utility')) throw new Error('Unknown engine: those of React and Vue cannot be used');
@@ -284,6 +287,7 @@ module.exports = {
   isolatedWorldOf,
   idOf,
   contextIdOf,
+  addSelectorEngine,
   callOnElements,
   storageOfTabs,
   inUnseenPages,

@@ -4,7 +4,8 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const v8 = require('node:v8');
-const { countObjectsByContext } = require('./playwright');
+const { addSelectorEngine, countObjectsByContext } = require('./playwright');
+const { sourceOf } = require('./page-scripts');
 const frames = require('./frames');
 const freshCopy = require('./fresh-copy');
 const hub = require('./hub');
@@ -42,6 +43,7 @@ async function end(number) {
 // With this flag, V8 finishes one that backtracks too much in linear time.
 v8.setFlagsFromString('--enable-experimental-regexp-engine-on-excessive-backtracks');
 countObjectsByContext();
+addSelectorEngine('pinned', sourceOf('pinned'));
 // An action that lost its race against a dialog may still fail later.
 process.on('unhandledRejection', () => {});
 frames.read((number, message, bytes) => {

@@ -5,12 +5,17 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { idOf, parseArguments, toolSchemas } = require('./playwright');
 const { reportControl, runAction } = require('./targets');
 const { waitForText } = require('./wait-for-text');
+const choices = require('./choices');
 const extra = require('./extra-tools');
 const files = require('./files');
 const kept = require('./kept');
 const modals = require('./modals');
+const outcomes = require('./outcomes');
+const pointer = require('./pointer');
 const scripted = require('./scripted');
 const tabs = require('./tabs');
+const typing = require('./typing');
+const uploads = require('./uploads');
 
 const MAX_WAIT_SECONDS = 30;
 const PICTURE_TYPES = { jpg: 'jpeg', jpeg: 'jpeg', webp: 'webp' };
@@ -18,9 +23,10 @@ const PICTURE_TYPES = { jpg: 'jpeg', jpeg: 'jpeg', webp: 'webp' };
 // Runs in the page. The source is a function or an expression.
 const runScript = (element, source) => (value => (typeof value === 'function' ? value(element) : value))(eval(`(${source})`));
 
-function fillField(element, { type, value }, limit) {
-  if (type === 'combobox') return element.selectOption({ label: value }, limit);
-  return type === 'checkbox' || type === 'radio' ? element.setChecked(value === 'true', limit) : element.fill(value, limit);
+function fillField(found, target, { type, value }, index) {
+  if (type === 'combobox') return choices.select(found, target, [value], { index, byLabel: true });
+  if (type === 'checkbox' || type === 'radio') return choices.setChecked(found, target, value === 'true', index);
+  return typing.replace(found, target, { text: value, index });
 }
 
 // These are refused while a dialog or a file chooser is open. `element` is the target, if the call names one.
@@ -28,26 +34,25 @@ const ofPage = {
   ...extra.ofPage,
   browser_navigate: ({ tab }, { url }) => tabs.navigate(tab, url),
   browser_navigate_back: async ({ page, loadLimit }) => void (await page.goBack({ waitUntil: 'commit', ...loadLimit })),
-  browser_click: ({ element, limit }, { doubleClick, button, modifiers }) => element[doubleClick ? 'dblclick' : 'click']({ button, modifiers, ...limit }),
-  browser_hover: ({ element, limit }) => element.hover(limit),
-  browser_select_option: async ({ element, limit }, { values }) => void (await element.selectOption(values, limit)),
-  async browser_type({ element, limit }, { text, slowly, submit }) {
-    await element[slowly ? 'pressSequentially' : 'fill'](text, limit);
-    if (submit) await element.press('Enter', limit);
+  browser_click: ({ target, limit }, { doubleClick, button, modifiers }) => pointer.click(target, { button, modifiers, ...limit }, doubleClick ? 'dblclick' : 'click'),
+  browser_hover: ({ target, limit }) => pointer.click(target, limit, 'hover'),
+  browser_select_option: (found, { values }) => choices.select(found, found.target, values),
+  async browser_type(found, { text, slowly, submit }) {
+    const field = await typing.replace(found, found.target, { text, slowly });
+    if (!submit) return;
+    await outcomes.check(); // Enter may well empty the field.
+    await field.press('Enter', found.limit);
   },
-  async browser_fill_form({ tab, find, limit }, { fields }) {
+  async browser_fill_form(found, { fields }) {
     for (const [index, field] of fields.entries()) {
-      if (tab.modals.length) return; // The call has ended, with the news of a file chooser.
-      await find(field.target).then(element => fillField(element, field, limit)).catch(error => {
+      if (found.tab.modals.length) return; // The call has ended, with the news of a file chooser.
+      await found.find(field.target).then(target => fillField(found, target, field, index)).catch(error => {
         throw new Error(`${error.message}\nat field ${index}`);
       });
     }
   },
   browser_press_key: ({ page }, { key }) => reportControl(page, '*:focus').then(() => page.keyboard.press(key)),
-  async browser_drag({ find, limit }, { startTarget, endTarget }) {
-    const [start, end] = await Promise.all([find(startTarget), find(endTarget)]);
-    await start.dragTo(end, limit);
-  },
+  browser_drag: async (found, { startTarget, endTarget }) => pointer.drag(found, ...(await Promise.all([startTarget, endTarget].map(found.find)))),
   browser_drop({ element, limit }, { paths, data }) {
     if (!paths?.length && !data) throw new Error('there is nothing to drop; give paths, data or both');
     return element.drop({ files: paths?.length ? paths.map(files.pathOf) : undefined, data }, limit);
@@ -57,12 +62,7 @@ const ofPage = {
   browser_mouse_down: ({ page }, options) => page.mouse.down(options),
   browser_mouse_up: ({ page }, options) => page.mouse.up(options),
   browser_mouse_wheel: ({ page }, { deltaX, deltaY }) => page.mouse.wheel(deltaX, deltaY),
-  async browser_mouse_drag_xy({ page }, { startX, startY, endX, endY }) {
-    await page.mouse.move(startX, startY);
-    await page.mouse.down();
-    await page.mouse.move(endX, endY);
-    await page.mouse.up();
-  },
+  browser_mouse_drag_xy: (found, { startX, startY, endX, endY }) => pointer.dragBetween(found, { x: startX, y: startY }, { x: endX, y: endY }),
   browser_resize: ({ page }, size) => page.setViewportSize(size),
   browser_emulate_media({ page }, features) {
     if (!Object.keys(features).length) throw new Error('no media feature is named; give one such as colorScheme');
@@ -81,10 +81,9 @@ const ofPage = {
   browser_console_messages: ({ tab }, { level, all }) => kept.consoleText(tab, level, all),
 };
 
-function takeModal(tab, type, name) {
+function openModal(tab, type, name) {
   const modal = tab.modals.find(each => each.type === type);
   if (!modal) throw new Error(`no ${name} is open; first do what opens one`);
-  modals.clear(tab, modal);
   return modal;
 }
 
@@ -92,16 +91,15 @@ function takeModal(tab, type, name) {
 const ofBrowser = {
   ...extra.ofBrowser,
   browser_handle_dialog({ tab }, { accept, promptText }) {
-    const { dialog } = takeModal(tab, 'dialog', 'dialog');
-    return accept ? dialog.accept(promptText) : dialog.dismiss();
+    if (tab.modals.length && tab.modals.every(modal => modal.fileChooser)) {
+      if (accept) throw new Error('a file chooser is open');
+      return uploads.answer(tab, tab.modals[0]);
+    }
+    const modal = openModal(tab, 'dialog', 'dialog');
+    modals.clear(tab, modal);
+    return accept ? modal.dialog.accept(promptText) : modal.dialog.dismiss();
   },
-  async browser_file_upload({ tab }, { paths }) {
-    const modal = takeModal(tab, 'fileChooser', 'file chooser');
-    await (paths && modal.fileChooser.setFiles(paths.map(files.pathOf)).catch(error => {
-      tab.modals.push(modal);
-      throw error;
-    }));
-  },
+  browser_file_upload: ({ tab }, { paths }) => uploads.answer(tab, openModal(tab, 'fileChooser', 'file chooser'), paths),
   async browser_wait_for({ page, limit }, { time, text, textGone }) {
     if (!time && !text && !textGone) throw new Error('there is nothing to wait for; give time, text or textGone');
     const seconds = Math.min(time, MAX_WAIT_SECONDS);
@@ -122,7 +120,7 @@ async function tool({ name, args, origins }) {
   const wanted = parseArguments(name, args);
   // Where the target is optional, an empty one counts as none.
   const target = /evaluate|screenshot/.test(name) ? wanted.target || undefined : wanted.target;
-  const needs = { origins, target, types: name === 'browser_type', underModal: name in ofBrowser, afterCrash: /navigate$|tabs/.test(name) };
+  const needs = { origins, target, types: /_(type|fill_form|select_option)$/.test(name), underModal: name in ofBrowser, afterCrash: /navigate$|tabs/.test(name) };
   const results = [(await runAction(needs, found => (ofPage[name] ?? ofBrowser[name])(found, wanted))) ?? []].flat();
   return { texts: results.filter(result => typeof result === 'string'), files: results.filter(result => result.id) };
 }

@@ -57,11 +57,15 @@
   // A box with no role and nothing in it would be left out.
   const plain = [...now.closed].filter(host => (injected.utils.getAriaRole(host) ?? 'generic') === 'generic' && isDrawn(host));
   for (const host of plain) host.getAttribute = name => (name === 'role' ? 'group' : getAttribute.call(host, name));
+  // The field of an editor on an EditContext may have no width, and would then get no ref.
+  const editors = [...document.querySelectorAll('[role=textbox]:empty')].filter(field => field.editContext);
+  for (const field of editors) field.getBoundingClientRect = () => field.parentElement.getBoundingClientRect();
   now.reading = true;
   try {
     return read(now.closed);
   } finally {
     for (const host of plain) delete host.getAttribute;
+    for (const field of editors) delete field.getBoundingClientRect;
     Object.assign(now, { reading: false, closed: new Set(), labels: new Map() });
   }
 }

@@ -1,4 +1,4 @@
-// Pastes where the focus is. The list has each type, followed by its text.
+// Pastes where the focus is. The list has each type, followed by its text. Returns whether the page took it.
 content => {
   if (!document.hasFocus()) return false;
   const clipboardData = new DataTransfer();
@@ -7,5 +7,5 @@ content => {
   let target = document.activeElement ?? document;
   while (target.shadowRoot?.activeElement) target = target.shadowRoot.activeElement;
   const unhandled = target.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
-  return unhandled && !!text && document.execCommand('insertText', false, text);
+  return !unhandled || (!!text && document.execCommand('insertText', false, text));
 }

@@ -100,6 +100,13 @@ class OtherSitesTest {
       agent.click("role=textbox");
       assertThat(agent.error("browser_type", "target", "role=textbox", "text", MAIL))
           .contains(ASKS);
+      assertThat(
+              agent.error("secure_act", "action", "paste", "target", "role=textbox", "text", MAIL))
+          .contains(ASKS);
+      assertThat(
+              agent.error(
+                  "browser_select_option", "target", "role=textbox", "values", List.of(MAIL)))
+          .contains(ASKS);
       assertThat(agent.error("browser_press_key", "key", "c")).contains(ASKS);
       for (String action : List.of("key_down", "key_up", "type_keys", "insert_text")) {
         assertThat(agent.error("secure_act", "action", action, "text", "c")).contains(ASKS);
@@ -128,6 +135,7 @@ class OtherSitesTest {
       agent.click(search);
       for (String target : List.of("p", "iframe")) {
         agent.result("secure_act", "action", "type", "target", target, "text", MAIL);
+        agent.result("secure_act", "action", "paste", "target", target, "text", MAIL);
       }
       assertThat(agent.call("browser_snapshot")).containsOnlyOnce(MAIL);
       assertThat(other.visitsTo("/drop")).isEmpty();

@@ -272,10 +272,10 @@ class TruthTest {
                         "target", "#" + words[0], "name", words[0], "type", words[1], "value", "x"))
             .toList();
     assertThat(agent.error("browser_fill_form", "fields", fields))
-        .contains("field 2 of 3, 'second'", "not a <select>", "The first field was filled");
+        .contains("field 2 of 3, 'second'", "no list of options", "The first field was filled");
     assertThat(agent.evaluate("first.value + '/' + third.value")).contains("x/\"");
     assertThat(agent.error("browser_press_key", "key", "Foo"))
-        .contains("Error\nUnknown key", "ArrowDown");
+        .contains("Error\nno key is named \"Foo\"", "ArrowDown");
     assertThat(agent.error("browser_click", "target", "a[["))
         .contains("neither a ref nor a selector");
     assertThat(agent.error("browser_type", "target", "#pay", "text", "x"))

@@ -23,6 +23,8 @@ import securebrowser.console.CodedFailure;
 import securebrowser.console.Host;
 import securebrowser.mcp.ToolResult;
 import securebrowser.mcp.table.CodedMessage;
+import securebrowser.mcp.table.Operation;
+import securebrowser.mcp.table.Tool;
 import securebrowser.mcp.table.Tool.FixedFunction;
 
 /** Moves the caller's own files through the exchange, and leaves nothing there. */
@@ -30,8 +32,9 @@ final class OwnFiles {
   private OwnFiles() {}
 
   static JsonNode upload(ActionCall step) {
+    Operation operation = step.has("selector") ? step.operation() : Tool.BROWSER_FILE_UPLOAD;
     if (step.directory().isEmpty()) {
-      return step.act(step.operation(), step.toolArguments());
+      return step.act(operation, step.toolArguments());
     }
     LocalExchange exchange = new LocalExchange(Host.exchange());
     List<String> staged = new ArrayList<>();
@@ -39,7 +42,7 @@ final class OwnFiles {
       for (JsonNode file : step.arguments().path("files")) {
         staged.add(exchange.stage(step.directory().get().resolve(file.asText())));
       }
-      return step.act(step.operation(), step.target().set("paths", Trees.strings(staged)));
+      return step.act(operation, step.target().set("paths", Trees.strings(staged)));
     } finally {
       staged.forEach(exchange::discard);
     }

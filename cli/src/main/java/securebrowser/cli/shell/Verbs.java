@@ -90,7 +90,10 @@ final class Verbs {
       case SCROLL -> scroll(words);
       case SCROLLINTOVIEW -> operands(Action.SCROLL_INTO_VIEW, words);
       case DIALOG -> dialog(words);
-      case UPLOAD -> operands(Action.SET_INPUT_FILES, words);
+      case UPLOAD ->
+          words.remaining().size() == 1
+              ? step(Action.SET_INPUT_FILES).set("files", Trees.strings(words.rest()))
+              : operands(Action.SET_INPUT_FILES, words);
       case DOWNLOAD -> timed(words, () -> on(Action.DOWNLOAD, words).put("path", words.next()));
       case GET -> get(words);
       case IS ->

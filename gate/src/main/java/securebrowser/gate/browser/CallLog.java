@@ -1,12 +1,13 @@
 package securebrowser.gate.browser;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads from the steps that Playwright lists under an error how far the action had come. */
 final class CallLog {
   private static final Pattern POINTER =
-      Pattern.compile("performing (click|dblclick|tap|hover|move and up) action");
+      Pattern.compile("performing (click|dblclick|tap|hover) action");
   private static final Pattern TRIES_AGAIN =
       Pattern.compile(
           "retrying .* action|.* intercepts pointer events|element was detached from the DOM.*");
@@ -38,6 +39,10 @@ final class CallLog {
       }
     }
     return sent;
+  }
+
+  Optional<String> obstacle() {
+    return ActionErrors.obstacleIn(steps);
   }
 
   /** Whether the action had its element, and may have changed it. */

@@ -1,5 +1,6 @@
 package securebrowser.gate.browser;
 
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import securebrowser.common.Text;
@@ -7,14 +8,21 @@ import securebrowser.config.browser.LoadErrors;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ScriptGuard;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.mcp.table.CodedMessage;
 
 /**
  * Rewrites Playwright's errors. Their call logs quote the page, cut at places that defeat a mask.
  */
-final class DriverErrors {
-  private static final Pattern REASON =
+public final class DriverErrors {
+  /** The reason in the error for a target that a click cannot reach. */
+  public static final String COVERED = "another element lies over the target";
+
+  private static final Pattern TIMEOUT = Pattern.compile("Timeout (\\d{1,9})ms exceeded");
+
+  // Playwright begins with the name of its method. A script's error is the agent's own.
+  private static final Pattern ON_AN_ELEMENT =
       Pattern.compile(
-          "element is not (visible|enabled|editable|stable)|intercepts pointer events|element is outside of the viewport");
+          "(locator|elementHandle|fileChooser|mouse|keyboard|touchscreen)\\.(?!evaluate)\\w+: ");
 
   private static final Pattern FIELD = Pattern.compile("\nat field (\\d{1,6})\\z");
 
@@ -59,17 +67,16 @@ final class DriverErrors {
     if (first.equals("a dialog is open")) {
       return ToolError.dialogOpen();
     }
-    if (first.matches("(?s).*Timeout \\d+ms exceeded.*")) {
-      Matcher reason = REASON.matcher(message);
+    if (first.equals("a file chooser is open")) {
+      return new ToolError(ToolError.Code.DIALOG_OPEN, CodedMessage.Code.CHOOSER_OPEN.with());
+    }
+    if (first.startsWith("no option: ")) {
+      return quoting(ToolError.Code.NOT_FOUND, "the list has no option " + first.substring(11));
+    }
+    Matcher timeout = TIMEOUT.matcher(first);
+    if (timeout.find()) {
       return quoting(
-          ToolError.Code.TIMEOUT,
-          first.replaceFirst("\\.$", "")
-              + (reason.find()
-                  ? ": " + reason.group().replace("intercepts", "another element intercepts")
-                  : "")
-              + (log.beganInput()
-                  ? "; the page was slow to answer, so the action may have run. Look at the page before you repeat it"
-                  : "; look at the page, or wait for it"));
+          ToolError.Code.TIMEOUT, "Timeout after " + timeout.group(1) + " ms: " + whyLate(log));
     }
     if (first.equals("no history")) {
       return quoting(
@@ -87,21 +94,33 @@ final class DriverErrors {
     if (first.contains("Unknown key")) {
       return quoting(
           ToolError.Code.BAD_ARGUMENT,
-          first + "; name one character, or a key such as Enter, ArrowDown or Control+a");
+          "no key is named "
+              + first.replaceFirst(".*Unknown key: ", "")
+              + "; name one character, or a key such as Enter, ArrowDown or Control+a");
     }
     if (first.matches(".*(while parsing|not a valid selector|Unknown engine).*")) {
       return quoting(
-          ToolError.Code.BAD_ARGUMENT, "the target is neither a ref nor a selector: " + first);
+          ToolError.Code.BAD_ARGUMENT,
+          "the target is neither a ref nor a selector; write one such as e12, #id, text=Save or role=button[name=Save]");
     }
     if (first.equals("[")) {
       return quoting(
           ToolError.Code.BAD_ARGUMENT, "an argument is out of range; see the tool's schema");
     }
-    if (first.startsWith("Element is not an <input>")) {
-      return quoting(
-          ToolError.Code.FAILED, "the target takes no text; name the field itself, by its ref");
+    return quoting(
+        ToolError.Code.FAILED,
+        ON_AN_ELEMENT.matcher(message).lookingAt()
+            ? ActionErrors.refusal(first)
+            : first.replaceFirst("^Protocol error \\([\\w.]+\\): ", "the browser refused: "));
+  }
+
+  private static String whyLate(CallLog log) {
+    Optional<String> obstacle = log.obstacle();
+    if (log.beganInput()) {
+      return obstacle.map(words -> words + ". Or else ").orElse("")
+          + "the page was slow to answer, so the action may have run. Look at the page before you repeat it";
     }
-    return quoting(ToolError.Code.FAILED, first);
+    return obstacle.orElse("what was awaited did not come; look at the page, or wait longer");
   }
 
   private static ToolError quoting(ToolError.Code code, String words) {

@@ -116,7 +116,7 @@ public final class ToolError extends Failure {
   }
 
   public static ToolError dialogOpen() {
-    return new ToolError(Code.DIALOG_OPEN, "a dialog or file chooser is open; answer it first");
+    return new ToolError(Code.DIALOG_OPEN, CodedMessage.Code.DIALOG_OPEN.with());
   }
 
   public ToolError as(Code other) {

@@ -47,6 +47,7 @@ public final class Notes {
   }
 
   public static void about(PageReport seen, BrowserPlan plan, Reply reply) {
+    ActionFaults.in(seen, reply.masker()).forEach(reply::note);
     if (seen.crashed()) {
       reply.note(CodedMessage.Code.CRASHED_TAB.with());
     }

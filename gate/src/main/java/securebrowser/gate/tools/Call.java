@@ -262,7 +262,7 @@ public final class Call {
 
   /** Whether the tool has nothing left to do or check once its input is sent. */
   private boolean endsWithItsInput() {
-    return request.name().matches("browser_(click|hover|drag|press_key|type|mouse_.*)")
+    return request.name().matches("browser_(click|hover|press_key|type|mouse_.*)")
         || request.arguments().path("action").asText().matches("tap|press");
   }
 

@@ -7,6 +7,7 @@ import java.util.Optional;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.browser.Driver;
+import securebrowser.gate.browser.DriverErrors;
 import securebrowser.gate.mask.Masker;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
@@ -28,7 +29,7 @@ final class ErrorDetails {
   /** Whether {@link #explain} wants a snapshot taken first, for its refs. */
   static boolean needRefs(ToolError error) {
     return error.code() == ToolError.Code.AMBIGUOUS
-        || (error.code() == ToolError.Code.TIMEOUT && error.text().contains("intercepts pointer"));
+        || (error.code() == ToolError.Code.TIMEOUT && error.text().contains(DriverErrors.COVERED));
   }
 
   static ToolError explain(ToolError error, Call call, ObjectNode arguments, Masker masker) {

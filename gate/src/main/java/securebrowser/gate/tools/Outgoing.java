@@ -85,12 +85,14 @@ final class Outgoing {
   static boolean givesInput(Tool tool, ObjectNode arguments) {
     return switch (tool) {
       case BROWSER_TYPE, BROWSER_FILL_FORM, BROWSER_DROP, BROWSER_EVALUATE -> true;
+      // A list that searches has its option typed into it.
+      case BROWSER_SELECT_OPTION -> true;
       case BROWSER_FILE_UPLOAD -> !arguments.path("paths").isEmpty();
       case BROWSER_HANDLE_DIALOG -> !arguments.path("promptText").asText().isEmpty();
       case BROWSER_PRESS_KEY -> !IDLE_KEY.matcher(arguments.path("key").asText()).matches();
       case SECURE_ACT ->
           switch (tool.functionIn(arguments).orElseThrow()) {
-            case TYPE, TYPE_KEYS, INSERT_TEXT, SET_FILES -> true;
+            case TYPE, PASTE, TYPE_KEYS, INSERT_TEXT, SET_FILES -> true;
             case PRESS, KEY_DOWN, KEY_UP ->
                 !IDLE_KEY.matcher(arguments.path("text").asText()).matches();
             default -> false;

@@ -60,6 +60,7 @@ public enum Action {
   SCROLL_INTO_VIEW(FixedFunction.SCROLL_INTO_VIEW, SELECTOR),
   FILL(Tool.BROWSER_TYPE, SELECTOR, TEXT.key("value", "text").as("text")),
   TYPE(FixedFunction.TYPE, SELECTOR, TEXT.key("text", "value")),
+  PASTE(FixedFunction.PASTE, SELECTOR, TEXT.key("text", "value")),
   PRESS(Tool.BROWSER_PRESS_KEY, WORD.key("key", "value"), SELECTOR.optional()),
   KEY_DOWN(FixedFunction.KEY_DOWN, WORD.key("key").as("text")),
   KEY_UP(FixedFunction.KEY_UP, WORD.key("key").as("text")),
@@ -67,7 +68,9 @@ public enum Action {
   INSERT_TEXT(FixedFunction.INSERT_TEXT, TEXT.key("text")),
   SELECT_OPTION(Tool.BROWSER_SELECT_OPTION, SELECTOR, LIST.key("values", "value")),
   SET_INPUT_FILES(
-      FixedFunction.SET_FILES, SELECTOR, LIST.key("files", "paths", "path", "value").as("paths")),
+      FixedFunction.SET_FILES,
+      SELECTOR.optional(),
+      LIST.key("files", "paths", "path", "value").as("paths")),
   DRAG_AND_DROP(
       Tool.BROWSER_DRAG,
       ELEMENT.key("source", "selector").as("startTarget"),

@@ -27,6 +27,8 @@ public record CodedMessage(
     UNKNOWN_SECRET,
     FOREIGN_SITE,
     SIGN_IN_PAGE,
+    DIALOG_OPEN,
+    CHOOSER_OPEN,
     CRASHED_IN_CALL,
     CRASHED_TAB,
     STILL_WORKING,
@@ -81,6 +83,15 @@ public record CodedMessage(
                   data.get(0),
                   words.either("Call secure_login with that site", "Run secure-browser login SITE"),
                   words.name(Tool.SECURE_SITES));
+      case DIALOG_OPEN ->
+          "a dialog or file chooser is open; answer it first, with %s or %s"
+              .formatted(
+                  words.name(Tool.BROWSER_HANDLE_DIALOG), words.name(Tool.BROWSER_FILE_UPLOAD));
+      case CHOOSER_OPEN ->
+          "a file chooser is open; answer it first with %s, or cancel it with %s"
+              .formatted(
+                  words.name(Tool.BROWSER_FILE_UPLOAD),
+                  words.either("that tool and no paths", "secure-browser dialog dismiss"));
       case CRASHED_IN_CALL ->
           "the tab crashed or hung, and its page is gone; an action that was under way may have run. Open a URL with %s to go on"
               .formatted(words.name(Tool.BROWSER_NAVIGATE));

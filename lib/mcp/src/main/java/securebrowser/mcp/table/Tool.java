@@ -47,7 +47,8 @@ public enum Tool implements Operation {
       ACTS,
       takes("fields"),
       "Fill several fields. value is \"true\" or \"false\" for a checkbox or radio, and the option's text for a combobox."),
-  BROWSER_SELECT_OPTION(ACTS, takes("element", "target", "values"), "Choose options of a select."),
+  BROWSER_SELECT_OPTION(
+      ACTS, takes("element", "target", "values"), "Choose options of a select or combobox."),
   BROWSER_PRESS_KEY(ACTS, takes("key"), "Press a key, such as ArrowLeft, a or Control+a."),
   BROWSER_HOVER(ACTS, takes("element", "target"), "Hover over target."),
   BROWSER_DRAG(
@@ -143,7 +144,7 @@ public enum Tool implements Operation {
                       "domcontentloaded",
                       "networkidle")))
           .and("timeout", type("number").put("minimum", 0.001).put("maximum", 600)),
-      "Other actions. type appends text to target; press sends it the key in text; key_down, key_up, type_keys and insert_text send text to the focus; tap takes target, x and y within it or the viewport; scroll moves target or the page by x and y; set_files fills a file input; wait_url takes a glob in text. timeout is in seconds."),
+      "Other actions. type appends text to target, and paste pastes it; press sends it the key in text; key_down, key_up, type_keys and insert_text send text to the focus; tap takes target, x and y within it or the viewport; scroll moves target or the page by x and y; set_files takes a file input or its button; wait_url takes a glob in text. timeout is in seconds."),
   SECURE_READ(
       READS,
       takes()
@@ -224,6 +225,7 @@ public enum Tool implements Operation {
     UNCHECK(ACTS, "target"),
     TAP(ACTS),
     TYPE(ACTS, "target", "text"),
+    PASTE(ACTS, "target", "text"),
     PRESS(ACTS, "target", "text"),
     KEY_DOWN(ACTS, "text"),
     KEY_UP(ACTS, "text"),

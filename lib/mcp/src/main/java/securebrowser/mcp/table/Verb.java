@@ -38,6 +38,7 @@ public enum Verb {
       "move X Y | click X Y [BUTTON] | down [BUTTON] | up [BUTTON] | wheel DY [DX]",
       "Use the mouse at a point, as on a canvas."),
   TYPE("SEL TEXT", "Type at the end of a field, key by key."),
+  PASTE("SEL TEXT", "Paste text into a field, all at once."),
   PRESS("KEY", "Press a key, such as Enter or Control+a.", "key"),
   KEYDOWN("KEY", "Hold a key down, such as Shift."),
   KEYUP("KEY", "Release a key."),
@@ -54,8 +55,10 @@ public enum Verb {
   SCROLLINTOVIEW("SEL", "Scroll to an element.", "scrollinto"),
   DIALOG(
       "accept [TEXT] | dismiss | status",
-      "Answer an alert, a confirmation or a prompt, or show the open one."),
-  UPLOAD("SEL FILE...", "Put your files into a file input."),
+      "Answer an alert, a confirmation or a prompt, dismiss a file chooser, or show the open one."),
+  UPLOAD(
+      "SEL FILE... | FILE",
+      "Give your files to a file input, to the button that opens a file chooser, or to the open chooser."),
   DOWNLOAD("SEL PATH [--timeout MS]", "Click an element and save what it downloads."),
   GET(
       "text|html|value|count|box SEL | attr SEL NAME | styles SEL [NAMES] | table|markdown [SEL] | title | url",

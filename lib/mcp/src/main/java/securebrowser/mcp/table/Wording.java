@@ -19,6 +19,8 @@ public enum Wording {
       case BROWSER_SNAPSHOT -> either(tool, "secure-browser snapshot");
       case BROWSER_FIND -> either(tool, "secure-browser find");
       case BROWSER_EVALUATE -> either(tool, "secure-browser eval");
+      case BROWSER_HANDLE_DIALOG -> either(tool, "secure-browser dialog");
+      case BROWSER_FILE_UPLOAD -> either(tool, "secure-browser upload FILE");
       case BROWSER_TABS -> either(tool, "secure-browser tab");
       case BROWSER_CONSOLE_MESSAGES -> either(tool, "secure-browser console");
       case BROWSER_NETWORK_REQUESTS -> either(tool, "secure-browser network requests");
