@@ -69,7 +69,7 @@ if ((EUID == 0)); then
 else
   skipped+=("the tests that install, which need root")
 fi
-[[ ${SECURE_BROWSER_NPM_TOOLS:-} ]] || skipped+=("the agent clients and the MCP conformance suite: SECURE_BROWSER_NPM_TOOLS is not set")
+[[ ${SECURE_BROWSER_NPM_TOOLS:-} ]] || skipped+=("the agent clients, the MCP conformance suite and the gallery: SECURE_BROWSER_NPM_TOOLS is not set")
 [[ ${SECURE_BROWSER_VAULT:-} ]] || skipped+=("HashiCorp Vault: SECURE_BROWSER_VAULT is not set")
 
 mvn -B --no-transfer-progress -Plint clean spotless:check package "$@"

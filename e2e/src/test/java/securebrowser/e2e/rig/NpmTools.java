@@ -10,12 +10,18 @@ public final class NpmTools {
 
   /** The first file that matches a path pattern under node_modules. */
   public static String find(String pattern) {
-    String directory = System.getenv("SECURE_BROWSER_NPM_TOOLS");
-    assumeTrue(directory != null, "SECURE_BROWSER_NPM_TOOLS is not set");
     return Run.of(
             List.of(
-                "sh", "-c", "ls " + directory + "/node_modules/" + pattern + " | head -1 | grep ."),
+                "sh",
+                "-c",
+                "ls " + directory() + "/node_modules/" + pattern + " | head -1 | grep ."),
             "")
         .ok();
+  }
+
+  static String directory() {
+    String directory = System.getenv("SECURE_BROWSER_NPM_TOOLS");
+    assumeTrue(directory != null, "SECURE_BROWSER_NPM_TOOLS is not set");
+    return directory;
   }
 }
