@@ -4,6 +4,7 @@ const { callOnElements, withTouch } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const { reportControl, runAction, selectorOf } = require('./targets');
 const choices = require('./choices');
+const { isShownText, waitForShownText } = require('./wait-for-text');
 const engine = require('./engine');
 const files = require('./files');
 const typing = require('./typing');
@@ -39,7 +40,7 @@ const actions = {
       : page.evaluate(by => scrollBy(by), { left: x, top: y, behavior: 'instant' }),
   set_files: (found, { paths }) => uploads.setFiles(found, found.target, paths),
   wait_element: ({ page, limit }, { target, state }) =>
-    page.locator(selectorOf(target)).first().waitFor({ state, ...limit }),
+    isShownText(target) ? waitForShownText(page, selectorOf(target), state, limit.timeout) : page.locator(selectorOf(target)).first().waitFor({ state, ...limit }),
   wait_url: ({ page, limit }, { text }) => page.waitForURL(text, { waitUntil: 'commit', ...limit }),
   wait_load: ({ page, limit }, { state }) => page.waitForLoadState(state, limit),
   wait_download: ({ limit }) => files.nextDownload(limit.timeout),

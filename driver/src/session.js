@@ -4,6 +4,7 @@ const { MAX_BYTES } = require('./frames');
 const browser = require('./browser');
 const engine = require('./engine');
 const line = require('./line');
+const state = require('./state');
 const whereabouts = require('./whereabouts');
 
 const TOO_LARGE = `the result is withheld, because it is larger than the limit of ${MAX_BYTES >> 20} MiB. The action may have run; ask for less at a time`;
@@ -11,7 +12,7 @@ const TOO_LARGE = `the result is withheld, because it is larger than the limit o
 const methods = {
   ...browser.methods,
   ...require('./tabs').methods,
-  ...require('./state').methods,
+  ...state.methods,
   ...require('./enter').methods,
   ...whereabouts.methods,
   ...require('./targets').methods,
@@ -49,6 +50,7 @@ async function answer(call, bytes) {
     if (Buffer.isBuffer(reply.result)) line.say({ id }, reply.result);
     else line.say({ id, ...reply });
   } catch {
+    state.forgetReadings();
     line.say({ id, error: TOO_LARGE });
   }
 }

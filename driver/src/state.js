@@ -36,6 +36,9 @@ async function ifChanged({ reader = '', ...wanted }) {
   return lastRead[reader] === before ? undefined : now;
 }
 
+// For an answer that the gate did not get, so that the next one has the values which the masks need.
+const forgetReadings = () => Object.keys(lastRead).forEach(reader => delete lastRead[reader]);
+
 // Also asks the origins that no tab shows any more.
 async function last(wanted) {
   const now = await read(wanted);
@@ -62,4 +65,4 @@ function follow(context) {
   });
 }
 
-module.exports = { framesOn, ifChanged, follow, methods: { state: ifChanged, 'state.last': last } };
+module.exports = { framesOn, ifChanged, forgetReadings, follow, methods: { state: ifChanged, 'state.last': last } };

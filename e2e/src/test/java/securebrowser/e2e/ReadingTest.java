@@ -17,6 +17,7 @@ import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Compact;
 import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Run;
 
 /** A reply shows a page as it is drawn, and tells what it did on the network. */
 class ReadingTest {
@@ -133,6 +134,19 @@ class ReadingTest {
   }
 
   @Test
+  void shellWaitsForATextInAFrameToo() {
+    try {
+      shell("open " + app.page("/framed", "<iframe srcdoc=Loading></iframe>")).ok();
+      shell("wait --text loading").ok();
+      assertThat(shell("wait --text Loading --state hidden --timeout 300").failed(1))
+          .contains("[timeout]");
+      shell("wait --text Absent --state hidden").ok();
+    } finally {
+      shell("close").ok();
+    }
+  }
+
+  @Test
   void hostOfAClosedShadowRootIsMarkedAsUnread() {
     String page =
         open(
@@ -216,15 +230,12 @@ class ReadingTest {
     assertThat(agent.click("#get")).contains(NOTHING);
     assertThat(agent.click("#fail")).contains(failed).doesNotContain(NOTHING, "Sent:");
     assertThat(agent.click("#form")).contains(saved.replace("PUT", "POST"));
-    String shell = "exec 2>&1; secure-browser --profile %s --session %1$s ".formatted(profile);
     try {
-      machine.dev(shell + "open " + url).ok();
-      assertThat(machine.dev(shell + "click '#save'").ok()).contains(saved);
-      assertThat(machine.dev(shell + "click '#fail'").ok())
-          .contains(failed)
-          .doesNotContain(NOTHING);
+      shell("open " + url).ok();
+      assertThat(shell("click '#save' 2>&1").ok()).contains(saved);
+      assertThat(shell("click '#fail' 2>&1").ok()).contains(failed).doesNotContain(NOTHING);
     } finally {
-      machine.dev(shell + "close").ok();
+      shell("close").ok();
     }
   }
 
@@ -252,8 +263,11 @@ class ReadingTest {
         machine.profile("{'action_timeout_seconds': 120, 'navigation_timeout_seconds': 120}");
     try (Agent patient = machine.agent(slow)) {
       // In JSON, each of these characters takes six bytes.
-      String page = "<a id=a>Link</a><script>a.href = '/' + '\\x01'.repeat(17 << 20)</script>";
-      assertThat(patient.open(app.page("/large", page))).contains("The action was done", "96 MiB");
+      String page =
+          "<title>@</title><a id=a>Link</a><script>document.cookie = 'sid=@'; a.href = '/' + '\\x01'.repeat(17 << 20)</script>";
+      assertThat(patient.open(app.page("/large", page.replace("@", app.session))))
+          .contains("The action was done", "96 MiB", "Title: [masked: session value]")
+          .doesNotContain(app.session);
       assertThat(patient.open(app.page("/small", "<h1>Small</h1>"))).contains("Small");
     }
   }
@@ -276,6 +290,10 @@ class ReadingTest {
                   }));
       assertThat(reply).contains("was restarted", "heading \"New\"");
     }
+  }
+
+  private static Run shell(String words) {
+    return machine.dev("secure-browser --profile %s --session %1$s %s".formatted(profile, words));
   }
 
   private static String streamSoFar() {
