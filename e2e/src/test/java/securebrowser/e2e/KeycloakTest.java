@@ -248,6 +248,7 @@ class KeycloakTest {
       person.page.keyboard().press("Tab");
       person.page.keyboard().press("Tab");
       person.page.keyboard().press("Enter");
+      person.press("OK"); // Keycloak asks for a name for the passkey.
       assertThat(person.lineWith("OK ")).contains("session saved");
     }
     assertThat(machine.row(site).path("passkey").asBoolean()).isTrue();
