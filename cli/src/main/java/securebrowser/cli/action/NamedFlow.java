@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.IntNode;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
@@ -173,7 +175,8 @@ public final class NamedFlow {
     ObjectNode values = Trees.object();
     parameters.forEach(
         (name, parameter) -> {
-          JsonNode value = given.hasNonNull(name) ? given.get(name) : parameter.fallback();
+          JsonNode value =
+              given.hasNonNull(name) ? asMeant(name, given.path(name)) : parameter.fallback();
           if (Trees.isPresent(value) ? !parameter.type().fits(value) : parameter.required()) {
             throw new Arguments.Wrong(
                 "the parameter " + name + " needs a value of type " + parameter.type().word());
@@ -182,6 +185,18 @@ public final class NamedFlow {
           values.set(name, isText ? TextNode.valueOf(value.asText("")) : value);
         });
     return Flow.of(new Placeholders(values).fill("", file.get("steps").json()));
+  }
+
+  /** A list that came from a spreadsheet has "7" or 7.0 for 7. */
+  private JsonNode asMeant(String name, JsonNode written) {
+    JsonNode value = written.isTextual() ? parse(name, written.asText()) : written;
+    boolean whole =
+        value.isFloatingPointNumber()
+            && value.canConvertToLong()
+            && value.asText().matches("-?\\d+\\.0+");
+    return whole && Objects.requireNonNull(parameters.get(name)).type() == Type.INTEGER
+        ? LongNode.valueOf(value.longValue())
+        : value;
   }
 
   private static List<String> namesIn(JsonNode object) {
