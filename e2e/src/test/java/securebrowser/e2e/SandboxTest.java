@@ -88,6 +88,24 @@ class SandboxTest {
       for (String to : List.of("up/planted", "../planted", ".git/planted")) {
         assertThat(agent.error("secure_save", "file", report, "to", to)).contains("cannot save");
       }
+      for (String name :
+          List.of("./up/planted", "./../planted", "./.git/planted", "./no/planted")) {
+        assertThat(agent.error("secure_request", "url", app.origin() + "/unsent", "filename", name))
+            .contains("cannot save");
+      }
+      assertThat(app.visitsTo("/unsent")).isEmpty();
+      String data = app.page("/data", "records");
+      for (String saved : List.of("/p/data.txt", "/p/data-1.txt")) {
+        assertThat(agent.call("secure_request", "url", data, "filename", "./data.txt"))
+            .contains(home + saved);
+      }
+      assertThat(
+              agent.call(
+                  "secure_run",
+                  "steps",
+                  List.of(Map.of("action", "screenshot", "path", "./shot.png"))))
+          .contains(home + "/p/shot.png");
+      assertThat(sandboxed("test -s shot.png && cat data.txt").out()).endsWith("records");
       assertThat(machine.dev("find " + home + " -name planted").ok()).isEmpty();
       agent.call(
           "secure_run",

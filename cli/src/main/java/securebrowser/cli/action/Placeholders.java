@@ -27,15 +27,20 @@ record Placeholders(ObjectNode values) {
     }
     if (template.isObject()) {
       ObjectNode filled = Trees.object();
-      boolean script = template.path("action").asText().strip().equals("eval");
+      String action = template.path("action").asText().strip();
+      boolean script = action.equals("eval");
+      boolean request = action.equals("request");
       template.forEachEntry(
           (name, member) ->
               filled.set(
                   name,
-                  name.equals("action") || name.startsWith("_")
+                  name.equals("action") || name.startsWith("_") || (request && name.equals("body"))
                       ? member
                       : fill(
                           key.equals("fields") ? "selector" : script ? "script" : name, member)));
+      if (request && template.has("body")) {
+        filled.set("body", inBody(template.path("body"), template.path("content_type").asText()));
+      }
       return filled;
     }
     String text = template.asText();
@@ -66,6 +71,34 @@ record Placeholders(ObjectNode values) {
                           ? URLEncoder.encode(plain, UTF_8).replace("+", "%20")
                           : plain);
             }));
+  }
+
+  /** A request's body: JSON as it is, or a text of that type. */
+  private JsonNode inBody(JsonNode body, String type) {
+    String text = body.asText();
+    if (body.isContainerNode() || PLACEHOLDER.matcher(text).matches()) {
+      return inData(body);
+    }
+    boolean json =
+        type.isEmpty() ? text.matches("(?s)\\s*(\\[|\\{(?!\\{)).*") : type.contains("json");
+    if (json && PLACEHOLDER.matcher(text).find()) {
+      throw new Arguments.Wrong(
+          "a value inside a text could break its JSON; give the body as an object or a list");
+    }
+    return fill(type.isEmpty() || type.contains("urlencoded") ? "url" : "text", body);
+  }
+
+  /** Here a key such as url or action is the site's word, and means nothing to us. */
+  private JsonNode inData(JsonNode data) {
+    if (data.isArray()) {
+      return Trees.array().addAll(data.valueStream().map(this::inData).toList());
+    }
+    if (data.isObject()) {
+      ObjectNode filled = Trees.object();
+      data.forEachEntry((name, member) -> filled.set(name, inData(member)));
+      return filled;
+    }
+    return fill("text", data);
   }
 
   /** Whether the start of a selector has a quote that is still open. */

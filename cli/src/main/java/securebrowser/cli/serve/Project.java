@@ -144,6 +144,20 @@ final class Project {
     }
   }
 
+  /** Throws unless {@link #save} could make a file at that path. */
+  void requirePlaceFor(String to) {
+    try {
+      Path wanted = visible(to);
+      permitted(resolved(wanted));
+      if (to.endsWith("/") || Files.isDirectory(wanted)) {
+        throw new FileSystemException(null, null, "it is a folder");
+      }
+      permitted(Folder.placeFor(to, wanted));
+    } catch (IOException | InvalidPathException e) {
+      throw cannot("save the result as", to, e);
+    }
+  }
+
   /** A hidden name counts as written too, since it may be a link to a plain one. */
   private Path visible(String written) throws IOException {
     Path named = path(written);

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.common.Failure;
@@ -37,6 +38,10 @@ record ProjectGate(GateConnection gate, Project project) implements GateConnecti
   public ToolResult call(ToolCall call) {
     if (call.name().equals(SAVE)) {
       return save(call.arguments());
+    }
+    Optional<ProjectOutput> output = ProjectOutput.of(call, project);
+    if (output.isPresent()) {
+      return output.get().saved(gate.call(call));
     }
     JsonNode paths = call.arguments().path("paths");
     if (!UPLOADS.contains(call.name()) || !paths.isArray()) {
@@ -97,6 +102,9 @@ record ProjectGate(GateConnection gate, Project project) implements GateConnecti
   // A sandboxed shell cannot follow the gate's own advice.
   private static String advised(String text) {
     return text.replace(Wording.stagingAdvice("it"), NAME_IT)
-        .replace(Wording.stagingAdvice("one"), NAME_IT);
+        .replace(Wording.stagingAdvice("one"), NAME_IT)
+        .replace(
+            "result in the exchange directory",
+            "result in the exchange, or as ./PATH in the project");
   }
 }

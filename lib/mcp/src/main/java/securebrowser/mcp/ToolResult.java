@@ -57,6 +57,10 @@ public record ToolResult(
       Optional<String> code,
       Optional<String> changes,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, CodedMessage> messages) {
+    public Data withFiles(List<String> paths) {
+      return new Data(text, paths, notes, url, title, dialog, value, code, changes, messages);
+    }
+
     /** One of the notes, or the text of an error, in an interface's words. */
     public String worded(String sentence, Wording words) {
       CodedMessage message = messages.get(sentence);
