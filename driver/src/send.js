@@ -1,11 +1,11 @@
 // Sends one request for the agent. It leaves from an empty page of the site's origin, which is no tab, runs no script of
 // the site's or the agent's, and bypasses service workers. Chromium holds it for the gate like any other request.
-// The answer is taken before it reaches that page, so a redirect is never followed.
 'use strict';
 const fs = require('node:fs');
 const { openUnseenPage } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const { runAction } = require('./targets');
+const devtools = require('./devtools');
 const files = require('./files');
 const live = require('./live');
 const pageHeaders = require('./page-headers');
@@ -20,21 +20,35 @@ const EMPTY_PAGE = {
   responseHeaders: [{ name: 'Content-Type', value: 'text/html' }],
   body: btoa('<link rel=icon href=data:,>'),
 };
+const PATTERNS = [{ requestStage: 'Request' }, { requestStage: 'Response' }];
+const NO_PASSWORD = { authChallengeResponse: { response: 'CancelAuth' } };
 const nothing = () => {};
 
 let idle; // The page of the last request, since a new one costs more than most requests.
-let unfinished = 0;
+const unfinished = new Map(); // The id of a page whose request has not ended: whether its origin has an HTTP login.
+
+// At a challenge, Chromium would wait for someone to type a password. It asks Playwright once any site has an HTTP login,
+// and otherwise the page's own session.
+devtools.listen((session, method, params) => {
+  if (method !== 'Fetch.authRequired' || unfinished.get(params.frameId) !== false) return false;
+  devtools.send(session, 'Fetch.continueWithAuth', { requestId: params.requestId, ...NO_PASSWORD }).catch(nothing);
+  return true;
+});
+
+const run = (page, script, argument) => page.evaluate(`(${sourceOf(script)})(${JSON.stringify(argument)})`);
 
 async function openPage(origin) {
-  const page = Object.assign(await openUnseenPage(live.context), { origin, onResponse: nothing });
+  const page = Object.assign(await openUnseenPage(live.context), { origin });
+  const answer = (method, params) => page.send(method, params).catch(nothing);
   page.listen('Fetch.requestPaused', pause => {
     const { requestId } = pause;
-    if (pause.resourceType === 'Document') page.send('Fetch.fulfillRequest', { requestId, ...EMPTY_PAGE }).catch(nothing);
-    else if (pause.request.method === 'OPTIONS') page.send('Fetch.continueRequest', { requestId }).catch(nothing);
-    else page.onResponse(pause);
+    if (pause.resourceType === 'Document') return answer('Fetch.fulfillRequest', { requestId, ...EMPTY_PAGE });
+    if (pause.request.method !== 'OPTIONS') page.last = pause;
+    answer('Fetch.continueRequest', { requestId });
   });
+  page.listen('Fetch.authRequired', ({ requestId }) => answer('Fetch.continueWithAuth', { requestId, ...NO_PASSWORD }));
   try {
-    await page.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }, { requestStage: 'Response' }] });
+    await page.send('Fetch.enable', { patterns: PATTERNS, handleAuthRequests: true });
     await page.goto(origin + '/');
   } catch (error) {
     page.close();
@@ -52,30 +66,26 @@ async function takePage(origin) {
   return openPage(origin);
 }
 
-async function saveBody(page, requestId, path, maxBytes) {
-  const { stream: handle } = await page.send('Fetch.takeResponseBodyAsStream', { requestId });
-  for (let size = 0, piece; !piece?.eof; ) {
-    piece = await page.send('IO.read', { handle, size: PIECE });
-    const bytes = Buffer.from(piece.data, piece.base64Encoded ? 'base64' : 'utf8');
+// The page reads it, because only there does a body that breaks off differ from one that ends.
+async function saveBody(page, path, maxBytes) {
+  for (let size = 0, piece; piece !== ''; ) {
+    piece = await run(page, 'receive', PIECE);
+    if (piece === null) throw new Error('broken off');
+    const bytes = Buffer.from(piece, 'base64');
     if ((size += bytes.length) > maxBytes) throw new Error('too large');
     await fs.promises.appendFile(path, bytes);
   }
-  await page.send('IO.close', { handle });
 }
 
+// The status and the headers are Chromium's own, since a page is not shown those of a redirect.
 async function exchange(page, request, maxBytes) {
-  const paused = new Promise(resolve => (page.onResponse = resolve));
-  const fetched = page.evaluate(`(${sourceOf('send')})(${JSON.stringify(request)})`);
-  const { requestId, responseStatusCode: status, responseHeaders = [], responseErrorReason } = await Promise.race([paused, fetched.then(() => ({}))]);
-  if (!status) throw new Error(responseErrorReason ?? 'Failed');
-  const headers = {};
-  for (const { name, value } of responseHeaders) (headers[name.toLowerCase()] ??= []).push(value);
-  const redirects = status >= 300 && status < 400;
-  const body = redirects ? undefined : await files.make('response', path => saveBody(page, requestId, path, maxBytes));
-  // With the status, which the audit trail takes from here when no request is held.
-  await page.send('Fetch.fulfillRequest', { requestId, responseCode: status, responsePhrase: 'Taken', body: '' });
-  await fetched;
-  return { status, type: headers['content-type']?.at(-1), link: headers.link?.join(', '), location: headers.location?.[0], body };
+  page.last = {};
+  const answered = await run(page, 'send', request);
+  const { responseStatusCode: status, responseHeaders = [], responseErrorReason } = page.last;
+  if (!answered) throw new Error(responseErrorReason ?? 'Failed');
+  const valuesOf = wanted => responseHeaders.filter(({ name }) => name.toLowerCase() === wanted).map(({ value }) => value);
+  const body = status >= 300 && status < 400 ? undefined : await files.make('response', path => saveBody(page, path, maxBytes));
+  return { status, type: valuesOf('content-type').at(-1), link: valuesOf('link').join(', '), location: valuesOf('location')[0], body };
 }
 
 // The time in which a person is asked does not count.
@@ -88,10 +98,10 @@ function withinTime(page, work) {
   });
 }
 
-async function sendFrom(page, sender, { url, method, headers, body, maxBytes }) {
-  const request = { from: sender.from, url, method, body, withCookies: sender.withCookies, headers: { ...headers, ...sender.headers } };
+async function sendFrom(page, sender, { request: own, maxBytes, httpLogin }) {
+  const request = { ...own, from: sender.from, withCookies: sender.withCookies, headers: { ...own.headers, ...sender.headers } };
   const sent = { from: sender.from, credentials: Object.values(sender.headers) };
-  unfinished++;
+  unfinished.set(page.id, httpLogin);
   try {
     const response = await withinTime(page, exchange(page, request, maxBytes));
     idle?.close();
@@ -101,14 +111,14 @@ async function sendFrom(page, sender, { url, method, headers, body, maxBytes }) 
     page.close();
     return { ...sent, failure: error.message };
   } finally {
-    unfinished--;
+    unfinished.delete(page.id);
   }
 }
 
 async function send(wanted) {
-  if (unfinished >= MAX_UNFINISHED) throw new Error(`nothing was sent, because ${MAX_UNFINISHED} earlier requests still wait for an answer or an approval; try again later`);
+  if (unfinished.size >= MAX_UNFINISHED) throw new Error(`nothing was sent, because ${MAX_UNFINISHED} earlier requests still wait for an answer or an approval; try again later`);
   const shown = senders.originOf((await live.ensureTab()).page.url());
-  const sender = pageHeaders.senderTo(senders.originOf(wanted.url), shown);
+  const sender = pageHeaders.senderTo(senders.originOf(wanted.request.url), shown);
   // Before the action begins, which would take the page for a tab that it has opened.
   const page = await takePage(sender.from);
   return runAction({ afterCrash: true }, () => sendFrom(page, sender, wanted)).catch(error => {

@@ -57,8 +57,13 @@ class CompanyTest {
       String seen =
           agent.open(app.origin())
               + agent.open(app.origin() + "/echo")
-              + agent.call("browser_network_requests", "static", true);
-      assertThat(seen).contains("Index of", "Sent: ").doesNotContain(password, header);
+              + agent.call("browser_network_requests", "static", true)
+              + agent.call("secure_request", "url", "/")
+              + agent.call("secure_request", "url", "/echo")
+              + agent.call("secure_request", "url", other.origin());
+      assertThat(seen)
+          .contains("Index of", "Sent: ", "<h1>Index", "status: 401")
+          .doesNotContain(password, header);
       assertThat(app.visitsTo("/echo").get(0).header("Authorization")).contains(header);
       agent.result("browser_navigate", "url", other.origin());
       machine.dev("secure-browser logout " + site).ok();

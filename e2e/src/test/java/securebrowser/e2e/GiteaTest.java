@@ -76,6 +76,11 @@ class GiteaTest extends RealAccountCases {
     discuss("/tester/ssh-keys", 1);
     agent.click("#status-button");
     assertThat(gitea.read(api + "/issues/1")).contains("\"state\":\"closed\"");
+
+    // The page has sent its anti-forgery header by now, without which Gitea refuses a write.
+    agent.call("secure_request", "url", "/tester/ssh-keys/issues/1/title", "body", "title=Renamed");
+    assertThat(agent.call("secure_request", "url", "/tester/ssh-keys/issues/search?state=all"))
+        .contains("\"title\":\"Renamed\"");
   }
 
   @Override

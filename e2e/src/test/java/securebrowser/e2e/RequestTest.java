@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpExchange;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Random;
@@ -137,7 +139,9 @@ class RequestTest {
     assertThat(hasACredential(last(app, "/moved"))).isTrue();
     assertThat(stranger.visitsTo("/landing")).isEmpty();
     app.on("/old", visit -> visit.redirect("/login?next=/old"));
-    app.on("/expired", visit -> visit.send(401, new byte[0]));
+    app.on(
+        "/expired",
+        visit -> visit.with("WWW-Authenticate", "Basic realm=api").send(401, new byte[0]));
     assertThat(List.of(request("/old"), request("/expired")))
         .allMatch(reply -> reply.contains("may have expired"));
   }
@@ -238,6 +242,26 @@ class RequestTest {
   }
 
   @Test
+  void headerOfAnEarlierLoginIsNotUsed() {
+    try (App own = new App();
+        Agent renewing = machine.agent(machine.signedIn(own, "{}", ""))) {
+      String url = own.page("/ping", "pong");
+      renewing.open(
+          own.page(
+              "/app",
+              "<body><script>fetch('/ping', {headers: {'X-XSRF-Token': 'old'}}).then(answer => answer.text()).then(text => document.body.append(text))</script>"));
+      renewing.call("browser_wait_for", "text", "pong");
+      renewing.call("secure_request", "url", url);
+      assertThat(last(own, "/ping").header("X-XSRF-Token")).isEqualTo("old");
+      own.session = "S" + Text.randomHex(12);
+      assertThat(renewing.open(own.origin())).contains("renewed");
+      renewing.call("secure_request", "url", url);
+      assertThat(own.isSignedIn(last(own, "/ping"))).isTrue();
+      assertThat(last(own, "/ping").header("X-XSRF-Token")).isEmpty();
+    }
+  }
+
+  @Test
   void rulesCarefulAndOtherSitesApply() {
     assertThat(refused("/admin/users")).contains("deny * /admin*");
     assertThat(refused("/x/..%2Fadmin", "method", "DELETE")).contains("deny * /admin*");
@@ -288,6 +312,10 @@ class RequestTest {
     app.on("/large", visit -> send(visit.with("Content-Encoding", "gzip"), "text/plain", large));
     assertThat(request("/small")).contains("unpacked [masked");
     assertThat(refused("/large")).contains("32 MiB");
+    app.on("/cut", RequestTest::breakOff);
+    assertThat(refused("/cut", "filename", "cut.txt"))
+        .contains("broke off")
+        .doesNotContain("cut.txt");
     app.on("/empty", visit -> visit.send(204, new byte[0]));
     assertThat(request("/empty", "method", "DELETE")).contains("status: 204");
     assertThat(request("/missing", "method", "HEAD")).contains("status: 404");
@@ -321,7 +349,8 @@ class RequestTest {
             sb request %2$s/missing -o none.json; echo "status $?"; ls
             sb request %2$s -H 'Cookie: a=b'; echo "status $?"
             sb close
-            echo '{"description": "Notes.", "parameters": {"text": {"type": "string", "default": "a \\"b\\""}}, "steps": [{"action": "request", "url": "%2$s", "body": {"note": "see {{text}}"}}]}' >flow.json
+            echo '{"description": "Notes.", "parameters": {"text": {"type": "string", "default": "a \\"b\\""}}, "steps": [{"action": "request", "url": "%2$s", "body": {"url": "see {{text}}"}},
+              {"action": "request", "url": "%2$s/form", "body": "a={{text}}&b=1"}]}' >flow.json
             secure-browser run flow.json --profile %1$s"""
                 .formatted(profile, url));
     assertThat(run.out())
@@ -329,9 +358,8 @@ class RequestTest {
         .startsWith("{\"got\": [1]}\n{\"got\": [2]}\nstatus 1\nout.json\nstatus 2\n");
     assertThat(run.err()).contains("status: 200", "answered 404", "-H takes only");
     assertThat(app.visitsTo("/notes").get(0).header("Accept")).isEqualTo("text/x-mine");
-    assertThat(last(app, "/notes").body())
-        .as(run.err())
-        .isEqualTo("{\"note\":\"see a \\\"b\\\"\"}");
+    assertThat(last(app, "/notes").body()).as(run.err()).isEqualTo("{\"url\":\"see a \\\"b\\\"\"}");
+    assertThat(last(app, "/notes/form").body()).isEqualTo("a=a%20%22b%22&b=1");
     assertThat(app.visitsTo("/notes")).allMatch(visit -> visit.header("Cookie").contains("sid="));
   }
 
@@ -384,6 +412,16 @@ class RequestTest {
 
   private static void send(App.Visit visit, String type, byte[] body) {
     visit.with("Content-Type", type).send(200, body);
+  }
+
+  private static void breakOff(App.Visit visit) {
+    try (HttpExchange exchange = visit.exchange()) {
+      exchange.sendResponseHeaders(200, 5000);
+      exchange.getResponseBody().write("the start".getBytes(UTF_8));
+      exchange.getResponseBody().flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static byte[] gzip(byte[] plain) throws IOException {

@@ -10,14 +10,12 @@ import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.policy.WebUrl;
 
 /**
- * All that the agent may say of a request that {@code secure_request} sends. It is also the
- * parameters of the driver's {@code send}.
+ * All that the agent may say of a request that {@code secure_request} sends.
  *
  * @param headers at most Accept and Content-Type
- * @param maxBytes the limit on the answer's body
  */
 record DirectRequest(
-    String method, String url, Map<String, String> headers, Optional<String> body, long maxBytes) {
+    String method, String url, Map<String, String> headers, Optional<String> body) {
   private static final int MAX_URL = 64 << 10;
   private static final int MAX_HEADER = 1000;
 
@@ -33,8 +31,7 @@ record DirectRequest(
     text(arguments, "contentType")
         .or(() -> body.map(DirectRequest::typeOf))
         .ifPresent(value -> headers.put("content-type", header("Content-Type", value)));
-    return new DirectRequest(
-        method, address(arguments.path("url").asText()), headers, body, Transfers.MAX_BYTES);
+    return new DirectRequest(method, address(arguments.path("url").asText()), headers, body);
   }
 
   /** Whether it says no more than opening its address would. */

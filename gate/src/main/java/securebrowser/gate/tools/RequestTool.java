@@ -25,11 +25,20 @@ import securebrowser.gate.traffic.AgentInput;
  * checkpoint like any other. This class judges where it goes, and masks its answer.
  */
 final class RequestTool {
+  private static final int MAX_BYTES = 256 << 20;
   private static final int MAX_TEXT_BYTES = 32 << 20;
   private static final int MAX_HEADER = 8000;
   private static final Pattern NEXT =
       Pattern.compile("(?i)<([^<>]*+)>[^<]*?;\\s*rel=(\"([\\w ]* )?)?next\\b");
   private static final Pattern SIGN_IN = Pattern.compile("(?i)log.?[io]n|sign.?in|auth|sso");
+
+  /**
+   * The parameters of the driver's {@code send}.
+   *
+   * @param maxBytes the limit on the answer's body
+   * @param httpLogin whether the browser may have a password with which to answer a challenge
+   */
+  private record Send(DirectRequest request, long maxBytes, boolean httpLogin) {}
 
   /**
    * The result of the driver's {@code send}.
@@ -101,8 +110,11 @@ final class RequestTool {
           .input(origin.toString(), arguments);
     }
     call.browser().checkpoint().show(origin);
+    boolean httpLogin =
+        call.browser().plan().sites().stream()
+            .anyMatch(site -> site.httpAuth() && site.origin().equals(origin));
     Sent sent =
-        call.ask("send", request)
+        call.ask("send", new Send(request, MAX_BYTES, httpLogin))
             .ifGiven()
             .orElseThrow(() -> ToolError.withheld("the page opened a dialog meanwhile"))
             .as(Sent.class);
@@ -179,11 +191,16 @@ final class RequestTool {
           "the answer did not end within %d seconds (navigation_timeout_seconds), and the request may have run; ask for less at a time"
               .formatted(call.profile.browser().navigationTimeout().toSeconds()));
     }
+    if (cause.is("broken off")) {
+      return new ToolError(
+          ToolError.Code.NAVIGATION,
+          "the request has run, but its answer broke off; check the server before you repeat a write");
+    }
     if (cause.is("too large")) {
       return new ToolError(
           ToolError.Code.FILE,
           "the request has run, but its answer is larger than the limit of %d MiB"
-              .formatted(request.maxBytes() >> 20));
+              .formatted(MAX_BYTES >> 20));
     }
     return new ToolError(
         ToolError.Code.NAVIGATION,

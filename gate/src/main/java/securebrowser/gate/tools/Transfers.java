@@ -25,7 +25,7 @@ import securebrowser.mcp.table.CodedMessage;
  * Only one piece is on its way at a time, so another session's message waits for no more than that.
  */
 final class Transfers {
-  static final long MAX_BYTES = 2L << 30;
+  private static final long MAX_BYTES = 2L << 30;
   private static final int MAX_FILES = 200;
   private static final int MAX_FAILED_DOWNLOADS = 10;
   private static final int PIECE = 1 << 20;
