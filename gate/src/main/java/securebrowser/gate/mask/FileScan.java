@@ -3,6 +3,7 @@ package securebrowser.gate.mask;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -23,8 +24,9 @@ public final class FileScan {
 
   FileScan(ValueMatcher values) {
     this.values = values;
-    shortest = values.shortest();
-    Stream.concat(values.needles().stream(), Stream.of(Escape.CHARACTERS))
+    List<String> needles = values.needles();
+    shortest = needles.stream().mapToInt(String::length).min().orElse(0);
+    Stream.concat(needles.stream(), Stream.of(Escape.CHARACTERS))
         .flatMapToInt(String::chars)
         .filter(c -> c < possible.length)
         .forEach(c -> possible[c] = true);
@@ -32,7 +34,7 @@ public final class FileScan {
 
   /** Takes the file's next piece. It also finds a value that began in the pieces before. */
   public boolean findsValueIn(byte[] piece) {
-    if (shortest == 0) {
+    if (values.needles().isEmpty()) {
       return false;
     }
     int kept = Math.min(OVERLAP, window.length);

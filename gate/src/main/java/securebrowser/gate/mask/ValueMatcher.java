@@ -15,108 +15,103 @@ import securebrowser.config.browser.Spellings;
  * Finds many values in one pass. Each is filed under a hash of six of its characters, chosen so
  * that few others share it; the text's rolling hash then names the rare candidates.
  *
- * <p>A token that is cut is found too, from half of its length, since the rest may be guessed. It
- * is filed under enough places that every such part holds one of them.
+ * <p>A token that is cut is found by its first or its last half. No other part may count, and
+ * nothing beyond the half is compared: an agent that knows much of a token, such as a JWT's claims,
+ * could otherwise have its own page show guesses, and learn the rest from the masks one character
+ * at a time.
  */
 final class ValueMatcher {
   static final int WINDOW = 6;
-  private static final int MIN_PART = 12;
+  private static final int MIN_HALF = 12;
+  private static final String TOKEN_SIGNS = "+/=._~%|:-";
   private static final int BASE = 31;
   private static final int LEADING = BASE * BASE * BASE * BASE * BASE * BASE;
   // Nearly every slot is then empty, so the processor guesses the loop's branch right.
   private static final int MIN_SLOTS = 2000;
 
-  /** {@code least} is how many of its characters in a row count as the value. */
-  private record Needle(String text, int least, Span.Kind kind) {}
+  /** {@code before} and {@code after} count the characters that a half lacks of its token. */
+  private record Part(Span.Kind kind, int before, int after) {}
 
-  private record Entry(Needle needle, int offset, int hash, @Nullable Entry next) {}
+  private record Needle(String text, int offset, int hash, Part part, @Nullable Needle next) {}
 
-  private final @Nullable Entry[] table;
+  private final @Nullable Needle[] table;
   private final int shift;
-  private final List<Needle> needles;
+  private final List<String> needles;
 
   ValueMatcher(Map<String, Span.Kind> values) {
-    Map<String, Needle> spellings = new HashMap<>();
+    Map<String, Part> spellings = new HashMap<>();
     values.forEach(
         (value, kind) ->
             spellingsOf(value)
                 .filter(text -> text.length() >= WINDOW)
-                .forEach(text -> spellings.putIfAbsent(text, needleOf(text, value, kind))));
-    needles = List.copyOf(spellings.values());
-    shift = Integer.numberOfLeadingZeros(Math.max(MIN_SLOTS, 8 * needles.size()));
-    table = new Entry[1 << (32 - shift)];
-    needles.forEach(this::add);
+                .forEach(text -> spellings.putIfAbsent(text, new Part(kind, 0, 0))));
+    values.forEach((value, kind) -> addHalves(value, kind, spellings));
+    shift = Integer.numberOfLeadingZeros(Math.max(MIN_SLOTS, 8 * spellings.size()));
+    table = new Needle[1 << (32 - shift)];
+    spellings.forEach(this::add);
+    needles = List.copyOf(spellings.keySet());
   }
 
   /** Every text that it looks for. */
   List<String> needles() {
-    return needles.stream().map(Needle::text).toList();
-  }
-
-  /** The length of the shortest text that it can find, or 0 if it has no value. */
-  int shortest() {
-    return needles.stream().mapToInt(Needle::least).min().orElse(0);
+    return needles;
   }
 
   void find(String text, Consumer<Span> found) {
     int hash = 0;
     for (int i = 0; i < text.length(); i++) {
       hash = hash * BASE + text.charAt(i) - (i >= WINDOW ? text.charAt(i - WINDOW) * LEADING : 0);
-      for (Entry entry = table[slot(hash)]; entry != null; entry = entry.next()) {
-        if (entry.hash() == hash && i + 1 >= WINDOW) {
-          compare(entry, text, i + 1 - WINDOW, found);
+      for (Needle needle = table[slot(hash)]; needle != null; needle = needle.next()) {
+        int start = i + 1 - WINDOW - needle.offset();
+        if (needle.hash() == hash && text.startsWith(needle.text(), start)) {
+          found.accept(spanOf(needle, text, start));
         }
       }
     }
   }
 
-  /** Lays the entry's place in its needle on {@code at}, and sees how far the two texts agree. */
-  private static void compare(Entry entry, String text, int at, Consumer<Span> found) {
-    Needle needle = entry.needle();
-    int origin = at - entry.offset();
+  // Half of a value that is made of words could be an ordinary text.
+  private static void addHalves(String value, Span.Kind kind, Map<String, Part> parts) {
+    int half = value.length() / 2;
+    int rest = value.length() - half;
+    if (half >= MIN_HALF && (SessionValues.looksLikeAToken(value) || Shape.likeAToken(value))) {
+      parts.merge(value.substring(0, half), new Part(kind, 0, rest), ValueMatcher::wider);
+      parts.merge(value.substring(rest), new Part(kind, rest, 0), ValueMatcher::wider);
+    }
+  }
+
+  private static Part wider(Part one, Part other) {
+    return new Part(
+        one.kind(), Math.max(one.before(), other.before()), Math.max(one.after(), other.after()));
+  }
+
+  /** The needle at that place, with whatever stands beside it and could be more of its token. */
+  private static Span spanOf(Needle needle, String text, int at) {
     int start = at;
-    while (start > Math.max(0, origin)
-        && text.charAt(start - 1) == needle.text().charAt(start - 1 - origin)) {
+    int first = Math.max(0, start - needle.part().before());
+    while (start > first && fitsAToken(text.charAt(start - 1))) {
       start--;
     }
-    int limit = Math.min(text.length(), origin + needle.text().length());
-    int end = at;
-    while (end < limit && text.charAt(end) == needle.text().charAt(end - origin)) {
+    int end = at + needle.text().length();
+    int last = Math.min(text.length(), end + needle.part().after());
+    while (end < last && fitsAToken(text.charAt(end))) {
       end++;
     }
-    if (end - start >= needle.least()) {
-      found.accept(new Span(start, end, needle.kind()));
-    }
+    return new Span(start, end, needle.part().kind());
   }
 
-  // Half of a value that is made of words could be an ordinary text.
-  private static Needle needleOf(String text, String value, Span.Kind kind) {
-    boolean token =
-        text.length() > MIN_PART
-            && text.equals(value)
-            && (SessionValues.looksLikeAToken(text) || Shape.likeAToken(text));
-    return new Needle(text, token ? Math.max(MIN_PART, text.length() / 2) : text.length(), kind);
+  private static boolean fitsAToken(char c) {
+    return (c < 128 && Character.isLetterOrDigit(c)) || TOKEN_SIGNS.indexOf(c) >= 0;
   }
 
-  private void add(Needle needle) {
-    String text = needle.text();
-    // Each part that begins before this index holds a place that is filed already.
-    for (int from = 0; from + needle.least() <= text.length(); ) {
-      int offset = freePlace(text, from, from + needle.least() - WINDOW);
-      int hash = hashAt(text, offset);
-      table[slot(hash)] = new Entry(needle, offset, hash, table[slot(hash)]);
-      from = offset + 1;
+  private void add(String text, Part part) {
+    // From the end, since tokens of one site tend to begin alike.
+    int offset = text.length() - WINDOW;
+    while (offset > 0 && table[slot(hashAt(text, offset))] != null) {
+      offset--;
     }
-  }
-
-  // From the end, since tokens of one site tend to begin alike.
-  private int freePlace(String text, int first, int last) {
-    for (int offset = last; offset >= first; offset--) {
-      if (table[slot(hashAt(text, offset))] == null) {
-        return offset;
-      }
-    }
-    return last;
+    int hash = hashAt(text, offset);
+    table[slot(hash)] = new Needle(text, offset, hash, part, table[slot(hash)]);
   }
 
   private static int hashAt(String text, int offset) {

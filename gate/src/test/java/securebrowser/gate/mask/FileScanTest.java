@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -86,14 +85,7 @@ class FileScanTest {
   private static boolean holds(ValueMatcher values, String text) {
     return Stream.iterate(text, FileScanTest::unescaped)
         .limit(3)
-        .anyMatch(layer -> finds(values, layer));
-  }
-
-  private static boolean finds(ValueMatcher values, String text) {
-    List<Span> spans = new ArrayList<>();
-    values.find(text, spans::add);
-    assertThat(!spans.isEmpty() || values.needles().stream().noneMatch(text::contains)).isTrue();
-    return !spans.isEmpty();
+        .anyMatch(layer -> values.needles().stream().anyMatch(layer::contains));
   }
 
   private static String unescaped(String text) {

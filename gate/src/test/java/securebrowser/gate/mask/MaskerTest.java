@@ -14,6 +14,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
 import securebrowser.config.json.Trees;
 import securebrowser.gate.Fixtures;
 
@@ -92,18 +93,36 @@ class MaskerTest {
   }
 
   @Property(seed = "8", tries = 50)
-  void everyHalfOfATokenIsMasked_andAShortEndIsNot(@ForAll Random random) {
+  void tokenThatIsCutAtOneEndIsMasked_andAShortEndIsNot(@ForAll Random random) {
     byte[] bytes = new byte[12 + random.nextInt(30)];
     random.nextBytes(bytes);
     String value = HexFormat.of().formatHex(bytes);
     Masker masker = knowing(value);
-    for (int start = 0; start <= bytes.length; start++) {
-      String half = value.substring(start, start + bytes.length);
-      assertThat(masker.text(PageText.of("(" + half + "…"))).isEqualTo("(" + MASK + "…");
-      assertThat(masker.scanFile().findsValueIn(("\0" + half + "\0").getBytes(UTF_8))).isTrue();
+    for (int cut = 0; cut <= bytes.length; cut++) {
+      for (String part : List.of(value.substring(cut), value.substring(0, value.length() - cut))) {
+        assertThat(masker.text(PageText.of("(" + part + "…"))).isEqualTo("(" + MASK + "…");
+        assertThat(masker.scanFile().findsValueIn(("\0" + part + "\0").getBytes(UTF_8))).isTrue();
+      }
     }
     String end = "…" + value.substring(value.length() - 8);
     assertThat(masker.text(PageText.of(end))).isEqualTo(end);
+  }
+
+  /** The agent knows all of a JWT but its signature, and has its own page show a guess. */
+  @Test
+  void maskDoesNotTellWhetherATokensNextCharacterIsRight() {
+    String known = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhZGEiLCJpYXQiOjE3MDAwMDAwMDB9.";
+    String value = known + "q7Zk2Vx9Lm4Tb8Rw1Yc6Hn3Jd5Fs0Pg7Ua2Ke9Xo4Mi";
+    Masker masker = knowing(value);
+    assertThat(masker.text(PageText.of(value))).isEqualTo(MASK);
+    for (int start = 0; start < known.length(); start++) {
+      String right = value.substring(start, known.length() + 1);
+      String wrong = known.substring(start) + "A";
+      assertThat(masker.holdsSessionValue(PageText.of(right)))
+          .isEqualTo(masker.holdsSessionValue(PageText.of(wrong)));
+      assertThat(masker.text(PageText.of(right)).replaceFirst("q$", "A"))
+          .isEqualTo(masker.text(PageText.of(wrong)));
+    }
   }
 
   private static Masker knowing(String value) {
