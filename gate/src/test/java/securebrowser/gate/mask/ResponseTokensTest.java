@@ -1,9 +1,14 @@
 package securebrowser.gate.mask;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import securebrowser.common.Failure;
 
 class ResponseTokensTest {
   private static final String VALUE = "9f3aK27bQ1x8Zc40mN6p";
@@ -39,5 +44,23 @@ class ResponseTokensTest {
     assertThat(new KnownSecrets().masker().with(tokens).text(text).contains(VALUE))
         .isNotEqualTo(masked);
     assertThat(tokens.holdALogin()).isEqualTo(login);
+  }
+
+  @Test
+  void answerWithMoreTokensThanTheLimitIsWithheld() {
+    assertThat(masked(5000)).doesNotContain(VALUE);
+    assertThatThrownBy(() -> masked(20_000))
+        .isInstanceOf(Failure.class)
+        .hasMessageContainingAll("has run", "256 KiB");
+  }
+
+  private static String masked(int tokens) {
+    PageText text =
+        PageText.of(
+            IntStream.range(0, tokens).mapToObj(i -> "csrf=" + VALUE + i).collect(joining("&")));
+    return new KnownSecrets()
+        .masker()
+        .with(new ResponseTokens(PageText.of("https://example.com/"), text))
+        .text(text);
   }
 }
