@@ -248,7 +248,11 @@ public final class Call {
 
   private Targets targets() {
     return new Targets(
-        this::ask, browser().lastTree(), context.changes().aliases(), context.browser().masker());
+        // Not ask(), which would take a page that does not answer for one that got its input.
+        (method, params) -> browser().call(method, params, Duration.ZERO, cancelled()),
+        browser().lastTree(),
+        context.changes().aliases(),
+        context.browser().masker());
   }
 
   private CallTraffic.Kind kind() {
