@@ -10,7 +10,7 @@ const modals = require('./modals');
 // Whatever goes wrong here, the action that follows will meet too, and report.
 async function ask(question) {
   const tab = await live.ensureTab();
-  if (tab.modals.length || tab.afterCrash) return undefined;
+  if (tab.modals.some(modal => modal.dialog) || tab.afterCrash) return undefined;
   return modals.untilOneOpens(tab, question(tab.page).catch(() => undefined));
 }
 

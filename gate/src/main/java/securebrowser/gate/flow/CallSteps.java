@@ -43,6 +43,10 @@ final class CallSteps {
       case BROWSER_CLICK -> click(given);
       case BROWSER_TYPE -> type(given);
       case BROWSER_FILL_FORM -> given.path("fields").valueStream().map(CallSteps::field).toList();
+      case BROWSER_FILE_UPLOAD ->
+          given.path("paths").isEmpty()
+              ? List.of(new Step(Action.DIALOG, Trees.object().put("accept", false)))
+              : ofFunction(FixedFunction.SET_FILES, given);
       case BROWSER_WAIT_FOR -> await(given);
       default -> byTable(tool, given);
     };

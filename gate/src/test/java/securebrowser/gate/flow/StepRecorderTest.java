@@ -98,6 +98,8 @@ class StepRecorderTest {
           browser_wait_for | {'textGone': 'x', 'time': 1.5} | [{'action':'wait_for','text':'x','state':'hidden','timeout':1500}]
           secure_act | {'action': 'wait_url', 'text': '*', 'timeout': 2} | [{'action':'wait_for_url','url':'*','timeout':2000}]
           secure_act | {'action': 'set_files', 'target': 'a', 'paths': ['x', 'y']} | [{'action':'set_input_files','selector':'a','files':['{{file}}','{{file_2}}']}]
+          browser_file_upload | {'paths': ['x']} | [{'action':'set_input_files','files':['{{file}}']}]
+          browser_file_upload | {} | [{'action':'dialog','accept':false}]
           secure_read | {'what': 'text'} | []
           """)
   void callsBecomeSteps(String tool, String arguments, String steps) {
