@@ -258,17 +258,18 @@ class ReadingTest {
   }
 
   @Test
-  void pageOverTheLimitNamesIt() {
-    String slow =
-        machine.profile("{'action_timeout_seconds': 120, 'navigation_timeout_seconds': 120}");
-    try (Agent patient = machine.agent(slow)) {
-      // In JSON, each of these characters takes six bytes.
-      String page =
-          "<title>@</title><a id=a>Link</a><script>document.cookie = 'sid=@'; a.href = '/' + '\\x01'.repeat(17 << 20)</script>";
-      assertThat(patient.open(app.page("/large", page.replace("@", app.session))))
+  void pageOverTheLimitNamesIt_andItsNewCookieIsStillMasked() {
+    String token = "T" + Text.randomHex(12);
+    // In JSON, each of these characters takes six bytes.
+    String page =
+        "<title>@</title><a id=a>Link</a><script>document.cookie = 'token=@'; a.href = '/' + '\\x01'.repeat(17 << 20)</script>";
+    try (App site = new App();
+        Agent patient =
+            machine.agent(machine.signedIn(site, "{'navigation_timeout_seconds': 120}", ""))) {
+      assertThat(patient.open(site.page("/large", page.replace("@", token))))
           .contains("The action was done", "96 MiB", "Title: [masked: session value]")
-          .doesNotContain(app.session);
-      assertThat(patient.open(app.page("/small", "<h1>Small</h1>"))).contains("Small");
+          .doesNotContain(token);
+      assertThat(patient.open(site.page("/small", "<h1>Small</h1>"))).contains("Small");
     }
   }
 
