@@ -105,6 +105,15 @@ class GateDefencesTest {
     try (Agent agent = machine.agent(profile)) {
       agent.open(app.origin());
       assertThat(agent.evaluate(steal.formatted("/api/items"))).contains(reversed);
+      // What the gate has read still arrives, as a file too.
+      app.on(
+          "/export",
+          visit ->
+              visit
+                  .with("Content-Disposition", "attachment; filename=a.csv")
+                  .send(200, "a,b".getBytes(UTF_8)));
+      agent.evaluate("() => { document.body.innerHTML = '<a href=/export>Export</a>' }");
+      assertThat(machine.dev("cat " + agent.download("a")).ok()).isEqualTo("a,b");
       app.visits.clear();
       if (setting.equals("allow")) {
         assertThat(agent.evaluate(steal.formatted("/api/session"))).contains(reversed);
