@@ -14,12 +14,13 @@ const unanswered = new Map(); // Chromium's id of a request: { from, to, headers
 const sent = new Map(); // "from to": { from, to, headers, withCookies }
 
 const lowerCase = headers => Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
+const fit = headers => headers.flat().join('').length <= MAX_CHARS;
 
 function asked(session, { requestId, request, redirectResponse }) {
   const headers = lowerCase(request.headers).filter(([name]) => CREDENTIAL.test(name));
   // The page did not choose where a redirect leads, and an isolated context may have another account.
   if (redirectResponse || !headers.length || session?.context !== contextIdOf(live.context)) return;
-  if (headers.flat().join('').length > MAX_CHARS) return;
+  if (!fit(headers)) return;
   remember(unanswered, requestId, { from: senders.announcedOrigin(requestId), to: senders.originOf(request.url), headers });
 }
 
@@ -30,7 +31,9 @@ function answered({ requestId, response }) {
   if (!from || response.fromServiceWorker || senders.originOf(response.url) !== to) return;
   const key = `${from} ${to}`;
   const withCookies = from === to || lowerCase(response.headers).some(([name]) => name === 'access-control-allow-credentials');
-  remember(sent, key, { from, to, withCookies, headers: { ...sent.get(key)?.headers, ...Object.fromEntries(headers) } });
+  const newest = Object.fromEntries(headers);
+  const all = { ...sent.get(key)?.headers, ...newest };
+  remember(sent, key, { from, to, withCookies, headers: fit(Object.entries(all)) ? all : newest });
 }
 
 senders.onEvent((session, method, params) => method === 'Network.requestWillBeSent' && asked(session, params));

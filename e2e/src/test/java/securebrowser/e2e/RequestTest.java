@@ -132,6 +132,28 @@ class RequestTest {
   }
 
   @Test
+  void pageCannotPileUpHeaders() {
+    try (App own = new App()) {
+      own.on("/ping", visit -> json(visit, "{}"));
+      String url =
+          own.page(
+              "/pile",
+              """
+              <script>(async () => {
+                for (const name of ['x-csrf-1', 'x-csrf-2']) await (await fetch('/ping', {headers: {[name]: 'a'.repeat(10000)}})).text();
+                document.body.append('Piled');
+              })()</script><body>""");
+      agent.call("browser_tabs", "action", "new", "url", url);
+      agent.call("browser_wait_for", "text", "Piled");
+      agent.call("browser_tabs", "action", "close");
+      request(own.origin() + "/ping");
+      assertThat(Stream.of("x-csrf-1", "x-csrf-2").map(last(own, "/ping")::header))
+          .extracting(String::length)
+          .containsExactly(0, 10000);
+    }
+  }
+
+  @Test
   void redirectIsShownAndNotFollowed() {
     String away = stranger.page("/landing", "landed");
     app.on("/moved", visit -> visit.with("Location", away).send(307, new byte[0]));
