@@ -153,6 +153,16 @@ class RequestTest {
     }
   }
 
+  /** Chromium repeats it when a kept connection ends, and it is the repeat that is refused. */
+  @Test
+  void writeThatEndsItsServerIsNotCalledUnsent() {
+    App dying = new App();
+    request(dying.page("/first", "keeps the connection"));
+    String reply = refused(dying.on("/last", visit -> dying.close()), "body", "a=1");
+    assertThat(reply).contains("may have run").doesNotContain("not sent");
+    assertThat(dying.visitsTo("/last")).hasSize(1);
+  }
+
   @Test
   void redirectIsShownAndNotFollowed() {
     String away = stranger.page("/landing", "landed");
@@ -356,7 +366,7 @@ class RequestTest {
     assertThat(app.visitsTo("/bad")).isEmpty();
     App gone = new App();
     gone.close();
-    assertThat(refused(gone.origin())).contains("not sent", "connection refused");
+    assertThat(refused(gone.origin())).contains("cannot be reached", "connection refused");
   }
 
   @Test

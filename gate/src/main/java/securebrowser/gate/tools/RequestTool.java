@@ -202,6 +202,7 @@ final class RequestTool {
           "the request has run, but its answer is larger than the limit of %d MiB"
               .formatted(MAX_BYTES >> 20));
     }
+    // What failed may be Chromium's second try, after a connection that had carried the request.
     return new ToolError(
         ToolError.Code.NAVIGATION,
         call.browser()
@@ -209,7 +210,7 @@ final class RequestTool {
             .map(
                 why ->
                     PageText.format(
-                        "the request was not sent: %s; check the address, and that the server is running",
+                        "the server cannot be reached (%s); check the address, and that it is running. If it has only just gone down, the request may have run",
                         why))
             .orElse(
                 PageText.format(
