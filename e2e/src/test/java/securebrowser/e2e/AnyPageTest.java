@@ -202,8 +202,8 @@ class AnyPageTest {
       Map.of(
               "clik x",
               "click",
-              "goto x",
-              "open",
+              "browser_hover x",
+              "hover",
               "get tabel",
               "table",
               "screenshot --ful",
