@@ -199,6 +199,8 @@ class ActionsTest {
           answer.startsWith("upload") ? answer.replaceFirst(".*chosen", "file") : "cancelled");
     }
     assertThat(shell("upload p chosen1").err()).contains("opened no file chooser");
+    shell("flow save chosen.json").ok();
+    assertThat(machine.dev("cat chosen.json").ok().split("set_input_files", -1)).hasSize(4);
   }
 
   private void awaitTitle(String title) {
