@@ -73,7 +73,7 @@ class FillTest {
                   "#line >> internal:or=\"#none >> _react=x\"",
                   "name",
                   "hook"))
-          .contains("Unknown engine");
+          .contains("neither a ref nor a selector");
       assertThat(agent.evaluate("line.value + short.value + loud.value + '|'")).contains("\"|\"");
       assertThat(agent.error("secure_fill", "target", "#line", "name", "hok"))
           .contains("the nearest is hook");
