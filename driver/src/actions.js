@@ -32,7 +32,7 @@ const actions = {
   press: ({ element, limit }, { text }) => element.press(text, limit),
   key_down: atFocus('down'),
   key_up: atFocus('up'),
-  type_keys: atFocus('type'),
+  type_keys: ({ page, keys }, { text }) => reportControl(page, '*:focus').then(() => keys.type(text)),
   insert_text: atFocus('insertText'),
   scroll: ({ element, page }, { x = 0, y = 0 }) =>
     element

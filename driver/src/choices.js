@@ -70,13 +70,14 @@ async function pick(found, list, wanted) {
   }
   const index = indexOf(options, wanted);
   if (index < 0) throw noSuchOption(wanted, options);
-  if (!takesSeveral || !options[index].chosen) await clickOption(found, list, index);
+  if (!takesSeveral || !options[index].chosen) await clickOption(found, list, index, options[index].name);
   return options[index].name;
 }
 
-async function clickOption({ limit, rest }, list, index) {
+async function clickOption({ limit, rest }, list, index, name) {
   const option = await optionsOf(list, index);
   if (!option.element) throw new Error('the list closed before its option could be clicked; look at the page');
+  if (option.options[index].name !== name) throw new Error('the list changed before its option could be clicked; try again');
   await option.element.click(limit);
   await rest();
 }
@@ -85,7 +86,7 @@ async function clickOption({ limit, rest }, list, index) {
 async function dropOthers(found, list, names) {
   const { options } = await open(found, list);
   for (const { name } of options.filter(option => option.chosen && !names.includes(option.name))) {
-    await clickOption(found, list, indexOf((await open(found, list)).options, name));
+    await clickOption(found, list, indexOf((await open(found, list)).options, name), name);
   }
 }
 

@@ -2,7 +2,8 @@
 // The agent's selector would not do for long: an open list hides the rest of the page from selectors by role.
 'use strict';
 const { callOnElements, idOf } = require('./playwright');
-const { inFrame, sourceOf } = require('./page-scripts');
+const { unlessAborted } = require('./aborts');
+const { isolated, sourceOf } = require('./page-scripts');
 
 let pins = 0;
 
@@ -15,7 +16,9 @@ function finder(name, argument) {
     const frame = facts?.isPinned && page.frames().find(each => idOf(each) === frameId);
     if (!frame) return { ...facts };
     const selector = `pinned=${key}`;
-    return { ...facts, page, frame, selector, element: frame.locator(selector), held: as => inFrame(frame, 'held', { key, as }) };
+    // A busy page is waited for. One that has gone, is loading or is under a dialog gives null.
+    const held = as => unlessAborted(isolated(frame, 'held', { key, as }).catch(() => null));
+    return { ...facts, page, frame, selector, element: frame.locator(selector), held };
   }
   return { source, take };
 }
@@ -23,7 +26,7 @@ function finder(name, argument) {
 // `within` is a target or an earlier part. The result has the script's facts, and an `element` if it found one.
 async function partOf(within, name, argument) {
   const { source, take } = finder(name, argument);
-  const { result, frameId } = await callOnElements(within.frame ?? within.page, within.selector, source);
+  const { result, frameId } = await unlessAborted(callOnElements(within.frame ?? within.page, within.selector, source));
   // This fails with the number of matches.
   if (result?.isAmbiguous) await within.element.isVisible();
   return take(within.page, frameId, result);

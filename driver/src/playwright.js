@@ -215,6 +215,9 @@ const takeKeys = (page, wants, instead) =>
     return wants(key.keyCodeWithoutLocation, modifiers) ? progress.race(instead()) : keydown.call(this, progress, modifiers, name, key, ...rest);
   });
 
+// Lets go of the keys that are down. It does not wait for a busy page to take that.
+const releaseKeys = page => inner(page).keyboard._pressedKeys.forEach(key => page.keyboard.up(key).catch(() => {}));
+
 // Fails each call that is under way on the page or in its frames. The mouse, the keyboard and scripts take no AbortSignal.
 const abortCalls = page => dispatcherOf(page)?.stopPendingOperations(new Error('aborted'));
 
@@ -296,6 +299,7 @@ module.exports = {
   setUserAgent,
   withTouch,
   takeKeys,
+  releaseKeys,
   abortCalls,
   LAST_TREE,
   takeSnapshotsWith,

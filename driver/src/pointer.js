@@ -1,5 +1,6 @@
 // Clicks and drags as a hand does them.
 'use strict';
+const { unlessAborted } = require('./aborts');
 
 // More than any library asks for before it takes a press for a drag.
 const DRAG_START_PIXELS = 16;
@@ -9,7 +10,7 @@ const DRAG_STEPS = 8;
 async function click({ element, standIn }, options, how = 'click') {
   if (standIn?.position) return standIn.element[how]({ ...options, position: standIn.position });
   // If that does not help, the click's own error says what is wrong.
-  if (standIn?.reveals) await standIn.element.hover({ force: true, timeout: options.timeout }).catch(() => {});
+  if (standIn?.reveals) await unlessAborted(standIn.element.hover({ force: true, timeout: options.timeout }).catch(() => {}));
   return element[how](options);
 }
 

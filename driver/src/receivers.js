@@ -12,10 +12,9 @@ const UNKNOWN = 'http://unknown.invalid';
 
 async function framesFor(tab, { targets, toFocus }) {
   const { page } = tab;
-  const modal = tab.modals.at(-1);
-  if (modal?.fileChooser) return [idOf(await modal.fileChooser.element().ownerFrame())];
-  // No frame can be asked under a dialog.
-  if (modal) return [senders.dialogFrame() ?? idOf(page.mainFrame())];
+  // No frame can be asked under a dialog. Of several that are open, the call may answer any.
+  const frameOfModal = async ({ fileChooser }) => (fileChooser ? idOf(await fileChooser.element().ownerFrame()) : (senders.dialogFrame() ?? idOf(page.mainFrame())));
+  if (tab.modals.length) return Promise.all(tab.modals.map(frameOfModal));
   if (toFocus) return (await focused(page)).map(idOf);
   const frameOf = async target => (await callOnElements(page, selectorOf(target), '() => true').catch(() => ({}))).frameId;
   return Promise.all((targets.length ? targets : [':root']).map(async target => (await frameOf(target)) ?? idOf(page.mainFrame())));

@@ -1,11 +1,12 @@
 // Runs an action on the current tab: finds its target, checks whose page that is, and ends early on a dialog or an abort.
 'use strict';
 const { setTimeout: sleep } = require('node:timers/promises');
-const { LAST_TREE, abortCalls, callOnElements, idOf, toSelector } = require('./playwright');
+const { LAST_TREE, abortCalls, callOnElements, releaseKeys, toSelector } = require('./playwright');
 const { sourceOf } = require('./page-scripts');
 const { findingShownNames } = require('./shown-names');
 const { finder } = require('./pins');
-const focused = require('./focus');
+const aborts = require('./aborts');
+const keysOf = require('./keys');
 const live = require('./live');
 const modals = require('./modals');
 const outcomes = require('./outcomes');
@@ -18,8 +19,6 @@ const REF = /^(f\d+)?e\d+$/;
 const APPEAR_MILLIS = 2000;
 const ABORT_ROUNDS = 5;
 const running = new Set();
-let aborted = false;
-let aborts = 0;
 let lastSelector;
 
 // A ref of an earlier page can stand for the same control on this one.
@@ -36,7 +35,7 @@ async function reportControl(page, selector) {
     try { return [control, acts && (${standIn.source})(found)]; } catch { return [control]; }
   }`;
   const { result: [control, part] = [], frameId } = await callOnElements(page, selector, source, acts).catch(() => ({}));
-  if (aborted) throw new Error('aborted');
+  if (acts) aborts.throwIfAborted();
   if (control) traffic.say({ control });
   if (control && acts) live.actedIn = frameId;
   return { frameId, standIn: standIn.take(page, frameId, part) };
@@ -61,9 +60,10 @@ async function findTarget(page, target, { origins, types } = {}) {
   const { frameId, standIn } = await reportControl(page, selector);
   if (!isCleared(frameId)) throw new Error('the page was changing, so the target was left alone; try again');
   // Keys go to the focus, which a target need not take.
-  if (types && !page.frames().map(idOf).every(isCleared)) {
+  const keys = keysOf(page, isCleared);
+  if (types && !keys.allCleared()) {
     await locator.focus();
-    if (!(await focused(page)).map(idOf).every(isCleared)) throw new Error('the keys would go to a frame of another origin; name a field as the target');
+    await keys.requireClearedFocus();
   }
   return { page, selector, element: locator, standIn };
 }
@@ -77,22 +77,18 @@ async function runAction({ target, timeout, origins, types, underModal, underCho
   if (tab.afterCrash && !afterCrash) throw new Error('the tab has crashed');
   settle.begin();
   traffic.beginAction();
-  aborted = false;
-  const abortsBefore = aborts;
+  aborts.beginAction();
   outcomes.forget();
   const blocking = tab.modals.find(modal => !(underChooser && modal.fileChooser));
   if (blocking && !underModal) throw new Error(blocking.fileChooser ? 'a file chooser is open' : 'a dialog is open');
   const limit = { timeout: timeout ? timeout * 1000 : live.timeouts.action };
   const loadLimit = { timeout: live.timeouts.navigation };
   const find = wanted => findTarget(page, wanted, { origins, types });
-  // Between two steps of an action, which must not take the next once it is aborted.
-  const rest = async () => {
-    await settle.wait(tab);
-    if (aborts !== abortsBefore) throw new Error('aborted');
-  };
+  const rest = () => aborts.unlessAborted(settle.wait(tab));
+  const isCleared = clearing(origins);
   const work = (async () => {
     const found = target === undefined ? undefined : await find(target);
-    return action({ tab, page, find, target: found, element: found?.element, limit, loadLimit, rest, isCleared: clearing(origins) });
+    return action({ tab, page, find, target: found, element: found?.element, limit, loadLimit, rest, isCleared, keys: keysOf(page, isCleared) });
   })();
   running.add(work);
   return modals.untilOneOpens(tab, work.finally(() => running.delete(work)));
@@ -100,12 +96,12 @@ async function runAction({ target, timeout, origins, types, underModal, underCho
 
 // An action that outlived its call would go on typing, or click once it can. One with several steps may be between two.
 async function abort() {
-  aborted = true;
-  aborts++;
+  aborts.abort();
   for (let round = 0; running.size && round < ABORT_ROUNDS; round++) {
     live.tabs.forEach(tab => abortCalls(tab.page));
     await sleep(20);
   }
+  live.tabs.forEach(tab => releaseKeys(tab.page));
 }
 
 const culprits = async () => (await callOnElements((await live.ensureTab()).page, lastSelector, sourceOf('culprits'), LAST_TREE)).result ?? {};

@@ -1,5 +1,6 @@
 // Puts text into a field of any kind, and has it checked that the field then holds it.
 'use strict';
+const { unlessAborted } = require('./aborts');
 const { isolated } = require('./page-scripts');
 const { locatorOf, partOf } = require('./pins');
 const outcomes = require('./outcomes');
@@ -13,7 +14,14 @@ const comparable = (text, kind) => (kind === 'rich' ? text.replace(/[\s\u200b]/g
 // An editor would indent such lines again, and close their brackets, if they came key by key.
 const hasLines = text => /\n./s.test(text);
 
-const fieldOf = async ({ limit, rest }, target) => ({ ...(await partOf(target, 'field')), limit, rest });
+// All sessions share this thread. So the search only goes forward, and by short pieces, which keeps its time linear.
+function holdsLinesOf(whole, part) {
+  const searched = comparable(whole, 'rich');
+  let from = 0;
+  return (part.match(/\S.{0,199}/g) ?? []).every(piece => (from = searched.indexOf(comparable(piece, 'rich'), from)) >= 0);
+}
+
+const fieldOf = async ({ keys, limit, rest }, target) => ({ ...(await partOf(target, 'field')), keys, limit, rest });
 
 // Not the locator's own `press`, whose time-out the gate would read as "the input was sent".
 async function press({ page, element, limit }, key) {
@@ -35,7 +43,7 @@ function faultOf(kind, before, now, wanted) {
   if (is === should || (kind === 'rich' && !should)) return undefined;
   if (!is) return 'empty';
   if (is === was) return 'unchanged';
-  if (kind === 'rich' && is.length < should.length && now.split('\n').every(line => should.includes(comparable(line, kind)))) return 'partly_shown';
+  if (kind === 'rich' && is.length < should.length && holdsLinesOf(should, now)) return 'partly_shown';
   return should.startsWith(is) ? 'cut' : 'altered';
 }
 
@@ -49,16 +57,16 @@ async function expectText(field, judge, index) {
 }
 
 // Whether the page took it.
-const offerPaste = ({ frame }, text) => isolated(frame, 'paste', ['text/plain', text]);
+const offerPaste = ({ frame }, text) => unlessAborted(isolated(frame, 'paste', ['text/plain', text]));
 
 async function pasteInEditor(field, text, all) {
   if (text && (await offerPaste(field, text))) return;
-  await isolated(field.frame, 'select-context', { all });
+  await unlessAborted(isolated(field.frame, 'select-context', { all }));
   await (text ? field.page.keyboard.insertText(text) : field.page.keyboard.press('Backspace'));
 }
 
 async function pressKeys(field, text) {
-  if (field.kind === 'plain' || !hasLines(text) || !(await offerPaste(field, text))) await field.page.keyboard.type(text);
+  if (field.kind === 'plain' || !hasLines(text) || !(await offerPaste(field, text))) await field.keys.type(text);
 }
 
 // F2 is the usual key that opens the editor of a grid's cell.
@@ -68,6 +76,7 @@ async function editedField(found, target) {
   await target.element.click(found.limit);
   await found.page.keyboard.press('F2');
   await found.rest();
+  await found.keys.requireClearedFocus(); // The click may have gone into a frame.
   return fieldOf(found, target);
 }
 
@@ -78,7 +87,7 @@ async function retypeIfGarbled(field, before, text) {
   if (!before || wanted.startsWith(now) || text.length > MAX_MASKED_CHARS || /[\n\t]/.test(text)) return;
   await press(field, ALL);
   await field.page.keyboard.press('Backspace');
-  await field.page.keyboard.type(text);
+  await field.keys.type(text);
 }
 
 // Returns the locator that takes further keys.
@@ -87,7 +96,7 @@ async function replace(found, target, { text, slowly, index }) {
   const field = await editedField(found, target);
   const element = locatorOf(target, field);
   if (!field.element) {
-    await element[slowly ? 'pressSequentially' : 'fill'](text, limit);
+    await (slowly ? element.focus(limit).then(() => found.keys.type(text)) : element.fill(text, limit));
     return element;
   }
   const before = (await textIn(field)) ?? '';
@@ -107,11 +116,11 @@ async function replace(found, target, { text, slowly, index }) {
 const sendsOrLeaves = ({ kind }, text) => (kind !== 'plain' && hasLines(text) ? false : /\t|\n$/.test(text));
 
 async function append(found, target, text) {
-  const { page, limit } = found;
+  const { keys, limit } = found;
   const field = await fieldOf(found, target);
   const before = field.element && ((await textIn(field)) ?? '');
   await locatorOf(target, field).press(END, limit);
-  if (!field.element) return page.keyboard.type(text);
+  if (!field.element) return keys.type(text);
   await pressKeys(field, text);
   if (!sendsOrLeaves(field, text)) await expectText(field, now => faultOf(field.kind, before, now, before + text));
 }
@@ -125,9 +134,12 @@ async function paste(found, target, text) {
   if (!field.hasFocus) await (field.element ? element.press(END, limit) : element.focus(limit));
   const taker = await partOf(field.element ? field : target, 'focus');
   if (!taker.element) throw new Error('the target does not take the focus, so nothing was pasted; name a field, by its ref');
+  // To read an editor would move its cursor.
+  const before = field.element && field.kind !== 'editor' && (await textIn(field));
   if (field.kind === 'editor') await pasteInEditor(field, text, false);
   else if (!(await offerPaste(taker, text))) throw new Error('the target took no paste; name a field that can be changed, by its ref');
-  if (field.element) await expectText(field, now => !comparable(now, 'rich').includes(comparable(text, 'rich')) && 'not_pasted');
+  // A field that has not changed is not searched, or the answer would tell what a password holds.
+  if (field.element) await expectText(field, now => (now === before ? 'paste_ignored' : !holdsLinesOf(now, text) && 'not_pasted'));
 }
 
 // An editor's is left out, since reading must not press keys.

@@ -11,6 +11,7 @@ const files = require('./files');
 const kept = require('./kept');
 const live = require('./live');
 const modals = require('./modals');
+const outcomes = require('./outcomes');
 const { select } = require('./tabs');
 
 const WAIT_MILLIS = 500;
@@ -143,6 +144,7 @@ function input({ method, params, url }) {
 async function clearLogs() {
   files.takeDownloads();
   clipboard.empty();
+  outcomes.forget(); // Or what the person typed would be compared with the agent's text.
   events.forgetOfTabs();
   await Promise.all(live.tabs.map(kept.clear));
 }

@@ -60,6 +60,7 @@ const OBJECTS = [
     addPageError: 'function',
     'delegate.setInputFilePaths': 'function',
     isStorageStatePage: 'boolean',
+    'keyboard._pressedKeys': 'object',
     'keyboard._raw.keydown': 'function',
     'keyboard.down': 'function',
     'mouse._raw': 'object',

@@ -17,9 +17,11 @@ let calls = 0;
 let driver;
 
 // /?TEXT is a page with that text, /script?TEXT a script, /file a download, /nothing a 204, and /cookie?TEXT sets a cookie.
+// A test answers /held itself.
 const server = http.createServer((request, response) => {
   const { pathname, search } = new URL(request.url, 'http://localhost');
   const text = decodeURIComponent(search.slice(1));
+  if (pathname === '/held') return void server.emit('held', response);
   if (pathname === '/cookie') response.setHeader('Set-Cookie', text);
   if (pathname === '/nothing') response.statusCode = 204;
   response.setHeader('Content-Type', { '/script': 'text/javascript', '/file': 'application/x-unheard-of' }[pathname] ?? 'text/html').end(text);
@@ -225,6 +227,91 @@ test('an aborted click does not happen later', async () => {
   await valueOf('document.querySelector("button").disabled = false');
   await tool('wait_for', { time: 1 });
   assert.equal(await call('read', { what: 'text', target: 'button' }), 'waiting');
+});
+
+test('an abort ends an action between two of its steps, and lets go of the keys', async () => {
+  // The first click begins a request, which the action waits for before its second.
+  await show(`<p role=checkbox aria-checked=mixed onclick="seen.push('click'); fetch('/held')">Box</p>
+    <script>seen = []; onkeyup = event => seen.push(event.key)</script>`);
+  await call('act', { action: 'key_down', text: 'Shift' });
+  const asked = once(server, 'held');
+  const failed = assert.rejects(call('act', { action: 'check', target: 'p' }), /abort/).then(() => 'ended');
+  const [response] = await asked;
+  await observe({ settle: false, snapshot: {} });
+  await call('abort');
+  assert.equal(await Promise.race([failed, call('authorized')]), 'ended');
+  response.end();
+  await observe({ snapshot: { target: 'p' } });
+  assert.deepEqual(await valueOf('seen'), ['click', 'Shift']);
+});
+
+const ownOrigins = () => [originOf('tools')];
+const otherPage = html => `${originOf('other')}/?${encodeURIComponent(html).replaceAll("'", '%27')}`;
+const faults = async () => (await observe()).events.filter(event => event.kind === 'fault').map(event => event.value);
+
+test('keys do not follow a link to another origin', { timeout: 60_000 }, async () => {
+  await show(`<a href="${otherPage('<script>seen = ""; onkeydown = event => (seen += event.key)</script>')}">Away</a>`);
+  await call('act', { action: 'focus', target: 'a' });
+  const typed = call('act', { action: 'type_keys', text: '\n' + '.'.repeat(20_000) + 'canary', origins: ownOrigins() });
+  await assert.rejects(typed, /another origin/);
+  await call('act', { action: 'wait_load', state: 'load' });
+  assert.doesNotMatch(await valueOf('seen'), /canary/);
+});
+
+test("a click on a grid's cell does not take the text into another origin's frame", async () => {
+  await show(`<div role=gridcell style=width:300px><iframe src="${otherPage('<input style=width:99vw;height:99vh>')}"></iframe></div>`);
+  await call('act', { action: 'wait_load', state: 'load' });
+  const type = origins => call('tool', { name: 'browser_type', args: { target: 'div', text: 'canary', slowly: true }, origins });
+  const inFrame = () => call('read', { what: 'value', target: 'iframe >> internal:control=enter-frame >> input' });
+  await assert.rejects(type(ownOrigins()), /another origin/);
+  assert.equal(await inFrame(), '');
+  await type([...ownOrigins(), originOf('other')]);
+  assert.equal(await inFrame(), 'canary');
+});
+
+test('each open file chooser counts as a receiver', { timeout: 60_000 }, async () => {
+  await show(`<input type=file><iframe src="${otherPage('<input type=file onclick="setTimeout(() => parent.postMessage(0, `*`), 100)">')}"></iframe>
+    <script>onmessage = () => (window.opening = setInterval(() => navigator.userActivation.isActive && (clearInterval(opening), document.querySelector('input').click()), 10))</script>`);
+  await tool('click', { target: 'iframe >> internal:control=enter-frame >> input' });
+  let origins = [];
+  while (!origins.includes(originOf('tools'))) origins = await observe().then(() => call('receivers', { targets: [] }));
+  for (const _ of ['first', 'second']) await tool('file_upload');
+  assert.deepEqual(origins, [originOf('other'), originOf('tools')]);
+});
+
+test('a paste that is ignored does not tell what the field holds', async () => {
+  await show('<input type=password value=canary onpaste="return false">');
+  for (const text of ['can', 'not']) {
+    await call('act', { action: 'paste', target: 'input', text });
+    assert.deepEqual(await faults(), ['paste_ignored']);
+  }
+});
+
+test('what a person has typed is not compared with the text of an action', async () => {
+  await show('<input maxlength=2>');
+  await tool('type', { target: 'input', text: 'long' });
+  assert.deepEqual(await faults(), ['cut']);
+  await tool('type', { target: 'input', text: 'wide' });
+  await call('watch.clear');
+  assert.deepEqual(await faults(), []);
+});
+
+// A plain search would take minutes for each of these.
+test('a long text or selector does not hold up the driver', { timeout: 120_000 }, async () => {
+  await show(`<pre contenteditable onpaste="return false" onbeforeinput="textContent = 'ab\\n'.repeat(1e5); return false">x</pre>
+    <textarea onpaste="value = 'a'.repeat(2e6); return false"></textarea>`);
+  await tool('type', { target: 'pre', text: 'a'.repeat(4e5) + 'b' });
+  assert.deepEqual(await faults(), ['partly_shown']);
+  await call('act', { action: 'paste', target: 'textarea', text: `${'a'.repeat(5e5)}b${'a'.repeat(5e5)}` });
+  assert.deepEqual(await faults(), ['not_pasted']);
+  assert.equal(await call('read', { what: 'count', target: `body${' '.repeat(5e5)}pre` }), 1);
+});
+
+test('a check that the page does not answer is told of', async () => {
+  const [events, outcomes] = ['events', 'outcomes'].map(name => require(path.join(install, `server/${name}.js`)));
+  outcomes.expect(() => new Promise(() => {}));
+  await outcomes.check();
+  assert.deepEqual(events.take().map(event => event.value), ['unchecked']);
 });
 
 test('the console is listed down to a level', async () => {

@@ -1,5 +1,7 @@
 package securebrowser.gate.reply;
 
+import static java.util.Map.entry;
+
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -15,25 +17,29 @@ final class ActionFaults {
   private static final Pattern FAULT = Pattern.compile("([a-z_]+)(?: (\\d{1,6}))?");
 
   private static final Map<String, String> SENTENCES =
-      Map.of(
-          "empty",
-          "The field does not hold the text: it is empty now.",
-          "unchanged",
-          "The field does not hold the text as given: it holds what it held before.",
-          "cut",
-          "The field does not hold all of the text: it has kept only the start.",
-          "altered",
-          "The field does not hold the text as given: the page has formatted or changed it.",
-          "partly_shown",
-          "The field shows only a part of the text. An editor may draw just the lines in view, so whether it holds the rest is not known.",
-          "not_pasted",
-          "The page took the paste, and the field does not show that text as given.",
-          "unticked",
-          "The box is not ticked: the page took the tick away again.",
-          "ticked",
-          "The box is ticked: the page put the tick back.",
-          "not_chosen",
-          "The option was clicked, and the list does not show it as chosen.");
+      Map.ofEntries(
+          entry("empty", "The field does not hold the text: it is empty now."),
+          entry(
+              "unchanged",
+              "The field does not hold the text as given: it holds what it held before."),
+          entry("cut", "The field does not hold all of the text: it has kept only the start."),
+          entry(
+              "altered",
+              "The field does not hold the text as given: the page has formatted or changed it."),
+          entry(
+              "partly_shown",
+              "The field shows only a part of the text. An editor may draw just the lines in view, so whether it holds the rest is not known."),
+          entry(
+              "not_pasted",
+              "The page took the paste, and the field does not show that text as given."),
+          entry("unticked", "The box is not ticked: the page took the tick away again."),
+          entry("ticked", "The box is ticked: the page put the tick back."),
+          entry("not_chosen", "The option was clicked, and the list does not show it as chosen."),
+          entry(
+              "paste_ignored", "The page took the paste, and the field holds what it held before."),
+          entry(
+              "unchecked",
+              "The page was too busy to be checked, so whether the action had its effect is not known."));
 
   private ActionFaults() {}
 
