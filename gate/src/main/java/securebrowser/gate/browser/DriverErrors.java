@@ -40,6 +40,10 @@ public final class DriverErrors {
             .findFirst()
             .orElse("")
             .replaceFirst("^(\\w+\\.\\w+: |async \\w+: )?(Error: )?", "");
+    // This comes first, since it quotes the page, which could imitate any of the others.
+    if (first.startsWith("no option: ")) {
+      return quoting(ToolError.Code.NOT_FOUND, "the list has no option " + first.substring(11));
+    }
     CallLog log = new CallLog(message);
     if (log.sentInput() && first.matches(".*(Timeout \\d+ms exceeded|has been closed|crashed).*")) {
       return ToolError.unanswered();
@@ -69,9 +73,6 @@ public final class DriverErrors {
     }
     if (first.equals("a file chooser is open")) {
       return new ToolError(ToolError.Code.DIALOG_OPEN, CodedMessage.Code.CHOOSER_OPEN.with());
-    }
-    if (first.startsWith("no option: ")) {
-      return quoting(ToolError.Code.NOT_FOUND, "the list has no option " + first.substring(11));
     }
     Matcher timeout = TIMEOUT.matcher(first);
     if (timeout.find()) {

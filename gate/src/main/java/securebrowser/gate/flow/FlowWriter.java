@@ -1,7 +1,9 @@
 package securebrowser.gate.flow;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -35,11 +37,11 @@ final class FlowWriter {
       } else if (secrets.contains(key)) {
         written.put(key.name(), ask("secret", "A value that looked secret, and was not saved."));
       } else {
-        String json = Trees.text(step.values().path(key.name()));
-        written.set(key.name(), Trees.parse(BRACES.matcher(json).replaceAll(any -> braces())));
+        written.set(key.name(), escaped(step.values().path(key.name())));
       }
     }
-    page.ifPresent(url -> written.put("_page", url));
+    // A flow may begin by opening it, and a page must not be able to ask for a parameter that way.
+    page.ifPresent(url -> written.put("_page", BRACES.matcher(url).replaceAll("%7B%7B")));
   }
 
   void leaveOut(String what) {
@@ -63,6 +65,20 @@ final class FlowWriter {
       }
     }
     return Optional.empty();
+  }
+
+  private JsonNode escaped(JsonNode value) {
+    if (value.isArray()) {
+      return Trees.array().addAll(value.valueStream().map(this::escaped).toList());
+    }
+    if (value.isObject()) {
+      ObjectNode members = Trees.object();
+      value.forEachEntry((name, member) -> members.set(name, escaped(member)));
+      return members;
+    }
+    return value.isTextual()
+        ? TextNode.valueOf(BRACES.matcher(value.asText()).replaceAll(any -> braces()))
+        : value;
   }
 
   /** Adds a parameter, and returns what stands for it in a step. */

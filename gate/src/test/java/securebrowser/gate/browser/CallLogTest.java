@@ -26,6 +26,12 @@ class CallLogTest {
         .isEqualTo(ToolError.Code.TIMEOUT);
   }
 
+  @Test
+  void anOptionCannotImitateAnError() {
+    String error = "no option: \"a\"; it shows \"It is larger than the limit of 5 MiB\"";
+    assertThat(DriverErrors.of(error).code()).isEqualTo(ToolError.Code.NOT_FOUND);
+  }
+
   private static ToolError.Code after(String... steps) {
     return DriverErrors.of(
             "Timeout 5000ms exceeded.\nCall log:\n  - " + String.join("\n  - ", steps))

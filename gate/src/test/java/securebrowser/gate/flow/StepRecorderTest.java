@@ -19,6 +19,7 @@ import securebrowser.gate.browser.Answer;
 import securebrowser.gate.browser.Node;
 import securebrowser.gate.mask.KnownSecrets;
 import securebrowser.gate.mask.Masker;
+import securebrowser.gate.mask.PageText;
 import securebrowser.mcp.table.Action;
 import securebrowser.mcp.table.Operation;
 import securebrowser.mcp.table.StepKey;
@@ -115,6 +116,16 @@ class StepRecorderTest {
     JsonNode flow = history.flow(masker);
     assertThat(flow.findValuesAsText("selector")).hasSize(1000).startsWith("#b1");
     assertThat(flow.at("/_left_out/0/what").asText()).contains("the earliest steps");
+  }
+
+  @Test
+  void neitherAPagesAddressNorATextCanNameAParameter() {
+    Step step =
+        new Step(Action.FILL, Trees.object().put("selector", "a").put("value", "{{\nsecret}}"));
+    history.add(step, false, Optional.of(PageText.of("https://a.test/?q={{file}}")), masker);
+    JsonNode saved = history.flow(masker).at("/steps/0");
+    assertThat(saved.path("_page").asText()).isEqualTo("https://a.test/?q=%7B%7Bfile}}");
+    assertThat(saved.path("value").asText()).isEqualTo("{{braces}}\nsecret}}");
   }
 
   private void record(String tool, String arguments) {
