@@ -71,7 +71,7 @@ const run = (frame, script, argument) => evaluateIsolated(frame, `(\n${script})(
 
 const titleOf = page => Promise.race([page.title(), sleep(200, '')]).catch(() => '');
 const tabs = () =>
-  Promise.all(live.tabs.map(async tab => ({ id: `t${tab.id}`, url: tab.page.url(), title: await titleOf(tab.page), current: tab === live.current })));
+  Promise.all(live.tabs.map(async tab => ({ id: `t${tab.id}`, url: tab.page.url(), title: await titleOf(tab.page), current: tab === live.current, isolatedContext: tab.isolatedContext })));
 
 // A page that does not answer keeps its last title.
 async function shown(tab) {

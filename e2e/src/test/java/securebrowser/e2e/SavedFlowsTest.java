@@ -156,9 +156,13 @@ class SavedFlowsTest {
 
       List<Map<String, String>> sets =
           List.of("Nod", "a", "b", "c", "Nod").stream().map(how -> Map.of("how", how)).toList();
+      agent.call("browser_tabs", "action", "new", "isolatedContext", "guest");
       JsonNode outcome = Trees.parse(agent.error("secure_run", "flow", "greet", "each", sets));
       assertThat(outcome.path("summary").asText())
           .isEqualTo("1 of 5 sets succeeded; failed: [2, 3, 4]; those from set 5 on were not run");
+      assertThat(agent.call("browser_tabs", "action", "list"))
+          .as("the tab that replaces a failed one has no login either")
+          .contains("[isolatedContext: guest]");
     }
     assertThat(
             dev("cd project; secure-browser run greet --param how=Nod --profile " + profile).ok())

@@ -82,7 +82,10 @@ public final class FlowBatch {
       Optional<Integer> old =
           IntStream.range(0, tabs.length).filter(i -> tabs[i].current()).boxed().findFirst();
       if (old.isPresent()) {
-        gate.structured("browser_tabs", Trees.object().put("action", "new"));
+        ObjectNode opening = Trees.object().put("action", "new");
+        // Or the runs that follow would be signed in.
+        tabs[old.get()].isolatedContext().ifPresent(name -> opening.put("isolatedContext", name));
+        gate.structured("browser_tabs", opening);
         gate.structured(
             "browser_tabs", Trees.object().put("action", "close").put("index", old.get()));
       }

@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,6 +16,7 @@ import securebrowser.common.Text;
 import securebrowser.common.TrustedFiles;
 import securebrowser.config.Layout;
 import securebrowser.config.UserJson;
+import securebrowser.config.json.Trees;
 
 /**
  * The flows that a client can run by name: root's, and then the project's. With no project, a flow
@@ -27,6 +29,8 @@ final class FlowLibrary {
   // Many clients refuse a whole list of tools for one dot in a name.
   private static final String OWN_NAME = "(?!.*\\.)" + NAME;
   private static final int MAX_OWN = 100;
+  // A client gives its model every tool's text, and a project may be a stranger's.
+  private static final int MAX_OWN_CHARS = 64_000;
 
   private final Layout layout;
   private final Optional<Project> project;
@@ -57,7 +61,23 @@ final class FlowLibrary {
         warn(Failure.describe(e));
       }
     }
+    dropExcess(flows);
     return flows;
+  }
+
+  private void dropExcess(Map<String, NamedFlow> flows) {
+    List<String> roots = rootsNames();
+    int chars = 0;
+    for (String name : flows.keySet().stream().filter(it -> !roots.contains(it)).toList()) {
+      NamedFlow flow = Objects.requireNonNull(flows.get(name));
+      chars += flow.description().length() + Trees.text(flow.schema()).length();
+      if (chars > MAX_OWN_CHARS) {
+        flows.remove(name);
+        warn(
+            "the flow %s is not listed, because the project's flows may take %d characters in all; shorten or remove some"
+                .formatted(name, MAX_OWN_CHARS));
+      }
+    }
   }
 
   /** Throws if its file is broken. One of root's then still keeps its name. */
