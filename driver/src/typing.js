@@ -108,12 +108,12 @@ async function replace(found, target, { text, slowly, index }) {
   }
   if (slowly) await pressKeys(field, text);
   else if (field.kind === 'plain') await retypeIfGarbled(field, before, text);
-  if (!slowly || !sendsOrLeaves(field, text)) await expectText(field, now => faultOf(field.kind, before, now, text), index);
+  if (!slowly || !endsBySending(field, text)) await expectText(field, now => faultOf(field.kind, before, now, text), index);
   return element;
 }
 
-// Enter or Tab among the keys is meant to do more than write.
-const sendsOrLeaves = ({ kind }, text) => (kind !== 'plain' && hasLines(text) ? false : /\t|\n$/.test(text));
+// Enter as the last key is meant to do more than write.
+const endsBySending = ({ kind }, text) => text.endsWith('\n') && (kind === 'plain' || !hasLines(text));
 
 async function append(found, target, text) {
   const { keys, limit } = found;
@@ -122,7 +122,7 @@ async function append(found, target, text) {
   await locatorOf(target, field).press(END, limit);
   if (!field.element) return keys.type(text);
   await pressKeys(field, text);
-  if (!sendsOrLeaves(field, text)) await expectText(field, now => faultOf(field.kind, before, now, before + text));
+  if (!endsBySending(field, text)) await expectText(field, now => faultOf(field.kind, before, now, before + text));
 }
 
 // At the cursor of a field that has the focus, and otherwise at its end. A target that is no field may take a paste too.
