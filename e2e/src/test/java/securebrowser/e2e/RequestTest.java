@@ -372,6 +372,12 @@ class RequestTest {
   @Test
   void shellAndFlowSendIt() {
     String url = app.on("/notes", visit -> json(visit, "{\"got\": " + visit.body() + "}"));
+    app.on(
+        "/notes/missing",
+        visit ->
+            visit
+                .with("Content-Type", "text/plain")
+                .send(404, "No such\r\n  note.\n".getBytes(UTF_8)));
     Run run =
         machine.dev(
             """
@@ -388,7 +394,7 @@ class RequestTest {
     assertThat(run.out())
         .as(run.err())
         .startsWith("{\"got\": [1]}\n{\"got\": [2]}\nstatus 1\nout.json\nstatus 2\n");
-    assertThat(run.err()).contains("status: 200", "answered 404", "-H takes only");
+    assertThat(run.err()).contains("status: 200", "answered 404: No such note. [", "-H takes only");
     assertThat(app.visitsTo("/notes").get(0).header("Accept")).isEqualTo("text/x-mine");
     assertThat(last(app, "/notes").body()).as(run.err()).isEqualTo("{\"url\":\"see a \\\"b\\\"\"}");
     assertThat(last(app, "/notes/form").body()).isEqualTo("a=a%20%22b%22&b=1");

@@ -26,7 +26,8 @@ final class RequestStep {
     // answer.
     boolean reads = step.text("method", step.has("body") ? "POST" : "GET").equalsIgnoreCase("GET");
     if (status >= 400 || (status >= 300 && (reads || step.has("path")))) {
-      String body = Text.oneLine(response.path("body").asText(), MAX_QUOTED);
+      String body =
+          Text.oneLine(response.path("body").asText().strip().replaceAll("\\s+", " "), MAX_QUOTED);
       throw new CodedFailure(
           CodedFailure.FAILED,
           "the server answered " + status + (body.isEmpty() ? "" : ": " + body));
