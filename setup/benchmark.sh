@@ -2,8 +2,8 @@
 # benchmark.sh [MEASURES [-DNAME=VALUE...]] installs on a throwaway system, and measures the gate beside the stock server and
 # agent-browser. MEASURES are the names of methods in e2e/bench, as in: benchmark.sh navigate+click -Drounds=5
 #   firstPageWarm firstPageCold validLogin twelveSessions twelveIdleSessions
-#   navigate click otherPages largePage manyRequests defaults download downloadText
-#   shellTitle shellSnapshot shellClick hook
+#   navigate click otherPages largePage manyRequests request defaults download downloadText
+#   shellTitle shellSnapshot shellClick shellBatch hook
 #   giteaJob giteaJobByFind giteaJobUnderRules growth consoleFlood masking viewer
 # The soak runs only when it is named, for half an hour unless told otherwise: benchmark.sh soak -Dsoak.minutes=5
 # shellcheck source=setup/lib.sh

@@ -1,5 +1,6 @@
 package securebrowser.e2e.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static securebrowser.e2e.bench.Samples.millis;
 
@@ -65,6 +66,39 @@ class PageBenchmark extends Benchmark {
           }
         }
       }
+    }
+  }
+
+  /** The stock server has only script for this. */
+  @Test
+  void request() {
+    for (int count : List.of(200, 20_000)) {
+      String records =
+          "["
+              + Pages.repeat(
+                  count, i -> "{\"id\": " + i + ", \"title\": \"Item number " + i + "\"},")
+              + "null]";
+      String url =
+          app.on(
+              "/api/" + count,
+              visit ->
+                  visit
+                      .with("Content-Type", "application/json")
+                      .send(200, records.getBytes(UTF_8)));
+      String script = "() => fetch('" + url + "').then(answer => answer.text())";
+      inTurns(
+          rounds(11),
+          (server, round) ->
+              samples.add(
+                  count + " records from the site's API, ms",
+                  server,
+                  millis(
+                      () ->
+                          assertThat(
+                                  !server.stock
+                                      ? server.call("secure_request", "url", url)
+                                      : server.call("browser_evaluate", "function", script))
+                              .contains("Item number 9"))));
     }
   }
 

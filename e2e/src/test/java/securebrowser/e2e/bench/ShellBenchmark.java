@@ -39,6 +39,12 @@ class ShellBenchmark extends Benchmark {
         Pages::done);
   }
 
+  @Test
+  void shellBatch() {
+    String batch = "batch" + " 'get title' 'get text #b1'".repeat(10);
+    compare("a batch of 20 reads", i -> OURS + batch, i -> PEER + batch, i -> "Items");
+  }
+
   /** Beside a Python process that only parses the call. */
   @Test
   void hook() {
