@@ -106,6 +106,14 @@ class SandboxTest {
                   List.of(Map.of("action", "screenshot", "path", "./shot.png"))))
           .contains(home + "/p/shot.png");
       assertThat(sandboxed("test -s shot.png && cat data.txt").out()).endsWith("records");
+      String back = Agent.find(agent.call("secure_read", "what", "tabs"), "(http[^\"]+)");
+      List<Map<String, String>> download =
+          List.of(
+              Map.of("action", "goto", "url", app.page("/link", "<a href=/data download>Get</a>")),
+              Map.of("action", "download", "selector", "a", "path", "./got.txt"),
+              Map.of("action", "goto", "url", back));
+      assertThat(agent.call("secure_run", "steps", download)).contains(home + "/p/got.txt");
+      assertThat(sandboxed("cat got.txt").out()).endsWith("records");
       assertThat(machine.dev("find " + home + " -name planted").ok()).isEmpty();
       agent.call(
           "secure_run",

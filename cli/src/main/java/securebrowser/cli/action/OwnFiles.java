@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import securebrowser.cli.client.LocalExchange;
 import securebrowser.common.Arguments;
 import securebrowser.common.Text;
@@ -60,6 +61,9 @@ final class OwnFiles {
 
   static JsonNode download(ActionCall step) {
     prepareDestination(step);
+    // A click has no filename, by which the other steps ask for a place in the project.
+    UnaryOperator<String> toProject =
+        step.gate().saverTo(step.text("path", "")).orElse(UnaryOperator.identity());
     ToolResult.Data result = step.callForFile(step.operation(), step.target());
     if (result.files().isEmpty()
         && result.messages().values().stream()
@@ -68,7 +72,7 @@ final class OwnFiles {
       result =
           step.callForFile(FixedFunction.WAIT_DOWNLOAD, Trees.object().put("timeout", seconds));
     }
-    return fetched(step, result);
+    return TextNode.valueOf(toProject.apply(fetched(step, result).asText()));
   }
 
   /** Returns the list of the flow's steps. With no path, it saves nothing. */

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.config.json.Trees;
@@ -21,6 +23,14 @@ public interface GateConnection extends ToolHost, AutoCloseable {
   /** Ends the session and its browser. */
   @Override
   void close();
+
+  /**
+   * Where a project is known and the name is {@code ./PATH}, what copies a file of the exchange
+   * there and returns the copy's path.
+   */
+  default Optional<UnaryOperator<String>> saverTo(String name) {
+    return Optional.empty();
+  }
 
   /** A call as an agent makes it. */
   default ToolResult plain(String tool, ObjectNode arguments) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import securebrowser.cli.client.GateConnection;
 import securebrowser.common.Failure;
 import securebrowser.config.Resources;
@@ -39,7 +40,8 @@ record ProjectGate(GateConnection gate, Project project) implements GateConnecti
     if (call.name().equals(SAVE)) {
       return save(call.arguments());
     }
-    Optional<ProjectOutput> output = ProjectOutput.of(call, project);
+    Optional<ProjectOutput> output =
+        ProjectOutput.of(call.arguments().path("filename").asText(), project);
     if (output.isPresent()) {
       return output.get().saved(gate.call(call));
     }
@@ -72,6 +74,11 @@ record ProjectGate(GateConnection gate, Project project) implements GateConnecti
     } finally {
       staged.forEach(this::discard);
     }
+  }
+
+  @Override
+  public Optional<UnaryOperator<String>> saverTo(String name) {
+    return ProjectOutput.of(name, project).map(output -> output::save);
   }
 
   @Override

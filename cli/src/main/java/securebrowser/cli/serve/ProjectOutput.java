@@ -3,7 +3,6 @@ package securebrowser.cli.serve;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import securebrowser.mcp.ToolCall;
 import securebrowser.mcp.ToolResult;
 
 /**
@@ -14,13 +13,17 @@ record ProjectOutput(Project project, String to) {
   private static final String FILES = "### Files";
 
   /** Throws before the call has run, if its file could not be saved. */
-  static Optional<ProjectOutput> of(ToolCall call, Project project) {
-    String name = call.arguments().path("filename").asText();
+  static Optional<ProjectOutput> of(String name, Project project) {
     if (!name.startsWith("./")) {
       return Optional.empty();
     }
     project.requirePlaceFor(name);
     return Optional.of(new ProjectOutput(project, name));
+  }
+
+  /** Returns the copy's path. */
+  String save(String file) {
+    return project.save(file, to).toString();
   }
 
   /** Copies the result's file, and returns the result with the copy's path in its place. */
@@ -30,7 +33,7 @@ record ProjectOutput(Project project, String to) {
     if (result.isError() || own.filter(this::isNamedLikeIt).isEmpty()) {
       return result;
     }
-    String copy = project.save(own.get(), to).toString();
+    String copy = save(own.get());
     UnaryOperator<String> renamed = text -> text.replace(own.get(), copy);
     return new ToolResult(
         result.content().stream()
