@@ -59,7 +59,7 @@ public final class Notes {
     }
     if (seen.events().stream().anyMatch(event -> event.kind().equals("flood"))) {
       reply.note(
-          "A page or a worker had thousands of requests or a gigabyte of data waiting at once, so it was ended as if it had crashed.");
+          "A page or a worker had thousands of requests or hundreds of megabytes waiting at once, so it was ended as if it had crashed.");
     }
     if (seen.stopped()) {
       reply.note(
