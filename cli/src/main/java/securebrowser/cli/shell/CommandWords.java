@@ -40,6 +40,14 @@ public final class CommandWords {
     return Optional.empty();
   }
 
+  /** The values of an option that may be repeated. */
+  List<String> options(String... names) {
+    return Stream.generate(() -> option(names))
+        .takeWhile(Optional::isPresent)
+        .map(Optional::orElseThrow)
+        .toList();
+  }
+
   /** The next word, if there is one. Ask for flags and options first. */
   Optional<String> optional() {
     if (!words.isEmpty() && words.get(0).matches("--[a-z].*")) {

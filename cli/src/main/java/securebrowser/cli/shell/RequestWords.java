@@ -23,8 +23,8 @@ final class RequestWords {
             .put("body", body.orElse(null))
             .put("method", words.option("-X", "--request").orElse(null))
             .put("path", words.option("-o", "--output").orElse(null));
-    for (Optional<String> line = header(words); line.isPresent(); line = header(words)) {
-      String[] sides = line.get().split(":", 2);
+    for (String line : words.options("-H", "--header")) {
+      String[] sides = line.split(":", 2);
       String name = sides[0].strip().toLowerCase(Locale.ROOT);
       if (sides.length < 2 || !name.matches("accept|content-type")) {
         throw new Arguments.Wrong(
@@ -33,9 +33,5 @@ final class RequestWords {
       step.put(name.replace('-', '_'), sides[1].strip());
     }
     return step.put("url", words.next());
-  }
-
-  private static Optional<String> header(CommandWords words) {
-    return words.option("-H", "--header");
   }
 }

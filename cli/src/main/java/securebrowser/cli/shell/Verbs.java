@@ -152,10 +152,8 @@ final class Verbs {
         step(Action.SAVE_FLOW)
             .put("from", words.option("--from").map(words::number).orElse(null))
             .put("description", words.option("--description").orElse(null));
-    for (Optional<String> pair = words.option("--param");
-        pair.isPresent();
-        pair = words.option("--param")) {
-      String[] sides = pair.get().split("=", 2);
+    for (String pair : words.options("--param")) {
+      String[] sides = pair.split("=", 2);
       if (sides.length < 2) {
         throw words.wrong();
       }
