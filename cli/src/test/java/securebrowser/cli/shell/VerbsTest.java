@@ -46,6 +46,13 @@ class VerbsTest {
         .hasMessageContaining("' that is not closed");
   }
 
+  @Test
+  void optionThatWeHaveIsNotCalledAnotherTools() {
+    assertThat(OtherWords.answer(List.of("wait", "--state", "hidden"))).isEmpty();
+    assertThat(OtherWords.answer(List.of("login", "wiki", "--headed", "--help"))).isEmpty();
+    assertThat(OtherWords.answer(List.of("open", "a", "--headed"))).isPresent();
+  }
+
   @TestFactory
   Stream<DynamicTest> wordsBecomeSteps() {
     return Cases.in(
