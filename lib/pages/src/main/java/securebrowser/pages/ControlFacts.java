@@ -12,6 +12,7 @@ import java.util.List;
  * @param obscured a field that is covered, or hidden from the keyboard or a screen reader
  * @param overlay in a dialog, or in something that does not scroll with the page
  * @param aside in a footer or a search box
+ * @param inContent in an article, a comment, or a list that is no menu: a user may have written it
  * @param filled it holds a value, or is ticked
  * @param options the labels of a list
  * @param maxLength negative if there is no limit
@@ -31,6 +32,7 @@ public record ControlFacts(
     boolean obscured,
     boolean overlay,
     boolean aside,
+    boolean inContent,
     boolean disabled,
     boolean readOnly,
     boolean required,
@@ -54,6 +56,7 @@ public record ControlFacts(
         UNKNOWN_FORM,
         "",
         List.of(),
+        false,
         false,
         false,
         false,

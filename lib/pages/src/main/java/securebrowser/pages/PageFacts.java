@@ -9,6 +9,8 @@ import java.util.stream.Stream;
  * @param loading its document has not all arrived
  * @param busy it says that it is at work, or will load another page
  * @param alerts the texts that are marked or painted as errors and notices
+ * @param dialogs the beginnings of its open dialogs
+ * @param posts it shows comments, quotations or a feed
  * @param slider it shows something to drag
  * @param passkey its held request for a passkey: get or create, maybe with " quietly"; or empty
  */
@@ -18,13 +20,15 @@ public record PageFacts(
     boolean busy,
     List<String> headings,
     List<String> alerts,
+    List<String> dialogs,
+    boolean posts,
     boolean slider,
     List<Timer> timers,
     String passkey) {
   public static final PageFacts NONE =
-      new PageFacts("", false, false, List.of(), List.of(), false, List.of(), "");
+      new PageFacts("", false, false, List.of(), List.of(), List.of(), false, false, List.of(), "");
   public static final PageFacts NOT_LOADED =
-      new PageFacts("", true, false, List.of(), List.of(), false, List.of(), "");
+      new PageFacts("", true, false, List.of(), List.of(), List.of(), false, false, List.of(), "");
 
   /**
    * A timer that the page has set.
@@ -42,6 +46,8 @@ public record PageFacts(
         busy,
         both(headings, frame.headings),
         both(alerts, frame.alerts),
+        both(dialogs, frame.dialogs),
+        posts || frame.posts,
         slider || frame.slider,
         both(timers, frame.timers),
         passkey.isEmpty() ? frame.passkey : passkey);

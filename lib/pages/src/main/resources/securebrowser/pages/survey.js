@@ -3,6 +3,9 @@
   const CONTROLS = 'input, select, textarea, button, a, summary, iframe, [role=button], [role=link], [role=menuitem], [role=option], [role=radio], [onclick], [data-sitekey], div[class*=captcha i], div[id*=captcha i]';
   const ALERTS = '[role=alert], [class*=error i], [id*=error i], [class*=danger i], [class*=invalid i], [class*=alert i], [class*=flash i], [style*=color], font[color]';
   const SLIDERS = '[type=range], [role=slider], [draggable=true], [class*=slider i], [id*=slider i]';
+  const POSTS = ':is([class*=comment i], blockquote, [role=feed], article ~ article, li > article):not(html, body)';
+  const PROSE = `${POSTS}, article, [role=article], [class*=markdown i], [class*=markup i], [rel~=ugc]`;
+  const MENUS = 'nav, header, footer, [role=navigation], [role=banner], [role=contentinfo], [role=menu]';
   const ids = new Map();
   const idOf = node => ids.get(node) ?? ids.set(node, ids.size).get(node);
   const attribute = (node, name) => (node && Element.prototype.getAttribute.call(node, name)) ?? '';
@@ -65,6 +68,7 @@
       obscured: node.localName === 'input' && (covered(node) || node.tabIndex < 0 || within('[aria-hidden=true]')),
       overlay: within('dialog, [role$=dialog], [aria-modal]') || line.some(outer => /fixed|sticky/.test(getComputedStyle(outer).position)),
       aside: within('footer, search, [role=search], [role=contentinfo]'),
+      inContent: within(PROSE) || (within('li, td') && !within(MENUS)),
       disabled: node.matches(':disabled, [aria-disabled=true]'),
       readOnly: !!node.readOnly,
       required: node.matches(':required, [aria-required=true]'),
@@ -84,17 +88,23 @@
   if (/url/i.test(refresh)) timers.set(0, { key: 'refresh', millis: Math.min(parseInt(refresh) * 1000 || 0, 1e6) });
 
   const nodes = all.filter(node => node.matches(CONTROLS) && !node.closest('.grecaptcha-badge')); // It asks nothing of anyone.
-  const kept = nodes.filter((node, index) => index < 1500 || node.matches('input, button'));
+  // A site's own controls lie before and after what its users write, and users can write no field or button.
+  const ends = (some, count) => some.filter((node, index) => index < count || index >= some.length - count);
+  const own = new Set(ends(nodes.filter(node => node.matches('input:not([type=checkbox]), button')), 500));
+  const others = new Set(ends(nodes.filter(node => !own.has(node)), 750));
+  const kept = nodes.filter(node => own.has(node) || others.has(node));
   const signs = {
     title: string(document.title),
     loading: document.readyState === 'loading',
     busy: !!document.querySelector('meta[http-equiv=refresh i], [aria-busy=true], progress:not([value])'),
     headings: texts(visible('h1, h2, h3, legend, [role=heading]')),
     alerts: texts(visible(ALERTS).filter(alerting)),
+    dialogs: texts(visible('dialog, [role$=dialog], [aria-modal], [class*=modal i]')),
+    posts: visible(POSTS).length > 0,
     slider: visible(SLIDERS).length > 0,
     timers: [...timers.values()].slice(0, 200),
     passkey: pending?.passkey?.kind ?? '',
   };
-  const facts = { controls: kept.slice(0, 2500).map(describe), text: document.body?.innerText.slice(0, 20000) ?? '', signs };
+  const facts = { controls: kept.map(describe), text: document.body?.innerText.slice(0, 20000) ?? '', signs };
   return { nodes: kept, facts: JSON.stringify(facts) };
 }
