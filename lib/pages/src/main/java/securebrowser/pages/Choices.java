@@ -19,11 +19,12 @@ public record Choices(Survey survey) {
           switch (this) {
             case PASSWORD -> SignInPhrases.USE_PASSWORD.in(label);
             case AUTHENTICATOR ->
-                SignInPhrases.AUTHENTICATOR.in(label) && !SignInPhrases.NO_CODE.in(label);
-            case PASSKEY -> SignInPhrases.PASSKEY.in(label) && !SignInPhrases.NO_CODE.in(label);
+                SignInPhrases.AUTHENTICATOR.in(label) && !SignInPhrases.ABOUT_A_FACTOR.in(label);
+            case PASSKEY ->
+                SignInPhrases.PASSKEY.in(label) && !SignInPhrases.ABOUT_A_FACTOR.in(label);
             case ANOTHER -> SignInPhrases.OTHER_WAY.in(label);
           };
-      return named && !Keywords.SIGN_UP.in(label) && !SignInPhrases.ENROLMENT.in(label);
+      return named && !Keywords.nameAnotherForm(label) && !SignInPhrases.ENROLMENT.in(label);
     }
   }
 

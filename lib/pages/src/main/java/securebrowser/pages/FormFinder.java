@@ -192,7 +192,7 @@ public record FormFinder(Survey survey, Site site, Optional<String> passwordFiel
                                     || button.facts().link().matches("javascript:.*|.*#"))
                                 && (Keywords.SIGN_IN.in(button.facts().text())
                                     || !(Keywords.SIDE_BUTTON.in(button.facts().text())
-                                        || Keywords.SIGN_UP.in(button.facts().text())))
+                                        || Keywords.nameAnotherForm(button.facts().text())))
                                 // An unnamed button beside a password field most often shows the
                                 // password.
                                 && ((button.isSubmit() && button.inForm())
@@ -342,7 +342,7 @@ public record FormFinder(Survey survey, Site site, Optional<String> passwordFiel
                 .max(Comparator.comparingInt(field::closenessTo))
                 .map(Control::words)
                 .orElse("");
-    return (Keywords.SIGN_IN.in(words) ? 3 : 0) - (Keywords.SIGN_UP.in(words) ? 3 : 0);
+    return (Keywords.SIGN_IN.in(words) ? 3 : 0) - (Keywords.nameAnotherForm(words) ? 3 : 0);
   }
 
   private static boolean isTenant(Control field) {

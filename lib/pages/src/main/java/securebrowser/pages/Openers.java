@@ -94,7 +94,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
         .filter(
             button ->
                 !button.says(Keywords.ACCEPT)
-                    && (button.says(Keywords.SIGN_IN) || !Keywords.SIGN_UP.in(button.words())))
+                    && (button.says(Keywords.SIGN_IN) || !Keywords.nameAnotherForm(button.words())))
         .filter(
             button ->
                 !button.isSubmit()

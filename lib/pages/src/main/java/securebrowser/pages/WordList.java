@@ -1,0 +1,67 @@
+package securebrowser.pages;
+
+import static java.util.stream.Collectors.flatMapping;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import java.text.Normalizer;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import securebrowser.config.Resources;
+
+/** One list of the files in {@code words/}, in all their languages. Its README has the format. */
+final class WordList {
+  private static final Pattern ACCENTS = Pattern.compile("[\\u0300-\\u036f]");
+  private static final Pattern SYNTAX = Pattern.compile("[\\\\^$.?*+(\\[{|]");
+
+  /** The entries of each list, by its name. */
+  static final Map<String, List<String>> ENTRIES =
+      lines("languages")
+          .flatMap(WordList::lines)
+          .map(line -> line.split(": ", 2))
+          .collect(
+              groupingBy(
+                  parts -> parts[0],
+                  flatMapping(parts -> Stream.of(parts[1].split(" \\| ", -1)), toList())));
+
+  // Most entries are plain words, and looking for those is many times faster than a pattern.
+  private final List<String> words;
+  private final Optional<Pattern> pattern;
+
+  WordList(String name) {
+    List<String> entries =
+        ENTRIES.getOrDefault(name, List.of()).stream()
+            .map(WordList::withoutAccents)
+            .distinct()
+            .toList();
+    words = entries.stream().filter(SYNTAX.asPredicate().negate()).toList();
+    pattern =
+        Optional.of(entries.stream().filter(SYNTAX.asPredicate()).collect(joining("|")))
+            .filter(any -> !any.isEmpty())
+            .map(all -> Pattern.compile(all, Pattern.UNICODE_CHARACTER_CLASS | Pattern.MULTILINE));
+  }
+
+  boolean in(String text) {
+    String plain = withoutAccents(text.toLowerCase(Locale.ROOT));
+    return words.stream().anyMatch(plain::contains)
+        || pattern.filter(it -> it.matcher(plain).find()).isPresent();
+  }
+
+  /** Addresses and capitals often drop them. Turkish capitals also lose the dotless i. */
+  private static String withoutAccents(String text) {
+    String bare = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
+    return Normalizer.normalize(bare, Normalizer.Form.NFC).replace('ı', 'i');
+  }
+
+  private static Stream<String> lines(String file) {
+    return Resources.text(WordList.class, "words/" + file + ".txt")
+        .lines()
+        .map(String::strip)
+        .filter(line -> !line.isEmpty() && !line.startsWith("#"));
+  }
+}
