@@ -150,6 +150,31 @@ class PersonTest {
   }
 
   @Test
+  void closedTabIsAdmittedAgainByANewCode_andEachPageHearsThatTheCommandHasEnded() {
+    String site = machine.site(profile, app, "'secrets': 'human'");
+    try (Person person = new Person(machine, "login " + site + " --human")) {
+      String first = person.page.innerText("#code");
+      person.typeCode();
+      person.sees("#origin", app.origin());
+      person.page.close();
+      Page again = person.visit();
+      Page other = person.visit();
+      assertThat(again.innerText("#code")).isNotEqualTo(first);
+      assertThat(again.isVisible("#screen")).isFalse();
+      person.terminal.send(again.innerText("#code"));
+      assertThat(person.lineWith("Admitted")).contains("opened again");
+      again.waitForSelector("#screen.live");
+      other.waitForSelector("text=another viewer");
+
+      person.terminal.process.descendants().forEach(ProcessHandle::destroy);
+      for (Page page : List.of(again, other)) {
+        assertThat(page.waitForSelector("text=The command has ended").innerText())
+            .doesNotContain("Reconnecting");
+      }
+    }
+  }
+
+  @Test
   void givingUpWorksEvenOnAPageThatHangs() throws InterruptedException {
     app.form =
         "<button style='position:fixed;inset:0;width:100%' onclick=\"navigator.sendBeacon('/hung'); for (;;);\">Log in</button>";
@@ -162,6 +187,9 @@ class PersonTest {
       person.click(600, 300);
       Machine.eventually("the page hangs", () -> !app.visitsTo("/hung").isEmpty());
       person.press("Give up");
+      person.press("Cancel");
+      person.press("Give up");
+      person.press("Yes, give up");
       person.sees("#message", "no session was saved");
       person.screenshot("given-up");
       assertThat(person.lineWith("NEEDS-HUMAN")).contains("the person gave up");

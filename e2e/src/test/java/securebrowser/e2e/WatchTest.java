@@ -188,6 +188,8 @@ class WatchTest {
       person.sees("#hint", "gone for 60 seconds");
       Run.kill(person.terminal.process);
       person.sees("#connection", "After 60 seconds");
+      assertThat(person.sees("#connection", "The command has ended"))
+          .doesNotContain("Reconnecting");
       assertThat(agent.error("browser_snapshot")).contains("taken over");
       while (agent.result("browser_snapshot").isError()) {
         LockSupport.parkNanos(SECONDS.toNanos(2));

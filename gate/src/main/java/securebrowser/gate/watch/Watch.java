@@ -51,9 +51,6 @@ public final class Watch {
   /** Runs until the command is stopped. */
   public void run() throws IOException, InterruptedException {
     ViewerServer viewer = new ViewerServer(() -> keeper.ask(Request.WATCH_LINE));
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(() -> viewer.finish("The command has ended. You can close this page.")));
     viewer.viewerState().show("grace", TakeOver.GRACE.toSeconds());
     Future<Void> listing = Threads.submit("list", () -> list(viewer));
     while (!listing.isDone()) {

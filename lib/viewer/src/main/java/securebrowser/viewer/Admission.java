@@ -6,20 +6,28 @@ import static java.util.stream.Collectors.joining;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Text;
 
 /**
- * Admits the one viewer whose code the person types. Knowing the link gives a code, and no more.
+ * Admits the one viewer whose code the person types, and another in the same way once that one has
+ * gone. Knowing the link gives a code, and no more.
  */
 final class Admission {
+  /** How long the first viewer can be admitted. */
+  static final Duration LINK_LIFE = Duration.ofMinutes(5);
+
+  /** A page that has not asked for so long has gone. */
+  static final Duration ABSENT = Duration.ofSeconds(3);
+
   private static final String ALPHABET = "ABCDEFGHJKMNPQRSTUVWXYZ23456789";
   private static final String HMAC = "HmacSHA256";
   private static final int CODE_LENGTH = 6;
@@ -28,14 +36,24 @@ final class Admission {
   private final Map<String, String> tokensByCode = new HashMap<>();
   private final Map<String, String> marksByToken = new HashMap<>();
   private final SecureRandom random = new SecureRandom();
-  private final CompletableFuture<String> admitted = new CompletableFuture<>();
+  private final LongSupplier nanos;
+  private final long openedAt;
+  private @Nullable String admitted;
+  private long viewerSeenAt;
+  private long visitorSeenAt;
 
   /** A code to show, the token that it would admit, and that token's mark. */
   record Visitor(String code, String token, String mark) {}
 
-  /** Empty once it is too late. */
+  Admission(LongSupplier nanos) {
+    this.nanos = nanos;
+    this.openedAt = nanos.getAsLong();
+    this.visitorSeenAt = openedAt - ABSENT.toNanos();
+  }
+
+  /** Empty while a viewer is there, and after too many visitors. */
   synchronized Optional<Visitor> greet() {
-    if (admitted.isDone() || tokensByCode.size() >= MAX_VISITORS) {
+    if (isWatched() || tokensByCode.size() >= MAX_VISITORS) {
       return Optional.empty();
     }
     String code;
@@ -48,6 +66,7 @@ final class Admission {
     } while (tokensByCode.containsKey(code));
     String token = Text.randomHex(32);
     tokensByCode.put(code, token);
+    visitorSeenAt = nanos.getAsLong();
     marksByToken.put(token, Text.randomHex(16));
     return Optional.of(
         new Visitor(code.substring(0, 3) + "-" + code.substring(3), token, markOf(token)));
@@ -55,7 +74,12 @@ final class Admission {
 
   synchronized boolean admit(String typed) {
     String token = tokenOf(typed);
-    return token != null && admitted.complete(token);
+    if (token == null || isWatched() || hasExpired()) {
+      return false;
+    }
+    admitted = token;
+    viewerSeenAt = nanos.getAsLong();
+    return true;
   }
 
   /**
@@ -88,12 +112,42 @@ final class Admission {
     return tokensByCode.get(code.toUpperCase(Locale.ROOT).replaceAll("[\\s-]", ""));
   }
 
-  boolean isSettled() {
-    return admitted.isDone();
+  /** Notes that the page with this token is still open. */
+  synchronized void hear(String token) {
+    if (admits(token)) {
+      viewerSeenAt = nanos.getAsLong();
+    } else if (marksByToken.containsKey(token)) {
+      visitorSeenAt = nanos.getAsLong();
+    }
   }
 
-  boolean admits(String token) {
-    return admitted.isDone()
-        && MessageDigest.isEqual(admitted.join().getBytes(UTF_8), token.getBytes(UTF_8));
+  synchronized boolean admits(String token) {
+    return admitted != null
+        && MessageDigest.isEqual(admitted.getBytes(UTF_8), token.getBytes(UTF_8));
+  }
+
+  synchronized boolean hasAdmitted() {
+    return admitted != null;
+  }
+
+  synchronized boolean hasExpired() {
+    return admitted == null && !isWithin(LINK_LIFE, openedAt);
+  }
+
+  synchronized boolean isWatched() {
+    return admitted != null && isWithin(ABSENT, viewerSeenAt);
+  }
+
+  /** Whether a page that is not admitted is open. */
+  synchronized boolean hasVisitor() {
+    return isWithin(ABSENT, visitorSeenAt);
+  }
+
+  synchronized boolean needsCode() {
+    return admitted == null || (hasVisitor() && !isWatched());
+  }
+
+  private boolean isWithin(Duration span, long since) {
+    return nanos.getAsLong() - since < span.toNanos();
   }
 }

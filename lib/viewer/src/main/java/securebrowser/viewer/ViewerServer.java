@@ -2,13 +2,11 @@ package securebrowser.viewer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -20,10 +18,12 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
+import securebrowser.common.Futures;
 import securebrowser.common.Messages.Typed;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
@@ -44,33 +44,37 @@ public final class ViewerServer implements AutoCloseable {
     }
   }
 
-  private static final Duration TERMINAL_POLL = Duration.ofMillis(100);
-  private static final Duration LINK_LIFE = Duration.ofMinutes(5);
-  private static final long ABSENT_MILLIS = 3000;
+  private static final Duration VISITOR_POLL = Duration.ofMillis(300);
+  private static final String ENDED = "The command has ended. You can close this page.";
   private static final String FINAL_MESSAGE = "done";
   private static final int MAX_SMALL_BODY = 256;
   // Room for 10 MiB of files in Base64.
   private static final int MAX_INPUT_BODY = 16 << 20;
   private static final Pattern FILES =
       Pattern.compile(
-          "|viewer\\.css|(viewer|connection|dom|hand-off|held|keyboard|pointer|question|screen|sessions|toolbar)\\.js");
+          "|viewer\\.css|(viewer|connection|dom|hand-off|held|keyboard|pointer|presses|question|screen|sessions|toolbar)\\.js");
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
   private final HttpServer server;
   private final String host;
   private final String prefix = "/" + Text.randomHex(12) + "/";
-  private final Admission admission = new Admission();
+  private final Admission admission;
+  private final CodePrompt prompt;
   private final BlockingQueue<ViewerEvent> inputs = new ArrayBlockingQueue<>(4096);
-  private final long expiresAt = System.nanoTime() + LINK_LIFE.toNanos();
   private final ViewerState viewerState = new ViewerState();
   private final CompletableFuture<Boolean> finalMessageSent = new CompletableFuture<>();
-  private volatile long polledAtMillis;
-  private volatile boolean terminalClosed;
-  private volatile boolean closed;
+  private final CompletableFuture<Boolean> visitorTold = new CompletableFuture<>();
+  private volatile boolean finished;
 
   /** {@code terminal} gives what the person has typed by now; it is polled from another thread. */
   public ViewerServer(Supplier<Typed> terminal) throws IOException {
+    this(terminal, System::nanoTime);
+  }
+
+  ViewerServer(Supplier<Typed> terminal, LongSupplier nanos) throws IOException {
+    admission = new Admission(nanos);
+    prompt = new CodePrompt(admission, terminal);
     System.setProperty("sun.net.httpserver.nodelay", "true");
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     int port = server.getAddress().getPort();
@@ -80,22 +84,27 @@ public final class ViewerServer implements AutoCloseable {
     server.start();
     String machine = Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
     System.err.println(
-        "Open http://" + host + prefix + " within " + LINK_LIFE.toMinutes() + " minutes.");
+        "Open http://"
+            + host
+            + prefix
+            + " within "
+            + Admission.LINK_LIFE.toMinutes()
+            + " minutes.");
     System.err.println(
         "From another machine, first run: ssh -L " + port + ":" + host + " " + machine);
-    Threads.start("admission", () -> askForCode(terminal));
+    Threads.start("admission", prompt::run);
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> finish(ENDED)));
   }
 
   /** Whether the viewer is asking for updates. Throws {@link NoViewer} if none can come. */
   public boolean isWatched() {
-    if (!admission.isSettled() && (terminalClosed || System.nanoTime() > expiresAt)) {
-      throw new NoViewer(
-          terminalClosed
-              ? "there is no terminal to type the viewer's code into"
-              : "the link expired");
+    if (admission.hasExpired()) {
+      throw new NoViewer("the link expired");
     }
-    return polledAtMillis > 0
-        && NANOSECONDS.toMillis(System.nanoTime()) - polledAtMillis < ABSENT_MILLIS;
+    if (prompt.isClosed() && !admission.hasAdmitted()) {
+      throw new NoViewer("there is no terminal to type the viewer's code into");
+    }
+    return admission.isWatched();
   }
 
   /** Takes the viewer's next event, waiting a moment for one. */
@@ -112,40 +121,29 @@ public final class ViewerServer implements AutoCloseable {
     return viewerState;
   }
 
-  /** Shows a final message, and waits until it has been sent, unless the viewer has gone. */
-  public void finish(String words) {
-    viewerState.show(FINAL_MESSAGE, words);
-    if (polledAtMillis > 0) {
-      finalMessageSent.completeOnTimeout(false, ABSENT_MILLIS, MILLISECONDS).join();
+  /**
+   * Shows a final message, and waits until each open page has heard of the end. Only the first
+   * message counts, and only the admitted viewer gets its words.
+   */
+  public synchronized void finish(String words) {
+    if (finished) {
+      return;
     }
+    finished = true;
+    viewerState.show(FINAL_MESSAGE, words);
+    CompletableFuture<Boolean> nobody = CompletableFuture.completedFuture(true);
+    Futures.await(
+        CompletableFuture.allOf(
+            admission.hasAdmitted() ? finalMessageSent : nobody,
+            admission.hasVisitor() ? visitorTold : nobody),
+        (int) Admission.ABSENT.toSeconds());
   }
 
   @Override
   public void close() {
-    closed = true;
+    finished = true;
+    prompt.close();
     server.stop(0);
-  }
-
-  private void askForCode(Supplier<Typed> terminal) {
-    System.err.print("Type the code that the page shows: ");
-    try {
-      while (!closed) {
-        Typed typed = terminal.get();
-        if (typed.line().isPresent()) {
-          if (System.nanoTime() < expiresAt && admission.admit(typed.line().get())) {
-            System.err.println("Admitted. Go on in the page; Ctrl-C stops.");
-            return;
-          }
-          System.err.print("No page shows that code. Type it again: ");
-        } else if (typed.ended()) {
-          break;
-        }
-        LockSupport.parkNanos(TERMINAL_POLL.toNanos());
-      }
-    } catch (Failure keeperGone) {
-      // The same as the end of input.
-    }
-    terminalClosed = true;
   }
 
   private void handle(HttpExchange exchange) throws IOException {
@@ -183,34 +181,68 @@ public final class ViewerServer implements AutoCloseable {
     String token =
         Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("X-Viewer"), "");
     exchange.getResponseHeaders().set("X-Mark", admission.markOf(token));
-    Optional<?> answer = answer(route, token, exchange.getRequestBody());
-    int status = answer.isPresent() ? 200 : admission.isSettled() ? 403 : 401;
-    send(exchange, status, "application/json", new String(Records.bytes(answer), UTF_8));
-    if (answer.orElse(null) instanceof ViewerState.News news
-        && news.parts().containsKey(FINAL_MESSAGE)) {
-      exchange.getResponseBody().flush();
-      finalMessageSent.complete(true);
+    if (route.equals("prove")) {
+      String challenge = smallBody(exchange, String.class);
+      Optional<byte[]> proof = admission.prove(challenge);
+      sendJson(exchange, proof.isPresent() ? 200 : 403, proof);
+    } else if (!admission.admits(token)) {
+      serveVisitor(exchange, route, token);
+    } else if (route.equals("input")) {
+      byte[] body = exchange.getRequestBody().readNBytes(MAX_INPUT_BODY);
+      ViewerEvent[] events = Records.read(body, ViewerEvent[].class);
+      sendJson(exchange, 200, Stream.of(events).allMatch(inputs::offer));
+    } else {
+      admission.hear(token);
+      ViewerState.News news = viewerState.since(smallBody(exchange, Long.class));
+      sendJson(exchange, 200, news);
+      if (news.parts().containsKey(FINAL_MESSAGE)) {
+        finalMessageSent.complete(true);
+      }
     }
   }
 
-  private Optional<?> answer(String route, String token, InputStream body)
-      throws IOException, InterruptedException {
-    if (route.equals("hello")) {
-      return admission.greet();
+  /** For a page that is not admitted: 401 is to wait for its code, 403 for the viewer to go. */
+  private void serveVisitor(HttpExchange exchange, String route, String token) throws IOException {
+    boolean greets = route.equals("hello");
+    admission.hear(token);
+    if (!greets) {
+      // The wait is here, since a browser slows the timers of a tab that is in the background.
+      LockSupport.parkNanos(VISITOR_POLL.toNanos());
     }
-    if (route.equals("prove")) {
-      return admission.prove(Records.read(body.readNBytes(MAX_SMALL_BODY), String.class));
+    // Its code may have been typed meanwhile.
+    boolean inUse = admission.isWatched() && !admission.admits(token);
+    Optional<String> end = whyNoCodeHelps().filter(any -> !admission.admits(token));
+    if (end.isPresent()) {
+      sendJson(exchange, 410, end);
+      visitorTold.complete(true);
+    } else if (inUse || !greets) {
+      sendJson(exchange, inUse ? 403 : 401, Optional.empty());
+    } else {
+      Optional<Admission.Visitor> visitor = admission.greet();
+      sendJson(exchange, visitor.isPresent() ? 200 : 429, visitor);
     }
-    if (!admission.admits(token)) {
-      return Optional.empty();
+  }
+
+  private Optional<String> whyNoCodeHelps() {
+    if (admission.hasExpired()) {
+      return Optional.of(
+          "This link has expired, since no code was typed within %d minutes. Run the command again for a new one."
+              .formatted(Admission.LINK_LIFE.toMinutes()));
     }
-    if (route.equals("input")) {
-      ViewerEvent[] events = Records.read(body.readNBytes(MAX_INPUT_BODY), ViewerEvent[].class);
-      return Optional.of(Stream.of(events).allMatch(inputs::offer));
+    if (finished) {
+      return Optional.of(ENDED);
     }
-    polledAtMillis = NANOSECONDS.toMillis(System.nanoTime());
-    return Optional.of(
-        viewerState.since(Records.read(body.readNBytes(MAX_SMALL_BODY), Long.class)));
+    return Optional.of("The command has no terminal to type a code into. Run it again in one.")
+        .filter(any -> prompt.isClosed());
+  }
+
+  private static <T> T smallBody(HttpExchange exchange, Class<T> type) throws IOException {
+    return Records.read(exchange.getRequestBody().readNBytes(MAX_SMALL_BODY), type);
+  }
+
+  private static void sendJson(HttpExchange exchange, int status, Object value) throws IOException {
+    send(exchange, status, "application/json", new String(Records.bytes(value), UTF_8));
+    exchange.getResponseBody().flush();
   }
 
   private static void send(HttpExchange exchange, int status, String type, String body)

@@ -2,6 +2,7 @@ package securebrowser.viewer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Messages;
 import securebrowser.common.Records;
@@ -23,12 +25,13 @@ class ViewerServerTest {
           .build();
 
   @Test
-  void linkGivesThePageAndACode_butNoUpdates() throws Exception {
+  void linkGivesThePageAndACode_butNoUpdates_andSaysWhenItHasExpired() throws Exception {
+    AtomicLong nanos = new AtomicLong();
     PrintStream terminal = System.err;
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     System.setErr(new PrintStream(printed, true, UTF_8));
     try (ViewerServer server =
-        new ViewerServer(() -> new Messages.Typed(Optional.empty(), false))) {
+        new ViewerServer(() -> new Messages.Typed(Optional.empty(), false), nanos::get)) {
       URI link = URI.create(printed.toString(UTF_8).split(" ", 3)[1]);
       assertThat(get(link, "").headers().firstValue("Content-Type"))
           .contains("text/html; charset=utf-8");
@@ -48,6 +51,12 @@ class ViewerServerTest {
       assertThat(update.statusCode()).isEqualTo(401);
       assertThat(update.body()).isEqualTo("null");
       assertThat(server.isWatched()).isFalse();
+
+      nanos.set(Admission.LINK_LIFE.toNanos());
+      HttpResponse<String> late = post(link, "next", "0");
+      assertThat(late.statusCode()).isEqualTo(410);
+      assertThat(late.body()).contains("has expired", "Run the command again");
+      assertThatThrownBy(server::isWatched).hasMessage("the link expired");
     } finally {
       System.setErr(terminal);
     }

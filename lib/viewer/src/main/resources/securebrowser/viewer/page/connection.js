@@ -9,7 +9,8 @@ let sending = false;
 
 // No retry can mend this.
 class Final extends Error {}
-const taken = () => new Final('This link is in use by another viewer. Run the command again for a new one.');
+// Another viewer is admitted, and still there.
+class InUse extends Error {}
 const impostor = () => new Final('Another program now answers at this address. Close this page, and run the command again.');
 
 const sleep = millis => new Promise(wake => setTimeout(wake, millis));
@@ -18,10 +19,15 @@ const bytes = text => new TextEncoder().encode(text);
 const post = (route, body, { headers, signal = AbortSignal.timeout(SILENCE_MILLIS) } = {}) =>
   fetch(route, { method: 'POST', redirect: 'error', headers, signal, body: JSON.stringify(body) });
 
+async function answerOf(reply) {
+  if (reply.status === 403) throw new InUse();
+  if (reply.status === 410) throw new Final(await reply.json());
+  if (reply.status === 429) throw new Final('This link has been opened too often. Run the command again for a new one.');
+  return reply.json();
+}
+
 async function greet() {
-  const reply = await post('hello');
-  if (!reply.ok) throw taken();
-  visitor = await reply.json();
+  visitor = await answerOf(await post('hello'));
   sessionStorage.setItem(location.pathname, JSON.stringify(visitor));
 }
 
@@ -37,8 +43,7 @@ async function call(route, body, millis = SILENCE_MILLIS) {
   const signal = AbortSignal.any([line.signal, AbortSignal.timeout(millis)]);
   const reply = await post(route, body, { headers: { 'X-Viewer': visitor.token }, signal });
   if (reply.headers.get('X-Mark') !== visitor.mark) throw impostor();
-  if (reply.status === 403) throw taken();
-  return reply.json();
+  return answerOf(reply);
 }
 
 // Input is never kept for later: by then it could land on another page.
@@ -64,7 +69,7 @@ async function follow(listener) {
     const news = await call('next', since);
     if (!news) {
       listener.code(visitor.code);
-      await sleep(300);
+      since = 0;
     } else if (news.parts.done) {
       throw new Final(news.parts.done);
     } else {
@@ -81,7 +86,8 @@ export async function connect(listener) {
     line?.abort();
     outbox.length = 0;
     if (error instanceof Final) return error.message;
-    listener.lost();
+    if (error instanceof InUse) listener.inUse();
+    else listener.lost();
     await sleep(1000);
   }
 }

@@ -1,6 +1,6 @@
 // Why a person is needed, for how long, and the buttons of a lesson.
 import { send } from './connection.js';
-import { $, show, write } from './dom.js';
+import { $, askFirst, show, write } from './dom.js';
 import { takeKeys } from './keyboard.js';
 
 const PARTS = ['user', 'pass', 'code'];
@@ -27,4 +27,4 @@ export function showHandOff(state) {
 
 for (const part of PARTS) $(`put-${part}`).onclick = () => (send({ type: 'put', text: part }), takeKeys());
 $('finish').onclick = () => send({ type: 'finish' });
-$('give-up').onclick = () => send({ type: 'giveUp' });
+$('give-up').onclick = () => askFirst('Give up? The browser closes, and nothing of this sign-in is saved.', 'Yes, give up', () => send({ type: 'giveUp' }));

@@ -77,7 +77,7 @@ function arrange(clears) {
 }
 
 export function showHeld(state, changed) {
-  if (!changed.held) return;
-  waiting = changed.held;
+  if (changed.held === undefined) return;
+  waiting = changed.held ?? [];
   arrange(!state.sessions);
 }

@@ -1,13 +1,14 @@
 // The list of sessions, what the chosen one has done, and who has control of it.
 import { send } from './connection.js';
 import { $, askFirst, fill, make, show, write } from './dom.js';
+import { rest } from './presses.js';
 
-const MARKS = { WRITE: 'Write', REFUSED: 'Refused' };
+const MARKS = { WRITE: 'Write', REFUSED: 'Refused', RUNNING: 'Running' };
 
 export const chosenIn = state => state.sessions?.find(session => session.id === state.chosen);
 
-function sessionItem({ id, name, detail, control, answers, held }, chosen) {
-  const marks = [!answers && 'No answer', control !== 'AGENT' && 'Paused', held > 0 && `${held} waiting`].filter(Boolean);
+function sessionItem({ id, name, detail, control, answers, left, held }, chosen) {
+  const marks = [!answers && 'No answer', left ? 'Agent has left' : control !== 'AGENT' && 'Paused', held > 0 && `${held} waiting`].filter(Boolean);
   const button = make(
     'button',
     { id: `session-${id}`, ariaCurrent: id === chosen, onclick: () => send({ type: 'choose', id }) },
@@ -23,13 +24,19 @@ function activityItem({ time, mark, text }) {
   return make('li', {}, make('time', { dateTime: time ?? '' }, clock), words);
 }
 
+// "Take over" and "Hand back" take each other's place.
+function offer(id, possible, swapped) {
+  if (possible && swapped) rest($(id));
+  show(id, possible);
+}
+
 export function showSessions(state, changed) {
   const chosen = chosenIn(state);
   const handsBack = document.activeElement === $('release');
   show('side', state.sessions?.length > 0);
   show('story', !!chosen);
-  show('take', chosen?.control === 'AGENT' && !!state.page);
-  show('release', chosen?.control === 'PERSON');
+  offer('take', chosen?.control === 'AGENT' && !!state.page, 'control' in changed);
+  offer('release', chosen?.control === 'PERSON', 'control' in changed);
   show('end', !!chosen);
   if (handsBack && $('release').hidden) $('take').focus();
   if (!state.sessions) return;

@@ -11,7 +11,10 @@ import { chosenIn, showSessions } from './sessions.js';
 import { showToolbar } from './toolbar.js';
 
 const KEYS = 'Your mouse, keys and paste go to the page. Shift+Esc gives the keyboard back.';
+// After so many tries, the connection has not merely faltered.
+const HOPEFUL_TRIES = 3;
 let state = {};
+let failures = 0;
 
 function say(message, code) {
   show('card', !!message);
@@ -50,29 +53,44 @@ function render(parts) {
 }
 
 function showConnection(trouble) {
+  if (!trouble) failures = 0;
   show('connection', trouble);
   for (const part of [$('panes'), ...document.querySelectorAll('header button')]) part.inert = !!trouble;
 }
 
+// For a page that is not admitted, or is no longer.
+function showOnly(message, code) {
+  $('sure').close();
+  showConnection('');
+  if (Object.keys(state).length) {
+    state = {};
+    render({ control: false, notice: null, question: null, held: null });
+    state = {};
+    write('heading', 'secure-browser');
+  }
+  say(message, code);
+}
+
+function lost() {
+  const silent = ++failures > HOPEFUL_TRIES && navigator.onLine;
+  if (silent && !Object.keys(state).length) say('No code can be typed while nothing answers.');
+  const paused = state.sessions?.some(session => session.control !== 'AGENT');
+  const more = paused ? ` After ${state.grace} seconds, the agent gets control back.` : '';
+  const trouble = silent
+    ? 'Nothing answers at this address. The command has ended, or the tunnel to it is down. Run the command again for a new link, or open the tunnel again.'
+    : 'The connection is lost, and what you type is not sent. Reconnecting…';
+  showConnection(trouble + more);
+}
+
 const last = await connect({
-  code(code) {
-    showConnection('');
-    say('Type this code into the terminal where you ran the command.', code);
-  },
+  code: code => showOnly('Type this code into the terminal where you ran the command.', code),
+  inUse: () => showOnly('This link is in use by another viewer. Once that one is closed, a new code appears here.'),
   update(parts) {
     const back = !$('connection').hidden;
     showConnection('');
     render(parts);
     if (back && state.control && !state.question) $('keys').focus();
   },
-  lost() {
-    const paused = state.sessions?.some(session => session.control !== 'AGENT');
-    const more = paused ? ` After ${state.grace} seconds, the agent gets control back.` : '';
-    showConnection(`The connection is lost, and what you type is not sent. Reconnecting…${more} If the command has ended, run it again.`);
-  },
+  lost,
 });
-$('sure').close();
-showConnection('');
-state = {};
-render({ control: false, notice: null, question: null, held: [] });
-say(last);
+showOnly(last);
