@@ -21,7 +21,7 @@ public final class AdminMain {
         TokenCommand.class,
         SystemCommands.class,
         Attendance.class,
-        Teaching.class,
+        RootLogin.class,
         ManagedHook.class,
         VerifyCommand.class,
         DemoCommand.class);

@@ -26,6 +26,8 @@ final class Prompts {
   /** Asks on standard input; its end means no. */
   static boolean confirm(String question) throws IOException {
     System.err.print(question + " [y/N] ");
-    return new String(StandardInput.line(MAX_ANSWER_BYTES), UTF_8).strip().matches("(?i)y|yes");
+    return new String(StandardInput.upTo('\n', MAX_ANSWER_BYTES), UTF_8)
+        .strip()
+        .matches("(?i)y|yes");
   }
 }

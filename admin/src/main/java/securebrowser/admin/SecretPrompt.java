@@ -18,14 +18,7 @@ final class SecretPrompt {
       throws IOException, InterruptedException {
     ProcessBuilder builder =
         PersonKeeper.builder(arguments).inheritIO().redirectOutput(ProcessBuilder.Redirect.PIPE);
-    boolean terminal = Prompts.isInteractive();
-    if (terminal) {
-      builder.command().add("--terminal");
-      // For Ctrl-C.
-      Runtime.getRuntime()
-          .addShutdownHook(new Thread(() -> Programs.output("sh", "-c", "stty echo </dev/tty")));
-      stty("-echo");
-    }
+    boolean terminal = hide(builder, "-echo");
     Process keeper = builder.start();
     List<String> names = new ArrayList<>(keeper.inputReader(UTF_8).lines().toList());
     if (terminal) {
@@ -45,7 +38,23 @@ final class SecretPrompt {
     return names;
   }
 
-  private static void stty(String setting) throws IOException, InterruptedException {
-    new ProcessBuilder("stty", setting).inheritIO().start().waitFor();
+  /**
+   * If a person types, this gives their terminal these settings until we exit, tells the keeper so,
+   * and returns true.
+   */
+  static boolean hide(ProcessBuilder keeper, String settings)
+      throws IOException, InterruptedException {
+    if (!Prompts.isInteractive()) {
+      return false;
+    }
+    keeper.command().add("--terminal");
+    Thread restore = new Thread(() -> Programs.output("sh", "-c", "stty echo icanon </dev/tty"));
+    Runtime.getRuntime().addShutdownHook(restore);
+    stty(settings);
+    return true;
+  }
+
+  private static void stty(String settings) throws IOException, InterruptedException {
+    new ProcessBuilder(("stty " + settings).split(" ")).inheritIO().start().waitFor();
   }
 }

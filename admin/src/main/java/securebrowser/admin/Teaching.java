@@ -4,17 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SiteName;
 import securebrowser.common.Text;
@@ -26,26 +16,12 @@ import securebrowser.console.Host;
 /**
  * {@code login SITE --teach}: a lesson in the viewer, the change that it leads to, and its proof.
  */
-@Command(name = "login")
-final class Teaching implements Callable<Integer> {
+final class Teaching {
   private static final int MAX_NOTE = 1000;
-  private static final Set<String> IMPLIED = Set.of("--teach", "--human", "--reset");
 
-  @Parameters(paramLabel = "SITE")
-  private @Nullable SiteName site;
+  private Teaching() {}
 
-  @Option(names = "--explain")
-  private boolean explain;
-
-  @CommandLine.Unmatched private List<String> flags = new ArrayList<>();
-
-  @Override
-  public Integer call() throws IOException, InterruptedException {
-    if (!IMPLIED.containsAll(flags)) {
-      throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --teach");
-    }
-    SiteName name = Objects.requireNonNull(site);
-    Host.requireSudo();
+  static int run(SiteName name, List<String> options) throws IOException, InterruptedException {
     Site before = Host.config().site(name);
     if (!before.canBeTaught()) {
       throw new Failure(
@@ -54,7 +30,6 @@ final class Teaching implements Callable<Integer> {
               : "%s has no stored password for the helper to use; add one with: sudo secure-browser site add %1$s --url URL --local"
                   .formatted(name));
     }
-    List<String> options = explain ? List.of("--explain") : List.of();
     ProcessBuilder lesson =
         PersonKeeper.builder("login", name.value(), "--human", "--teach", "--reset");
     lesson.command().addAll(options);

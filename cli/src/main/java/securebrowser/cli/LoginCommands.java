@@ -53,13 +53,21 @@ final class LoginCommands {
               names = "--teach",
               description = "With sudo: sign in by hand once, so that the helper can from then on.")
           boolean teach,
+      @Option(
+              names = "--import",
+              paramLabel = "FILE|-",
+              description = "With sudo: take the session of your own browser, from its cookies.")
+          Optional<String> export,
       @Mixin HostOption host) {
     Optional<Ssh> ssh = host.ssh();
-    if (ssh.isPresent() && (teach || human || headed || passkey || reset)) {
+    if (ssh.isPresent() && (export.isPresent() || teach || human || headed || passkey || reset)) {
       throw new Arguments.Wrong(
           "what needs sudo does not work with --host; a person runs it on that host");
     }
-    // The launcher sends these four to root's commands, so they get here only in an odd spelling.
+    // The launcher sends these five to root's commands, so they get here only in an odd spelling.
+    if (export.isPresent()) {
+      throw new Arguments.Wrong("write it as: sudo secure-browser login SITE --import FILE|-");
+    }
     if (teach || human || headed || reset) {
       throw new Arguments.Wrong(
           "write it as: sudo secure-browser login SITE " + (teach ? "--teach" : "--human"));

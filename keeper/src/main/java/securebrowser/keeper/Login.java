@@ -36,7 +36,7 @@ record Login(Install install, SiteName name, Audit audit) {
   /** A renewal is of a saved login, so it cannot undo a logout. */
   int signIn(Messages.Mode mode, boolean renewal) throws IOException {
     int limit = LIMIT_SECONDS + mode.codeWait() + (mode.attended() ? HAND_OFF_SECONDS : 0);
-    if (!renewal && !mode.attended() && !mode.explain() && hasGate()) {
+    if (!renewal && mode.equals(Messages.Mode.unattended(mode.codeWait(), false)) && hasGate()) {
       return report("login", limit, (site, lock) -> askGateFirst(site, mode, lock));
     }
     // Started first, so that its JVM and ours warm up side by side.

@@ -8,14 +8,17 @@ import java.util.Optional;
 import securebrowser.common.Arguments;
 import securebrowser.common.Messages;
 import securebrowser.common.Messages.Errand;
+import securebrowser.common.Messages.Mode;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Request;
 import securebrowser.common.SecretRef;
 import securebrowser.common.SiteName;
+import securebrowser.common.StandardInput;
 
 /** {@code bin/person}: what only root may ask for. No passwordless rule names it. */
 record PersonCommands(Arguments arguments, Install install, Audit audit) {
   private static final int MAX_AUTHORITY_BYTES = 64 << 10;
+  private static final int CTRL_D = 4;
 
   int run() throws IOException, InterruptedException {
     int status = 0;
@@ -49,6 +52,8 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
     boolean explain = arguments.flag("--explain");
     boolean reset = arguments.flag("--reset");
     int codeWait = Login.codeWait(arguments);
+    // It is read before the site's lock is taken, since a person may be slow to paste.
+    Optional<byte[]> export = arguments.flag("--import") ? Optional.of(export()) : Optional.empty();
     SiteName site = arguments.word(SiteName::new);
     arguments.end();
     if (reset) {
@@ -60,8 +65,15 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
       String authority = new String(System.in.readNBytes(MAX_AUTHORITY_BYTES), UTF_8).strip();
       display = Optional.of(new Messages.Display(Install.given("display"), authority));
     }
-    return new Login(install, site, audit)
-        .signIn(new Messages.Mode(codeWait, explain, errand, human && !headed, display), false);
+    Mode mode = new Mode(codeWait, explain, errand, human && !headed, display, export);
+    return new Login(install, site, audit).signIn(mode, false);
+  }
+
+  /** A byte more than the limit tells the sign-in that it was too long. */
+  private byte[] export() throws IOException {
+    return arguments.flag("--terminal")
+        ? StandardInput.upTo(CTRL_D, Messages.MAX_EXPORT_BYTES)
+        : System.in.readNBytes(Messages.MAX_EXPORT_BYTES + 1);
   }
 
   private int attend(String command) throws IOException, InterruptedException {
@@ -84,7 +96,7 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
       return new GateService(install, arguments.word(ProfileName::new), audit).conversation();
     }
     Settings.Site site = new Settings(install).site(arguments.word(SiteName::new));
-    return new SignInService(install, site, Messages.Mode.unattended(0, false)).conversation(audit);
+    return new SignInService(install, site, Mode.unattended(0, false)).conversation(audit);
   }
 
   /** Records the changes that root has made to the settings or the secrets, one on each line. */

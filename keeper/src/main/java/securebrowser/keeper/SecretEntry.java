@@ -66,7 +66,7 @@ record SecretEntry(SecretFiles files, boolean terminal) {
 
   private byte[] line(String prompt) throws IOException {
     System.err.print(terminal ? prompt + ": " : "");
-    byte[] typed = StandardInput.line(MAX_BYTES);
+    byte[] typed = StandardInput.upTo('\n', MAX_BYTES);
     System.err.print(terminal ? "\n" : "");
     return typed;
   }

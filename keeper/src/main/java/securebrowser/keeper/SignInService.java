@@ -117,8 +117,9 @@ final class SignInService {
   }
 
   private Messages.Briefing briefing(boolean hasPasskey) {
-    // A probe spends a token as any browser does.
-    borrowed = last().filter(it -> it.servesOne() && files.flag(it.id(), LENT, true));
+    // A probe spends a token as any browser does. An import makes no probe.
+    Optional<SignIn> toProbe = last().filter(any -> mode.export().isEmpty());
+    borrowed = toProbe.filter(it -> it.servesOne() && files.flag(it.id(), LENT, true));
     SavedLogins saved = files.load();
     Optional<SignIn> last = saved.signIn(site.name());
     account = last.flatMap(SignIn::account);

@@ -155,7 +155,8 @@ class AccountsTest {
             false,
             Messages.Errand.SIGN_IN,
             false,
-            Optional.of(new Messages.Display(":0", "")).filter(any -> attended));
+            Optional.of(new Messages.Display(":0", "")).filter(any -> attended),
+            Optional.empty());
     return Fixture.talk(
         new SignInService(install, site, mode).conversation(new Audit(install.home(), Map.of())),
         lines);

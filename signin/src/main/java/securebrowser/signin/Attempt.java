@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.microsoft.playwright.Playwright;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,6 +30,7 @@ import securebrowser.config.Layout;
 import securebrowser.config.Site;
 import securebrowser.config.browser.HttpLogin;
 import securebrowser.signin.carry.Trial;
+import securebrowser.signin.export.Export;
 import securebrowser.signin.page.AssistingTask;
 import securebrowser.signin.page.Authenticator;
 import securebrowser.signin.page.Authorizations;
@@ -36,6 +38,7 @@ import securebrowser.signin.page.Chromium;
 import securebrowser.signin.page.Credentials;
 import securebrowser.signin.page.Explanation;
 import securebrowser.signin.page.Filler;
+import securebrowser.signin.page.ImportProof;
 import securebrowser.signin.page.LessonOrigins;
 import securebrowser.signin.page.LoginExtractor;
 import securebrowser.signin.page.NeedsHuman;
@@ -125,6 +128,13 @@ final class Attempt {
       return;
     }
     Proof proof = new Proof(chromium, site, explanation);
+    if (briefing.mode().export().isPresent()) {
+      adopt(
+          briefing.mode().export().get(),
+          site,
+          new ImportProof(site, proof, chromium.authorizations()));
+      return;
+    }
     // Under HTTP authentication, even a probe sends the password.
     if (site.httpAuth()) {
       requireNoBackOff();
@@ -132,6 +142,18 @@ final class Attempt {
     if (enrols() || isDisplaced(site) || !reuse(proof, chromium.authorizations())) {
       Site own = sharesAProviderWithAnother(config, site, credentials) ? site.unshared() : site;
       signIn(own, chromium, proof, credentials, explanation);
+    }
+  }
+
+  /** Takes a person's own session. The saved login stays as it is unless that one is proved. */
+  private void adopt(byte[] text, Site site, ImportProof proof) {
+    try {
+      Export export = Export.read(text, site, Instant.now());
+      System.err.println("Read " + export.summary() + ".");
+      ProvedLogin login = proof.of(export);
+      save(login, /* byHand= */ true, /* tookPerson= */ true);
+    } catch (Failure e) {
+      throw new Failure("nothing was imported: " + Failure.describe(e));
     }
   }
 

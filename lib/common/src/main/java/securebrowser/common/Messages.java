@@ -9,6 +9,7 @@ import java.util.Set;
 /** The questions and answers of {@link Request}. */
 public final class Messages {
   public static final None NONE = new None();
+  public static final int MAX_EXPORT_BYTES = 16 << 20;
 
   private Messages() {}
 
@@ -47,11 +48,17 @@ public final class Messages {
    * @param codeWait how many seconds to wait for a code from the caller
    * @param human whether a person finishes in the hand-off page
    * @param display where a person sees the browser's own window
+   * @param export what a person gave to {@code --import}, which only the sign-in reads
    */
   public record Mode(
-      int codeWait, boolean explain, Errand errand, boolean human, Optional<Display> display) {
+      int codeWait,
+      boolean explain,
+      Errand errand,
+      boolean human,
+      Optional<Display> display,
+      Optional<byte[]> export) {
     public static Mode unattended(int codeWait, boolean explain) {
-      return new Mode(codeWait, explain, Errand.SIGN_IN, false, Optional.empty());
+      return new Mode(codeWait, explain, Errand.SIGN_IN, false, Optional.empty(), Optional.empty());
     }
 
     public boolean attended() {

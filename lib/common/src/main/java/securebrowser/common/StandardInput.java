@@ -13,12 +13,10 @@ public final class StandardInput {
 
   private StandardInput() {}
 
-  /** The next line, without its newline. One that is over the limit ends a byte after it. */
-  public static byte[] line(int limit) throws IOException {
+  /** The text before the next {@code end}. One that is over the limit ends a byte after it. */
+  public static byte[] upTo(int end, int limit) throws IOException {
     ByteArrayOutputStream line = new ByteArrayOutputStream();
-    for (int next = IN.read();
-        next >= 0 && next != '\n' && line.size() <= limit;
-        next = IN.read()) {
+    for (int next = IN.read(); next >= 0 && next != end && line.size() <= limit; next = IN.read()) {
       line.write(next);
     }
     return line.toByteArray();

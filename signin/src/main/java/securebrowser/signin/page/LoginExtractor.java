@@ -91,8 +91,7 @@ public final class LoginExtractor {
   }
 
   /** Finds out whether page script could get at a credential of a state that was proved. */
-  private Optional<ProvedLogin> classify(
-      BrowserState proved, BrowserState all, Optional<Secret> password) {
+  Optional<ProvedLogin> classify(BrowserState proved, BrowserState all, Optional<Secret> password) {
     BrowserState readable = proved.filter(item -> !item.isHttpOnly());
     if (readable.isEmpty()) {
       return Optional.of(login(proved, all, false));

@@ -1,0 +1,108 @@
+package securebrowser.e2e;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import securebrowser.common.Text;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Run;
+import securebrowser.e2e.rig.Wire;
+
+/** {@code login SITE --import}. The formats are tried in the sign-in's own tests. */
+class ImportTest {
+  private final Machine machine = Machine.shared();
+  private final String profile = machine.profile("{}");
+  private final App app = new App();
+  private final String site = machine.site(profile, app, "'secrets': 'human'");
+  private final String file = "/home/dev/" + Text.randomHex(4) + ".json";
+  private final String command = "secure-browser login " + site + " --import ";
+
+  @AfterEach
+  void stop() {
+    app.close();
+  }
+
+  @Test
+  void fileGivesOnlyTheSitesSession_whichIsMasked_andOutlivesAFailedImport() {
+    String others = "C" + Text.randomHex(12);
+    String stored = "T" + Text.randomHex(12);
+    app.home =
+        App.HOME
+            + "<p>"
+            + app.session
+            + "<p id=t><script>t.append(!!localStorage.access_token)</script>";
+    machine
+        .dev(
+            "cat >" + file,
+            """
+            {"cookies": [{"name": "sid", "value": "%s", "domain": "%s", "httpOnly": true},
+                         {"name": "sid", "value": "%s", "domain": "bank.test", "httpOnly": true}],
+             "origins": [{"origin": "%s", "localStorage": [{"name": "access_token", "value": "%s"}]}]}"""
+                .formatted(app.session, app.host, others, app.origin(), stored))
+        .ok();
+
+    Run imported = machine.root("SUDO_USER=dev " + command + file);
+    assertThat(imported.ok()).isEqualTo("OK " + site + ": signed in, session saved");
+    assertThat(imported.err()).contains("Delete '" + file, "can read that profile");
+    assertThat(machine.root(command + "- --explain", "Cookie: sid=" + others).failed(1))
+        .contains("FAILED " + site + ": nothing was imported", "asks a browser with that session")
+        .doesNotContain(others);
+
+    assertThat(machine.root("grep -rls %s ~pwagent".formatted(app.session)).ok())
+        .endsWith("storage-state.json")
+        .hasLineCount(1);
+    assertThat(machine.root("grep -rls %s ~pwagent ~pwlogin".formatted(others)).out()).isEmpty();
+    try (Agent agent = machine.agent(profile)) {
+      assertThat(agent.open(app.origin())).contains("Welcome", "true").doesNotContain(app.session);
+      assertThat(agent.error("browser_evaluate", "function", "() => localStorage.access_token"))
+          .doesNotContain(stored);
+    }
+  }
+
+  @Test
+  void pasteIsHidden_mayBeLong_andIsNeverRun() {
+    app.home = App.HOME + "<p id=t><script>t.append('Script sees: ', document.cookie)</script>";
+    String paste =
+        "curl '%s/' \\\n  -H \"x: $(touch %s)\" \\\n  -b 'a=%s; b=%3$s; csrftoken=1; __Host-c=2; sid=%s'\n"
+            .formatted(app.origin(), file, "x".repeat(3000), app.session);
+    StringBuilder screen = new StringBuilder();
+    try (Wire terminal =
+        new Wire(machine.asRoot("script -qec '" + command + "-; stty -a' /dev/null"))) {
+      assertThat(terminal.line()).contains("Ctrl-D");
+      terminal.send((paste + "\u0004").getBytes(UTF_8));
+      while (screen.indexOf("icanon") < 0) {
+        screen.append(terminal.line());
+      }
+    }
+
+    assertThat(screen).contains("OK " + site, " icanon", " echo ").doesNotContain(app.session);
+    machine.root("test -e " + file).failed(1);
+    assertThat(app.visits.get(app.visits.size() - 1).header("Cookie")).contains("__Host-c=2");
+    try (Agent agent = machine.agent(profile)) {
+      assertThat(agent.open(app.origin())).containsPattern("(?m)Script sees: csrftoken=1\"?$");
+      agent.error("browser_evaluate", "function", "() => document.cookie");
+    }
+  }
+
+  @Test
+  void onlyRootImports_andOnlyWhatThePersonCanRead() {
+    String header = "sid=" + app.session;
+    assertThat(machine.dev(command + "-", header).failed(2)).contains("needs real sudo");
+    String passwordless = "sudo -n -u pwagent %s/bin/login %s --import";
+    machine.dev(passwordless.formatted(Machine.INSTALL, site), header).failed(2);
+
+    machine.root("umask 077; cat >%s; ln -s %1$s %1$s.link".formatted(file), header).ok();
+    machine.dev("mkfifo " + file + ".fifo").ok();
+    assertThat(machine.root("SUDO_USER=dev " + command + file).failed(1))
+        .contains("no regular file which dev can read");
+    for (String odd : new String[] {file + ".link", file + ".fifo", "/dev/zero"}) {
+      assertThat(machine.root(command + odd).failed(1)).contains("no regular file");
+    }
+    assertThat(machine.root(command + "- </dev/zero").failed(1)).contains("limit of 16 MiB");
+    assertThat(app.visits).isEmpty();
+  }
+}
