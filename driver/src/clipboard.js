@@ -24,10 +24,11 @@ devtools.listen((session, method, params) => {
 const pastes = (keyCode, held) => (keyCode === KEY_V && (held.has('Control') || held.has('Meta'))) || (keyCode === KEY_INSERT && held.has('Shift'));
 
 // The frame stops answering if its handler opens a dialog or the next page.
-const paste = async page => Promise.allSettled((await focused(page)).map(frame => isolated(frame, 'paste', content)));
+const paste = async (page, pasted) => Promise.allSettled((await focused(page)).map(frame => isolated(frame, 'paste', pasted)));
 
 module.exports = {
+  paste,
   empty: () => (content = []),
   initScript: () => (engine.sharesClipboard ? `(${sourceOf('copied')})(${JSON.stringify(MARK)});` : ''),
-  follow: ({ page }) => engine.sharesClipboard && takeKeys(page, pastes, () => paste(page)),
+  follow: ({ page }) => engine.sharesClipboard && takeKeys(page, pastes, () => paste(page, content)),
 };

@@ -22,6 +22,7 @@ const dialogUrls = new Map();
 const questions = new WeakSet();
 let cast;
 let serial = 0;
+let lastInput;
 
 const briefly = work => Promise.race([work, sleep(WAIT_MILLIS)]).catch(() => {});
 
@@ -136,9 +137,12 @@ async function pick({ frame: id, first, script, answer: chosen }) {
   await briefly(run(frame, script, chosen));
 }
 
-function input({ method, params, url }) {
+async function input({ method, params, url }) {
+  // A paste is a script, which could overtake the keys before it.
+  if (method === 'paste') await briefly(lastInput);
   if (url && url !== live.current.page.url()) throw new Error('the tab has moved on');
-  command(method, params);
+  if (method === 'paste') await briefly(clipboard.paste(live.current.page, ['text/plain', params.text]));
+  else lastInput = command(method, params);
 }
 
 async function clearLogs() {

@@ -227,8 +227,25 @@ class ViewerTest {
     }
     page.evaluate(paste, app.origin());
     told("typed=café日本🙂!" + app.origin());
+    copyAndPaste(person);
     page.keyboard().press("Shift+Escape");
     assertThat(page.getAttribute(":focus-visible", "aria-label")).isEqualTo("Reload");
+  }
+
+  private void copyAndPaste(Person person) {
+    Page page = person.page;
+    page.context().grantPermissions(List.of("clipboard-read", "clipboard-write"));
+    page.keyboard().press("Control+a");
+    page.keyboard().type("492817");
+    told("typed=492817");
+    page.keyboard().press("Control+a");
+    page.keyboard().press("Control+c");
+    Machine.eventually(
+        "the person's clipboard has the text",
+        () -> "492817".equals(page.evaluate("navigator.clipboard.readText()")));
+    person.click(460, 580);
+    page.keyboard().press("Control+v");
+    told("boxes=4,9,2,8,1,7");
   }
 
   private void historyAndTabs(Person person, String name) {

@@ -2,6 +2,7 @@ package securebrowser.gate.watch;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -133,11 +134,11 @@ final class Screen {
   }
 
   private WatchRequest.View viewOf(BrowserView seen, Set<Origin> registered) {
-    boolean typing = false;
+    List<Focus> frames = new ArrayList<>();
     Optional<Picker> open = Optional.empty();
     for (FrameReply frame : seen.frames()) {
       Focus focus = frame.said().map(json -> Focus.parse(json, frame.url())).orElse(Focus.NONE);
-      typing |= focus.typing();
+      frames.add(focus);
       // A frame that is slow to answer keeps its list open.
       open =
           open.or(
@@ -153,7 +154,7 @@ final class Screen {
             .toList();
     Caption.History history = seen.history().orElse(Caption.History.NONE);
     return new WatchRequest.View(
-        Optional.of(Caption.of(seen.url(), registered, history, typing, tabs)),
+        Optional.of(Caption.of(seen.url(), registered, history, frames, tabs)),
         seen.modal().map(Modal::question).or(() -> picker.map(Picker::question)),
         seen.outline());
   }

@@ -1,6 +1,7 @@
 package securebrowser.viewer;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +16,7 @@ import securebrowser.config.Urls;
  * @param back the entry of the history to go back to
  * @param submitted whether a form led to the page, so that reloading may send it again
  * @param typing whether a text field has the focus
+ * @param selection the text that Ctrl+C would copy
  */
 public record Caption(
     String origin,
@@ -24,6 +26,7 @@ public record Caption(
     Optional<Integer> forward,
     boolean submitted,
     boolean typing,
+    String selection,
     List<Tab> tabs) {
   private static final int MAX_PATH = 500;
   private static final int MAX_TITLE = 100;
@@ -52,7 +55,11 @@ public record Caption(
   public record Visit(int id, String url, String transitionType) {}
 
   public static Caption of(
-      String url, Set<Origin> registered, History history, boolean typing, List<Tab> tabs) {
+      String url,
+      Set<Origin> registered,
+      History history,
+      Collection<Focus> frames,
+      List<Tab> tabs) {
     // Chromium's page for an error does not tell which address it stands for.
     String address =
         url.startsWith("chrome-error:") ? history.at(0).map(Visit::url).orElse(url) : url;
@@ -64,7 +71,12 @@ public record Caption(
         history.at(-1).map(Visit::id),
         history.at(1).map(Visit::id),
         history.at(0).filter(visit -> visit.transitionType().equals("form_submit")).isPresent(),
-        typing,
+        frames.stream().anyMatch(Focus::typing),
+        frames.stream()
+            .map(Focus::selection)
+            .filter(text -> !text.isEmpty())
+            .findFirst()
+            .orElse(""),
         tabs);
   }
 

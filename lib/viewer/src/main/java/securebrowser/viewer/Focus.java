@@ -2,6 +2,8 @@ package securebrowser.viewer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
@@ -11,21 +13,29 @@ import securebrowser.config.Resources;
  * What {@link #SCRIPT} says of one frame.
  *
  * @param typing whether a text field has the focus
+ * @param selection the selected text, if the frame has the focus
  * @param picker a list or a calendar that is open. To answer it, send {@link Input#ESCAPE}, which
  *     closes Chromium's own, and then run {@link #PICK}.
  */
-public record Focus(boolean typing, Optional<Question> picker) {
+public record Focus(
+    boolean typing,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) String selection,
+    Optional<Question> picker) {
   public static final String SCRIPT = Resources.text(Focus.class, "focus.js");
   public static final String PICK = Resources.text(Focus.class, "pick.js");
-  public static final Focus NONE = new Focus(false, Optional.empty());
+  public static final Focus NONE = new Focus(false, "", Optional.empty());
   private static final int MAX_CHARS = 4 << 20;
+  private static final int MAX_SELECTION = 100_000;
 
   /** {@code json} comes from the page, and the frame's {@code url} from the browser. */
   public static Focus parse(String json, String url) {
     try {
       Focus reported =
           json.length() > MAX_CHARS ? NONE : Records.read(json.getBytes(UTF_8), Focus.class);
-      return new Focus(reported.typing, reported.picker.flatMap(picker -> picker.asPickerOf(url)));
+      // A part of the text would pass for the whole.
+      String selection = reported.selection.length() > MAX_SELECTION ? "" : reported.selection;
+      return new Focus(
+          reported.typing, selection, reported.picker.flatMap(picker -> picker.asPickerOf(url)));
     } catch (Failure tamperedWith) {
       return NONE;
     }

@@ -7,7 +7,8 @@ import securebrowser.common.Messages;
 import securebrowser.common.Records;
 
 /**
- * A viewer's event for the remote page, rebuilt as one of a few DevTools commands.
+ * A viewer's event for the remote page, rebuilt as one of a few DevTools commands. A paste is the
+ * exception: DevTools can paste only from Chromium's clipboard, so the receiver does it by script.
  *
  * @param params in the shape that the method takes
  */
@@ -42,7 +43,7 @@ public record Input(String method, JsonNode params) {
       int windowsVirtualKeyCode,
       Optional<String> text) {}
 
-  private record Paste(String text) {}
+  private record Text(String text) {}
 
   private record Composition(String text, int selectionStart, int selectionEnd) {}
 
@@ -55,7 +56,8 @@ public record Input(String method, JsonNode params) {
           command("Input.dispatchMouseEvent", mouse(event));
       case KEY_DOWN, KEY_UP ->
           pastes(event) ? Optional.empty() : command("Input.dispatchKeyEvent", key(event));
-      case PASTE -> command("Input.insertText", new Paste(event.text()));
+      case PASTE -> command("paste", new Text(event.text()));
+      case INSERT -> Optional.of(insert(event.text()));
       case COMPOSE ->
           command(
               "Input.imeSetComposition",
@@ -64,6 +66,11 @@ public record Input(String method, JsonNode params) {
       case RELOAD -> command("Page.reload", Messages.NONE);
       default -> Optional.empty();
     };
+  }
+
+  /** Text that arrives with no key and no paste, as from an input method. */
+  public static Input insert(String text) {
+    return new Input("Input.insertText", Records.tree(new Text(text)));
   }
 
   /** Only the method: the rest may be a part of a password. */

@@ -49,6 +49,7 @@ public record ViewerEvent(
     KEY_DOWN,
     KEY_UP,
     PASTE,
+    INSERT,
     COMPOSE,
     BACK,
     FORWARD,
@@ -94,7 +95,10 @@ public record ViewerEvent(
   }
 
   public boolean carriesText() {
-    return type == Type.KEY_DOWN || type == Type.PASTE || type == Type.COMPOSE;
+    return type == Type.KEY_DOWN
+        || type == Type.PASTE
+        || type == Type.INSERT
+        || type == Type.COMPOSE;
   }
 
   /** Only the type: the rest may be a part of a password. */

@@ -1,14 +1,16 @@
-// Whether a text field has the focus, and the control whose list or calendar is open: Chromium draws those outside the picture.
+// Whether a text field has the focus, what is selected, and the control whose list or calendar is open: Chromium draws those outside the picture.
 () => {
   const kept = (globalThis[Symbol.for('picker')] ??= {});
   let active = document.activeElement;
   while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
   const typing = document.hasFocus() && !!active?.matches(':read-write');
+  const mayCopy = document.hasFocus() && !active?.matches('iframe, frame, [type=password]');
+  const selection = mayCopy ? String(getSelection()).slice(0, 1e6) : '';
   const open = [active, ...document.querySelectorAll(':open')].find(
     node => node?.matches('select:open, input:open:not([type=file], [list])') && getComputedStyle(node).appearance !== 'base-select',
   );
   if (open !== kept.control || !open) kept.id = undefined;
-  if (!open) return JSON.stringify({ typing });
+  if (!open) return JSON.stringify({ typing, selection });
   kept.control = open;
   const picker = {
     id: (kept.id ??= String(Math.random())),
@@ -23,5 +25,5 @@
       hidden: getComputedStyle(option).display === 'none',
     })),
   };
-  return JSON.stringify({ typing, picker });
+  return JSON.stringify({ typing, selection, picker });
 }

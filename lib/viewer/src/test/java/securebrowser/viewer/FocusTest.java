@@ -8,6 +8,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class FocusTest {
   @ParameterizedTest
+  @CsvSource({"100000, 100000", "100001, 0"})
+  void selectionIsCopiedWholeOrNotAtAll(int length, int copied) {
+    String said = "{\"typing\": false, \"selection\": \"" + "x".repeat(length) + "\"}";
+    assertThat(Focus.parse(said, "https://app.example").selection()).hasSize(copied);
+  }
+
+  @ParameterizedTest
   @CsvSource({"date, true", "select, true", "prompt, false", "confirm, false", "file, false"})
   void pageCanReportAPicker_butNoDialog(String kind, boolean believed) {
     String said =

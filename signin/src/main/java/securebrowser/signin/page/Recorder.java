@@ -105,7 +105,7 @@ final class Recorder {
       case MOUSE_RELEASED -> release(event);
       case BACK -> undo(each -> each.act().scene().url().equals(window.page().url()));
       case FORWARD -> Optional.ofNullable(undone.poll()).ifPresent(noted::addAll);
-      case KEY_DOWN, PASTE, COMPOSE, ANSWER -> {
+      case KEY_DOWN, PASTE, INSERT, COMPOSE, ANSWER -> {
         return window.isLoading()
             ? Optional.empty()
             : TargetFinder.aim(window.page(), Optional.empty()).flatMap(aim -> key(event, aim));

@@ -7,6 +7,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.PlaywrightException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -74,8 +75,8 @@ public final class RemoteWindow {
       cast = Optional.of(next);
       // In this order, no picture is shown, or clicked, under another tab's origin.
       viewerState.show("picture", null);
-      caption(page, page.url(), Caption.History.NONE, false);
-      next.start(viewerState, url -> caption(page, url, Caption.History.NONE, false));
+      caption(page, page.url(), Caption.History.NONE, List.of());
+      next.start(viewerState, url -> caption(page, url, Caption.History.NONE, List.of()));
     }
   }
 
@@ -94,6 +95,7 @@ public final class RemoteWindow {
                     page.close();
                   });
       case ANSWER -> questions.answer(event);
+      case PASTE -> Paste.into(cast.orElseThrow(), event.text());
       default -> Input.of(event).ifPresent(input -> cast.orElseThrow().send(input));
     }
   }
@@ -110,11 +112,11 @@ public final class RemoteWindow {
       ask(tab.mainFrame(), "() => document.title").ifPresent(title -> titles.put(tab, title));
     }
     Caption.History history = cast.orElseThrow().history();
-    caption(page, page.url(), history, frames.values().stream().anyMatch(Focus::typing));
+    caption(page, page.url(), history, frames.values());
   }
 
   /** Each caption has the tabs: if their row went for a moment, the picture would move. */
-  private void caption(Page page, String url, Caption.History history, boolean typing) {
+  private void caption(Page page, String url, Caption.History history, Collection<Focus> frames) {
     List<Caption.Tab> row = new ArrayList<>();
     for (Page tab : tabs()) {
       if (!numbered.contains(tab)) {
@@ -123,7 +125,7 @@ public final class RemoteWindow {
       String title = titles.getOrDefault(tab, "");
       row.add(Caption.Tab.of(numbered.indexOf(tab), title, tab.url(), tab.equals(page)));
     }
-    viewerState.show("page", Caption.of(url, task.origins(), history, typing, row));
+    viewerState.show("page", Caption.of(url, task.origins(), history, frames, row));
   }
 
   /** Empty unless there are several. */

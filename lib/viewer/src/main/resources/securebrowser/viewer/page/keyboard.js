@@ -1,15 +1,18 @@
 // Keys go to a text field that nobody sees, because only a field gets dead keys, an input method and a phone's keyboard.
 import { send } from './connection.js';
-import { $, show } from './dom.js';
+import { $, show, write } from './dom.js';
 
 const COMPOSING = 229;
-const KEY_V = 86; // On any layout.
+// These are the same on any layout.
+const [KEY_C, KEY_V, KEY_X] = [67, 86, 88];
 // What a phone's keyboard does without naming a key.
 const EDITS = { deleteContentBackward: ['Backspace', 8], insertLineBreak: ['Enter', 13] };
 const keys = $('keys');
 const down = new Set();
 let typing = false;
 let origin;
+let selection;
+let copying = false;
 
 // The server drops text that was meant for another origin than the one which would now get it.
 const enter = event => send({ ...event, origin });
@@ -25,8 +28,15 @@ function sendKey(type, event) {
 }
 
 function commit() {
-  enter({ type: 'paste', text: keys.value });
+  enter({ type: 'insert', text: keys.value });
   keys.value = '';
+}
+
+// The news of a selection can come after the key that copies it. So the clipboard follows the selection, until
+// the person does something else or their browser no longer counts the key as recent.
+function copy() {
+  copying &&= navigator.userActivation.isActive;
+  if (copying && selection) navigator.clipboard.writeText(selection).catch(() => write('notice', 'Your browser did not allow the copy.'));
 }
 
 // A phone looks at the mode only when the field gets the focus.
@@ -41,6 +51,8 @@ keys.onkeydown = event => {
   if (event.key === 'Escape' && event.shiftKey) return event.preventDefault(), $('reload').focus();
   const composes = event.isComposing || event.keyCode === COMPOSING || ['Dead', 'Process', 'Unidentified'].includes(event.key);
   const pastes = ((event.ctrlKey || event.metaKey) && event.keyCode === KEY_V) || (event.shiftKey && event.key === 'Insert');
+  copying = (event.ctrlKey || event.metaKey) && !event.shiftKey && [KEY_C, KEY_X].includes(event.keyCode);
+  copy();
   if (composes || pastes) return;
   down.add(event.code);
   sendKey('keyDown', event);
@@ -60,12 +72,17 @@ document.onpaste = event => {
   event.preventDefault();
   enter({ type: 'paste', text: event.clipboardData.getData('text') });
 };
+document.addEventListener('pointerdown', () => (copying = false), true);
 $('keyboard').onclick = () => (setMode('text'), takeKeys());
 keys.inputMode = matchMedia('(pointer: coarse)').matches ? 'none' : 'text';
 
 export function showKeyboard(state) {
   const live = !!(state.control && state.page && !state.question);
   origin = state.page?.origin;
+  if (selection !== state.page?.selection) {
+    selection = state.page?.selection;
+    copy();
+  }
   const appears = live && keys.hidden;
   show('keys', live);
   $('keyboard').disabled = !live;
