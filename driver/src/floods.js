@@ -14,10 +14,12 @@ const MAX_COUNTED_BYTES = 32 << 20;
 const BY_SCRIPT = ['Fetch', 'XHR', 'Ping'];
 
 const sessions = new Map(); // id: { target, top, byScript, others }, with the requests that have no answer yet
-const queued = new Map(); // top: the bytes that were in the pipe ahead of one question
+const queues = new Map(); // top: { bytes, hadAnswer }, of its large messages
+const flooding = new Set(); // Each top whose bytes were too many, until it has gone
 let onFlood;
 
-function answered({ byScript, others }, { requestId }) {
+function answered({ top, byScript, others }, { requestId }) {
+  if (queues.has(top)) queues.get(top).hadAnswer = true;
   byScript.delete(requestId);
   others.delete(requestId);
 }
@@ -43,19 +45,34 @@ devtools.listen((id, method, params) => {
     const target = params.targetInfo.targetId;
     sessions.set(params.sessionId, { target, top: session?.top ?? target, byScript: new Set(), others: new Set() });
   } else if (method === 'Target.detachedFromTarget') {
+    flooding.delete(params.targetId);
     sessions.delete(params.sessionId);
   } else if (session && Object.hasOwn(handlers, method)) {
     handlers[method](session, params);
   }
 });
 
+// The count goes on for as long as each question waits behind more of the tab's bytes, and none of its requests is answered.
+// So a page that pauses, or that sends more only as its uploads finish, starts from nothing again.
+async function forgetAtPause(top, queue) {
+  for (let before; queue.bytes !== before && !queue.hadAnswer; await caughtUp()) before = queue.bytes;
+  queues.delete(top);
+}
+
 devtools.onLarge((id, bytes) => {
   const top = sessions.get(id)?.top;
-  if (!top) return;
-  if (!queued.size) caughtUp().finally(() => queued.clear());
-  const total = (queued.get(top) ?? 0) + Math.min(bytes, MAX_COUNTED_BYTES);
-  queued.set(top, total > MAX_QUEUED_BYTES ? -Infinity : total); // The rest of its queue is no second flood.
-  if (total > MAX_QUEUED_BYTES) onFlood(top);
+  if (!top || flooding.has(top)) return !!top;
+  const queue = queues.get(top) ?? { bytes: 0, hadAnswer: false };
+  queue.bytes += Math.min(bytes, MAX_COUNTED_BYTES);
+  if (!queues.has(top)) {
+    queues.set(top, queue);
+    forgetAtPause(top, queue);
+  }
+  if (queue.bytes > MAX_QUEUED_BYTES) {
+    flooding.add(top);
+    onFlood(top);
+  }
+  return flooding.has(top);
 });
 
 // The listener gets the id of the tab, or of a worker that has none.

@@ -78,6 +78,7 @@ function hear(session, method, params) {
 // --- Held requests
 
 const commandOf = holder => (method, params) => send(holder.session, method, params);
+const refuse = ({ holder, pause }) => commandOf(holder)('Fetch.failRequest', { requestId: pause.requestId, errorReason: 'BlockedByClient' }).catch(nothing);
 
 // Returns whether the request has found its member.
 function offer(held) {
@@ -85,9 +86,11 @@ function offer(held) {
   const member = theOne(({ frames }) => frames.has(pause.frameId)) ?? theOne(({ requests }) => requests.has(pause.networkId));
   if (!member) return false;
   unclaimed.delete(held);
-  if (bytes) member.onLarge(member.frames.get(pause.frameId) ?? member.requests.get(pause.networkId), bytes);
+  const floods = bytes && member.onLarge(member.frames.get(pause.frameId) ?? member.requests.get(pause.networkId), bytes);
   const onPause = member.holds.get(holder);
-  if (onPause) onPause(pause, commandOf(holder));
+  // The gate would close a session whose bodies came faster than it can judge them.
+  if (floods && !pause.responseStatusCode && !pause.responseErrorReason) refuse(held);
+  else if (onPause) onPause(pause, commandOf(holder));
   else commandOf(holder)('Fetch.continueRequest', { requestId: pause.requestId }).catch(nothing);
   return true;
 }
@@ -95,8 +98,7 @@ function offer(held) {
 function paused(held) {
   if (offer(held)) return;
   unclaimed.add(held);
-  const refuse = () => commandOf(held.holder)('Fetch.failRequest', { requestId: held.pause.requestId, errorReason: 'BlockedByClient' });
-  setTimeout(() => unclaimed.delete(held) && refuse().catch(nothing), ANNOUNCE_MILLIS).unref();
+  setTimeout(() => unclaimed.delete(held) && refuse(held), ANNOUNCE_MILLIS).unref();
 }
 
 async function attachHolders() {
@@ -121,7 +123,7 @@ function join(fail) {
     send,
     // A listener hears each event before Playwright does, and keeps it from Playwright by returning true.
     listen: listener => member.listeners.push(listener),
-    // `listener(session, bytes)` hears of each large event or held request.
+    // `listener(session, bytes)` hears of each large event or held request, and has that request refused by returning true.
     onLarge: listener => (member.onLarge = listener),
     // For pages that load from now on. `onPause(pause, command)` must send each request on, or fail it.
     hold: (purpose, patterns, onPause) => hold(member, holders[purpose], patterns, onPause),

@@ -167,10 +167,34 @@ class SharingTest {
   @Test
   @Tag("long")
   void pageThatFillsThePipeCostsOnlyItsTab() {
+    app.on("/up", visit -> {});
     String profile = machine.signedIn(app, "{'navigation_timeout_seconds': 120}", "");
     String uploads =
         "const body = new Blob([new Uint8Array(5e6)]); for (let i = 0; i < 60; i++) fetch('/up', {method: 'POST', body})";
     costsOnlyItsTabIn(profile, uploads, "waiting at once");
+  }
+
+  /** As many bytes, in a pipe that is as full, but three at a time. */
+  @Test
+  @Tag("long")
+  void pageThatUploadsMuchIsNoFlood() {
+    app.page("/up", "");
+    String uploads =
+        """
+        <script>const body = new Blob([new Uint8Array(5e6)]);
+        for (let lane = 0; lane < 3; lane++) (async () => {
+          for (let i = 0; i < 10; i++) await fetch('/up', {method: 'POST', body});
+        })()</script><h1>Uploads</h1>""";
+    try (Agent agent =
+        machine.agent(machine.signedIn(app, "{'navigation_timeout_seconds': 120}", ""))) {
+      String replies = agent.open(app.page("/uploads", uploads));
+      for (int count : List.of(10, 20, 30)) {
+        Machine.eventually(count + " uploads arrive", () -> app.visitsTo("/up").size() >= count);
+      }
+      assertThat(replies + agent.call("browser_snapshot"))
+          .contains("Uploads")
+          .doesNotContain("waiting at once");
+    }
   }
 
   @Test
