@@ -160,6 +160,28 @@ class JudgingTest {
         .doesNotContain(app.password.substring(8));
   }
 
+  /** The second login would trust its last proof, which had a sign-out link. */
+  @Test
+  void signOutLinkThatAUserPosts_doesNotKeepADeadLoginAlive() {
+    String board = "<h1>Board</h1><a href=/rules>Rules</a> %s<p><a href=/posts/1>Login fails</a>";
+    app.form = board.formatted("<a href=/login>Sign in</a>");
+    app.home = board.formatted("<div hidden><a href=/logout>Sign out</a></div>");
+    app.page("/login", App.FORM + "<a href=/logout>Sign out</a>");
+    String site = machine.site(profile, app, "'login_url': '/login'");
+    assertThat(machine.login(site).ok()).endsWith("session saved");
+    assertThat(machine.login(site).ok()).endsWith("reused");
+    app.form += "<p><a href=/logout>Sign out</a>";
+    app.session = "S" + Text.randomHex(12);
+    assertThat(machine.login(site).ok()).endsWith("session saved");
+  }
+
+  @Test
+  void tabThatCrashes_isCalledThat() {
+    app.form = App.FORM.replace("<form", "<form oninput='" + BadPagesTest.CRASH + "'");
+    assertThat(machine.login(machine.site(profile, app, "")).failed(1))
+        .contains("the sign-in's tab crashed on " + app.origin());
+  }
+
   /**
    * Everyone gets the page, whose script goes on at once for a stranger, and late for a visitor.
    */

@@ -83,6 +83,32 @@ class RenewalTest {
   }
 
   @Test
+  void pageWhoseDataIsRefusedRenews_andATitleNeitherStartsNorStopsThat() {
+    app.on("/data", visit -> visit.send(app.isSignedIn(visit) ? 200 : 401, new byte[0]));
+    String notes =
+        app.page(
+            "/notes/7-cannot-logout",
+            """
+            <main></main><script type=module>
+            document.querySelector('main').innerHTML = (await fetch('/data')).ok
+              ? '<h1>Notes</h1><ul><li><a href=/login>Sign in</a></ul>' : '<button>Sign in</button>';
+            fetch('/locked');
+            </script>""");
+    app.on("/locked", visit -> visit.send(401, new byte[0]));
+    machine.login(machine.site(profile, app, "")).ok();
+    try (Agent agent = machine.agent(profile)) {
+      int probes = app.visitsTo("/").size();
+      assertThat(agent.open(notes)).contains("Notes").doesNotContain(HINT, "expired");
+      assertThat(app.visitsTo("/")).as("the helper is not asked").hasSize(probes);
+      expire();
+      assertThat(agent.open(notes + "?again"))
+          .contains("had expired", "Notes")
+          .doesNotContain(HINT);
+      assertThat(signIns()).isEqualTo(2);
+    }
+  }
+
+  @Test
   @ResourceLock(Machine.BACK_OFF)
   void obeysTheSettingAndTheBackOff() {
     String site = machine.site(profile, app, "'auto_login': false");

@@ -39,11 +39,19 @@ public final class Recordings {
         + "\n";
   }
 
-  /** {@code load} is a status, which "diverted" may follow. */
+  /**
+   * {@code load} is a status, which "diverted" may follow, or "unauthorized" for a call that got a
+   * 401.
+   */
   public static Survey read(String name, String load) {
     Survey page = read(name);
     Load other =
-        new Load(Integer.parseInt(load.substring(0, 3)), "", "", 0, load.endsWith("diverted"));
+        new Load(
+            Integer.parseInt(load.substring(0, 3)),
+            "",
+            "",
+            load.endsWith("unauthorized") ? 401 : 0,
+            load.endsWith("diverted"));
     return new Survey(
         page.url(), page.all(), page.text(), page.signs(), other, page.matches(), page.malformed());
   }

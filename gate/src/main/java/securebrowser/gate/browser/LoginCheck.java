@@ -21,8 +21,8 @@ import securebrowser.gate.keeper.Keeper;
 import securebrowser.gate.mask.PageText;
 import securebrowser.gate.policy.ToolError;
 import securebrowser.gate.traffic.TrafficPolicy;
+import securebrowser.pages.Expiry;
 import securebrowser.pages.Judge;
-import securebrowser.pages.Mark;
 import securebrowser.pages.Pace;
 import securebrowser.pages.Pacer;
 import securebrowser.pages.ProofNote;
@@ -30,8 +30,8 @@ import securebrowser.pages.Survey;
 
 /**
  * Repeats a saved login's last proof in the gate's browser, which saves the login helper from
- * starting one. It only ever says yes, to a finished page with the same plain mark as last time.
- * Whatever else it meets is for the helper to judge.
+ * starting one. It only ever says yes, to a finished page with the same plain mark as last time,
+ * and none of a stranger's controls. Whatever else it meets is for the helper to judge.
  *
  * <p>Its context is its own, holds that one login, and is out of the agent's reach. As in the
  * helper's, no rule applies to what the site's page sends.
@@ -95,7 +95,7 @@ public final class LoginCheck {
         .get()
         .proof()
         .flatMap(text -> ProofNote.read(text, site.get()))
-        .filter(note -> note.knowsAnyOf(Mark.PLAIN))
+        .filter(ProofNote::canStandAlone)
         .map(note -> new LoginCheck(plans, keeper, site.get(), login.get(), note, alone));
   }
 
@@ -166,10 +166,10 @@ public final class LoginCheck {
       if (!pacer.ignoresAll(requests.pending())) {
         pacer.reset();
       }
-      if (pace.isAtLeast(Pace.FINISHED) && judge.isSignIn(page)) {
+      if (pace.isAtLeast(Pace.FINISHED) && new Expiry(site).isSignIn(page)) {
         return Seen.SIGN_IN_PAGE;
       }
-      if (pace.isAtLeast(Pace.FINISHED) && note.knowsAnyOf(judge.plainMarks(page))) {
+      if (pace.isAtLeast(Pace.FINISHED) && !judge.repeatedMarks(page, note).isEmpty()) {
         // The requests of a pop-up are not in the list.
         boolean doubt = requests.refused() || seen.tabs().size() > 1 || hasBecomeReadable(driver);
         return doubt ? Seen.MARK_WITH_DOUBT : Seen.MARK;

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import securebrowser.config.Site;
 import securebrowser.gate.mask.PageText;
-import securebrowser.pages.Judge;
+import securebrowser.pages.Expiry;
 
 /**
  * How a tab came to its page: its latest page loads and writes, the oldest first.
@@ -42,7 +42,7 @@ record NavigationHistory(List<Step> steps, long call) {
   }
 
   boolean signsOut() {
-    return lastLeg().anyMatch(step -> Judge.signsOut(step.url().unmasked()));
+    return lastLeg().anyMatch(step -> Expiry.signsOut(step.url().unmasked()));
   }
 
   boolean wroteTo(Site site) {

@@ -72,6 +72,13 @@ public record PageReport(
     return tabs.stream().anyMatch(tab -> tab.current() && tab.crashed());
   }
 
+  /** Whether the current tab has been refused data or a part with 401 since the last report. */
+  boolean hadUnauthorizedCall() {
+    return events.stream()
+        .filter(event -> event.kind().equals("status"))
+        .anyMatch(event -> event.value().filter(value -> value.contains(" 401")).isPresent());
+  }
+
   public PageText title() {
     return mainFrame().map(Frame::title).orElse(PageText.EMPTY);
   }

@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import securebrowser.config.Site;
-import securebrowser.pages.Judge;
+import securebrowser.pages.Expiry;
 
 /** Asks the sign-in's own judge whether the current tab shows a site's sign-in. */
 final class SignInPages {
@@ -19,6 +19,7 @@ final class SignInPages {
   static boolean mayBeOne(PageReport seen, List<Site> sites) {
     return seen.frames().stream().flatMap(Optional::stream).anyMatch(frame -> frame.passwords() > 0)
         || seen.status().equals(Optional.of(401))
+        || seen.hadUnauthorizedCall()
         || HINT.matcher(seen.url().unmasked().replaceFirst("^https?://[^/]*", "")).find()
         || sites.stream().anyMatch(site -> seen.url().isOn(site.loginOrigins()))
         || seen.nodes()
@@ -30,6 +31,6 @@ final class SignInPages {
   static boolean isOne(
       RunningBrowser browser, PageReport seen, Site site, NavigationHistory history) {
     boolean diverted = history.wasDiverted(seen.url());
-    return new Judge(site).isSignIn(Surveys.take(browser::call, seen, site, diverted, Set.of()));
+    return new Expiry(site).isSignIn(Surveys.take(browser::call, seen, site, diverted, Set.of()));
   }
 }

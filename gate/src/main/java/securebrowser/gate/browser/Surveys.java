@@ -53,7 +53,8 @@ final class Surveys {
             .map(FrameReport::signs)
             .filter(frame -> !frame.timers().isEmpty())
             .reduce(top, PageFacts::with);
-    Load load = new Load(seen.status().orElse(0), "", "", 0, diverted);
+    Load load =
+        new Load(seen.status().orElse(0), "", "", seen.hadUnauthorizedCall() ? 401 : 0, diverted);
     Map<String, Control> matches = new HashMap<>();
     Stream.concat(site.success().stream(), site.selectors().values().stream())
         .filter(selector -> driver.apply("shows", new Selector(selector)).as(Boolean.class))

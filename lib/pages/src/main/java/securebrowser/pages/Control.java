@@ -57,6 +57,14 @@ public record Control(int frame, int index, ControlFacts facts) {
     return isClickable() && !isLink() && !signsOut();
   }
 
+  /** What takes a script or a form to work. A site's users can write only links and summaries. */
+  boolean isOwnButton() {
+    return isClickable()
+        && !facts.tag().equals("summary")
+        && (!facts.tag().equals("a")
+            || (facts.link().matches("|javascript:.*|.*#") && !facts.inContent()));
+  }
+
   /** Whether the text that a person reads on it has one of the words. */
   boolean says(Keywords words) {
     return words.in(facts.text());
@@ -109,6 +117,16 @@ public record Control(int frame, int index, ControlFacts facts) {
             .link()
             .replaceFirst("^https?://[^/]*", "")
             .replaceAll("(next|return|redirect)\\w*=[^&]*", "");
+  }
+
+  /** The same in another window's view of the page, where ids and queries may differ. */
+  String likeness() {
+    return String.join(
+        " ",
+        facts.tag(),
+        facts.text(),
+        Survey.pathOf(facts.link()),
+        String.valueOf(facts.inContent()));
   }
 
   /** Identifies the control in a later survey. */

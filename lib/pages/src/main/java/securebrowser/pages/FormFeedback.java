@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -24,13 +25,22 @@ public record FormFeedback(Kind kind, String message) {
   }
 
   public static FormFeedback of(Survey before, Survey after) {
-    Set<String> known = before.lines().collect(toSet());
+    Set<String> known =
+        Stream.concat(before.lines(), before.signs().alerts().stream().flatMap(String::lines))
+            .map(FormFeedback::withoutNumbers)
+            .collect(toSet());
+    // A standing text is no answer, even if it has only now been painted red.
+    Predicate<String> isNew = line -> !line.isBlank() && !known.contains(withoutNumbers(line));
     List<String> alerts =
         after.signs().alerts().stream()
-            .filter(alert -> !before.signs().alerts().contains(alert))
+            .flatMap(String::lines)
+            .map(String::strip)
+            .filter(isNew)
             .toList();
+    Set<String> links = after.buttons().map(link -> link.facts().text().strip()).collect(toSet());
     List<String> news =
-        Stream.concat(alerts.stream(), after.lines().filter(line -> !known.contains(line)))
+        Stream.concat(
+                alerts.stream(), after.lines().filter(isNew).filter(line -> !links.contains(line)))
             .limit(50)
             .toList();
     Optional<String> blame = news.stream().filter(SignInPhrases.BLAMES_SECRET::in).findFirst();
@@ -44,6 +54,7 @@ public record FormFeedback(Kind kind, String message) {
                 line ->
                     Stream.of(
                             SignInPhrases.OTHER_CAUSE,
+                            SignInPhrases.LEFT_EMPTY,
                             SignInPhrases.APPROVAL,
                             SignInPhrases.CODE_WAS_SENT,
                             SignInPhrases.PASSWORD_DUE,
@@ -75,5 +86,10 @@ public record FormFeedback(Kind kind, String message) {
   /** Servers that end TLS themselves say this in a page, and not in the handshake. */
   public static boolean wantsClientCertificate(Survey survey) {
     return survey.load().status() >= 400 && SignInPhrases.CLIENT_CERTIFICATE.in(survey.text());
+  }
+
+  /** A clock or a counter changes by itself. */
+  private static String withoutNumbers(String line) {
+    return line.strip().replaceAll("\\d+", "");
   }
 }

@@ -1,5 +1,8 @@
 package securebrowser.pages;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /** What controls are called. The words are in {@code words/}, in a file for each language. */
 enum Keywords {
   // What a form or a button is for.
@@ -63,6 +66,18 @@ enum Keywords {
 
   boolean in(String text) {
     return words.in(text);
+  }
+
+  /** Whether the text is one of these phrases and no more: "Log in", but not "Login fails". */
+  boolean isAllOf(String text) {
+    List<String> parts =
+        Stream.of(text.split("[^\\p{L}\\p{M}\\p{N}]+", -1))
+            .filter(part -> !part.isEmpty())
+            .distinct()
+            .toList();
+    return in(String.join(" ", parts))
+        && !in(String.join(" ", parts.subList(1, parts.size())))
+        && !in(String.join(" ", parts.subList(0, parts.size() - 1)));
   }
 
   /** Whether the words name a form that is no sign-in. */

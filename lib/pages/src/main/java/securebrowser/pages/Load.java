@@ -6,7 +6,8 @@ package securebrowser.pages;
  * @param status its HTTP status; 0 if there is none
  * @param challenge the scheme in its WWW-Authenticate header; or empty
  * @param error Chromium's name for why it did not load; or empty
- * @param answer the status of the first write to the site that failed since our last action; or 0
+ * @param answer the status with which the site refused a call of the page since the last action; or
+ *     0
  * @param diverted a proof asked for another page, and got this one
  */
 public record Load(int status, String challenge, String error, int answer, boolean diverted) {

@@ -16,6 +16,7 @@ public record Mark(Kind kind, String text) {
     SIGN_OUT("a sign-out control"),
     SIGN_OUT_IN_MENU("a sign-out control in a closed menu"),
     ADMITTED("a page that a stranger is refused"),
+    IN_PLACE_OF_FORM("a sign-out control and no form, where a stranger meets one"),
     GREETING("an account's words"),
     CONTROL("an account's links or buttons"),
     IN_PLACE_OF_SIGN_IN("something new in place of the sign-in button");

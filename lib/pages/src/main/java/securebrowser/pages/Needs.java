@@ -64,9 +64,28 @@ final class Needs {
         || (titled && survey.hasFewLinks() && hasSubmit());
   }
 
-  /** The steps that a site may offer to postpone. */
-  Optional<Need> other() {
-    if ((survey.showsCaptcha() && (imposed || survey.hasFewLinks())) || puzzle()) {
+  /** A dialog is the site's own, even over a page that its users wrote. */
+  boolean termsInADialog() {
+    return survey.signs().dialogs().stream()
+            .anyMatch(text -> SignInPhrases.TERMS.in(text) && !SignInPhrases.COOKIES.in(text))
+        && survey
+            .buttons()
+            .anyMatch(
+                button ->
+                    button.isOwnButton()
+                        && button.facts().overlay()
+                        && button.says(Keywords.ACCEPT));
+  }
+
+  /** Whether a captcha guards this form, and not the newsletter's or the sign-up's beside it. */
+  boolean captchaIn(Form form) {
+    return survey.captchas().anyMatch(captcha -> guards(captcha, form));
+  }
+
+  /** The steps that a site may offer to postpone. {@code name} is the page's form for a name. */
+  Optional<Need> other(Optional<Form> name) {
+    boolean captcha = name.map(this::captchaIn).orElseGet(survey::showsCaptcha);
+    if ((captcha && (imposed || survey.hasFewLinks())) || puzzle()) {
       return Optional.of(Need.CAPTCHA);
     }
     if (newPassword()) {
@@ -118,6 +137,22 @@ final class Needs {
                 || (survey.shown().count() <= 4
                     && SignInPhrases.CHALLENGE.in(
                         survey.signs().title() + " " + said + " " + path))));
+  }
+
+  private boolean guards(Control captcha, Form form) {
+    Control own = form.last();
+    if (captcha.frame() != own.frame()) {
+      // What a captcha's own frame shows is stood for by that frame's element.
+      return captcha.inTopFrame() && !captcha.inForm() && !captcha.facts().aside();
+    }
+    return (!captcha.inForm() || captcha.sharesFormWith(own))
+        && (!captcha.facts().aside() || own.facts().aside())
+        && survey
+            .fields()
+            .filter(
+                other -> other.frame() == own.frame() && other.isText() && !other.equals(captcha))
+            .filter(other -> !form.fields().contains(other) && !Keywords.CAPTCHA.in(other.words()))
+            .noneMatch(other -> captcha.closenessTo(other) > captcha.closenessTo(own));
   }
 
   private boolean puzzle() {

@@ -49,6 +49,9 @@ public record Reading(
     if (survey.saysAnyOf(forms.site().humanSignals())) {
       return of(Need.SIGNAL);
     }
+    if (!new PageShape(forms).mayBeAStep()) {
+      return needs.termsInADialog() ? of(Need.TERMS) : byStatus(survey);
+    }
     if (needs.characters()) {
       return of(Need.CHARACTERS);
     }
@@ -57,13 +60,13 @@ public record Reading(
       return of(Need.NEW_PASSWORD);
     }
     if (password.filter(Form::certain).isPresent()) {
-      return survey.showsCaptcha() ? of(Need.CAPTCHA) : of(Kind.FORM, password);
+      return needs.captchaIn(password.get()) ? of(Need.CAPTCHA) : of(Kind.FORM, password);
     }
     Optional<Form> name = forms.userForm().filter(Form::certain);
     if (name.isEmpty() && needs.terms()) {
       return of(Need.TERMS);
     }
-    Optional<Need> need = needs.other();
+    Optional<Need> need = needs.other(name);
     Optional<Form> code = forms.codeForm().filter(form -> form.certain() || mayBeACodeStep(survey));
     Optional<Control> answer = new Choices(survey).harmlessAnswer();
     boolean asksForUs =
@@ -108,6 +111,14 @@ public record Reading(
     }
     if (needs.unknownStep()) {
       return of(Need.UNKNOWN);
+    }
+    return byStatus(survey);
+  }
+
+  /** For a page whose words may be its users'. */
+  private static Reading byStatus(Survey survey) {
+    if (survey.load().status() >= 400) {
+      return of(Kind.ERROR);
     }
     return of(survey.offersSignOut() ? Kind.ACCOUNT : Kind.OTHER);
   }

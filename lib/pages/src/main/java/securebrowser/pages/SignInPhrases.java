@@ -48,6 +48,8 @@ enum SignInPhrases {
   REFUSAL,
   /** A cause that is not the password. */
   OTHER_CAUSE,
+  /** A field that the form was sent without. */
+  LEFT_EMPTY,
   BLAMES_SECRET,
   TROUBLE,
   CLIENT_CERTIFICATE,

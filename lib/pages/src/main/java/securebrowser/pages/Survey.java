@@ -69,14 +69,32 @@ public record Survey(
     return phrases.stream().anyMatch(phrase -> said.contains(phrase.toLowerCase(Locale.ROOT)));
   }
 
-  /** An invisible captcha's badge asks nothing of anyone, and nor does a link to its terms. */
   boolean showsCaptcha() {
+    return captchas().findAny().isPresent();
+  }
+
+  /** An invisible captcha's badge asks nothing of anyone, and nor does a link to its terms. */
+  Stream<Control> captchas() {
     return shown()
         .filter(control -> !control.isClickable() || control.facts().tag().equals("div"))
-        .anyMatch(
+        .filter(
             control ->
                 Keywords.CAPTCHA.in(control.words() + " " + control.facts().link())
-                    && !control.facts().link().contains("size=invisible"));
+                    && !control.facts().link().contains("size=invisible")
+                    && !control.facts().disabled());
+  }
+
+  /** This page without the forms in its footer and its search boxes. */
+  Survey withoutAsideForms() {
+    List<Control> rest =
+        all.stream()
+            .filter(
+                control ->
+                    !control.facts().aside()
+                        || control.signsOut()
+                        || !(control.isField() || control.inForm()))
+            .toList();
+    return new Survey(url, rest, text, signs, load, matches, malformed);
   }
 
   boolean isShort() {
@@ -158,6 +176,12 @@ public record Survey(
 
   static String pathOf(String address) {
     return address.replaceAll("^https?://[^/]*|[?#].*", "");
+  }
+
+  /** The last part of an address's path, without a file's extension. */
+  static String lastSegmentOf(String address) {
+    List<String> segments = List.of(pathOf(address).split("/", 0));
+    return segments.isEmpty() ? "" : segments.get(segments.size() - 1).replaceFirst("[.;].*", "");
   }
 
   /** A sign-out link often sits in a closed menu, so hidden ones count. */

@@ -1,7 +1,5 @@
 package securebrowser.signin.page;
 
-import static java.util.stream.Collectors.toSet;
-
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -160,12 +158,12 @@ public final class Proof {
     if (note.filter(known -> !known.expects(window.unauthorized())).isPresent() && ofSavedLogin) {
       return Optional.of(Finding.UNSURE).filter(any -> look.isOver());
     }
-    Set<Mark> plain = judge.plainMarks(page);
-    if (note.filter(known -> known.knowsAnyOf(plain)).isPresent()) {
-      Predicate<Mark> known = mark -> note.orElseThrow().knowsAnyOf(Set.of(mark));
-      Predicate<Survey> showed = earlier -> judge.plainMarks(earlier).stream().anyMatch(known);
-      return Optional.of(
-          accept(plain.stream().filter(known).collect(toSet()), window, url, showed));
+    Set<Mark> repeated = note.map(known -> judge.repeatedMarks(page, known)).orElse(Set.of());
+    if (!repeated.isEmpty()) {
+      ProofNote known = note.orElseThrow();
+      learnHabits(window, earlier -> !judge.repeatedMarks(earlier, known).isEmpty());
+      note = Optional.of(known.repeated(harmless));
+      return Optional.of(new Finding(Verdict.SIGNED_IN, repeated, Optional.empty()));
     }
     Optional<Survey> signedOut = signedOutView(url).view();
     if (signedOut.isEmpty()) {
@@ -179,27 +177,33 @@ public final class Proof {
         finding.isPlain()
             || note.map(known -> known.knowsAnyOf(finding.marks()))
                 .orElse(look.isOver() && !onlyPlainMarks);
-    if (enough) {
-      Predicate<Survey> showed =
-          earlier -> judge.compare(earlier, signedOut.get()).is(Verdict.SIGNED_IN);
-      return Optional.of(accept(finding.marks(), window, url, showed));
+    // "Loading" may be a user's word, so it delays the verdict and does not change it.
+    if (enough && (!page.looksUnready() || look.isOver())) {
+      learnHabits(window, earlier -> judge.compare(earlier, signedOut.get()).is(Verdict.SIGNED_IN));
+      note =
+          Optional.of(
+              ProofNote.of(
+                  site,
+                  url,
+                  finding.marks(),
+                  harmless,
+                  window.unauthorized(),
+                  judge.strangersControls(page, signedOut.get())));
+      return Optional.of(finding);
     }
     return Optional.of(Finding.UNSURE).filter(any -> look.isOver());
   }
 
   /**
-   * Notes the proof. A timer or request that was pending while the marks already showed did not
-   * cause them, so later proofs need not wait for it.
+   * A timer or request that was pending while the marks already showed did not cause them, so later
+   * proofs need not wait for it.
    */
-  private Finding accept(
-      Set<Mark> marks, Window window, String url, Predicate<Survey> showedMarks) {
+  private void learnHabits(Window window, Predicate<Survey> showedMarks) {
     for (Map.Entry<String, Survey> habit : window.backgroundWork().entrySet()) {
       if (!harmless.contains(habit.getKey()) && showedMarks.test(habit.getValue())) {
         harmless.add(habit.getKey());
       }
     }
-    note = Optional.of(ProofNote.of(site, url, marks, harmless, window.unauthorized()));
-    return new Finding(Verdict.SIGNED_IN, marks, Optional.empty());
   }
 
   // A page that has made no call has nothing to follow up, so it costs no wait.

@@ -54,6 +54,7 @@ public final class Window implements AutoCloseable {
   private final Pacer pacer;
   private Optional<Page> selected = Optional.empty();
   private Optional<String> probed = Optional.empty();
+  private boolean crashed;
   private long actedAt = System.nanoTime();
 
   Window(BrowserContext context, Site site, BrowserState initial, Set<String> harmless) {
@@ -67,6 +68,7 @@ public final class Window implements AutoCloseable {
     context.onPage(
         page -> {
           page.onWebSocket(socket -> pacer.noteSocket());
+          page.onCrash(any -> crashed = true);
           selected = Optional.empty();
         });
     first = context.newPage();
@@ -147,6 +149,11 @@ public final class Window implements AutoCloseable {
       if (context.pages().isEmpty()) {
         throw new Failure("the sign-in window was closed; try again");
       }
+    }
+    if (crashed) {
+      throw new Failure(
+          "the sign-in's tab crashed on %s, which most often means that it ran out of memory; try again"
+              .formatted(origin().orElse(site.origin())));
     }
   }
 

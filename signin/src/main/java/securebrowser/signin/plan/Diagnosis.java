@@ -4,11 +4,13 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import securebrowser.config.Site;
 import securebrowser.config.browser.LoadErrors;
+import securebrowser.pages.Control;
 import securebrowser.pages.Finding;
 import securebrowser.pages.Form;
 import securebrowser.pages.FormFeedback;
 import securebrowser.pages.Load;
 import securebrowser.pages.Need;
+import securebrowser.pages.Omissions;
 import securebrowser.pages.Reading;
 import securebrowser.pages.Reading.Kind;
 import securebrowser.pages.Survey;
@@ -147,7 +149,22 @@ public final class Diagnosis {
       return "the form came back %s%s; its field for a code was empty, so run: %s"
           .formatted(where(), says, site.setCommand("secrets.totp", "REFERENCE"));
     }
-    if (reply.isRefusal()) {
+    Omissions omissions = new Omissions(made.page(), sent);
+    boolean inWords = reply.kind() == FormFeedback.Kind.REFUSED_IN_WORDS;
+    Optional<Control> empty =
+        omissions
+            .emptyField()
+            .or(
+                () ->
+                    reading
+                        .form()
+                        .filter(any -> !inWords)
+                        .flatMap(again -> omissions.newField(page, again)));
+    if (reply.isRefusal() && empty.isPresent()) {
+      return "the form came back %s%s; its field %s was empty, so to have it filled in, %s"
+          .formatted(where(), says, quote.apply(empty.get().label()), remedies.fill(empty.get()));
+    }
+    if (reply.isRefusal() && (inWords || !omissions.hasHiddenCheck())) {
       boolean code = !sent.code().isEmpty() && (sent.password().isEmpty() || reply.speaksOfACode());
       String what =
           code ? "one-time code" : sent.password().isPresent() ? "credentials" : "user name";

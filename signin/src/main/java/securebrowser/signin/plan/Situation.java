@@ -6,6 +6,7 @@ import securebrowser.pages.Choices;
 import securebrowser.pages.Finding;
 import securebrowser.pages.FormFeedback;
 import securebrowser.pages.FormFinder;
+import securebrowser.pages.Judge;
 import securebrowser.pages.Need;
 import securebrowser.pages.Pace;
 import securebrowser.pages.Reading;
@@ -36,7 +37,9 @@ public record Situation(
             || (reading.is(Kind.CODE)
                 && reading.form().orElseThrow().certain()
                 && !page.offersSignOut());
+    // The form in an account's footer is no refusal, whatever the page says beside it.
     return page.showsSuccess(site())
+        || new Judge(site()).read(page).is(Kind.ACCOUNT)
         || !(unfinished
             || reply().filter(it -> it.kind() == FormFeedback.Kind.REFUSED_IN_WORDS).isPresent());
   }
