@@ -1,5 +1,6 @@
 package securebrowser.cli;
 
+import java.io.Console;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +16,9 @@ import securebrowser.cli.client.Ssh;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
 import securebrowser.common.SiteName;
+import securebrowser.common.UserText;
 import securebrowser.config.SiteRow;
+import securebrowser.console.Host;
 import securebrowser.console.JsonOption;
 import securebrowser.console.TextTable;
 
@@ -33,7 +36,7 @@ final class LoginCommands {
       @Option(
               names = "--code-wait",
               paramLabel = "SECONDS",
-              description = "Wait up to 900 s for: secure-browser code CODE")
+              description = "Wait up to 900 s for a code or a link from: secure-browser code")
           Optional<Integer> codeWait,
       @Option(
               names = "--explain",
@@ -89,12 +92,18 @@ final class LoginCommands {
     return runHelper(site, List.of(site.value(), "--logout"));
   }
 
-  @Command(description = "Give an emailed or texted code to the login that waits for it.")
+  @Command(
+      description =
+          "Give an emailed or texted code, or a mailed link, to the login that waits for it.")
   static int code(
-      @Parameters(paramLabel = "CODE") String code,
+      @Parameters(
+              paramLabel = "CODE|URL|-",
+              description = "With -, it is read from a hidden prompt or standard input.")
+          String given,
       @Option(names = "--site", paramLabel = "SITE", description = "Which login, if several wait.")
           Optional<SiteName> site,
       @Mixin HostOption host) {
+    String code = given.equals("-") ? readCode() : given;
     List<String> which = site.map(name -> "--site=" + name).stream().toList();
     Optional<Ssh> ssh = host.ssh();
     return ssh.isPresent()
@@ -129,6 +138,12 @@ final class LoginCommands {
         "last_failure_at",
         "last_failure");
     return 0;
+  }
+
+  private static String readCode() {
+    Console terminal = System.console();
+    char[] typed = terminal == null ? null : terminal.readPassword("Code or link (hidden): ");
+    return typed == null ? UserText.decode(Host.read("-")) : new String(typed);
   }
 
   private static int runHelper(SiteName site, List<String> arguments) {

@@ -57,6 +57,7 @@ class ArchitectureTest {
             "Attempt",
             "Filler",
             "TypedTexts",
+            "SignInLink",
             "Explanation");
   }
 

@@ -41,6 +41,7 @@ import securebrowser.signin.page.Filler;
 import securebrowser.signin.page.ImportProof;
 import securebrowser.signin.page.LessonOrigins;
 import securebrowser.signin.page.LoginExtractor;
+import securebrowser.signin.page.MailedLink;
 import securebrowser.signin.page.NeedsHuman;
 import securebrowser.signin.page.Proof;
 import securebrowser.signin.page.ProviderHint;
@@ -61,7 +62,7 @@ final class Attempt {
   private boolean passwordProved;
   private boolean probed;
   private boolean httpLoginRefused;
-  private String furtherCauses = "";
+  private volatile String furtherCauses = "";
   private Optional<String> picture = Optional.empty();
 
   Attempt(KeeperLine keeper, Briefing briefing, Future<Playwright> playwright) {
@@ -230,7 +231,9 @@ final class Attempt {
             !remembered.isEmpty());
     LoginExtractor extractor = new LoginExtractor(site, proof, chromium.authorizations());
     Filler filler = new Filler(site, window, credentials);
-    Steps steps = new Steps(capabilities, window, extractor, filler, authenticator, explanation);
+    MailedLink link = new MailedLink(site, window, extractor, filler, credentials);
+    Steps steps =
+        new Steps(capabilities, window, extractor, filler, authenticator, link, explanation);
     String why = "add a passkey in the site's settings";
     try {
       if (site.secrets().isEmpty() && !authenticator.hasPasskey()) {
@@ -241,16 +244,18 @@ final class Attempt {
       if (!enrols()) {
         save(
             login,
-            authenticator.usedANamelessKey() && steps.progress().sentPassword().isEmpty(),
+            link.wasOpened()
+                || (authenticator.usedANamelessKey() && steps.progress().sentPassword().isEmpty()),
             mode.codeWait() > 0);
         return;
       }
     } catch (Failure stopped) {
       passwordProved = steps.wasAccepted();
-      secretTyped = filler.typedASecret() || site.httpAuth();
+      secretTyped = filler.typedASecret() || site.httpAuth() || link.wasOpened();
       if (!mode.human() && !(mode.attended() && stopped instanceof NeedsHuman)) {
         if (!(stopped instanceof StoreFailure)) {
-          furtherCauses = chromium.localRefusal().map(cause -> "; also, " + cause).orElse("");
+          furtherCauses = steps.remedy().map(remedy -> "; " + remedy).orElse("");
+          furtherCauses += chromium.localRefusal().map(cause -> "; also, " + cause).orElse("");
           picture = Evidence.picture(window.page(), secretTyped || !remembered.isEmpty());
           furtherCauses +=
               passwordProved
@@ -263,9 +268,8 @@ final class Attempt {
     }
     System.err.println("Over to you: " + why);
     // Unless the site took the stored secrets, the person may sign in as anyone.
-    boolean byHand = !steps.wasAccepted();
+    boolean byHand = !steps.wasAccepted() || link.wasOpened();
     authenticator.enrolsByHand(byHand);
-    AssistingTask assistant = new AssistingTask(steps, enrols());
     if (window.origin().isEmpty()) {
       window.visit(site.loginUrl());
     }
@@ -278,7 +282,17 @@ final class Attempt {
                 + (site.canBeTaught()
                     ? "sudo secure-browser login " + site.name() + " --teach"
                     : site.setCommand("success", "'SELECTOR'")));
-    HandOff<ProvedLogin> handOff = new HandOff<>(window, words, viewerState -> assistant);
+    HandOff<ProvedLogin> handOff =
+        new HandOff<>(
+            window,
+            words,
+            viewerState ->
+                new AssistingTask(
+                    steps,
+                    enrols(),
+                    credentials,
+                    viewerState,
+                    remedy -> furtherCauses = "; " + remedy));
     Consumer<ProvedLogin> keep = login -> save(login, byHand, !enrols());
     if (mode.human()) {
       handOff.run(this::typed, keep);

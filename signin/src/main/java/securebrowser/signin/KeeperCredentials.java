@@ -3,18 +3,20 @@ package securebrowser.signin;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import securebrowser.common.Failure;
 import securebrowser.common.KeeperLine;
 import securebrowser.common.Messages;
 import securebrowser.common.Messages.None;
+import securebrowser.common.Origin;
 import securebrowser.common.Request;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
 import securebrowser.config.Site;
 import securebrowser.signin.page.Credentials;
-import securebrowser.signin.page.NeedsHuman;
+import securebrowser.signin.page.SignInLink;
 
 /** The site's secrets. The keeper gives each only once, so the answers are remembered. */
 final class KeeperCredentials implements Credentials {
@@ -22,6 +24,7 @@ final class KeeperCredentials implements Credentials {
   private final Site site;
   private final Optional<CodeBox> codes;
   private final Map<String, Secret> answers = new ConcurrentHashMap<>();
+  private boolean counted;
 
   KeeperCredentials(KeeperLine keeper, Site site, Optional<CodeBox> codes) {
     this.codes = codes;
@@ -56,10 +59,20 @@ final class KeeperCredentials implements Credentials {
     return once(
         "passed code",
         () -> {
-          ask(Request.CODE, Messages.NONE); // The keeper counts the attempt.
-          return SafeFiles.orFail("read the code", codes.get()::await)
-              .orElseThrow(() -> new NeedsHuman("no code for the second factor arrived in time"));
+          countAttempt();
+          return SafeFiles.orFail("read the code", codes.get()::awaitCode);
         });
+  }
+
+  @Override
+  public Optional<SignInLink> link(Set<Origin> origins) {
+    countAttempt();
+    return SafeFiles.orFail("read the link", () -> codes.orElseThrow().pollLink(origins));
+  }
+
+  @Override
+  public void withhold(SignInLink link) {
+    link.secrets().forEach(part -> answers.put("link " + answers.size(), part));
   }
 
   @Override
@@ -87,6 +100,14 @@ final class KeeperCredentials implements Credentials {
 
   List<Messages.Passkey> passkeys() {
     return List.of(ask(Request.PASSKEYS, Messages.NONE));
+  }
+
+  /** The keeper has no part in what the caller passes in, except that it counts the attempt. */
+  private void countAttempt() {
+    if (!counted) {
+      ask(Request.CODE, Messages.NONE);
+    }
+    counted = true;
   }
 
   private Secret once(Request<None, String> request) {

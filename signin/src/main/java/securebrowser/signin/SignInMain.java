@@ -39,8 +39,7 @@ public final class SignInMain {
       }
       Optional<SiteName> site = arguments.option("--site", SiteName::new);
       arguments.end();
-      System.out.println(
-          "code passed to the login of " + CodeBox.supply(Layout.installed(), site, System.in));
+      System.out.println(CodeBox.supply(Layout.installed(), site, System.in));
       return 0;
     } catch (IOException | Failure e) {
       System.err.println("secure-browser: " + Failure.describe(e));

@@ -43,6 +43,7 @@ enum SignInPhrases {
   OTHER_WAY,
   WHICH_WAY,
   CODE_WAS_SENT,
+  LINK_WAS_SENT,
 
   // What went wrong.
   REFUSAL,
@@ -53,6 +54,8 @@ enum SignInPhrases {
   BLAMES_SECRET,
   TROUBLE,
   CLIENT_CERTIFICATE,
+  /** The site takes the browser for a program, or does not trust it. */
+  BOT_CHECK,
 
   // What an account shows, and what any page may.
   ACCOUNT,

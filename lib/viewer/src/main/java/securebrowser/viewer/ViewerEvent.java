@@ -69,6 +69,7 @@ public record ViewerEvent(
     ALWAYS,
     // In a hand-off or a lesson.
     GIVE_UP,
+    OPEN_LINK,
     PUT,
     REGISTER,
     FINISH;

@@ -14,7 +14,7 @@ final class CookiesTxt {
       Pattern.compile(
           """
           \\h*+ (?<mark>\\#HttpOnly_)?+ (?<domain>[^\\#\\h]\\H*+) \\h++ (?<subdomains>true|false) \\h++
-          (?<path>[^\\t]*?) \\h++ (?<secure>true|false) (?:\\t|\\h++) (?<expires>[-\\d.]*+) (?:\\t|\\h++)
+          (?<path>[^\\t]*?\\H) \\h++ (?<secure>true|false) (?:\\t|\\h++) (?<expires>[-\\d.]*+) (?:\\t|\\h++)
           (?<name>[^\\t]*+(?=\\t)|\\H*+) \\h*+ (?<value>.*)
           """,
           Pattern.COMMENTS | Pattern.CASE_INSENSITIVE | Pattern.DOTALL);

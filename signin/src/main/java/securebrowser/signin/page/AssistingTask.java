@@ -3,6 +3,7 @@ package securebrowser.signin.page;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages.ProvedLogin;
@@ -14,9 +15,14 @@ import securebrowser.pages.Form;
 import securebrowser.pages.FormFinder;
 import securebrowser.pages.Judge;
 import securebrowser.pages.Need;
+import securebrowser.pages.Notices;
 import securebrowser.pages.Pace;
 import securebrowser.pages.Reading;
+import securebrowser.signin.plan.OutsideHelp;
 import securebrowser.signin.plan.Situation;
+import securebrowser.viewer.Sentence;
+import securebrowser.viewer.ViewerEvent;
+import securebrowser.viewer.ViewerState;
 
 /** What the helper does while a person has the browser. It sends no form. */
 public final class AssistingTask implements HandOffTask<ProvedLogin> {
@@ -25,11 +31,26 @@ public final class AssistingTask implements HandOffTask<ProvedLogin> {
   private final Steps steps;
   private final Site site;
   private final boolean awaitsPasskey;
+  private final Credentials credentials;
+  private final ViewerState viewerState;
+  private final Consumer<String> refused;
   private Optional<Integer> writesAtEnrolment = Optional.empty();
   private int misses;
 
-  /** With {@code awaitsPasskey}, there is no login until a passkey has been made and sent. */
-  public AssistingTask(Steps steps, boolean awaitsPasskey) {
+  /**
+   * With {@code awaitsPasskey}, there is no login until a passkey has been made and sent. {@code
+   * refused} gets the remedy for a page that looks like a refusal of automation.
+   */
+  public AssistingTask(
+      Steps steps,
+      boolean awaitsPasskey,
+      Credentials credentials,
+      ViewerState viewerState,
+      Consumer<String> refused) {
+    this.credentials = credentials;
+    this.viewerState = viewerState;
+    this.refused = refused;
+    viewerState.show("takesLink", true);
     this.steps = steps;
     this.site = steps.capabilities.site();
     this.awaitsPasskey = awaitsPasskey;
@@ -46,6 +67,7 @@ public final class AssistingTask implements HandOffTask<ProvedLogin> {
     SurveyedPage page = look.get().page();
     Situation now =
         Situation.of(steps.capabilities, steps.progress(), page.survey(), look.get().pace());
+    noteRefusal(now);
     try {
       if (misses <= MAX_MISSES) {
         fillIn(now, page);
@@ -65,6 +87,37 @@ public final class AssistingTask implements HandOffTask<ProvedLogin> {
   @Override
   public Set<Origin> origins() {
     return site.origins();
+  }
+
+  @Override
+  public void relay(ViewerEvent event, Runnable deliver) {
+    if (event.type() == ViewerEvent.Type.OPEN_LINK) {
+      open(event.text());
+    } else {
+      deliver.run();
+    }
+  }
+
+  /** In a new tab, as a mail program would, since the first may be waiting for it. */
+  private void open(String text) {
+    try {
+      SignInLink link = SignInLink.on(origins(), text);
+      credentials.withhold(link);
+      viewerState.show("notice", null);
+      steps.window.select(steps.window.context().newPage());
+      steps.window.visit(link.url());
+    } catch (Failure e) {
+      viewerState.show("notice", Sentence.of(Failure.describe(e)));
+    }
+  }
+
+  /** A person can solve a captcha, so the viewer speaks up only for a plain refusal. */
+  private void noteRefusal(Situation now) {
+    Optional<String> remedy = new OutsideHelp(now).importRemedy();
+    remedy.ifPresent(refused);
+    if (remedy.isPresent() && new Notices(now.page()).refusesTheBrowser()) {
+      viewerState.show("notice", Sentence.of(remedy.get()));
+    }
   }
 
   /** Fills in a password or a code that is asked for, once each. */

@@ -2,6 +2,8 @@ package securebrowser.signin.page;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import securebrowser.common.Origin;
 import securebrowser.common.Secret;
 
 /** The secrets of one sign-in, each read only when a checked field asks for it. */
@@ -12,6 +14,12 @@ public interface Credentials {
 
   /** A one-time code that is valid now. */
   Secret code();
+
+  /** A mailed link on one of these origins, if the caller has passed one in by now. */
+  Optional<SignInLink> link(Set<Origin> origins);
+
+  /** Adds a link to what is {@link #known}. */
+  void withhold(SignInLink link);
 
   /** In a lesson, where the last one may have run out. */
   Secret newCode();

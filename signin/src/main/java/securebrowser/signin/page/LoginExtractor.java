@@ -68,6 +68,16 @@ public final class LoginExtractor {
         landing,
         now.progress().firstForm().flatMap(page -> addressOf(page.url(), window)),
         doubtThen);
+    return prove(window, all, password);
+  }
+
+  /** The same where the window's address may be a secret, or the agent's choice. */
+  Optional<ProvedLogin> atCheckUrl(Window window, Optional<Secret> password) {
+    proof.consider(Optional.empty(), Optional.empty(), false);
+    return prove(window, window.state(), password);
+  }
+
+  private Optional<ProvedLogin> prove(Window window, BrowserState all, Optional<Secret> password) {
     Sources sources = window.traffic().sourcesOf(all);
     Trial narrowest =
         Narrowing.find(sources.own(all), sources.others(all), state -> proof.of(state, true));

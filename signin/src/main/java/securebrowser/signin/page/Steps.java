@@ -13,6 +13,7 @@ import securebrowser.signin.plan.Capabilities;
 import securebrowser.signin.plan.Diagnosis;
 import securebrowser.signin.plan.Move;
 import securebrowser.signin.plan.MoveHistory;
+import securebrowser.signin.plan.OutsideHelp;
 import securebrowser.signin.plan.Planner;
 import securebrowser.signin.plan.Situation;
 
@@ -30,8 +31,10 @@ public final class Steps {
   final Filler filler;
   final Authenticator authenticator;
   private final Site site;
+  private final MailedLink link;
   private final Explanation explanation;
   private MoveHistory progress = MoveHistory.START;
+  private Optional<String> remedy = Optional.empty();
   private boolean accepted;
   private int misses;
 
@@ -41,6 +44,7 @@ public final class Steps {
       LoginExtractor extractor,
       Filler filler,
       Authenticator authenticator,
+      MailedLink link,
       Explanation explanation) {
     this.capabilities = capabilities;
     this.site = capabilities.site();
@@ -48,6 +52,7 @@ public final class Steps {
     this.extractor = extractor;
     this.filler = filler;
     this.authenticator = authenticator;
+    this.link = link;
     this.explanation = explanation;
   }
 
@@ -73,6 +78,11 @@ public final class Steps {
     return progress;
   }
 
+  /** A way round the page on which the sign-in stopped. */
+  public Optional<String> remedy() {
+    return remedy;
+  }
+
   /** Whether the site has gone on after the stored password or passkey. */
   public boolean wasAccepted() {
     return accepted;
@@ -82,6 +92,9 @@ public final class Steps {
 
     Situation now = Situation.of(capabilities, progress, look.survey(), look.pace());
     Move move = Planner.next(now);
+    if (new OutsideHelp(now).awaitsLink(move)) {
+      return link.poll(now);
+    }
     explanation.move(now, move);
     if (move.equals(Move.WAIT)) {
       return Optional.empty();
@@ -143,6 +156,7 @@ public final class Steps {
     }
     Optional<Finding> proof = Optional.of(extractor.finding()).filter(any -> tried);
     accepted = now.passwordWasAccepted(proof);
+    remedy = new OutsideHelp(now).remedy();
     Diagnosis.Result result = new Diagnosis(now, explanation::quote).of(stop, proof);
     throw result.needsHuman() ? new NeedsHuman(result.words()) : new Failure(result.words());
   }

@@ -1,0 +1,163 @@
+package securebrowser.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import securebrowser.common.Futures;
+import securebrowser.common.Text;
+import securebrowser.common.Threads;
+import securebrowser.e2e.rig.Agent;
+import securebrowser.e2e.rig.App;
+import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.Person;
+import securebrowser.e2e.rig.Run;
+
+/** A site that mails a link, which works only in the browser that asked for it. */
+class MailedLinkTest {
+  private static final String SENT = "<h1>Check your email</h1><p>We sent you a link.";
+
+  private final Machine machine = Machine.shared();
+  private final String profile = machine.profile("{}");
+  private final App app = new App();
+  private final String site = machine.site(profile, app, "");
+  private final String token = "T" + Text.randomHex(12);
+  private final String link = app.origin() + "/enter/" + token;
+  private String sent = SENT;
+
+  @BeforeEach
+  void serve() {
+    app.form =
+        "<h1>Sign in</h1><form method=post action=/mail><input name=user autocomplete=username><button>Sign in</button></form>";
+    app.on("/mail", visit -> visit.with("Set-Cookie", "asked=1; HttpOnly").html(sent));
+    app.on("/enter/" + token, this::enter);
+  }
+
+  @AfterEach
+  void stop() {
+    app.close();
+  }
+
+  @Test
+  void linkSignsIn_andWhatTheAgentAddedIsNotFollowed() {
+    Future<Run> login = waitingLogin();
+    assertThat(code("http://elsewhere.test/" + token).failed(2))
+        .contains("opened only on " + app.origin())
+        .doesNotContain(token);
+    assertThat(code("<" + link + "?next=\r\n/delete>\r\n").ok()).startsWith("link passed");
+
+    Run done = Futures.resultOf(login);
+    assertThat(done.ok()).isEqualTo("OK " + site + ": signed in, session saved");
+    assertThat(done.err()).contains("secure-browser code URL").doesNotContain(token);
+    assertThat(app.visitsTo("/enter/" + token)).hasSize(1);
+    assertThat(app.visitsTo("/delete")).isEmpty();
+    assertThat(machine.row(site).path("account").asText("")).doesNotContain(App.USER);
+    assertThat(machine.root("grep -rls %s ~pwagent ~pwlogin".formatted(token)).out()).isEmpty();
+    try (Agent agent = machine.agent(profile)) {
+      assertThat(agent.open(app.origin())).contains("Welcome");
+    }
+  }
+
+  @Test
+  void redirectIsFollowedOnlyOnARegisteredOrigin() {
+    try (App stranger = new App()) {
+      app.serveAwayAndEcho();
+      app.on("/hop", visit -> visit.redirect(stranger.origin() + "/" + token));
+      Future<Run> login = waitingLogin();
+      code(app.origin() + "/away?/hop").ok();
+      assertThat(Futures.resultOf(login).failed(1))
+          .contains("the link's redirect is on " + stranger.origin())
+          .doesNotContain(token, Machine.EXCHANGE);
+      assertThat(app.visitsTo("/hop")).hasSize(1);
+      assertThat(stranger.visits).isEmpty();
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void pageThatTheAgentChose_getsNoPassword() {
+    String form = app.page("/lure", App.FORM);
+    Future<Run> login = waitingLogin();
+    code(form).ok();
+    assertThat(Futures.resultOf(login).failed(3)).contains("no account showed after the link");
+    assertThat(app.visitsTo("/lure")).hasSize(1);
+    assertThat(app.visitsTo("/session")).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void linksOwnButtonIsPressed() {
+    String page =
+        app.page(
+            "/confirm", "<form method=post action=" + link + "><button>Sign in</button></form>");
+    Future<Run> login = waitingLogin();
+    code(page).ok();
+    Futures.resultOf(login).ok();
+  }
+
+  @Test
+  @Tag("long")
+  void firstTabMayFinishTheSignIn_inALanguageThatWeLack() {
+    sent =
+        "<h1>Angalia barua pepe yako</h1><script>setInterval(async () => (await fetch('/poll')).ok && location.assign('/'), 1000)</script>";
+    app.on(
+        "/poll",
+        visit -> {
+          boolean opened = !app.visitsTo("/opened").isEmpty();
+          (opened ? app.admit(visit) : visit).send(opened ? 200 : 409, new byte[0]);
+        });
+    Future<Run> login = waitingLogin();
+    code(app.page("/opened", "<p>Unaweza kufunga dirisha hili.")).ok();
+    Futures.resultOf(login).ok();
+  }
+
+  @Test
+  @Tag("long")
+  void loginThatDoesNotWait_namesTheWay() {
+    assertThat(machine.login(site).failed(3)).contains("mailed a link", "--code-wait 300");
+  }
+
+  @Test
+  void viewerTakesALink_andNamesTheImportWhereTheSiteRefusesTheBrowser() {
+    app.form =
+        "<h1>Could not sign you in</h1><p>This browser or app may not be secure.<script>document.cookie = 'asked=1'</script>";
+    String remedy = "login " + site + " --import -";
+    assertThat(machine.login(site).failed(1)).contains(remedy);
+    try (Person person = new Person(machine, "login " + site + " --human")) {
+      person.typeCode();
+      person.sees("#notice", remedy);
+      for (String pasted : new String[] {"https://elsewhere.test/" + token, link}) {
+        person.press("Mailed link…");
+        person.page.fill("#mail-link", pasted);
+        person.screenshot("mailed-link");
+        person.press("Open");
+        if (!pasted.equals(link)) {
+          person.sees("#notice", "opened only on " + app.origin());
+        }
+      }
+      assertThat(String.join("\n", person.linesUpTo("OK "))).doesNotContain(token);
+    }
+  }
+
+  private void enter(App.Visit visit) {
+    if (visit.header("Cookie").contains("asked=1")) {
+      app.admit(visit).redirect(visit.field("next").isEmpty() ? "/" : visit.field("next"));
+    } else {
+      visit.send(403, new byte[0]);
+    }
+  }
+
+  private Future<Run> waitingLogin() {
+    String command = "secure-browser login " + site + " --code-wait 120 --explain";
+    Future<Run> login = Threads.submit("login", () -> machine.dev(command));
+    Machine.eventually("the link is mailed", () -> !app.visitsTo("/mail").isEmpty());
+    return login;
+  }
+
+  private Run code(String text) {
+    return machine.dev("secure-browser code - --site " + site, text);
+  }
+}
