@@ -7,7 +7,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import securebrowser.common.Futures;
 import securebrowser.common.Text;
 import securebrowser.common.Threads;
 import securebrowser.e2e.rig.Agent;
@@ -42,14 +41,14 @@ class MailedLinkTest {
   }
 
   @Test
-  void linkSignsIn_andWhatTheAgentAddedIsNotFollowed() {
+  void linkSignsIn_andWhatTheAgentAddedIsNotFollowed() throws Exception {
     Future<Run> login = waitingLogin();
     assertThat(code("http://elsewhere.test/" + token).failed(2))
         .contains("opened only on " + app.origin())
         .doesNotContain(token);
     assertThat(code("<" + link + "?next=\r\n/delete>\r\n").ok()).startsWith("link passed");
 
-    Run done = Futures.resultOf(login);
+    Run done = login.get();
     assertThat(done.ok()).isEqualTo("OK " + site + ": signed in, session saved");
     assertThat(done.err()).contains("secure-browser code URL").doesNotContain(token);
     assertThat(app.visitsTo("/enter/" + token)).hasSize(1);
@@ -62,13 +61,13 @@ class MailedLinkTest {
   }
 
   @Test
-  void redirectIsFollowedOnlyOnARegisteredOrigin() {
+  void redirectIsFollowedOnlyOnARegisteredOrigin() throws Exception {
     try (App stranger = new App()) {
       app.serveAwayAndEcho();
       app.on("/hop", visit -> visit.redirect(stranger.origin() + "/" + token));
       Future<Run> login = waitingLogin();
       code(app.origin() + "/away?/hop").ok();
-      assertThat(Futures.resultOf(login).failed(1))
+      assertThat(login.get().failed(1))
           .contains("the link's redirect is on " + stranger.origin())
           .doesNotContain(token, Machine.EXCHANGE);
       assertThat(app.visitsTo("/hop")).hasSize(1);
@@ -78,29 +77,29 @@ class MailedLinkTest {
 
   @Test
   @Tag("long")
-  void pageThatTheAgentChose_getsNoPassword() {
+  void pageThatTheAgentChose_getsNoPassword() throws Exception {
     String form = app.page("/lure", App.FORM);
     Future<Run> login = waitingLogin();
     code(form).ok();
-    assertThat(Futures.resultOf(login).failed(3)).contains("no account showed after the link");
+    assertThat(login.get().failed(3)).contains("no account showed after the link");
     assertThat(app.visitsTo("/lure")).hasSize(1);
     assertThat(app.visitsTo("/session")).isEmpty();
   }
 
   @Test
   @Tag("long")
-  void linksOwnButtonIsPressed() {
+  void linksOwnButtonIsPressed() throws Exception {
     String page =
         app.page(
             "/confirm", "<form method=post action=" + link + "><button>Sign in</button></form>");
     Future<Run> login = waitingLogin();
     code(page).ok();
-    Futures.resultOf(login).ok();
+    login.get().ok();
   }
 
   @Test
   @Tag("long")
-  void firstTabMayFinishTheSignIn_inALanguageThatWeLack() {
+  void firstTabMayFinishTheSignIn_inALanguageThatWeLack() throws Exception {
     sent =
         "<h1>Angalia barua pepe yako</h1><script>setInterval(async () => (await fetch('/poll')).ok && location.assign('/'), 1000)</script>";
     app.on(
@@ -111,7 +110,7 @@ class MailedLinkTest {
         });
     Future<Run> login = waitingLogin();
     code(app.page("/opened", "<p>Unaweza kufunga dirisha hili.")).ok();
-    Futures.resultOf(login).ok();
+    login.get().ok();
   }
 
   @Test
