@@ -321,7 +321,7 @@ class ApprovalTest {
       person.sees("#cards article", "allow POST /deploy");
       person.screenshot("card");
       person.page.click("#cards .no");
-      person.seesNo("#cards article");
+      person.sees("#cards .gone", "Refused");
       person.press("Take over");
       String told = Futures.resultOf(script);
       person.page.waitForSelector("#screen.live");

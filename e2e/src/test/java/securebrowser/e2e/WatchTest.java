@@ -4,6 +4,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.LocatorAssertions;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.ColorScheme;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +23,7 @@ import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Person;
 import securebrowser.e2e.rig.Run;
+import securebrowser.e2e.rig.Wire;
 
 /** The live view, through a real browser. */
 @ResourceLock(Machine.LIVE_VIEW)
@@ -40,6 +43,9 @@ class WatchTest {
         const [outline, screen] = ['outline', 'screen'].map(id => document.getElementById(id).getBoundingClientRect());
         return [outline.x - screen.x, outline.y - screen.y, outline.width].map(pixels => Math.round(pixels * 128 / screen.width));
       }""";
+
+  // Slow enough for the second press to meet what has taken the place of the first.
+  private static final Page.DblclickOptions SLOW = new Page.DblclickOptions().setDelay(700);
 
   private final Machine machine = Machine.shared();
   private final App app = new App();
@@ -95,7 +101,9 @@ class WatchTest {
       page.setViewportSize(390, 780);
       person.screenshot("held-narrow");
       page.setViewportSize(1280, 760);
+      assertThat(person.sees("#cards article", profile)).contains(page.innerText("#heading"));
       page.click("#cards article:has-text('" + profile + "') .no");
+      person.sees("#cards .gone", "Refused, and not sent");
       assertThat(refused.get()).contains("refused");
       assertThat(app.visitsTo("/merge")).isEmpty();
       person.sees("#activity", "a person refused it");
@@ -144,7 +152,7 @@ class WatchTest {
       person.at(500, 440).down();
       person.page.mouse().up();
       assertThat(agent.call("browser_snapshot")).doesNotContain("by hand");
-      person.press("Take over");
+      person.page.dblclick("#take", SLOW);
       person.click(500, 440);
       Machine.eventually("the click arrives", () -> !app.visitsTo("/private").isEmpty());
       person.choose(second);
@@ -154,16 +162,27 @@ class WatchTest {
       person.page.reload();
       person.choose(profile);
       assertThat(agent.error("browser_snapshot")).contains("taken over");
-      person.press("Hand back");
+      person.page.dblclick("#release", SLOW);
       person.sees("#hint", "Watching only");
-      assertThat(
-              agent.call("browser_snapshot")
-                  + agent.call("browser_console_messages", "all", true)
-                  + agent.call("browser_network_requests", "static", true))
+      String logs =
+          agent.call("browser_console_messages", "all", true)
+              + agent.call("browser_network_requests", "static", true);
+      agent.call("browser_snapshot", "target", "h1");
+      for (int attempt = 0; attempt < 2; attempt++) {
+        assertThat(agent.error("browser_click", "target", "h1")).contains("a person has used");
+      }
+      assertThat(logs + agent.call("browser_snapshot"))
           .contains("by hand")
           .doesNotContain("private");
+      agent.click("h1");
 
       person.choose(second);
+      person.press("Take over");
+      person.page.waitForSelector("#screen.live");
+      assertThat(machine.dev(shell + " close --json").out()).contains("\"taken_over\"");
+      assertThat(machine.dev(shell + " close").failed(1)).contains("was not closed");
+      person.click(500, 440);
+      Machine.eventually("the browser is still there", () -> app.visitsTo("/private").size() == 2);
       person.press("End");
       person.press("End the session");
       person.sees("#notice", "has ended");
@@ -172,6 +191,90 @@ class WatchTest {
           .contains("a person ended this session");
     } finally {
       machine.dev(shell + " close");
+    }
+  }
+
+  @Test
+  void takeOverOutlastsTheAgent_andAnEndedServerExits() throws Exception {
+    String profile = machine.profile("{}");
+    String second = machine.profile("{}");
+    try (Wire leaving = server(profile);
+        Wire ended = server(second);
+        Person person = new Person(machine, "watch")) {
+      leaving.call("browser_navigate", "{'url': '" + work + "'}");
+      ended.call("secure_sites", "{}");
+      person.typeCode();
+      person.choose(profile);
+      person.sees("#activity", "opened " + work);
+      person.press("Take over");
+      person.page.waitForSelector("#screen.live");
+      leaving.process.getOutputStream().close();
+      person.sees("#sessions", "Agent has left");
+      person.click(500, 440);
+      Machine.eventually("the browser is still there", () -> !app.visitsTo("/private").isEmpty());
+      person.press("Hand back");
+      person.seesNo("#sessions button:has-text('" + profile + "')");
+
+      person.choose(second);
+      person.sees("#activity", "listed the sites");
+      person.press("End");
+      person.press("End the session");
+      person.sees("#notice", "has ended");
+      assertThat(ended.call("browser_snapshot", "{}")).contains("a person ended this session");
+      assertThat(ended.process.waitFor(60, SECONDS)).as("the server exits").isTrue();
+      assertThat(ended.process.exitValue()).isZero();
+    }
+  }
+
+  @Test
+  void cardsComeIntoSight_takeOnePress_andSayHowTheyEnded() {
+    String profile = machine.profile("{}");
+    machine.site(profile, app, "'writes': 'ask'");
+    String url =
+        app.page(
+            "/cards",
+            """
+            <h1>Go</h1><script>const post = (path, text, signal) => fetch(path, {method: 'POST', signal, body: new URLSearchParams({text})}).catch(() => {});
+            const stop = new AbortController();
+            fetch('/go').then(async () => { await Promise.all([post('/one', 'word '.repeat(80) + 'END'), post('/two', 'a'), post('/two', 'b')]); post('/three', 'c', stop.signal) });
+            fetch('/stop').then(() => stop.abort())</script>""");
+    CompletableFuture<Boolean> go = new CompletableFuture<>();
+    CompletableFuture<Boolean> stop = new CompletableFuture<>();
+    app.on("/go", visit -> go.thenRun(() -> visit.html("")).join());
+    app.on("/stop", visit -> stop.thenRun(() -> visit.html("")).join());
+    try (Agent agent = machine.agent(profile);
+        Person person = new Person(machine, "watch")) {
+      Page page = person.page;
+      String card = "#cards article:has-text('" + profile + "')";
+      page.setViewportSize(390, 600);
+      agent.open(url);
+      person.typeCode();
+      person.choose(profile);
+      page.waitForSelector("#screen");
+      page.evaluate("panes.scrollTop = panes.scrollHeight");
+      go.complete(true);
+      PlaywrightAssertions.assertThat(page.locator("#cards article").first())
+          .isInViewport(new LocatorAssertions.IsInViewportOptions().setTimeout(45_000));
+      Machine.eventually("all are shown", () -> page.locator(card).count() == 3);
+      assertThat(person.sees(card, "/one")).contains("…", "Show all").doesNotContain("END");
+      person.screenshot("cards-narrow");
+      page.click(card + " .more");
+      person.sees(card, "word END");
+
+      page.dblclick(card + ":has-text('/one') .yes", SLOW);
+      person.sees(card + ":has-text('/one')", "Approved, and sent.");
+      assertThat(page.locator(card + ".gone").count()).isEqualTo(1);
+      page.click(card + ":has-text('text = \"a\"') .forNow");
+      assertThat(person.sees(card, "with another request")).contains("text = \"b\"", "15 minutes");
+      person.sees(card, "/three");
+      stop.complete(true);
+      person.sees(card + ":has-text('/three')", "its page or its browser gave it up");
+      assertThat(page.innerText("#notice")).isEmpty();
+      assertThat(app.visitsTo("/one")).hasSize(1);
+      page.emulateMedia(new Page.EmulateMediaOptions().setColorScheme(ColorScheme.DARK));
+      person.screenshot("ended-narrow");
+      page.setViewportSize(1280, 760);
+      person.screenshot("ended");
     }
   }
 
@@ -303,5 +406,9 @@ class WatchTest {
       Machine.eventually("the page goes on", () -> !app.visitsTo("/free").isEmpty());
       assertThat(agent.call("browser_snapshot")).contains("canary").doesNotContain("restarted");
     }
+  }
+
+  private Wire server(String profile) {
+    return new Wire(machine.asDev("exec secure-browser mcp --profile " + profile));
   }
 }

@@ -157,6 +157,7 @@ final class Connection {
     } catch (IOException clientGoneOrStopped) {
       // The session ends as it does at the end of its input.
     } finally {
+      session.outlastClient();
       gate.close(session);
     }
     if (!detached) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.util.List;
 import securebrowser.common.Text;
 import securebrowser.gate.keeper.Keeper;
+import securebrowser.mcp.BrowserControl;
 import securebrowser.mcp.OpenCall;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
@@ -58,9 +59,14 @@ final class JournalledHost implements ToolHost {
 
   @Override
   public void answered() {
-    if (session.isOver()) {
+    if (control() == BrowserControl.ENDED) {
       whenOver.run();
     }
+  }
+
+  @Override
+  public BrowserControl control() {
+    return session.control();
   }
 
   @Override

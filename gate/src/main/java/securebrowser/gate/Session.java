@@ -40,6 +40,7 @@ import securebrowser.gate.watch.RunningSession;
 import securebrowser.gate.watch.SessionSlot;
 import securebrowser.gate.watch.TakeOver;
 import securebrowser.gate.watch.WatchSocket;
+import securebrowser.mcp.BrowserControl;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
 import securebrowser.mcp.ToolCall;
@@ -97,7 +98,8 @@ final class Session implements ToolHost {
             new StepHistory());
     this.catalog = gate.catalog;
     this.takeOver = new TakeOver(context, turn, place);
-    this.watcher = new WatchSocket(context.browser(), takeOver, self.socket(config.layout()));
+    this.watcher =
+        new WatchSocket(context.browser(), takeOver, this::isBusy, self.socket(config.layout()));
     // A session that has a place can be watched, and ended, before its first call.
     if (place.tryToTake(profile.browser().maxSessions())) {
       watcher.listen();
@@ -167,17 +169,20 @@ final class Session implements ToolHost {
   }
 
   @Override
+  public BrowserControl control() {
+    if (toldOfEnd) {
+      return BrowserControl.ENDED;
+    }
+    return takeOver.isTaken() ? BrowserControl.PERSON : BrowserControl.AGENT;
+  }
+
+  @Override
   public void refused(RpcError error) {
     try {
       context.keeper().recordRefusal(Optional.empty(), "malformed message, error " + error.code());
     } catch (Failure unrecorded) {
       // Nothing has run.
     }
-  }
-
-  /** Whether it has been ended, and a call has been answered with that. */
-  boolean isOver() {
-    return toldOfEnd;
   }
 
   boolean isBusy() {
@@ -230,6 +235,11 @@ final class Session implements ToolHost {
     holdsReview.start(context.browser().traffic().holds()::review);
   }
 
+  /** Returns once no person has the browser. Until then, it is supervised as before. */
+  void outlastClient() {
+    takeOver.outlastClient();
+  }
+
   /** Saves the logins, unless a call still has the browser, and ends the browser. */
   void close() throws IOException, InterruptedException {
     try {
@@ -258,8 +268,7 @@ final class Session implements ToolHost {
     if (tool.mode != Tool.Mode.ASIDE) {
       context.browser().prepare();
     }
-    CompletableFuture<Boolean> stopped =
-        takeOver.admit(request.cancelled(), tool.mode == Tool.Mode.ACTS && !arguments.has("url"));
+    CompletableFuture<Boolean> stopped = takeOver.admit(request.cancelled(), tool, arguments);
     Instant began = Instant.ofEpochMilli(System.currentTimeMillis());
     context.keeper().record("call", Map.of("tool", request.name()));
     Call call =
@@ -275,6 +284,9 @@ final class Session implements ToolHost {
       context.browser().traffic().retell();
     }
     takeOver.requireUninterrupted();
+    if (!request.cancelled().isDone()) {
+      takeOver.noteReply(tool, arguments, reply);
+    }
     return recorded(request, reply, call.facts(began, reply.masker()));
   }
 

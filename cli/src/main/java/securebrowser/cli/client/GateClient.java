@@ -21,6 +21,7 @@ import securebrowser.common.Threads;
 import securebrowser.config.Version;
 import securebrowser.config.json.Trees;
 import securebrowser.console.CodedFailure;
+import securebrowser.mcp.BrowserControl;
 import securebrowser.mcp.PendingCalls;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
@@ -39,6 +40,7 @@ public final class GateClient implements GateConnection {
   private static final int EXIT_SECONDS = 10;
   private static final int PING_AFTER_SECONDS = 5;
   private static final int PING_SECONDS = 45;
+  private static final int CONTROL_SECONDS = 3;
 
   private final Transport route;
   private final Process process;
@@ -47,6 +49,8 @@ public final class GateClient implements GateConnection {
   private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private final AtomicBoolean called = new AtomicBoolean();
   private volatile boolean hung;
+  private volatile boolean taken;
+  private volatile boolean toldOfEnd;
   private volatile String instructions = "";
 
   private GateClient(Transport route, Process process) {
@@ -123,17 +127,24 @@ public final class GateClient implements GateConnection {
           .put(ToolCall.STRUCTURED, true)
           .put(ToolCall.CHANGES, call.changes());
     }
-    ToolResult result =
-        Records.read(request("tools/call", params, call.cancelled()), ToolResult.class);
+    JsonNode answer = request("tools/call", params, call.cancelled());
     // A session that a person ended says so once, and the next call must not race with its exit.
-    if (result
-        .structuredContent()
-        .flatMap(ToolResult.Data::code)
-        .orElse("")
-        .equals(CodedFailure.ENDED)) {
+    if (BrowserControl.in(answer) == BrowserControl.ENDED
+        || answer.at("/structuredContent/code").asText().equals(CodedFailure.ENDED)) {
+      toldOfEnd = true;
       ended.complete(true);
     }
-    return result;
+    return Records.read(answer, ToolResult.class);
+  }
+
+  /** Whether a call has been answered with the news that the session was ended. */
+  boolean wasEnded() {
+    return toldOfEnd;
+  }
+
+  /** Asks whether a person has the browser. A gate that does not answer is taken to say no. */
+  boolean isTakenOver() {
+    return Futures.await(ping(), CONTROL_SECONDS) && isAlive() && taken;
   }
 
   /** Whether the gate can still answer. */
@@ -141,12 +152,15 @@ public final class GateClient implements GateConnection {
     return !ended.isDone();
   }
 
-  /** The end of its input makes the gate save the session and end the browser. */
+  /**
+   * The end of its input makes the gate save the session and end the browser. If a person has that,
+   * it does so at the hand-back, which this does not wait for.
+   */
   @Override
   public void close() {
     try {
       process.getOutputStream().close();
-      if (!process.waitFor(EXIT_SECONDS, SECONDS)) {
+      if (!(taken && isAlive()) && !process.waitFor(EXIT_SECONDS, SECONDS)) {
         Children.end(process);
         process.waitFor(EXIT_SECONDS, SECONDS);
       }
@@ -158,9 +172,7 @@ public final class GateClient implements GateConnection {
   /** Ends a gate that hangs. A sound one answers a ping even during a call. */
   private void watch() {
     while (!Futures.await(ended, PING_AFTER_SECONDS)) {
-      Future<?> ping =
-          Threads.submit("ping", () -> request("ping", Trees.object(), new CompletableFuture<>()));
-      if (!Futures.await(ping, PING_SECONDS)) {
+      if (!Futures.await(ping(), PING_SECONDS)) {
         hung = true;
         ended.complete(true);
       }
@@ -169,6 +181,10 @@ public final class GateClient implements GateConnection {
     if (hung || !Futures.await(process.onExit(), EXIT_SECONDS)) {
       Children.end(process);
     }
+  }
+
+  private Future<?> ping() {
+    return Threads.submit("ping", () -> request("ping", Trees.object(), new CompletableFuture<>()));
   }
 
   private JsonNode request(String method, ObjectNode params, CompletableFuture<Boolean> cancelled) {
@@ -180,7 +196,9 @@ public final class GateClient implements GateConnection {
       if (call.reply.isDone() && call.reply.join().at("/error/code").asInt() == RpcError.ENDING) {
         ended.complete(true);
       } else if (call.reply.isDone()) {
-        return resultOf(call.reply.join());
+        JsonNode result = resultOf(call.reply.join());
+        taken = BrowserControl.in(result) == BrowserControl.PERSON;
+        return result;
       }
       if (ended.isDone()) {
         throw whyItEnded();

@@ -43,6 +43,16 @@ public final class RestartingGate implements AutoCloseable {
     return Optional.ofNullable(client);
   }
 
+  /** Whether the last connection has said that its session was ended. */
+  public boolean wasEnded() {
+    return Optional.ofNullable(client).filter(GateClient::wasEnded).isPresent();
+  }
+
+  /** Asks the gate whether a person has the browser. */
+  public boolean isTakenOver() {
+    return Optional.ofNullable(client).filter(GateClient::isTakenOver).isPresent();
+  }
+
   public synchronized void rename(String newTitle) {
     if (!newTitle.equals(title)) {
       title = newTitle;

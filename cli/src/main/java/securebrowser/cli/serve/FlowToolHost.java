@@ -28,6 +28,7 @@ import securebrowser.config.Layout;
 import securebrowser.config.Resources;
 import securebrowser.config.UserJson;
 import securebrowser.config.json.Trees;
+import securebrowser.console.CodedFailure;
 import securebrowser.console.JsonOutput;
 import securebrowser.mcp.Protocol;
 import securebrowser.mcp.RpcError;
@@ -49,6 +50,7 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   private final ExchangeAccess exchange;
   private final Optional<Project> project;
   private String firstInstructions = "";
+  private volatile Optional<Runnable> whenEnded = Optional.empty();
 
   /** For a client whose files are not this user's. */
   FlowToolHost(Layout layout, Transport route, ProfileName profile, ExchangeAccess exchange) {
@@ -115,6 +117,20 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   }
 
   @Override
+  public void answered() {
+    if (gate.wasEnded()) {
+      whenEnded.ifPresent(Runnable::run);
+    }
+  }
+
+  /**
+   * A session that is ended then gets no successor. {@code exit} follows the reply that says so.
+   */
+  void endWithTheSession(Runnable exit) {
+    whenEnded = Optional.of(exit);
+  }
+
+  @Override
   public void close() {
     gate.close();
   }
@@ -124,6 +140,10 @@ final class FlowToolHost implements ToolHost, AutoCloseable {
   }
 
   private GateConnection gate(CompletableFuture<Boolean> cancelled) {
+    if (whenEnded.isPresent() && gate.wasEnded()) {
+      throw new CodedFailure(
+          CodedFailure.ENDED, "this session was ended. Ask the user before you start another");
+    }
     GateConnection connection = gate.connect(cancelled);
     return project.isPresent() ? new ProjectGate(connection, project.get()) : connection;
   }

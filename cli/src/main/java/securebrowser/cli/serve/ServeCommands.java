@@ -67,6 +67,8 @@ public final class ServeCommands {
             host.exchange(),
             project(project, host.exchange()))) {
       tools.gate(); // A refusal should end the start, where the user sees it.
+      // In a thread of its own, since the exit waits for the last replies.
+      tools.endWithTheSession(() -> Threads.start("exit", () -> System.exit(0)));
       new StdioServer(tools, new FileOutputStream(FileDescriptor.out)).serve(System.in);
     }
   }

@@ -19,6 +19,7 @@ import securebrowser.cli.action.Tab;
 import securebrowser.cli.shell.SessionMessages.Describe;
 import securebrowser.cli.shell.SessionMessages.Description;
 import securebrowser.common.Records;
+import securebrowser.console.CodedFailure;
 import securebrowser.console.JsonOption;
 import securebrowser.console.JsonOutput;
 import securebrowser.console.TextTable;
@@ -64,9 +65,17 @@ public final class SessionCommand {
 
   /** The work of {@code close --all}. */
   static void closeAll(boolean json) throws IOException {
-    Set<String> closed =
-        askEach(new SessionMessages.Command(List.of(Verbs.CLOSE), false, Optional.empty(), "/"))
-            .keySet();
+    Map<String, JsonNode> answers =
+        askEach(new SessionMessages.Command(List.of(Verbs.CLOSE), false, Optional.empty(), "/"));
+    Set<String> closed = answers.keySet();
+    List<String> kept =
+        closed.stream().filter(name -> answers.get(name).path("status").asInt() != 0).toList();
+    if (!kept.isEmpty()) {
+      throw new CodedFailure(
+          ShellSession.TAKEN_OVER,
+          "a person has taken over the browser of %s, which stays open, and any other session was closed; wait, then try again"
+              .formatted(String.join(", ", kept)));
+    }
     System.out.println(
         json
             ? JsonOutput.success(Map.of("closed", closed))

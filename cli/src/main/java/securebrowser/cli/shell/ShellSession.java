@@ -46,6 +46,7 @@ import securebrowser.mcp.table.Wording;
 
 /** What one shell session does with its gate. Its commands take turns, all but {@code close}. */
 final class ShellSession {
+  static final String TAKEN_OVER = "taken_over";
   private static final Duration UNUSED = Duration.ofSeconds(5);
 
   private final String session;
@@ -162,6 +163,11 @@ final class ShellSession {
     String name = written.path("action").asText();
     if (name.equals(Verbs.CLOSE)) {
       browserFor(command); // It refuses a command that is meant for another browser.
+      if (Optional.ofNullable(gate).filter(RestartingGate::isTakenOver).isPresent()) {
+        throw new CodedFailure(
+            TAKEN_OVER,
+            "a person has taken over this browser, so it was not closed; wait, then try again");
+      }
       end.run();
       return command.json() ? JsonOutput.success(Map.of("closed", true)) : "Closed";
     }

@@ -220,6 +220,11 @@ public final class Reply {
     image = Optional.of(ToolResult.Content.ofImage(type, bytes));
   }
 
+  /** Whether it shows what is new on the page, or the dialog that blocks the page. */
+  public boolean hasChangesOrDialog() {
+    return changed.isPresent() || dialog.isPresent();
+  }
+
   /** For the audit trail: "done", or the error's code. */
   public String outcome() {
     return code.orElse("done");

@@ -54,12 +54,7 @@ public record Card(
 
   static Card of(JudgedRequest judged, TrafficPolicy policy, Masker masker) {
     WebRequest request = judged.request();
-    UnaryOperator<String> shown =
-        text ->
-            (text.length() > MAX_MASKED_CHARS
-                    ? "[the start of " + text.length() + " characters] "
-                    : "")
-                + cut(masker.fieldValue(PageText.of(cut(text, MAX_MASKED_CHARS))), MAX_CHARS);
+    UnaryOperator<String> shown = text -> maskedStart(text, masker);
     Optional<PageText> page =
         judged
             .cause()
@@ -97,6 +92,14 @@ public record Card(
             .toList(),
         Math.max(0, fieldsOf(request).count() - MAX_FIELDS),
         request.body().whole());
+  }
+
+  /** It says so if it is not the whole. */
+  private static String maskedStart(String text, Masker masker) {
+    String masked = masker.fieldValue(PageText.of(cut(text, MAX_MASKED_CHARS)));
+    boolean whole = text.length() <= MAX_MASKED_CHARS && masked.length() <= MAX_CHARS;
+    return (whole ? "" : "[the start of " + text.length() + " characters] ")
+        + cut(masked, MAX_CHARS);
   }
 
   private static Optional<Permit> permitFor(JudgedRequest judged, TrafficPolicy policy) {

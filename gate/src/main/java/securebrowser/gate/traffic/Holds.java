@@ -35,7 +35,7 @@ public final class Holds {
   private static final Duration HELD_FOR = Duration.ofMinutes(10);
   private static final Duration STANDS_FOR = Duration.ofMinutes(15);
 
-  private record Held(JudgedRequest judged, PausedRequest paused, long since) {
+  private record Held(int number, JudgedRequest judged, PausedRequest paused, long since) {
     boolean isAwaited() {
       return judged.cause().filter(CallTraffic::isWaiting).isPresent();
     }
@@ -48,6 +48,7 @@ public final class Holds {
   private final LongSupplier nanos;
   private final Map<Integer, Held> held = new LinkedHashMap<>();
   private final Map<String, Long> standing = new HashMap<>();
+  private final HoldEndings endings = new HoldEndings();
   private int numbers;
 
   /** {@code attended} tells whether an approver is attached. */
@@ -77,6 +78,11 @@ public final class Holds {
         .toList();
   }
 
+  /** A request has its ending here by the time that it leaves {@link #numbers}. */
+  public HoldEndings endings() {
+    return endings;
+  }
+
   /** Returns false if that request no longer waits. A number is never given twice. */
   public synchronized boolean answer(int number, Answer answer) {
     review();
@@ -90,7 +96,7 @@ public final class Holds {
     List<Held> others = take(other -> forAll && other.judged().key().equals(judged.key()));
     if (answer == Answer.NO) {
       Stream.concat(Stream.of(one), others.stream())
-          .forEach(it -> dispatch.refuse(it.judged(), it.paused(), RequestOutcome.DECLINED));
+          .forEach(it -> refuse(it, RequestOutcome.DECLINED));
       return true;
     }
     if (judged.asksAboutOrigin()) {
@@ -98,8 +104,8 @@ public final class Holds {
     } else if (answer == Answer.FOR_NOW) {
       standing.put(judged.key(), nanos.getAsLong());
     }
-    boolean sent = approve(one);
-    others.forEach(this::approve);
+    boolean sent = approve(one, answer, /* covered= */ false);
+    others.forEach(other -> approve(other, answer, /* covered= */ true));
     return sent;
   }
 
@@ -151,7 +157,8 @@ public final class Holds {
     if (held.values().stream().noneMatch(one -> one.judged().site().equals(judged.site()))) {
       notifier.accept(judged.site());
     }
-    held.put(++numbers, new Held(judged, paused, nanos.getAsLong()));
+    numbers++;
+    held.put(numbers, new Held(numbers, judged, paused, nanos.getAsLong()));
     if (judged.cause().filter(action -> action.waitFor(judged)).isEmpty()
         && dispatch.isNew("held" + judged.key())) {
       dispatch.note(
@@ -172,19 +179,25 @@ public final class Holds {
     return end(one -> ids.test(one.judged().id()), RequestOutcome.ABANDONED);
   }
 
-  private boolean approve(Held one) {
-    boolean barred = one.paused().barred().getAsBoolean();
-    if (barred) {
-      dispatch.refuse(one.judged(), one.paused(), RequestOutcome.OUTDATED);
-    } else {
-      dispatch.send(one.judged(), one.paused(), RequestOutcome.APPROVED);
+  private boolean approve(Held one, Answer answer, boolean covered) {
+    if (one.paused().barred().getAsBoolean()) {
+      refuse(one, RequestOutcome.OUTDATED);
+      return false;
     }
-    return !barred;
+    boolean ofOrigin = one.judged().asksAboutOrigin();
+    PausedRequest paused = endings.approved(one.number(), one.paused(), answer, covered, ofOrigin);
+    dispatch.send(one.judged(), paused, RequestOutcome.APPROVED);
+    return true;
+  }
+
+  private void refuse(Held one, RequestOutcome outcome) {
+    endings.notSent(one.number(), outcome);
+    dispatch.refuse(one.judged(), one.paused(), outcome);
   }
 
   private boolean end(Predicate<Held> which, RequestOutcome outcome) {
     List<Held> ended = take(which);
-    ended.forEach(one -> dispatch.refuse(one.judged(), one.paused(), outcome));
+    ended.forEach(one -> refuse(one, outcome));
     return !ended.isEmpty();
   }
 

@@ -34,7 +34,8 @@ final class Prompt {
   }
 
   static String of(RunningSession running, Card card) {
-    List<Row> rows = rows(running, card);
+    String task = running.task().map(name -> ", task " + name).orElse("");
+    List<Row> rows = rows(running.session() + ", of " + running.caller() + task, card);
     List<String> lines = new ArrayList<>(List.of("", "A request waits for your answer."));
     rows.forEach(row -> add(row, lines));
     // Many fields must not scroll the request itself away.
@@ -55,15 +56,14 @@ final class Prompt {
   }
 
   /** What a person is shown, in the terminal and in the live view alike. */
-  static List<Row> rows(RunningSession running, Card card) {
+  static List<Row> rows(String session, Card card) {
     String site = card.site().map(SiteName::value).orElse("none that is registered");
-    String task = running.task().map(name -> ", task " + name).orElse("");
     String url = card.page().orElse("not known");
     String page = url.startsWith(card.origin() + "/") ? url.substring(card.origin().length()) : url;
     String control = card.control().orElse("none is known; the page seems to send it by itself");
     List<Row> rows = new ArrayList<>();
     rows.add(new Row("Site", site + card.account().map(name -> ", as " + name).orElse("")));
-    rows.add(new Row("Session", running.session() + ", of " + running.caller() + task));
+    rows.add(new Row("Session", session));
     rows.add(new Row("To", card.origin()));
     rows.add(new Row("Request", (card.method() + " " + card.path() + " " + card.route()).strip()));
     card.concern().ifPresent(words -> rows.add(new Row("Why", "It " + words + ".")));

@@ -1,17 +1,21 @@
 package securebrowser.gate.watch;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import securebrowser.common.Failure;
 import securebrowser.common.Threads;
 import securebrowser.gate.browser.Driver;
 import securebrowser.gate.policy.ToolError;
+import securebrowser.gate.reply.Reply;
 import securebrowser.gate.tools.Call;
+import securebrowser.mcp.table.Tool;
 
 /**
  * Who has the browser: the agent, a person, or nobody any more. A person's control outlasts a lost
@@ -19,6 +23,7 @@ import securebrowser.gate.tools.Call;
  */
 public final class TakeOver {
   static final Duration GRACE = Duration.ofSeconds(60);
+  private static final Duration POLL = Duration.ofMillis(100);
 
   /** While {@code TAKING}, the agent's last call is stopping. */
   enum State {
@@ -33,9 +38,10 @@ public final class TakeOver {
   private final SessionSlot slot;
   private final AtomicReference<State> state = new AtomicReference<>(State.AGENT);
   private final CompletableFuture<ToolError> whyEnded = new CompletableFuture<>();
+  private final UnseenPage unseen = new UnseenPage();
   private volatile CompletableFuture<Boolean> running = new CompletableFuture<>();
   private volatile long watchedAt;
-  private volatile boolean used;
+  private volatile boolean clientLeft;
 
   public TakeOver(Call.Context context, ReentrantLock turn, SessionSlot slot) {
     this.context = context;
@@ -49,17 +55,33 @@ public final class TakeOver {
 
   /** Lets a call begin. The result completes when the client cancels it or a person steps in. */
   public CompletableFuture<Boolean> admit(
-      CompletableFuture<Boolean> cancelled, boolean actsOnThePage) {
+      CompletableFuture<Boolean> cancelled, Tool tool, JsonNode arguments) {
     running = cancelled.copy();
     requireFree();
-    boolean usedSinceLastCall = used;
-    used = false;
-    if (usedSinceLastCall && actsOnThePage) {
-      throw new ToolError(
-          ToolError.Code.TAKEN_OVER,
-          "a person has used this browser and handed it back, so the page may be another; nothing was done. Take a new snapshot");
+    unseen.requireSeenBefore(tool, arguments);
+    if (unseen.isUnseen()) {
+      // So that a reply with the page's changes has the whole page.
+      context.changes().forget();
     }
     return running;
+  }
+
+  /** For a reply that reaches the agent. */
+  public void noteReply(Tool tool, JsonNode arguments, Reply reply) {
+    unseen.noteReply(tool, arguments, reply.outcome().equals("done"), reply.hasChangesOrDialog());
+  }
+
+  /** An agent cannot take the browser from a person by going, so this waits for the hand-back. */
+  public void outlastClient() {
+    if (!isTaken()) {
+      return;
+    }
+    clientLeft = true;
+    while (isTaken()) {
+      LockSupport.parkNanos(POLL.toNanos());
+    }
+    // The hand-back has the turn, without which the logins would not be saved.
+    inTurn(() -> {});
   }
 
   /** Checked after a call, since its reply could show what the person has begun to do. */
@@ -94,8 +116,12 @@ public final class TakeOver {
     return Objects.requireNonNull(state.get());
   }
 
+  boolean hasClientLeft() {
+    return clientLeft;
+  }
+
   void noteInput() {
-    used = true;
+    unseen.noteInput();
   }
 
   void noteViewer() {

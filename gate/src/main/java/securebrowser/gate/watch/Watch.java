@@ -35,6 +35,7 @@ public final class Watch {
   private final Layout layout;
   private final KeeperLine keeper;
   private final SessionList roster;
+  private final HeldRequests held;
   private final Semaphore relist = new Semaphore(0);
   private volatile List<RunningSession> sessions = List.of();
   private volatile String chosen = "";
@@ -46,6 +47,7 @@ public final class Watch {
     this.layout = layout;
     this.keeper = keeper;
     this.roster = new SessionList(layout);
+    this.held = new HeldRequests(layout);
   }
 
   /** Runs until the command is stopped. */
@@ -70,9 +72,12 @@ public final class Watch {
       List<LogEntry> tail = Stream.of(keeper.ask(Request.TRAIL)).map(LogEntry::parse).toList();
       if (viewer.isWatched()) {
         sessions = RunningSession.list(layout);
+        List<SessionList.Entry> entries = roster.ask(sessions);
+        ViewerState viewerState = viewer.viewerState();
+        viewerState.show("sessions", entries.stream().map(SessionList.Entry::row).toList());
+        viewerState.show("held", held.cardsOf(entries));
         activity.learn(tail, sessions);
-        viewer.viewerState().show("activity", activity.of(chosen));
-        roster.show(sessions, viewer.viewerState());
+        viewerState.show("activity", activity.of(chosen));
       }
       if (relist.tryAcquire(LIST_MILLIS, MILLISECONDS)) {
         relist.drainPermits();
@@ -133,16 +138,19 @@ public final class Watch {
     relist.release();
   }
 
+  /** Returns a notice, which is empty if the card can say what came of the answer. */
   private String answer(ViewerEvent event) {
     WatchRequest.Ask answer = WatchRequest.Ask.valueOf(event.type().name());
     // Of the card that was shown, since a rule that has changed since would draft another.
-    Optional<Permit> permit = roster.permitShown(event.id(), event.index());
+    Optional<Permit> permit = held.permitShown(event.id(), event.index());
     Optional<Boolean> took = ask(event.id(), WatchRequest.of(answer, event.index()));
-    if (answer != WatchRequest.Ask.ALWAYS || permit.isEmpty() || !took.orElse(false)) {
-      return Prompt.outcome(answer, took);
+    if (took.orElse(false)) {
+      held.noteAnswer(event.id(), event.index(), Prompt.outcome(answer, took));
+      permit
+          .filter(any -> answer == WatchRequest.Ask.ALWAYS)
+          .ifPresent(rule -> keeper.ask(Request.PERMIT, Records.tree(rule)));
     }
-    keeper.ask(Request.PERMIT, Records.tree(permit.get()));
-    return "Approved. The terminal says what is added to " + permit.get().place() + ".";
+    return took.isPresent() ? "" : Prompt.outcome(answer, took);
   }
 
   private String unlessDone(String session, WatchRequest.Ask ask) {

@@ -2,6 +2,7 @@ package securebrowser.gate.watch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import securebrowser.gate.traffic.Card;
 import securebrowser.viewer.Caption;
@@ -42,13 +43,23 @@ record WatchRequest(Ask ask, Optional<ViewerEvent> event, int index) {
    * The answer to {@code STATUS}, which also tells the gate that a viewer is there.
    *
    * @param site the site that the agent was last on, or else that page's origin
+   * @param busy whether a call is running
+   * @param left whether the client has gone, and the browser stays only for the person
+   * @param endings how the requests that were held have ended, by their numbers
    */
   record Status(
       String client,
       Optional<JsonNode> site,
       TakeOver.State control,
       boolean browser,
-      List<Integer> held) {}
+      boolean busy,
+      boolean left,
+      List<Integer> held,
+      Map<Integer, String> endings) {
+    static final Status UNKNOWN =
+        new Status(
+            "", Optional.empty(), TakeOver.State.AGENT, false, false, false, List.of(), Map.of());
+  }
 
   /** The answer to {@code FRAME}. Its {@code serial} is 0 while the current tab has given none. */
   record Frame(int serial, Optional<Picture> picture) {}

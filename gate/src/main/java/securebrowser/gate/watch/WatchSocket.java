@@ -1,5 +1,6 @@
 package securebrowser.gate.watch;
 
+import static java.util.stream.Collectors.toMap;
 import static securebrowser.gate.traffic.Holds.Answer.NO;
 import static securebrowser.gate.traffic.Holds.Answer.YES;
 
@@ -11,9 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import securebrowser.common.Failure;
 import securebrowser.common.Records;
 import securebrowser.common.Text;
@@ -34,6 +37,7 @@ public final class WatchSocket {
 
   private final AgentBrowser browser;
   private final TakeOver takeOver;
+  private final BooleanSupplier busy;
   private final Screen screen;
   private final Path socket;
   private final AtomicBoolean listening = new AtomicBoolean();
@@ -44,9 +48,11 @@ public final class WatchSocket {
   // sees them with a random offset, and a yes to an earlier gate's request fits none of this one's.
   private volatile int offset;
 
-  public WatchSocket(AgentBrowser browser, TakeOver takeOver, Path socket) {
+  /** {@code busy} tells whether a call is running. */
+  public WatchSocket(AgentBrowser browser, TakeOver takeOver, BooleanSupplier busy, Path socket) {
     this.browser = browser;
     this.takeOver = takeOver;
+    this.busy = busy;
     this.screen = new Screen(browser);
     this.socket = socket;
   }
@@ -152,7 +158,15 @@ public final class WatchSocket {
         site.or(() -> page.flatMap(PageText::origin)).map(Records::tree),
         takeOver.state(),
         browser.running().isPresent(),
-        held());
+        busy.getAsBoolean(),
+        takeOver.hasClientLeft(),
+        held(),
+        endings());
+  }
+
+  private Map<Integer, String> endings() {
+    return browser.traffic().holds().endings().latest().entrySet().stream()
+        .collect(toMap(ending -> ending.getKey() + offset, Map.Entry::getValue));
   }
 
   private List<Integer> held() {

@@ -37,6 +37,17 @@ class CardTest {
   }
 
   @Test
+  void marksEveryValueThatItCuts() {
+    WebRequest request =
+        WebRequest.of(
+                "POST", "https://app.example/?a=" + "x.".repeat(1000) + "&b=" + "x.".repeat(1001))
+            .orElseThrow();
+    assertThat(cardOf(request, "ask * *").fields())
+        .map(field -> field.value().replace("x.", ""))
+        .containsExactly("", "[the start of 2002 characters] ");
+  }
+
+  @Test
   void saysWhy_andOffersTheRuleThatNamesIt() {
     Card card =
         cardOf(WebRequest.of("POST", "https://app.example/?action=create_token").orElseThrow());

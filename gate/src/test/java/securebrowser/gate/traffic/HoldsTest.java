@@ -126,6 +126,31 @@ class HoldsTest {
   }
 
   @Test
+  void eachSaysHowItEnded() {
+    Stream.of("/a", "/a", "/no", "/gone", "/barred", "/disk", "/late")
+        .forEach(path -> hold(path, Optional.empty()));
+    holds.answer(1, Holds.Answer.FOR_NOW);
+    holds.answer(3, Holds.Answer.NO);
+    holds.abandon("4"::equals);
+    after(0);
+    barred = true;
+    holds.answer(5, Holds.Answer.YES);
+    barred = false;
+    keeper.failing.add(Request.RECORD);
+    holds.answer(6, Holds.Answer.YES);
+    after(600);
+    assertThat(IntStream.rangeClosed(1, 7).mapToObj(holds.endings().latest()::get))
+        .containsExactly(
+            "Approved, and sent. So is each like it for 15 minutes.",
+            "Approved with another request of its kind, and sent. So is each like it for 15 minutes.",
+            "Refused, and not sent.",
+            "Not sent, because its page or its browser gave it up.",
+            "Not sent, because the rules changed while it waited.",
+            "Not sent, because the log could not be written. Check the disk space.",
+            "Not sent, because nobody answered in time.");
+  }
+
+  @Test
   void yesDoesNotOutweighANewRule() {
     hold("/a", Optional.empty());
     barred = true;

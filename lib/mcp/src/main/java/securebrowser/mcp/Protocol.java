@@ -52,6 +52,7 @@ public final class Protocol {
           isModern(request)
               ? modern(request, host, cancelled)
               : handshakeEra(request, host, cancelled);
+      host.control().addTo(result);
       return reply(request.id(), result);
     } catch (RpcError e) {
       return e.reply(request.id());

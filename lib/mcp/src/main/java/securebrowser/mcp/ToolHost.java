@@ -20,6 +20,11 @@ public interface ToolHost {
     return Protocol.instructions(false);
   }
 
+  /** Who has the browser. It must not wait, since every answer asks. */
+  default BrowserControl control() {
+    return BrowserControl.AGENT;
+  }
+
   /** Hears what the client calls itself, which nothing vouches for. */
   default void greeted(String client) {}
 

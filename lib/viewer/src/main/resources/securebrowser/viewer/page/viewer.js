@@ -1,8 +1,8 @@
 // Keeps what the server has sent, and has each part of the page show its share of it.
-import { connect } from './connection.js';
+import { connect, send } from './connection.js';
 import { $, show, write } from './dom.js';
 import { showHandOff } from './hand-off.js';
-import { showHeld } from './held.js';
+import { showCards } from './held.js';
 import { showKeyboard } from './keyboard.js';
 import { showPointer } from './pointer.js';
 import { showQuestion } from './question.js';
@@ -47,9 +47,10 @@ function render(parts) {
   say(idleMessage());
   write('hint', hint());
   if (changed.notice !== undefined) write('notice', changed.notice ?? '');
-  for (const part of [showHandOff, showSessions, showHeld, showToolbar, showScreen, showPointer, showQuestion, showKeyboard]) {
+  for (const part of [showHandOff, showSessions, showToolbar, showScreen, showPointer, showQuestion, showKeyboard]) {
     part(state, changed);
   }
+  if ('held' in changed) showCards(changed.held, send);
 }
 
 function showConnection(trouble) {
