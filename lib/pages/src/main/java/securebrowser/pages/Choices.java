@@ -17,14 +17,18 @@ public record Choices(Survey survey) {
     private boolean isNamedBy(String label) {
       boolean named =
           switch (this) {
-            case PASSWORD -> SignInPhrases.USE_PASSWORD.in(label);
+            case PASSWORD ->
+                (SignInPhrases.USE_PASSWORD.in(label)
+                        || (Keywords.PASSWORD.in(label) && Keywords.SIGN_IN.in(label)))
+                    && !Keywords.WITHOUT.in(label)
+                    && !Keywords.HELP.in(label);
             case AUTHENTICATOR ->
                 SignInPhrases.AUTHENTICATOR.in(label) && !SignInPhrases.ABOUT_A_FACTOR.in(label);
             case PASSKEY ->
                 SignInPhrases.PASSKEY.in(label) && !SignInPhrases.ABOUT_A_FACTOR.in(label);
             case ANOTHER -> SignInPhrases.OTHER_WAY.in(label);
           };
-      return named && !Keywords.nameAnotherForm(label) && !SignInPhrases.ENROLMENT.in(label);
+      return named && Topic.of(label) != Topic.ANOTHER_TASK && !SignInPhrases.ENROLMENT.in(label);
     }
   }
 

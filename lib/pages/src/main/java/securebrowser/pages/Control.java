@@ -2,6 +2,7 @@ package securebrowser.pages;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -11,10 +12,12 @@ import java.util.stream.Stream;
  * @param index its place among that frame's controls; negative if only a selector found it
  */
 public record Control(int frame, int index, ControlFacts facts) {
-  private static final List<String> TEXT_TYPES = List.of("text", "email", "tel", "number");
+  private static final List<String> TEXT_TYPES =
+      List.of("text", "email", "tel", "number", "search", "url", "date");
 
   private static final List<String> FIELDS = List.of("input", "select", "textarea");
   private static final List<String> BUTTON_TYPES = List.of("submit", "button", "image");
+  private static final Pattern BUTTON_NAMES = Pattern.compile("(?i)btn|button|submit");
 
   boolean inTopFrame() {
     return frame == 0;
@@ -28,12 +31,19 @@ public record Control(int frame, int index, ControlFacts facts) {
     return facts.type().equals("password");
   }
 
+  /** A field for a line of text that shows. */
+  boolean takesText() {
+    return facts.tag().equals("input") && !facts.disabled() && TEXT_TYPES.contains(facts.type());
+  }
+
   /** A field for a user name or a code. */
   boolean isText() {
-    return facts.tag().equals("input")
-        && !facts.disabled()
-        && !Keywords.SEARCH.in(facts.names())
-        && TEXT_TYPES.contains(facts.type());
+    return takesText() && !Fields.isSearch(this);
+  }
+
+  /** A field that a person types in. */
+  boolean isEntry() {
+    return takesText() || isMasked() || facts.tag().equals("textarea");
   }
 
   boolean isClickable() {
@@ -87,6 +97,61 @@ public record Control(int frame, int index, ControlFacts facts) {
     return facts.type().matches("submit|image");
   }
 
+  /** One of its form's own submit buttons. */
+  boolean submits() {
+    return isSubmit() && inForm();
+  }
+
+  /** It looks like a button, and not like a link. */
+  boolean isButton() {
+    return facts.tag().matches("button|input") || BUTTON_NAMES.matcher(facts.names()).find();
+  }
+
+  boolean isBlank() {
+    return facts.text().codePoints().noneMatch(Character::isLetter);
+  }
+
+  /** It is a link to another page, and does not just run a script. */
+  boolean leadsAway() {
+    return facts.tag().equals("a")
+        && !facts.link().matches("|javascript:.*|.*#[\\w!-]*")
+        && !isNamedSubmit();
+  }
+
+  boolean isNamedSubmit() {
+    String script = facts.link().startsWith("javascript:") ? facts.link() : "";
+    return (facts.names() + script).toLowerCase(Locale.ROOT).contains("submit");
+  }
+
+  /** A button such as "Sign in with Example ID". */
+  boolean isProviderButton() {
+    // A link to this very page says nothing by its address.
+    String words = facts.link().endsWith("#") ? facts.text() + " " + facts.names() : words();
+    return (Keywords.SINGLE_SIGN_ON.in(words) && !SignInPhrases.PASSKEY.in(facts.text()))
+        || (says(Keywords.PROVIDER) && !says(Keywords.NO_PROVIDER));
+  }
+
+  /** An invisible captcha's badge asks nothing of anyone, and nor does a link to its terms. */
+  boolean isCaptcha() {
+    return (!isClickable() || facts.tag().equals("div"))
+        && Keywords.CAPTCHA.in(words() + " " + facts.link())
+        && !facts.link().contains("size=invisible")
+        && !facts.disabled();
+  }
+
+  /** What a button is for. Where it has no words, its names or its picture's may tell. */
+  Topic topic() {
+    return isBlank() ? Topic.ofNames(names()) : Topic.of(facts.text());
+  }
+
+  /** Whether the two are shown as equals: of one kind, and in one row of buttons. */
+  boolean standsBeside(Control other) {
+    int depth = facts.ancestors().size();
+    return facts.tag().equals(other.facts.tag())
+        && depth == other.facts.ancestors().size()
+        && closenessTo(other) >= depth - 2;
+  }
+
   boolean inForm() {
     return facts.form() >= 0;
   }
@@ -107,16 +172,14 @@ public record Control(int frame, int index, ControlFacts facts) {
     return depth;
   }
 
-  /** What the control says and is called, with its link but not the link's query. */
+  /** What the control says and is called, with its link. */
   String words() {
-    return facts.text()
-        + " "
-        + facts.names()
-        + " "
-        + facts
-            .link()
-            .replaceFirst("^https?://[^/]*", "")
-            .replaceAll("(next|return|redirect)\\w*=[^&]*", "");
+    return facts.text() + " " + names();
+  }
+
+  /** What the page's code calls it, and where it leads. */
+  String names() {
+    return facts.names() + " " + Survey.topicalPartOf(facts.link());
   }
 
   /** The same in another window's view of the page, where ids and queries may differ. */

@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param text what a person or a screen reader reads on it
  * @param names what the page's code calls it
+ * @param heading for a field, the last heading before it
  * @param form the number of its form within the frame; negative if it has none
  * @param ancestors the numbers of the elements from the root down to the control itself
  * @param obscured a field that is covered, or hidden from the keyboard or a screen reader
@@ -24,6 +25,8 @@ public record ControlFacts(
     String text,
     String names,
     String name,
+    String placeholder,
+    String heading,
     String link,
     int form,
     String formNames,
@@ -50,6 +53,8 @@ public record ControlFacts(
         "",
         "",
         selector,
+        "",
+        "",
         "",
         "",
         "",

@@ -12,6 +12,10 @@ import java.util.stream.Stream;
  */
 public record Form(
     Optional<Control> user, Optional<Control> password, List<Control> code, boolean certain) {
+  public static Form ofCode(List<Control> fields, boolean certain) {
+    return new Form(Optional.empty(), Optional.empty(), fields, certain);
+  }
+
   public List<Control> fields() {
     return Stream.of(user.stream(), password.stream(), code.stream())
         .flatMap(fields -> fields)

@@ -11,7 +11,9 @@ enum Keywords {
   SIGN_IN_OR_UP,
   SIGN_OUT,
   SIGN_UP,
-  /** A forgotten password. */
+  /** "Forgot your password?" */
+  FORGOT,
+  /** "Reset my password". */
   RESET,
   /** Whatever else a form may do: subscribe, comment, save, delete. */
   OTHER_TASK,
@@ -46,9 +48,13 @@ enum Keywords {
   /** The server or database that an application is to use. */
   CONNECTION,
   OPTIONAL,
+  /** A field that is there to mislead robots, or a browser's autofill. */
+  DECOY,
   SEARCH,
   PASSWORD,
   NEW_PASSWORD,
+  /** "Sign in without a password". */
+  WITHOUT,
   PASSCODE,
   SECOND_FACTOR,
   /** A code of any kind. */
@@ -78,10 +84,5 @@ enum Keywords {
     return in(String.join(" ", parts))
         && !in(String.join(" ", parts.subList(1, parts.size())))
         && !in(String.join(" ", parts.subList(0, parts.size() - 1)));
-  }
-
-  /** Whether the words name a form that is no sign-in. */
-  static boolean nameAnotherForm(String text) {
-    return SIGN_UP.in(text) || RESET.in(text) || OTHER_TASK.in(text);
   }
 }

@@ -77,14 +77,9 @@ final class Needs {
                         && button.says(Keywords.ACCEPT));
   }
 
-  /** Whether a captcha guards this form, and not the newsletter's or the sign-up's beside it. */
-  boolean captchaIn(Form form) {
-    return survey.captchas().anyMatch(captcha -> guards(captcha, form));
-  }
-
   /** The steps that a site may offer to postpone. {@code name} is the page's form for a name. */
   Optional<Need> other(Optional<Form> name) {
-    boolean captcha = name.map(this::captchaIn).orElseGet(survey::showsCaptcha);
+    boolean captcha = name.map(forms::hasCaptcha).orElseGet(survey::showsCaptcha);
     if ((captcha && (imposed || survey.hasFewLinks())) || puzzle()) {
       return Optional.of(Need.CAPTCHA);
     }
@@ -137,22 +132,6 @@ final class Needs {
                 || (survey.shown().count() <= 4
                     && SignInPhrases.CHALLENGE.in(
                         survey.signs().title() + " " + said + " " + path))));
-  }
-
-  private boolean guards(Control captcha, Form form) {
-    Control own = form.last();
-    if (captcha.frame() != own.frame()) {
-      // What a captcha's own frame shows is stood for by that frame's element.
-      return captcha.inTopFrame() && !captcha.inForm() && !captcha.facts().aside();
-    }
-    return (!captcha.inForm() || captcha.sharesFormWith(own))
-        && (!captcha.facts().aside() || own.facts().aside())
-        && survey
-            .fields()
-            .filter(
-                other -> other.frame() == own.frame() && other.isText() && !other.equals(captcha))
-            .filter(other -> !form.fields().contains(other) && !Keywords.CAPTCHA.in(other.words()))
-            .noneMatch(other -> captcha.closenessTo(other) > captcha.closenessTo(own));
   }
 
   private boolean puzzle() {

@@ -1,6 +1,7 @@
 package securebrowser.pages;
 
-import java.util.Comparator;
+import static java.util.Comparator.comparing;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -18,16 +19,13 @@ import securebrowser.config.Urls;
 public record Openers(Survey survey, Site site, Set<String> tried) {
   /** A consent overlay's most private choice. */
   public Optional<Control> consentRefusal() {
-    return FormFinder.best(
-        untried()
-            .filter(
-                button ->
-                    (button.facts().overlay() || !button.inTopFrame())
-                        && Keywords.REFUSE.in(button.words())),
-        button ->
-            (button.says(Keywords.ACCEPT) ? 0 : 2)
-                + (!button.isLink() ? 4 : 0)
-                + (button.says(Keywords.REFUSE) ? 1 : 0));
+    return untried()
+        .filter(button -> button.facts().overlay() || !button.inTopFrame())
+        .filter(button -> Keywords.REFUSE.in(button.words()))
+        .max(
+            comparing((Control button) -> !button.isLink())
+                .thenComparing(button -> !button.says(Keywords.ACCEPT))
+                .thenComparing(button -> button.says(Keywords.REFUSE)));
   }
 
   /**
@@ -59,12 +57,12 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
     return openers()
         .filter(
             button ->
-                isProviderButton(button) || (leadsToLoginOrigin(button) && offersSignIn(button)))
+                button.isProviderButton() || (leadsToLoginOrigin(button) && offersSignIn(button)))
         .filter(
             button ->
                 Urls.originOf(button.facts().link()).map(site.origins()::contains).orElse(true))
         .max(
-            Comparator.comparing(this::leadsToLoginOrigin)
+            comparing(this::leadsToLoginOrigin)
                 .thenComparing(this::namesLoginOrigin)
                 .thenComparing(button -> Keywords.SINGLE_SIGN_ON.in(button.words()))
                 .thenComparing(button -> -button.index()));
@@ -72,36 +70,42 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
 
   /** A button such as "Sign in with Example ID". */
   public Optional<Control> provider() {
-    return FormFinder.best(
-        untried().filter(Openers::isProviderButton),
-        button -> Keywords.SINGLE_SIGN_ON.in(button.words()) ? 1 : 0);
+    return untried()
+        .filter(Control::isProviderButton)
+        .max(comparing(button -> Keywords.SINGLE_SIGN_ON.in(button.words())));
   }
 
   /** The likeliest opener; with {@code guess}, also one that says nothing of signing in. */
   public Optional<Control> likeliest(boolean guess) {
-    return FormFinder.best(openers().filter(button -> guess || score(button) > 1), this::score);
+    return openers()
+        .filter(button -> guess || offersAWayIn(button))
+        .max(
+            comparing(this::leadsToLoginOrigin)
+                .thenComparing(this::offersAWayIn)
+                .thenComparing(button -> !SendButtons.isSide(button))
+                .thenComparing(button -> button.says(Keywords.SIGN_IN))
+                .thenComparing(button -> !button.isLink()));
   }
 
-  private int score(Control button) {
-    return (button.says(Keywords.SIGN_IN) ? 4 : 0)
-        + (Keywords.SIGN_IN.in(button.words()) || isProviderButton(button) ? 2 : 0)
-        + (leadsToLoginOrigin(button) ? 3 : 0)
-        + (!button.isLink() ? 1 : 0);
+  private boolean offersAWayIn(Control button) {
+    return Keywords.SIGN_IN.in(button.words())
+        || SignInPhrases.USE_PASSWORD.in(button.facts().text())
+        || button.says(Keywords.PROVIDER)
+        || button.isProviderButton()
+        || leadsToLoginOrigin(button);
   }
 
   private Stream<Control> openers() {
+    List<Control> sending = new FormFinder(survey, site).sendButtons();
     return untried()
         .filter(
             button ->
                 !button.says(Keywords.ACCEPT)
-                    && (button.says(Keywords.SIGN_IN) || !Keywords.nameAnotherForm(button.words())))
-        .filter(
-            button ->
-                !button.isSubmit()
-                    || !button.inForm()
-                    || survey
-                        .shown()
-                        .noneMatch(field -> !field.isClickable() && field.sharesFormWith(button)))
+                    && button.topic() != Topic.ANOTHER_TASK
+                    && (button.says(Keywords.SIGN_IN)
+                        || Topic.ofNames(button.names()) != Topic.ANOTHER_TASK))
+        .filter(button -> !sending.contains(button))
+        .filter(button -> !button.submits() || survey.fields().noneMatch(button::sharesFormWith))
         .filter(
             button ->
                 Urls.originOf(button.facts().link())
@@ -112,15 +116,6 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
   private static boolean offersSignIn(Control button) {
     return Keywords.SIGN_IN.in(button.words())
         || button.facts().text().matches("(?is).* (with|mit|avec|con|com|met) .*");
-  }
-
-  private static boolean isProviderButton(Control button) {
-    String label = button.facts().text();
-    // A link to this very page says nothing by its address.
-    String words =
-        button.facts().link().endsWith("#") ? label + " " + button.facts().names() : button.words();
-    return (Keywords.SINGLE_SIGN_ON.in(words) && !SignInPhrases.PASSKEY.in(label))
-        || (Keywords.PROVIDER.in(label) && !Keywords.NO_PROVIDER.in(label));
   }
 
   private boolean namesLoginOrigin(Control button) {

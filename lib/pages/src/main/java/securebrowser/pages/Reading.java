@@ -60,7 +60,9 @@ public record Reading(
       return of(Need.NEW_PASSWORD);
     }
     if (password.filter(Form::certain).isPresent()) {
-      return needs.captchaIn(password.get()) ? of(Need.CAPTCHA) : of(Kind.FORM, password);
+      return password.filter(forms::hasCaptcha).isPresent()
+          ? of(Need.CAPTCHA)
+          : of(Kind.FORM, password);
     }
     Optional<Form> name = forms.userForm().filter(Form::certain);
     if (name.isEmpty() && needs.terms()) {

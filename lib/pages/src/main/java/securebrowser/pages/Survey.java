@@ -73,15 +73,8 @@ public record Survey(
     return captchas().findAny().isPresent();
   }
 
-  /** An invisible captcha's badge asks nothing of anyone, and nor does a link to its terms. */
   Stream<Control> captchas() {
-    return shown()
-        .filter(control -> !control.isClickable() || control.facts().tag().equals("div"))
-        .filter(
-            control ->
-                Keywords.CAPTCHA.in(control.words() + " " + control.facts().link())
-                    && !control.facts().link().contains("size=invisible")
-                    && !control.facts().disabled());
+    return shown().filter(Control::isCaptcha);
   }
 
   /** This page without the forms in its footer and its search boxes. */
@@ -172,6 +165,13 @@ public record Survey(
 
   String path() {
     return pathOf(url);
+  }
+
+  /** An address without its origin, and without the page to go to afterwards. */
+  static String topicalPartOf(String address) {
+    return address
+        .replaceFirst("^https?://[^/]*", "")
+        .replaceAll("(?i)(next|return|redirect)\\w*=[^&]*", "");
   }
 
   static String pathOf(String address) {

@@ -1,6 +1,9 @@
 // Describes a frame's controls, open shadow roots included. Java reads them as Facts, and decides what they mean.
 () => {
   const CONTROLS = 'input, select, textarea, button, a, summary, iframe, [role=button], [role=link], [role=menuitem], [role=option], [role=radio], [onclick], [data-sitekey], div[class*=captcha i], div[id*=captcha i]';
+  const VALUED = 'input:is([type=submit], [type=button], [type=image])';
+  const FIELDS = `input:not(${VALUED}), select, textarea`;
+  const HEADINGS = 'h1, h2, h3, h4, h5, legend, caption, [role=heading], [role=tab][aria-selected=true], [class*=title i]:not(label, :has(input))';
   const ALERTS = '[role=alert], [class*=error i], [id*=error i], [class*=danger i], [class*=invalid i], [class*=alert i], [class*=flash i], [style*=color], font[color]';
   const SLIDERS = '[type=range], [role=slider], [draggable=true], [class*=slider i], [id*=slider i]';
   const POSTS = ':is([class*=comment i], blockquote, [role=feed], article ~ article, li > article):not(html, body)';
@@ -14,6 +17,18 @@
   const parentOf = node => node.assignedSlot ?? node.parentElement ?? node.getRootNode().host;
   const lineOf = node => (node ? [...lineOf(parentOf(node)), node] : []);
   const find = root => [...root.querySelectorAll('*')].flatMap(node => (node.shadowRoot ? [node, ...find(node.shadowRoot)] : node));
+  const textOf = node => string(node instanceof Text ? node.data : node?.innerText).trim();
+  const textBefore = (node, blocks) => {
+    for (let other = node.previousSibling; other; other = other.previousSibling) {
+      if (other.matches?.(':is(a, button, input, select, :has(a, button, input, select)):not([type=hidden])')) return '';
+      if (textOf(other)) return textOf(other);
+    }
+    return blocks > 1 && parentOf(node) ? textBefore(parentOf(node), blocks - 1) : '';
+  };
+  // Script can make a button of any element, and only the pointer tells.
+  const hasPointer = node => !!node && getComputedStyle(node).cursor === 'pointer';
+  const isScripted = node => node.matches('div, span, li, img, td, p') && (hasPointer(node) ? !hasPointer(parentOf(node)) : node.matches('[class*=btn i], [class*=button i], [id*=submit i]'))
+    && !node.querySelector(CONTROLS) && !node.closest('a, button, label, [role=button]');
 
   const shown = (node, line) => {
     const box = node.getBoundingClientRect();
@@ -46,8 +61,12 @@
 
   const describe = node => {
     const tick = node.matches('[type=checkbox], [type=radio]');
-    const beside = node.matches('input, select') && string((tick ? node.nextSibling : node.previousSibling)?.textContent).trim();
-    const label = node.labels?.[0];
+    const label = node.labels?.[0] ?? node.ariaLabelledByElements?.[0];
+    const attributes = ['aria-label', 'placeholder', 'title', 'alt'].map(name => attribute(node, name));
+    const beside = node.matches(FIELDS) && (tick ? textOf(node.nextSibling) : textBefore(node, attributes.some(Boolean) ? 1 : 4));
+    const picture = node.querySelector('img');
+    // A custom button gets its words through a slot, and an old one has them in a picture.
+    const words = textOf(node) || textOf(node.querySelector('slot') && node.getRootNode().host) || attribute(picture, 'alt');
     const line = lineOf(node);
     const form = node.form ?? line.findLast(outer => outer.localName === 'form');
     const within = selector => line.some(outer => outer.matches(selector));
@@ -55,14 +74,16 @@
       tag: string(node.localName),
       type: node.matches('input') && /disc|circle|square/.test(getComputedStyle(node).webkitTextSecurity) ? 'password' : string(node.type),
       autocomplete: attribute(node, 'autocomplete'),
-      text: [!node.options && node.innerText, label?.innerText ?? (beside?.length <= 40 && beside), node.matches('[type=submit], [type=button]') && node.value]
-        .concat(['aria-label', 'placeholder', 'title', 'alt'].map(name => attribute(node, name)))
+      text: [!node.matches(FIELDS) && words, textOf(label) || (beside.length <= 40 && beside), node.matches(VALUED) && node.value]
+        .concat(attributes)
         .filter(Boolean).join(' ').slice(0, 200),
-      names: ['name', 'id', 'class', 'data-testid', 'data-action', 'onclick'].map(name => attribute(node, name)).join(' ').slice(0, 300),
+      names: ['name', 'id', 'class', 'data-testid', 'data-action', 'onclick'].map(name => attribute(node, name)).concat(attribute(picture, 'src').split('/').pop().slice(0, 50)).join(' ').slice(0, 300),
       name: attribute(node, 'name').slice(0, 100),
+      placeholder: attribute(node, 'placeholder').slice(0, 100),
+      heading: node.matches(FIELDS) ? headings.get(node).slice(0, 100) : '',
       link: String(node.href ?? node.src ?? '').slice(0, 500),
       form: form ? idOf(form) : -1,
-      formNames: ['action', 'id', 'name'].map(name => attribute(form, name).split('?')[0]).join(' '),
+      formNames: ['action', 'id', 'name', 'class'].map(name => attribute(form, name).split('?')[0]).join(' '),
       ancestors: line.map(idOf),
       shown: shown(node, line) || (tick && !!label && shown(label, lineOf(label))),
       obscured: node.localName === 'input' && (covered(node) || node.tabIndex < 0 || within('[aria-hidden=true]')),
@@ -80,6 +101,11 @@
   };
 
   const all = find(document);
+  const headings = new Map();
+  all.reduce((heading, node) => {
+    headings.set(node, heading);
+    return node.matches(HEADINGS) && node.checkVisibility() ? textOf(node) || heading : heading;
+  }, '');
   const visible = selector => all.filter(node => node.matches(selector)).slice(0, 100).filter(node => shown(node, lineOf(node)));
   const texts = nodes => nodes.map(node => string(node.innerText).trim().slice(0, 300)).filter(Boolean).slice(0, 20);
   const pending = window[Symbol.for('secure-browser')];
@@ -87,7 +113,7 @@
   const refresh = attribute(document.querySelector('meta[http-equiv=refresh i]'), 'content');
   if (/url/i.test(refresh)) timers.set(0, { key: 'refresh', millis: Math.min(parseInt(refresh) * 1000 || 0, 1e6) });
 
-  const nodes = all.filter(node => node.matches(CONTROLS) && !node.closest('.grecaptcha-badge')); // It asks nothing of anyone.
+  const nodes = all.filter(node => (node.matches(CONTROLS) || isScripted(node)) && !node.closest('.grecaptcha-badge')); // It asks nothing of anyone.
   // A site's own controls lie before and after what its users write, and users can write no field or button.
   const ends = (some, count) => some.filter((node, index) => index < count || index >= some.length - count);
   const own = new Set(ends(nodes.filter(node => node.matches('input:not([type=checkbox]), button')), 500));

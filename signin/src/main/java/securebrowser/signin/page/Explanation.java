@@ -17,6 +17,7 @@ import securebrowser.config.Urls;
 import securebrowser.config.browser.Spellings;
 import securebrowser.pages.Finding;
 import securebrowser.pages.Form;
+import securebrowser.pages.FormFinder;
 import securebrowser.pages.Mark;
 import securebrowser.pages.Reading;
 import securebrowser.pages.Survey;
@@ -62,7 +63,11 @@ public final class Explanation {
 
   void move(Situation now, Move move) {
     if (wanted) {
-      print("", now.page(), now.reading(), wordsFor(move, now.capabilities().site()));
+      print(
+          "",
+          now.page(),
+          now.reading(),
+          wordsFor(move, now.capabilities().site()) + reasonFor(move, now.forms()));
     }
   }
 
@@ -81,6 +86,18 @@ public final class Explanation {
 
   void unfinished(String url) {
     print("proof at " + address(url) + " does not finish loading");
+  }
+
+  /** The signal by which a form was filled in, or left alone. */
+  private static String reasonFor(Move move, FormFinder forms) {
+    if (move instanceof Move.Send send) {
+      return forms.signalFor(send.form()).map(signal -> ", since " + signal.words()).orElse("");
+    }
+    return forms
+        .lookAlike()
+        .filter(any -> move instanceof Move.Click || move instanceof Move.Stop)
+        .map(signal -> "; its form is no sign-in, since " + signal.words())
+        .orElse("");
   }
 
   private String wordsFor(Move move, Site site) {

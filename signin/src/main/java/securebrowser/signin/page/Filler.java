@@ -11,12 +11,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Secret;
 import securebrowser.common.Text;
 import securebrowser.config.Site;
 import securebrowser.config.SiteStep;
 import securebrowser.pages.Control;
+import securebrowser.pages.Fields;
 import securebrowser.pages.Form;
 import securebrowser.pages.FormFinder;
 import securebrowser.pages.Pace;
@@ -65,6 +67,11 @@ public final class Filler {
         new Form(form.user(), form.password(), List.of(), form.certain()), page, nameWasSent)) {
       return false;
     }
+    // A page that has wiped a field would get half a sign-in, and refuse a right password.
+    if (Stream.concat(form.user().stream(), form.password().stream())
+        .anyMatch(field -> page.field(field).element().inputValue().isEmpty())) {
+      return false;
+    }
     int writes = window.writes();
     if (!form.code().isEmpty()) {
       List<LiveControl> boxes = checked(form.code(), page);
@@ -88,12 +95,12 @@ public final class Filler {
     checked(form.fields(), page);
     if (form.user().isPresent()) {
       LiveControl user = page.field(form.user().get());
-      Optional<String> held = foreignValue(user, "user");
+      Optional<String> held = foreignName(user);
       // After the name step, a site may show the name in its own spelling.
       if (held.isPresent()
           && !nameWasSent
           && !held.get().strip().equalsIgnoreCase(credentials.username().reveal())) {
-        throw occupied(user, "user");
+        throw occupied(user);
       }
       if (held.isEmpty() && !type(user, credentials.username())) {
         return false;
@@ -101,9 +108,6 @@ public final class Filler {
     }
     if (form.password().isPresent()) {
       LiveControl field = page.field(form.password().get());
-      if (foreignValue(field, "pass").isPresent()) {
-        throw occupied(field, "pass");
-      }
       password = Optional.of(credentials.password());
       if (!type(field, password.get())) {
         return false;
@@ -190,24 +194,22 @@ public final class Filler {
   }
 
   /** What is in a field that neither we have typed in nor the site file names. */
-  private Optional<String> foreignValue(LiveControl field, String part) {
+  private Optional<String> foreignName(LiveControl field) {
     if (!field.control().facts().filled()
-        || site.selectors().containsKey(part)
+        || site.selectors().containsKey("user")
         || begun.contains(field.control().signature())) {
       return Optional.empty();
     }
     // Older pages show a field's label as its value, until it has the focus.
     field.element().focus();
-    return Optional.of(field.element().inputValue()).filter(value -> !value.isBlank());
+    return Optional.of(field.element().inputValue())
+        .filter(value -> !value.isBlank() && !Fields.isAHint(value, field.control()));
   }
 
-  private NeedsHuman occupied(LiveControl field, String part) {
+  private NeedsHuman occupied(LiveControl field) {
     return new NeedsHuman(
-        "the page has filled in the %s field with something else, so nothing was sent; to have that replaced, run: %s"
-            .formatted(
-                part.equals("user") ? "user name" : "password",
-                site.setCommand(
-                    "selectors." + part, "'" + Remedies.selectorOf(field.control()) + "'")));
+        "the page has filled in the user name field with something else, so nothing was sent; to have that replaced, run: "
+            + site.setCommand("selectors.user", "'" + Remedies.selectorOf(field.control()) + "'"));
   }
 
   private boolean typeCode(List<LiveControl> boxes, Secret code) {
@@ -217,6 +219,9 @@ public final class Filler {
 
   private boolean type(LiveControl field, Secret secret) {
     begun.add(field.control().signature());
+    if (field.control().facts().readOnly()) {
+      Window.click(field.element()); // Some unlock only then, to keep a browser's autofill away.
+    }
     boolean typed = typist.type(field, secret);
     if (typed) {
       field.element().press("End"); // A real key event, which carries no secret.

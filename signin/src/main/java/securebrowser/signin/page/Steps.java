@@ -88,7 +88,7 @@ public final class Steps {
     return accepted;
   }
 
-  private Optional<ProvedLogin> step(PageState look) {
+  Optional<ProvedLogin> step(PageState look) {
 
     Situation now = Situation.of(capabilities, progress, look.survey(), look.pace());
     Move move = Planner.next(now);

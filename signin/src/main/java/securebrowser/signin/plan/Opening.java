@@ -56,6 +56,9 @@ record Opening(Situation now) {
     }
     // A click that has not shown its effect yet must not be followed by the next best.
     boolean ready = progress.clicked().isEmpty() || now.pace().isAtLeast(Pace.SETTLED);
+    if (guess.flatMap(now.forms()::signalFor).filter(signal -> !signal.isAGuess()).isPresent()) {
+      return touch.or(() -> sent);
+    }
     return touch
         .or(() -> click(openers().likeliest(false).filter(any -> ready), false))
         .or(() -> sent)

@@ -67,6 +67,7 @@ public final class Planner {
         .or(this::proof)
         .or(opening::beforeAnyForm)
         .or(this::passkey)
+        .or(this::passwordBehindALink)
         .or(this::submitSteps)
         .or(this::byKind)
         .or(opening::search)
@@ -140,6 +141,16 @@ public final class Planner {
         : Optional.empty();
   }
 
+  /** A form for the name alone may be for a texted code, where the page also offers a password. */
+  private Optional<Move> passwordBehindALink() {
+    boolean due =
+        capabilities.password()
+            && !progress.sentAnything()
+            && reading.is(Kind.NAME, Kind.CODE, Kind.OTHER)
+            && now.forms().userForm().isPresent();
+    return due ? pick(Way.PASSWORD) : Optional.empty();
+  }
+
   /** Sends what steps have filled in, unless the form also has a field of ours. */
   private Optional<Move> submitSteps() {
     boolean ours = reading.form().filter(form -> form.certain() && isDue(form)).isPresent();
@@ -166,7 +177,7 @@ public final class Planner {
       case OTHER ->
           progress.sentAnything() && progress.sentPassword().isEmpty()
               ? pick(Way.PASSWORD)
-              : Optional.empty();
+              : loneField();
       case LOADING, ACCOUNT, ERROR -> Optional.empty();
     };
   }
@@ -181,6 +192,17 @@ public final class Planner {
       return Optional.empty();
     }
     return new Opening(now).touch().or(() -> Optional.of(send(now, form)));
+  }
+
+  /**
+   * After the password, and a proof that failed, a field in a language that we lack is the code's.
+   */
+  private Optional<Move> loneField() {
+    return now.forms()
+        .loneField()
+        .filter(any -> progress.sentPassword().isPresent() && !page.offersSignOut())
+        .filter(any -> capabilities.seed() || capabilities.codeWait())
+        .flatMap(this::code);
   }
 
   private boolean isDue(Form form) {

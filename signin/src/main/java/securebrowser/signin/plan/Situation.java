@@ -115,7 +115,7 @@ public record Situation(
     return pace.isAtLeast(mayChange ? Pace.STALE : Pace.SETTLED);
   }
 
-  FormFinder forms() {
+  public FormFinder forms() {
     return new FormFinder(page, site(), progress.passwordField());
   }
 

@@ -1,0 +1,183 @@
+package securebrowser.pages;
+
+import static java.util.Comparator.comparing;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The fields that a person sees as one form. That need not be a {@code <form>}: many pages have
+ * none, and some have one around everything. So a group ends at a button, and at the edge of the
+ * smallest block that holds its fields and that button.
+ *
+ * @param main the password field, or in a first step the field for the name
+ * @param fields all of them, lists and ticks too
+ * @param nearby the links, buttons and frames in that block or just outside it
+ * @param heading the heading above it, unless that is another form's
+ */
+record FieldGroup(
+    Survey page,
+    Control main,
+    List<Control> fields,
+    SendButtons buttons,
+    List<Control> nearby,
+    String heading) {
+
+  /** The group of {@code main}, among the shown {@code controls}. */
+  static FieldGroup around(Control main, List<Control> controls, Survey page) {
+    List<Control> row =
+        controls.stream().filter(control -> control.frame() == main.frame()).toList();
+    int at = row.indexOf(main);
+    if (at < 0) {
+      return new FieldGroup(page, main, List.of(main), SendButtons.NONE, List.of(), "");
+    }
+    int last = lastField(row, at);
+    int end = nextField(row, last);
+    List<Control> after = row.subList(last + 1, end);
+    int first = firstField(row, at, after.stream().anyMatch(next -> endsForm(next, main)));
+    int start = previousField(row, first) + 1;
+
+    SendButtons buttons = SendButtons.of(main, row.subList(start, at), row.subList(at + 1, end));
+    Optional<Control> before = nearestText(row.subList(first, at), main);
+    int depth =
+        Stream.concat(before.stream(), buttons.chosen().stream())
+            .mapToInt(main::closenessTo)
+            .min()
+            .orElse(main.facts().ancestors().size() - 2);
+    List<Control> fields =
+        row.subList(first, end).stream()
+            .filter(field -> field.isField() && field.sharesFormWith(main))
+            .filter(field -> field.closenessTo(main) >= depth)
+            .toList();
+    List<Control> nearby =
+        row.subList(start, end).stream()
+            .filter(other -> !other.isField() && (other.sharesFormWith(main) || !other.inForm()))
+            .filter(other -> other.closenessTo(main) >= depth - 1)
+            .toList();
+    return new FieldGroup(page, main, fields, buttons, nearby, headingOf(fields.get(0), row));
+  }
+
+  /** The fields that a person would type in, apart from the main one. */
+  Stream<Control> others() {
+    return fields.stream()
+        .filter(field -> !field.equals(main) && field.isEntry() && !Fields.isDecoy(field));
+  }
+
+  /** The field for the user name. Of several, the first of these differences decides. */
+  Optional<Control> name(Predicate<Control> isCode) {
+    return fields.stream()
+        .filter(field -> field.takesText() && !Fields.saysSearch(field) && !isCode.test(field))
+        .filter(field -> field.inForm() || !field.facts().aside() || main.facts().aside())
+        .max(
+            comparing((Control field) -> !Fields.isDecoy(field))
+                .thenComparing(field -> field.completes("username"))
+                .thenComparing(field -> field.index() <= main.index())
+                .thenComparing(field -> !Fields.isTenant(field) && !Fields.isOptional(field))
+                .thenComparing(field -> !Fields.standsInForPassword(field))
+                .thenComparing(Fields::namesUser)
+                .thenComparing(field -> field.facts().required())
+                .thenComparing(field -> !Fields.isSearch(field))
+                .thenComparing(main::closenessTo)
+                .thenComparing(field -> !field.facts().filled())
+                .thenComparing(field -> Fields.namesUser(field) ? -field.index() : field.index()))
+        .filter(
+            field ->
+                !(field.facts().filled() && (Fields.isTenant(field) || field.facts().readOnly())));
+  }
+
+  /** What the page's code calls the form, its password field and its button. */
+  String names() {
+    return main.facts().formNames()
+        + (main.isMasked() ? " " + main.facts().names() : "")
+        + buttons.chosen().map(button -> " " + button.names()).orElse("");
+  }
+
+  /** Whether a captcha guards this form, and not the newsletter's or the sign-up's beside it. */
+  boolean hasCaptcha() {
+    return page.captchas().anyMatch(this::isGuardedBy);
+  }
+
+  private boolean isGuardedBy(Control captcha) {
+    boolean loose = !captcha.inForm() && !captcha.facts().aside();
+    if (captcha.frame() != main.frame()) {
+      // What a captcha's own frame shows is stood for by that frame's element.
+      return loose && captcha.inTopFrame();
+    }
+    return fields.contains(captcha)
+        || nearby.contains(captcha)
+        || (loose
+            && page.fields()
+                .filter(other -> other.frame() == main.frame() && other.isText())
+                .filter(other -> !fields.contains(other) && !other.isCaptcha())
+                .noneMatch(other -> captcha.closenessTo(other) > captcha.closenessTo(main)));
+  }
+
+  private static int lastField(List<Control> row, int from) {
+    Control main = row.get(from);
+    int last = from;
+    for (int at = from + 1; at < row.size() && !endsForm(row.get(at), main); at++) {
+      last = row.get(at).isEntry() && row.get(at).sharesFormWith(main) ? at : last;
+    }
+    return last;
+  }
+
+  /** A table can put the button between the name and the password, if none follows them. */
+  private static int firstField(List<Control> row, int from, boolean buttonFollows) {
+    Control main = row.get(from);
+    boolean complete = buttonFollows || !main.isMasked();
+    int first = from;
+    for (int at = from - 1; at >= 0; at--) {
+      Control control = row.get(at);
+      boolean named = row.get(first).takesText();
+      if (endsForm(control, main) && (named || (complete && control.submits()))) {
+        break;
+      }
+      first = control.isEntry() && control.sharesFormWith(main) ? at : first;
+    }
+    return first;
+  }
+
+  private static int nextField(List<Control> row, int from) {
+    int at = from + 1;
+    while (at < row.size() && !row.get(at).isEntry()) {
+      at++;
+    }
+    return at;
+  }
+
+  private static int previousField(List<Control> row, int from) {
+    int at = from - 1;
+    while (at >= 0 && !row.get(at).isEntry()) {
+      at--;
+    }
+    return at;
+  }
+
+  private static boolean endsForm(Control control, Control main) {
+    return control.sharesFormWith(main) && SendButtons.sends(control, main);
+  }
+
+  private static Optional<Control> nearestText(List<Control> before, Control main) {
+    return before.stream()
+        .filter(field -> field.takesText() && field.sharesFormWith(main))
+        .filter(
+            field ->
+                !Fields.isDecoy(field)
+                    && !Fields.saysSearch(field)
+                    && !Fields.standsInForPassword(field))
+        .reduce((earlier, later) -> later);
+  }
+
+  private static String headingOf(Control first, List<Control> row) {
+    String heading = first.facts().heading();
+    boolean shared =
+        row.stream()
+            .filter(
+                other ->
+                    other.index() < first.index() && other.isEntry() && !Fields.isSearch(other))
+            .anyMatch(other -> other.facts().heading().equals(heading));
+    return shared ? "" : heading;
+  }
+}
