@@ -3,6 +3,7 @@ package securebrowser.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import securebrowser.common.Failure;
@@ -43,20 +44,33 @@ final class Teaching {
           .forEach(line -> System.out.println(ErrorOutput.harmless(line)));
       return status == 3 ? status : 1;
     }
-    install(name, LessonEdit.parse(printed.get(0).getBytes(UTF_8)));
+    byte[] old = install(name, LessonEdit.parse(printed.get(0).getBytes(UTF_8)));
+    // A hook, so that Ctrl+C leaves no unproved lesson either.
+    Thread undo = new Thread(() -> restore(name, old));
+    Runtime.getRuntime().addShutdownHook(undo);
     System.err.println("Signing in without you, to prove it.");
     int proof = PersonKeeper.login(name, options);
-    if (proof != 0) {
-      System.err.println(
-          "The site file keeps the lesson. Mend it with site set, or teach it again.");
+    if (proof == 0 || Prompts.confirm("The lesson is not proved. Keep it all the same?")) {
+      Runtime.getRuntime().removeShutdownHook(undo);
     }
     return proof;
   }
 
-  private static void install(SiteName name, Lesson lesson)
+  private static void restore(SiteName name, byte[] old) {
+    try {
+      SettingsFile.of(name).write(old);
+      System.err.println("The site file is as it was before the lesson.");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns what the site file held before. */
+  private static byte[] install(SiteName name, Lesson lesson)
       throws IOException, InterruptedException {
     Path file = Host.config().fileOf(name);
-    LessonEdit edit = LessonEdit.of(name, file, Host.read(file.toString()), lesson);
+    byte[] old = Host.read(file.toString());
+    LessonEdit edit = LessonEdit.of(name, file, old, lesson);
     // The sign-in's own words come first, so that they cannot push ours off the screen.
     lesson.notes().forEach(note -> System.out.println("Note: " + Text.oneLine(note, MAX_NOTE)));
     System.out.println(
@@ -79,5 +93,6 @@ final class Teaching {
       throw new Failure("nothing was changed");
     }
     review.install(edit.text().getBytes(UTF_8), false);
+    return old;
   }
 }

@@ -210,6 +210,80 @@ class TeachTest {
         .isEqualTo(before);
   }
 
+  @Test
+  void slipIsNotTaught_noEmptyAnswerIsSent_andAnUnprovedLessonIsNotKept()
+      throws InterruptedException {
+    String form =
+        """
+        <form method=post action=/session><select name=realm aria-label=Realm><option>Local<option>Corp</select>
+        <input name=user aria-label=Name><input name=pass type=password aria-label=Password><button>Go</button></form>""";
+    app.form = STYLE + "<h1>Welcome</h1>" + form;
+    app.on(
+        "/session",
+        visit -> {
+          if (app.accepts(visit) && visit.field("realm").equals("Corp")) {
+            visit.redirect("/question");
+          } else {
+            visit.html(STYLE + "<h1>Unknown user</h1>" + form);
+          }
+        });
+    app.page(
+        "/question",
+        STYLE
+            + "<h1>One more</h1><form method=post action=/answer><input name=pet aria-label='First pet'><button>Send</button></form>");
+    app.on(
+        "/answer",
+        visit -> (visit.field("pet").equals("walrus") ? app.admit(visit) : visit).redirect("/"));
+    app.home =
+        STYLE
+            + "<h1>Welcome</h1><article><a href=/news>Canteen closed</a></article><nav><a href=/mine>My pages</a></nav>";
+    String site = machine.site(profile, app, "'steps': [{'click': '#of-the-old-lesson'}]");
+    String show = "cat " + Machine.INSTALL + "/sites.d/" + site + ".json";
+    String before = machine.root(show).ok();
+
+    try (Person person = new Person(machine, "login " + site + " --teach")) {
+      person.typeCode();
+      signIn(person);
+      person.sees("#path", "/session");
+      row(person, 1);
+      person.page.click("#question option:text('Corp')");
+      signIn(person);
+      person.sees("#path", "/question");
+      row(person, 1);
+      person.page.keyboard().type("walrus");
+      row(person, 2);
+      // The helper may see the account by itself, and the button is then gone.
+      person.page.waitForSelector("#path:text-is('/'):visible, #message:has-text('Go on')");
+      person.page.dispatchEvent("#finish", "click");
+
+      assertThat(String.join("\n", person.linesUpTo("The proof forgets")).replace("\\\"", "'"))
+          .contains(
+              "{\"select\":\"role=combobox[name='Realm']\",\"value\":\"Corp\"}",
+              "{\"fill\":\"role=textbox[name='First pet']\",\"secret\":\"human\"}",
+              "+ success: \"role=link[name='My pages']\"")
+          .doesNotContain("Unknown user", "Canteen", "walrus");
+      person.terminal.send("y");
+      assertThat(person.lineWith(site + ": ")).contains("NEEDS-HUMAN", "step 2", "First pet");
+      assertThat(machine.root(show).ok()).contains("Corp");
+      person.terminal.send("");
+      assertThat(person.lineWith("as it was before")).contains("not proved");
+      assertThat(person.terminal.process.waitFor()).isEqualTo(3);
+    }
+    assertThat(app.visitsTo("/session"))
+        .map(visit -> visit.field("realm"))
+        .containsExactly("Local", "Corp", "Corp");
+    assertThat(app.visitsTo("/answer")).map(App.Visit::body).containsExactly("pet=walrus");
+    assertThat(machine.root(show).ok()).isEqualTo(before);
+  }
+
+  private static void signIn(Person person) {
+    row(person, 2);
+    person.press("Put in the stored name");
+    row(person, 3);
+    person.press("Put in the stored password");
+    row(person, 4);
+  }
+
   private static void row(Person person, int number) {
     person.click(640, 30 + 50 * number);
   }

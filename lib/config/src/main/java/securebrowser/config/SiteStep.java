@@ -10,6 +10,7 @@ import securebrowser.common.SecretRef;
  * One of a site file's {@code steps}.
  *
  * @param value the text to type or the option to pick; empty for a click and for a secret
+ * @param secret empty for {@code "secret": "human"}, a field that only a person can fill
  */
 public record SiteStep(
     Action action, String selector, Optional<String> value, Optional<SecretRef> secret) {
@@ -46,11 +47,13 @@ public record SiteStep(
         json.get("value").isPresent()
             ? Optional.of(json.get("value").text().orElse(""))
             : Optional.empty();
-    Optional<SecretRef> secret = json.get("secret").optional(SecretRef::new);
+    boolean byHand = action == Action.FILL && json.get("secret").json().asText().equals("human");
+    Optional<SecretRef> secret =
+        byHand ? Optional.empty() : json.get("secret").optional(SecretRef::new);
     boolean complete =
         switch (action) {
           case CLICK -> value.isEmpty() && secret.isEmpty();
-          case FILL -> value.isPresent() != secret.isPresent();
+          case FILL -> value.isPresent() != (byHand || secret.isPresent());
           case SELECT -> value.isPresent() && secret.isEmpty();
         };
     if (!complete) {

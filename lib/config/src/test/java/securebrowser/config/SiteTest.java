@@ -70,6 +70,7 @@ class SiteTest {
           """
       {'click': 'a', 'fill': 'b'}                     | exactly one of click, fill and select
       {'fill': 'a'}                                   | fill takes a value or a secret
+      {'fill': 'a', 'value': 'b', 'secret': 'human'}  | fill takes a value or a secret
       {'select': 'a', 'secret': 'local:a'}            | select takes a value
       {'fill': 'a', 'value': 4711}                    | must be text
       {'clik': 'a'}                                   | the nearest known key is 'click'

@@ -15,6 +15,9 @@ import securebrowser.config.Resources;
  * @param firstText the first of the texts in it, such as the title of a tile
  * @param pointer whether the mouse pointer marks it as something to click
  * @param opensList whether it is a field that may show a list of the page's own at a click
+ * @param choice the label of the option that a list shows
+ * @param region {@code menu} in a page's navigation, {@code content} in an article, a table or a
+ *     list, or else empty
  */
 public record ElementFacts(
     String tag,
@@ -27,7 +30,9 @@ public record ElementFacts(
     boolean tick,
     boolean checked,
     boolean pointer,
-    boolean opensList) {
+    boolean opensList,
+    String choice,
+    String region) {
   /** A function of an element, or of nothing for all that a frame shows. It returns JSON text. */
   public static final String SCRIPT = Resources.text(ElementFacts.class, "sights.js");
 

@@ -1,6 +1,8 @@
 // What a selector could go by: of one element and those around it, or of all that the frame shows. Java reads each as ElementFacts.
 target => {
   const SHOWN = 'a, button, input, select, textarea, summary, label, h1, h2, h3, [role], [data-testid], [onclick]';
+  const CONTENT = 'article, table, marquee, [role=article], [role=feed], [role=grid], [role=marquee], :is(h1, h2, h3, h4, h5, h6):has(a)';
+  const MENUS = 'nav, header, footer, [role=navigation], [role=banner], [role=contentinfo], [role^=menu], [role=toolbar]';
   const attribute = (node, name) => (Element.prototype.getAttribute.call(node, name) ?? '').slice(0, 200);
   const words = text => (typeof text === 'string' ? text.replace(/\s+/g, ' ').trim().slice(0, 200) : '');
   const find = root => [...root.querySelectorAll('*')].flatMap(node => (node.shadowRoot ? [node, ...find(node.shadowRoot)] : node));
@@ -21,6 +23,7 @@ target => {
     const before = node.previousElementSibling ?? node.parentElement?.previousElementSibling;
     return before && !isField(before) && ownText(before);
   };
+  const regionOf = node => (node.closest(CONTENT) ? 'content' : node.closest(MENUS) ? 'menu' : node.closest('li') ? 'content' : '');
   const describe = (node, label) => ({
     tag: words(node.localName),
     type: node.matches('input') ? node.type : '',
@@ -47,6 +50,8 @@ target => {
     checked: (node.control ?? node).matches(':checked, [aria-checked=true]'),
     pointer: hasPointer(node),
     opensList: node.matches('input:is([readonly], [role=combobox], [aria-haspopup], [role=combobox] *)'),
+    choice: node.matches('select') ? (node.selectedOptions[0]?.label.slice(0, 200) ?? '') : '',
+    region: regionOf(node),
   });
   if (!target) {
     const all = find(document);

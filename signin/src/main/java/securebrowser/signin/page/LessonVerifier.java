@@ -3,6 +3,7 @@ package securebrowser.signin.page;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import securebrowser.common.BrowserState;
 import securebrowser.config.Site;
@@ -18,9 +19,12 @@ import securebrowser.signin.teach.TypedTexts;
 /** Decides whether a lesson has led to a login, and finds the {@code success} that proves it. */
 final class LessonVerifier {
   /** The account's page, and its mark. With none, the helper's own judgement is enough. */
-  record Passed(Scene account, Optional<String> success) {}
+  record Passed(Scene account, Optional<String> success, List<String> notes) {}
 
   private record Moment(int writes, String url) {}
+
+  private static final String DOUBT =
+      "The page has no sign-out control or menu, so success is a guess. Check that the site will show it every day, or else run: %s";
 
   private final Chromium chromium;
   private final Window window;
@@ -56,13 +60,27 @@ final class LessonVerifier {
     if (!known && !claimed) {
       return Optional.empty();
     }
-    Optional<String> success =
-        SuccessSelectors.of(
-                account, signedOutScene(landing.orElse(site.checkUrl())), typedTexts.get())
-            .stream()
-            .filter(mark -> proves(site.untaught(site.loginOrigins(), Optional.of(mark)), landing))
-            .findFirst();
-    return Optional.of(new Passed(account, success)).filter(any -> known || success.isPresent());
+    Scene signedOut = signedOutScene(landing.orElse(site.checkUrl()));
+    TypedTexts typed = typedTexts.get();
+    Predicate<String> marksIt =
+        mark -> proves(site.untaught(site.loginOrigins(), Optional.of(mark)), landing);
+    List<String> lasting = SuccessSelectors.lasting(account, signedOut, typed);
+    Optional<String> success = lasting.stream().filter(marksIt).findFirst();
+    // A mark that goes away would fail every login, so a doubtful one is only for want of any
+    // proof.
+    if (known || success.isPresent()) {
+      return Optional.of(new Passed(account, success, List.of()));
+    }
+    return SuccessSelectors.likely(account, signedOut, typed).stream()
+        .filter(mark -> !lasting.contains(mark))
+        .filter(marksIt)
+        .findFirst()
+        .map(
+            mark ->
+                new Passed(
+                    account,
+                    Optional.of(mark),
+                    List.of(DOUBT.formatted(site.setCommand("success", "'SELECTOR'")))));
   }
 
   private boolean proves(Site site, Optional<String> landing) {

@@ -4,7 +4,9 @@ import com.microsoft.playwright.PlaywrightException;
 import java.util.Optional;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages.ProvedLogin;
+import securebrowser.common.Text;
 import securebrowser.config.Site;
+import securebrowser.config.SiteStep;
 import securebrowser.pages.Control;
 import securebrowser.pages.Finding;
 import securebrowser.pages.Openers;
@@ -123,6 +125,7 @@ public final class Steps {
       return filler.send(send.form(), page, progress.sentName());
     }
     if (move instanceof Move.Take take) {
+      requireNoPerson(take.step());
       return filler.take(take.step(), page.field(take.control()));
     }
     if (move instanceof Move.Click click) {
@@ -139,6 +142,17 @@ public final class Steps {
       window.visit(site.loginUrl());
     }
     return true;
+  }
+
+  private void requireNoPerson(int number) {
+    SiteStep step = site.steps().get(number);
+    if (step.action() == SiteStep.Action.FILL
+        && step.value().isEmpty()
+        && step.secret().isEmpty()) {
+      throw new NeedsHuman(
+          "step %d leaves %s to a person, so its form was not sent; to have it filled in, put a secret's reference in the place of \"human\" in that step"
+              .formatted(number + 1, Text.quote(step.selector())));
+    }
   }
 
   private Optional<ProvedLogin> prove(Situation now) {

@@ -49,6 +49,11 @@ public record Act(
     }
   }
 
+  /** Whether it was a click beside every control, which left the page as it was. */
+  boolean isIdleBefore(Scene after) {
+    return kind == Kind.CLICK && !element.invitesClick() && after.equals(scene);
+  }
+
   public Act as(Kind other, Secret entered) {
     return new Act(other, scene, element, selectors, places, step, entered);
   }

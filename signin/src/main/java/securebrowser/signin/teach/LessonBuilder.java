@@ -15,13 +15,11 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
-import securebrowser.common.Records;
 import securebrowser.common.Text;
 import securebrowser.config.Lesson;
 import securebrowser.config.Site;
 import securebrowser.config.SiteStep;
 import securebrowser.config.Urls;
-import securebrowser.config.json.Trees;
 import securebrowser.pages.ElementFacts;
 import securebrowser.pages.Selectors;
 
@@ -35,6 +33,7 @@ public final class LessonBuilder {
   private final SubmitClicks submitClicks;
   private final List<SubmitClicks.Stage> stages;
   private final Comparator<String> nameLast;
+  private final Slips slips;
   private final Predicate<String> quotesASecret;
   private final Set<Origin> origins;
   private final Set<String> notes = new LinkedHashSet<>();
@@ -45,7 +44,8 @@ public final class LessonBuilder {
     this.refused = refused;
     this.typedTexts = typedTexts;
     this.account = account;
-    acts = typedTexts.recognised();
+    slips = new Slips(typedTexts.recognised());
+    acts = slips.corrected();
     submitClicks = new SubmitClicks(acts);
     stages = submitClicks.all();
     nameLast = typedTexts.nameLast();
@@ -147,7 +147,7 @@ public final class LessonBuilder {
   }
 
   private Optional<Map<String, String>> clickStep(int index) {
-    if (acts.get(index).scene().hasOnKeypad(acts.get(index).element())) {
+    if (usesAKeypad(index)) {
       notes.add(
           "You clicked single characters, which may spell a secret, so they were not recorded.");
       return Optional.empty();
@@ -163,6 +163,16 @@ public final class LessonBuilder {
     return selector.map(found -> step(SiteStep.Action.CLICK, found, Map.of()));
   }
 
+  /** The keypad's own button goes with its keys, or it would send an empty PIN. */
+  private boolean usesAKeypad(int index) {
+    Scene scene = acts.get(index).scene();
+    return acts.subList(0, index + 1).stream()
+        .anyMatch(
+            key ->
+                key.scene().hasOnKeypad(key.element())
+                    && (key.scene().equals(scene) || scene.shows(key.element())));
+  }
+
   private Optional<Map<String, String>> entryStep(int index) {
     Act act = acts.get(index);
     if (act.step().isPresent()) {
@@ -173,16 +183,16 @@ public final class LessonBuilder {
     SiteStep.Action action =
         act.element().tag().equals("select") ? SiteStep.Action.SELECT : SiteStep.Action.FILL;
     Optional<String> value = typedTexts.valueOf(index, acts);
-    if (value.isEmpty()) {
-      String selector = selectorsOf(act).findFirst().orElse("SELECTOR");
-      Map<String, String> step =
-          step(SiteStep.Action.FILL, selector, Map.of("secret", "REFERENCE"));
-      notes.add(
-          "What you put into %s may be a secret, and was not recorded. If it is always the same, store it and add the step %s."
-              .formatted(nameOf(act), Trees.text(Records.tree(step))));
+    if (value.isPresent()) {
+      return selectorFor(index)
+          .map(selector -> step(action, selector, Map.of("value", value.get())));
     }
-    return value.flatMap(
-        text -> selectorFor(index).map(selector -> step(action, selector, Map.of("value", text))));
+    notes.add(
+        "What you put into %s may be a secret, and was not recorded, so a login stops there for a person. If it is always the same, store it, and put its reference in the place of \"human\" in that step."
+            .formatted(nameOf(act)));
+    // With no step, the form would be sent with this field empty.
+    return selectorFor(index)
+        .map(selector -> step(SiteStep.Action.FILL, selector, Map.of("secret", "human")));
   }
 
   /** Whether a later act takes this one's place, or it did nothing. */
@@ -205,7 +215,7 @@ public final class LessonBuilder {
       return later.stream().anyMatch(same);
     }
     Scene after = later.stream().findFirst().map(Act::scene).orElse(account);
-    return (!element.invitesClick() && after.equals(act.scene()))
+    return act.isIdleBefore(after)
         || later.stream().anyMatch(same.and(other -> other.scene().equals(act.scene())));
   }
 
@@ -239,6 +249,7 @@ public final class LessonBuilder {
     return act.scene().texts().stream()
         .filter(text -> !clashes.isEmpty() && Selectors.isText(text) && !quotesASecret.test(text))
         .filter(text -> clashes.stream().noneMatch(scene -> scene.texts().contains(text)))
+        .filter(text -> !slips.quotesAComplaint(Selectors.text(text)))
         .min(nameLast.thenComparing(Selectors::hasDigit))
         .map(text -> Selectors.beside(text, selector))
         .or(() -> best);
@@ -265,7 +276,7 @@ public final class LessonBuilder {
     return act.selectors().stream()
         .filter(
             selector -> !quotesASecret.test(selector) && cut.stream().noneMatch(selector::endsWith))
-        .sorted(nameLast);
+        .sorted(Comparator.comparing(slips::quotesAComplaint).thenComparing(nameLast));
   }
 
   private String nameOf(Act act) {

@@ -17,6 +17,14 @@ public record Scene(String url, List<ElementFacts> elements, List<String> texts)
     return elements.stream().anyMatch(element::isSameAs);
   }
 
+  boolean hasSameFieldsAs(Scene other) {
+    return fields().allMatch(other::shows) && other.fields().allMatch(this::shows);
+  }
+
+  private Stream<ElementFacts> fields() {
+    return elements.stream().filter(ElementFacts::takesEntry);
+  }
+
   /** A letter is a key only among several others. Alone it can be a word, or a close button. */
   boolean hasOnKeypad(ElementFacts key) {
     return key.isKey() && (Selectors.hasDigit(key.label()) || singleCharacters() >= MIN_KEYS);

@@ -90,7 +90,7 @@ class LessonBuilderTest {
     person.sees("Sure", echo).clicks(echo);
     assertThat(person.lesson().toString()).doesNotContain("zebra9");
     assertThat(
-            SuccessSelectors.of(
+            SuccessSelectors.likely(
                 Person.page("/", "Home", leak, element("a", "Mine")),
                 Person.page("/", "Home"),
                 person.entries()))
@@ -119,7 +119,19 @@ class LessonBuilderTest {
     ElementFacts off = input("checkbox", "Muista", Map.of());
     ElementFacts on =
         new ElementFacts(
-            "input", "checkbox", "", "Muista", "", Map.of(), false, true, true, false, false);
+            "input",
+            "checkbox",
+            "",
+            "Muista",
+            "",
+            Map.of(),
+            false,
+            true,
+            true,
+            false,
+            false,
+            "",
+            "");
     person.sees("In", off).clicks(off);
     assertThat(person.lesson().steps())
         .containsExactly(Map.of("click", "role=checkbox[name=\"Muista\"]"));
@@ -190,9 +202,16 @@ class LessonBuilderTest {
     ElementFacts role = element("select", "Role");
     ElementFacts key = element("button", "8");
     signIn();
-    person.sees("More", digit, role, key).types(digit, "k").types(role, "Clerk").clicks(key);
+    person
+        .sees("More", digit, role, key)
+        .types(digit, "k")
+        .types(role, "Clerk")
+        .clicks(key)
+        .clicks(ON);
     assertThat(person.lesson().steps())
-        .containsExactly(Map.of("select", "role=combobox[name=\"Role\"]", "value", "Clerk"));
+        .containsExactly(
+            Map.of("fill", "role=combobox[name=\"Character 3\"]", "secret", "human"),
+            Map.of("select", "role=combobox[name=\"Role\"]", "value", "Clerk"));
     assertThat(person.lesson().notes()).hasSize(2);
   }
 
@@ -211,6 +230,18 @@ class LessonBuilderTest {
     person.sees("More", code, ON).types(code, "90210").clicks(ON);
     assertThat(person.lesson().selectors().containsKey("code")).isEqualTo(oneTime);
     assertThat(person.lesson().toString()).doesNotContain("90210");
+  }
+
+  @Test
+  void answerThatIsNotRecordedHasAStepAheadOfItsButton() {
+    ElementFacts answer = field("First pet");
+    ElementFacts send = element("button", "Send");
+    signIn();
+    person.sees("More", answer, send).types(answer, "walrus").clicks(send);
+    assertThat(person.lesson().steps())
+        .containsExactly(
+            Map.of("fill", "role=textbox[name=\"First pet\"]", "secret", "human"),
+            Map.of("click", "role=button[name=\"Send\"]"));
   }
 
   @Test
@@ -255,7 +286,7 @@ class LessonBuilderTest {
     assertThat(person.lesson().steps())
         .containsExactly(Map.of("click", "role=button[name^=\"Continue as\"]"));
     assertThat(
-            SuccessSelectors.of(
+            SuccessSelectors.likely(
                 Person.page("/", "Home", element("a", NAME), element("a", "Mine")),
                 Person.page("/", "Home"),
                 person.entries()))

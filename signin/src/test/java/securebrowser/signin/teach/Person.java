@@ -54,11 +54,41 @@ final class Person {
         type.equals("checkbox"),
         false,
         false,
-        false);
+        false,
+        "",
+        "");
   }
 
   static ElementFacts element(String tag, String label) {
-    return new ElementFacts(tag, "", "", label, label, Map.of(), false, false, false, false, false);
+    return new ElementFacts(
+        tag, "", "", label, label, Map.of(), false, false, false, false, false, "", "");
+  }
+
+  static ElementFacts link(String label, String href, String region) {
+    return new ElementFacts(
+        "a",
+        "",
+        "",
+        label,
+        label,
+        Map.of("href", href),
+        false,
+        false,
+        false,
+        false,
+        false,
+        "",
+        region);
+  }
+
+  static ElementFacts list(String label, String choice) {
+    return new ElementFacts(
+        "select", "", "", label, "", Map.of(), false, false, false, false, false, choice, "");
+  }
+
+  static ElementFacts option(String label) {
+    return new ElementFacts(
+        "li", "", "option", label, label, Map.of(), false, false, false, false, false, "", "");
   }
 
   static Scene page(String url, String heading, ElementFacts... sights) {
