@@ -103,7 +103,9 @@ async function wait(tab) {
   return true;
 }
 
+const isLoading = page => [...inFlight.keys()].some(request => request.isNavigationRequest() && !request.existingResponse() && request.frame() === page.mainFrame());
+
 // The writes since the action began, each once.
 const takeWrites = () => action.writes.splice(0);
 
-module.exports = { begin, takeWrites, began: () => action.began, follow, opened, isOpening, wait };
+module.exports = { begin, takeWrites, began: () => action.began, follow, opened, isOpening, isLoading, wait };

@@ -12,6 +12,7 @@ const kept = require('./kept');
 const live = require('./live');
 const modals = require('./modals');
 const outcomes = require('./outcomes');
+const settle = require('./settle');
 const { select } = require('./tabs');
 
 const WAIT_MILLIS = 500;
@@ -119,7 +120,7 @@ async function view({ script }) {
   seen.outline = acted && (await ask(acted, () => outline(acted)));
   const told = async each => ({ id: idOf(each), url: each.url().slice(0, MAX_CHARS), said: await ask(each, () => run(each, script)) });
   seen.frames = script ? await Promise.all(frames.slice(0, MAX_FRAMES).map(told)) : [];
-  return { ...seen, url: tab.page.url() };
+  return { ...seen, url: tab.page.url(), loading: settle.isLoading(tab.page) };
 }
 
 async function answer({ id, accept, text, files: uploads }) {

@@ -284,6 +284,7 @@ final class Attempt {
                     : site.setCommand("success", "'SELECTOR'")));
     HandOff<ProvedLogin> handOff =
         new HandOff<>(
+            chromium,
             window,
             words,
             viewerState ->
@@ -324,6 +325,7 @@ final class Attempt {
             "press \"I am signed in\" once you are");
 
     new HandOff<>(
+            chromium,
             setup.window(),
             words,
             viewerState -> new TeachingTask(site, setup, lessonOrigins, explanation, viewerState))

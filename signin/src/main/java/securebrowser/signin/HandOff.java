@@ -7,8 +7,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -18,7 +16,9 @@ import securebrowser.common.Failure;
 import securebrowser.common.Futures;
 import securebrowser.common.Messages.Typed;
 import securebrowser.common.Threads;
+import securebrowser.signin.page.Chromium;
 import securebrowser.signin.page.HandOffTask;
+import securebrowser.signin.page.InputQueue;
 import securebrowser.signin.page.NeedsHuman;
 import securebrowser.signin.page.RemoteWindow;
 import securebrowser.signin.page.Window;
@@ -33,18 +33,21 @@ import securebrowser.viewer.ViewerState;
 final class HandOff<T> {
   private static final Duration LIMIT = Duration.ofMinutes(15);
   private static final long REST_MILLIS = 800;
-  private static final int MAX_EVENTS = 4096;
 
   /** What the viewer says at the top, and at the end; and what helps if the time runs out. */
   record Words(String heading, String why, String done, String remedy) {}
 
+  private final Chromium chromium;
   private final Window window;
   private final Words words;
   private final Function<ViewerState, HandOffTask<T>> tasks;
-  private final Queue<ViewerEvent> events = new ArrayBlockingQueue<>(MAX_EVENTS);
   private volatile boolean attended;
+  private boolean acted;
+  private long restsSince = System.nanoTime();
 
-  HandOff(Window window, Words words, Function<ViewerState, HandOffTask<T>> tasks) {
+  HandOff(
+      Chromium chromium, Window window, Words words, Function<ViewerState, HandOffTask<T>> tasks) {
+    this.chromium = chromium;
     this.window = window;
     this.words = words;
     this.tasks = tasks;
@@ -53,9 +56,10 @@ final class HandOff<T> {
   /** For a person who has the browser's own window. */
   void runHeaded(Consumer<T> keep) throws IOException {
     attended = true;
+    acted = true; // We cannot see what they do there.
     window.leaveDialogs();
     HandOffTask<T> task = tasks.apply(new ViewerState());
-    Future<T> work = Threads.submit("browser", () -> work(task, () -> false, true));
+    Future<T> work = Threads.submit("browser", () -> work(task, () -> false));
     if (!Futures.await(work, (int) LIMIT.toSeconds())) {
       throw timeIsUp();
     }
@@ -84,10 +88,11 @@ final class HandOff<T> {
     ViewerState viewerState = viewer.viewerState();
     viewerState.show("handOff", Map.of("heading", words.heading(), "why", words.why()));
     HandOffTask<T> task = tasks.apply(viewerState);
+    InputQueue events = new InputQueue(viewerState);
     Future<T> work =
         Threads.submit(
             "browser",
-            () -> work(task, new RemoteWindow(window, viewerState, events, task)::relay, false));
+            () -> work(task, new RemoteWindow(chromium, window, viewerState, events, task)::relay));
     for (long end = System.nanoTime() + LIMIT.toNanos(); !work.isDone(); ) {
       long left = NANOSECONDS.toSeconds(end - System.nanoTime());
       if (left < 0) {
@@ -101,32 +106,40 @@ final class HandOff<T> {
       if (event.filter(it -> it.type() == ViewerEvent.Type.GIVE_UP).isPresent()) {
         throw new NeedsHuman("the person gave up");
       }
-      event.ifPresent(events::offer);
+      event.ifPresent(events::add);
     }
     return Futures.resultOf(work);
   }
 
-  /**
-   * {@code relay} says whether the person is busy. A proof blocks input, so it waits for a pause.
-   */
-  private T work(HandOffTask<T> task, BooleanSupplier relay, boolean actsUnseen) {
-    boolean acted = actsUnseen;
-    for (long restsSince = System.nanoTime(); ; window.pause()) {
-      try {
-        if (relay.getAsBoolean()) {
-          acted = true;
-          restsSince = System.nanoTime();
-        } else if (attended
-            && NANOSECONDS.toMillis(System.nanoTime() - restsSince) >= REST_MILLIS) {
-          restsSince = System.nanoTime();
+  /** {@code relay} says whether the person is busy. The task helps only while they pause. */
+  private T work(HandOffTask<T> task, BooleanSupplier relay) {
+    if (task.takesInputDuringProofs()) {
+      chromium.duringProofs(() -> passOn(relay));
+    }
+    for (; ; window.pause()) {
+      passOn(relay);
+      if (attended && NANOSECONDS.toMillis(System.nanoTime() - restsSince) >= REST_MILLIS) {
+        restsSince = System.nanoTime();
+        try {
           Optional<T> result = task.help(acted);
           if (result.isPresent()) {
             return result.get();
           }
+        } catch (PlaywrightException pageChanged) {
+          // The next round has the new one.
         }
-      } catch (PlaywrightException pageChanged) {
-        // The next round has the new one.
       }
+    }
+  }
+
+  private void passOn(BooleanSupplier relay) {
+    try {
+      if (relay.getAsBoolean()) {
+        acted = true;
+        restsSince = System.nanoTime();
+      }
+    } catch (PlaywrightException pageChanged) {
+      // The next round has the new one.
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
+import securebrowser.config.Urls;
 import securebrowser.gate.browser.AgentBrowser;
 import securebrowser.gate.browser.Answer;
 import securebrowser.gate.browser.Driver;
@@ -17,6 +18,7 @@ import securebrowser.viewer.Focus;
 import securebrowser.viewer.Input;
 import securebrowser.viewer.Picture;
 import securebrowser.viewer.Question;
+import securebrowser.viewer.Sentence;
 import securebrowser.viewer.ViewerEvent;
 
 /** The agent's browser as a person sees and drives it. No call from here can end that browser. */
@@ -30,6 +32,7 @@ final class Screen {
 
   private record BrowserView(
       String url,
+      boolean loading,
       List<Tab> tabs,
       Optional<Caption.History> history,
       Optional<Modal> modal,
@@ -94,7 +97,7 @@ final class Screen {
     Optional<BrowserView> seen =
         browser.get().peek("watch.view", probe).map(it -> it.as(BrowserView.class));
     if (seen.isPresent()) {
-      last = viewOf(seen.get(), browser.get().plan().network().registered());
+      last = viewOf(seen.get(), browser.get());
       followPopUp(seen.get(), driven);
     }
     return last;
@@ -133,7 +136,7 @@ final class Screen {
         : peek("watch.input", input);
   }
 
-  private WatchRequest.View viewOf(BrowserView seen, Set<Origin> registered) {
+  private WatchRequest.View viewOf(BrowserView seen, RunningBrowser browser) {
     List<Focus> frames = new ArrayList<>();
     Optional<Picker> open = Optional.empty();
     for (FrameReply frame : seen.frames()) {
@@ -153,8 +156,14 @@ final class Screen {
             .map(tab -> Caption.Tab.of(tab.id(), tab.title(), tab.url(), tab.current()))
             .toList();
     Caption.History history = seen.history().orElse(Caption.History.NONE);
+    Set<Origin> registered = browser.plan().network().registered();
+    Optional<String> refusal =
+        Urls.originOf(history.addressOf(seen.url()))
+            .flatMap(browser::refusal)
+            .filter(any -> seen.url().startsWith("chrome-error:"));
+    Caption.Load load = new Caption.Load(seen.loading(), refusal.map(Sentence::of));
     return new WatchRequest.View(
-        Optional.of(Caption.of(seen.url(), registered, history, frames, tabs)),
+        Optional.of(Caption.of(seen.url(), registered, history, frames, load, tabs)),
         seen.modal().map(Modal::question).or(() -> picker.map(Picker::question)),
         seen.outline());
   }

@@ -27,9 +27,13 @@ public record Caption(
     boolean submitted,
     boolean typing,
     String selection,
+    Load load,
     List<Tab> tabs) {
   private static final int MAX_PATH = 500;
   private static final int MAX_TITLE = 100;
+
+  /** Whether the next page is on its way, and why this one did not come. */
+  public record Load(boolean pending, Optional<String> failure) {}
 
   /** One of the browser's tabs. */
   public record Tab(int id, String title, boolean current) {
@@ -41,6 +45,11 @@ public record Caption(
   /** DevTools' answer to {@code Page.getNavigationHistory}. */
   public record History(int currentIndex, List<Visit> entries) {
     public static final History NONE = new History(0, List.of());
+
+    /** Chromium's page for an error does not tell which address it stands for. */
+    public String addressOf(String url) {
+      return url.startsWith("chrome-error:") ? at(0).map(Visit::url).orElse(url) : url;
+    }
 
     private Optional<Visit> at(int step) {
       return Optional.of(currentIndex + step)
@@ -59,10 +68,9 @@ public record Caption(
       Set<Origin> registered,
       History history,
       Collection<Focus> frames,
+      Load load,
       List<Tab> tabs) {
-    // Chromium's page for an error does not tell which address it stands for.
-    String address =
-        url.startsWith("chrome-error:") ? history.at(0).map(Visit::url).orElse(url) : url;
+    String address = history.addressOf(url);
     Optional<Origin> origin = Urls.originOf(address);
     return new Caption(
         originOf(address),
@@ -77,6 +85,7 @@ public record Caption(
             .filter(text -> !text.isEmpty())
             .findFirst()
             .orElse(""),
+        load,
         tabs);
   }
 

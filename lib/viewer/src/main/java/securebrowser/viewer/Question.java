@@ -37,6 +37,7 @@ public record Question(
     PROMPT,
     BEFOREUNLOAD,
     FILE,
+    HTTP_AUTH,
     SELECT,
     COLOR,
     DATE,
@@ -69,6 +70,11 @@ public record Question(
 
   public static Question file(String id, String url, boolean multiple) {
     return new Question(id, Kind.FILE, originOf(url), "", "", Map.of(), List.of(), multiple);
+  }
+
+  /** Its answer is the name, a colon and the password. */
+  public static Question httpAuth(String id, Origin origin) {
+    return new Question(id, Kind.HTTP_AUTH, origin.toString(), "", "", Map.of(), List.of(), false);
   }
 
   public boolean takes(ViewerEvent event) {

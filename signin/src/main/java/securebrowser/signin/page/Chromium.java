@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Futures;
 import securebrowser.common.Messages.Display;
+import securebrowser.common.Origin;
 import securebrowser.common.Records;
 import securebrowser.common.SafeFiles;
 import securebrowser.common.Secret;
@@ -53,12 +54,14 @@ public final class Chromium {
           "PATH", Subprocess.SYSTEM_PATH, "HOME", SCRATCH.toString(), "TMPDIR", SCRATCH.toString());
 
   private final Site site;
+  private final NetworkPolicy policy;
   private final Relay relay;
   private final Browser browser;
   private final ContextOptions options;
   private final BrowserSettings settings;
   private final Authorizations authorizations;
   private final SharedWorkers sharedWorkers;
+  private Runnable meanwhile = () -> {};
 
   /** Starts Node, which takes a while and needs to know nothing of the site. */
   public static Playwright startPlaywright() {
@@ -90,12 +93,10 @@ public final class Chromium {
     options = ContextOptions.of(settings, layout);
     authorizations = new Authorizations(site.origin());
     Path executable = settings.executableIn(layout);
+    policy = NetworkPolicy.forLogin(site, config.sites().of(site.profile()));
     relay =
         new Relay(
-            NetworkPolicy.forLogin(site, config.sites().of(site.profile())),
-            new Dialer(profile, proxyPassword),
-            layout.loginUser(),
-            /* remote= */ false);
+            policy, new Dialer(profile, proxyPassword), layout.loginUser(), /* remote= */ false);
     BrowserType.LaunchOptions launch =
         new BrowserType.LaunchOptions()
             .setExecutablePath(executable)
@@ -158,7 +159,24 @@ public final class Chromium {
     SessionStorage.scripts(state).forEach(context::addInitScript);
     context.addInitScript(Pacer.SCRIPT);
     context.onRequest(authorizations::note);
-    return new Window(context, variant, state, harmless);
+    return new Window(context, variant, state, harmless, meanwhile);
+  }
+
+  /** Has this run at each pause of the windows that are opened from now on, as for a proof. */
+  public void duringProofs(Runnable work) {
+    meanwhile = work;
+  }
+
+  Site site() {
+    return site;
+  }
+
+  boolean refuses(Origin origin) {
+    return policy.refusal(origin, false).isPresent();
+  }
+
+  Optional<String> whyUnreached(Origin origin) {
+    return relay.whyUnreached(origin);
   }
 
   /**

@@ -15,6 +15,11 @@ public interface HandOffTask<T> {
   /** Those on which a password may be typed. */
   Set<Origin> origins();
 
+  /** Whether the person may go on while a proof runs. If not, their input waits. */
+  default boolean takesInputDuringProofs() {
+    return true;
+  }
+
   /** Sees each event, and has it delivered to the page or not. */
   default void relay(ViewerEvent event, Runnable deliver) {
     deliver.run();

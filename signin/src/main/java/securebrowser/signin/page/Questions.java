@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -23,26 +22,28 @@ import securebrowser.viewer.ViewerEvent;
 import securebrowser.viewer.ViewerState;
 
 /**
- * Shows the person the dialogs, file choosers and lists that a screencast lacks, and passes on the
- * answer.
+ * Shows the person the dialogs, file choosers, lists and HTTP challenges that a screencast lacks,
+ * and passes on the answer.
  */
 final class Questions {
   private record Open(Question question, Frame frame, Consumer<ViewerEvent> answer) {}
 
   private final Window window;
   private final ViewerState viewerState;
-  private final Queue<ViewerEvent> events;
+  private final InputQueue events;
   private final Supplier<Optional<Screencast>> cast;
   private final HandOffTask<?> task;
   private final Set<Dialog> dialogs = new HashSet<>();
   private Optional<Open> chooser = Optional.empty();
   private Optional<Open> picker = Optional.empty();
+  private Optional<Open> challenge = Optional.empty();
+  private int answeredChallenge;
   private int count;
 
   Questions(
       Window window,
       ViewerState viewerState,
-      Queue<ViewerEvent> events,
+      InputQueue events,
       Supplier<Optional<Screencast>> cast,
       HandOffTask<?> task) {
     this.task = task;
@@ -60,8 +61,11 @@ final class Questions {
     window.context().onPage(follow);
   }
 
-  /** Takes what the current tab's frames have just said. */
-  void update(Map<Frame, Focus> frames) {
+  /** Takes what the current tab's frames have just said, and how its load has failed. */
+  void update(Map<Frame, Focus> frames, Optional<LoadFailures.Failed> load) {
+    challenge =
+        load.filter(failed -> failed.challenge() && failed.number() != answeredChallenge)
+            .map(this::askFor);
     // A frame that is slow to answer keeps its list open.
     picker =
         picker.filter(
@@ -85,13 +89,17 @@ final class Questions {
     if (asked.isPresent()) {
       chooser = Optional.empty();
       picker = Optional.empty();
+      challenge = Optional.empty();
       viewerState.show("question", null);
       asked.get().answer().accept(event);
     }
   }
 
   private Optional<Open> current() {
-    return chooser.filter(open -> open.frame().page().equals(window.page())).or(() -> picker);
+    return chooser
+        .filter(open -> open.frame().page().equals(window.page()))
+        .or(() -> picker)
+        .or(() -> challenge);
   }
 
   // A dialog holds up whichever call meets it, so the wait for its answer is here, inside that
@@ -107,8 +115,9 @@ final class Questions {
                 id, dialog.type(), urlOf(dialog), dialog.message(), dialog.defaultValue());
         viewerState.show("question", question);
         Optional<ViewerEvent> answer =
-            Stream.generate(events::poll)
-                .takeWhile(Objects::nonNull)
+            Stream.generate(events::next)
+                .takeWhile(Optional::isPresent)
+                .flatMap(Optional::stream)
                 .filter(question::takes)
                 .findFirst();
         if (answer.isPresent()) {
@@ -156,6 +165,20 @@ final class Questions {
         };
     Question question = Question.file("file " + ++count, url, asked.isMultiple());
     chooser = Optional.of(new Open(question, asked.page().mainFrame(), answer));
+  }
+
+  private Open askFor(LoadFailures.Failed load) {
+    Page page = window.page();
+    Consumer<ViewerEvent> answer =
+        event -> {
+          answeredChallenge = load.number();
+          if (event.accept()) {
+            task.answered(Question.Kind.PROMPT, true);
+            HttpChallenge.answer(page, load.origin(), event.text());
+          }
+        };
+    return new Open(
+        Question.httpAuth("challenge " + load.number(), load.origin()), page.mainFrame(), answer);
   }
 
   private void pick(Frame frame, ViewerEvent event) {

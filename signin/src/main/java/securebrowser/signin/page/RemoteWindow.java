@@ -13,10 +13,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import securebrowser.viewer.Caption;
 import securebrowser.viewer.Focus;
 import securebrowser.viewer.Input;
+import securebrowser.viewer.Sentence;
 import securebrowser.viewer.ViewerEvent;
 import securebrowser.viewer.ViewerState;
 
@@ -28,21 +28,29 @@ public final class RemoteWindow {
 
   private final Window window;
   private final ViewerState viewerState;
-  private final Queue<ViewerEvent> events;
+  private final InputQueue events;
   private final HandOffTask<?> task;
   private final Questions questions;
+  private final LoadFailures failures;
   private final List<Page> numbered = new ArrayList<>();
   private final Map<Page, String> titles = new HashMap<>();
   private Optional<Screencast> cast = Optional.empty();
+  private String shownPath = "";
+  private boolean loading;
   private long refreshedAt = System.nanoTime();
 
   public RemoteWindow(
-      Window window, ViewerState viewerState, Queue<ViewerEvent> events, HandOffTask<?> task) {
+      Chromium chromium,
+      Window window,
+      ViewerState viewerState,
+      InputQueue events,
+      HandOffTask<?> task) {
     this.window = window;
     this.viewerState = viewerState;
     this.events = events;
     this.task = task;
     this.questions = new Questions(window, viewerState, events, () -> cast, task);
+    this.failures = new LoadFailures(window, chromium);
     questions.listen();
   }
 
@@ -50,8 +58,8 @@ public final class RemoteWindow {
   public boolean relay() {
     follow();
     boolean acted = false;
-    for (ViewerEvent next = events.poll(); next != null; next = events.poll()) {
-      ViewerEvent event = next;
+    for (Optional<ViewerEvent> next = events.next(); next.isPresent(); next = events.next()) {
+      ViewerEvent event = next.get();
       acted |= !event.hovers();
       if (!event.misses(window.page().url())) {
         task.relay(event, () -> deliver(event));
@@ -68,6 +76,10 @@ public final class RemoteWindow {
   /** Moves the pictures and the input to the tab that is now in front. */
   private void follow() {
     Page page = window.page();
+    if (window.isLoading() && !loading) {
+      events.pageChanged();
+    }
+    loading = window.isLoading();
     if (cast.filter(own -> own.page.equals(page)).isEmpty()) {
       // A pop-up may be gone before it is reached, and the old tab must then go on.
       Screencast next = new Screencast(page);
@@ -75,9 +87,14 @@ public final class RemoteWindow {
       cast = Optional.of(next);
       // In this order, no picture is shown, or clicked, under another tab's origin.
       viewerState.show("picture", null);
-      caption(page, page.url(), Caption.History.NONE, List.of());
-      next.start(viewerState, url -> caption(page, url, Caption.History.NONE, List.of()));
+      moved(page, page.url());
+      next.start(viewerState, url -> moved(page, url));
     }
+  }
+
+  private void moved(Page page, String url) {
+    events.pageChanged();
+    caption(page, url, Caption.History.NONE, List.of());
   }
 
   private void deliver(ViewerEvent event) {
@@ -105,13 +122,13 @@ public final class RemoteWindow {
     for (Frame frame : page.frames().stream().limit(MAX_FRAMES).toList()) {
       ask(frame, Focus.SCRIPT).ifPresent(json -> frames.put(frame, Focus.parse(json, frame.url())));
     }
-    questions.update(frames);
+    Caption.History history = cast.orElseThrow().history();
+    questions.update(frames, failureOf(page.url(), history));
     List<Page> tabs = tabs();
     titles.keySet().retainAll(tabs);
     for (Page tab : tabs) {
       ask(tab.mainFrame(), "() => document.title").ifPresent(title -> titles.put(tab, title));
     }
-    Caption.History history = cast.orElseThrow().history();
     caption(page, page.url(), history, frames.values());
   }
 
@@ -125,7 +142,21 @@ public final class RemoteWindow {
       String title = titles.getOrDefault(tab, "");
       row.add(Caption.Tab.of(numbered.indexOf(tab), title, tab.url(), tab.equals(page)));
     }
-    viewerState.show("page", Caption.of(url, task.origins(), history, frames, row));
+    // A page's script can turn to another page without loading one. The query may follow the
+    // typing.
+    String path = url.replaceFirst("\\?[^#]*", "");
+    if (!path.equals(shownPath)) {
+      shownPath = path;
+      events.pageChanged();
+    }
+    Caption.Load load =
+        new Caption.Load(
+            window.isLoading(), failureOf(url, history).map(failed -> Sentence.of(failed.words())));
+    viewerState.show("page", Caption.of(url, task.origins(), history, frames, load, row));
+  }
+
+  private Optional<LoadFailures.Failed> failureOf(String url, Caption.History history) {
+    return failures.at(history.addressOf(url)).filter(any -> !window.isLoading());
   }
 
   /** Empty unless there are several. */

@@ -81,6 +81,11 @@ final class Screencast {
   }
 
   private Optional<JsonNode> send(String method, JsonNode params) {
+    return send(session, method, params);
+  }
+
+  /** Empty if the page has closed. */
+  static Optional<JsonNode> send(CDPSession session, String method, JsonNode params) {
     try {
       return Optional.ofNullable(
               session.send(method, JsonParser.parseString(Trees.text(params)).getAsJsonObject()))

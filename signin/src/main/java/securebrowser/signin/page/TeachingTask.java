@@ -81,11 +81,22 @@ public final class TeachingTask implements HandOffTask<Lesson> {
     return lesson;
   }
 
+  /** A site may promote the session that is being proved, and the lesson would end a page early. */
+  @Override
+  public boolean takesInputDuringProofs() {
+    return false;
+  }
+
   @Override
   public void relay(ViewerEvent event, Runnable deliver) {
     // A click in the account is no part of the sign-in, and is not delivered.
     if (event.type() == ViewerEvent.Type.MOUSE_PRESSED && !window.isLoading()) {
+      String aimedAt = window.page().url();
       showingFailure(() -> examineIfDue(() -> window.survey().survey()));
+      if (lesson.isEmpty() && !window.page().url().equals(aimedAt)) {
+        say(InputQueue.DROPPED);
+        return;
+      }
     }
     if (lesson.isPresent()) {
       return;
@@ -221,7 +232,7 @@ public final class TeachingTask implements HandOffTask<Lesson> {
   }
 
   private void examine(boolean claimed) {
-    say("Checking whether you are signed in…");
+    say("Checking whether you are signed in… Your clicks and keys wait until then.");
     Site site = lessonOrigins.site();
     lesson =
         verifier
@@ -229,7 +240,8 @@ public final class TeachingTask implements HandOffTask<Lesson> {
             .map(
                 passed ->
                     new LessonBuilder(site, lessonOrigins.refused(), typedTexts(), passed.account())
-                        .lesson(passed.success()))
+                        .lesson(passed.success())
+                        .withNotes(passed.notes()))
             .map(found -> found.withNotes(recorder.notes()));
   }
 

@@ -52,13 +52,20 @@ public final class Window implements AutoCloseable {
   private final Documents documents;
   private final PendingRequests requests;
   private final Pacer pacer;
+  private final Runnable meanwhile;
   private Optional<Page> selected = Optional.empty();
   private Optional<String> probed = Optional.empty();
   private boolean crashed;
   private long actedAt = System.nanoTime();
 
-  Window(BrowserContext context, Site site, BrowserState initial, Set<String> harmless) {
+  Window(
+      BrowserContext context,
+      Site site,
+      BrowserState initial,
+      Set<String> harmless,
+      Runnable meanwhile) {
     this.context = context;
+    this.meanwhile = meanwhile;
     this.site = site;
     httpLogin = initial.filter(item -> item.kind() == StateItem.Kind.HTTP_AUTH);
     traffic = new ResponseLog(context, site, initial);
@@ -143,6 +150,7 @@ public final class Window implements AutoCloseable {
 
   /** Lets the browser's events arrive. */
   public void pause() {
+    meanwhile.run();
     try {
       page().waitForTimeout(POLL_MILLIS);
     } catch (PlaywrightException e) {

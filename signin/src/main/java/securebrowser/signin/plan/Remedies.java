@@ -73,7 +73,8 @@ public record Remedies(Site site) {
     return "see each page with: secure-browser login " + site.name() + " --explain";
   }
 
-  private String trust(Origin origin) {
+  /** How to register an origin, as the end of a sentence. */
+  public String trust(Origin origin) {
     String all =
         Stream.concat(site.loginOrigins().stream(), Stream.of(origin))
             .map(Origin::toString)

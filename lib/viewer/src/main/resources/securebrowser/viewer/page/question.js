@@ -1,4 +1,4 @@
-// What the page asks outside its picture: a dialog, a list, a date, a colour or a file.
+// What the page asks outside its picture: a dialog, a list, a date, a colour, a file or an HTTP login.
 import { send } from './connection.js';
 import { $, make, show, write } from './dom.js';
 
@@ -12,6 +12,7 @@ const TITLES = {
   select: 'offers a list',
   color: 'asks for a colour',
   file: 'asks for a file',
+  'http-auth': 'asks for a user name and a password',
   time: 'asks for a time',
 };
 let question;
@@ -29,12 +30,18 @@ function list({ options, value }) {
   return select;
 }
 
-function fieldFor({ kind, value, limits, multiple }) {
-  if (['alert', 'confirm', 'beforeunload'].includes(kind)) return undefined;
-  if (kind === 'select') return list(question);
-  if (kind === 'file') return make('input', { type: 'file', multiple, required: true });
+function login() {
+  const field = (type, name) => make('input', { type, placeholder: name, ariaLabel: name, autocomplete: 'off', autocapitalize: 'off' });
+  return [field('text', 'User name'), field('password', 'Password')];
+}
+
+function fieldsFor({ kind, value, limits, multiple }) {
+  if (['alert', 'confirm', 'beforeunload'].includes(kind)) return [];
+  if (kind === 'http-auth') return login();
+  if (kind === 'select') return [list(question)];
+  if (kind === 'file') return [make('input', { type: 'file', multiple, required: true })];
   const { min = '', max = '', step = '' } = limits;
-  return make('input', { type: kind === 'prompt' ? 'text' : kind, min, max, step, value, autocomplete: 'off' });
+  return [make('input', { type: kind === 'prompt' ? 'text' : kind, min, max, step, value, autocomplete: 'off' })];
 }
 
 const contentOf = file =>
@@ -47,6 +54,7 @@ const contentOf = file =>
 async function accept() {
   const field = $('reply').firstChild;
   const answer = { type: 'answer', id: question.id, accept: true };
+  if (question.kind === 'http-auth') return send({ ...answer, text: `${field.value}:${field.nextSibling.value}` });
   if (question.kind !== 'file') return send({ ...answer, text: field?.value ?? '', accept: question.kind !== 'select' || !!field.value });
   const files = [...field.files];
   if (files.reduce((sum, file) => sum + file.size, 0) > MAX_FILE_BYTES) return write('remark', 'Files are limited to 10 MiB in all. Choose less.');
@@ -70,8 +78,9 @@ export function showQuestion(state, changed) {
   question = state.question;
   show('question', !!question);
   if (same) return;
-  const field = question && state.control && fieldFor(question);
-  $('reply').replaceChildren(...(field ? [field] : []));
+  const fields = question && state.control ? fieldsFor(question) : [];
+  const [field] = fields;
+  $('reply').replaceChildren(...fields);
   if (!question) return;
   const title = `${question.origin} ${TITLES[question.kind] ?? 'asks for a date'}`;
   write('asker', title);
@@ -80,7 +89,7 @@ export function showQuestion(state, changed) {
   write('accept', question.kind === 'beforeunload' ? 'Leave' : 'OK');
   show('choices', state.control);
   show('cancel', question.kind !== 'alert');
-  if (field) field.ariaLabel = question.text || title;
+  if (field) field.ariaLabel ??= question.text || title;
   // Not on a button, which a space that was meant for the page would press.
   if (state.control) (field || (question.text ? $('asked') : $('cancel'))).focus();
 }

@@ -13,7 +13,8 @@ function tabItem({ id, title, current }, disabled) {
 
 function showWarning({ page, control }) {
   const strange = page && control && !page.registered;
-  show('warning', strange && `${page.origin} is not a registered origin. Type no password here.`);
+  const warnings = [strange && `${page.origin} is not a registered origin. Type no password here.`, page?.load.failure];
+  show('warning', warnings.filter(Boolean).join(' '));
 }
 
 export function showToolbar(state, changed) {
@@ -24,6 +25,7 @@ export function showToolbar(state, changed) {
   if (!page || !(changed.page || 'control' in changed)) return;
   write('origin', page.origin);
   write('path', page.path);
+  show('loading', page.load.pending);
   $('path').title = page.path;
   fill('tabs', page.tabs.map(tab => tabItem(tab, !control)));
   // A button that is truly disabled would lose the keyboard's focus.
