@@ -3,7 +3,6 @@ package securebrowser.config;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What a person's sign-in has taught: four keys of a site file, and notes on what they leave out.
@@ -14,13 +13,4 @@ public record Lesson(
     Map<String, String> selectors,
     List<String> loginOrigins,
     Optional<String> success,
-    List<String> notes) {
-  public Lesson withNotes(List<String> more) {
-    return new Lesson(
-        steps,
-        selectors,
-        loginOrigins,
-        success,
-        Stream.concat(notes.stream(), more.stream()).toList());
-  }
-}
+    List<String> notes) {}

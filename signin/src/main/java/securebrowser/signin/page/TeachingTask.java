@@ -240,9 +240,11 @@ public final class TeachingTask implements HandOffTask<Lesson> {
             .map(
                 passed ->
                     new LessonBuilder(site, lessonOrigins.refused(), typedTexts(), passed.account())
-                        .lesson(passed.success())
-                        .withNotes(passed.notes()))
-            .map(found -> found.withNotes(recorder.notes()));
+                        .lesson(passed.success(), notesOf(passed)));
+  }
+
+  private List<String> notesOf(LessonVerifier.Passed passed) {
+    return Stream.concat(recorder.notes().stream(), passed.notes().stream()).toList();
   }
 
   /** The store is read only if something was typed that must be compared with it. */

@@ -53,11 +53,13 @@ public final class LessonBuilder {
     origins = new LinkedHashSet<>(site.origins());
   }
 
-  public Lesson lesson(Optional<String> success) {
+  /** The {@code otherNotes} follow its own. */
+  public Lesson lesson(Optional<String> success, List<String> otherNotes) {
     Map<String, String> selectors = selectors();
     List<Map<String, String>> steps = steps(success);
     List<String> others =
         origins.stream().filter(not(site.origin()::equals)).map(Origin::toString).toList();
+    notes.addAll(otherNotes);
     return new Lesson(steps, selectors, others, success, List.copyOf(notes));
   }
 

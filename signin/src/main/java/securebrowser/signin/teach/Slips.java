@@ -143,7 +143,7 @@ final class Slips {
         .anyMatch(
             now ->
                 then.tag().equals("select")
-                    ? !now.choice().equals(act.text().reveal())
+                    ? !TypedTexts.isChosen(act, now)
                     : then.tick() && now.checked() == then.checked());
   }
 

@@ -90,6 +90,11 @@ public record TypedTexts(
             || (act.kind() == Act.Kind.PASS && !isPassword(act)));
   }
 
+  /** Whether a list shows the option that the act chose. */
+  static boolean isChosen(Act act, ElementFacts list) {
+    return list.choice().equals(act.text().reveal());
+  }
+
   /** What a site asks once it knows the account is likely to be a second factor. */
   private static boolean isLate(Act entry, Stream<Act> credentialsBefore) {
     return credentialsBefore.anyMatch(act -> !entry.scene().shows(act.element()));

@@ -131,6 +131,6 @@ final class Person {
 
   Lesson lesson() {
     return new LessonBuilder(SITE, refused, entries(), page(ORIGIN + "/home", "Home"))
-        .lesson(Optional.empty());
+        .lesson(Optional.empty(), List.of());
   }
 }
