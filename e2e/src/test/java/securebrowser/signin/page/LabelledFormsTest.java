@@ -110,7 +110,7 @@ class LabelledFormsTest {
               outcomes.add(message.text().substring("referee: ".length()));
             }
           });
-      Window window = new Window(context, site, BrowserState.EMPTY, Set.of());
+      Window window = new Window(context, site, BrowserState.EMPTY, Set.of(), () -> {});
       try {
         signIn(site, window, outcomes);
       } catch (Failure stopped) {
