@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.concurrent.Future;
 import securebrowser.common.Arguments;
 import securebrowser.common.Failure;
-import securebrowser.common.KeeperLine;
 import securebrowser.common.Request;
 import securebrowser.common.SiteName;
 import securebrowser.common.Threads;
+import securebrowser.config.KeeperLine;
 import securebrowser.config.Layout;
 import securebrowser.signin.page.Chromium;
 

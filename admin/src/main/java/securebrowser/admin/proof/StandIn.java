@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import securebrowser.admin.PersonKeeper;
-import securebrowser.common.KeeperLine;
 import securebrowser.common.LineFormat;
 import securebrowser.common.ProfileName;
 import securebrowser.common.Records;
 import securebrowser.common.SiteName;
+import securebrowser.config.KeeperLine;
 
 /** This process in a child's place, on a line to a real keeper. Only root can start one. */
 final class StandIn implements AutoCloseable {

@@ -10,11 +10,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import securebrowser.common.Failure;
-import securebrowser.common.KeeperLine;
 import securebrowser.common.LineFormat;
 import securebrowser.common.LineReader;
 import securebrowser.common.Request;
 import securebrowser.common.Threads;
+import securebrowser.config.KeeperLine;
 
 /** The gate's line to its keeper, which all sessions share. No request waits for another. */
 public final class KeeperConnection {

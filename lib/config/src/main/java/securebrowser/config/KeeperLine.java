@@ -1,10 +1,19 @@
-package securebrowser.common;
+package securebrowser.config;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import securebrowser.common.Failure;
+import securebrowser.common.LineFormat;
+import securebrowser.common.LineReader;
+import securebrowser.common.Messages;
+import securebrowser.common.Records;
+import securebrowser.common.Request;
+import securebrowser.common.StoredFiles;
 
-/** A child's end of the line to its keeper. Threads take turns. */
+/**
+ * A child's end of the line to its keeper. Threads take turns. The keeper itself never loads it.
+ */
 public final class KeeperLine {
   public static final int MAX_REPLY_BYTES = 4 * StoredFiles.MAX_BYTES;
 
