@@ -101,6 +101,7 @@ class WatchTest {
       page.setViewportSize(390, 780);
       person.screenshot("held-narrow");
       page.setViewportSize(1280, 760);
+      assertThat(person.sees("#activity li", "Running")).contains("began to click");
       assertThat(person.sees("#cards article", profile)).contains(page.innerText("#heading"));
       page.click("#cards article:has-text('" + profile + "') .no");
       person.sees("#cards .gone", "Refused, and not sent");
@@ -202,7 +203,10 @@ class WatchTest {
         Wire ended = server(second);
         Person person = new Person(machine, "watch")) {
       leaving.call("browser_navigate", "{'url': '" + work + "'}");
-      ended.call("secure_sites", "{}");
+      // Each call makes two entries, which bury those of the quiet session.
+      for (int call = 0; call < 260; call++) {
+        ended.call("secure_sites", "{}");
+      }
       person.typeCode();
       person.choose(profile);
       person.sees("#activity", "opened " + work);
@@ -217,6 +221,7 @@ class WatchTest {
 
       person.choose(second);
       person.sees("#activity", "listed the sites");
+      assertThat(person.page.locator("#activity li").count()).isEqualTo(100);
       person.press("End");
       person.press("End the session");
       person.sees("#notice", "has ended");

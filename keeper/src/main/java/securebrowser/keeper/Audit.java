@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Grants;
 import securebrowser.common.Records;
@@ -74,11 +75,16 @@ record Audit(Path home, Map<String, String> fields) {
     }
   }
 
-  /** The newest lines as they stand, oldest first. */
-  String[] tail(int count) throws IOException {
+  /**
+   * A session's newest lines, oldest first, from the files that were written since that
+   * millisecond.
+   */
+  String[] tail(int count, String session, long since) throws IOException {
     List<String> lines = new ArrayList<>();
-    for (int age = 0; lines.size() < count && Files.exists(file(age)); age++) {
-      lines.addAll(0, new String(Files.readAllBytes(file(age)), UTF_8).lines().toList());
+    // A file that does not exist has the time 0.
+    for (int age = 0; lines.size() < count && file(age).toFile().lastModified() > since; age++) {
+      Stream<String> all = new String(Files.readAllBytes(file(age)), UTF_8).lines();
+      lines.addAll(0, all.filter(it -> it.contains("\"session\":\"" + session + '"')).toList());
     }
     return lines.stream().skip(Math.max(0, lines.size() - count)).toArray(String[]::new);
   }

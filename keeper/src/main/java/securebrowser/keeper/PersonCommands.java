@@ -80,7 +80,7 @@ record PersonCommands(Arguments arguments, Install install, Audit audit) {
     arguments.end();
     TypedLines terminal = new TypedLines();
     Conversation talk = new Conversation(Request.Turn.WATCH, audit);
-    talk.on(Request.TRAIL, none -> audit.tail(500));
+    talk.on(Request.TRAIL, it -> audit.tail(400, "" + it.session(), it.sinceMillis()));
     talk.on(Request.WATCH_LINE, none -> terminal.next());
     talk.onDo(Request.ENDED, id -> audit.with("session", "" + id).record("ended by a person"));
     // Root reads this output, checks it, and edits the settings.

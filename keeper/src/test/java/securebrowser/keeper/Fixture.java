@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -61,7 +62,10 @@ final class Fixture {
 
   /** One key of each of the trail's last lines. */
   static List<String> recorded(Audit audit, int count, String key) throws IOException {
-    return Stream.of(audit.tail(count))
+    List<String> lines =
+        Files.exists(audit.file(0)) ? Files.readAllLines(audit.file(0)) : List.of();
+    return lines.stream()
+        .skip(Math.max(0, lines.size() - count))
         .map(line -> Records.readSettings(line).path(key).asText())
         .toList();
   }

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import securebrowser.common.Futures;
+import securebrowser.common.Messages.TrailPart;
 import securebrowser.common.Records;
 import securebrowser.common.Request;
 import securebrowser.common.Threads;
@@ -20,7 +20,6 @@ import securebrowser.config.KeeperLine;
 import securebrowser.config.Layout;
 import securebrowser.config.Permit;
 import securebrowser.gate.traffic.Approvers;
-import securebrowser.log.LogEntry;
 import securebrowser.viewer.ViewerEvent;
 import securebrowser.viewer.ViewerServer;
 import securebrowser.viewer.ViewerState;
@@ -31,6 +30,7 @@ import securebrowser.viewer.ViewerState;
  */
 public final class Watch {
   private static final long LIST_MILLIS = 700;
+  private static final TrailPart NOTHING = new TrailPart(0, Long.MAX_VALUE);
 
   private final Layout layout;
   private final KeeperLine keeper;
@@ -40,6 +40,7 @@ public final class Watch {
   private volatile List<RunningSession> sessions = List.of();
   private volatile String chosen = "";
   private Optional<RunningSession> shown = Optional.empty();
+  private @Nullable Activity activity;
   private @Nullable Feed feed;
   private @Nullable FileChannel approver;
 
@@ -66,23 +67,35 @@ public final class Watch {
   }
 
   private Void list(ViewerServer viewer) throws IOException, InterruptedException {
-    Activity activity = new Activity();
     while (true) {
       // Asked even while nobody looks, since that is how the keeper's end is noticed.
-      List<LogEntry> tail = Stream.of(keeper.ask(Request.TRAIL)).map(LogEntry::parse).toList();
+      keeper.ask(Request.TRAIL, NOTHING);
       if (viewer.isWatched()) {
         sessions = RunningSession.list(layout);
         List<SessionList.Entry> entries = roster.ask(sessions);
         ViewerState viewerState = viewer.viewerState();
         viewerState.show("sessions", entries.stream().map(SessionList.Entry::row).toList());
         viewerState.show("held", held.cardsOf(entries));
-        activity.learn(tail, sessions);
-        viewerState.show("activity", activity.of(chosen));
+        viewerState.show(
+            "activity",
+            entries.stream()
+                .filter(entry -> entry.running().session().equals(chosen))
+                .findFirst()
+                .map(this::activityOf)
+                .orElse(List.of()));
       }
       if (relist.tryAcquire(LIST_MILLIS, MILLISECONDS)) {
         relist.drainPermits();
       }
     }
+  }
+
+  private List<Activity.Line> activityOf(SessionList.Entry entry) {
+    if (activity == null || !activity.session.equals(entry.running())) {
+      activity = new Activity(entry.running());
+    }
+    activity.update(part -> keeper.ask(Request.TRAIL, part));
+    return activity.lines(entry.status().busy());
   }
 
   /** There are pictures, and an approver, only while a viewer is there. */

@@ -125,6 +125,9 @@ public final class Messages {
   /** A run of the login helper, under a number by which the gate can cancel it. */
   public record SiteLogin(long number, SiteName site, boolean renewal) {}
 
+  /** A session's last lines in those files of the audit trail that were written since a time. */
+  public record TrailPart(long session, long sinceMillis) {}
+
   /** A line for the audit trail, to which the keeper adds who and when. */
   public record GateEvent(long session, String event, Map<String, String> facts) {}
 }

@@ -81,7 +81,8 @@ public record Request<Q, A>(
       tell("login-cancel", Turn.GATE, Long.class);
 
   // A person's live view.
-  public static final Request<None, String[]> TRAIL = get("trail", Turn.WATCH, String[].class);
+  public static final Request<Messages.TrailPart, String[]> TRAIL =
+      step("trail", Turn.WATCH, Turn.WATCH, SMALL, Messages.TrailPart.class, String[].class);
   public static final Request<Long, None> ENDED = tell("ended", Turn.WATCH, Long.class);
   public static final Request<JsonNode, None> PERMIT =
       step("permit", Turn.WATCH, Turn.WATCH, 4 * SMALL, JsonNode.class, None.class);

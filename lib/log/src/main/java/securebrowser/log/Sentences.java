@@ -13,6 +13,8 @@ public final class Sentences {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
 
+  private static final String NO_RESULT = ", and no result is recorded";
+
   // A tool, or one of its actions; what it did; and what it tried to do.
   private static final String VERBS =
       """
@@ -71,6 +73,11 @@ public final class Sentences {
         .orElseGet(() -> other(entry, who).replaceFirst("^" + Pattern.quote(who) + ",? ", ""));
   }
 
+  /** For the entry that opens a call which is known to be running still. */
+  public static String running(LogEntry call) {
+    return withinSession(call).replace(NO_RESULT, "");
+  }
+
   private static String who(LogEntry entry) {
     return entry
         .fact("session")
@@ -106,7 +113,7 @@ public final class Sentences {
         !here.isEmpty() && !tool.equals("secure_request") && !pageOf(entry, here).equals(here);
     return switch (entry.event()) {
       case "done" -> verbs.get(1) + object + (moved ? ", and came to " + here : "");
-      case "call" -> "began to " + attempt + ", and no result is recorded";
+      case "call" -> "began to " + attempt + NO_RESULT;
       case "needs_approval" -> "tried to " + attempt + ", which waited for a person's approval";
       case "refused" -> "tried to " + attempt + ", which was refused";
       default -> "tried to " + attempt + ", which failed with " + entry.event();
