@@ -3,12 +3,15 @@ package securebrowser.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
+import securebrowser.e2e.rig.RealApp;
 import securebrowser.e2e.rig.Run;
 import securebrowser.e2e.rig.Wire;
 
@@ -104,5 +107,62 @@ class ImportTest {
     }
     assertThat(machine.root(command + "- </dev/zero").failed(1)).contains("limit of 16 MiB");
     assertThat(app.visits).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void parentDomainsCookieIsKeptOnlyIfNeeded_amongThousands() {
+    try (App secure = new App("app.d" + Text.randomHex(4) + ".localhost", true)) {
+      machine.trust(secure.certificate());
+      String name = machine.site(profile, secure, "'secrets': 'human'");
+      String needless = "C" + Text.randomHex(12);
+      String parent = secure.host.substring("app".length());
+      String cookie = "{'name': '%s', 'value': '%s', 'domain': '%s', 'httpOnly': true%s},\n";
+      StringBuilder all = new StringBuilder("[");
+      for (int n = 0; n < 30_000; n++) {
+        all.append(cookie.formatted("c", needless.repeat(12), ".site" + n + ".test", ""));
+      }
+      String partition =
+          ", 'partitionKey': {'topLevelSite': 'https://" + parent.substring(1) + "'}";
+      all.append(cookie.formatted("sid", secure.session, parent, ", 'sameSite': 'no_restriction'"))
+          .append(cookie.formatted("mail", needless, "mail" + parent, ""))
+          .append(cookie.formatted("__Host-a", "1", secure.host, partition))
+          .append(cookie.formatted("__Secure-b", "a b,\\'é", secure.host, ""));
+
+      machine
+          .root(
+              "secure-browser login " + name + " --import -",
+              all.toString().replace('\'', '"') + "]")
+          .ok();
+      assertThat(machine.root("grep -rls %s ~pwagent".formatted(needless)).out()).isEmpty();
+      assertThat(machine.login(name).ok()).endsWith("existing session reused");
+      assertThat(secure.visits)
+          .anyMatch(visit -> visit.header("Cookie").matches("(?=.*__Host-a)(?=.*__Secure-b).*"));
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void giteasSession_fromCurlsCookieJarOrItsHeader_canWrite() throws IOException {
+    try (RealApp gitea = new RealApp("gitea")) {
+      String name = machine.site(profile, gitea.origin, App.USER, "unused", "'secrets': 'human'");
+      String signIn =
+          """
+          page() { curl -sS --noproxy '*' -b %1$s -c %1$s "$@" %2$s/user/login; }
+          token=$(page | grep -oPm1 'name="_csrf" value="\\K[^"]+')
+          page -d "_csrf=$token" -d user_name=%3$s -d password=%4$s
+          awk 'NF == 7 {printf "%%s=%%s; ", $6, $7}' %1$s >%1$s.header""";
+      machine.dev(signIn.formatted(file, gitea.origin, App.USER, gitea.password)).ok();
+      for (String kind : new String[] {"", ".header"}) {
+        machine
+            .root("SUDO_USER=dev secure-browser login " + name + " --import " + file + kind)
+            .ok();
+        try (Agent agent = machine.agent(profile)) {
+          agent.open(gitea.origin + "/repo/create");
+          agent.call("browser_type", "target", "#repo_name", "text", "made" + kind, "submit", true);
+          assertThat(agent.open(gitea.origin + "/tester/made" + kind)).contains("Quick Guide");
+        }
+      }
+    }
   }
 }

@@ -88,6 +88,34 @@ class MailedLinkTest {
 
   @Test
   @Tag("long")
+  void browserThatIsSignedInAlready_opensNoLink() throws Exception {
+    app.on("/mail", visit -> app.admit(visit).html(sent));
+    Future<Run> login = waitingLogin();
+    code(app.origin() + "/delete").ok();
+    assertThat(login.get().err()).contains("secure-browser code URL");
+    login.get().ok();
+    assertThat(app.visitsTo("/delete")).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void linkOfAProviderLeadsBackToTheSite_withItsFragment() throws Exception {
+    try (App provider = new App()) {
+      machine
+          .root(
+              "secure-browser site set %s login_origins %s".formatted(site, provider.origin()),
+              "y\n")
+          .ok();
+      String back =
+          app.page("/back", "<script>location.assign('/enter/' + location.hash.slice(1))</script>");
+      Future<Run> login = waitingLogin();
+      code(provider.on("/verify", visit -> visit.redirect(back + "#" + token))).ok();
+      login.get().ok();
+    }
+  }
+
+  @Test
+  @Tag("long")
   void linksOwnButtonIsPressed() throws Exception {
     String page =
         app.page(

@@ -32,9 +32,18 @@ final class CookiesTxt {
         .toList();
   }
 
+  /** How many lines are neither a cookie nor a comment. */
+  static int unreadLines(String text) {
+    return (int)
+        text.lines()
+            .filter(line -> !line.matches("\\h*+(#(?!HttpOnly_).*)?"))
+            .filter(LINE.asMatchPredicate().negate())
+            .count();
+  }
+
   private static ExportedCookie cookieOn(Matcher line, boolean marks) {
     // Cookie Quick Manager writes this column in small letters, and means the opposite by it.
-    boolean subdomains = line.group("subdomains").equals("TRUE");
+    boolean subdomains = line.group("subdomains").startsWith("T");
     return new ExportedCookie(
         line.group("name"),
         line.group("value").strip(),

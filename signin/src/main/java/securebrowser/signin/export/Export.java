@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.Hosts;
@@ -29,6 +30,10 @@ public record Export(
       "a Playwright storage state, a cookies.txt, a cookie extension's JSON, a Cookie header or"
           + " a cURL command";
 
+  // Comments above the text, and the fences of a note or a chat that it was copied from.
+  private static final Pattern WRAPPING =
+      Pattern.compile("\\A(?:[\\s\\h]++|(?:```|//|#(?!HttpOnly_)).*+)*+|```\\s*+\\z");
+
   private record Content(String format, List<ExportedCookie> cookies, BrowserState storage) {}
 
   public static Export read(byte[] bytes, Site site, Instant now) {
@@ -37,7 +42,7 @@ public record Export(
           "it is larger than the limit of %d MiB; export only this site's cookies"
               .formatted(Messages.MAX_EXPORT_BYTES >> 20));
     }
-    Content content = parse(UserText.decode(bytes).replaceFirst("^[\\s\\h]+", ""), site);
+    Content content = parse(WRAPPING.matcher(UserText.decode(bytes)).replaceAll(""), site);
     List<ExportedCookie> related =
         content.cookies().stream().filter(cookie -> isRelated(cookie, site)).toList();
     List<ExportedCookie> current = related.stream().filter(it -> !it.hasExpired(now)).toList();
@@ -92,7 +97,11 @@ public record Export(
     List<ExportedCookie> lines = CookiesTxt.read(text);
     return lines.isEmpty()
         ? new Content("a Cookie header", CookieHeader.read(text, site.origin()), BrowserState.EMPTY)
-        : new Content("a cookies.txt", lines, BrowserState.EMPTY);
+        : new Content(
+            "a cookies.txt"
+                + note(CookiesTxt.unreadLines(text), " (%d of its lines could not be read)"),
+            lines,
+            BrowserState.EMPTY);
   }
 
   /** A cookie that the site set while it was framed in another site is that site's business. */
