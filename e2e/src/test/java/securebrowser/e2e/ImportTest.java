@@ -159,7 +159,8 @@ class ImportTest {
             .ok();
         try (Agent agent = machine.agent(profile)) {
           agent.open(gitea.origin + "/repo/create");
-          agent.call("browser_type", "target", "#repo_name", "text", "made" + kind, "submit", true);
+          agent.call("browser_type", "target", "#repo_name", "text", "made" + kind);
+          agent.click("button:has-text('Create Repository')");
           assertThat(agent.open(gitea.origin + "/tester/made" + kind)).contains("Quick Guide");
         }
       }

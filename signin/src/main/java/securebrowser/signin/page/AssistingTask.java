@@ -35,6 +35,7 @@ public final class AssistingTask implements HandOffTask<ProvedLogin> {
   private final ViewerState viewerState;
   private final Consumer<String> refused;
   private Optional<Integer> writesAtEnrolment = Optional.empty();
+  private boolean showsRefusal;
   private int misses;
 
   /**
@@ -115,9 +116,11 @@ public final class AssistingTask implements HandOffTask<ProvedLogin> {
   private void noteRefusal(Situation now) {
     Optional<String> remedy = new OutsideHelp(now).importRemedy();
     remedy.ifPresent(refused);
-    if (remedy.isPresent() && new Notices(now.page()).refusesTheBrowser()) {
-      viewerState.show("notice", Sentence.of(remedy.get()));
+    boolean refuses = remedy.isPresent() && new Notices(now.page()).refusesTheBrowser();
+    if (refuses != showsRefusal) {
+      viewerState.show("notice", remedy.filter(any -> refuses).map(Sentence::of));
     }
+    showsRefusal = refuses;
   }
 
   /** Fills in a password or a code that is asked for, once each. */
