@@ -34,7 +34,7 @@ class WatchTest {
       <button style="position:fixed;left:400px;top:200px;width:300px;height:80px" onclick="fetch('/save', {method: 'POST', body: new URLSearchParams({note: '<i>x</i>'})})">Save</button>
       <button onclick="fetch('/merge', {method: 'POST', body: new URLSearchParams({note: '<i>x</i>'})})">Merge</button>
       <button onclick="fetch('/drop', {method: 'DELETE'})">Drop</button>
-      <button onclick="confirm('Really?')">Ask</button>
+      <button style="position:fixed;left:800px;top:400px;width:300px;height:80px" onclick="confirm('Really?')">Ask</button>
       <button style="position:fixed;left:400px;top:400px;width:300px;height:80px" onclick="innerText = 'by hand'; console.log('private'); fetch('/private'); throw new Error('private')">Hand</button>""";
 
   private static final String OUTLINE =
@@ -42,6 +42,13 @@ class WatchTest {
       () => {
         const [outline, screen] = ['outline', 'screen'].map(id => document.getElementById(id).getBoundingClientRect());
         return [outline.x - screen.x, outline.y - screen.y, outline.width].map(pixels => Math.round(pixels * 128 / screen.width));
+      }""";
+
+  private static final String IN_SIGHT =
+      """
+      x => {
+        const { left, width } = document.getElementById('screen').getBoundingClientRect();
+        return width > innerWidth && Math.abs(left + x * width / 1280 - innerWidth / 2) < innerWidth / 2;
       }""";
 
   // Slow enough for the second press to meet what has taken the place of the first.
@@ -184,6 +191,14 @@ class WatchTest {
       assertThat(machine.dev(shell + " close").failed(1)).contains("was not closed");
       person.click(500, 440);
       Machine.eventually("the browser is still there", () -> app.visitsTo("/private").size() == 2);
+      person.click(900, 440);
+      person.sees("#question", "Really?");
+      person.press("Hand back");
+      person.sees("#hint", "Watching only");
+      machine.dev("secure-browser session list").ok();
+      assertThat(machine.dev(shell + " dialog accept").failed(1)).contains("a person has used");
+      assertThat(machine.dev(shell + " snapshot").failed(1)).contains("dialog");
+      machine.dev(shell + " dialog accept").ok();
       person.press("End");
       person.press("End the session");
       person.sees("#notice", "has ended");
@@ -232,14 +247,15 @@ class WatchTest {
   }
 
   @Test
-  void cardsComeIntoSight_takeOnePress_andSayHowTheyEnded() {
+  void cardsComeIntoSightAndSayHowTheyEnded_andThePictureFollowsTheFocus() {
     String profile = machine.profile("{}");
     machine.site(profile, app, "'writes': 'ask'");
     String url =
         app.page(
             "/cards",
             """
-            <h1>Go</h1><script>const post = (path, text, signal) => fetch(path, {method: 'POST', signal, body: new URLSearchParams({text})}).catch(() => {});
+            <input style="position:fixed;left:20px;top:100px;width:200px"><input style="position:fixed;left:1040px;top:100px;width:200px">
+            <script>const post = (path, text, signal) => fetch(path, {method: 'POST', signal, body: new URLSearchParams({text})}).catch(() => {});
             const stop = new AbortController();
             fetch('/go').then(async () => { await Promise.all([post('/one', 'word '.repeat(80) + 'END'), post('/two', 'a'), post('/two', 'b')]); post('/three', 'c', stop.signal) });
             fetch('/stop').then(() => stop.abort())</script>""");
@@ -280,6 +296,18 @@ class WatchTest {
       person.screenshot("ended-narrow");
       page.setViewportSize(1280, 760);
       person.screenshot("ended");
+      page.setViewportSize(390, 600);
+      page.locator("#cards button:text('Dismiss')").last().click();
+
+      person.press("Take over");
+      page.waitForSelector("#keys:focus");
+      page.waitForFunction(IN_SIGHT, 120);
+      person.screenshot("focus-narrow");
+      page.keyboard().press("Tab");
+      page.keyboard().press("Tab");
+      page.waitForFunction(IN_SIGHT, 1140);
+      person.press("Hand back");
+      person.sees("#hint", "Watching only");
     }
   }
 

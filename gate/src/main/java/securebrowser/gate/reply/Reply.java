@@ -220,9 +220,13 @@ public final class Reply {
     image = Optional.of(ToolResult.Content.ofImage(type, bytes));
   }
 
-  /** Whether it shows what is new on the page, or the dialog that blocks the page. */
-  public boolean hasChangesOrDialog() {
-    return changed.isPresent() || dialog.isPresent();
+  /** Whether it shows the page, or what is new on it. */
+  public boolean hasChanges() {
+    return changed.isPresent();
+  }
+
+  public boolean hasDialog() {
+    return dialog.isPresent();
   }
 
   /** For the audit trail: "done", or the error's code. */

@@ -68,7 +68,9 @@ public final class TakeOver {
 
   /** For a reply that reaches the agent. */
   public void noteReply(Tool tool, JsonNode arguments, Reply reply) {
-    unseen.noteReply(tool, arguments, reply.outcome().equals("done"), reply.hasChangesOrDialog());
+    // A dialog blocks the snapshot, and is then all that there is to see.
+    boolean revealing = reply.hasChanges() || (reply.hasDialog() && tool == Tool.BROWSER_SNAPSHOT);
+    unseen.noteReply(tool, arguments, reply.outcome().equals("done"), revealing);
   }
 
   /** An agent cannot take the browser from a person by going, so this waits for the hand-back. */

@@ -17,6 +17,7 @@ import securebrowser.config.Urls;
  * @param submitted whether a form led to the page, so that reloading may send it again
  * @param typing whether a text field has the focus
  * @param selection the text that Ctrl+C would copy
+ * @param spot where the focus is, which a picture that is zoomed in follows
  */
 public record Caption(
     String origin,
@@ -27,6 +28,7 @@ public record Caption(
     boolean submitted,
     boolean typing,
     String selection,
+    Optional<Focus.Spot> spot,
     Load load,
     List<Tab> tabs) {
   private static final int MAX_PATH = 500;
@@ -85,6 +87,7 @@ public record Caption(
             .filter(text -> !text.isEmpty())
             .findFirst()
             .orElse(""),
+        frames.stream().flatMap(frame -> frame.spot().stream()).findFirst(),
         load,
         tabs);
   }

@@ -9,6 +9,8 @@ const PADDING = 8;
 const stage = $('stage');
 let picture;
 let middle = 0.5;
+let spot;
+let followed;
 // A scale, 'fit', or null until the person has chosen.
 let zoom = JSON.parse(sessionStorage.getItem('zoom'));
 
@@ -24,6 +26,22 @@ function resize() {
   if (!picture) return;
   $('frame').style.width = `${Math.floor(picture.width * scale())}px`;
   stage.scrollLeft = middle * stage.scrollWidth - stage.clientWidth / 2;
+}
+
+// How far to scroll to bring a span that is not wholly in sight to the middle. One that is too long only has to fill the sight.
+function shortfall(start, end, from, to) {
+  if (end - start > to - from) return start <= from && end >= to ? 0 : start - from;
+  return start < from || end > to ? (start + end - from - to) / 2 : 0;
+}
+
+// Only when another element gets the focus or the window changes, so that the person can still look around.
+function followFocus() {
+  if (!picture || !spot) return;
+  followed = spot.id;
+  const [page, sight] = [$('screen'), stage].map(element => element.getBoundingClientRect());
+  const ratio = page.width / picture.width;
+  const [x, y] = [page.x + spot.x * ratio, page.y + spot.y * ratio];
+  stage.scrollBy(shortfall(x, x + spot.width * ratio, sight.left, sight.right), shortfall(y, y + spot.height * ratio, sight.top, sight.bottom));
 }
 
 function setZoom(wanted) {
@@ -50,6 +68,8 @@ export function showScreen(state, changed) {
     $('screen').style.aspectRatio = `${picture.width} / ${picture.height}`;
     resize();
   }
+  spot = state.page?.spot;
+  if (spot && spot.id !== followed) followFocus();
   const box = state.outline;
   show('outline', !!box && !state.control);
   if (!box) return;
@@ -66,4 +86,4 @@ $('zoom-out').onclick = () => setZoom(STEPS.findLast(step => step < scale()));
 $('fit').onclick = () => setZoom('fit');
 $('full').onclick = () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
 stage.onscroll = () => (middle = (stage.scrollLeft + stage.clientWidth / 2) / stage.scrollWidth);
-new ResizeObserver(resize).observe($('view'));
+new ResizeObserver(() => (resize(), followFocus())).observe($('view'));
