@@ -92,9 +92,8 @@ final class Comparison {
   /** Users' links are counted apart. On a page that is still public, a new one is only a post. */
   private boolean hasMoreSignOuts(Predicate<Control> which) {
     Predicate<Control> signOut = which.and(Control::signsOut);
-    Predicate<Control> posted = control -> control.facts().inContent() && !control.isOwnButton();
-    return hasMore(signOut.and(posted.negate()))
-        || (hasMore(signOut.and(posted)) && !isStillPublic());
+    return hasMore(signOut.and(Predicate.not(Control::mayBePosted)))
+        || (hasMore(signOut.and(Control::mayBePosted)) && !isStillPublic());
   }
 
   private boolean hasMore(Predicate<Control> which) {
@@ -133,6 +132,6 @@ final class Comparison {
   }
 
   private static Stream<Control> ownFirst(Stream<Control> controls) {
-    return controls.sorted(Comparator.comparing(control -> control.facts().inContent()));
+    return controls.sorted(Comparator.comparing(Control::mayBePosted));
   }
 }

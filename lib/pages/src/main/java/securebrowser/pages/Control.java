@@ -18,6 +18,8 @@ public record Control(int frame, int index, ControlFacts facts) {
   private static final List<String> FIELDS = List.of("input", "select", "textarea");
   private static final List<String> BUTTON_TYPES = List.of("submit", "button", "image");
   private static final Pattern BUTTON_NAMES = Pattern.compile("(?i)btn|button|submit");
+  private static final Pattern RECORD = Pattern.compile("/\\d+(-[^/]*)?/?$");
+  private static final Pattern NO_ADDRESS = Pattern.compile("|javascript:.*|.*#");
 
   boolean inTopFrame() {
     return frame == 0;
@@ -67,12 +69,24 @@ public record Control(int frame, int index, ControlFacts facts) {
     return isClickable() && !isLink() && !signsOut();
   }
 
-  /** What takes a script or a form to work. A site's users can write only links and summaries. */
+  /** What takes a form or a script to work, and so is the site's. */
   boolean isOwnButton() {
     return isClickable()
-        && !facts.tag().equals("summary")
-        && (!facts.tag().equals("a")
-            || (facts.link().matches("|javascript:.*|.*#") && !facts.inContent()));
+        && (List.of("button", "input").contains(facts.tag())
+            || (!facts.inContent()
+                && !facts.tag().equals("summary")
+                && NO_ADDRESS.matcher(facts.link()).matches()));
+  }
+
+  /** Such as /issues/12, whose link says what a user called it. */
+  boolean leadsToARecord() {
+    return RECORD.matcher(Survey.pathOf(facts.link())).find();
+  }
+
+  /** Whether one of the site's users may have written it, going by its place and its address. */
+  boolean mayBePosted() {
+    return !isOwnButton()
+        && (facts.inContent() || facts.tag().equals("summary") || leadsToARecord());
   }
 
   /** Whether the text that a person reads on it has one of the words. */
@@ -185,11 +199,7 @@ public record Control(int frame, int index, ControlFacts facts) {
   /** The same in another window's view of the page, where ids and queries may differ. */
   String likeness() {
     return String.join(
-        " ",
-        facts.tag(),
-        facts.text(),
-        Survey.pathOf(facts.link()),
-        String.valueOf(facts.inContent()));
+        " ", facts.tag(), facts.text(), Survey.pathOf(facts.link()), String.valueOf(mayBePosted()));
   }
 
   /** Identifies the control in a later survey. */

@@ -47,7 +47,12 @@ public record Expiry(Site site) {
     boolean expected = page.load().diverted() || page.url().equals(site.loginUrl());
     boolean atTheSignIn = Keywords.SIGN_IN.isAllOf(Survey.lastSegmentOf(page.url()));
     boolean whole = form.certain() && form.user().isPresent() && form.password().isPresent();
-    return (expected && (atTheSignIn || page.shown().noneMatch(Control::signsOut)))
+    boolean hidden =
+        page.shown().noneMatch(Control::signsOut)
+            && (form.password().isPresent() || page.hasFewLinks());
+    // A form in the footer is found only where the sign-out link may be a user's.
+    return form.last().facts().aside()
+        || (expected && (atTheSignIn || hidden))
         || (whole && (atTheSignIn || page.hasFewLinks() || !page.isOn(site.origin())));
   }
 }

@@ -49,12 +49,11 @@ public record Judge(Site site) {
   public Optional<List<String>> strangersControls(Survey page, Survey signedOut) {
     Reading reading = read(signedOut);
     List<String> controls = comparisonOf(page, signedOut, reading).strangersControls();
+    boolean showsNoPosts =
+        demandsSignIn(signedOut, reading)
+            && (signedOut.hasFewLinks() || !signedOut.isOn(site.origin()));
     return Optional.of(controls)
-        .filter(
-            any ->
-                !controls.isEmpty()
-                    || site.success().isPresent()
-                    || demandsSignIn(signedOut, reading));
+        .filter(any -> !controls.isEmpty() || showsNoPosts || site.success().isPresent());
   }
 
   /** The strong marks of the last proof that the page shows. If none, it takes a comparison. */
@@ -80,7 +79,8 @@ public record Judge(Site site) {
   }
 
   FormFinder formsOf(Survey page) {
-    return new FormFinder(page.offersSignOut() ? page.withoutAsideForms() : page, site);
+    boolean signsOut = page.all().stream().anyMatch(it -> !it.mayBePosted() && it.signsOut());
+    return new FormFinder(signsOut ? page.withoutAsideForms() : page, site);
   }
 
   private Comparison comparisonOf(Survey page, Survey signedOut, Reading signedOutReading) {

@@ -56,7 +56,7 @@ record PageShape(FormFinder forms) {
     boolean imposed = page.load().diverted() || !page.offersSignOut();
     return navigation.isEmpty()
         || hasAStepsControl()
-        || (imposed && navigation.stream().noneMatch(PageShape::leadsToARecord));
+        || (imposed && navigation.stream().noneMatch(Control::leadsToARecord));
   }
 
   private boolean hasAStepsControl() {
@@ -80,11 +80,6 @@ record PageShape(FormFinder forms) {
 
   private static boolean isAboutAStep(Control control) {
     return WAYS_ON.stream().anyMatch(way -> way.in(control.facts().text()));
-  }
-
-  /** Such as /issues/12, whose link says what a user called it. */
-  private static boolean leadsToARecord(Control link) {
-    return Survey.pathOf(link.facts().link()).matches(".*/\\d+([/-].*)?");
   }
 
   /** A user can name an element or a tick box "captcha", but cannot embed one. */

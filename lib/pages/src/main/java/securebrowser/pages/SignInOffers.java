@@ -55,9 +55,7 @@ record SignInOffers(Survey page, Site site) {
     if (offer.isOwnButton()) {
       return plain || !offer.facts().inContent();
     }
-    return offer.isLink()
-        && !offer.facts().inContent()
-        && (plain || leadsToASignIn(offer.facts().link()));
+    return !offer.mayBePosted() && (plain || leadsToASignIn(offer.facts().link()));
   }
 
   private boolean leadsToASignIn(String link) {

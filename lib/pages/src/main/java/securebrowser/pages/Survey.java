@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import securebrowser.common.Failure;
 import securebrowser.common.Origin;
@@ -33,6 +34,9 @@ public record Survey(
     Set<String> malformed) {
   private static final int SHORT_TEXT = 600;
   private static final int FEW_LINKS = 4;
+  private static final Pattern ALL_BUT_THE_PATH = Pattern.compile("^https?://[^/]*|[?#].*");
+  private static final Pattern ORIGIN_AND_RETURN =
+      Pattern.compile("^https?://[^/]*|(?i:next|return|redirect)\\w*=[^&]*");
 
   public Stream<Control> shown() {
     return all.stream().filter(control -> control.facts().shown());
@@ -169,13 +173,11 @@ public record Survey(
 
   /** An address without its origin, and without the page to go to afterwards. */
   static String topicalPartOf(String address) {
-    return address
-        .replaceFirst("^https?://[^/]*", "")
-        .replaceAll("(?i)(next|return|redirect)\\w*=[^&]*", "");
+    return ORIGIN_AND_RETURN.matcher(address).replaceAll("");
   }
 
   static String pathOf(String address) {
-    return address.replaceAll("^https?://[^/]*|[?#].*", "");
+    return ALL_BUT_THE_PATH.matcher(address).replaceAll("");
   }
 
   /** The last part of an address's path, without a file's extension. */

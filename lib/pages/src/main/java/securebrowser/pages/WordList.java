@@ -54,6 +54,9 @@ final class WordList {
 
   /** Addresses and capitals often drop them. Turkish capitals also lose the dotless i. */
   private static String withoutAccents(String text) {
+    if (text.chars().allMatch(letter -> letter < 128)) {
+      return text;
+    }
     String bare = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
     return Normalizer.normalize(bare, Normalizer.Form.NFC).replace('ı', 'i');
   }

@@ -8,7 +8,7 @@
   const SLIDERS = '[type=range], [role=slider], [draggable=true], [class*=slider i], [id*=slider i]';
   const POSTS = ':is([class*=comment i], blockquote, [role=feed], article ~ article, li > article):not(html, body)';
   const PROSE = `${POSTS}, article, [role=article], [class*=markdown i], [class*=markup i], [rel~=ugc]`;
-  const MENUS = 'nav, header, footer, [role=navigation], [role=banner], [role=contentinfo], [role=menu]';
+  const MENUS = 'nav, header, footer, [role=navigation], [role=banner], [role=contentinfo], [role=menu], ul[class*=nav i], ul[class*=menu i], .navbar, .menu, #nav, #menu, #header';
   const ids = new Map();
   const idOf = node => ids.get(node) ?? ids.set(node, ids.size).get(node);
   const attribute = (node, name) => (node && Element.prototype.getAttribute.call(node, name)) ?? '';
@@ -88,7 +88,7 @@
       shown: shown(node, line) || (tick && !!label && shown(label, lineOf(label))),
       obscured: node.localName === 'input' && (covered(node) || node.tabIndex < 0 || within('[aria-hidden=true]')),
       overlay: within('dialog, [role$=dialog], [aria-modal]') || line.some(outer => /fixed|sticky/.test(getComputedStyle(outer).position)),
-      aside: within('footer, search, [role=search], [role=contentinfo]'),
+      aside: within('footer, .footer, #footer, search, [role=search], [role=contentinfo]'),
       inContent: within(PROSE) || (within('li, td') && !within(MENUS)),
       disabled: node.matches(':disabled, [aria-disabled=true]'),
       readOnly: !!node.readOnly,
