@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Base64;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import securebrowser.common.Text;
+import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.App;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.Person;
@@ -21,23 +25,64 @@ class HandOffTest {
   private final Machine machine = Machine.shared();
   @AutoClose private final App app = new App();
   @AutoClose private final App otherPort = new App(app.host);
-  @AutoClose private final App provider = new App();
+  private final String password = "é:" + Text.randomHex(6);
   private final CompletableFuture<Boolean> slowPage = new CompletableFuture<>();
 
   @Test
   void saysWhyAPageIsNotThere_andTakesInputWhileAProofRuns() {
-    app.form =
-        STYLE
-            + "<a href=%s target=_blank>One</a><a href=%s/in target=_blank>Two</a><a href=/slow>Three</a>"
-                .formatted(otherPort.origin(), provider.origin());
-    String site = machine.site(machine.profile("{}"), app, "'secrets': 'human'");
+    String right =
+        "Basic " + Base64.getEncoder().encodeToString(("ann:" + password).getBytes(UTF_8));
+    String guarded =
+        app.on(
+            "/guarded",
+            visit -> {
+              if (visit.header("Authorization").equals(right)) {
+                visit.redirect(links(otherPort));
+              } else {
+                visit.with("WWW-Authenticate", "Basic realm=staff").send(401, new byte[0]);
+              }
+            });
+    String site =
+        machine.site(
+            machine.profile("{}"), app, "'secrets': 'human', 'login_url': '" + guarded + "'");
     try (Person person = new Person(machine, "login " + site + " --human")) {
       person.typeCode();
-      refusedPopUp(person, site);
       httpChallenge(person);
+      refusedPopUp(person, site);
       slowPageAndProof(person);
       assertThat(person.lineWith(site + ": ")).contains("OK");
     }
+  }
+
+  @Test
+  @Tag("long")
+  @ResourceLock(Machine.LIVE_VIEW)
+  void takeOverNamesARefusal_andShowsThatAPageIsLoading() {
+    app.on("/slow", visit -> visit.html("" + slowPage.join()));
+    String profile = machine.profile("{'blocked_origins': ['" + otherPort.origin() + "']}");
+    try (Agent agent = machine.agent(profile);
+        Person person = new Person(machine, "watch")) {
+      agent.open(links(otherPort));
+      person.typeCode();
+      person.choose(profile);
+      person.press("Take over");
+      person.click(100, 25);
+      person.sees("#warning", "refused by blocked_origins");
+      person.page.click("#tabs li:last-child button:last-child");
+      person.seesNo("#tabs");
+      person.sees("#path", "/links");
+      person.click(100, 75);
+      person.sees("#loading", "Loading");
+      slowPage.complete(true);
+      person.seesNo("#loading");
+      person.press("Hand back");
+    }
+  }
+
+  private String links(App popUp) {
+    return app.page(
+        "/links",
+        STYLE + "<a href=" + popUp.origin() + " target=_blank>One</a><a href=/slow>Two</a>");
   }
 
   private void refusedPopUp(Person person, String site) {
@@ -49,32 +94,22 @@ class HandOffTest {
     closePopUp(person);
   }
 
+  /** It comes with the first page, before there is a viewer. */
   private void httpChallenge(Person person) {
-    String password = "é:" + Text.randomHex(6);
-    String right =
-        "Basic " + Base64.getEncoder().encodeToString(("ann:" + password).getBytes(UTF_8));
-    provider.page("/inside", "<h1>Inside</h1>");
-    provider.on(
-        "/in",
-        visit -> {
-          if (visit.header("Authorization").equals(right)) {
-            visit.redirect("/inside");
-          } else {
-            visit.with("WWW-Authenticate", "Basic realm=staff").send(401, new byte[0]);
-          }
-        });
-    person.click(100, 75);
-    for (String typed : new String[] {"a slip", password}) {
+    person.sees("#question", "a password");
+    person.press("Cancel");
+    person.sees("#warning", "http_auth true");
+    person.press("Reload");
+    for (String typed : List.of("a slip", password)) {
       // A new question has empty fields.
       person.page.waitForSelector("#question [type=password]:placeholder-shown");
-      assertThat(person.sees("#question", "a password")).startsWith(provider.origin());
+      assertThat(person.sees("#question", "a password")).startsWith(app.origin());
       person.page.fill("#question [type=text]", "ann");
       person.page.fill("#question [type=password]", typed);
       person.screenshot("challenge");
       person.press("OK");
     }
-    person.sees("#path", "/inside");
-    closePopUp(person);
+    person.sees("#path", "/links");
   }
 
   /** The proof's own page loads only once the person's click has arrived. */
@@ -91,7 +126,7 @@ class HandOffTest {
     app.on("/clicked", visit -> visit.html("" + clicked.complete(true)));
     app.on("/open", visit -> visit.html("" + clicked.join()));
     app.home = "<script src=/open></script>" + App.HOME;
-    person.click(100, 125);
+    person.click(100, 75);
     person.sees("#loading", "Loading");
     person.screenshot("loading");
     slowPage.complete(true);
@@ -106,6 +141,6 @@ class HandOffTest {
     person.page.click("#tabs li:last-child button:last-child");
     person.seesNo("#tabs");
     person.seesNo("#warning");
-    person.page.waitForSelector("#path:text-is('/')");
+    person.page.waitForSelector("#path:text-is('/links')");
   }
 }

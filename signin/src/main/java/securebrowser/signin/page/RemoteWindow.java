@@ -16,7 +16,6 @@ import java.util.Optional;
 import securebrowser.viewer.Caption;
 import securebrowser.viewer.Focus;
 import securebrowser.viewer.Input;
-import securebrowser.viewer.Sentence;
 import securebrowser.viewer.ViewerEvent;
 import securebrowser.viewer.ViewerState;
 
@@ -31,7 +30,7 @@ public final class RemoteWindow {
   private final InputQueue events;
   private final HandOffTask<?> task;
   private final Questions questions;
-  private final LoadFailures failures;
+  private final LoadAdvice advice;
   private final List<Page> numbered = new ArrayList<>();
   private final Map<Page, String> titles = new HashMap<>();
   private Optional<Screencast> cast = Optional.empty();
@@ -50,7 +49,7 @@ public final class RemoteWindow {
     this.events = events;
     this.task = task;
     this.questions = new Questions(window, viewerState, events, () -> cast, task);
-    this.failures = new LoadFailures(window, chromium);
+    this.advice = new LoadAdvice(chromium);
     questions.listen();
   }
 
@@ -150,13 +149,12 @@ public final class RemoteWindow {
       events.pageChanged();
     }
     Caption.Load load =
-        new Caption.Load(
-            window.isLoading(), failureOf(url, history).map(failed -> Sentence.of(failed.words())));
+        new Caption.Load(window.isLoading(), failureOf(url, history).map(advice::on));
     viewerState.show("page", Caption.of(url, task.origins(), history, frames, load, row));
   }
 
   private Optional<LoadFailures.Failed> failureOf(String url, Caption.History history) {
-    return failures.at(history.addressOf(url)).filter(any -> !window.isLoading());
+    return window.failures().at(history.addressOf(url)).filter(any -> !window.isLoading());
   }
 
   /** Empty unless there are several. */

@@ -50,6 +50,7 @@ public final class Window implements AutoCloseable {
   private final BrowserState httpLogin;
   private final ResponseLog traffic;
   private final Documents documents;
+  private final LoadFailures failures;
   private final PendingRequests requests;
   private final Pacer pacer;
   private final Runnable meanwhile;
@@ -70,6 +71,7 @@ public final class Window implements AutoCloseable {
     httpLogin = initial.filter(item -> item.kind() == StateItem.Kind.HTTP_AUTH);
     traffic = new ResponseLog(context, site, initial);
     documents = new Documents(context, site);
+    failures = new LoadFailures(context);
     requests = new PendingRequests(context);
     pacer = new Pacer(harmless);
     context.onPage(
@@ -241,6 +243,10 @@ public final class Window implements AutoCloseable {
 
   Map<String, Survey> backgroundWork() {
     return pacer.backgroundWork(requests.longLived());
+  }
+
+  LoadFailures failures() {
+    return failures;
   }
 
   ResponseLog traffic() {

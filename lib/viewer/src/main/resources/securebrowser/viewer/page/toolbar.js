@@ -11,9 +11,9 @@ function tabItem({ id, title, current }, disabled) {
   );
 }
 
-function showWarning({ page, control }) {
+function showWarning({ page, control, question }) {
   const strange = page && control && !page.registered;
-  const warnings = [strange && `${page.origin} is not a registered origin. Type no password here.`, page?.load.failure];
+  const warnings = [strange && `${page.origin} is not a registered origin. Type no password here.`, !question && page?.load.failure];
   show('warning', warnings.filter(Boolean).join(' '));
 }
 
