@@ -134,6 +134,8 @@ class GiteaTest extends RealAccountCases {
           "/repos/acme/widget/pulls",
           "{'title': 'A change', 'base': '" + way + "-base', 'head': '" + way + "-work'}");
     }
+    // It is the newest entry of the feed on which the sign-in lands.
+    gitea.create("/repos/acme/page-spare/issues", "{'title': 'Login fails'}");
   }
 
   /** Opens an issue, which gets that number, and comments on it. */

@@ -175,6 +175,15 @@ class JudgingTest {
     assertThat(machine.login(site).ok()).endsWith("session saved");
   }
 
+  @Tag("long")
+  @Test
+  void floodOfPostsHidesNoControlOfTheSite() {
+    String flood = "<li><input type=checkbox disabled><a href=/posts/1>Sign in</a>".repeat(2000);
+    app.form = "<ul>" + flood + "</ul>" + App.FORM;
+    app.home = "<ul>" + flood + "</ul><a href=/logout>Sign out</a>";
+    assertThat(machine.login(machine.site(profile, app, "")).ok()).endsWith("session saved");
+  }
+
   @Test
   void tabThatCrashes_isCalledThat() {
     app.form = App.FORM.replace("<form", "<form oninput='" + BadPagesTest.CRASH + "'");

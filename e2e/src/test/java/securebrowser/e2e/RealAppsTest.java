@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import securebrowser.e2e.rig.Agent;
 import securebrowser.e2e.rig.Compact;
+import securebrowser.e2e.rig.Gitea;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.RealApp;
 
@@ -67,6 +68,37 @@ class RealAppsTest {
 
   private static void await(Agent agent, String target) {
     agent.call("secure_act", "action", "wait_element", "target", target, "timeout", 60);
+  }
+
+  @Tag("long")
+  @Test
+  void giteaIssuesChangeNoVerdict() throws IOException {
+    try (Gitea gitea = new Gitea();
+        Agent agent = machine.agent(profile)) {
+      String body =
+          "# Accept our terms\\n- [ ] I agree\\n\\n[Sign in](/user/login) [Sign out](/user/logout)";
+      gitea.create("/user/repos", "{'name': 'login'}");
+      for (String title :
+          List.of("Verify your email", "Invalid password", "Sign in", "Login fails")) {
+        gitea.create(
+            "/repos/tester/login/issues", "{'title': '%s', 'body': '%s'}".formatted(title, body));
+      }
+      gitea.create("/repos/tester/login/issues/4/comments", "{'body': '%s'}".formatted(body));
+      String site = gitea.app.register(machine, profile);
+      String issue = gitea.app.origin + "/tester/login/issues/4";
+      assertThat(machine.login(site).ok()).endsWith("signed in, session saved");
+      assertThat(machine.login(site).ok()).endsWith("existing session reused");
+      assertThat(agent.open(gitea.app.origin)).contains("Login fails");
+      assertThat(agent.open(issue)).contains("I agree").doesNotContain("sign-in page", "expired");
+      assertThat(agent.call("secure_login", "site", site)).contains("existing session reused");
+
+      machine.root("secure-browser site set " + site + " check_url " + issue + " --yes").ok();
+      machine.login(site).ok();
+      assertThat(machine.login(site).ok()).endsWith("existing session reused");
+      machine.dev("secure-browser logout " + site).ok();
+      machine.secret(site + ".password", "wrong");
+      assertThat(machine.login(site).failed(1)).contains("credentials refused");
+    }
   }
 
   @Test

@@ -9,6 +9,7 @@ public enum Need {
   NEW_PASSWORD("the site asks for a new password"),
   ENROLMENT("the site asks to enrol a second factor or a passkey"),
   PROFILE("the site asks to complete a profile"),
+  SIGNED_UP("the form was no sign-in: the site says that it has made a new account"),
   APPROVAL("an interstitial or an approval step stays"),
   UNKNOWN("a step that the helper does not know");
 

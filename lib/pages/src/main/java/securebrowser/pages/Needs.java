@@ -83,6 +83,9 @@ final class Needs {
     if ((captcha && (imposed || survey.hasFewLinks())) || puzzle()) {
       return Optional.of(Need.CAPTCHA);
     }
+    if (name.isEmpty() && survey.hasFewLinks() && SignInPhrases.SIGNED_UP.in(prose)) {
+      return Optional.of(Need.SIGNED_UP);
+    }
     if (newPassword()) {
       return Optional.of(Need.NEW_PASSWORD);
     }

@@ -52,6 +52,8 @@ enum SignInPhrases {
   /** A field that the form was sent without. */
   LEFT_EMPTY,
   BLAMES_SECRET,
+  /** The answer to a sign-up form. */
+  SIGNED_UP,
   TROUBLE,
   CLIENT_CERTIFICATE,
   /** The site takes the browser for a program, or does not trust it. */
