@@ -13,9 +13,9 @@ public record PageRequest(
     String method, String url, String type, Map<String, String> headers, Optional<String> body) {
   private static final int SMALL_BODY_DIGITS = 5;
 
-  /** Whether the answer to a request of that type says anything about the login. */
+  /** Whether the answer to that type of request tells of the login. A post can embed any media. */
   public static boolean tellsOfLogin(String type) {
-    return !type.matches("image|ping|font|other");
+    return !type.matches("image|media|texttrack|ping|font|other");
   }
 
   /** Whether the page's script asks for data. */
