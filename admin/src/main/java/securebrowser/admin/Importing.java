@@ -25,13 +25,10 @@ final class Importing {
     ProcessBuilder keeper = PersonKeeper.builder("login", site.value(), "--import").inheritIO();
     keeper.command().addAll(options);
     int status = file.equals("-") ? fromInput(keeper) : fromFile(Path.of(file), keeper);
+    String copy = file.equals("-") ? "the clipboard's copy, and any file of it" : Text.quote(file);
     System.err.println(
-        (file.equals("-")
-                ? "Clear the clipboard, and delete any file"
-                : "Delete " + Text.quote(file) + ",")
-            + " that holds the session. Your browser's profile holds it too, and an agent whose"
-            + " user can read that profile can take it. Delete the site's cookies there, but do"
-            + " not sign out, which would end the session here as well.");
+        "Now delete %s. Your browser's profile holds the session too, and an agent whose user can read that profile can take it. Delete the site's cookies there, but do not sign out, which would end the session here as well."
+            .formatted(copy));
     return status;
   }
 

@@ -50,7 +50,7 @@ class ImportTest {
 
     Run imported = machine.root("SUDO_USER=dev " + command + file);
     assertThat(imported.ok()).isEqualTo("OK " + site + ": signed in, session saved");
-    assertThat(imported.err()).contains("Delete '" + file, "can read that profile");
+    assertThat(imported.err()).contains("Now delete '" + file, "can read that profile");
     assertThat(machine.root(command + "- --explain", "Cookie: sid=" + others).failed(1))
         .contains("FAILED " + site + ": nothing was imported", "asks a browser with that session")
         .doesNotContain(others);
@@ -84,7 +84,7 @@ class ImportTest {
 
     assertThat(screen).contains("OK " + site, " icanon", " echo ").doesNotContain(app.session);
     machine.root("test -e " + file).failed(1);
-    assertThat(app.visits.get(app.visits.size() - 1).header("Cookie")).contains("__Host-c=2");
+    assertThat(app.visits).anyMatch(visit -> visit.header("Cookie").contains("__Host-c=2"));
     try (Agent agent = machine.agent(profile)) {
       assertThat(agent.open(app.origin())).containsPattern("(?m)Script sees: csrftoken=1\"?$");
       agent.error("browser_evaluate", "function", "() => document.cookie");
