@@ -48,7 +48,8 @@ class WatchTest {
       """
       x => {
         const { left, width } = document.getElementById('screen').getBoundingClientRect();
-        return width > innerWidth && Math.abs(left + x * width / 1280 - innerWidth / 2) < innerWidth / 2;
+        const shown = document.elementFromPoint(innerWidth / 2, innerHeight / 2).id === 'screen';
+        return shown && width > innerWidth && Math.abs(left + x * width / 1280 - innerWidth / 2) < innerWidth / 2;
       }""";
 
   // Slow enough for the second press to meet what has taken the place of the first.
@@ -149,7 +150,10 @@ class WatchTest {
   void takeOverLastsUntilItIsHandedBack_andItsTrafficIsKeptFromTheAgent() {
     String profile = machine.profile("{}");
     String second = machine.profile("{}");
-    String shell = "secure-browser --session " + second + " --profile " + second;
+    // With a directory of its own, since it closes all sessions.
+    String command =
+        "XDG_RUNTIME_DIR=" + machine.dev("mktemp -d ~/XXXXXX").ok() + " secure-browser";
+    String shell = command + " --session " + second + " --profile " + second;
     try (Agent agent = machine.agent(profile);
         Person person = new Person(machine, "watch")) {
       agent.open(work);
@@ -189,20 +193,21 @@ class WatchTest {
       person.page.waitForSelector("#screen.live");
       assertThat(machine.dev(shell + " close --json").out()).contains("\"taken_over\"");
       assertThat(machine.dev(shell + " close").failed(1)).contains("was not closed");
+      assertThat(machine.dev(command + " close --all").failed(1)).contains(second, "stays open");
       person.click(500, 440);
       Machine.eventually("the browser is still there", () -> app.visitsTo("/private").size() == 2);
       person.click(900, 440);
       person.sees("#question", "Really?");
       person.press("Hand back");
       person.sees("#hint", "Watching only");
-      machine.dev("secure-browser session list").ok();
+      machine.dev(command + " session list").ok();
       assertThat(machine.dev(shell + " dialog accept").failed(1)).contains("a person has used");
       assertThat(machine.dev(shell + " snapshot").failed(1)).contains("dialog");
       machine.dev(shell + " dialog accept").ok();
       person.press("End");
       person.press("End the session");
       person.sees("#notice", "has ended");
-      machine.dev("secure-browser session list").ok();
+      machine.dev(command + " session list").ok();
       assertThat(machine.dev(shell + " get title").failed(1))
           .contains("a person ended this session");
     } finally {
@@ -243,6 +248,12 @@ class WatchTest {
       assertThat(ended.call("browser_snapshot", "{}")).contains("a person ended this session");
       assertThat(ended.process.waitFor(60, SECONDS)).as("the server exits").isTrue();
       assertThat(ended.process.exitValue()).isZero();
+
+      person.page.close();
+      Page waiting = person.visit();
+      person.terminal.process.descendants().forEach(ProcessHandle::destroy);
+      assertThat(waiting.waitForSelector("text=The command has ended").innerText())
+          .doesNotContain("Reconnecting");
     }
   }
 

@@ -68,6 +68,8 @@ export function showScreen(state, changed) {
     $('screen').style.aspectRatio = `${picture.width} / ${picture.height}`;
     resize();
   }
+  // In a narrow window, the cards or the activity may be in the picture's place.
+  if (changed.control) stage.closest('main').scrollIntoView();
   spot = state.page?.spot;
   if (spot && spot.id !== followed) followFocus();
   const box = state.outline;
