@@ -44,7 +44,9 @@ class LabelledFormsTest {
   private static final String NOTHING = "nothing sent";
   private static final int SAMPLE = 8;
   private static final List<LabelledForm> FORMS =
-      Stream.of("classic", "modern", "world", "mixed").flatMap(LabelledForm::in).toList();
+      Stream.of("classic", "modern", "world", "mixed", "saved", "products")
+          .flatMap(LabelledForm::in)
+          .toList();
 
   private static Playwright playwright;
   private static Browser browser;

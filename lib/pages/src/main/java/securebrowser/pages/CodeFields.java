@@ -107,7 +107,7 @@ record CodeFields(Survey survey, Site site, List<Control> shown, Optional<String
 
   /** Alone and before any password, a "passcode" or a "token" is the password. */
   private boolean isMaskedCode(Control field) {
-    String own = Fields.own(field);
+    String own = repeatsAField(field) ? field.facts().text() : Fields.own(field);
     long limit = field.facts().maxLength();
     boolean second = followsAPassword(field);
     boolean pageAsks = Keywords.SECOND_FACTOR.in(survey.text());
@@ -125,6 +125,14 @@ record CodeFields(Survey survey, Site site, List<Control> shown, Optional<String
         && Keywords.SOME_CODE.in(Fields.own(field))
         && !Fields.isTenant(field)
         && followsAPassword(field);
+  }
+
+  /** A name such as "pin2", after "pin1", says nothing of a code. */
+  private boolean repeatsAField(Control field) {
+    String stem = field.facts().name().replaceAll("\\d", "");
+    return shown.stream()
+        .filter(other -> other.isMasked() && other.index() < field.index())
+        .anyMatch(other -> other.facts().name().replaceAll("\\d", "").equals(stem));
   }
 
   private boolean followsAPassword(Control field) {

@@ -51,7 +51,7 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
     if (selector != null) {
       return survey.find(selector).filter(control -> !tried.contains(control.signature()));
     }
-    if (site.loginOrigins().isEmpty() || !survey.isOn(site.origin())) {
+    if (site.loginOrigins().isEmpty() || !survey.isOn(site.origin()) || postsToLoginOrigin()) {
       return Optional.empty();
     }
     return openers()
@@ -124,6 +124,15 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
         .flatMap(origin -> Stream.of(origin.host().split("\\.", -1)))
         .anyMatch(
             label -> label.length() > 3 && !Keywords.SIGN_IN.in(label) && words.contains(label));
+  }
+
+  /** Then that origin is registered for the page's own form, and is no identity provider. */
+  private boolean postsToLoginOrigin() {
+    return survey
+        .fields()
+        .filter(Control::isMasked)
+        .flatMap(field -> Urls.originOf(field.facts().formNames().split(" ", 2)[0]).stream())
+        .anyMatch(site.loginOrigins()::contains);
   }
 
   private boolean leadsToLoginOrigin(Control button) {

@@ -29,7 +29,8 @@ public enum Signal {
   PAGE_FOR_ANOTHER_TASK(LOOK_ALIKE, "the page is for something else"),
   USERNAME(SIGN_IN, "its field has autocomplete=username"),
   PASSWORD_TO_COME(SIGN_IN, "it holds a password field for the next step"),
-  HEADING_SAYS_SIGN_IN(LIKELY_SIGN_IN, "its heading or the page's address says to sign in"),
+  WORDS_SAY_SIGN_IN(
+      LIKELY_SIGN_IN, "its button, its heading or the page's address speaks of signing in"),
   NEW_PASSWORD(LOOK_ALIKE, "its field has autocomplete=new-password"),
   TERMS(LOOK_ALIKE, "it asks you to agree to terms"),
   SIGN_IN_ELSEWHERE(LOOK_ALIKE, "it points elsewhere for the sign-in"),
@@ -84,7 +85,7 @@ public enum Signal {
     boolean password = field.isMasked();
     SendButtons buttons = form.buttons();
     Topic heading = Topic.of(form.heading());
-    long others = form.others().filter(isCode.negate()).filter(Signal::isAskedFor).count();
+    long others = countOthers(form, isCode);
     return switch (this) {
       case SELECTED -> false;
       case NEW_PASSWORD_LABEL ->
@@ -110,9 +111,11 @@ public enum Signal {
           heading == Topic.NONE && topicOfPage(form) == Topic.ANOTHER_TASK;
       case USERNAME -> !password && field.completes("username");
       case PASSWORD_TO_COME -> !password && hidesOnlyAPassword(form);
-      case HEADING_SAYS_SIGN_IN ->
+      case WORDS_SAY_SIGN_IN ->
           (password || Fields.namesUser(field))
-              && (heading == Topic.SIGN_IN || topicOfPage(form) == Topic.SIGN_IN);
+              && (heading == Topic.SIGN_IN
+                  || topicOfPage(form) == Topic.SIGN_IN
+                  || buttons.first(Signal::signsInAndMore));
       case NEW_PASSWORD -> field.completes("new-password");
       case TERMS -> asksForConsent(form);
       case SIGN_IN_ELSEWHERE ->
@@ -139,6 +142,21 @@ public enum Signal {
                   && form.page().all().stream().noneMatch(Control::isMasked);
       case NO_EVIDENCE -> true;
     };
+  }
+
+  /** "Agree and log in", or "Log in to comment". */
+  private static boolean signsInAndMore(Control button) {
+    return button.says(Keywords.SIGN_IN)
+        && !button.says(Keywords.SIGN_IN_OR_UP)
+        && !button.says(Keywords.SIGN_UP)
+        && button.topic() == Topic.EITHER;
+  }
+
+  /** How much else it asks for. Either will do of "Member number" and "Card number". */
+  private static long countOthers(FieldGroup form, Predicate<Control> isCode) {
+    List<Control> asked = form.others().filter(isCode.negate()).filter(Signal::isAskedFor).toList();
+    boolean numbers = asked.stream().allMatch(field -> field.says(Keywords.ACCOUNT_NUMBER));
+    return numbers ? Math.min(1, asked.size()) : asked.size();
   }
 
   private static boolean isAskedFor(Control field) {
@@ -191,7 +209,8 @@ public enum Signal {
                         || Keywords.ACCEPT.in(tick.words())
                         || SignInPhrases.TERMS.in(tick.words()))
         || form.nearby().stream()
-            .anyMatch(it -> it.inForm() && SignInPhrases.TERMS.in(it.facts().text()));
+            .anyMatch(
+                it -> it.inForm() && it.isLink() && SignInPhrases.TERMS.in(it.facts().text()));
   }
 
   /** A sign-in links to the sign-up, and the other forms link to the sign-in. */

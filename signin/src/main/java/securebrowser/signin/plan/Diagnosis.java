@@ -13,6 +13,7 @@ import securebrowser.pages.Need;
 import securebrowser.pages.Omissions;
 import securebrowser.pages.Reading;
 import securebrowser.pages.Reading.Kind;
+import securebrowser.pages.Signal;
 import securebrowser.pages.Survey;
 
 /** Writes the line for a sign-in that did not succeed. It blames only what the site has refused. */
@@ -70,6 +71,15 @@ public final class Diagnosis {
   }
 
   private Result asSeen(Optional<Finding> proof) {
+    Optional<Signal> lookAlike = now.forms().lookAlike();
+    if (lookAlike.isPresent()
+        && !now.mayBeSignedIn()
+        && (reading.is(Kind.OTHER)
+            || reading.need().filter(Need::followsTheRightPassword).isPresent())) {
+      return failed(
+          "no sign-in form found %s, only %s; %s"
+              .formatted(where(), seen(), remedies.lookAlike(lookAlike.get())));
+    }
     boolean asksNothing = reading.is(Kind.ACCOUNT, Kind.OTHER);
     Optional<Need> need =
         reading.need().or(() -> proof.flatMap(Finding::need).filter(any -> asksNothing));
@@ -236,7 +246,7 @@ public final class Diagnosis {
   private String seen() {
     return reading.kind() == Kind.LOADING && page.gist().isEmpty()
         ? "a blank page"
-        : (reading.is(Kind.OTHER, Kind.LOADING) ? "a page" : reading.kind().words())
+        : (reading.is(Kind.OTHER, Kind.LOADING, Kind.PERSON) ? "a page" : reading.kind().words())
             + (page.gist().isEmpty() ? "" : " that says " + quote.apply(page.gist()));
   }
 

@@ -8,6 +8,7 @@ import securebrowser.common.Origin;
 import securebrowser.config.Site;
 import securebrowser.config.browser.LoadErrors;
 import securebrowser.pages.Control;
+import securebrowser.pages.Signal;
 import securebrowser.pages.Survey;
 
 /** The commands that an error names, ready to paste. Page text enters none but as a plain name. */
@@ -67,6 +68,12 @@ public record Remedies(Site site) {
     return site.steps().isEmpty()
         ? "run: " + site.setCommand("steps", "'[" + step + "]'")
         : "add " + step + " to steps";
+  }
+
+  /** For a page whose only form was left alone. */
+  String lookAlike(Signal why) {
+    return "nothing was typed in its form, since %s; name the sign-in's page with: %s, or if that form is the sign-in, run: sudo secure-browser login %s --teach"
+        .formatted(why.words(), site.setCommand("login_url", "URL"), site.name());
   }
 
   String explain() {
