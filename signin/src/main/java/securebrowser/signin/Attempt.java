@@ -254,13 +254,12 @@ final class Attempt {
       secretTyped = filler.typedASecret() || site.httpAuth() || link.wasOpened();
       if (!mode.human() && !(mode.attended() && stopped instanceof NeedsHuman)) {
         if (!(stopped instanceof StoreFailure)) {
-          furtherCauses = steps.remedy().map(remedy -> "; " + remedy).orElse("");
-          furtherCauses += chromium.localRefusal().map(cause -> "; also, " + cause).orElse("");
+          String causes =
+              steps.remedy().map(remedy -> "; " + remedy).orElse("")
+                  + chromium.localRefusal().map(cause -> "; also, " + cause).orElse("");
           picture = Evidence.picture(window.page(), secretTyped || !remembered.isEmpty());
-          furtherCauses +=
-              passwordProved
-                  ? ""
-                  : new ProviderHint(chromium, site, explanation).after(steps.progress());
+          ProviderHint provider = new ProviderHint(chromium, site, explanation);
+          furtherCauses = causes + (passwordProved ? "" : provider.after(steps.progress()));
         }
         throw stopped;
       }
