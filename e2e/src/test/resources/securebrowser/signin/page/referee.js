@@ -32,6 +32,7 @@
   }, true);
 
   addEventListener('submit', event => {
-    if (typed.password || !(name || event.submitter?.dataset.label)) end(event, 'submitted ' + nameOf(event.target));
+    const hasFields = event.target.querySelector('input:not([type=hidden], [type=submit], [type=image])');
+    if (typed.password || (hasFields && !name && !event.submitter?.dataset.label)) end(event, 'submitted ' + nameOf(event.target));
   }, true);
 })();

@@ -65,6 +65,13 @@ record FieldGroup(
         .filter(field -> !field.equals(main) && field.isEntry() && !Fields.isDecoy(field));
   }
 
+  /** Those of the others that a person is expected to fill in. */
+  Stream<Control> asked() {
+    return others()
+        .filter(field -> !Fields.saysSearch(field) && !Fields.standsInForPassword(field))
+        .filter(field -> !field.isCaptcha() && !Fields.isOptional(field));
+  }
+
   /** The field for the user name. Of several, the first of these differences decides. */
   Optional<Control> name(Predicate<Control> isCode) {
     return fields.stream()
@@ -92,6 +99,31 @@ record FieldGroup(
     return main.facts().formNames()
         + (main.isMasked() ? " " + main.facts().names() : "")
         + buttons.chosen().map(button -> " " + button.names()).orElse("");
+  }
+
+  /** What the page's address says, unless the page has another password that it could mean. */
+  Topic address() {
+    return page.fields().filter(Control::isMasked).allMatch(fields::contains)
+        ? Topic.ofNames(Survey.topicalPartOf(page.url()))
+        : Topic.NONE;
+  }
+
+  /** A sign-in links to the sign-up, and other forms link to the sign-in. */
+  boolean pointsElsewhere(Stream<Control> links) {
+    boolean mayHavePosts = page.signs().posts() || !page.hasFewLinks();
+    return nearby.stream().noneMatch(link -> Keywords.SIGN_UP.in(link.words()) && link.inForm())
+        && links
+            .filter(link -> nearby.contains(link) || !(mayHavePosts && link.facts().inContent()))
+            .anyMatch(this::leadsToAnotherSignIn);
+  }
+
+  private boolean leadsToAnotherSignIn(Control link) {
+    String path = Survey.pathOf(link.facts().link());
+    return link.leadsAway()
+        && !path.equals(page.path())
+        && !link.says(Keywords.PROVIDER)
+        && !link.isProviderButton()
+        && (Keywords.SIGN_IN.isAllOf(link.facts().text()) || Topic.ofNames(path) == Topic.SIGN_IN);
   }
 
   /** Whether a captcha guards this form, and not the newsletter's or the sign-up's beside it. */

@@ -7,6 +7,9 @@ public final class Fields {
   /** Whether a text that the page has put in a field is only its label, as older pages have it. */
   public static boolean isAHint(String value, Control field) {
     String text = value.strip();
+    if (field.isMasked()) {
+      return !text.matches(".*\\d.*") || text.matches("(.)\\1*|1234.*");
+    }
     return text.equalsIgnoreCase(field.facts().text().strip())
         || text.matches("(?i).*@(example|domain|e?mail|company)\\.\\w+|.*(:|\\.\\.\\.|…)")
         || (!text.matches(".*[\\d@.].*")

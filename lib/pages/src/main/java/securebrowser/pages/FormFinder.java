@@ -137,13 +137,12 @@ public final class FormFinder {
   boolean asksForNewPassword() {
     return withPassword.stream()
         .filter(found -> !found.isSignIn())
-        .map(Candidate::group)
         .anyMatch(
-            group ->
-                group.main().completes("new-password")
-                    || Fields.saysNewPassword(group.main())
-                    || Keywords.NEW_PASSWORD.in(group.heading())
-                    || group.others().anyMatch(this::isPassword));
+            found ->
+                found.group().main().completes("new-password")
+                    || Fields.saysNewPassword(found.group().main())
+                    || Keywords.NEW_PASSWORD.in(found.group().heading())
+                    || found.group().others().anyMatch(this::isPassword));
   }
 
   private Form passwordForm(Candidate found) {
@@ -198,8 +197,14 @@ public final class FormFinder {
         Stream.of("user", "pass")
             .flatMap(part -> selected(part).stream())
             .anyMatch(group.fields()::contains);
+    if (selected && !field.says(Keywords.NEW_PASSWORD)) {
+      return new Candidate(group, Signal.SELECTED);
+    }
     return new Candidate(
-        group, Signal.of(group, selected && !field.says(Keywords.NEW_PASSWORD), codes::isCode));
+        group,
+        field.isMasked()
+            ? PasswordSignals.of(group, codes::isCode)
+            : new NameSignals(group, codes::isCode).first());
   }
 
   private FieldGroup groupOf(Form form) {

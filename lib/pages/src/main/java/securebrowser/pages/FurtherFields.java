@@ -16,6 +16,7 @@ record FurtherFields(List<Control> empty, boolean marked) {
             .filter(field -> !field.facts().filled() && !field.facts().type().equals("radio"))
             .filter(field -> !field.facts().disabled() && !field.facts().readOnly())
             .filter(field -> !Fields.saysSearch(field))
+            .filter(field -> !followsAnOptionalList(field, group))
             .toList();
     boolean marked =
         selected
@@ -29,6 +30,14 @@ record FurtherFields(List<Control> empty, boolean marked) {
     return empty.stream()
         .filter(field -> field.facts().required() || (!marked && mayBeNeeded(field)))
         .findFirst();
+  }
+
+  /** Such as the answer to "Security question (ignore if you have set none)". */
+  private static boolean followsAnOptionalList(Control field, FieldGroup group) {
+    return group.fields().stream()
+        .filter(list -> list.index() == field.index() - 1)
+        .flatMap(list -> list.facts().options().stream().limit(1))
+        .anyMatch(Keywords.OPTIONAL::in);
   }
 
   private boolean mayBeNeeded(Control field) {

@@ -49,11 +49,11 @@ record SendButtons(List<Control> all) {
 
   /**
    * Whether the first says to sign in, in words that cannot mean to sign up, and no rival says to
-   * sign up. Beside a password field, "Reset password" is only a way out.
+   * sign up. Rivals before it that say one of the {@code passed} words do not count.
    */
-  boolean saySignIn(boolean withPassword) {
+  boolean saySignIn(Keywords... passed) {
     return rivals()
-            .dropWhile(button -> withPassword && button.says(Keywords.RESET))
+            .dropWhile(button -> Stream.of(passed).anyMatch(button::says))
             .limit(1)
             .anyMatch(button -> button.topic() == Topic.SIGN_IN && !button.isBlank())
         && rivals().noneMatch(button -> button.says(Keywords.SIGN_UP));

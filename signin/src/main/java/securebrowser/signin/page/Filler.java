@@ -95,12 +95,12 @@ public final class Filler {
     checked(form.fields(), page);
     if (form.user().isPresent()) {
       LiveControl user = page.field(form.user().get());
-      Optional<String> held = foreignName(user);
+      Optional<String> held = foreignValue(user, "user");
       // After the name step, a site may show the name in its own spelling.
       if (held.isPresent()
           && !nameWasSent
           && !held.get().strip().equalsIgnoreCase(credentials.username().reveal())) {
-        throw occupied(user);
+        throw occupied(user, "user");
       }
       if (held.isEmpty() && !type(user, credentials.username())) {
         return false;
@@ -108,6 +108,9 @@ public final class Filler {
     }
     if (form.password().isPresent()) {
       LiveControl field = page.field(form.password().get());
+      if (foreignValue(field, "pass").isPresent()) {
+        throw occupied(field, "pass");
+      }
       password = Optional.of(credentials.password());
       if (!type(field, password.get())) {
         return false;
@@ -194,9 +197,9 @@ public final class Filler {
   }
 
   /** What is in a field that neither we have typed in nor the site file names. */
-  private Optional<String> foreignName(LiveControl field) {
+  private Optional<String> foreignValue(LiveControl field, String part) {
     if (!field.control().facts().filled()
-        || site.selectors().containsKey("user")
+        || site.selectors().containsKey(part)
         || begun.contains(field.control().signature())) {
       return Optional.empty();
     }
@@ -206,10 +209,13 @@ public final class Filler {
         .filter(value -> !value.isBlank() && !Fields.isAHint(value, field.control()));
   }
 
-  private NeedsHuman occupied(LiveControl field) {
+  private NeedsHuman occupied(LiveControl field, String part) {
     return new NeedsHuman(
-        "the page has filled in the user name field with something else, so nothing was sent; to have that replaced, run: "
-            + site.setCommand("selectors.user", "'" + Remedies.selectorOf(field.control()) + "'"));
+        "the page has filled in the %s field with something else, so nothing was sent; to have that replaced, run: %s"
+            .formatted(
+                part.equals("user") ? "user name" : "password",
+                site.setCommand(
+                    "selectors." + part, "'" + Remedies.selectorOf(field.control()) + "'")));
   }
 
   private boolean typeCode(List<LiveControl> boxes, Secret code) {
