@@ -193,7 +193,11 @@ public record Control(int frame, int index, ControlFacts facts) {
 
   /** What the page's code calls it, and where it leads. */
   String names() {
-    return facts.names() + " " + Survey.topicalPartOf(facts.link());
+    String link = facts.link();
+    // Of a picture, only the file's own name is about this control.
+    return facts.names()
+        + " "
+        + (isSubmit() ? Survey.lastSegmentOf(link) : Survey.topicalPartOf(link));
   }
 
   /** The same in another window's view of the page, where ids and queries may differ. */

@@ -62,7 +62,12 @@ record FieldGroup(
   /** The fields that a person would type in, apart from the main one. */
   Stream<Control> others() {
     return fields.stream()
-        .filter(field -> !field.equals(main) && field.isEntry() && !Fields.isDecoy(field));
+        .filter(field -> !field.equals(main) && field.isEntry() && !isDecoy(field));
+  }
+
+  /** Where a banner covers the whole form, being covered marks no field out. */
+  boolean isDecoy(Control field) {
+    return Fields.isDecoy(field) && (!main.facts().obscured() || Keywords.DECOY.in(field.words()));
   }
 
   /** Those of the others that a person is expected to fill in. */
@@ -77,6 +82,7 @@ record FieldGroup(
     return fields.stream()
         .filter(field -> field.takesText() && !Fields.saysSearch(field) && !isCode.test(field))
         .filter(field -> field.inForm() || !field.facts().aside() || main.facts().aside())
+        .filter(field -> Fields.namesUser(field) || mayBeAnUnmarkedName(field))
         .max(
             comparing((Control field) -> !Fields.isDecoy(field))
                 .thenComparing(field -> field.completes("username"))
@@ -115,6 +121,12 @@ record FieldGroup(
         && links
             .filter(link -> nearby.contains(link) || !(mayHavePosts && link.facts().inContent()))
             .anyMatch(this::leadsToAnotherSignIn);
+  }
+
+  private boolean mayBeAnUnmarkedName(Control field) {
+    return !field.isCaptcha()
+        && !(field.facts().filled() && Fields.standsInForPassword(field))
+        && (field.index() <= main.index() || asked().count() == 1);
   }
 
   private boolean leadsToAnotherSignIn(Control link) {
@@ -196,7 +208,7 @@ record FieldGroup(
         .filter(field -> field.takesText() && field.sharesFormWith(main))
         .filter(
             field ->
-                !Fields.isDecoy(field)
+                (!Fields.isDecoy(field) || main.facts().obscured())
                     && !Fields.saysSearch(field)
                     && !Fields.standsInForPassword(field))
         .reduce((earlier, later) -> later);

@@ -12,7 +12,7 @@ record FurtherFields(List<Control> empty, boolean marked) {
   static FurtherFields of(FieldGroup group, Form form, boolean selected) {
     List<Control> empty =
         group.fields().stream()
-            .filter(field -> !form.fields().contains(field) && !Fields.isDecoy(field))
+            .filter(field -> !form.fields().contains(field) && !group.isDecoy(field))
             .filter(field -> !field.facts().filled() && !field.facts().type().equals("radio"))
             .filter(field -> !field.facts().disabled() && !field.facts().readOnly())
             .filter(field -> !Fields.saysSearch(field))

@@ -117,7 +117,7 @@ final class Needs {
                     line ->
                         SignInPhrases.PASSWORD_DUE.in(line)
                             && !line.matches("(?i).*(\\?|\\bif\\b|forgot).*"));
-    return said && (form.user().isEmpty() || forms.asksForNewPassword());
+    return said && form.user().isEmpty();
   }
 
   /** A short page that waits for something elsewhere. */

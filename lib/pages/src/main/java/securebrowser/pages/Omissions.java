@@ -37,13 +37,10 @@ public record Omissions(Survey before, Form sent) {
   }
 
   private static Stream<Control> emptyFieldsOf(Survey page, Form form) {
-    Control last = form.last();
-    // One form can span a page, so only the block that holds the name and the password counts.
-    int block = form.user().filter(user -> !user.equals(last)).map(last::closenessTo).orElse(0);
-    return page.fields()
-        .filter(field -> field.sharesFormWith(last) && mayBeNeeded(field))
-        .filter(field -> field.facts().required() || field.closenessTo(last) >= block)
-        .filter(field -> !field.facts().aside() || last.facts().aside());
+    FieldGroup group = FieldGroup.around(form.last(), page.shown().toList(), page);
+    return group.fields().stream()
+        .filter(field -> mayBeNeeded(field) && !Fields.saysSearch(field))
+        .filter(field -> field.facts().required() || !group.isDecoy(field));
   }
 
   private static boolean mayBeNeeded(Control field) {
@@ -54,8 +51,7 @@ public record Omissions(Survey before, Form sent) {
         || NEVER_EMPTY.contains(facts.type())) {
       return false;
     }
-    return facts.required()
-        || !(field.isTick() || facts.obscured() || Keywords.OPTIONAL.in(field.words()));
+    return facts.required() || !(field.isTick() || Fields.isOptional(field));
   }
 
   /** Many forms have a field for a code, which only some accounts need. */

@@ -22,6 +22,8 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
     return untried()
         .filter(button -> button.facts().overlay() || !button.inTopFrame())
         .filter(button -> Keywords.REFUSE.in(button.words()))
+        // A menu that sticks to the top may have a link to "Essentials".
+        .filter(button -> !button.leadsAway() || SignInPhrases.COOKIES.in(button.words()))
         .max(
             comparing((Control button) -> !button.isLink())
                 .thenComparing(button -> !button.says(Keywords.ACCEPT))

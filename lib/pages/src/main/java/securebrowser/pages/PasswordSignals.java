@@ -42,7 +42,7 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
         && !(password.facts().overlay() && heading == Topic.ANOTHER_TASK)) {
       return Signal.AUTOCOMPLETE;
     }
-    if (count() > 2 || form.others().anyMatch(Fields::isPersonal)) {
+    if (count() > 2 || (form.others().count() > 1 && form.others().anyMatch(Fields::isPersonal))) {
       return Signal.MORE_FIELDS;
     }
 

@@ -25,6 +25,7 @@ record SendButtons(List<Control> all) {
     return new SendButtons(
         Stream.of(
                 submits(plain, field),
+                following.stream().filter(SendButtons::submitsASignIn).toList(),
                 scripted(plain, button -> button.sharesFormWith(field)),
                 following.stream().filter(Control::submits).filter(it -> !it.isBlank()).toList(),
                 earlier.stream().filter(button -> !isSide(button)).toList(),
@@ -61,7 +62,7 @@ record SendButtons(List<Control> all) {
 
   /** Whether the first is for something else, and so is each rival. */
   boolean sayAnotherTask() {
-    return !all.isEmpty() && rivals().allMatch(SendButtons::isForAnotherTask);
+    return !all.isEmpty() && rivals().allMatch(it -> isForAnotherTask(it) && !it.isBlank());
   }
 
   boolean leadWithAnotherTask() {
@@ -108,6 +109,14 @@ record SendButtons(List<Control> all) {
             .filter(it -> it.isButton() || it.isBlank() || (says(it) && !isForAnotherTask(it)))
             .toList();
     return likely.isEmpty() ? worded : likely;
+  }
+
+  /** Such as "Log in to the helpdesk", whose other words could pass for a side button's. */
+  private static boolean submitsASignIn(Control button) {
+    return button.submits()
+        && button.topic() == Topic.SIGN_IN
+        && !button.says(Keywords.PROVIDER)
+        && !button.label().contains("?");
   }
 
   private static boolean couldSend(Control control, Control field) {

@@ -101,11 +101,14 @@
   };
 
   const all = find(document);
+  // A heading with a list of links under it is that list's.
   const headings = new Map();
-  all.reduce((heading, node) => {
-    headings.set(node, heading);
-    return node.matches(HEADINGS) && node.checkVisibility() ? textOf(node) || heading : heading;
-  }, '');
+  let [heading, links] = ['', 0];
+  for (const node of all) {
+    headings.set(node, links > 6 ? '' : heading);
+    if (node.localName === 'a') links++;
+    if (node.matches(HEADINGS) && node.checkVisibility() && textOf(node)) [heading, links] = [textOf(node), 0];
+  }
   const visible = selector => all.filter(node => node.matches(selector)).slice(0, 100).filter(node => shown(node, lineOf(node)));
   const texts = nodes => nodes.map(node => string(node.innerText).trim().slice(0, 300)).filter(Boolean).slice(0, 20);
   const pending = window[Symbol.for('secure-browser')];
