@@ -46,8 +46,9 @@ record CodeFields(Survey survey, Site site, List<Control> shown, Optional<String
                 .allMatch(
                     field ->
                         isUnclaimed(field)
-                            && !Fields.isPersonal(field)
-                            && ControlPurpose.ofField(Fields.own(field)) == ControlPurpose.UNKNOWN);
+                            && !FieldRoles.isPersonal(field)
+                            && ControlPurpose.ofField(FieldRoles.own(field))
+                                == ControlPurpose.UNKNOWN);
     return Optional.of(Form.ofCode(fields, false)).filter(any -> unknown && survey.hasFewLinks());
   }
 
@@ -85,7 +86,7 @@ record CodeFields(Survey survey, Site site, List<Control> shown, Optional<String
     return field.isText()
         && !field.facts().filled()
         && !field.facts().type().equals("email")
-        && !Keywords.NO_CODE.in(Fields.own(field));
+        && !Keywords.NO_CODE.in(FieldRoles.own(field));
   }
 
   private static boolean hasCodeShape(Control field) {
@@ -107,7 +108,7 @@ record CodeFields(Survey survey, Site site, List<Control> shown, Optional<String
 
   /** Alone and before any password, a "passcode" or a "token" is the password. */
   private boolean isMaskedCode(Control field) {
-    String own = repeatsAField(field) ? field.facts().text() : Fields.own(field);
+    String own = repeatsAField(field) ? field.facts().text() : FieldRoles.own(field);
     long limit = field.facts().maxLength();
     boolean second = followsAPassword(field);
     boolean pageAsks = Keywords.SECOND_FACTOR.in(survey.text());
@@ -122,8 +123,8 @@ record CodeFields(Survey survey, Site site, List<Control> shown, Optional<String
   private boolean isCodeAfterPassword(Control field) {
     return site.secrets().flatMap(Site.Secrets::totp).isPresent()
         && isUnclaimed(field)
-        && Keywords.SOME_CODE.in(Fields.own(field))
-        && !Fields.isTenant(field)
+        && Keywords.SOME_CODE.in(FieldRoles.own(field))
+        && !FieldRoles.isTenant(field)
         && followsAPassword(field);
   }
 

@@ -40,7 +40,7 @@ public record Control(int frame, int index, ControlFacts facts) {
 
   /** A field for a user name or a code. */
   boolean isText() {
-    return takesText() && !Fields.isSearch(this);
+    return takesText() && !FieldRoles.isSearch(this);
   }
 
   /** A field that a person types in. */

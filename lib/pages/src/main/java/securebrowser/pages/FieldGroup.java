@@ -67,37 +67,41 @@ record FieldGroup(
 
   /** Where a banner covers the whole form, being covered marks no field out. */
   boolean isDecoy(Control field) {
-    return Fields.isDecoy(field) && (!main.facts().obscured() || Keywords.DECOY.in(field.words()));
+    return FieldRoles.isDecoy(field)
+        && (!main.facts().obscured() || Keywords.DECOY.in(field.words()));
   }
 
   /** Those of the others that a person is expected to fill in. */
   Stream<Control> asked() {
     return others()
-        .filter(field -> !Fields.saysSearch(field) && !Fields.standsInForPassword(field))
-        .filter(field -> !field.isCaptcha() && !Fields.isOptional(field));
+        .filter(field -> !FieldRoles.saysSearch(field) && !FieldRoles.standsInForPassword(field))
+        .filter(field -> !field.isCaptcha() && !FieldRoles.isOptional(field));
   }
 
   /** The field for the user name. Of several, the first of these differences decides. */
   Optional<Control> name(Predicate<Control> isCode) {
     return fields.stream()
-        .filter(field -> field.takesText() && !Fields.saysSearch(field) && !isCode.test(field))
+        .filter(field -> field.takesText() && !FieldRoles.saysSearch(field) && !isCode.test(field))
         .filter(field -> field.inForm() || !field.facts().aside() || main.facts().aside())
-        .filter(field -> Fields.namesUser(field) || mayBeAnUnmarkedName(field))
+        .filter(field -> FieldRoles.namesUser(field) || mayBeAnUnmarkedName(field))
         .max(
-            comparing((Control field) -> !Fields.isDecoy(field))
+            comparing((Control field) -> !FieldRoles.isDecoy(field))
                 .thenComparing(field -> field.completes("username"))
                 .thenComparing(field -> field.index() <= main.index())
-                .thenComparing(field -> !Fields.isTenant(field) && !Fields.isOptional(field))
-                .thenComparing(field -> !Fields.standsInForPassword(field))
-                .thenComparing(Fields::namesUser)
+                .thenComparing(
+                    field -> !FieldRoles.isTenant(field) && !FieldRoles.isOptional(field))
+                .thenComparing(field -> !FieldRoles.standsInForPassword(field))
+                .thenComparing(FieldRoles::namesUser)
                 .thenComparing(field -> field.facts().required())
-                .thenComparing(field -> !Fields.isSearch(field))
+                .thenComparing(field -> !FieldRoles.isSearch(field))
                 .thenComparing(main::closenessTo)
                 .thenComparing(field -> !field.facts().filled())
-                .thenComparing(field -> Fields.namesUser(field) ? -field.index() : field.index()))
+                .thenComparing(
+                    field -> FieldRoles.namesUser(field) ? -field.index() : field.index()))
         .filter(
             field ->
-                !(field.facts().filled() && (Fields.isTenant(field) || field.facts().readOnly())));
+                !(field.facts().filled()
+                    && (FieldRoles.isTenant(field) || field.facts().readOnly())));
   }
 
   /** What the page's code calls the form, its password field and its button. */
@@ -125,7 +129,7 @@ record FieldGroup(
 
   private boolean mayBeAnUnmarkedName(Control field) {
     return !field.isCaptcha()
-        && !(field.facts().filled() && Fields.standsInForPassword(field))
+        && !(field.facts().filled() && FieldRoles.standsInForPassword(field))
         && (field.index() <= main.index() || asked().count() == 1);
   }
 
@@ -208,9 +212,9 @@ record FieldGroup(
         .filter(field -> field.takesText() && field.sharesFormWith(main))
         .filter(
             field ->
-                (!Fields.isDecoy(field) || main.facts().obscured())
-                    && !Fields.saysSearch(field)
-                    && !Fields.standsInForPassword(field))
+                (!FieldRoles.isDecoy(field) || main.facts().obscured())
+                    && !FieldRoles.saysSearch(field)
+                    && !FieldRoles.standsInForPassword(field))
         .reduce((earlier, later) -> later);
   }
 
@@ -220,7 +224,7 @@ record FieldGroup(
         row.stream()
             .filter(
                 other ->
-                    other.index() < first.index() && other.isEntry() && !Fields.isSearch(other))
+                    other.index() < first.index() && other.isEntry() && !FieldRoles.isSearch(other))
             .anyMatch(other -> other.facts().heading().equals(heading));
     return shared ? "" : heading;
   }

@@ -140,7 +140,7 @@ public final class FormFinder {
         .anyMatch(
             found ->
                 found.group().main().completes("new-password")
-                    || Fields.saysNewPassword(found.group().main())
+                    || FieldRoles.saysNewPassword(found.group().main())
                     || Keywords.NEW_PASSWORD.in(found.group().heading())
                     || found.group().others().anyMatch(this::isPassword));
   }
@@ -157,7 +157,7 @@ public final class FormFinder {
   /** Of several sign-ins, the first of these differences decides, and then the page's order. */
   private Optional<Candidate> best(List<Candidate> candidates) {
     Comparator<Control> byField =
-        comparing((Control field) -> !Fields.isDecoy(field))
+        comparing((Control field) -> !FieldRoles.isDecoy(field))
             .thenComparing(
                 field -> !field.says(Keywords.SOME_CODE) || field.says(Keywords.PASSWORD));
     return candidates.stream()
@@ -180,7 +180,7 @@ public final class FormFinder {
             .filter(group -> group.fields().stream().noneMatch(this::isPassword))
             .filter(group -> group.name(codes::isCode).equals(Optional.of(group.main())))
             .map(FieldGroup::main)
-            .filter(field -> !Fields.isTenant(field) && !field.isCaptcha());
+            .filter(field -> !FieldRoles.isTenant(field) && !field.isCaptcha());
     return candidates("user", names);
   }
 
@@ -229,7 +229,7 @@ public final class FormFinder {
 
   /** Older pages show the word "Password" in a text field, and swap it at the first touch. */
   private boolean mayHideAPassword(Control field) {
-    return Fields.standsInForPassword(field)
+    return FieldRoles.standsInForPassword(field)
         || survey.all().stream()
             .anyMatch(
                 it ->

@@ -15,7 +15,7 @@ record FurtherFields(List<Control> empty, boolean marked) {
             .filter(field -> !form.fields().contains(field) && !group.isDecoy(field))
             .filter(field -> !field.facts().filled() && !field.facts().type().equals("radio"))
             .filter(field -> !field.facts().disabled() && !field.facts().readOnly())
-            .filter(field -> !Fields.saysSearch(field))
+            .filter(field -> !FieldRoles.saysSearch(field))
             .filter(field -> !followsAnOptionalList(field, group))
             .toList();
     boolean marked =
@@ -42,15 +42,15 @@ record FurtherFields(List<Control> empty, boolean marked) {
 
   private boolean mayBeNeeded(Control field) {
     return field.isEntry()
-        && !Fields.isOptional(field)
-        && !Fields.standsInForPassword(field)
+        && !FieldRoles.isOptional(field)
+        && !FieldRoles.standsInForPassword(field)
         && !isAnotherName(field)
         && !(isConnection(field) && empty.stream().anyMatch(FurtherFields::showsItsDefault));
   }
 
   /** Either will do of "Member number" and "Card number". */
   private static boolean isAnotherName(Control field) {
-    return field.takesText() && Fields.isLikeAName(field) && !Fields.isTenant(field);
+    return field.takesText() && FieldRoles.isLikeAName(field) && !FieldRoles.isTenant(field);
   }
 
   private static boolean isConnection(Control field) {

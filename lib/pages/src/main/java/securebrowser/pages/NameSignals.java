@@ -19,10 +19,10 @@ record NameSignals(FieldGroup form, Predicate<Control> isCode) {
     if (buttons.sayAnotherTask() || buttons.first(NameSignals::asksToBeSentAPassword)) {
       return Signal.OTHER_BUTTON;
     }
-    if (buttons.saySignIn() && (Fields.namesUser(name) || buttons.first(Control::submits))) {
+    if (buttons.saySignIn() && (FieldRoles.namesUser(name) || buttons.first(Control::submits))) {
       return Signal.SIGN_IN_BUTTON;
     }
-    if (form.asked().anyMatch(field -> !isCode.test(field) && !Fields.isTenant(field))) {
+    if (form.asked().anyMatch(field -> !isCode.test(field) && !FieldRoles.isTenant(field))) {
       return Signal.MORE_FIELDS;
     }
 
@@ -48,7 +48,7 @@ record NameSignals(FieldGroup form, Predicate<Control> isCode) {
     if (hidesOnlyAPassword()) {
       return Signal.PASSWORD_TO_COME;
     }
-    if (Fields.namesUser(name) && (page == Topic.SIGN_IN || speaksOfSigningIn())) {
+    if (FieldRoles.namesUser(name) && (page == Topic.SIGN_IN || speaksOfSigningIn())) {
       return Signal.SIGN_IN_WORDS;
     }
     return isAllThatThePageAsks() ? Signal.NOTHING_ELSE : Signal.NO_EVIDENCE;
@@ -73,7 +73,7 @@ record NameSignals(FieldGroup form, Predicate<Control> isCode) {
     List<Control> hidden =
         form.page().all().stream()
             .filter(field -> field.sharesFormWith(form.main()) && !field.facts().shown())
-            .filter(field -> field.isMasked() || (field.isEntry() && Fields.namesUser(field)))
+            .filter(field -> field.isMasked() || (field.isEntry() && FieldRoles.namesUser(field)))
             .toList();
     return form.main().inForm() && hidden.size() == 1 && hidden.get(0).isMasked();
   }

@@ -39,7 +39,7 @@ public record Omissions(Survey before, Form sent) {
   private static Stream<Control> emptyFieldsOf(Survey page, Form form) {
     FieldGroup group = FieldGroup.around(form.last(), page.shown().toList(), page);
     return group.fields().stream()
-        .filter(field -> mayBeNeeded(field) && !Fields.saysSearch(field))
+        .filter(field -> mayBeNeeded(field) && !FieldRoles.saysSearch(field))
         .filter(field -> field.facts().required() || !group.isDecoy(field));
   }
 
@@ -51,7 +51,7 @@ public record Omissions(Survey before, Form sent) {
         || NEVER_EMPTY.contains(facts.type())) {
       return false;
     }
-    return facts.required() || !(field.isTick() || Fields.isOptional(field));
+    return facts.required() || !(field.isTick() || FieldRoles.isOptional(field));
   }
 
   /** Many forms have a field for a code, which only some accounts need. */

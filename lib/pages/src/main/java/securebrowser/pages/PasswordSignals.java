@@ -14,7 +14,7 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
     List<Control> asked =
         form.asked()
             .filter(isCode.negate())
-            .filter(field -> !field.facts().filled() || Fields.isLikeAName(field))
+            .filter(field -> !field.facts().filled() || FieldRoles.isLikeAName(field))
             .toList();
     return new PasswordSignals(form, asked).first();
   }
@@ -34,7 +34,7 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
     if (buttons.saySignIn(Keywords.RESET)) {
       return Signal.SIGN_IN_BUTTON;
     }
-    if (Fields.saysNewPassword(password) || asked.stream().anyMatch(Control::isMasked)) {
+    if (FieldRoles.saysNewPassword(password) || asked.stream().anyMatch(Control::isMasked)) {
       return Signal.NEW_PASSWORD;
     }
     // A dialog that asks "Delete your account?" wants the current password too.
@@ -42,7 +42,8 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
         && !(password.facts().overlay() && heading == Topic.ANOTHER_TASK)) {
       return Signal.AUTOCOMPLETE;
     }
-    if (count() > 2 || (form.others().count() > 1 && form.others().anyMatch(Fields::isPersonal))) {
+    if (count() > 2
+        || (form.others().count() > 1 && form.others().anyMatch(FieldRoles::isPersonal))) {
       return Signal.MORE_FIELDS;
     }
 
@@ -83,7 +84,7 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
       return Signal.SHAPE;
     }
     // A name and an email address make a sign-up. Any other field is asked about, and not left out.
-    return alone && count() == 2 && !asked.stream().allMatch(Fields::isLikeAName)
+    return alone && count() == 2 && !asked.stream().allMatch(FieldRoles::isLikeAName)
         ? Signal.NOTHING_ELSE
         : Signal.NO_EVIDENCE;
   }

@@ -18,7 +18,7 @@ import securebrowser.common.Text;
 import securebrowser.config.Site;
 import securebrowser.config.SiteStep;
 import securebrowser.pages.Control;
-import securebrowser.pages.Fields;
+import securebrowser.pages.FieldRoles;
 import securebrowser.pages.Form;
 import securebrowser.pages.FormFinder;
 import securebrowser.pages.Pace;
@@ -206,7 +206,7 @@ public final class Filler {
     // Older pages show a field's label as its value, until it has the focus.
     field.element().focus();
     return Optional.of(field.element().inputValue())
-        .filter(value -> !value.isBlank() && !Fields.isAHint(value, field.control()));
+        .filter(value -> !value.isBlank() && !FieldRoles.isAHint(value, field.control()));
   }
 
   private NeedsHuman occupied(LiveControl field, String part) {

@@ -1,8 +1,8 @@
 package securebrowser.pages;
 
 /** What a field is for, by its standard attributes and then by its words. */
-public final class Fields {
-  private Fields() {}
+public final class FieldRoles {
+  private FieldRoles() {}
 
   /** Whether a text that the page has put in a field is only its label, as older pages have it. */
   public static boolean isAHint(String value, Control field) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class FieldsTest {
+class FieldRolesTest {
   private final Form form =
       new FormFinder(Recordings.read("form"), Recordings.SITE).passwordForm().orElseThrow();
 
@@ -21,12 +21,12 @@ class FieldsTest {
     "4711, false"
   })
   void labelInTheNameFieldIsAHint_butAnotherNameIsNot(String value, boolean hint) {
-    assertThat(Fields.isAHint(value, form.user().orElseThrow())).isEqualTo(hint);
+    assertThat(FieldRoles.isAHint(value, form.user().orElseThrow())).isEqualTo(hint);
   }
 
   @ParameterizedTest
   @CsvSource({"password, true", "********, true", "123456, true", "k7Qp2x, false"})
   void standInForAPasswordIsAHint(String value, boolean hint) {
-    assertThat(Fields.isAHint(value, form.password().orElseThrow())).isEqualTo(hint);
+    assertThat(FieldRoles.isAHint(value, form.password().orElseThrow())).isEqualTo(hint);
   }
 }
