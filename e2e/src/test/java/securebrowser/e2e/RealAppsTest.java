@@ -14,6 +14,7 @@ import securebrowser.e2e.rig.Compact;
 import securebrowser.e2e.rig.Gitea;
 import securebrowser.e2e.rig.Machine;
 import securebrowser.e2e.rig.RealApp;
+import securebrowser.e2e.rig.Run;
 
 /** Real applications, with no selectors. */
 class RealAppsTest {
@@ -93,7 +94,8 @@ class RealAppsTest {
       assertThat(agent.call("secure_login", "site", site)).contains("existing session reused");
 
       machine.root("secure-browser site set " + site + " check_url " + issue + " --yes").ok();
-      machine.login(site).ok();
+      Run login = machine.dev("secure-browser login " + site + " --explain");
+      assertThat(login.err()).contains("/issues/4 is an account's page: signed in");
       assertThat(machine.login(site).ok()).endsWith("existing session reused");
       machine.dev("secure-browser logout " + site).ok();
       machine.secret(site + ".password", "wrong");

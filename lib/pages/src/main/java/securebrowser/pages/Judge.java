@@ -79,8 +79,7 @@ public record Judge(Site site) {
   }
 
   FormFinder formsOf(Survey page) {
-    boolean signsOut = page.all().stream().anyMatch(it -> !it.mayBePosted() && it.signsOut());
-    return new FormFinder(signsOut ? page.withoutAsideForms() : page, site);
+    return new FormFinder(page.hasOwnSignOut() ? page.withoutAsideForms() : page, site);
   }
 
   private Comparison comparisonOf(Survey page, Survey signedOut, Reading signedOutReading) {

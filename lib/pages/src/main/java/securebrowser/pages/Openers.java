@@ -64,7 +64,8 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
             button ->
                 Urls.originOf(button.facts().link()).map(site.origins()::contains).orElse(true))
         .max(
-            comparing(this::leadsToLoginOrigin)
+            comparing((Control button) -> !button.mayBePosted())
+                .thenComparing(this::leadsToLoginOrigin)
                 .thenComparing(this::namesLoginOrigin)
                 .thenComparing(button -> Keywords.SINGLE_SIGN_ON.in(button.words()))
                 .thenComparing(button -> -button.index()));
@@ -82,11 +83,17 @@ public record Openers(Survey survey, Site site, Set<String> tried) {
     return openers()
         .filter(button -> guess || offersAWayIn(button))
         .max(
-            comparing(this::leadsToLoginOrigin)
+            comparing(this::isTheSitesOffer)
+                .thenComparing(this::leadsToLoginOrigin)
                 .thenComparing(this::offersAWayIn)
                 .thenComparing(button -> !SendButtons.isSide(button))
                 .thenComparing(button -> button.says(Keywords.SIGN_IN))
                 .thenComparing(button -> !button.isLink()));
+  }
+
+  /** It comes before a link that a user may have written. */
+  private boolean isTheSitesOffer(Control button) {
+    return !button.mayBePosted() && offersAWayIn(button) && !SendButtons.isSide(button);
   }
 
   private boolean offersAWayIn(Control button) {

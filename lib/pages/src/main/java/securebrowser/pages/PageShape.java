@@ -26,11 +26,17 @@ record PageShape(FormFinder forms) {
     Survey page = page();
     boolean imposed = page.load().diverted() || !page.offersSignOut();
     return forms.passwordForm().isPresent()
-        || forms.userForm().filter(Form::certain).isPresent()
+        || asksForAName()
         || forms.codeForm().filter(Form::certain).isPresent()
         || page.signs().passkey().matches("get|create")
         || (imposed && page.fields().anyMatch(Control::isMasked))
         || (imposed && page.captchas().anyMatch(PageShape::isWidget));
+  }
+
+  /** Any form of a project that a user has called "login" is named like a sign-in. */
+  private boolean asksForAName() {
+    return (page().hasFewLinks() || !page().hasOwnSignOut())
+        && forms.userForm().filter(Form::certain).isPresent();
   }
 
   /** A sign-in and its proof visit only addresses that the site or its owner chose. */

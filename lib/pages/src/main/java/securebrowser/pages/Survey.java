@@ -191,6 +191,11 @@ public record Survey(
     return all.stream().anyMatch(Control::signsOut);
   }
 
+  /** The same, apart from links that a user may have written. */
+  boolean hasOwnSignOut() {
+    return all.stream().anyMatch(control -> !control.mayBePosted() && control.signsOut());
+  }
+
   /** Whether the page is blank, or says little but that it is not ready. */
   public boolean looksUnready() {
     return signs.loading()

@@ -81,7 +81,8 @@
       name: attribute(node, 'name').slice(0, 100),
       placeholder: attribute(node, 'placeholder').slice(0, 100),
       heading: node.matches(FIELDS) ? headings.get(node).slice(0, 100) : '',
-      link: String(node.href ?? node.src ?? '').slice(0, 500),
+      // An empty address, like "#", marks a link that only runs a script.
+      link: String(node.href ?? node.src ?? '').slice(0, 500) + (node.matches('a[href=""]') ? '#' : ''),
       form: form ? idOf(form) : -1,
       formNames: ['action', 'id', 'name', 'class'].map(name => attribute(form, name).split('?')[0]).join(' '),
       ancestors: line.map(idOf),
