@@ -81,10 +81,15 @@ public record Question(
     return event.type() == ViewerEvent.Type.ANSWER && event.id().equals(id);
   }
 
-  /** Only the browser can say that a dialog or a file chooser is open; a page cannot claim one. */
+  /**
+   * Only the browser can say that a dialog or a file chooser is open; a page cannot claim one. Nor
+   * can it take another question's id, and so get the answer to that.
+   */
   Optional<Question> asPickerOf(String url) {
+    String asker = originOf(url);
+    String ownId = "picker " + asker + " " + id;
     return Optional.of(
-            new Question(id, kind, originOf(url), cut(text), cut(value), limits, options, false))
+            new Question(ownId, kind, asker, cut(text), cut(value), limits, options, false))
         .filter(any -> kind.compareTo(Kind.SELECT) >= 0);
   }
 

@@ -2,9 +2,14 @@ package securebrowser.viewer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import securebrowser.common.Records;
+import securebrowser.config.Urls;
 
 class FocusTest {
   @ParameterizedTest
@@ -15,13 +20,38 @@ class FocusTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"date, true", "select, true", "prompt, false", "confirm, false", "file, false"})
+  @CsvSource({
+    "date, true",
+    "select, true",
+    "prompt, false",
+    "confirm, false",
+    "file, false",
+    "http-auth, false"
+  })
   void pageCanReportAPicker_butNoDialog(String kind, boolean believed) {
+    assertThat(picker("1", kind, "https://advert.example/x").map(Question::origin))
+        .isEqualTo(Optional.of("https://advert.example").filter(any -> believed));
+  }
+
+  @Test
+  void pageCannotGetTheAnswerToAnotherQuestionByCopyingItsId() {
+    Question login =
+        Question.httpAuth("challenge 1", Urls.originOf("https://bank.example").orElseThrow());
+    Question list = picker("1", "select", "https://bank.example").orElseThrow();
+    for (Question asked : List.of(login, list)) {
+      ViewerEvent answer =
+          Records.read(Records.tree(Map.of("type", "answer", "id", asked.id())), ViewerEvent.class);
+      assertThat(asked.takes(answer)).isTrue();
+      assertThat(picker(asked.id(), "date", "https://advert.example").orElseThrow().takes(answer))
+          .isFalse();
+    }
+  }
+
+  private static Optional<Question> picker(String id, String kind, String url) {
     String said =
         """
-        {"typing": false, "picker": {"id": "1", "kind": "%s", "origin": "https://bank.example", "text": "", "value": "", "limits": {}, "options": []}}"""
-            .formatted(kind);
-    assertThat(Focus.parse(said, "https://advert.example/x").picker().map(Question::origin))
-        .isEqualTo(Optional.of("https://advert.example").filter(any -> believed));
+        {"typing": false, "picker": {"id": "%s", "kind": "%s", "origin": "https://bank.example", "text": "", "value": "", "limits": {}, "options": []}}"""
+            .formatted(id, kind);
+    return Focus.parse(said, url).picker();
   }
 }

@@ -72,7 +72,7 @@ document.onpaste = event => {
   event.preventDefault();
   enter({ type: 'paste', text: event.clipboardData.getData('text') });
 };
-document.addEventListener('pointerdown', () => (copying = false), true);
+for (const type of ['pointerdown', 'keydown']) document.addEventListener(type, () => (copying = false), true);
 $('keyboard').onclick = () => (setMode('text'), takeKeys());
 keys.inputMode = matchMedia('(pointer: coarse)').matches ? 'none' : 'text';
 
