@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,18 @@ class WordListTest {
         .map(entry -> entry.replaceAll("\\\\.", ""))
         .allSatisfy(entry -> assertThat(entry).isEqualTo(entry.toLowerCase(Locale.ROOT)));
     assertThat(WordList.ENTRIES.keySet()).noneMatch(name -> new WordList(name).in(" "));
+  }
+
+  @Test
+  void starAndPlusOnlyEverRepeat() {
+    assertThat(WordList.ENTRIES.values().stream().flatMap(List::stream))
+        .noneMatch(Pattern.compile("\\\\[*+]|\\[[^]]*[*+]").asPredicate());
+  }
+
+  @Test
+  void repeatsAreBounded() {
+    assertThat(SignInPhrases.ENROLMENT.in("add a new passkey")).isTrue();
+    assertThat(SignInPhrases.ENROLMENT.in("add " + "a ".repeat(10_000) + "passkey")).isFalse();
   }
 
   @ParameterizedTest

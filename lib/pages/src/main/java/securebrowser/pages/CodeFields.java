@@ -9,10 +9,25 @@ import securebrowser.config.Site;
  *
  * @param shown the page's shown controls, apart from those that a step of the site file fills
  * @param passwordField the signature of the field that took the password, once one has
+ * @param pageAsks the page has a masked field, and its text speaks of a second factor
  */
-record CodeFields(Survey survey, Site site, List<Control> shown, Optional<String> passwordField) {
+record CodeFields(
+    Survey survey,
+    Site site,
+    List<Control> shown,
+    Optional<String> passwordField,
+    boolean pageAsks) {
   static final int MIN_BOXES = 4;
   private static final int USUAL_BOXES = 6;
+
+  CodeFields(Survey survey, Site site, List<Control> shown, Optional<String> passwordField) {
+    this(
+        survey,
+        site,
+        shown,
+        passwordField,
+        survey.shown().anyMatch(Control::isMasked) && Keywords.SECOND_FACTOR.in(survey.text()));
+  }
 
   /** One field, or a box for each character. */
   Optional<Form> form() {
@@ -111,7 +126,6 @@ record CodeFields(Survey survey, Site site, List<Control> shown, Optional<String
     String own = repeatsAField(field) ? field.facts().text() : FieldRoles.own(field);
     long limit = field.facts().maxLength();
     boolean second = followsAPassword(field);
-    boolean pageAsks = Keywords.SECOND_FACTOR.in(survey.text());
     boolean named = Keywords.SOME_CODE.in(own);
     boolean codeLike = named || field.facts().numeric() || (limit > 0 && limit <= 8);
     return Keywords.SECOND_FACTOR.in(own)

@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import securebrowser.config.Site;
 import securebrowser.config.SiteStep;
@@ -18,6 +19,7 @@ import securebrowser.pages.Signal.Meaning;
 public final class FormFinder {
   private static final int MAX_GROUPS = 20;
   private static final int MAX_PROBED = 4;
+  private static final int FIELDS_AT_EACH_END = 25;
 
   /** A group, and what it is taken for. */
   private record Candidate(FieldGroup group, Signal signal) {
@@ -28,6 +30,7 @@ public final class FormFinder {
 
   private final Survey survey;
   private final Site site;
+  private final List<Control> shown;
   private final List<Control> taken;
   private final List<Control> free;
   private final CodeFields codes;
@@ -47,7 +50,8 @@ public final class FormFinder {
             .filter(step -> step.action() != SiteStep.Action.CLICK)
             .flatMap(step -> survey.find(step.selector()).stream())
             .toList();
-    free = survey.shown().filter(control -> !taken.contains(control)).toList();
+    shown = withFewFields(survey.shown().toList());
+    free = shown.stream().filter(control -> !taken.contains(control)).toList();
     codes = new CodeFields(survey, site, free, passwordField);
     withPassword = candidates("pass", free.stream().filter(this::isPassword));
   }
@@ -83,7 +87,7 @@ public final class FormFinder {
 
   /** A lone field with no word that we know. After the password, it may be for a code. */
   public Optional<Form> loneField() {
-    return codes.loneField();
+    return codes.loneField().filter(form -> !groupOf(form).buttons().sayAnotherTask());
   }
 
   /** Why a form with a name or a password is taken for a sign-in. */
@@ -143,6 +147,17 @@ public final class FormFinder {
                     || FieldRoles.saysNewPassword(found.group().main())
                     || Keywords.NEW_PASSWORD.in(found.group().heading())
                     || found.group().others().anyMatch(this::isPassword));
+  }
+
+  /** Fields are compared with each other, so a page with thousands would hold up the gate. */
+  private static List<Control> withFewFields(List<Control> controls) {
+    List<Control> fields = controls.stream().filter(Control::isEntry).toList();
+    if (fields.size() <= 2 * FIELDS_AT_EACH_END) {
+      return controls;
+    }
+    Set<Control> middle =
+        Set.copyOf(fields.subList(FIELDS_AT_EACH_END, fields.size() - FIELDS_AT_EACH_END));
+    return controls.stream().filter(control -> !middle.contains(control)).toList();
   }
 
   private Form passwordForm(Candidate found) {
@@ -214,7 +229,7 @@ public final class FormFinder {
   private FieldGroup groupOf(Control field) {
     // The field of a step is not free, and yet has a form to send.
     List<Control> controls =
-        survey.shown().filter(it -> it.equals(field) || !taken.contains(it)).toList();
+        shown.stream().filter(it -> it.equals(field) || !taken.contains(it)).toList();
     return FieldGroup.around(field, controls, survey);
   }
 

@@ -18,6 +18,7 @@ import securebrowser.config.Resources;
 final class WordList {
   private static final Pattern ACCENTS = Pattern.compile("[\\u0300-\\u036f]");
   private static final Pattern SYNTAX = Pattern.compile("[\\\\^$.?*+(\\[{|]");
+  private static final int MAX_REPEATS = 100;
 
   /** The entries of each list, by its name. */
   static final Map<String, List<String>> ENTRIES =
@@ -43,6 +44,7 @@ final class WordList {
     pattern =
         Optional.of(entries.stream().filter(SYNTAX.asPredicate()).collect(joining("|")))
             .filter(any -> !any.isEmpty())
+            .map(WordList::withBoundedRepeats)
             .map(all -> Pattern.compile(all, Pattern.UNICODE_CHARACTER_CLASS | Pattern.MULTILINE));
   }
 
@@ -50,6 +52,11 @@ final class WordList {
     String plain = withoutAccents(text.toLowerCase(Locale.ROOT));
     return words.stream().anyMatch(plain::contains)
         || pattern.filter(it -> it.matcher(plain).find()).isPresent();
+  }
+
+  /** Without a bound, a long text can take quadratic time, or overflow the matcher's stack. */
+  private static String withBoundedRepeats(String regex) {
+    return regex.replace("*", "{0," + MAX_REPEATS + "}").replace("+", "{1," + MAX_REPEATS + "}");
   }
 
   /** Addresses and capitals often drop them. Turkish capitals also lose the dotless i. */
