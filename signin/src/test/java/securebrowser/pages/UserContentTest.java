@@ -128,6 +128,23 @@ class UserContentTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"public-feed", "front-page", "front-page-with-a-hidden-menu"})
+  void aPostThatIsEditedBetweenTheTwoLoadsMakesNoAccount(String stranger) {
+    Survey page = Recordings.read(stranger);
+    for (String first : ODD_TEXTS) {
+      for (String second : ODD_TEXTS) {
+        Finding finding =
+            JUDGE.compare(
+                Posting.into(page, EVERYWHERE, List.of(first)),
+                Posting.into(page, EVERYWHERE, List.of(second)));
+        assertThat(finding.verdict())
+            .as("%s, then %s", first, second)
+            .isNotEqualTo(Finding.Verdict.SIGNED_IN);
+      }
+    }
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "public-feed, 401, true",
     "public-feed, 200 unauthorized, true",

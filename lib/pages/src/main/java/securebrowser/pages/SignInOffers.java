@@ -29,15 +29,23 @@ record SignInOffers(Survey page, Site site) {
    * a button, in an overlay, or by its only link.
    */
   boolean outweighAClosedMenu() {
-    List<Control> offers = own().filter(offer -> !offer.facts().aside()).toList();
+    List<Control> offers = ownOutsideTheFooter().toList();
     return offers.stream().anyMatch(offer -> !offer.isLink() || offer.facts().overlay())
         || (!offers.isEmpty() && page.links().allMatch(offers::contains));
   }
 
-  /** Whether the other view has offers, and none of them has gone from this one. */
+  /**
+   * Whether the other view has offers, and none of them has gone from this one. The site's own
+   * decide if there are any, since a user can edit a post between the two loads.
+   */
   boolean keepsAllOf(SignInOffers other) {
-    Set<String> theirs = other.all();
+    Set<String> own = other.ownOutsideTheFooter().map(Control::likeness).collect(toSet());
+    Set<String> theirs = own.isEmpty() ? other.all() : own;
     return !theirs.isEmpty() && all().containsAll(theirs);
+  }
+
+  private Stream<Control> ownOutsideTheFooter() {
+    return own().filter(offer -> !offer.facts().aside());
   }
 
   private Stream<Control> controls() {
