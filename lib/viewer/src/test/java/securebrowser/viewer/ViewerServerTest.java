@@ -11,7 +11,10 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Messages;
@@ -43,8 +46,7 @@ class ViewerServerTest {
           .startsWith("default-src 'none'");
       assertThat(get(link, "other.js").statusCode()).isEqualTo(404);
 
-      Admission.Visitor visitor =
-          Records.read(post(link, "hello", "").body().getBytes(UTF_8), Admission.Visitor.class);
+      Admission.Visitor visitor = greet(link);
       assertThat(post(link, "prove", "\"" + visitor.code() + " nonce\"").body())
           .matches("\"[\\w+/]{43}=\"");
       HttpResponse<String> update = post(link, "next", "0");
@@ -62,6 +64,56 @@ class ViewerServerTest {
     }
   }
 
+  @Test
+  void onlyThePageWhoseCodeWasTypedLastIsHeard() throws Exception {
+    AtomicLong nanos = new AtomicLong();
+    Queue<String> typed = new ConcurrentLinkedQueue<>();
+    PrintStream terminal = System.err;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    System.setErr(new PrintStream(printed, true, UTF_8));
+    try (ViewerServer server =
+        new ViewerServer(
+            () -> new Messages.Typed(Optional.ofNullable(typed.poll()), false), nanos::get)) {
+      URI link = URI.create(printed.toString(UTF_8).split(" ", 3)[1]);
+      Admission.Visitor agent = greet(link);
+      Admission.Visitor first = greet(link);
+      typed.add(first.code());
+      awaitViewer(server);
+      assertThat(sayYes(link, agent, "agent")).isEqualTo(403);
+      assertThat(sayYes(link, first, "first")).isEqualTo(200);
+
+      nanos.addAndGet(Admission.ABSENT.toNanos());
+      assertThat(sayYes(link, agent, "agent")).as("the viewer has gone").isEqualTo(401);
+      Admission.Visitor second = greet(link);
+      typed.add(second.code());
+      awaitViewer(server);
+      assertThat(sayYes(link, first, "replaced")).isEqualTo(403);
+      assertThat(sayYes(link, second, "second")).isEqualTo(200);
+
+      assertThat(List.of(server.input(0), server.input(0), server.input(0)))
+          .flatMap(event -> event.map(ViewerEvent::id).stream().toList())
+          .containsExactly("first", "second");
+    } finally {
+      System.setErr(terminal);
+    }
+  }
+
+  private static void awaitViewer(ViewerServer server) throws InterruptedException {
+    while (!server.isWatched()) {
+      Thread.sleep(10);
+    }
+  }
+
+  private Admission.Visitor greet(URI link) throws IOException, InterruptedException {
+    return Records.read(post(link, "hello", "").body().getBytes(UTF_8), Admission.Visitor.class);
+  }
+
+  private int sayYes(URI link, Admission.Visitor visitor, String id)
+      throws IOException, InterruptedException {
+    String events = "[{\"type\": \"yes\", \"id\": \"" + id + "\"}]";
+    return post(link, "input", events, visitor.token()).statusCode();
+  }
+
   private HttpResponse<String> get(URI link, String route)
       throws IOException, InterruptedException {
     return client.send(
@@ -70,9 +122,15 @@ class ViewerServerTest {
 
   private HttpResponse<String> post(URI link, String route, String body)
       throws IOException, InterruptedException {
+    return post(link, route, body, "");
+  }
+
+  private HttpResponse<String> post(URI link, String route, String body, String token)
+      throws IOException, InterruptedException {
     HttpRequest request =
         HttpRequest.newBuilder(link.resolve(route))
             .header("Origin", "http://" + link.getAuthority())
+            .header("X-Viewer", token)
             .POST(HttpRequest.BodyPublishers.ofString(body))
             .build();
     return client.send(request, HttpResponse.BodyHandlers.ofString());
