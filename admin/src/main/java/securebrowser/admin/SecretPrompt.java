@@ -48,10 +48,16 @@ final class SecretPrompt {
       return false;
     }
     keeper.command().add("--terminal");
-    Thread restore = new Thread(() -> Programs.output("sh", "-c", "stty echo icanon </dev/tty"));
-    Runtime.getRuntime().addShutdownHook(restore);
+    Runtime.getRuntime().addShutdownHook(new Thread(SecretPrompt::restore));
     stty(settings);
     return true;
+  }
+
+  /** Another hook ends our children once, and may catch the first try. */
+  private static void restore() {
+    if (Programs.output("sh", "-c", "stty echo icanon </dev/tty").isEmpty()) {
+      Programs.output("sh", "-c", "stty echo icanon </dev/tty");
+    }
   }
 
   private static void stty(String settings) throws IOException, InterruptedException {

@@ -72,15 +72,8 @@ class ImportTest {
     String paste =
         "curl '%s/' \\\n  -H \"x: $(touch %s)\" \\\n  -b 'a=%s; b=%3$s; csrftoken=1; __Host-c=2; sid=%s'\n"
             .formatted(app.origin(), file, "x".repeat(3000), app.session);
-    StringBuilder screen = new StringBuilder();
-    try (Wire terminal =
-        new Wire(machine.asRoot("script -qec '" + command + "-; stty -a' /dev/null"))) {
-      assertThat(terminal.line()).contains("Ctrl-D");
-      terminal.send((paste + "\u0004").getBytes(UTF_8));
-      while (screen.indexOf("icanon") < 0) {
-        screen.append(terminal.line());
-      }
-    }
+    assertThat(atATerminal("sid=half\u0003")).contains(" icanon", " echo ").doesNotContain("half");
+    String screen = atATerminal(paste + "\u0004");
 
     assertThat(screen).contains("OK " + site, " icanon", " echo ").doesNotContain(app.session);
     machine.root("test -e " + file).failed(1);
@@ -165,5 +158,19 @@ class ImportTest {
         }
       }
     }
+  }
+
+  /** What the screen shows after these keys, up to the terminal's settings at the end. */
+  private String atATerminal(String keys) {
+    String session = "script -qec 'trap : INT; " + command + "-; stty -a' /dev/null";
+    StringBuilder screen = new StringBuilder();
+    try (Wire terminal = new Wire(machine.asRoot(session))) {
+      assertThat(terminal.line()).contains("Ctrl-D");
+      terminal.send(keys.getBytes(UTF_8));
+      while (screen.indexOf("icanon") < 0) {
+        screen.append(terminal.line());
+      }
+    }
+    return screen.toString();
   }
 }
