@@ -8,12 +8,12 @@ import java.nio.file.Path;
 import securebrowser.common.StandardInput;
 
 /** What commands ask of a person. */
-final class Prompts {
+public final class Prompts {
   private static final int MAX_ANSWER_BYTES = 64 << 10;
 
   private Prompts() {}
 
-  static boolean isInteractive() {
+  public static boolean isInteractive() {
     try {
       return Files.readSymbolicLink(Path.of("/proc/self/fd/0"))
           .toString()

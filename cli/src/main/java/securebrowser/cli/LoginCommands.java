@@ -1,6 +1,5 @@
 package securebrowser.cli;
 
-import java.io.Console;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import securebrowser.admin.Prompts;
 import securebrowser.cli.client.HostOption;
 import securebrowser.cli.client.LoginRunner;
 import securebrowser.cli.client.Ssh;
@@ -141,9 +141,11 @@ final class LoginCommands {
   }
 
   private static String readCode() {
-    Console terminal = System.console();
-    char[] typed = terminal == null ? null : terminal.readPassword("Code or link (hidden): ");
-    return typed == null ? UserText.decode(Host.read("-")) : new String(typed);
+    return Optional.ofNullable(System.console())
+        .filter(any -> Prompts.isInteractive())
+        .map(terminal -> terminal.readPassword("Code or link (hidden): "))
+        .map(String::new)
+        .orElseGet(() -> UserText.decode(Host.read("-")));
   }
 
   private static int runHelper(SiteName site, List<String> arguments) {
