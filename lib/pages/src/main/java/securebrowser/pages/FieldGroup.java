@@ -124,6 +124,7 @@ record FieldGroup(
     return nearby.stream().noneMatch(link -> Keywords.SIGN_UP.in(link.words()) && link.inForm())
         && links
             .filter(link -> nearby.contains(link) || !(mayHavePosts && link.facts().inContent()))
+            .filter(link -> !link.leadsToARecord())
             .anyMatch(this::leadsToAnotherSignIn);
   }
 
