@@ -1,5 +1,6 @@
 package securebrowser.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.Future;
@@ -77,6 +78,72 @@ class MailedLinkTest {
 
   @Test
   @Tag("long")
+  void redirectIsStopped_thoughAServiceWorkerServesTheSite() throws Exception {
+    app.on(
+        "/worker.js",
+        visit ->
+            visit
+                .with("Content-Type", "text/javascript")
+                .send(200, "onfetch = e => e.respondWith(fetch(e.request))".getBytes(UTF_8)));
+    sent +=
+        "<script>navigator.serviceWorker.register('/worker.js'); navigator.serviceWorker.ready.then(() => fetch('/ready'))</script>";
+    Future<Run> login = waitingLogin();
+    Machine.eventually("the worker runs", () -> !app.visitsTo("/ready").isEmpty());
+    code(link + "?next=/delete").ok();
+    login.get().ok();
+    assertThat(app.visitsTo("/delete")).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void redirectIsStopped_thoughItRepeatsAPost() throws Exception {
+    app.on("/post", visit -> app.admit(visit).with("Location", "/delete").send(307, new byte[0]));
+    Future<Run> login = waitingLogin();
+    code(app.page("/confirm", "<form method=post action=/post><button>Sign in</button></form>"))
+        .ok();
+    login.get().ok();
+    assertThat(app.visitsTo("/delete")).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void redirectIsStopped_whereAProviderSetsTheSitesCookie() throws Exception {
+    try (App provider = new App(app.host)) {
+      register(provider);
+      Future<Run> login = waitingLogin();
+      code(provider.on("/verify", visit -> app.admit(visit).redirect(app.origin() + "/delete")))
+          .ok();
+      login.get().ok();
+      assertThat(app.visitsTo("/delete")).isEmpty();
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void redirectIsStopped_whereTheProofCannotTell() throws Exception {
+    app.home = "<p>Nothing to show.";
+    Future<Run> login = waitingLogin();
+    code(link + "?next=/delete").ok();
+    String line = login.get().failed(3);
+    assertThat(app.visitsTo("/delete")).isEmpty();
+    assertThat(line).contains("may be signed in");
+  }
+
+  @Test
+  @Tag("long")
+  void linksPageOpensNoPopUp() throws Exception {
+    try (App stranger = new App()) {
+      String page =
+          "<form action=%s target=_blank onsubmit=\"fetch('%s')\"><button>Continue</button></form>";
+      Future<Run> login = waitingLogin();
+      code(app.page("/leaving", page.formatted(stranger.origin(), link))).ok();
+      login.get().ok();
+      assertThat(stranger.visits).isEmpty();
+    }
+  }
+
+  @Test
+  @Tag("long")
   void pageThatTheAgentChose_getsNoPassword() throws Exception {
     String form = app.page("/lure", App.FORM);
     Future<Run> login = waitingLogin();
@@ -101,11 +168,7 @@ class MailedLinkTest {
   @Tag("long")
   void linkOfAProviderLeadsBackToTheSite_withItsFragment() throws Exception {
     try (App provider = new App()) {
-      machine
-          .root(
-              "secure-browser site set %s login_origins %s".formatted(site, provider.origin()),
-              "y\n")
-          .ok();
+      register(provider);
       String back =
           app.page("/back", "<script>location.assign('/enter/' + location.hash.slice(1))</script>");
       Future<Run> login = waitingLogin();
@@ -167,6 +230,11 @@ class MailedLinkTest {
       }
       assertThat(String.join("\n", person.linesUpTo("OK "))).doesNotContain(token);
     }
+  }
+
+  private void register(App provider) {
+    String command = "secure-browser site set %s login_origins %s";
+    machine.root(command.formatted(site, provider.origin()), "y\n").ok();
   }
 
   private void enter(App.Visit visit) {

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import securebrowser.common.BrowserState;
 import securebrowser.common.Failure;
 import securebrowser.common.Messages.ProvedLogin;
 import securebrowser.common.Origin;
@@ -70,12 +71,16 @@ public final class MailedLink {
 
   // On a provider's page there is none, and a proof would start the site's request anew.
   private Optional<ProvedLogin> earlierLogin(Situation now) {
-    if (!now.page().isOn(site.origin())) {
-      return Optional.empty();
-    }
+    return now.page().isOn(site.origin()) ? loginIfAny("opened") : Optional.empty();
+  }
+
+  /** Fails where the proof cannot tell, and says that the link was not {@code used}. */
+  private Optional<ProvedLogin> loginIfAny(String used) {
     Optional<ProvedLogin> login = proof.get();
     if (login.isEmpty() && extractor.finding().is(Finding.Verdict.UNSURE)) {
-      throw new NeedsHuman("the link was not opened, since the browser may be signed in already");
+      throw new NeedsHuman(
+          "the link was not %s, since the browser may be signed in already; name a page of the account with: %s"
+              .formatted(used, site.setCommand("check_url", "URL")));
     }
     return login;
   }
@@ -104,8 +109,9 @@ public final class MailedLink {
     try (LinkTab tab = new LinkTab(window, origins)) {
       String url = link.url();
       for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+        BrowserState before = sitesState();
         tab.visit(url);
-        Optional<ProvedLogin> login = settle(tab, url);
+        Optional<ProvedLogin> login = settle(tab, url, before);
         if (login.isPresent() || tab.redirect().isEmpty()) {
           return login;
         }
@@ -122,14 +128,16 @@ public final class MailedLink {
     }
   }
 
-  /** Only the site's own page can have signed us in, or is trusted with a click. */
-  private Optional<ProvedLogin> settle(LinkTab tab, String url) {
+  /** Only the site's own page is trusted with a click. */
+  private Optional<ProvedLogin> settle(LinkTab tab, String url, BrowserState before) {
     BooleanSupplier left = () -> tab.redirect().isPresent();
     Optional<PageState> page = await(PageState::isOver, left);
-    if (!Urls.originOf(url).equals(Optional.of(site.origin()))) {
+    // A provider can sign us in only by a cookie that the site gets too.
+    if (!Urls.originOf(url).equals(Optional.of(site.origin()))
+        && sitesState().changedSince(before).isEmpty()) {
       return Optional.empty();
     }
-    Optional<ProvedLogin> login = proof.get();
+    Optional<ProvedLogin> login = loginIfAny("followed");
     Optional<Control> button =
         page.map(PageState::survey)
             .filter(it -> it.isOn(site.origin()))
@@ -141,7 +149,11 @@ public final class MailedLink {
     Window.click(page.orElseThrow().page().field(button.get()).element());
     window.acted();
     await(PageState::isOver, left);
-    return proof.get();
+    return loginIfAny("followed");
+  }
+
+  private BrowserState sitesState() {
+    return window.state().filter(item -> item.belongsTo(site.origin()));
   }
 
   /** Some sites sign in the tab that asked, which polls for that. */
