@@ -104,6 +104,31 @@ class ImportTest {
 
   @Test
   @Tag("long")
+  void scriptIsRefused_ifTheSiteKeepsThePasswordWhereScriptReads() {
+    String password = "P" + Text.randomHex(8);
+    String own = machine.profile("{}");
+    String name = machine.site(own, app.origin(), App.USER, password, "");
+    String export =
+        """
+        [{"name": "sid", "value": "%s", "domain": "%s", "httpOnly": true},
+         {"name": "saved", "value": "%s", "domain": "%2$s", "httpOnly": false}]""";
+    String importing = "secure-browser login " + name + " --import -";
+    String script = "() => 'Length ' + document.cookie.length";
+
+    machine.root(importing, export.formatted(app.session, app.host, "dark")).ok();
+    try (Agent agent = machine.agent(own)) {
+      agent.open(app.origin());
+      assertThat(agent.call("browser_evaluate", "function", script)).contains("Length 10");
+    }
+    machine.root(importing, export.formatted(app.session, app.host, password)).ok();
+    try (Agent agent = machine.agent(own)) {
+      agent.open(app.origin());
+      agent.error("browser_evaluate", "function", script);
+    }
+  }
+
+  @Test
+  @Tag("long")
   void parentDomainsCookieIsKeptOnlyIfNeeded_amongThousands() {
     try (App secure = new App("app.d" + Text.randomHex(4) + ".localhost", true)) {
       machine.trust(secure.certificate());

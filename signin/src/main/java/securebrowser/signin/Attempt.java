@@ -133,7 +133,7 @@ final class Attempt {
       adopt(
           briefing.mode().export().get(),
           site,
-          new ImportProof(site, proof, chromium.authorizations()));
+          new ImportProof(site, proof, chromium.authorizations(), credentials));
       return;
     }
     // Under HTTP authentication, even a probe sends the password.

@@ -15,7 +15,8 @@ import securebrowser.signin.carry.Trial;
 import securebrowser.signin.export.Export;
 
 /** Proves a session from a person's own browser, as a sign-in's is proved. */
-public record ImportProof(Site site, Proof proof, Authorizations authorizations) {
+public record ImportProof(
+    Site site, Proof proof, Authorizations authorizations, Credentials credentials) {
   public ProvedLogin of(Export export) {
     Function<BrowserState, Trial> prove = this::tryState;
     proof.consider(Optional.empty(), Optional.empty(), false);
@@ -42,10 +43,23 @@ public record ImportProof(Site site, Proof proof, Authorizations authorizations)
     return new ProvedLogin(
         login.state(),
         login.helperState(),
-        login.scriptReadable() || guessed,
+        login.scriptReadable() || guessed || mayShowThePassword(login.state()),
         login.flags(),
         true,
         login.proof());
+  }
+
+  /** Some sites keep the password where script reads it. A sign-in knows what it has typed. */
+  private boolean mayShowThePassword(BrowserState login) {
+    BrowserState readable = login.filter(item -> !item.isHttpOnly());
+    if (readable.isEmpty() || site.secrets().isEmpty()) {
+      return false;
+    }
+    try {
+      return LoginExtractor.holdsCredential(readable, login, Optional.of(credentials.password()));
+    } catch (Failure storeOrBackOff) {
+      return true;
+    }
   }
 
   private Trial tryState(BrowserState state) {

@@ -133,7 +133,7 @@ public final class LoginExtractor {
         proof.note());
   }
 
-  private static boolean holdsCredential(
+  static boolean holdsCredential(
       BrowserState readable, BrowserState all, Optional<Secret> password) {
     String text = new String(Records.bytes(readable), UTF_8);
     Stream<String> hidden =
