@@ -6,13 +6,20 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Which hosts have one owner, by the public suffix list, its private section included. */
-final class Domains {
+public final class Domains {
   private Domains() {}
 
   /** Whether {@code other} is the host itself, or lies under the host's parent domain. */
   static boolean areRelated(String host, String other) {
     return host.equals(other)
         || parentOf(host).filter(parent -> parentOf(other).equals(Optional.of(parent))).isPresent();
+  }
+
+  /** Whether a cookie's domain spans the hosts of many owners, which no browser allows. */
+  public static boolean spansAPublicSuffix(String domain) {
+    return domain.startsWith(".")
+        && InternetDomainName.isValid(bare(domain))
+        && parentOf(bare(domain)).isEmpty();
   }
 
   /** The public suffix and one more label. An IP address has none, and nor has a public suffix. */

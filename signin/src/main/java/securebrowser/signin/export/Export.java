@@ -14,6 +14,7 @@ import securebrowser.common.StateItem;
 import securebrowser.common.UserText;
 import securebrowser.config.Site;
 import securebrowser.config.Urls;
+import securebrowser.signin.carry.Domains;
 import securebrowser.signin.carry.Sources;
 
 /**
@@ -115,7 +116,9 @@ public record Export(
                         .filter(top -> Hosts.cookieReaches("." + top.host(), site.origin().host()))
                         .isEmpty())
             .isPresent();
-    return !underAnotherSite && mayBeCarried(cookie.item(), site);
+    return !underAnotherSite
+        && !Domains.spansAPublicSuffix(cookie.domain())
+        && mayBeCarried(cookie.item(), site);
   }
 
   private static boolean mayBeCarried(StateItem item, Site site) {

@@ -63,6 +63,18 @@ class ExportTest {
   }
 
   @Test
+  void publicSuffixsCookie_isNeverKept() {
+    Site site = Cases.site("'origin': 'https://app.ours.github.io'");
+    String text =
+        ".github.io\tTRUE\t/\tTRUE\t0\tsid\tCANARY\n.ours.github.io\tTRUE\t/\tTRUE\t0\tsid\tA";
+    Export export = Export.read(text.getBytes(UTF_8), site, NOW);
+    assertThat(export.own().items()).isEmpty();
+    assertThat(export.others().stream().flatMap(part -> part.items().stream()))
+        .map(StateItem::scope)
+        .containsExactly(".ours.github.io");
+  }
+
+  @Test
   void sizeIsLimited() {
     byte[] text = "sid=A".concat(" ".repeat(Messages.MAX_EXPORT_BYTES - 5)).getBytes(UTF_8);
     assertThat(describe(text)).contains("sid=A");
