@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import securebrowser.common.Failure;
 import securebrowser.common.SiteName;
@@ -45,8 +46,9 @@ final class Teaching {
       return status == 3 ? status : 1;
     }
     byte[] old = install(name, LessonEdit.parse(printed.get(0).getBytes(UTF_8)));
+    byte[] taught = SettingsFile.of(name).read();
     // A hook, so that Ctrl+C leaves no unproved lesson either.
-    Thread undo = new Thread(() -> restore(name, old));
+    Thread undo = new Thread(() -> restore(name, taught, old));
     Runtime.getRuntime().addShutdownHook(undo);
     System.err.println("Signing in without you, to prove it.");
     int proof = PersonKeeper.login(name, options);
@@ -56,7 +58,12 @@ final class Teaching {
     return proof;
   }
 
-  private static void restore(SiteName name, byte[] old) {
+  private static void restore(SiteName name, byte[] taught, byte[] old) {
+    // Or it would undo a rule that was tightened meanwhile, or bring back a removed site.
+    if (!Arrays.equals(SettingsFile.of(name).read(), taught)) {
+      System.err.println("The site file has been changed since, so the lesson stays in it.");
+      return;
+    }
     try {
       SettingsFile.of(name).write(old);
       System.err.println("The site file is as it was before the lesson.");

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
@@ -274,6 +275,26 @@ class TeachTest {
         .containsExactly("Local", "Corp", "Corp");
     assertThat(app.visitsTo("/answer")).map(App.Visit::body).containsExactly("pet=walrus");
     assertThat(machine.root(show).ok()).isEqualTo(before);
+  }
+
+  @Test
+  @Tag("long")
+  void undoingALessonKeepsARuleThatWasAddedSince() throws InterruptedException {
+    app.form = STYLE + "<h1>Welcome</h1><p>Sign in</p>" + App.FORM;
+    String site = machine.site(profile, app, "");
+    try (Person person = new Person(machine, "login " + site + " --teach")) {
+      person.typeCode();
+      signIn(person);
+      person.linesUpTo("The proof forgets");
+      app.form = "<p>Closed.";
+      person.terminal.send("y");
+      person.lineWith(site + ": ");
+      machine.root("secure-browser site set " + site + " writes ask", "y\n").ok();
+      person.terminal.send("n");
+      person.terminal.process.waitFor();
+    }
+    assertThat(machine.root("cat " + Machine.INSTALL + "/sites.d/" + site + ".json").ok())
+        .contains("writes");
   }
 
   private static void signIn(Person person) {
