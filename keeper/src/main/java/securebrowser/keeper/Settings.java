@@ -37,8 +37,8 @@ record Settings(Install install) {
     /** The password, and the secrets of the steps. */
     Stream<SecretRef> passwords() {
       Stream<String> ofSteps = json.path("steps").findValuesAsText("secret").stream();
-      return Stream.concat(
-          secret("password").stream(), ofSteps.map(Text::strip).map(SecretRef::new));
+      Stream<String> stored = ofSteps.filter(text -> !text.equals("human")).map(Text::strip);
+      return Stream.concat(secret("password").stream(), stored.map(SecretRef::new));
     }
 
     /** Whether an item is of the site's origin, or of one of its {@code login_origins}. */
