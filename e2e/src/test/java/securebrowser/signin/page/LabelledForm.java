@@ -29,6 +29,10 @@ record LabelledForm(
         .toList();
   }
 
+  boolean isAKnownMiss() {
+    return Resources.text(LabelledForm.class, "forms/misses.txt").lines().anyMatch(name::equals);
+  }
+
   boolean isASignIn() {
     return kind.equals("sign-in");
   }

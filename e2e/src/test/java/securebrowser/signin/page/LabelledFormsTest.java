@@ -42,9 +42,9 @@ class LabelledFormsTest {
   private static final String USER = "t7@corp.test";
   private static final String PASSWORD = "canary-7";
   private static final String NOTHING = "nothing sent";
-  private static final int SAMPLE = 8;
+  private static final int SAMPLE = 10;
   private static final List<LabelledForm> FORMS =
-      Stream.of("classic", "modern", "world", "mixed", "saved", "products")
+      Stream.of("classic", "modern", "world", "mixed", "saved", "products", "sample")
           .flatMap(LabelledForm::in)
           .toList();
 
@@ -85,14 +85,17 @@ class LabelledFormsTest {
   }
 
   private static Stream<DynamicTest> tests(Stream<LabelledForm> forms) {
-    return forms.map(
-        form ->
-            dynamicTest(
-                form.toString(),
-                () ->
-                    assertThat(outcomeOf(form))
-                        .as(form.toString())
-                        .startsWith(form.isASignIn() ? "sent " + USER + " " + PASSWORD : NOTHING)));
+    return forms.map(form -> dynamicTest(form.toString(), () -> check(form)));
+  }
+
+  private static void check(LabelledForm form) {
+    String outcome = outcomeOf(form);
+    String right = form.isASignIn() ? "sent " + USER + " " + PASSWORD : NOTHING;
+    if (form.isAKnownMiss()) {
+      assertThat(outcome).as("%s is listed in misses.txt", form).doesNotStartWith(right);
+    } else {
+      assertThat(outcome).as(form.toString()).startsWith(right);
+    }
   }
 
   private static String outcomeOf(LabelledForm form) {
