@@ -154,13 +154,19 @@ record FieldGroup(
       // What a captcha's own frame shows is stood for by that frame's element.
       return loose && captcha.inTopFrame();
     }
-    return fields.contains(captcha)
-        || nearby.contains(captcha)
-        || (loose
-            && page.fields()
-                .filter(other -> other.frame() == main.frame() && other.isText())
-                .filter(other -> !fields.contains(other) && !other.isCaptcha())
-                .noneMatch(other -> captcha.closenessTo(other) > captcha.closenessTo(main)));
+    if (fields.contains(captcha) || nearby.contains(captcha)) {
+      return true;
+    }
+    // Further off, it belongs to the nearest field. In our own <form>, a tie is another group's.
+    int theirs =
+        page.fields()
+            .filter(other -> other.frame() == main.frame() && other.isText())
+            .filter(other -> !fields.contains(other) && !other.isCaptcha())
+            .mapToInt(captcha::closenessTo)
+            .max()
+            .orElse(0);
+    int ours = captcha.closenessTo(main);
+    return loose ? ours >= theirs : main.inForm() && captcha.sharesFormWith(main) && ours > theirs;
   }
 
   private static int lastField(List<Control> row, int from) {

@@ -53,7 +53,9 @@ public final class FormFinder {
     shown = withFewFields(survey.shown().toList());
     free = shown.stream().filter(control -> !taken.contains(control)).toList();
     codes = new CodeFields(survey, site, free, passwordField);
-    withPassword = candidates("pass", free.stream().filter(this::isPassword));
+    withPassword =
+        candidates(
+            "pass", free.stream().filter(field -> isPassword(field) || isPlainPassword(field)));
   }
 
   Survey survey() {
@@ -215,6 +217,12 @@ public final class FormFinder {
     if (selected && !field.says(Keywords.NEW_PASSWORD)) {
       return new Candidate(group, Signal.SELECTED);
     }
+    if (isPlainPassword(field)) {
+      boolean signIn =
+          group.buttons().saySignIn()
+              && group.name(codes::isCode).filter(name -> !name.equals(field)).isPresent();
+      return new Candidate(group, signIn ? Signal.SIGN_IN_BUTTON : Signal.NO_EVIDENCE);
+    }
     return new Candidate(
         group,
         field.isMasked()
@@ -260,6 +268,15 @@ public final class FormFinder {
         && !field.facts().disabled()
         && !codes.isCode(field)
         && (limit < 0 || limit >= CodeFields.MIN_BOXES);
+  }
+
+  /** A few sites never mask it. Only a button that says to sign in makes such a form ours. */
+  private boolean isPlainPassword(Control field) {
+    return field.takesText()
+        && field.facts().name().matches("(?i)(\\w+\\W|\\w*_)?(pass(word|wd)?|pwd)\\W?")
+        && !FieldRoles.saysNewPassword(field)
+        && !codes.isCode(field)
+        && survey.all().stream().noneMatch(it -> it.isMasked() && it.sharesFormWith(field));
   }
 
   private boolean isSelected(String part) {

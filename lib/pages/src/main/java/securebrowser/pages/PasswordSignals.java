@@ -47,14 +47,17 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
       return Signal.MORE_FIELDS;
     }
 
-    if (offersForgotOrRemember()) {
-      return Signal.FORGOT_OR_REMEMBER;
+    if (offersHelpIfForgotten()) {
+      return Signal.FORGOT_LINK;
     }
     if (names == Topic.ANOTHER_TASK) {
       return Signal.OTHER_NAMES;
     }
     if (heading == Topic.ANOTHER_TASK) {
       return Signal.OTHER_WORDS;
+    }
+    if (form.fields().stream().anyMatch(it -> it.isTick() && Keywords.REMEMBER.in(it.words()))) {
+      return Signal.REMEMBER_ME;
     }
     if (names == Topic.SIGN_IN) {
       return Signal.SIGN_IN_NAMES;
@@ -97,13 +100,12 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
 
   /** After a row such as "Forgot it? Sign up", which no sign-up has. */
   private boolean signInButtonComesLater() {
-    return offersForgotOrRemember()
+    return offersHelpIfForgotten()
         && form.buttons().chosen().filter(button -> button.topic() == Topic.SIGN_IN).isPresent();
   }
 
-  private boolean offersForgotOrRemember() {
-    return form.nearby().stream().anyMatch(link -> link.says(Keywords.FORGOT))
-        || form.fields().stream().anyMatch(it -> it.isTick() && Keywords.REMEMBER.in(it.words()));
+  private boolean offersHelpIfForgotten() {
+    return form.nearby().stream().anyMatch(link -> link.says(Keywords.FORGOT));
   }
 
   /** "Agree and log in", or "Log in to comment". */

@@ -43,7 +43,11 @@ record SendButtons(List<Control> all) {
   /** The one to press. */
   Optional<Control> chosen() {
     List<Control> ours = all.stream().filter(button -> !isForAnotherTask(button)).toList();
-    return Stream.of(ours.stream().filter(SendButtons::says), ours.stream(), all.stream())
+    return Stream.of(
+            ours.stream().filter(it -> says(it) && it.topic() != Topic.EITHER),
+            ours.stream().filter(SendButtons::says),
+            ours.stream(),
+            all.stream())
         .flatMap(buttons -> buttons)
         .findFirst();
   }
