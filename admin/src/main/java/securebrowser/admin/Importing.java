@@ -22,8 +22,7 @@ final class Importing {
     if (Host.config().site(site).httpAuth()) {
       throw new Failure(site + " uses http_auth, and so has no session to import");
     }
-    ProcessBuilder keeper = PersonKeeper.builder("login", site.value(), "--import").inheritIO();
-    keeper.command().addAll(options);
+    ProcessBuilder keeper = PersonKeeper.login(site, options, "--import");
     int status = file.equals("-") ? fromInput(keeper) : fromFile(Path.of(file), keeper);
     String copy = file.equals("-") ? "the clipboard's copy, and any file of it" : Text.quote(file);
     System.err.println(

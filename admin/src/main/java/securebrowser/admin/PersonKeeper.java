@@ -39,10 +39,11 @@ public final class PersonKeeper {
     return run(new byte[0], arguments);
   }
 
-  /** A login with no person present. It prints its own line, and this returns its status. */
-  static int login(SiteName site, List<String> options) throws IOException, InterruptedException {
+  /** A login on our own terminal, where it prints its line. */
+  static ProcessBuilder login(SiteName site, List<String> options, String... mode) {
     ProcessBuilder login = builder("login", site.value()).inheritIO();
     login.command().addAll(options);
-    return login.start().waitFor();
+    login.command().addAll(List.of(mode));
+    return login;
   }
 }

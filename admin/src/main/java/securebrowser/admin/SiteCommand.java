@@ -116,7 +116,7 @@ public final class SiteCommand {
               .bytes();
     }
     review.install(rules.applyTo(path(name), content), false);
-    int status = PersonKeeper.login(name, List.of());
+    int status = PersonKeeper.login(name, List.of()).start().waitFor();
     if (status != 0 && site.canBeTaught()) {
       System.err.println(
           "If the helper did not find its way through the site's pages, show it once with: sudo secure-browser login "

@@ -32,10 +32,8 @@ final class Teaching {
               : "%s has no stored password for the helper to use; add one with: sudo secure-browser site add %1$s --url URL --local"
                   .formatted(name));
     }
-    ProcessBuilder lesson =
-        PersonKeeper.builder("login", name.value(), "--human", "--teach", "--reset");
-    lesson.command().addAll(options);
-    Process person = lesson.inheritIO().redirectOutput(ProcessBuilder.Redirect.PIPE).start();
+    ProcessBuilder lesson = PersonKeeper.login(name, options, "--human", "--teach", "--reset");
+    Process person = lesson.redirectOutput(ProcessBuilder.Redirect.PIPE).start();
     // The lesson's line and then the login's, or that alone.
     List<String> printed = person.inputReader(UTF_8).lines().toList();
     int status = person.waitFor();
@@ -51,7 +49,7 @@ final class Teaching {
     Thread undo = new Thread(() -> restore(name, taught, old));
     Runtime.getRuntime().addShutdownHook(undo);
     System.err.println("Signing in without you, to prove it.");
-    int proof = PersonKeeper.login(name, options);
+    int proof = PersonKeeper.login(name, options).start().waitFor();
     if (proof == 0 || Prompts.confirm("The lesson is not proved. Keep it all the same?")) {
       Runtime.getRuntime().removeShutdownHook(undo);
     }
