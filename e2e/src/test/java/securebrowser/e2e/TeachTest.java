@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import securebrowser.common.Text;
 import securebrowser.config.json.Trees;
@@ -278,7 +277,6 @@ class TeachTest {
   }
 
   @Test
-  @Tag("long")
   void undoingALessonKeepsARuleThatWasAddedSince() throws InterruptedException {
     app.form = STYLE + "<h1>Welcome</h1><p>Sign in</p>" + App.FORM;
     String site = machine.site(profile, app, "");
