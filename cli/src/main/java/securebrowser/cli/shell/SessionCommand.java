@@ -69,7 +69,10 @@ public final class SessionCommand {
         askEach(new SessionMessages.Command(List.of(Verbs.CLOSE), false, Optional.empty(), "/"));
     Set<String> closed = answers.keySet();
     List<String> kept =
-        closed.stream().filter(name -> answers.get(name).path("status").asInt() != 0).toList();
+        answers.entrySet().stream()
+            .filter(answer -> answer.getValue().path("status").asInt() != 0)
+            .map(Map.Entry::getKey)
+            .toList();
     if (!kept.isEmpty()) {
       throw new CodedFailure(
           ShellSession.TAKEN_OVER,
