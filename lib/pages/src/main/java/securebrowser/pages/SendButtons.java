@@ -15,10 +15,12 @@ record SendButtons(List<Control> all) {
   // A dialog may keep its buttons in a footer, a few blocks outside the form.
   private static final int MAX_BLOCKS_APART = 7;
   private static final int MAX_LABEL = 60;
+  private static final int MAX_CANDIDATES = 100;
 
   /** {@code before} and {@code after} are the controls on each side of the form's {@code field}. */
   static SendButtons of(Control field, List<Control> before, List<Control> after) {
-    List<Control> following = after.stream().filter(it -> couldSend(it, field)).toList();
+    List<Control> following =
+        after.stream().filter(it -> couldSend(it, field)).limit(MAX_CANDIDATES).toList();
     List<Control> plain = following.stream().filter(button -> !isSide(button)).toList();
     List<Control> earlier =
         before.stream().filter(it -> it.submits() && it.sharesFormWith(field)).toList();

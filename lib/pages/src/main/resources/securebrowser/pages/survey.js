@@ -84,7 +84,7 @@
       // An empty address, like "#", marks a link that only runs a script.
       link: String(node.href ?? node.src ?? '').slice(0, 500) + (node.matches('a[href=""]') ? '#' : ''),
       form: form ? idOf(form) : -1,
-      formNames: ['action', 'id', 'name', 'class'].map(name => attribute(form, name).split('?')[0]).join(' '),
+      formNames: ['action', 'id', 'name', 'class'].map(name => attribute(form, name).split('?')[0].slice(0, 200)).join(' '),
       ancestors: line.map(idOf),
       shown: shown(node, line) || (tick && !!label && shown(label, lineOf(label))),
       obscured: node.localName === 'input' && (covered(node) || node.tabIndex < 0 || within('[aria-hidden=true]')),
@@ -124,7 +124,7 @@
   const others = new Set(ends(nodes.filter(node => !own.has(node)), 750));
   const kept = nodes.filter(node => own.has(node) || others.has(node));
   const signs = {
-    title: string(document.title),
+    title: string(document.title).slice(0, 1000),
     loading: document.readyState === 'loading',
     busy: !!document.querySelector('meta[http-equiv=refresh i], [aria-busy=true], progress:not([value])'),
     headings: texts(visible('h1, h2, h3, legend, [role=heading]')),
