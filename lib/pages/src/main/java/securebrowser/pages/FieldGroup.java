@@ -80,10 +80,11 @@ record FieldGroup(
 
   /** The field for the user name. Of several, the first of these differences decides. */
   Optional<Control> name(Predicate<Control> isCode) {
+    boolean asksForOne = asked().limit(2).count() == 1;
     return fields.stream()
         .filter(field -> field.takesText() && !FieldRoles.saysSearch(field) && !isCode.test(field))
         .filter(field -> field.inForm() || !field.facts().aside() || main.facts().aside())
-        .filter(field -> FieldRoles.namesUser(field) || mayBeAnUnmarkedName(field))
+        .filter(field -> FieldRoles.namesUser(field) || mayBeAnUnmarkedName(field, asksForOne))
         .max(
             comparing((Control field) -> !FieldRoles.isDecoy(field))
                 .thenComparing(field -> field.completes("username"))
@@ -128,10 +129,10 @@ record FieldGroup(
             .anyMatch(this::leadsToAnotherSignIn);
   }
 
-  private boolean mayBeAnUnmarkedName(Control field) {
+  private boolean mayBeAnUnmarkedName(Control field, boolean isTheOnlyOne) {
     return !field.isCaptcha()
         && !(field.facts().filled() && FieldRoles.standsInForPassword(field))
-        && (field.index() <= main.index() || asked().count() == 1);
+        && (field.index() <= main.index() || isTheOnlyOne);
   }
 
   private boolean leadsToAnotherSignIn(Control link) {
@@ -145,10 +146,15 @@ record FieldGroup(
 
   /** Whether a captcha guards this form, and not the newsletter's or the sign-up's beside it. */
   boolean hasCaptcha() {
-    return page.captchas().anyMatch(this::isGuardedBy);
+    List<Control> foreign =
+        page.fields()
+            .filter(other -> other.frame() == main.frame() && other.isText())
+            .filter(other -> !fields.contains(other) && !other.isCaptcha())
+            .toList();
+    return page.captchas().anyMatch(captcha -> isGuardedBy(captcha, foreign));
   }
 
-  private boolean isGuardedBy(Control captcha) {
+  private boolean isGuardedBy(Control captcha, List<Control> foreignFields) {
     boolean loose = !captcha.inForm() && !captcha.facts().aside();
     if (captcha.frame() != main.frame()) {
       // What a captcha's own frame shows is stood for by that frame's element.
@@ -158,13 +164,7 @@ record FieldGroup(
       return true;
     }
     // Further off, it belongs to the nearest field. In our own <form>, a tie is another group's.
-    int theirs =
-        page.fields()
-            .filter(other -> other.frame() == main.frame() && other.isText())
-            .filter(other -> !fields.contains(other) && !other.isCaptcha())
-            .mapToInt(captcha::closenessTo)
-            .max()
-            .orElse(0);
+    int theirs = foreignFields.stream().mapToInt(captcha::closenessTo).max().orElse(0);
     int ours = captcha.closenessTo(main);
     return loose ? ours >= theirs : main.inForm() && captcha.sharesFormWith(main) && ours > theirs;
   }
