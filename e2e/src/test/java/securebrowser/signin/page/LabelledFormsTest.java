@@ -44,7 +44,7 @@ class LabelledFormsTest {
   private static final String NOTHING = "nothing sent";
   private static final int SAMPLE = 10;
   private static final List<LabelledForm> FORMS =
-      Stream.of("classic", "modern", "world", "mixed", "saved", "products", "sample")
+      Stream.of("classic", "modern", "world", "mixed", "saved", "products", "sample", "popular")
           .flatMap(LabelledForm::in)
           .toList();
 
