@@ -170,7 +170,7 @@ class JudgingTest {
     String site = machine.site(profile, app, "'login_url': '/login'");
     assertThat(machine.login(site).ok()).endsWith("session saved");
     assertThat(machine.login(site).ok()).endsWith("reused");
-    app.form += "<p><a href=/logout>Sign out</a>";
+    app.form = board.formatted("<a href=/login>Sign in</a>") + "<p><a href=/logout>Sign out</a>";
     app.session = "S" + Text.randomHex(12);
     assertThat(machine.login(site).ok()).endsWith("session saved");
   }

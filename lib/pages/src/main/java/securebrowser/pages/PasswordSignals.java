@@ -59,7 +59,7 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
     if (form.fields().stream().anyMatch(it -> it.isTick() && Keywords.REMEMBER.in(it.words()))) {
       return Signal.REMEMBER_ME;
     }
-    if (names == Topic.SIGN_IN) {
+    if (names == Topic.SIGN_IN && !guardsOnlyAPage()) {
       return Signal.SIGN_IN_NAMES;
     }
     if (heading == Topic.NONE && form.address() == Topic.ANOTHER_TASK) {
@@ -83,7 +83,7 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
       return Signal.SIGN_IN_ELSEWHERE;
     }
     boolean alone = form.page().hasFewLinks();
-    if (hasPlainButton() && (count() == 1 || (count() == 0 && alone))) {
+    if (hasPlainButton() && (count() == 1 || (count() == 0 && alone && !guardsOnlyAPage()))) {
       return Signal.SHAPE;
     }
     // A name and an email address make a sign-up. Any other field is asked about, and not left out.
@@ -96,6 +96,12 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
   private int count() {
     boolean numbers = asked.stream().allMatch(field -> field.says(Keywords.ACCOUNT_NUMBER));
     return numbers ? Math.min(1, asked.size()) : asked.size();
+  }
+
+  /** A sign-in's step for the password is alone on its page. That of a locked post is not. */
+  private boolean guardsOnlyAPage() {
+    return form.others().findAny().isEmpty()
+        && form.page().fields().anyMatch(field -> field.isText() && !form.fields().contains(field));
   }
 
   /** After a row such as "Forgot it? Sign up", which no sign-up has. */
@@ -133,7 +139,9 @@ record PasswordSignals(FieldGroup form, List<Control> asked) {
   /** Where we know the language, a button with words of its own is for a task of its own. */
   private boolean hasPlainButton() {
     boolean known = form.fields().stream().anyMatch(field -> field.says(Keywords.PASSWORD));
-    return !known || form.buttons().all().stream().noneMatch(PasswordSignals::namesATask);
+    return !known
+        || form.buttons().includeSignIn()
+        || form.buttons().all().stream().noneMatch(PasswordSignals::namesATask);
   }
 
   private static boolean namesATask(Control button) {

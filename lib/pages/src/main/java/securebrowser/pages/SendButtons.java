@@ -71,6 +71,11 @@ record SendButtons(List<Control> all) {
     return !all.isEmpty() && rivals().allMatch(it -> isForAnotherTask(it) && !it.isBlank());
   }
 
+  /** Whether any of those that are shown as equals says to sign in. */
+  boolean includeSignIn() {
+    return rivals().anyMatch(button -> button.topic() == Topic.SIGN_IN);
+  }
+
   boolean leadWithAnotherTask() {
     return first(SendButtons::isForAnotherTask);
   }
@@ -94,10 +99,11 @@ record SendButtons(List<Control> all) {
             .filter(it -> !(worded && it.isBlank() && it.facts().tag().equals("button")))
             .toList();
     int depth = submits.stream().mapToInt(field::closenessTo).findFirst().orElse(0);
+    boolean headed = Topic.of(field.facts().heading()) == Topic.SIGN_IN;
     boolean outranked =
         buttons.stream()
             .takeWhile(button -> !submits.contains(button))
-            .anyMatch(it -> it.says(Keywords.SIGN_IN) && it.closenessTo(field) > depth);
+            .anyMatch(it -> it.says(Keywords.SIGN_IN) && (it.closenessTo(field) > depth || headed));
     return outranked && submits.stream().noneMatch(it -> it.says(Keywords.SIGN_IN))
         ? List.of()
         : submits.stream().filter(button -> button.closenessTo(field) >= depth - 1).toList();
