@@ -11,13 +11,16 @@
 
   for (const name of ['setTimeout', 'setInterval']) {
     around(window, name, (set, _, args) => {
-      const id = set.apply(window, args);
+      // It ends in the very task in which it runs. A survey between the two would take it for a poll.
+      const run = typeof args[0] === 'function' ? args[0] : null;
+      const once = (...given) => (pending.timers.delete(id), run.apply(window, given));
+      const id = set.apply(window, run && name === 'setTimeout' ? [once, ...args.slice(1)] : args);
       const millis = Math.max(0, args[1] | 0);
       if (millis <= 60000) {
         const key = `${Math.round(Math.log2(millis + 1))} ${String(args[0]).slice(0, 100)}`;
         pending.timers.set(id, { key, millis });
         watch({ key, millis });
-        if (name === 'setTimeout') later(() => pending.timers.delete(id), millis);
+        if (!run && name === 'setTimeout') later(() => pending.timers.delete(id), millis);
       }
       return id;
     });
