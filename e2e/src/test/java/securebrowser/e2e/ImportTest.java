@@ -187,7 +187,9 @@ class ImportTest {
 
   /** What the screen shows after these keys, up to the terminal's settings at the end. */
   private String atATerminal(String keys) {
-    String session = "script -qec 'trap : INT; " + command + "-; stty -a' /dev/null";
+    // A test run in the background inherits an ignored SIGINT, which no terminal's shell has.
+    String session =
+        "env --default-signal=INT script -qec 'trap : INT; " + command + "-; stty -a' /dev/null";
     StringBuilder screen = new StringBuilder();
     try (Wire terminal = new Wire(machine.asRoot(session))) {
       assertThat(terminal.line()).contains("Ctrl-D");

@@ -42,7 +42,7 @@ class LabelledFormsTest {
   private static final String USER = "t7@corp.test";
   private static final String PASSWORD = "canary-7";
   private static final String NOTHING = "nothing sent";
-  private static final int SAMPLE = 10;
+  private static final int SAMPLE = 25;
   private static final List<LabelledForm> FORMS =
       Stream.of("classic", "modern", "world", "mixed", "saved", "products", "sample", "popular")
           .flatMap(LabelledForm::in)
