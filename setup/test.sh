@@ -26,8 +26,8 @@ elif ! find_java javac >/dev/null || ! has mvn; then
 fi
 
 if [[ ${1:-} == --unit ]]; then
-  # Of e2e, only these two classes need no install.
-  mvn -B --no-transfer-progress -T 1C test -Dtest='%regex[(?!.*/e2e/).*Test.class],ArchitectureTest,ThreatTableTest' "${@:2}"
+  # Of e2e, only these two classes need neither an install nor a browser.
+  mvn -B --no-transfer-progress -T 1C test -Dtest='%regex[(?!.*(/e2e/|LabelledForms)).*Test.class],ArchitectureTest,ThreatTableTest' "${@:2}"
   say "Passed the unit tests."
   exit
 fi

@@ -42,6 +42,8 @@ class LabelledFormsTest {
   private static final String USER = "t7@corp.test";
   private static final String PASSWORD = "canary-7";
   private static final String NOTHING = "nothing sent";
+  private static final String AT_REST =
+      "<style>* { transition-duration: 0s !important; animation-duration: 0s !important }</style>";
   private static final int SAMPLE = 25;
   private static final List<LabelledForm> FORMS =
       Stream.of("classic", "modern", "world", "mixed", "saved", "products", "sample", "popular")
@@ -154,7 +156,7 @@ class LabelledFormsTest {
         new Route.FulfillOptions()
             .setStatus(own ? 200 : 404)
             .setContentType("text/html; charset=utf-8")
-            .setBody("<!doctype html>" + (own ? form.html() : "<h1>Not found</h1>")));
+            .setBody("<!doctype html>" + AT_REST + (own ? form.html() : "<h1>Not found</h1>")));
   }
 
   private static final class Canaries implements Credentials {
