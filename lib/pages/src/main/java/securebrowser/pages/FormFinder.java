@@ -136,6 +136,13 @@ public final class FormFinder {
         .toList();
   }
 
+  /** Whether the form shows no field for a name, and yet has one out of sight. */
+  public boolean hidesAName(Form form) {
+    return form.user().isEmpty()
+        && survey.all().stream()
+            .anyMatch(it -> it.isText() && !it.facts().shown() && it.sharesFormWith(form.last()));
+  }
+
   boolean hasCaptcha(Form form) {
     return groupOf(form).hasCaptcha();
   }

@@ -191,6 +191,12 @@ public final class Planner {
     if (!form.certain() && !progress.sentAnything()) {
       return Optional.empty();
     }
+    // A drawer that is still sliding in can show the password field before the name's.
+    if (!progress.sentAnything()
+        && now.forms().hidesAName(form)
+        && !now.pace().isAtLeast(Pace.SETTLED)) {
+      return Optional.of(Move.WAIT);
+    }
     return new Opening(now).touch().or(() -> Optional.of(send(now, form)));
   }
 
