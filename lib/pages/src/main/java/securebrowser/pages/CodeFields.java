@@ -75,7 +75,7 @@ record CodeFields(
       return !isThePassword(field) && isMaskedCode(field);
     }
     return !field.completes("username")
-        && (Keywords.SECOND_FACTOR.in(field.words())
+        && (FieldRoles.isMarkedAsCode(field)
             || Keywords.PASSCODE.in(field.words())
             || isCodeAfterPassword(field));
   }

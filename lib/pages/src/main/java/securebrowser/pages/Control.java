@@ -56,6 +56,11 @@ public record Control(int frame, int index, ControlFacts facts) {
     return FIELDS.contains(facts.tag()) && !BUTTON_TYPES.contains(facts.type());
   }
 
+  /** A field that is empty, and could be filled in. */
+  boolean awaitsInput() {
+    return !facts.filled() && !facts.disabled() && !facts.readOnly();
+  }
+
   boolean isTick() {
     return facts.type().equals("checkbox");
   }

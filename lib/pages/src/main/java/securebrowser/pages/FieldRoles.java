@@ -42,6 +42,10 @@ public final class FieldRoles {
             && !isLikeAName(field));
   }
 
+  static boolean isMarkedAsCode(Control field) {
+    return field.completes("one-time-code") || Keywords.SECOND_FACTOR.in(field.words());
+  }
+
   static boolean isOptional(Control field) {
     return Keywords.OPTIONAL.in(field.words());
   }

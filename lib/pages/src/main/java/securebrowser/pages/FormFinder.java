@@ -55,7 +55,10 @@ public final class FormFinder {
     codes = new CodeFields(survey, site, free, passwordField);
     withPassword =
         candidates(
-            "pass", free.stream().filter(field -> isPassword(field) || isPlainPassword(field)));
+            "pass",
+            free.stream()
+                .filter(field -> isPassword(field) || isPlainPassword(field))
+                .map(this::groupOf));
   }
 
   Survey survey() {
@@ -94,7 +97,7 @@ public final class FormFinder {
 
   /** Why a form with a name or a password is taken for a sign-in. */
   public Optional<Signal> signalFor(Form form) {
-    return form.password().or(form::user).map(field -> candidate(field).signal());
+    return form.password().or(form::user).map(field -> candidate(groupOf(field)).signal());
   }
 
   /** Why the page's form is not taken for a sign-in, if it has only such forms. */
@@ -196,26 +199,27 @@ public final class FormFinder {
   }
 
   private List<Candidate> withNameAlone() {
-    Stream<Control> names =
+    Stream<FieldGroup> groups =
         free.stream()
             .filter(field -> field.isText() && !field.facts().aside() && !field.facts().readOnly())
             .limit(MAX_GROUPS)
             .map(this::groupOf)
             .filter(group -> group.fields().stream().noneMatch(this::isPassword))
             .filter(group -> group.name(codes::isCode).equals(Optional.of(group.main())))
-            .map(FieldGroup::main)
-            .filter(field -> !FieldRoles.isTenant(field) && !field.isCaptcha());
-    return candidates("user", names);
+            .filter(group -> !FieldRoles.isTenant(group.main()) && !group.main().isCaptcha());
+    return candidates("user", groups);
   }
 
-  private List<Candidate> candidates(String part, Stream<Control> fields) {
-    return (isSelected(part) ? selected(part).stream() : fields.limit(MAX_GROUPS))
+  private List<Candidate> candidates(String part, Stream<FieldGroup> groups) {
+    return (isSelected(part)
+            ? selected(part).stream().map(this::groupOf)
+            : groups.limit(MAX_GROUPS))
         .map(this::candidate)
         .toList();
   }
 
-  private Candidate candidate(Control field) {
-    FieldGroup group = groupOf(field);
+  private Candidate candidate(FieldGroup group) {
+    Control field = group.main();
     // A sign-in's selector for the password may also match the field for a new one.
     boolean selected =
         Stream.of("user", "pass")

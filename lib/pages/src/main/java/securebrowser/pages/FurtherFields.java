@@ -13,8 +13,7 @@ record FurtherFields(List<Control> empty, boolean marked) {
     List<Control> empty =
         group.fields().stream()
             .filter(field -> !form.fields().contains(field) && !group.isDecoy(field))
-            .filter(field -> !field.facts().filled() && !field.facts().type().equals("radio"))
-            .filter(field -> !field.facts().disabled() && !field.facts().readOnly())
+            .filter(field -> field.awaitsInput() && !field.facts().type().equals("radio"))
             .filter(field -> !FieldRoles.saysSearch(field))
             .filter(field -> !followsAnOptionalList(field, group))
             .toList();

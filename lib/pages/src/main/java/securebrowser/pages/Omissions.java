@@ -15,8 +15,9 @@ public record Omissions(Survey before, Form sent) {
 
   /** A field of the form that stayed empty, and is not marked as optional. */
   public Optional<Control> emptyField() {
+    // Many forms have a field for a code, which only some accounts need.
     return emptyFieldsOf(before, sent)
-        .filter(field -> !sent.fields().contains(field) && !isForACode(field))
+        .filter(field -> !sent.fields().contains(field) && !FieldRoles.isMarkedAsCode(field))
         .findFirst();
   }
 
@@ -45,17 +46,9 @@ public record Omissions(Survey before, Form sent) {
 
   private static boolean mayBeNeeded(Control field) {
     ControlFacts facts = field.facts();
-    if (facts.filled()
-        || facts.disabled()
-        || facts.readOnly()
-        || NEVER_EMPTY.contains(facts.type())) {
+    if (!field.awaitsInput() || NEVER_EMPTY.contains(facts.type())) {
       return false;
     }
     return facts.required() || !(field.isTick() || FieldRoles.isOptional(field));
-  }
-
-  /** Many forms have a field for a code, which only some accounts need. */
-  private static boolean isForACode(Control field) {
-    return field.completes("one-time-code") || Keywords.SECOND_FACTOR.in(field.words());
   }
 }

@@ -15,15 +15,16 @@ import securebrowser.pages.Survey;
 
 /** Everything that a decision may rest on. */
 public record Situation(
-    Capabilities capabilities, MoveHistory progress, Survey page, Pace pace, Reading reading) {
+    Capabilities capabilities,
+    MoveHistory progress,
+    Survey page,
+    Pace pace,
+    FormFinder forms,
+    Reading reading) {
   public static Situation of(
       Capabilities capabilities, MoveHistory progress, Survey page, Pace pace) {
-    return new Situation(
-        capabilities,
-        progress,
-        page,
-        pace,
-        Reading.of(new FormFinder(page, capabilities.site(), progress.passwordField())));
+    FormFinder forms = new FormFinder(page, capabilities.site(), progress.passwordField());
+    return new Situation(capabilities, progress, page, pace, forms, Reading.of(forms));
   }
 
   /** Whether to try the window's state once more before giving up. */
@@ -113,10 +114,6 @@ public record Situation(
             || (reading.need().filter(Need::mayPass).isPresent()
                 && forms().passwordForm().isEmpty());
     return pace.isAtLeast(mayChange ? Pace.STALE : Pace.SETTLED);
-  }
-
-  public FormFinder forms() {
-    return new FormFinder(page, site(), progress.passwordField());
   }
 
   Site site() {
